@@ -1,0 +1,45 @@
+"""All that a course author imports. docs/authoring.md is the reference."""
+
+from grader.authoring.checks import Task, law
+from grader.authoring.judging import Untestable, expect, require, tied_for_best
+from grader.authoring.mistakes import Equivalent, Mistake
+from grader.data.patterns import (
+    AnyLabel,
+    Anything,
+    Between,
+    Each,
+    Pattern,
+    SetWith,
+    Tolerance,
+    any_order,
+    one_of,
+    pattern,
+    record,
+)
+from grader.data.plain import KIND, Plain
+from grader.data.wire import Case
+
+__all__ = [
+    "KIND",
+    "AnyLabel",
+    "Anything",
+    "Between",
+    "Case",
+    "Each",
+    "Equivalent",
+    "Mistake",
+    "Pattern",
+    "Plain",
+    "SetWith",
+    "Task",
+    "Tolerance",
+    "Untestable",
+    "any_order",
+    "expect",
+    "law",
+    "one_of",
+    "pattern",
+    "record",
+    "require",
+    "tied_for_best",
+]

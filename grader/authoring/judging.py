@@ -1,0 +1,51 @@
+"""What judges and `accept` functions call."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from grader.data.patterns import DEFAULT_TOLERANCE, Difference, Tolerance, pattern
+from grader.data.plain import Plain
+
+
+class Wrong(Exception):
+    """The answer breaks the rule."""
+
+    def __init__(self, difference: Difference, expected: Any, hint: str | None) -> None:
+        super().__init__(str(difference))
+        self.difference, self.expected, self.hint = difference, expected, hint
+
+
+class Unclear(Exception):
+    """The case is unfit for grading: a guard or rounding could change its right answer."""
+
+
+class Untestable(Exception):
+    """The student's own model is unreadable, or too poor to show whether a method uses it rightly."""
+
+
+def expect(
+    found: Plain,
+    expected: Any,
+    *,
+    name: str | None = None,
+    tolerance: Tolerance = DEFAULT_TOLERANCE,
+    hint: str | None = None,
+) -> None:
+    """Fail the case unless `found`, which the report calls `name`, matches the value or pattern."""
+    if difference := pattern(expected, tolerance).difference(found):
+        raise Wrong(difference.within(name, 0) if name else difference, expected, hint)
+
+
+def require(condition: object, reason: str = "a requirement on the case does not hold") -> None:
+    """Keep the case out of the bank unless the condition holds."""
+    if not condition:
+        raise Unclear(reason)
+
+
+def tied_for_best(scores: Iterable[float], *, gap: float, tie: float = 1e-10) -> list[int]:
+    """The indices of the highest scores. Any score that is not tied must be `gap` or more behind."""
+    listed = list(scores)
+    best = max(listed)
+    behind = [best - score for score in listed]
+    require(not any(tie < distance < gap for distance in behind), "a near tie")
+    return [index for index, distance in enumerate(behind) if distance <= tie]

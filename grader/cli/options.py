@@ -1,0 +1,22 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+EXISTING = click.Path(exists=True, path_type=Path)
+
+course = click.option(
+    "--course",
+    "course_path",
+    type=EXISTING,
+    help="The course's folder. By default, the current one or one above it.",
+)
+assignment = click.option(
+    "--assignment", "only", multiple=True, metavar="ID", help="Only this assignment. May be repeated."
+)
+unconfined = click.option(
+    "--unconfined", is_flag=True, help="Run submissions with your own rights. Only for code that you trust."
+)
+reveal = click.option("--reveal", is_flag=True, help="Show hidden checks in full in what students see.")

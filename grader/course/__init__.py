@@ -1,0 +1,1 @@
+"""The course: assignments.yaml and the instructor's folders."""

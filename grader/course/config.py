@@ -1,0 +1,78 @@
+"""What assignments.yaml may say."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+Positive = Annotated[float, Meta(gt=0, le=1e6)]
+Count = Annotated[int, Meta(gt=0, le=1_000_000)]
+Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+
+
+class Section(Struct, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Limits(Section, kw_only=True):
+    call_seconds: Positive = 4  # CPU time for one case
+    task_seconds: Positive = 30  # CPU time for all the public, or all the hidden, cases of a task
+    memory_mb: Count = 512  # on top of what the interpreter and NumPy take
+    output_kb: Count = 4  # printed text that is kept for the report; the rest is dropped
+    scratch_mb: Count = 32
+    threads: Count = 32
+
+
+class CaseCounts(Section, kw_only=True):
+    public: Count = 50
+    hidden: Count = 70
+
+
+class TaskConfig(Section, kw_only=True):
+    id: Name
+    points: Annotated[float, Meta(ge=0, le=1e6)]
+    target: str = ""  # the function or `Class.method`; the id by default
+    uses: list[str] = []  # tasks that it may call, which a sealed rerun replaces
+    needs: list[str] = []  # tasks that make its model, which nothing can replace
+    hidden: list[str] = []  # checks that have no public cases
+    public: list[str] = []  # drawn checks that have no hidden cases
+
+    def __post_init__(self) -> None:
+        self.target = self.target or self.id
+
+
+class AssignmentConfig(Section, kw_only=True):
+    id: Name
+    tasks: Annotated[list[TaskConfig], Meta(min_length=1)]
+    title: str = ""
+    given: list[str] = []  # classes and functions that the template keeps whole
+
+    def __post_init__(self) -> None:
+        self.title = self.title or self.id
+
+    @property
+    def module_file(self) -> str:
+        return f"{self.id}.py"
+
+    def task(self, id: str) -> TaskConfig:
+        return next(task for task in self.tasks if task.id == id)
+
+    def upstream(self, id: str) -> list[TaskConfig]:
+        """The tasks that this one uses or needs, directly or not, in course order."""
+        reached = {id}
+        for task in reversed(self.tasks):
+            if task.id in reached:
+                reached.update(task.uses, task.needs)
+        return [task for task in self.tasks if task.id in reached and task.id != id]
+
+
+class CourseConfig(Section, kw_only=True):
+    assignments: Annotated[list[AssignmentConfig], Meta(min_length=1)]
+    seed: int
+    hidden_seed: int | None = None  # a student kit has none
+    format: Literal[1] = 1
+    title: str = "Course"
+    cases_per_task: CaseCounts = field(default_factory=CaseCounts)
+    hidden_share: Annotated[float, Meta(gt=0, lt=1)] = 0.5
+    allowed_imports: list[Name] = field(default_factory=lambda: ["numpy"])
+    forbidden_imports: list[Name] = []
+    limits: Limits = field(default_factory=Limits)

@@ -1,0 +1,138 @@
+"""The result of grading one submission (format 1). Every report and export renders this and nothing else."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+TaskStatus = Literal["passed", "failed", "not_attempted", "blocked", "grader_error"]
+CheckStatus = Literal["passed", "failed", "blocked", "not_run", "grader_error"]
+FailureKind = Literal["wrong_answer", "changed_arguments", "exception", "timeout", "crash"]
+
+
+class Frame(Struct):
+    """One line of a traceback, in the student's own files."""
+
+    file: str
+    line: int
+    function: str
+    code: str = ""
+
+
+class Note(Struct):
+    """Something noticed about the files as a whole: a guess made, a line skipped."""
+
+    text: str
+    file: str | None = None
+    line: int | None = None
+
+
+class Excerpt(Struct):
+    """The student's source of one function."""
+
+    file: str
+    first_line: int
+    text: str
+
+
+class Failure(Struct, kw_only=True):
+    """The evidence for a failed check: its smallest failing case."""
+
+    kind: FailureKind
+    message: str
+    code: str = ""  # reproduces the failure when pasted beside the student's file
+    returned: str | None = None
+    expected: str | None = None
+    working: str | None = None  # how the expected value comes about
+    traceback: list[Frame] = []
+    printed: str = ""
+
+
+class CheckResult(Struct, kw_only=True):
+    id: str
+    rule: str
+    status: CheckStatus
+    hidden: bool = False
+    weight: float = 1.0  # its share of the task's points, relative to the task's other checks
+    weak: bool = False  # a constant could pass it
+    cases: int = 0
+    score: float = 0.0
+    max_score: float = 0.0
+    withheld: bool = False  # passed, but earns nothing until a check of values on unseen cases passes
+    carried_forward: bool = False  # failed as handed in, and passes once the tasks it builds on are right
+    failure: Failure | None = None
+
+
+class TaskResult(Struct, kw_only=True):
+    id: str
+    score: float = 0.0
+    max_score: float = 0.0
+    status: TaskStatus
+    diagnosis: str | None = None
+    checks: list[CheckResult] = []
+    target: str = ""  # the function or method, such as "DecisionTree.fit"
+    mistake: str | None = None  # the id of what `diagnosis` describes, to count it over a class
+    observations: list[str] = []  # patterns in the failures: evidence, short of a diagnosis
+    blocked_by: list[str] = []
+    carried_from: list[str] = []  # the failed tasks whose mistakes this one was not charged for
+    may_depend_on: list[str] = []  # failed tasks that may be the cause, where nothing can be carried forward
+    fingerprint: str | None = None  # equal for students who fail the public checks with the same answers
+    source: Excerpt | None = None
+    error: str | None = None  # for staff: what went wrong, when the status is "grader_error"
+
+
+class AssignmentResult(Struct, kw_only=True):
+    id: str
+    score: float = 0.0
+    max_score: float = 0.0
+    tasks: list[TaskResult]
+    title: str = ""
+    notes: list[Note] = []
+
+
+class Adjustment(Struct, kw_only=True):
+    """Points added or taken after grading, or a comment alone. The scores above the tasks include it."""
+
+    kind: Literal["late", "manual"]
+    points: float
+    comment: str
+    assignment: str | None = None
+    task: str | None = None
+
+
+class Provenance(Struct, kw_only=True):
+    submission: str = ""  # digest of the files
+    banks: dict[str, str] = {}  # digest of each assignment's case bank
+    versions: dict[str, str] = {}
+    confinement: list[str] = []  # the layers that a canary proved before the run
+
+
+class Result(Struct, kw_only=True):
+    format: Literal[1] = 1
+    student: str
+    score: float = 0.0
+    max_score: float = 0.0
+    assignments: list[AssignmentResult]
+    course: str = ""
+    name: str | None = None  # the student's full name, where it is known
+    notes: list[Note] = []
+    adjustments: list[Adjustment] = []
+    provenance: Provenance | None = None
+
+    @property
+    def tasks(self) -> list[TaskResult]:
+        return [task for assignment in self.assignments for task in assignment.tasks]
+
+    @property
+    def has_grader_error(self) -> bool:
+        return any(task.status == "grader_error" for task in self.tasks)
+
+    def for_student(self, *, reveal: bool = False) -> "Result":
+        """Without what only staff may see: the grader's own errors, and the evidence of hidden checks."""
+
+        def shown(task: TaskResult) -> TaskResult:
+            checks = [replace(c, failure=None) if c.hidden and not reveal else c for c in task.checks]
+            return replace(task, checks=checks, error=None)
+
+        assignments = [replace(a, tasks=[shown(task) for task in a.tasks]) for a in self.assignments]
+        return replace(self, assignments=assignments)
