@@ -60,7 +60,7 @@ def _decode_array_or_set(code: int, data: memoryview) -> Any:
 
 
 _encoder = msgpack.Encoder(enc_hook=_encode_numpy)
-_set_decoder = msgpack.Decoder(list[None | bool | int | float | str])
+_set_decoder = msgpack.Decoder(list[bool | int | float | str | None])
 _array_decoder = msgpack.Decoder(tuple[str, tuple[int, ...], bytes])
 _case_decoder = msgpack.Decoder(ext_hook=_decode_array_or_set)
 _answer_decoder = msgpack.Decoder(ext_hook=_decode_set)

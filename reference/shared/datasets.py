@@ -43,9 +43,9 @@ def play_tennis() -> Data:
     The columns are outlook (sunny, overcast, rain), temperature (hot, mild, cool),
     humidity (high, normal) and wind (weak, strong).
     """
-    days = ["0000", "0001", "1000", "2100", "2210", "2211", "1211", "0100", "0210", "2110", "0111", "1101", "1010", "2101"]
-    played = ["No", "No", "Yes", "Yes", "Yes", "No", "Yes", "No", "Yes", "Yes", "Yes", "Yes", "Yes", "No"]
-    return np.array([[int(code) for code in day] for day in days]), np.array(played)
+    days = "0000 0001 1000 2100 2210 2211 1211 0100 0210 2110 0111 1101 1010 2101"
+    played = "No No Yes Yes Yes No Yes No Yes Yes Yes Yes Yes No"
+    return np.array([[int(code) for code in day] for day in days.split()]), np.array(played.split())
 
 
 def ten_points() -> Data:
