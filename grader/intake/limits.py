@@ -1,0 +1,24 @@
+"""How much one student may hand in."""
+
+from grader.errors import UsageError
+
+MB = 1_000_000
+ARCHIVE_BYTES = 100 * MB  # one zip, as stored
+ARCHIVE_ENTRIES = 50_000  # with room for a virtual environment, which is never unpacked
+ARCHIVE_DEPTH = 3  # zips inside one another
+UNPACKED_BYTES = 200 * MB  # all that is read
+FILES = 5_000  # files and folders, apart from clutter
+FOLDER_DEPTH = 24
+SOURCE_BYTES = 1 * MB
+NOTEBOOK_BYTES = 40 * MB  # with its stored output
+DATA_BYTES = 1 * MB
+KEPT_BYTES = 8 * MB
+
+
+class Refused(UsageError):
+    """One student's work cannot be graded as it stands. The rest of a class is not affected."""
+
+
+def require_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise Refused(f"{name} is larger than the limit of {limit // MB} MB. Hand in a smaller one.")

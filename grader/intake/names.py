@@ -1,0 +1,51 @@
+"""What a file's name says about which assignment it is."""
+
+import re
+from collections.abc import Collection
+from enum import IntEnum
+
+_SOURCE = re.compile(r"(.+?)(?:\.py|(\.ipynb))(?:\.py|\.txt)?", re.IGNORECASE)
+# What browsers and Canvas add to a name that is taken.
+_COPY_MARK = re.compile(r"(?: ?\(\d{1,3}\)|-\d{1,3}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$")
+LONGEST_NAME = 255
+
+
+class Likeness(IntEnum):
+    SAME = 0  # but for case, separators and copy marks
+    CONTAINS = 1  # such as "okafor_naive_bayes_final"
+
+
+def source_stem(name: str) -> str | None:
+    """The name of a Python file or notebook without extension and copy marks; None for other files."""
+    match = _SOURCE.fullmatch(name) if len(name) <= LONGEST_NAME else None
+    if not match:
+        return None
+    stem = match[1]
+    while (shorter := _COPY_MARK.sub("", stem)) not in (stem, ""):
+        stem = shorter
+    return stem
+
+
+def is_notebook(name: str) -> bool:
+    return name.lower().endswith((".ipynb", ".ipynb.txt"))
+
+
+def module_named(name: str, modules: Collection[str]) -> tuple[str, Likeness] | None:
+    stem = source_stem(name)
+    if stem is None:
+        return None
+    # An id such as "lab_1" may itself end in what looks like a copy mark.
+    for spelling in (name.partition(".")[0], stem):
+        for module in sorted(modules, key=lambda module: module != spelling):
+            if _letters(module) == _letters(spelling):
+                return module, Likeness.SAME
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", stem)]
+    if {"test", "tests"} & set(words):
+        return None
+    runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
+    inside = [module for module in modules if _letters(module) in runs]
+    return (inside[0], Likeness.CONTAINS) if len(inside) == 1 else None
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())

@@ -1,0 +1,163 @@
+"""Folders and zips as one kind of tree. Nodes can be pickled, hold no open file and read nothing early."""
+
+import contextlib
+import io
+import os
+import stat
+import struct
+import unicodedata
+import zlib
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from msgspec import Struct
+
+from grader.intake import limits
+from grader.intake.limits import Refused
+
+if TYPE_CHECKING:
+    from zipfile import ZipInfo
+
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_LOCAL_HEADER = struct.Struct("<26xHH")
+
+
+class File(Struct):
+    name: str
+    size: int
+    source: Path | bytes  # the file itself, or the zip that holds it
+    member: "ZipInfo | None" = None
+
+    def read(self) -> bytes:
+        """At most `size` bytes, whatever a zip's data would expand to."""
+        try:
+            with _open(self.source) as stream:
+                return _unpack(stream, self.member, self.name) if self.member else stream.read(self.size)
+        except OSError as error:
+            raise Refused(f"{self.name} cannot be read: {error.strerror}.") from None
+
+
+class Folder(Struct):
+    name: str
+    source: "Path | list[Node]"
+
+    def children(self) -> "list[Node]":
+        if isinstance(self.source, list):
+            return sorted(self.source, key=lambda node: node.name)
+        try:
+            return sorted(map(on_disk, self.source.iterdir()), key=lambda node: node.name)
+        except OSError as error:
+            raise Refused(f"The folder {self.name} cannot be read: {error.strerror}.") from None
+
+
+class Link(Struct):
+    """A link, pipe or device on disk. It is never opened."""
+
+    name: str
+
+
+class Unsafe(Struct):
+    """An entry for which a zip is refused."""
+
+    name: str
+    reason: str
+
+
+Node = File | Folder | Link | Unsafe
+
+
+def printable(name: str) -> str:
+    name = unicodedata.normalize("NFC", name)
+    if name.isprintable():
+        return name
+    # Joiners belong to the spelling of Persian and Indic names.
+    return "".join(
+        c if c.isprintable() or c in "\u200c\u200d" else " " if c.isspace() else "\ufffd" for c in name
+    )
+
+
+def on_disk(path: Path) -> Node:
+    name, status = printable(path.name), path.lstat()
+    if stat.S_ISDIR(status.st_mode):
+        return Folder(name, path)
+    return File(name, status.st_size, path) if stat.S_ISREG(status.st_mode) else Link(name)
+
+
+def named_by_user(path: Path) -> File | Folder:
+    """The one path whose links are followed: the user typed it."""
+    node = on_disk(path.resolve()) if path.exists() else None
+    if not isinstance(node, File | Folder):
+        raise Refused(f"There is no file or folder at {printable(os.fspath(path))}. Check the path.")
+    return node
+
+
+def is_zip(node: Node) -> bool:
+    return isinstance(node, File) and node.name.lower().endswith(".zip")
+
+
+def open_zip(name: str, source: Path | bytes) -> Folder:
+    import zipfile  # late, as a student's own folder seldom needs it
+
+    # Counted in the raw bytes, because listing millions of entries would itself exhaust memory.
+    if isinstance(source, bytes) and source.count(b"PK\x01\x02") > limits.ARCHIVE_ENTRIES:
+        raise Refused(f"{name} has more than {limits.ARCHIVE_ENTRIES:,} entries. Zip only your own work.")
+    try:
+        with _open(source) as stream, zipfile.ZipFile(stream) as archive:
+            members = archive.infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError, OverflowError, struct.error):
+        raise Refused(f"{name} is damaged, or is not a zip. Make or download it again.") from None
+    folders: dict[tuple[str, ...], list[Node]] = {(): []}
+    for member in members:
+        parents, node = _place(member, source)
+        for end in range(1, len(parents) + 1):
+            if parents[:end] not in folders:
+                folders[parents[:end]] = []
+                folders[parents[: end - 1]].append(Folder(parents[end - 1], folders[parents[:end]]))
+        if node:
+            folders[parents].append(node)
+    return Folder(name, folders[()])
+
+
+def _place(member: "ZipInfo", source: Path | bytes) -> tuple[tuple[str, ...], Node | None]:
+    """The folders that lead to an entry, and the entry unless it is itself a folder."""
+    path = member.filename
+    if not member.flag_bits & _UTF8_NAME:  # macOS writes UTF-8 without saying so
+        with contextlib.suppress(UnicodeError):
+            path = path.encode("cp437").decode()
+    path = printable(path).replace("\\", "/")
+    parts = tuple(part for part in path.split("/") if part not in ("", "."))
+    absolute = bool(parts) and (path.startswith("/") or path[1:3] == ":/")
+    if absolute or ".." in parts:
+        inside = () if absolute else parts[: parts.index("..")]
+        return inside[: limits.FOLDER_DEPTH], Unsafe(path, "leads outside the zip")
+    if len(parts) > limits.FOLDER_DEPTH:
+        reason = f"is more than {limits.FOLDER_DEPTH} folders deep"
+        return parts[: limits.FOLDER_DEPTH], Unsafe(parts[-1], reason)
+    if not parts or path.endswith("/"):
+        return parts, None
+    if stat.S_ISLNK(member.external_attr >> 16):
+        return parts[:-1], Unsafe(parts[-1], "is a link")
+    return parts[:-1], File(parts[-1], member.file_size, source, member)
+
+
+def _open(source: Path | bytes) -> BinaryIO:
+    if isinstance(source, bytes):
+        return io.BytesIO(source)
+    return os.fdopen(os.open(source, os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0)), "rb")
+
+
+def _unpack(stream: BinaryIO, member: "ZipInfo", name: str) -> bytes:
+    """Read one entry by its offset: `ZipFile` would list the whole class's zip again for each student."""
+    import zipfile
+
+    if member.flag_bits & _ENCRYPTED:
+        raise Refused(f"{name} is encrypted. Zip it again without a password.")
+    # zipfile puts no bound on what the other methods expand to.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Refused(f"{name} is compressed by an unusual method. Zip it again with the standard, Deflate.")
+    try:
+        stream.seek(member.header_offset)
+        stream.seek(sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))), os.SEEK_CUR)
+        return zipfile.ZipExtFile(stream, "r", member).read(member.file_size + 1)
+    except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError):
+        raise Refused(f"{name} is damaged inside its zip. Make or download the zip again.") from None
