@@ -1,0 +1,171 @@
+"""A Result arranged for reading: what every view shows, and in which order."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from grader.report.text import visible
+from grader.result import AssignmentResult, CheckResult, CheckStatus, Failure, Note, Result, TaskResult
+
+_WORST_FIRST: list[CheckStatus] = ["grader_error", "failed", "blocked", "not_run", "passed"]
+
+
+@dataclass
+class Marks:
+    score: float
+    possible: float  # without the points that are held
+    held: float  # by hidden checks, in a self-check
+    known: bool  # false after a grader error
+
+    @property
+    def lost(self) -> float:
+        return max(self.possible - self.score, 0.0)
+
+
+@dataclass
+class Row:
+    """A check, with its hidden twin if it has one."""
+
+    checks: list[CheckResult]
+    ran: list[CheckResult]  # without the hidden checks that a self-check cannot run
+    marks: Marks
+    status: CheckStatus
+    evidence: list[tuple[CheckResult, Failure]] = field(default_factory=list)
+    repeats: bool = False  # an earlier row shows the same evidence
+
+    @property
+    def rule(self) -> str:
+        return self.checks[0].rule
+
+
+@dataclass(eq=False)
+class TaskOutline:
+    result: TaskResult
+    anchor: str
+    name: str
+    marks: Marks
+    rows: list[Row]
+    blockers: list["TaskOutline"] = field(default_factory=list)
+    carried_from: list["TaskOutline"] = field(default_factory=list)
+    suspects: list["TaskOutline"] = field(default_factory=list)
+    affects: list["TaskOutline"] = field(default_factory=list)
+    depth: int = 0  # the length of the chain of failed tasks under it
+
+    @property
+    def failed_rows(self) -> list[Row]:
+        """Those with evidence come first."""
+        return sorted((row for row in self.rows if row.status == "failed"), key=lambda row: not row.evidence)
+
+    @property
+    def lead(self) -> Failure | None:
+        return next((failure for row in self.failed_rows for _, failure in row.evidence), None)
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        """The student's line that raised, or else the first line of their function."""
+        if (lead := self.lead) and lead.traceback:
+            return lead.traceback[-1].file, lead.traceback[-1].line
+        source = self.result.source
+        return (source.file, source.first_line) if source else None
+
+
+@dataclass
+class AssignmentOutline:
+    result: AssignmentResult
+    title: str
+    marks: Marks
+    tasks: list[TaskOutline]
+
+
+@dataclass
+class Outline:
+    result: Result
+    marks: Marks
+    assignments: list[AssignmentOutline]
+    to_fix: list[TaskOutline]
+    notes: list[Note]
+
+
+def outline(result: Result) -> Outline:
+    hidden = [check for task in result.tasks for check in task.checks if check.hidden]
+    self_check = all(check.status == "not_run" for check in hidden)
+    assignments = [_assignment(assignment, self_check) for assignment in result.assignments]
+    tasks = [task for assignment in assignments for task in assignment.tasks]
+    to_fix = sorted((t for t in tasks if t.result.status in ("failed", "not_attempted")), key=_urgency)
+    notes = [*result.notes, *(note for assignment in result.assignments for note in assignment.notes)]
+    return Outline(result, _total(result, tasks), assignments, to_fix, notes)
+
+
+def _urgency(task: TaskOutline) -> tuple[int, int, float]:
+    """Root causes, then the costliest failures, then what is not begun, in the course's order."""
+    if task.affects:
+        return 0, task.depth, -task.marks.lost
+    return (1, 0, -task.marks.lost) if task.result.status == "failed" else (2, 0, 0.0)
+
+
+def _total(whole: Result | AssignmentResult, tasks: list[TaskOutline]) -> Marks:
+    held = sum(task.marks.held for task in tasks)
+    return Marks(whole.score, whole.max_score - held, held, all(task.marks.known for task in tasks))
+
+
+def _assignment(assignment: AssignmentResult, self_check: bool) -> AssignmentOutline:
+    tasks = {task.id: _task(task, assignment.id, self_check) for task in assignment.tasks}
+
+    def named(ids: Iterable[str]) -> list[TaskOutline]:
+        # A result that was narrowed to one task still names the tasks that it leaves out.
+        return [
+            tasks.get(id) or _task(TaskResult(id=id, status="failed"), assignment.id, False) for id in ids
+        ]
+
+    for task in tasks.values():
+        task.blockers = named(task.result.blocked_by)
+        task.carried_from = named(task.result.carried_from)
+        task.suspects = named(task.result.may_depend_on)
+        for cause in dict.fromkeys(task.blockers + task.carried_from + task.suspects):
+            cause.affects.append(task)
+            task.depth = max(task.depth, cause.depth + 1)
+    listed = list(tasks.values())
+    return AssignmentOutline(
+        assignment, assignment.title or assignment.id, _total(assignment, listed), listed
+    )
+
+
+def _task(task: TaskResult, assignment: str, self_check: bool) -> TaskOutline:
+    twins: dict[str, list[CheckResult]] = {}
+    for check in sorted(task.checks, key=lambda check: check.hidden):
+        twins.setdefault(check.id.removesuffix(".hidden"), []).append(check)
+    rows = [_row(checks, self_check) for checks in twins.values()]
+    _share_out_evidence(rows)
+    held = sum(row.marks.held for row in rows)
+    marks = Marks(task.score, task.max_score - held, held, task.status != "grader_error")
+    return TaskOutline(task, visible(f"{assignment}.{task.id}"), task.target or task.id, marks, rows)
+
+
+def _row(checks: list[CheckResult], self_check: bool) -> Row:
+    ran, score, possible, held = [], 0.0, 0.0, 0.0
+    for check in checks:
+        if self_check and check.hidden:
+            held += check.max_score
+        else:
+            ran.append(check)
+            score += check.score
+            possible += check.max_score
+    statuses = {check.status for check in ran} or {"not_run"}
+    status = next(status for status in _WORST_FIRST if status in statuses)
+    return Row(checks, ran, Marks(score, possible, held, status != "grader_error"), status)
+
+
+def _share_out_evidence(rows: list[Row]) -> None:
+    """Give each piece of evidence to the first row that has it."""
+    seen = set()
+    for row in rows:
+        for check in row.checks:
+            if (failure := check.failure) is None or check.status != "failed":
+                continue
+            # One error at one line is the same news whatever the input was.
+            gave_answer = failure.kind in ("wrong_answer", "changed_arguments")
+            detail = (failure.code, failure.returned) if gave_answer else repr(failure.traceback[-1:])
+            if (key := (failure.message, detail)) in seen:
+                row.repeats = True
+            else:
+                seen.add(key)
+                row.evidence.append((check, failure))

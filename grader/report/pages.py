@@ -1,0 +1,47 @@
+"""Filling in the templates. A page is one file, whose policy allows its own style and script alone."""
+
+import base64
+import hashlib
+from functools import cache, lru_cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from grader.report import text, wording
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def render_page(template: str, **values: object) -> str:
+    # Once over the whole page, so that no field can be forgotten.
+    return text.visible(environment().get_template(template).render(values))
+
+
+@cache
+def environment() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(prose=_prose, number=text.number, count=text.count, clip=text.clip)
+    templates.globals.update(wording=wording, asset=_asset)
+    return templates
+
+
+@lru_cache(maxsize=2048)
+def _prose(sentence: str) -> Markup:
+    parts = map(escape, text.split_code(sentence))
+    return Markup("".join(f"<code>{part}</code>" if index % 2 else part for index, part in enumerate(parts)))
+
+
+@cache
+def _asset(*names: str) -> tuple[Markup, Markup]:
+    """The files' text, and the hash by which a content security policy admits it."""
+    content = "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in names)
+    digest = base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()
+    return Markup(content), Markup(f"'sha256-{digest}'")

@@ -1,0 +1,62 @@
+"""Short feedback for a terminal. It ends with the score and the next step, which stay on the screen."""
+
+import click
+
+from grader.report import wording
+from grader.report.feedback import feedback, paragraphs, wrap
+from grader.report.outline import AssignmentOutline, TaskOutline, outline
+from grader.report.text import count, inert
+from grader.result import Result
+
+MAX_FAILURES = 3
+_COLOURS = {"passed": "green", "failed": "red", "blocked": "yellow", "grader_error": "magenta"}
+
+
+def render_terminal(result: Result, *, colour: bool, width: int) -> str:
+    """The feedback, without a final newline."""
+    report = outline(result)
+    failed = [task for task in report.to_fix if task.result.status == "failed"]
+    blocks = [_overview(assignment) for assignment in report.assignments]
+    blocks += [_failure(task, width) for task in failed[:MAX_FAILURES]]
+    if len(failed) > MAX_FAILURES:
+        blocks.append([f"The HTML report explains {count(len(failed) - MAX_FAILURES, 'more failed task')}."])
+    blocks.append([line for remark in wording.remarks(report) for line in wrap(remark, width, rest="  ")])
+    closing = wrap(wording.score_line(report.marks), width) + wrap(wording.next_step(report), width)
+    blocks.append([click.style(line, bold=True) for line in closing])
+    text = "\n".join(paragraphs(blocks))
+    return text if colour else click.unstyle(text)
+
+
+def _overview(assignment: AssignmentOutline) -> list[str]:
+    lines = [click.style(_one_line(f"{assignment.title}  {wording.fraction(assignment.marks)}"), bold=True)]
+    room = max((len(task.name) for task in assignment.tasks), default=0)
+    for task in assignment.tasks:
+        status = task.result.status
+        label = "FAILED" if status == "failed" else wording.STATUS[status]
+        score, slash, possible = wording.fraction(task.marks).partition(" / ")
+        line = f"{task.name:<{room}}  {score:>5}{slash}{possible:<5}  {_cause(task)}".rstrip()
+        lines.append(f"  {click.style(f'{label:<13}', fg=_COLOURS.get(status))}  {_one_line(line)}")
+    return lines
+
+
+def _cause(task: TaskOutline) -> str:
+    causes = {
+        "needs": task.blockers,
+        "carried forward from": task.carried_from,
+        "may be due to": task.suspects,
+    }
+    return "; ".join(
+        f"{words} {', '.join(cause.name for cause in tasks)}" for words, tasks in causes.items() if tasks
+    )
+
+
+def _failure(task: TaskOutline, width: int) -> list[str]:
+    title = _one_line(f"FAILED  {task.name}")
+    place = _one_line(wording.place(*task.place)) if task.place else ""
+    gap = " " * max(2, min(width, 100) - len(title) - len(place)) if place else ""
+    body = [f"  {line}" if line else "" for line in feedback(task, min(width, 100) - 2)]
+    return [click.style(title, fg="red", bold=True) + gap + place, *body]
+
+
+def _one_line(text: str) -> str:
+    return inert(text.replace("\n", r"\n"))
