@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.data.figures import Figure
+
 TaskStatus = Literal["passed", "failed", "not_attempted", "blocked", "grader_error"]
 CheckStatus = Literal["passed", "failed", "blocked", "not_run", "grader_error"]
 FailureKind = Literal["wrong_answer", "changed_arguments", "exception", "timeout", "crash"]
@@ -78,6 +80,7 @@ class TaskResult(Struct, kw_only=True):
     may_depend_on: list[str] = []  # failed tasks that may be the cause, where nothing can be carried forward
     fingerprint: str | None = None  # equal for students who fail the public checks with the same answers
     source: Excerpt | None = None
+    figures: list[Figure] = []
     error: str | None = None  # for staff: what went wrong, when the status is "grader_error"
 
 

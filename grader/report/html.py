@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from grader.report.drawing import draw
 from grader.report.outline import TaskOutline, outline
 from grader.report.pages import render_page
 from grader.result import Result
@@ -9,7 +10,7 @@ from grader.result import Result
 
 def render_report(result: Result, *, staff: bool = False) -> str:
     """The page shows all that `result` holds, so a student's is made from `result.for_student()`."""
-    return render_page("report.html", report=outline(result), staff=staff, listing=_listing)
+    return render_page("report.html", report=outline(result), staff=staff, listing=_listing, draw=draw)
 
 
 def _listing(task: TaskOutline) -> list[tuple[int, Markup, bool]]:

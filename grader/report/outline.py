@@ -81,8 +81,13 @@ class Outline:
     result: Result
     marks: Marks
     assignments: list[AssignmentOutline]
+    tasks: list[TaskOutline]
     to_fix: list[TaskOutline]
     notes: list[Note]
+
+    @property
+    def failed(self) -> list[TaskOutline]:
+        return [task for task in self.to_fix if task.result.status == "failed"]
 
 
 def outline(result: Result) -> Outline:
@@ -92,7 +97,7 @@ def outline(result: Result) -> Outline:
     tasks = [task for assignment in assignments for task in assignment.tasks]
     to_fix = sorted((t for t in tasks if t.result.status in ("failed", "not_attempted")), key=_urgency)
     notes = [*result.notes, *(note for assignment in result.assignments for note in assignment.notes)]
-    return Outline(result, _total(result, tasks), assignments, to_fix, notes)
+    return Outline(result, _total(result, tasks), assignments, tasks, to_fix, notes)
 
 
 def _urgency(task: TaskOutline) -> tuple[int, int, float]:

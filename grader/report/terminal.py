@@ -15,7 +15,7 @@ _COLOURS = {"passed": "green", "failed": "red", "blocked": "yellow", "grader_err
 def render_terminal(result: Result, *, colour: bool, width: int) -> str:
     """The feedback, without a final newline."""
     report = outline(result)
-    failed = [task for task in report.to_fix if task.result.status == "failed"]
+    failed = report.failed
     blocks = [_overview(assignment) for assignment in report.assignments]
     blocks += [_failure(task, width) for task in failed[:MAX_FAILURES]]
     if len(failed) > MAX_FAILURES:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from grader.data.figures import Axis, Cell, Lines, Node, Panel, Scatter, Series, Table, Tree
 from grader.result import (
     Adjustment,
     AssignmentResult,
@@ -65,9 +66,7 @@ def mixed(**fields):
             check("shape", withheld=True),
             diagnosis="Your values are in nats: `np.log` is not `np.log2`.",
             mistake="nats",
-            source=Excerpt(
-                "decision_tree.py", 12, 'def entropy(y):\n    """Bits."""\n    return np.log(2)\n'
-            ),
+            source=Excerpt("decision_tree.py", 12, 'def entropy(y):\n    """H."""\n    return np.log(2)\n'),
         ),
         task(
             "information_gain",
@@ -123,10 +122,20 @@ def broken(**fields):
 
 HOSTILE = (
     "</title></pre></script><img id=pwn src=x onerror=alert(1)>\"'&amp;`<b id=pwn>` ``` {{7*7}} ]]>"
-    "\x1b[31m\x9b2J\x00\x07\r\u202e\u2066\ud800\uffff\n::error::boom\n \u00a0:::stop-commands::x ##[error]boom "
-    + "W"
-    * 200
-)
+    "\x1b[31m\x9b2J\x00\x07\r\u202e\u2066\ud800\uffff"
+    "\n::error::boom\n \u00a0:::stop-commands::x ##[error]boom "
+) + "W" * 200
+
+
+def figures(text):
+    axis, node = Axis(text, 0, 4), Node(text, text, text, wrong=True)
+    panel = Panel(text, ("00?1", "2311"), (1, 2, 0.5, 9), (1,), text, wrong=True)
+    return [
+        Tree(text, text, Node(text, children=(node, Node(text, children=(node, node))))),
+        Scatter(text, text, axis, axis, (text,) * 4, tuple((i, i, i) for i in range(4)), (panel,) * 3),
+        Lines(text, text, axis, axis, (Series(text, ((0, 1), (1, float("nan")), (9, 2))),)),
+        Table(text, text, (text, text), ((Cell(text), Cell(text, text)),)),
+    ]
 
 
 def hostile(text=HOSTILE):
@@ -139,6 +148,7 @@ def hostile(text=HOSTILE):
         "failed",
         check(text, "failed", failure=failure),
         observations=[text],
+        figures=figures(text),
         source=Excerpt(text, 1, text),
         **dict.fromkeys(["target", "diagnosis", "mistake", "fingerprint", "error"], text),
     )

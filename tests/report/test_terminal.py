@@ -1,0 +1,94 @@
+import re
+import subprocess
+import sys
+
+import click
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.report.terminal import render_terminal
+from grader.report.text import number
+from tests.report import samples
+
+
+def plain(result, width=200):
+    return render_terminal(result.for_student(), colour=False, width=width)
+
+
+def test_a_failure_gives_rule_input_values_and_one_hint():
+    text = plain(samples.mixed())
+    parts = [
+        "FAILED  entropy",
+        "line 12",
+        "`basic` rule",
+        "entropy(y=",
+        "returned  0.693147",
+        "expected  1.0",
+    ]
+    positions = [text.index(part) for part in [*parts, "Hint: Your values", "FAILED  cross_validate"]]
+    assert positions == sorted(positions)
+    assert text.splitlines()[-2:] == [
+        "Score: 9 / 53",
+        "Next: fix `entropy`. `information_gain` and `Tree.predict` build on it.",
+    ]
+
+
+@pytest.mark.parametrize("sample", [samples.mixed, samples.perfect, samples.self_check, samples.broken])
+def test_our_own_text_is_ascii_and_fits(sample):
+    text = plain(sample(), width=80)
+    assert text.isascii() and "\x1b" not in text
+    assert max(map(len, text.splitlines())) <= 80
+    coloured = render_terminal(sample().for_student(), colour=True, width=80)
+    assert coloured != text == click.unstyle(coloured)
+
+
+def test_work_that_is_not_begun_is_taken_in_the_course_order():
+    tasks = [
+        samples.task(id, "not_attempted", samples.check("c", "not_run", p)) for id, p in [("a", 1), ("b", 9)]
+    ]
+    assert plain(samples.result(*tasks)).endswith("Next: write `a`.")
+
+
+def test_the_bottom_of_a_chain_of_causes_comes_first():
+    chain = [
+        samples.task(id, "failed", samples.check("c", "failed", points), may_depend_on=causes)
+        for id, points, causes in [("a", 1, []), ("b", 5, ["a"]), ("c", 9, ["b"])]
+    ]
+    assert re.findall(r"^FAILED  (\w)", plain(samples.result(*chain)), re.MULTILINE) == ["a", "b", "c"]
+
+
+def test_a_self_check_and_a_grader_error_claim_no_grade():
+    assert "Score on public checks: 2 / 10. Hidden checks hold another 9 points" in plain(
+        samples.self_check()
+    )
+    assert "Score" not in plain(samples.broken()) and "not your fault" in plain(samples.broken())
+    assert plain(samples.perfect()).endswith("Score: 4 / 4\nEvery task passed.")
+
+
+PIECES = [":", "::", "#", "##[", "[", "error", " ", "\n", "\r", "\x85", "\u3000", "\x1b[2J", "word " * 7]
+
+
+@settings(derandomize=True, database=None, max_examples=60, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.just(samples.HOSTILE))
+def test_no_escape_or_workflow_command_survives(hostile):
+    text = plain(samples.hostile(hostile), width=40)
+    assert all(line.replace("\u3000", "").replace("\xa0", "").isprintable() for line in text.split("\n"))
+    assert not re.search(r"^\s*::|::error|##\[", text, re.MULTILINE)
+    assert ("\x1b" in hostile) <= (r"\x1b" in text)
+
+
+def test_slices_can_still_be_read():
+    assert "return y[::2][4]" in plain(samples.mixed())
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(100, "100"), (0, "0"), (-0.001, "0"), (2.5, "2.5"), (1 / 3, "0.33")]
+)
+def test_numbers(value, text):
+    assert number(value) == text
+
+
+def test_nothing_slow_is_imported():
+    code = "import sys, grader.report.terminal; print({'jinja2', 'pygments', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
