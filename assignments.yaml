@@ -18,6 +18,10 @@ limits:
   scratch_mb: 32
   threads: 32
 
+# Deadlines; docs/policy.md explains them. Give an assignment a key such as `due: 2027-03-01 23:59`, and set:
+# time_zone: America/New_York
+# late: {percent_per_day: 10, max_percent: 50, grace_minutes: 15}
+
 assignments:
   - id: naive_bayes
     title: Naive Bayes

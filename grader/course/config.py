@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, field
 
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Count = Annotated[int, Meta(gt=0, le=1_000_000)]
+Percent = Annotated[float, Meta(ge=0, le=100)]
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 
 
@@ -27,6 +28,12 @@ class CaseCounts(Section, kw_only=True):
     hidden: Count = 70
 
 
+class LatePolicy(Section, kw_only=True):
+    percent_per_day: Percent  # of the points earned, for each day or part of one
+    max_percent: Percent = 100
+    grace_minutes: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
+
+
 class TaskConfig(Section, kw_only=True):
     id: Name
     points: Annotated[float, Meta(ge=0, le=1e6)]
@@ -45,6 +52,7 @@ class AssignmentConfig(Section, kw_only=True):
     tasks: Annotated[list[TaskConfig], Meta(min_length=1)]
     title: str = ""
     given: list[str] = []  # classes and functions that the template keeps whole
+    due: str | None = None  # such as "2026-03-01 23:59", in the course's time zone
 
     def __post_init__(self) -> None:
         self.title = self.title or self.id
@@ -76,3 +84,5 @@ class CourseConfig(Section, kw_only=True):
     allowed_imports: list[Name] = field(default_factory=lambda: ["numpy"])
     forbidden_imports: list[Name] = []
     limits: Limits = field(default_factory=Limits)
+    time_zone: str | None = None  # such as "Europe/Berlin": of due dates, and of the times in a download
+    late: LatePolicy | None = None

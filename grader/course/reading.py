@@ -10,6 +10,7 @@ import msgspec
 import yaml
 
 from grader.course.config import CourseConfig
+from grader.course.times import parse_time
 from grader.errors import UsageError
 
 MAX_BYTES = 1_000_000
@@ -30,7 +31,15 @@ def read_config(path: Path) -> CourseConfig:
     except msgspec.ValidationError as error:
         document.explain(error)
     _check_references(config, document)
+    _check_deadlines(config, document)
     return config
+
+
+class _Loader(yaml.SafeLoader):
+    """Leaves dates as text, so that all their spellings are read by one function."""
+
+
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
 class _Document:
@@ -41,7 +50,7 @@ class _Document:
             raise UsageError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
         try:
             with path.open("rb") as stream:
-                loader = yaml.SafeLoader(stream)
+                loader = _Loader(stream)
                 root = loader.get_single_node()
                 self.index(root, ())
                 self.content = loader.construct_document(root) if root else {}
@@ -122,3 +131,25 @@ def _check_references(config: CourseConfig, document: _Document) -> None:
             for name in sorted(set(task.hidden) & set(task.public)):
                 document.fail((*keys, "public"), f"{name!r} is listed as hidden too. Keep one of the two.")
             earlier.append(task.id)
+
+
+def _check_deadlines(config: CourseConfig, document: _Document) -> None:
+    if config.time_zone is not None:
+        import zoneinfo  # late, as most commands never need it
+
+        try:
+            zoneinfo.ZoneInfo(config.time_zone)
+        except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+            close = difflib.get_close_matches(config.time_zone.title(), zoneinfo.available_timezones(), n=1)
+            example = close[0] if close else "America/New_York"
+            document.fail(("time_zone",), f"unknown time zone. Write a name such as {example}.")
+    for at, assignment in enumerate(config.assignments):
+        if assignment.due is None:
+            continue
+        keys = ("assignments", at, "due")
+        try:
+            parse_time(assignment.due)
+        except ValueError as error:
+            document.fail(keys, str(error))
+        if config.time_zone is None:
+            document.fail(keys, "a due date needs the course's zone. Add, say, `time_zone: Europe/Berlin`.")

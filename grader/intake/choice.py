@@ -10,6 +10,8 @@ from grader.intake.names import is_notebook, module_named, source_stem
 
 # By assignment id, the functions and classes that its module defines at the top level.
 Definitions = Mapping[str, Collection[str]]
+Rank = tuple[int, ...]  # the lowest is the likeliest
+_STUB = b"raise NotImplementedError"
 
 
 class Chooser:
@@ -18,16 +20,16 @@ class Chooser:
         self._notebooks: dict[Found, tuple[bytes, list[str]]] = {}
 
     def choose(self) -> dict[str, Found]:
-        # Zips stay shut once every module is found: the one beside a student's work is an old copy or data.
+        # Zips stay shut once every module is found: one beside finished work is an old copy, or data.
         named = self._by_name()
-        while not all(named.values()) and self.inventory.open_zips():
+        while not all(map(self._has_finished_file, named.values())) and self.inventory.open_zips():
             named = self._by_name()
         taken = {found for ranked in named.values() for found in ranked}
         others = [f for f in self.inventory.files if f not in taken and source_stem(f.file.name)]
         chosen = {}
         for module in self.modules:
             if ranked := named[module] or self._by_content(module, others):
-                chosen[module] = self._best(module, ranked)
+                chosen[module] = self._best(module, ranked, others)
                 self._state(module, chosen[module], by_name=bool(named[module]))
         return chosen
 
@@ -41,26 +43,29 @@ class Chooser:
             self._notebooks[found] = notebook_source(str(found.path), content)
         return self._notebooks[found][0]
 
-    def _by_name(self) -> dict[str, dict[Found, tuple[int, ...]]]:
-        named: dict[str, dict[Found, tuple[int, ...]]] = {module: {} for module in self.modules}
+    def _by_name(self) -> dict[str, dict[Found, Rank]]:
+        named: dict[str, dict[Found, Rank]] = {module: {} for module in self.modules}
         for found in self.inventory.files:
             if match := module_named(found.file.name, self.modules):
                 named[match[0]][found] = (match[1], *_remoteness(found))
         return named
 
-    def _by_content(self, module: str, others: list[Found]) -> dict[Found, tuple[int, ...]]:
+    def _by_content(self, module: str, others: list[Found]) -> dict[Found, Rank]:
         if wanted := {name.encode() for name in self.defines.get(module, ())}:
             others = [found for found in others if 2 * len(wanted & self._defined(found)) > len(wanted)]
         elif len(self.modules) > 1 or len(others) > 1:
             return {}
         return {found: _remoteness(found) for found in others}
 
-    def _best(self, module: str, ranked: dict[Found, tuple[int, ...]]) -> Found:
+    def _has_finished_file(self, ranked: dict[Found, Rank]) -> bool:
+        return bool(ranked) and _STUB not in self.source(min(ranked, key=ranked.__getitem__))
+
+    def _best(self, module: str, ranked: dict[Found, Rank], others: list[Found]) -> Found:
         best, *rest = sorted(ranked, key=lambda found: (ranked[found], found.file.name != f"{module}.py"))
         rivals = [
             found
-            for found in rest
-            if (ranked[found] == ranked[best] and self.source(found) != self.source(best))
+            for found in dict.fromkeys(rest + others)
+            if (ranked.get(found) == ranked[best] and self.source(found) != self.source(best))
             or self._is_further_along(found, best)
         ]
         if rivals:
@@ -70,11 +75,10 @@ class Chooser:
 
     def _is_further_along(self, found: Found, best: Found) -> bool:
         """Whether the better-named file may be the template, with the real work in this one."""
-        stub = b"raise NotImplementedError"
         return (
-            stub in self.source(best)
+            _STUB in self.source(best)
             and set() < self._defined(best) <= self._defined(found)
-            and self.source(found).count(stub) < self.source(best).count(stub)
+            and self.source(found).count(_STUB) < self.source(best).count(_STUB)
         )
 
     def _defined(self, found: Found) -> set[bytes]:
@@ -99,5 +103,5 @@ class Chooser:
                 )
 
 
-def _remoteness(found: Found) -> tuple[int, ...]:
+def _remoteness(found: Found) -> Rank:
     return found.zips, is_notebook(found.file.name), len(found.path.parts)

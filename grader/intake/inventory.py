@@ -1,13 +1,14 @@
 """Listing one student's files within the limits, and keeping account of what is left out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
 from msgspec import Struct
 
 from grader.intake import limits
 from grader.intake.limits import Refused, require_size
+from grader.intake.names import source_stem
 from grader.intake.tree import File, Folder, Link, Node, Unsafe, is_zip, open_zip
 from grader.result import Note
 
@@ -25,6 +26,11 @@ class Found(Struct, eq=False):
 
 def is_clutter(node: Node) -> bool:
     return not isinstance(node, Unsafe) and (node.name.startswith(".") or node.name in _CLUTTER)
+
+
+def is_reference(node: Node, neighbours: Collection[str]) -> bool:
+    """Whether this is a course's folder of solutions, which is never anyone's work."""
+    return node.name == "reference" and "assignments.yaml" in neighbours
 
 
 def listed(names: Sequence[str]) -> str:
@@ -72,7 +78,7 @@ class Inventory:
 
     def _add(self, nodes: Sequence[Node], parent: PurePosixPath, zips: int) -> None:
         names = {node.name for node in nodes}
-        if parent.parts and names & _ENVIRONMENT_MARKS:
+        if parent.parts and names & _ENVIRONMENT_MARKS and not any(map(source_stem, names)):
             self.leave_out(parent, "a virtual environment")
             return
         self._seen += len(nodes)
@@ -86,7 +92,7 @@ class Inventory:
                 raise Refused(f"The zip entry {node.name} {node.reason}. Zip plain files from one folder.")
             if is_clutter(node):
                 self.leave_out(path, "hidden, or made by a tool")
-            elif node.name == "reference" and "assignments.yaml" in names:
+            elif is_reference(node, names):
                 self.leave_out(path, "the course's own solutions")
             elif isinstance(node, Link):
                 self.leave_out(path, "a link or special file, which is never followed")

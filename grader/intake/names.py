@@ -8,6 +8,7 @@ _SOURCE = re.compile(r"(.+?)(?:\.py|(\.ipynb))(?:\.py|\.txt)?", re.IGNORECASE)
 # What browsers and Canvas add to a name that is taken.
 _COPY_MARK = re.compile(r"(?: ?\(\d{1,3}\)|-\d{1,3}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$")
 LONGEST_NAME = 255
+OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
 
 class Likeness(IntEnum):
@@ -37,15 +38,16 @@ def module_named(name: str, modules: Collection[str]) -> tuple[str, Likeness] | 
     # An id such as "lab_1" may itself end in what looks like a copy mark.
     for spelling in (name.partition(".")[0], stem):
         for module in sorted(modules, key=lambda module: module != spelling):
-            if _letters(module) == _letters(spelling):
+            if letters(module) == letters(spelling):
                 return module, Likeness.SAME
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", stem)]
     if {"test", "tests"} & set(words):
         return None
     runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
-    inside = [module for module in modules if _letters(module) in runs]
+    inside = [module for module in modules if letters(module) in runs]
     return (inside[0], Likeness.CONTAINS) if len(inside) == 1 else None
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
+    """What is left of a name without case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", text.casefold())

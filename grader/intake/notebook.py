@@ -67,6 +67,7 @@ class _Converter:
     def _python_lines(self, number: int, text: str) -> list[str]:
         """Change only lines that Python rejects: "%" and "!=" may also begin a line of plain Python."""
         lines = (textwrap.dedent(text) if self._faulty_line(text) is not None else text).split("\n")
+        skipped = []
         while (at := self._faulty_line("\n".join(lines))) is not None and 0 <= at < len(lines):
             line = lines[at]
             if wrapped := _WRAPPED_CODE.fullmatch(line[:1000]):
@@ -74,9 +75,10 @@ class _Converter:
             elif _IPYTHON_ONLY.fullmatch(line[:200]):
                 indent = line[: len(line) - len(line.lstrip())]
                 lines[at] = f"{indent}pass  # {line.strip()}"
-                self.skipped.append(f"cell {number} line {at + 1}")
+                skipped.append(at + 1)
             else:
                 break
+        self.skipped += [f"cell {number} line {line}" for line in sorted(skipped)]
         for at, line in enumerate(lines):
             if re.fullmatch(r"from __future__ import [\w, ]+(#.*)?", line):
                 self.future_imports.append(line)

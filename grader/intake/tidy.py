@@ -6,14 +6,13 @@ from pathlib import Path, PurePosixPath
 
 from grader.intake import limits
 from grader.intake.choice import Chooser, Definitions
-from grader.intake.inventory import Found, Inventory
+from grader.intake.inventory import Found, Inventory, is_reference
 from grader.intake.limits import Refused, require_size
-from grader.intake.names import LONGEST_NAME, is_notebook, module_named, source_stem
+from grader.intake.names import LONGEST_NAME, OTHER_ARCHIVES, is_notebook, module_named, source_stem
 from grader.intake.tree import File, Folder, Node, is_zip, named_by_user
 from grader.submission import Submission
 
 _DATA = {".csv", ".tsv", ".txt", ".json", ".data", ".dat", ".names", ".npy", ".npz", ".arff"}
-_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 _IMPORT = re.compile(rb"\b(?:import|from)[ \t]+([\w., \t]{1,200})")
 
 
@@ -41,7 +40,7 @@ def tidy(
     chosen = chooser.choose()
     if not chosen:
         for found in inventory.files:
-            if found.file.name.lower().endswith(_OTHER_ARCHIVES):
+            if found.file.name.lower().endswith(OTHER_ARCHIVES):
                 raise Refused(f"{found.path} is a kind of archive that cannot be opened. Hand in a zip.")
     files = {f"{module}.py": chooser.source(found) for module, found in chosen.items()}
     _add_helpers(files, inventory, list(chosen.values()), modules)
@@ -56,8 +55,7 @@ def _imported_names(sources: Iterable[bytes]) -> set[str]:
 
 def _imported_neighbours(file: File, folder: Path, ignore: Collection[str]) -> list[Node]:
     unused = {n.name: n for n in Folder(folder.name, folder).children() if n.name not in (file.name, *ignore)}
-    if "assignments.yaml" in unused:
-        unused.pop("reference", None)
+    unused = {name: node for name, node in unused.items() if not is_reference(node, unused)}
     reached: list[Node] = [file]
     for node in reached:
         if isinstance(node, File) and node.size <= limits.NOTEBOOK_BYTES:

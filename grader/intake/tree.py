@@ -7,13 +7,15 @@ import stat
 import struct
 import unicodedata
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from grader.intake import limits
 from grader.intake.limits import Refused
+from grader.intake.names import LONGEST_NAME
 
 if TYPE_CHECKING:
     from zipfile import ZipInfo
@@ -29,10 +31,18 @@ class File(Struct):
     member: "ZipInfo | None" = None
 
     def read(self) -> bytes:
-        """At most `size` bytes, whatever a zip's data would expand to."""
+        """Bounded by `size`, whatever a zip's data would expand to."""
+        with self.open() as stream:
+            return stream.read(self.size + 1)  # past the end, so that the checksum is always tested
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[io.BufferedIOBase]:
         try:
             with _open(self.source) as stream:
-                return _unpack(stream, self.member, self.name) if self.member else stream.read(self.size)
+                if self.member:
+                    yield from _unpacking(stream, self.member, self.name)
+                else:
+                    yield stream
         except OSError as error:
             raise Refused(f"{self.name} cannot be read: {error.strerror}.") from None
 
@@ -130,6 +140,10 @@ def _place(member: "ZipInfo", source: Path | bytes) -> tuple[tuple[str, ...], No
     if absolute or ".." in parts:
         inside = () if absolute else parts[: parts.index("..")]
         return inside[: limits.FOLDER_DEPTH], Unsafe(path, "leads outside the zip")
+    if long := [at for at, part in enumerate(parts) if len(part) > LONGEST_NAME]:
+        return parts[: long[0]][: limits.FOLDER_DEPTH], Unsafe(
+            f"{parts[long[0]][:40]}...", "has too long a name"
+        )
     if len(parts) > limits.FOLDER_DEPTH:
         reason = f"is more than {limits.FOLDER_DEPTH} folders deep"
         return parts[: limits.FOLDER_DEPTH], Unsafe(parts[-1], reason)
@@ -140,13 +154,13 @@ def _place(member: "ZipInfo", source: Path | bytes) -> tuple[tuple[str, ...], No
     return parts[:-1], File(parts[-1], member.file_size, source, member)
 
 
-def _open(source: Path | bytes) -> BinaryIO:
+def _open(source: Path | bytes) -> io.BufferedIOBase:
     if isinstance(source, bytes):
         return io.BytesIO(source)
     return os.fdopen(os.open(source, os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0)), "rb")
 
 
-def _unpack(stream: BinaryIO, member: "ZipInfo", name: str) -> bytes:
+def _unpacking(stream: io.BufferedIOBase, member: "ZipInfo", name: str) -> Iterator[io.BufferedIOBase]:
     """Read one entry by its offset: `ZipFile` would list the whole class's zip again for each student."""
     import zipfile
 
@@ -158,6 +172,6 @@ def _unpack(stream: BinaryIO, member: "ZipInfo", name: str) -> bytes:
     try:
         stream.seek(member.header_offset)
         stream.seek(sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))), os.SEEK_CUR)
-        return zipfile.ZipExtFile(stream, "r", member).read(member.file_size + 1)
+        yield zipfile.ZipExtFile(stream, "r", member)
     except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError):
         raise Refused(f"{name} is damaged inside its zip. Make or download the zip again.") from None

@@ -1,0 +1,108 @@
+"""CSV files: read as people save them, and written so that no cell can become a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from grader.errors import UsageError
+from grader.files import write_whole
+from grader.intake.names import letters
+from grader.intake.tree import printable
+
+MAX_BYTES = 20_000_000
+_TITLE_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    header: list[str]
+    rows: dict[int, list[str]]  # by line number; each as long as the header
+
+    def column(self, *titles: str) -> int | None:
+        """The position of the first of these titles that the table has, however it is spelled."""
+        present = [letters(title) for title in self.header]
+        for title in map(letters, titles):
+            if present.count(title) > 1:
+                raise UsageError(f"{self.path} has two columns called {title!r}. Keep one of them.")
+            if title in present:
+                return present.index(title)
+        return None
+
+    def cell(self, line: int, column: int | None) -> str:
+        """On one line, and without the wrapping that keeps a spreadsheet from reading it as a formula."""
+        text = "" if column is None else " ".join(self.rows[line][column].split())
+        return printable(re.sub(r'^="(.*)"$', r"\1", text))
+
+    def fail(self, line: int, problem: str) -> NoReturn:
+        raise UsageError(f"{self.path}, line {line}: {problem}")
+
+
+def read_table(path: Path, titles: Collection[str], expected: str) -> Table:
+    """The header is the early row, under any usual separator, with the most of these titles."""
+    text = _read_text(path)
+    known = set(map(letters, titles))
+    opening = text[:100_000].splitlines(keepends=True)[:_TITLE_ROWS]
+    candidates = [
+        (len(known.intersection(map(letters, line.split(separator)))), at, separator)
+        for at, line in enumerate(opening)
+        for separator in ",;\t|"
+    ]
+    found, skipped, separator = max(candidates, key=lambda candidate: candidate[0], default=(0, 0, ","))
+    if not found:
+        raise UsageError(f"{path} has no header row that we know. {expected}")
+    body = io.StringIO(text[sum(map(len, opening[:skipped])) :], newline="")
+    reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
+    table, line = Table(path, [], {}), skipped + 1
+    try:
+        table.header.extend(title.strip() for title in next(reader))
+        width, line = len(table.header), skipped + reader.line_num + 1
+        for row in reader:
+            if any(cell.strip() for cell in row[width:]):
+                table.fail(line, f"more cells than the header has. Quote any text that holds {separator!r}.")
+            if any(cell.strip() for cell in row) and [cell.strip() for cell in row] != table.header:
+                table.rows[line] = (row + [""] * width)[:width]
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        table.fail(line, f"{error}. Look for a quotation mark that is not closed.")
+    return table
+
+
+def _read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise UsageError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
+        text = path.read_bytes().decode("utf-8-sig")
+        if "\0" in text:
+            raise UnicodeError
+        return text
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    except UnicodeError:
+        raise UsageError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+
+
+def parse_number(text: str) -> float | None:
+    """With a decimal point or comma. None for anything else, and for "1,000", which could be either."""
+    text = text.replace("\u2212", "-").replace(" ", "")
+    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", text) or re.fullmatch(r"[+-]?[1-9]\d*,\d{3}", text):
+        return None
+    return float(text.replace(",", "."))
+
+
+def write_table(path: Path, rows: Iterable[Sequence[str | float | None]], *, for_excel: bool = False) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    # Without the byte-order mark Excel garbles every name that is not ASCII.
+    write_whole(path, text.getvalue().encode("utf-8-sig" if for_excel else "utf-8"))
+
+
+def _inert(cell: str | float | None) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else f"{round(cell, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+    # Where the separator is a semicolon or a tab, a spreadsheet starts a new cell after one.
+    return cell if cell == "-" else re.sub(r'(^|[;\t\r\n])(?=[\s"]*[=+@-])', r"\1'", cell)

@@ -1,0 +1,209 @@
+import os
+import stat
+import zipfile
+
+import pytest
+
+from grader.errors import UsageError
+from grader.intake import Refused, limits, read_submission
+from tests.intake.downloads import notebook, write_files, zipped
+
+MODULES = ["naive_bayes", "decision_tree"]
+CODE, OTHER = b"def posterior(): return 1\n", b"def posterior(): return 2\n"
+STUB = b"def posterior():\n    raise NotImplementedError\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda files, **options: read_submission(write_files(tmp_path / "ines", files), MODULES, **options)
+
+
+def said(submission):
+    return "\n".join(note.text for note in submission.notes)
+
+
+def test_a_clean_folder_has_no_notes_and_keeps_its_bytes(read):
+    files = {"naive_bayes.py": b"# coding: latin-1\r\n'\xe9'", "pack/__init__.py": b"", "data/x.csv": b"1"}
+    submission = read(files | {".venv/pyvenv.cfg": b"", "report/x.json": b""}, ignore={".venv", "report"})
+    assert (submission.student, submission.files, submission.notes) == ("ines", files, [])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Naive_Bayes (2)-1.py",
+        "NaiveBayes.PY",
+        "naive bayes.py.txt",
+        "naive_bayes-0f8fad5b-d9cb-469f-a165-70867728950e.py",
+        "okaforNaiveBayesV2.py",
+        "a/b/naive_bayes.py",
+    ],
+)
+def test_a_renamed_module_is_found_and_the_guess_stated(read, name):
+    submission = read({name: CODE, "test_naive_bayes.md": b""})
+    assert submission.files == {"naive_bayes.py": CODE}
+    assert f"Took {name} as naive_bayes.py" in said(submission)
+
+
+def test_every_file_is_kept_or_named(read):
+    left = ["old/naive_bayes.py", "naive_bayes_backup.py", "essay.pdf", "old.zip", ".DS_Store"]
+    bulk = {f"env/lib/{n}.py": b"" for n in range(30)} | {"env/pyvenv.cfg": b""}
+    kept = {"naive_bayes.py": CODE, "decision_tree.py": b""}
+    submission = read(kept | dict.fromkeys(left, OTHER) | bulk | {"big.csv": bytes(limits.DATA_BYTES + 1)})
+    assert submission.files == kept
+    assert all(name in said(submission) for name in [*left, "big.csv", "(a virtual environment): env."])
+
+
+def test_work_inside_a_virtual_environment_s_own_folder_is_found(read):
+    assert read({"lab/pyvenv.cfg": b"", "lab/naive_bayes.py": CODE}).files == {"naive_bayes.py": CODE}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"naive_bayes.py": CODE, "naive_bayes (1).py": OTHER},
+        {"a/naive_bayes.py": CODE, "b/naive_bayes.py": OTHER},
+        {"naive_bayes.py": STUB, "mine/naive_bayes.py": CODE},
+        {"naive_bayes.py": STUB, "decision_tree.py": b"", "mine.zip": zipped({"naive_bayes.py": CODE})},
+        {"naive_bayes.py": STUB, "naive_bayes.ipynb": notebook(CODE.decode())},
+        {"a/naive_bayes.py": b"import u", "a/u.py": CODE, "b/decision_tree.py": b"", "b/u.py": OTHER},
+    ],
+)
+def test_a_real_ambiguity_is_refused(read, files):
+    with pytest.raises(UsageError, match="could"):
+        read(files)
+
+
+def test_an_untouched_template_beside_the_notebook_that_holds_the_work_is_ambiguous(read):
+    with pytest.raises(Refused, match=r"Untitled\.ipynb"):
+        read({"naive_bayes.py": STUB, "Untitled.ipynb": notebook(CODE.decode())})
+
+
+def test_equal_copies_are_no_ambiguity(read):
+    assert read({"naive_bayes.py": CODE, "naive_bayes-1.py": CODE}).files == {"naive_bayes.py": CODE}
+
+
+def test_a_module_is_recognised_by_what_it_defines(read):
+    files = {"hw1.py": CODE, "plot.py": b"def draw(): pass"}
+    assert read(files).files == {}
+    defines = {"naive_bayes": ["posterior"], "decision_tree": ["entropy"]}
+    assert read(files, defines=defines).files == {"naive_bayes.py": CODE, "plot.py": files["plot.py"]}
+
+
+def test_a_helper_gets_back_the_name_that_an_upload_changed(read):
+    assert read({"naive_bayes-1.py": b"import utils", "utils-1.py": CODE}).files["utils.py"] == CODE
+
+
+def test_a_lone_file_brings_what_it_imports(tmp_path):
+    files = {"naive_bayes.py": b"from a import f", "a.py": b"import os, b", "b.py": b""}
+    write_files(tmp_path, files | {"decision_tree.py": b"", "c.py": b""})
+    assert read_submission(tmp_path / "naive_bayes.py", MODULES).files == files
+
+
+@pytest.mark.parametrize("inside", ["", "copy/"])
+def test_the_reference_is_never_a_student_s_work(read, inside):
+    assert read({f"{inside}assignments.yaml": b"", f"{inside}reference/nb/naive_bayes.py": CODE}).files == {}
+
+
+def test_links_and_pipes_are_never_opened(read, tmp_path):
+    canary = write_files(tmp_path / "canary", {"naive_bayes.py": CODE})
+    folder = write_files(tmp_path / "ines", {})
+    (folder / "naive_bayes.py").symlink_to(canary / "naive_bayes.py")
+    (folder / "more").symlink_to(canary)
+    os.mkfifo(folder / "decision_tree.py")
+    submission = read({})
+    assert submission.files == {}
+    assert "never followed): decision_tree.py, more, naive_bayes.py" in said(submission)
+
+
+def link(name):
+    entry = zipfile.ZipInfo(name)
+    entry.external_attr = (stat.S_IFLNK | 0o777) << 16
+    return entry
+
+
+def with_directory_byte(offset, value):
+    content = bytearray(zipped({"naive_bayes.py": CODE}))
+    content[content.index(b"PK\1\2") + offset] = value
+    return bytes(content)
+
+
+def nested(depth):
+    return zipped({"a.zip": nested(depth - 1)} if depth > 1 else {"naive_bayes.py": CODE})
+
+
+@pytest.mark.parametrize(
+    ("reason", "content"),
+    [
+        ("damaged", lambda: nested(1)[:-30]),
+        ("damaged", lambda: with_directory_byte(16, 0)),
+        ("damaged", lambda: with_directory_byte(24, 3)),
+        ("encrypted", lambda: with_directory_byte(8, 1)),
+        ("unusual method", lambda: with_directory_byte(10, 9)),
+        ("outside", lambda: zipped({"naive_bayes.py": CODE, "a/../../x.py": b""})),
+        ("outside", lambda: zipped({"/naive_bayes.py": CODE})),
+        ("outside", lambda: zipped({"C:\\naive_bayes.py": CODE})),
+        ("is a link", lambda: zipped({link("naive_bayes.py"): b"canary"})),
+        ("other zips", lambda: nested(limits.ARCHIVE_DEPTH + 1)),
+        ("folders deep", lambda: zipped({"a/" * 2000 + "naive_bayes.py": CODE})),
+        ("limit of 1 MB", lambda: zipped({"naive_bayes.py": bytes(limits.SOURCE_BYTES + 1)})),
+        ("5,000 files", lambda: zipped({str(n): b"" for n in range(limits.FILES + 1)})),
+        ("50,000 entries", lambda: b"PK\1\2" * (limits.ARCHIVE_ENTRIES + 1)),
+    ],
+)
+def test_a_bad_zip_is_refused_with_its_reason(read, reason, content):
+    with pytest.raises(Refused, match=reason):
+        read({"work.zip": content()})
+
+
+def test_the_limit_on_unpacking_covers_all_zips_together(read, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
+    with pytest.raises(Refused, match="unpacked"):
+        read({"work.zip": zipped({f"{n}.zip": nested(1) for n in range(5)})})
+
+
+def test_the_deepest_allowed_zip_and_a_zipped_environment_s_links_are_accepted(read):
+    environment = {"env/pyvenv.cfg": b"", link("env/bin/python"): b"python3"}
+    content = zipped(environment | {"a.zip": nested(limits.ARCHIVE_DEPTH - 1)})
+    assert read({"work.zip": content}).files == {"naive_bayes.py": CODE}
+
+
+def test_an_archive_that_cannot_be_opened_is_not_a_zero(read):
+    with pytest.raises(Refused, match="Hand in a zip"):
+        read({"work.rar": b"Rar!"})
+
+
+@pytest.mark.parametrize(
+    ("cell", "skipped"),
+    [
+        ("%matplotlib inline\n!echo it's (\nx = 1", "cell 2 line 1, cell 2 line 2"),
+        ("files = !ls\nnp.sum?\npip install numpy\nx = 1", "cell 2 line 1, cell 2 line 2, cell 2 line 3"),
+        ("if True:\n    !ls\nx = 1", "cell 2 line 2"),
+        ("%%time\nx = 1", "cell 2 line 1"),
+        ("await f()\nx = 1", "cell 2 line 1"),
+        ("%time x = 1", None),
+        ("x = (7\n% 3)\nassert (x\n!= 2)", None),
+        ("%pwd\nx = '''\n%a\n'''.count('\\n%a')", "cell 2 line 1"),
+        ("    y = 0\n    x = 1", None),
+        (">>> if True:\n...     x = 1", None),
+        ("x = 1\nfrom __future__ import annotations\ny: Unknown = 2", None),
+        ("# coding: latin-1\nx = len('é')", None),
+    ],
+)
+def test_a_notebook_becomes_python(read, cell, skipped):
+    submission = read({"naive_bayes.ipynb": notebook(cell)})
+    names = {}
+    exec(submission.files["naive_bayes.py"], names)
+    assert names["x"] == 1
+    assert (f"not Python: {skipped}." in said(submission)) if skipped else len(submission.notes) == 1
+
+
+def test_a_cell_in_another_language_is_skipped_whole(read):
+    source = read({"naive_bayes.ipynb": notebook("%%bash\nx=2", "x = 1")}).files["naive_bayes.py"]
+    assert source.endswith(b"# %% cell 2\n# %%bash\n# x=2\n\n# %% cell 3\nx = 1\n")
+
+
+@pytest.mark.parametrize("content", [b"", b"[]", b'{"cells": 3}', b"[" * 5000, b"\xff"])
+def test_a_broken_notebook_is_refused(read, content):
+    with pytest.raises(Refused, match="not a readable notebook"):
+        read({"naive_bayes.ipynb": content})
