@@ -4,6 +4,8 @@ They are frozen and hold tuples, so that a figure which many students share is d
 In titles and captions, backticks mark code.
 """
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 
@@ -76,3 +78,9 @@ class Table(_Figure, frozen=True):
 
 
 Figure = Tree | Scatter | Lines | Table
+
+
+def regions(labels: Sequence[object], classes: Sequence[object], columns: int) -> tuple[str, ...]:
+    """A panel's regions, from the label of each cell: row by row, and the bottom row first."""
+    cells = "".join(str(classes.index(label)) if label in classes else "?" for label in labels)
+    return tuple(cells[start : start + columns] for start in range(0, len(cells), columns))[::-1]
