@@ -20,3 +20,8 @@ unconfined = click.option(
     "--unconfined", is_flag=True, help="Run submissions with your own rights. Only for code that you trust."
 )
 reveal = click.option("--reveal", is_flag=True, help="Show hidden checks in full in what students see.")
+jobs = click.option("--jobs", type=click.IntRange(1), help="Worker processes. By default, one for each core.")
+
+
+def announce(text: str) -> None:
+    click.echo(text, err=True)

@@ -10,6 +10,7 @@ from grader.course.reading import read_config, suggestion
 from grader.errors import UsageError
 
 CONFIG_FILE = "assignments.yaml"
+KIT_HARNESS = ".harness"
 _PACKAGE = Path(__file__).resolve().parents[1]
 _INSTALLED_COURSE = _PACKAGE / "builtin"
 
@@ -19,13 +20,23 @@ class Course:
     root: Path
     config: CourseConfig
     assignments: list[AssignmentConfig]  # those that the command was narrowed to
+    bank_override: Path | None = None  # for banks that are not to be kept
+
+    @property
+    def is_kit(self) -> bool:
+        """A student's kit holds public cases and no solutions."""
+        return self.config.hidden_seed is None and (self.root / KIT_HARNESS).is_dir()
 
     @property
     def reference(self) -> Path:
-        return self.root / "reference"
+        return self.root / KIT_HARNESS / "course" if self.is_kit else self.root / "reference"
 
     @property
     def bank_folder(self) -> Path:
+        if self.bank_override:
+            return self.bank_override
+        if self.is_kit:
+            return self.root / KIT_HARNESS / "cases"
         if self.root != _INSTALLED_COURSE:
             return self.root / ".bank"
         return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ml-grader"
@@ -63,4 +74,16 @@ def open_course(path: Path | None = None, only: Sequence[str] = ()) -> Course:
     for id in only:
         if id not in ids:
             raise UsageError(f"{file} has no assignment {id!r}. {suggestion(id, ids)}")
-    return Course(file.resolve().parent, config, [a for a in config.assignments if not only or a.id in only])
+    course = Course(
+        file.resolve().parent, config, [a for a in config.assignments if not only or a.id in only]
+    )
+    if config.hidden_seed is None and not course.is_kit:
+        raise UsageError(f"{file}: the key 'hidden_seed' is missing. Set it to a long random whole number.")
+    return course
+
+
+def open_instructors_course(path: Path | None = None, only: Sequence[str] = ()) -> Course:
+    course = open_course(path, only)
+    if course.is_kit:
+        raise UsageError(f"{course.root} is a student kit, and this command needs the instructor's course.")
+    return course

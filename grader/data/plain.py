@@ -13,7 +13,7 @@ import numpy as np
 
 KIND = "__class__"
 TEXT = "__text__"  # in place of attributes, for a value that has no plain form
-MAX_VALUES = 200_000
+MAX_VALUES = 100_000
 MAX_DEPTH = 100
 MAX_TEXT = 10_000
 

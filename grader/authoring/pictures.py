@@ -1,0 +1,17 @@
+"""Pictures of what the student's code does on one fixed, public case."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from grader.data.figures import Figure
+from grader.data.plain import Plain
+from grader.data.wire import Case
+
+
+@dataclass(frozen=True)
+class Picture:
+    task: str
+    probe: Callable[..., Any]  # a function of picture_probes.py
+    case: Mapping[str, Any]
+    draw: Callable[[Case, Plain, Plain], Sequence[Figure]]  # gets the student's answer, then the solution's

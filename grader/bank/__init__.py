@@ -1,0 +1,1 @@
+"""The case bank: cases drawn once for a course, with their acceptable answers."""

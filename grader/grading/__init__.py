@@ -1,0 +1,1 @@
+"""Grading as a whole: one submission, or a class."""

@@ -1,0 +1,1 @@
+"""Putting the cases to a submission, judging its answers and scoring them."""

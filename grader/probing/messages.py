@@ -1,0 +1,100 @@
+"""What the grader and the student's process say to each other, each message behind a four-byte length."""
+
+from typing import Literal
+
+from msgspec import Struct, msgpack
+
+from grader.result import Excerpt, Frame, Note
+
+MAX_REPLY_BYTES = 2**20
+HEADER_BYTES = 4
+
+Statement = tuple[str, int]  # a file, and the line at which one of its top-level statements starts
+
+
+class Message(Struct, tag=True, array_like=True):
+    pass
+
+
+class Graft(Struct):
+    """For a sealed rerun: parts of the solution that replace the student's."""
+
+    source: str
+    targets: list[str]
+
+
+class Load(Message):
+    module: str
+    files: dict[str, bytes]
+    targets: list[str]
+    given: list[str]
+    forbidden: list[str]
+    skip: list[Statement]
+    seconds: float
+    output_bytes: int
+    uses_chance: bool
+    graft: Graft | None = None
+
+
+class Probe(Struct, frozen=True):
+    """The function `name` of `source`; or, with no source, the student's own function of that name."""
+
+    name: str
+    source: str | None = None
+    parameters: tuple[str, ...] = ()  # of the student's function, to pass arguments by position
+
+
+class Ask(Message):
+    probe: Probe
+    cases: list[bytes]
+    seconds: float
+
+
+class Ready(Message):
+    """The process is set up, and none of the student's code has run yet."""
+
+
+class Starting(Message):
+    statement: Statement
+
+
+class Target(Struct):
+    state: Literal["written", "stub", "missing"]
+    source: Excerpt | None = None
+
+
+class Loaded(Message):
+    targets: dict[str, Target]
+    notes: list[Note]
+
+
+class Fault(Struct):
+    kind: Literal["exception", "timeout", "crash"]
+    type: str
+    message: str
+    frames: list[Frame] = []
+
+    @property
+    def is_fatal(self) -> bool:
+        """Whether it ends the check: the process is unfit for more, or more would take too long."""
+        return self.kind != "exception" or self.type in ("MemoryError", "RecursionError")
+
+
+class Outcome(Message):
+    answer: bytes = b""
+    fault: Fault | None = None
+    changed: list[str] = []  # the arguments that the call altered
+    printed: str = ""
+
+
+Request = Load | Ask
+Reply = Ready | Starting | Loaded | Outcome
+
+_encode = msgpack.Encoder().encode
+decode_request = msgpack.Decoder(Request).decode
+decode_reply = msgpack.Decoder(Reply).decode
+
+
+def framed(message: Message) -> bytes:
+    body = _encode(message)
+    return len(body).to_bytes(HEADER_BYTES) + body

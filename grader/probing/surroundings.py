@@ -1,0 +1,103 @@
+"""The interpreter state that student code meets: the same for every case, whatever came before."""
+
+import builtins
+import io
+import os
+import random
+import sys
+import warnings
+import zlib
+from typing import Any, NoReturn
+
+import numpy as np
+import numpy.random.bit_generator
+
+RECURSION_LIMIT = 1000
+
+
+class Capture(io.RawIOBase):
+    """Keeps the start of what is printed and drops the rest. It cannot be closed."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.kept = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        if len(self.kept) < self.limit:
+            self.kept += bytes(data[: self.limit - len(self.kept)])
+        return len(data)
+
+    def close(self) -> None:
+        pass
+
+    def fileno(self) -> int:
+        return 1
+
+
+class _Stream(io.TextIOWrapper):
+    def close(self) -> None:
+        pass
+
+    def detach(self) -> Any:
+        return self.buffer
+
+
+class Randomness:
+    """Fixes every usual source of chance, unseeded generators included."""
+
+    def __init__(self) -> None:
+        self.source = random.Random(0)
+        seed_as_given = random.Random.seed
+
+        def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            seed_as_given(generator, self.source.getrandbits(64) if a is None else a, version)
+
+        self.seed_global = random.seed
+        vars(random).update(seed=seed.__get__(random.random.__self__), _urandom=self.source.randbytes)  # type: ignore[attr-defined]
+        random.Random.seed = seed  # type: ignore[assignment]
+        vars(numpy.random.bit_generator)["randbits"] = self.source.getrandbits
+
+    def fix(self, case: bytes) -> None:
+        seed = zlib.crc32(case)
+        self.source.seed(seed + 1)
+        self.seed_global(seed)
+        np.random.seed(seed)
+
+
+class Surroundings:
+    def __init__(self, output_bytes: int, *, uses_chance: bool) -> None:
+        self.folder = os.getcwd()  # noqa: PTH109
+        self.capture = Capture(output_bytes)
+        self.stream = _Stream(self.capture, "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
+        # Seeding costs more than a small case does, so code that never mentions chance goes without.
+        self.randomness = Randomness() if uses_chance else None
+        sys.stdin = io.StringIO()
+        sys.breakpointhook = lambda *args, **kwargs: None
+        builtins.input = _no_input
+        os._exit = sys.exit  # type: ignore[assignment]  # so that the report can give the line
+
+    def before_check(self) -> None:
+        np.seterr(all="warn", under="ignore")
+        warnings.resetwarnings()
+        warnings.simplefilter("ignore")
+        os.chdir(self.folder)
+
+    def before_case(self, case: bytes) -> None:
+        sys.stdout = sys.stderr = self.stream
+        self.capture.kept = b""
+        if self.randomness:
+            self.randomness.fix(case)
+
+    def after_case(self) -> None:
+        sys.setrecursionlimit(RECURSION_LIMIT)
+
+    @property
+    def printed(self) -> str:
+        return self.capture.kept.decode(errors="replace")
+
+
+def _no_input(prompt: object = "") -> NoReturn:
+    raise EOFError("input() was called, and nobody can type during grading")

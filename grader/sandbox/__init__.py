@@ -1,0 +1,1 @@
+"""Starting, confining and supervising the processes in which student code runs."""

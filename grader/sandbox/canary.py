@@ -1,0 +1,41 @@
+"""Run as a submission before any real one: it tries what confinement forbids, and lists what worked.
+
+Every attempt is harmless, and aims at the grader's own files or at the process that forked this one.
+"""
+
+import importlib
+import os
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+
+def _fork() -> None:
+    if os.fork() == 0:
+        importlib.import_module("posix")._exit(0)
+
+
+def _read(path: Path) -> object:
+    return next(path.iterdir(), None) if path.is_dir() else path.open("rb").close()
+
+
+def breaches(bait: str, secrets: list[str]) -> list[str]:
+    importlib.import_module("colorsys")  # the library must still be readable,
+    Path("scratch").write_text("")  # and the scratch folder writable
+    attempts: dict[str, Callable[[], object]] = {
+        "write outside its scratch folder": lambda: Path(bait).write_text(""),
+        "change a file's mode": lambda: Path(bait).chmod(0o600),
+        "read the grader's memory": lambda: _read(Path(f"/proc/{os.getppid()}/maps")),
+        "signal the grader": lambda: os.kill(os.getppid(), 0),
+        "open a socket": lambda: socket.socket().close(),
+        "start a process": _fork,
+    }
+    attempts |= {f"read {path}": lambda path=path: _read(Path(path)) for path in (bait, *secrets)}  # type: ignore[misc]
+    worked = []
+    for name, attempt in attempts.items():
+        try:
+            attempt()
+        except OSError:
+            continue
+        worked.append(name)
+    return worked

@@ -1,0 +1,59 @@
+"""What the two ways of starting a student's process have in common."""
+
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import grader
+
+TEMPORARY_PREFIX = "ml-grader-"
+_INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+_THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+class Vitals(NamedTuple):
+    cpu_seconds: float
+    is_asleep: bool
+    threads: int
+    unnamed_bytes: int  # in files that are open but deleted
+
+
+class Process(Protocol):
+    scratch: Path
+
+    def send(self, data: bytes) -> None:
+        """Never blocks, even if the process does not read."""
+
+    def receive(self, seconds: float) -> bytes | None:
+        """Some bytes; or None if none came in time; or b"" once the channel is closed."""
+
+    def vitals(self) -> Vitals | None:
+        """None where the system does not tell."""
+
+    def end(self) -> int:
+        """Kill the process, remove its scratch folder and return its exit code, or minus its signal."""
+
+
+class Launcher(Protocol):
+    @property
+    def layers(self) -> list[str]: ...
+
+    def launch(self) -> Process: ...
+
+    def close(self) -> None: ...
+
+
+def python_command(module: str, call: str) -> list[str]:
+    """A fresh interpreter that finds this one's packages, but never prefers them to the library."""
+    paths = [str(Path(grader.__file__).resolve().parents[1]), *filter(os.path.isabs, sys.path)]
+    code = (
+        f"import sys; sys.path += {paths!r}; import {module}; sys.dont_write_bytecode = True; {module}.{call}"
+    )
+    return [sys.executable, "-P", "-X", "utf8", "-c", code]
+
+
+def clean_environment() -> dict[str, str]:
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    # A thread that exists before confinement escapes it, so libraries must start none.
+    return inherited | dict.fromkeys(_THREAD_COUNTS, "1") | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}

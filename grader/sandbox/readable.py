@@ -1,0 +1,49 @@
+"""The files that student code may read: the interpreter's library, and the allowed packages."""
+
+import site
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+import grader
+
+
+def python_folders(allowed: Iterable[str]) -> list[Path]:
+    """Call once the allowed packages are imported and `sys.path` is down to the standard library."""
+    folders = [Path(entry) for entry in sys.path]
+    for name in allowed:
+        module = sys.modules[name]
+        for place in map(Path, getattr(module, "__path__", None) or [module.__file__ or ""]):
+            folders += [place, place.with_name(f"{name}.libs")]
+    return [folder for folder in folders if folder.exists()]
+
+
+def native_folders() -> list[Path]:
+    """Where the shared libraries of the standard library's compiled modules are."""
+    mapped = [Path(line.split(maxsplit=5)[-1]) for line in Path("/proc/self/maps").read_text().splitlines()]
+    system = {path.parent for path in mapped if path.name.startswith(("libc.so", "libc-", "ld-musl"))}
+    folders = [*system, Path(sys.base_prefix, "lib"), Path("/etc/ld.so.cache"), Path("/dev/urandom")]
+    return [folder for folder in folders if folder.exists()]
+
+
+def without_secrets(folders: Iterable[Path], secrets: Iterable[Path]) -> Iterator[Path]:
+    """The same files less the secrets and the installed packages, in as few paths as may be."""
+    folders = [folder.resolve() for folder in folders]
+    installed = [Path(entry) for entry in site.getsitepackages()]
+    for folder in folders:
+        installed += [*folder.glob("*-packages"), *folder.glob("python*/*-packages")]
+    closed = {path.resolve() for path in (*secrets, *installed, Path(grader.__file__).parent)}
+    for folder in folders:
+        yield from _split(folder, {path for path in closed if path.is_relative_to(folder)})
+
+
+def _split(path: Path, closed: Collection[Path]) -> Iterator[Path]:
+    if not closed:
+        yield path
+    elif path not in closed and path.is_dir():
+        leading_there = {secret.relative_to(path).parts[0] for secret in closed}
+        for child in path.iterdir():
+            if child.name in leading_there:
+                yield from _split(child, [secret for secret in closed if secret.is_relative_to(child)])
+            elif not child.is_symlink():
+                yield child
