@@ -92,12 +92,17 @@ class Outline:
 
 def outline(result: Result) -> Outline:
     hidden = [check for task in result.tasks for check in task.checks if check.hidden]
-    self_check = all(check.status == "not_run" for check in hidden)
+    self_check = all(check.status == "not_run" and not check.cases for check in hidden)
     assignments = [_assignment(assignment, self_check) for assignment in result.assignments]
     tasks = [task for assignment in assignments for task in assignment.tasks]
     to_fix = sorted((t for t in tasks if t.result.status in ("failed", "not_attempted")), key=_urgency)
     notes = [*result.notes, *(note for assignment in result.assignments for note in assignment.notes)]
     return Outline(result, _total(result, tasks), assignments, tasks, to_fix, notes)
+
+
+def points_per_weight(task: TaskResult) -> float:
+    """The checks' own scores are rounded, so sums of them would drift from the task's."""
+    return task.max_score / (sum(check.weight for check in task.checks) or 1)
 
 
 def _urgency(task: TaskOutline) -> tuple[int, int, float]:
@@ -138,22 +143,24 @@ def _task(task: TaskResult, assignment: str, self_check: bool) -> TaskOutline:
     twins: dict[str, list[CheckResult]] = {}
     for check in sorted(task.checks, key=lambda check: check.hidden):
         twins.setdefault(check.id.removesuffix(".hidden"), []).append(check)
-    rows = [_row(checks, self_check) for checks in twins.values()]
+    unit = points_per_weight(task)
+    rows = [_row(checks, unit, self_check) for checks in twins.values()]
     _share_out_evidence(rows)
-    held = sum(row.marks.held for row in rows)
-    marks = Marks(task.score, task.max_score - held, held, task.status != "grader_error")
+    possible = round(task.max_score - sum(row.marks.held for row in rows), 2)
+    marks = Marks(task.score, possible, task.max_score - possible, task.status != "grader_error")
     return TaskOutline(task, visible(f"{assignment}.{task.id}"), task.target or task.id, marks, rows)
 
 
-def _row(checks: list[CheckResult], self_check: bool) -> Row:
+def _row(checks: list[CheckResult], unit: float, self_check: bool) -> Row:
     ran, score, possible, held = [], 0.0, 0.0, 0.0
     for check in checks:
+        points = check.weight * unit
         if self_check and check.hidden:
-            held += check.max_score
+            held += points
         else:
             ran.append(check)
-            score += check.score
-            possible += check.max_score
+            score += points if check.score else 0
+            possible += points
     statuses = {check.status for check in ran} or {"not_run"}
     status = next(status for status in _WORST_FIRST if status in statuses)
     return Row(checks, ran, Marks(score, possible, held, status != "grader_error"), status)

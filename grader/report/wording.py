@@ -1,6 +1,6 @@
 """The sentences that all views share. They are ASCII, and backticks mark code."""
 
-from grader.report.outline import Marks, Outline, Row, TaskOutline
+from grader.report.outline import Marks, Outline, Row, TaskOutline, points_per_weight
 from grader.report.text import count, listing, number
 from grader.result import Adjustment, Note
 
@@ -69,12 +69,12 @@ def explanations(task: TaskOutline) -> list[str]:
         return ["The grader itself failed here. That is not your fault, and this task has no mark yet."]
     if status == "not_attempted":
         return [f"`{task.name}` is missing, or still raises `NotImplementedError`."]
-    said = []
+    said, unit = [], points_per_weight(task.result)
     if task.blockers:
         what = "This task" if status == "blocked" else "Some checks"
         said.append(f"{what} cannot be judged, and cannot score, without a working {_names(task.blockers)}.")
     if task.carried_from:
-        kept = count(sum(check.score for check in checks if check.carried_forward), "point")
+        kept = count(unit * sum(c.weight for c in checks if c.carried_forward and c.score), "point")
         said.append(
             f"{kept} carried forward: checks that fail as handed in pass with a correct "
             f"{_names(task.carried_from)}. A mistake is charged once, where it is made."
@@ -83,10 +83,10 @@ def explanations(task: TaskOutline) -> list[str]:
         said.append(
             f"This may be failing only because of {_names(task.suspects)}. Fix that first, then check again."
         )
-    if withheld := sum(check.max_score for check in checks if check.withheld):
+    if withheld := unit * sum(check.weight for check in checks if check.withheld):
         said.append(
-            f"{count(withheld, 'point')} withheld: some checks passed that a fixed answer could pass too. "
-            "They count once your values are right on varied inputs."
+            f"{count(withheld, 'point')} withheld: the checks that passed could be passed by fixed answers too. "
+            "They count once your values pass a check on unseen cases."
         )
     if status == "failed" and any(check.status == "not_run" for check in checks):
         said.append(

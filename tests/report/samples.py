@@ -38,6 +38,7 @@ def check(id, status="passed", points=2.0, **fields):
     earned = points if status == "passed" and not fields.get("withheld") else 0.0
     rule = f"The `{id.removesuffix('.hidden')}` rule holds."
     hidden = id.endswith(".hidden")
+    fields = {"weight": points, "cases": 10} | fields
     return CheckResult(
         id=id, rule=rule, status=status, hidden=hidden, score=earned, max_score=points, **fields
     )
@@ -102,7 +103,7 @@ def perfect(**fields):
 
 
 def self_check():
-    hidden = check("basic.hidden", "not_run", points=3)
+    hidden = check("basic.hidden", "not_run", points=3, cases=0)
     return result(
         task("entropy", "failed", check("basic", "failed", failure=NATS), hidden),
         task(

@@ -6,6 +6,7 @@ import click
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from grader.report.terminal import render_terminal
 from grader.report.text import number
@@ -64,6 +65,18 @@ def test_a_self_check_and_a_grader_error_claim_no_grade():
     )
     assert "Score" not in plain(samples.broken()) and "not your fault" in plain(samples.broken())
     assert plain(samples.perfect()).endswith("Score: 4 / 4\nEvery task passed.")
+
+
+def test_hidden_checks_that_grading_skipped_do_not_make_it_a_self_check():
+    untouched = samples.result(samples.task("a", "not_attempted", samples.check("c.hidden", "not_run")))
+    assert "Score: 0 / 2\n" in plain(untouched)
+
+
+def test_rounded_checks_leave_a_clean_self_check_with_full_marks():
+    checks = [samples.check(f"c{index}", points=0.33) for index in range(3)]
+    checks += [samples.check(f"c{index}.hidden", "not_run", 0.33, cases=0) for index in range(3)]
+    task = replace(samples.task("a", "passed", *checks), score=1, max_score=2)
+    assert "public checks: 1 / 1. Hidden checks hold another 1 point;" in plain(samples.result(task))
 
 
 PIECES = [":", "::", "#", "##[", "[", "error", " ", "\n", "\r", "\x85", "\u3000", "\x1b[2J", "word " * 7]
