@@ -1,4 +1,4 @@
-"""The tests that an audit puts the checks to. Each runs in a worker and returns what is wrong, if anything."""
+"""The tests that an audit puts the checks to. Each runs in a worker and returns what is wrong."""
 
 from dataclasses import dataclass
 from typing import ClassVar

@@ -54,7 +54,7 @@ class _TaskBuilder:
     def build(self) -> StoredTask:
         ids = [check.id for check in self.checks]
         if not ids:
-            raise UsageError(f"{self.place} has no check. Add a `Task` for it to the assignment's checks.py.")
+            raise UsageError(f"{self.place} has no check. Add a `Task` for it to checks.py.")
         for name in sorted({*self.task.hidden, *self.task.public} - set(ids)):
             raise UsageError(f"{self.place} has no check {name!r}. {suggestion(name, ids)}")
         for check in self.checks:

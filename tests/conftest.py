@@ -1,0 +1,66 @@
+import contextlib
+import fcntl
+import shutil
+from pathlib import Path
+
+import pytest
+
+from grader.bank.store import open_banks
+from grader.course.location import builtin_root, open_course
+from grader.grading.grader import Grader
+from grader.sandbox.opening import open_launcher, prove_confinement, settings_for
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory, worker_id):
+    """One folder for all the test processes of this run."""
+    base = tmp_path_factory.getbasetemp()
+    return base if worker_id == "master" else base.parent
+
+
+@contextlib.contextmanager
+def one_at_a_time(lock):
+    with lock.open("w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+@pytest.fixture(scope="session")
+def builtin_course(shared_folder):
+    """The built-in course, with its banks drawn."""
+    course = open_course(builtin_root())
+    with one_at_a_time(shared_folder / "builtin.lock"):
+        open_banks(course)
+    return course
+
+
+@pytest.fixture(scope="session")
+def toy_course(shared_folder):
+    """A small course with short time limits, for tests of the harness itself. Do not change it: copy it."""
+    root = shared_folder / "toy"
+    with one_at_a_time(shared_folder / "toy.lock"):
+        if not root.exists():
+            shutil.copytree(Path(__file__).with_name("toy"), root)
+        course = open_course(root)
+        open_banks(course)
+    return course
+
+
+@contextlib.contextmanager
+def grader_for(course):
+    settings = settings_for(course, confine=True)
+    with open_launcher(settings) as launcher:
+        prove_confinement(launcher, settings)
+        yield Grader(course, open_banks(course), launcher)
+
+
+@pytest.fixture(scope="session")
+def builtin_grader(builtin_course):
+    with grader_for(builtin_course) as grader:
+        yield grader
+
+
+@pytest.fixture(scope="session")
+def toy_grader(toy_course):
+    with grader_for(toy_course) as grader:
+        yield grader
