@@ -10,7 +10,7 @@ from grader.gradebook.table import parse_number, write_table
 from grader.gradebook.upload import Grade, rescaling
 from grader.intake import Attention
 from grader.intake.inventory import listed
-from grader.intake.names import letters
+from grader.intake.names import letters, spelled_in
 
 
 def choose_column(roster: Roster, wanted: str | None, titles: Sequence[str]) -> int | None:
@@ -36,9 +36,7 @@ def _is_called(header: str, name: str) -> bool:
 
 
 def _mentions(header: str, title: str) -> bool:
-    """As whole words, so that "Lab 1" is not found in "Lab 12"."""
-    words = [letters(word) for word in header.rpartition("(")[0].replace("_", " ").split()]
-    return any("".join(words[a:b]) == letters(title) for b in range(len(words) + 1) for a in range(b))
+    return spelled_in(title, [letters(word) for word in header.replace("_", " ").split()[:-1]])
 
 
 def no_column(roster: Roster) -> Attention:

@@ -64,7 +64,7 @@ def read_table(path: Path, titles: Collection[str], expected: str) -> Table:
         for row in reader:
             if any(cell.strip() for cell in row[width:]):
                 table.fail(line, f"more cells than the header has. Quote any text that holds {separator!r}.")
-            if any(cell.strip() for cell in row) and [cell.strip() for cell in row] != table.header:
+            if any(map(letters, row)) and [cell.strip() for cell in row] != table.header:
                 table.rows[line] = (row + [""] * width)[:width]
             line = skipped + reader.line_num + 1
     except csv.Error as error:

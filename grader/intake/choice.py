@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 
+from msgspec import Struct
+
 from grader.intake import limits
 from grader.intake.inventory import Found, Inventory, listed
 from grader.intake.limits import Refused
@@ -10,14 +12,22 @@ from grader.intake.names import is_notebook, module_named, source_stem
 
 # By assignment id, the functions and classes that its module defines at the top level.
 Definitions = Mapping[str, Collection[str]]
-Rank = tuple[int, ...]  # the lowest is the likeliest
-_STUB = b"raise NotImplementedError"
+Ranked = dict[Found, tuple[int, ...]]  # the lowest is the likeliest
+_DEFINITION = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:def|class)[ \t]+(\w+)")
+_DEFINITION_IN_JSON = re.compile(rb'(?:"|\\n)(?:def|class) +(\w+)')
+_COPIES_COMPARED = 8
+
+
+class _Outline(Struct):
+    defined: set[str]
+    stubs: int
 
 
 class Chooser:
     def __init__(self, inventory: Inventory, modules: Sequence[str], defines: Definitions) -> None:
         self.inventory, self.modules, self.defines = inventory, modules, defines
         self._notebooks: dict[Found, tuple[bytes, list[str]]] = {}
+        self._outlines: dict[Found, _Outline] = {}
 
     def choose(self) -> dict[str, Found]:
         # Zips stay shut once every module is found: one beside finished work is an old copy, or data.
@@ -34,40 +44,40 @@ class Chooser:
         return chosen
 
     def source(self, found: Found) -> bytes:
+        content = self.inventory.read(found, _size_limit(found))
         if not is_notebook(found.file.name):
-            return self.inventory.read(found, limits.SOURCE_BYTES)
+            return content
         from grader.intake.notebook import notebook_source
 
         if found not in self._notebooks:
-            content = self.inventory.read(found, limits.NOTEBOOK_BYTES)
             self._notebooks[found] = notebook_source(str(found.path), content)
         return self._notebooks[found][0]
 
-    def _by_name(self) -> dict[str, dict[Found, Rank]]:
-        named: dict[str, dict[Found, Rank]] = {module: {} for module in self.modules}
+    def _by_name(self) -> dict[str, Ranked]:
+        named: dict[str, Ranked] = {module: {} for module in self.modules}
         for found in self.inventory.files:
             if match := module_named(found.file.name, self.modules):
                 named[match[0]][found] = (match[1], *_remoteness(found))
         return named
 
-    def _by_content(self, module: str, others: list[Found]) -> dict[Found, Rank]:
-        if wanted := {name.encode() for name in self.defines.get(module, ())}:
-            others = [found for found in others if 2 * len(wanted & self._defined(found)) > len(wanted)]
+    def _by_content(self, module: str, others: list[Found]) -> Ranked:
+        if wanted := set(self.defines.get(module, ())):
+            others = [
+                found for found in others if 2 * len(wanted & self._outline(found).defined) > len(wanted)
+            ]
         elif len(self.modules) > 1 or len(others) > 1:
             return {}
         return {found: _remoteness(found) for found in others}
 
-    def _has_finished_file(self, ranked: dict[Found, Rank]) -> bool:
-        return bool(ranked) and _STUB not in self.source(min(ranked, key=ranked.__getitem__))
+    def _has_finished_file(self, ranked: Ranked) -> bool:
+        return bool(ranked) and not self._outline(min(ranked, key=ranked.__getitem__)).stubs
 
-    def _best(self, module: str, ranked: dict[Found, Rank], others: list[Found]) -> Found:
+    def _best(self, module: str, ranked: Ranked, others: list[Found]) -> Found:
         best, *rest = sorted(ranked, key=lambda found: (ranked[found], found.file.name != f"{module}.py"))
-        rivals = [
-            found
-            for found in dict.fromkeys(rest + others)
-            if (ranked.get(found) == ranked[best] and self.source(found) != self.source(best))
-            or self._is_further_along(found, best)
-        ]
+        rivals = [found for found in rest if ranked[found] == ranked[best]]
+        if len(rivals) <= _COPIES_COMPARED:
+            rivals = [found for found in rivals if self.source(found) != self.source(best)]
+        rivals = rivals or [f for f in dict.fromkeys(rest + others) if self._is_further_along(f, best)]
         if rivals:
             paths = listed([str(found.path) for found in (best, *rivals)])
             raise Refused(f"Different files could each be {module}.py: {paths}. Keep only the one to grade.")
@@ -75,20 +85,22 @@ class Chooser:
 
     def _is_further_along(self, found: Found, best: Found) -> bool:
         """Whether the better-named file may be the template, with the real work in this one."""
+        template = self._outline(best)
+        if not template.stubs or not template.defined:
+            return False
         return (
-            _STUB in self.source(best)
-            and set() < self._defined(best) <= self._defined(found)
-            and self.source(found).count(_STUB) < self.source(best).count(_STUB)
+            template.defined <= self._outline(found).defined and self._outline(found).stubs < template.stubs
         )
 
-    def _defined(self, found: Found) -> set[bytes]:
-        try:
-            source = self.source(found)
-        except Refused:
-            if found.zips:  # a damaged zip is refused, but a stray broken notebook is only left out
-                raise
-            return set()
-        return set(re.findall(rb"(?m)^(?:\xef\xbb\xbf)?(?:def|class)[ \t]+(\w+)", source))
+    def _outline(self, found: Found) -> _Outline:
+        """By pattern: the file may not parse, and most that are looked at are never used."""
+        if found not in self._outlines:
+            limit = _size_limit(found)
+            content = self.inventory.read(found, limit) if found.file.size <= limit else b""
+            names = (_DEFINITION_IN_JSON if is_notebook(found.file.name) else _DEFINITION).findall(content)
+            stubs = content.count(b"raise NotImplementedError")
+            self._outlines[found] = _Outline({name.decode() for name in names}, stubs)
+        return self._outlines[found]
 
     def _state(self, module: str, found: Found, *, by_name: bool) -> None:
         file = f"{module}.py"
@@ -103,5 +115,9 @@ class Chooser:
                 )
 
 
-def _remoteness(found: Found) -> Rank:
+def _size_limit(found: Found) -> int:
+    return limits.NOTEBOOK_BYTES if is_notebook(found.file.name) else limits.SOURCE_BYTES
+
+
+def _remoteness(found: Found) -> tuple[int, ...]:
     return found.zips, is_notebook(found.file.name), len(found.path.parts)

@@ -1,8 +1,9 @@
 """What a file's name says about which assignment it is."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from enum import IntEnum
+from itertools import accumulate
 
 _SOURCE = re.compile(r"(.+?)(?:\.py|(\.ipynb))(?:\.py|\.txt)?", re.IGNORECASE)
 # What browsers and Canvas add to a name that is taken.
@@ -43,9 +44,15 @@ def module_named(name: str, modules: Collection[str]) -> tuple[str, Likeness] | 
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", stem)]
     if {"test", "tests"} & set(words):
         return None
-    runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
-    inside = [module for module in modules if letters(module) in runs]
+    inside = [module for module in modules if spelled_in(module, words)]
     return (inside[0], Likeness.CONTAINS) if len(inside) == 1 else None
+
+
+def spelled_in(name: str, words: Sequence[str]) -> bool:
+    """Whether whole words in a row spell the name, so that "lab 1" is not found in "lab 12"."""
+    wanted, text = letters(name), "".join(words)
+    breaks = {0, *accumulate(map(len, words))}
+    return any(text.startswith(wanted, at) and at + len(wanted) in breaks for at in breaks)
 
 
 def letters(text: str) -> str:

@@ -139,7 +139,7 @@ def _place(member: "ZipInfo", source: Path | bytes) -> tuple[tuple[str, ...], No
     absolute = bool(parts) and (path.startswith("/") or path[1:3] == ":/")
     if absolute or ".." in parts:
         inside = () if absolute else parts[: parts.index("..")]
-        return inside[: limits.FOLDER_DEPTH], Unsafe(path, "leads outside the zip")
+        return inside[: limits.FOLDER_DEPTH], Unsafe(path[:LONGEST_NAME], "leads outside the zip")
     if long := [at for at, part in enumerate(parts) if len(part) > LONGEST_NAME]:
         return parts[: long[0]][: limits.FOLDER_DEPTH], Unsafe(
             f"{parts[long[0]][:40]}...", "has too long a name"

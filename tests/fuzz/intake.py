@@ -5,6 +5,7 @@ python -m tests.fuzz.intake -max_total_time=120 -timeout=10
 
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import atheris
@@ -53,6 +54,7 @@ def seeds(folder):
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "Duplicate name")
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         (scratch / "corpus").mkdir()

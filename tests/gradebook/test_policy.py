@@ -89,7 +89,7 @@ def test_a_faulty_adjustment_stops_the_run_before_grading(tmp_path, text, messag
     "text",
     [
         "\ufeffName,ID\r\nAna Ruiz,0041\r\n",
-        "Class list, by name\n\nNAME ; Student_ID;\n;;\n Ana  Ruiz ;0041;\n",
+        "Class list, by name\n\nNAME ; Student_ID;\n;;\n Ana  Ruiz ;0041;\n---\n",
         'sep=\t\n"First name"\t"Surname"\t"SID"\nAna\tRuiz\t="0041"\nAna\tRuiz\t0041\n',
     ],
 )
