@@ -1,0 +1,1 @@
+"""Every right answer to each task, and the working behind it."""

@@ -1,0 +1,169 @@
+"""Inputs for the decision tree tasks. By default they are plain: a stratum asks for its own difficulty."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from ..shared.strategies import ANY_LABELS, INDEX_LABELS, Array, labels, lists_of, measurements, weights
+
+Arguments = dict[str, Any]
+Span = tuple[int, int]
+
+KINDS = ("unordered", "binary", "ordered", "continuous")
+ODD_LABELS = [names for names in ANY_LABELS if names not in INDEX_LABELS]
+PLAIN_GRIDS = [(0.0, 1.0), (1.0, 0.5), (0.0, 2.5)]
+ODD_GRIDS = [(1.0, 1e-4), (0.0, 1e-7), (1e6, 0.03125), (-5.0, 0.125), (-3e4, 2500.0)]
+CODES = [[0, 1, 2, 3, 4, 5], [3, 1, 8, 4, 12, 10], [2, 5, 1, 0, 9, 7]]
+TOTALS = (None, 1, 2000)
+
+
+@st.composite
+def label_sets(
+    draw: st.DrawFn,
+    rows: Span = (3, 16),
+    classes: Span = (2, 2),
+    names: list[list[Any]] = INDEX_LABELS,
+    totals: tuple[float | None, ...] = (),
+) -> Arguments:
+    """`y`, and `weights` if any totals are given."""
+    count = draw(st.integers(*rows))
+    case = {"y": draw(labels(count, classes, names))}
+    if totals:
+        case["weights"] = draw(weights(count, totals).filter(lambda drawn: len(set(drawn)) > 1))
+    return case
+
+
+@st.composite
+def parted(draw: st.DrawFn, labelled: st.SearchStrategy[Arguments]) -> Arguments:
+    """Labels with a mask `left` that leaves neither side empty."""
+    case = draw(labelled)
+    rows = len(case["y"])
+    left = np.array(draw(st.permutations(range(rows)))) < draw(st.integers(1, rows - 1))
+    return {"y": case["y"], "left": left} | case
+
+
+@st.composite
+def codes(draw: st.DrawFn, rows: int, distinct: Span, names: list[list[Any]] = CODES) -> Array:
+    return draw(labels(rows, distinct, names)).astype(float)
+
+
+@st.composite
+def spread(draw: st.DrawFn, rows: int, grids: list[tuple[float, float]] = PLAIN_GRIDS) -> Array:
+    """A continuous column without repeats, in any order."""
+    origin, step = draw(st.sampled_from(grids))
+    return np.round(origin + step * np.array(draw(st.permutations(range(rows + 3)))[:rows]), 9)
+
+
+def column(rows: int, kind: str, grids: list[tuple[float, float]] = PLAIN_GRIDS) -> st.SearchStrategy[Array]:
+    if kind == "continuous":
+        return spread(rows, grids)
+    return codes(rows, (2, 2), INDEX_LABELS) if kind == "binary" else codes(rows, (3, 4))
+
+
+def features(kind: str, values: st.SearchStrategy[Array]) -> st.SearchStrategy[Arguments]:
+    return st.fixed_dictionaries({"values": values, "kind": st.just(kind)})
+
+
+def continuous_values(grids: list[tuple[float, float]]) -> st.SearchStrategy[Arguments]:
+    return features("continuous", st.integers(3, 24).flatmap(lambda rows: spread(rows, grids)))
+
+
+def repeating_values() -> st.SearchStrategy[Arguments]:
+    drawn = st.integers(3, 12).flatmap(lambda rows: measurements(rows, PLAIN_GRIDS))
+    varied = drawn.filter(lambda values: len(set(values)) > 1)
+    return features("continuous", varied.map(lambda values: np.append(values, values[:2])))
+
+
+def coded_values(kind: str, distinct: Span) -> st.SearchStrategy[Arguments]:
+    return features(kind, st.integers(distinct[1], 12).flatmap(lambda rows: codes(rows, distinct)))
+
+
+@st.composite
+def tables(
+    draw: st.DrawFn,
+    labelled: st.SearchStrategy[Arguments],
+    kinds: Sequence[str] = ("continuous",),
+    columns: Span = (1, 2),
+    grids: list[tuple[float, float]] = PLAIN_GRIDS,
+    **settings: Sequence[Any],
+) -> Arguments:
+    """Labels with `X` and `kinds`, and one of the listed values of each setting. kinds[0] always occurs."""
+    case = draw(labelled)
+    others = draw(lists_of(st.sampled_from(kinds), draw(st.integers(*columns)) - 1))
+    chosen = list(draw(st.permutations([kinds[0], *others])))
+    X = np.column_stack([draw(column(len(case["y"]), kind, grids)) for kind in chosen])
+    picked = {name: draw(st.sampled_from(options)) for name, options in settings.items()}
+    return {"X": X, "y": case["y"], "kinds": chosen} | case | picked
+
+
+def without_conflicts(case: Arguments) -> Arguments:
+    """Give equal rows one label, so that an impure node always has a candidate."""
+    _, first, group = np.unique(case["X"], axis=0, return_index=True, return_inverse=True)
+    return case | {"y": case["y"][first][group.ravel()]}
+
+
+@st.composite
+def grouped_codes(draw: st.DrawFn) -> Arguments:
+    """An unordered column whose labels put two or more codes on each side, beside a column of noise."""
+    values = draw(codes(draw(st.integers(6, 10)), (4, 5)))
+    group = draw(st.permutations(sorted(set(values))))[:2]
+    order = draw(st.permutations([0, 1]))
+    X = np.column_stack([values, draw(spread(len(values)))])[:, order]
+    kinds = [("unordered", "continuous")[j] for j in order]
+    return {"X": X, "y": np.isin(values, group).astype(int), "kinds": kinds}
+
+
+@st.composite
+def with_queries(draw: st.DrawFn, training: st.SearchStrategy[Arguments], nudged: bool = False) -> Arguments:
+    """Add `queries`: the training rows, shuffled, and new rows made of their values or of nearby ones."""
+    case = draw(training)
+    X = case["X"]
+    mixed = np.column_stack([draw(st.permutations(values.tolist()))[:5] for values in X.T])
+    if nudged:
+        steps = [[0.25, -0.25, 0.5, 99, -99] if kind == "continuous" else [0, 1] for kind in case["kinds"]]
+        steps = [[0] if kind == "binary" else step for kind, step in zip(case["kinds"], steps, strict=True)]
+        mixed = mixed + np.column_stack([draw(lists_of(st.sampled_from(step), len(mixed))) for step in steps])
+    return case | {"queries": np.vstack([mixed, X[draw(st.permutations(range(len(X))))]])}
+
+
+@st.composite
+def folded(
+    draw: st.DrawFn,
+    even: bool = True,
+    classes: Span = (2, 2),
+    names: list[list[Any]] = INDEX_LABELS,
+    columns: Span = (1, 2),
+    folds: Span = (2, 6),
+) -> Arguments:
+    """`X`, `y` and `k`, with folds of one size or of two."""
+    k = draw(st.integers(*folds))
+    rows = k * draw(st.integers(2, 4 if k < 6 else 2)) + (0 if even else draw(st.integers(1, k - 1)))
+    case = draw(tables(label_sets((rows, rows), classes, names), columns=columns))
+    return {"X": case["X"], "y": case["y"], "k": k}
+
+
+@st.composite
+def column_depths(draw: st.DrawFn) -> Arguments:
+    """Depths for a model that looks at its first `depth` columns."""
+    case = draw(folded(draw(st.booleans()), (2, 3), columns=(3, 3), folds=(2, 4)))
+    return case | {"depths": [1, 2, 3]}
+
+
+@st.composite
+def scripted_depths(draw: st.DrawFn, shuffled: bool = False, winners: int = 1) -> Arguments:
+    """`guesses` for each depth, of which `winners` make the fewest errors. Accuracies are exact in floats."""
+    k = draw(st.sampled_from([2, 4]))
+    rows = draw(st.sampled_from([8, 16]))
+    y = draw(labels(rows, (2, 2), INDEX_LABELS))
+    pool = draw(st.sampled_from([range(1, 7), [1, 2, 4, 8, 16, 32], [2, 3, 9, 10, 25, 100]]))
+    depths = list(draw(st.permutations(pool)))[: winners + draw(st.integers(2, 3))]
+    assume(not shuffled or depths != sorted(depths))
+    depths = depths if shuffled else sorted(depths)
+    best = draw(st.permutations(sorted(depths)[1:]))[:winners]
+    fewest = draw(st.integers(0, rows - 4))
+    errors = [fewest + (0 if depth in best else draw(st.integers(1, 4))) for depth in depths]
+    wrong = np.array([np.array(draw(st.permutations(range(rows)))) < count for count in errors])
+    return {"y": y, "guesses": np.where(wrong, 1 - y, y), "depths": depths, "k": k}
