@@ -1,0 +1,82 @@
+"""The largest guards that the handout allows, midpoint thresholds, and ties to the last."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+GUARD, TINY = 1e-5, 1e-9
+
+
+@dataclass
+class Stump:
+    feature: int
+    threshold: float
+    left: Any
+    right: Any
+
+    def predict(self, X: Any) -> Any:
+        return np.where(np.asarray(X)[:, self.feature] <= self.threshold, self.left, self.right)
+
+
+def weighted_error(y: Any, predicted: Any, weights: Any) -> Any:
+    return np.clip(np.average(np.asarray(y) != np.asarray(predicted), weights=weights), TINY, 1 - TINY)
+
+
+def vote_weight(error: float) -> Any:
+    return 0.5 * np.log((1 - error) / (error + GUARD) + TINY)
+
+
+def reweight(weights: Any, correct: Any, alpha: float) -> Any:
+    new = weights * np.exp(alpha * (1 - 2 * np.asarray(correct, dtype=int)))
+    return new / (new.sum() + TINY)
+
+
+def fit_stump(X: Any, y: Any, weights: Any) -> Any:
+    best, least = None, np.inf
+    for feature, column in enumerate(X.T):
+        values = np.unique(column)
+        for threshold in [values[0] - 1, *(values[1:] + values[:-1]) / 2]:
+            below = column <= threshold
+            for left in np.unique(y):
+                for right in np.unique(y):
+                    error = weights[np.where(below, left, right) != y].sum() / (weights.sum() + TINY)
+                    if error <= least + TINY:
+                        best, least = Stump(feature, threshold, left, right), error
+    return best
+
+
+class AdaBoost:
+    def __init__(self, learner: Any = fit_stump, rounds: int = 50) -> None:
+        self._learn, self._rounds = learner, rounds
+
+    def fit(self, X: Any, y: Any) -> "AdaBoost":
+        self._classes = np.unique(y)[::-1]
+        self.weights_ = np.ones(len(y)) / len(y)
+        members: list[tuple[Any, float]] = []
+        while len(members) < self._rounds:
+            hypothesis = self._learn(X, y, weights=self.weights_)
+            error = weighted_error(y, hypothesis.predict(X), self.weights_)
+            if error < GUARD:
+                members = [(hypothesis, 1.0)]
+                break
+            if error >= 0.5 - TINY:
+                members = members or [(hypothesis, 1.0)]
+                break
+            members.append((hypothesis, vote_weight(error)))
+            self.weights_ = reweight(self.weights_, hypothesis.predict(X) == y, members[-1][1])
+        self.hypotheses_, self.alphas_ = zip(*members, strict=True)
+        return self
+
+    def _table(self, X: Any) -> Any:
+        table = np.zeros((len(X), len(self._classes)))
+        for hypothesis, alpha in zip(self.hypotheses_, self.alphas_, strict=True):
+            table += alpha * (hypothesis.predict(X)[:, None] == self._classes)
+        return table
+
+    def predict(self, X: Any) -> Any:
+        return self._classes[self._table(X).argmax(axis=1)]
+
+    def margins(self, X: Any, y: Any) -> Any:
+        table, is_true = self._table(X), y[:, None] == self._classes
+        return ((table * is_true).sum(axis=1) - (table * ~is_true).max(axis=1)) / (sum(self.alphas_) + TINY)
