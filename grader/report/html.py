@@ -1,16 +1,38 @@
 """One submission's report, as a self-contained page."""
 
+from functools import lru_cache
+
 from markupsafe import Markup
 
-from grader.report.drawing import draw
-from grader.report.outline import TaskOutline, outline
-from grader.report.pages import render_page
+from grader.data.figures import Figure
+from grader.report import geometry, wording
+from grader.report.outline import Row, TaskOutline, outline
+from grader.report.pages import TEMPLATES, render_page
+from grader.report.text import count
 from grader.result import Result
 
 
 def render_report(result: Result, *, staff: bool = False) -> str:
     """The page shows all that `result` holds, so a student's is made from `result.for_student()`."""
-    return render_page("report.html", report=outline(result), staff=staff, listing=_listing, draw=draw)
+    return render_page("report.html", report=outline(result), staff=staff)
+
+
+@lru_cache(maxsize=256)
+def draw(figure: Figure) -> Markup:
+    """As inline SVG, or a table."""
+    template = TEMPLATES.get_template(f"figures/{type(figure).__name__.lower()}.html")
+    return Markup(template.render(figure=figure, geometry=geometry))
+
+
+def _line(row: Row) -> Markup:
+    points = wording.fraction(row.marks) if row.ran else count(row.marks.held, "point")
+    return _filled_line(row.status, row.rule, wording.row_remark(row), points)
+
+
+@lru_cache(maxsize=4096)
+def _filled_line(*fields: str) -> Markup:
+    """A report has hundreds of these, and a class has few that differ."""
+    return Markup(vars(TEMPLATES.get_template("task.html").module)["row_line"](*fields))
 
 
 def _listing(task: TaskOutline) -> list[tuple[int, Markup, bool]]:
@@ -22,3 +44,6 @@ def _listing(task: TaskOutline) -> list[tuple[int, Markup, bool]]:
     raised = {frame.line for frame in lead.traceback if frame.file == source.file} if lead else set()
     lines = enumerate(highlighted_lines(source.text), source.first_line)
     return [(number, line, number in raised) for number, line in lines]
+
+
+TEMPLATES.filters.update(draw=draw, line=_line, listing=_listing)

@@ -10,27 +10,21 @@ from markupsafe import Markup, escape
 
 from grader.report import text, wording
 
-TEMPLATES = Path(__file__).with_name("templates")
+_FOLDER = Path(__file__).with_name("templates")
+TEMPLATES = Environment(
+    loader=FileSystemLoader(_FOLDER),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+    optimized=False,  # folding constants takes longer than it saves
+)
 
 
 def render_page(template: str, **values: object) -> str:
     # Once over the whole page, so that no field can be forgotten.
-    return text.visible(environment().get_template(template).render(values))
-
-
-@cache
-def environment() -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    templates.filters.update(prose=_prose, number=text.number, count=text.count, clip=text.clip)
-    templates.globals.update(wording=wording, asset=_asset)
-    return templates
+    return text.visible(TEMPLATES.get_template(template).render(values))
 
 
 @lru_cache(maxsize=2048)
@@ -42,6 +36,10 @@ def _prose(sentence: str) -> Markup:
 @cache
 def _asset(*names: str) -> tuple[Markup, Markup]:
     """The files' text, and the hash by which a content security policy admits it."""
-    content = "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in names)
+    content = "".join((_FOLDER / name).read_text(encoding="utf-8") for name in names)
     digest = base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()
     return Markup(content), Markup(f"'sha256-{digest}'")
+
+
+TEMPLATES.filters.update(prose=_prose, number=text.number, count=text.count, clip=text.clip)
+TEMPLATES.globals.update(wording=wording, asset=_asset)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 # Controls, marks that reorder text or have no width, and what UTF-8 or XML cannot hold.
 _INVISIBLE = re.compile(
@@ -14,6 +15,8 @@ _CODE = re.compile(r"`([^`\n]+)`")
 
 def visible(text: str) -> str:
     """The text with each invisible character spelt out, as Python would write it."""
+    if text.replace("\n", "").isprintable():  # several times quicker than the search, on a whole page
+        return text
     return _INVISIBLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -31,6 +34,7 @@ def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 4] + " ..."
 
 
+@lru_cache(maxsize=1024)
 def number(value: float) -> str:
     return f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
 

@@ -85,7 +85,7 @@ def explanations(task: TaskOutline) -> list[str]:
         )
     if withheld := unit * sum(check.weight for check in checks if check.withheld):
         said.append(
-            f"{count(withheld, 'point')} withheld: the checks that passed could be passed by fixed answers too. "
+            f"{count(withheld, 'point')} withheld: fixed answers could pass the checks that passed. "
             "They count once your values pass a check on unseen cases."
         )
     if status == "failed" and any(check.status == "not_run" for check in checks):

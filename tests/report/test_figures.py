@@ -14,8 +14,7 @@ from grader.data.figures import Axis, Figure, Node, Panel, regions
 from grader.data.plain import to_plain
 from grader.probing.calls import module_from
 from grader.report import geometry
-from grader.report.drawing import draw
-from grader.report.html import render_report
+from grader.report.html import draw, render_report
 from tests.report import samples
 
 REFERENCE = Path(__file__).parents[2] / "reference"
