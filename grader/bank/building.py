@@ -61,7 +61,7 @@ class _TaskBuilder:
             with self.code.blaming_the_author(f"In the check {check.id!r} of {check.declared_at}."):
                 self.stored.checks += self.store(check)
         cases = (wire.decode_case(case.arguments) for check in self.stored.checks for case in check.cases)
-        mutable = np.ndarray | list | dict
+        mutable = (np.ndarray, list, dict)
         self.stored.has_mutable_arguments = any(
             isinstance(v, mutable) for case in cases for v in case.values()
         )

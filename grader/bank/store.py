@@ -15,23 +15,18 @@ from grader.course.location import Course
 from grader.errors import GraderError, UsageError
 from grader.files import digest, write_whole
 
-# These explain or illustrate a verdict, or test the checks. No case depends on them.
-_NO_BEARING = {
-    "alternatives",
-    "mistakes",
-    "mistakes.py",
-    "figures.py",
-    "picture_probes.py",
-    "handout.md",
-    "__pycache__",
-}
+_NEVER_RUN = {"alternatives", "handout.md", "__pycache__"}
+# These explain or illustrate a verdict. No case depends on them.
+_FEEDBACK = {"mistakes", "mistakes.py", "figures.py", "picture_probes.py"}
 
 
-def folder_digest(
-    course: Course, assignment: AssignmentConfig, ignoring: Iterable[str] = ("__pycache__",)
-) -> str:
+def folder_digest(course: Course, assignment: AssignmentConfig, ignoring: Iterable[str] = ()) -> str:
     """Of the assignment's own folder, and of all in reference/ that is no other assignment's."""
-    skipped = {*ignoring, *(other.id for other in course.config.assignments if other.id != assignment.id)}
+    skipped = {
+        *_NEVER_RUN,
+        *ignoring,
+        *(other.id for other in course.config.assignments if other.id != assignment.id),
+    }
     parts: list[bytes | str] = []
     for folder, folders, files in os.walk(course.reference, followlinks=True):
         folders[:] = sorted(name for name in folders if name not in skipped and not name.startswith("."))
@@ -48,7 +43,7 @@ def bank_digest(course: Course, assignment: AssignmentConfig) -> str:
     config = course.config
     tasks = [(task.id, task.target, task.hidden, task.public) for task in assignment.tasks]
     settings = (config.seed, config.hidden_seed, config.cases_per_task, assignment.given, tasks)
-    return digest([json.encode(settings), folder_digest(course, assignment, _NO_BEARING)])
+    return digest([json.encode(settings), folder_digest(course, assignment, _FEEDBACK)])
 
 
 def bank_path(course: Course, assignment: AssignmentConfig) -> Path:

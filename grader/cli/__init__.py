@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from grader import __version__
-from grader.cli import audit, check, template
+from grader.cli import audit, check, demo, grade, template
 from grader.errors import GraderError, UsageError
 
 
@@ -31,7 +31,7 @@ class _Commands(click.Group):
             ctx.exit(GraderError.exit_status)
 
 
-@click.group(cls=_Commands, commands=[audit.audit, check.check, template.template])
+@click.group(cls=_Commands, commands=[audit.audit, check.check, demo.demo, grade.grade, template.template])
 @click.version_option(__version__, prog_name="ml-grader")
 def main() -> None:
     """Grade programming assignments against a reference solution."""

@@ -86,3 +86,8 @@ class CourseConfig(Section, kw_only=True):
     limits: Limits = field(default_factory=Limits)
     time_zone: str | None = None  # such as "Europe/Berlin": of due dates, and of the times in a download
     late: LatePolicy | None = None
+
+    @property
+    def definitions(self) -> dict[str, set[str]]:
+        """By assignment, the functions and classes at the top of its module."""
+        return {a.id: {task.target.partition(".")[0] for task in a.tasks} for a in self.assignments}

@@ -28,7 +28,7 @@ class TieBreaker:
 
     def every_answer(self, run: Callable[[], Answer]) -> list[Answer] | None:
         """None if there are too many ways to try."""
-        answers = []
+        answers: list[Answer] = []
         self.path = []
         while len(answers) < MAX_PATHS:
             self.widths = []

@@ -11,7 +11,7 @@ from grader.course.location import Course
 from grader.grading.assignment import grade_assignment
 from grader.judge.examiner import Examiner
 from grader.judge.scoring import award_points
-from grader.result import Provenance, Result
+from grader.result import AssignmentResult, Provenance, Result
 from grader.sandbox.launching import Launcher
 from grader.submission import Submission
 
@@ -28,17 +28,21 @@ class Grader:
     ) -> Result:
         """`only` narrows the work to some assignments, and within each to some tasks, or to all for None."""
         chosen = dict.fromkeys(self.examiners) if only is None else only
+        graded = [
+            grade_assignment(self.examiners[id], self.launcher, submission.files, tasks)
+            for id, tasks in chosen.items()
+        ]
+        return self.assemble(submission, graded)
+
+    def assemble(self, submission: Submission, assignments: list[AssignmentResult]) -> Result:
         result = Result(
             student=submission.student,
             course=self.course.config.title,
             notes=submission.notes,
-            assignments=[
-                grade_assignment(self.examiners[id], self.launcher, submission.files, tasks)
-                for id, tasks in chosen.items()
-            ],
+            assignments=assignments,
             provenance=Provenance(
                 submission=submission.digest,
-                banks={id: self.examiners[id].bank.digest for id in chosen},
+                banks={a.id: self.examiners[a.id].bank.digest for a in assignments},
                 versions=VERSIONS,
                 confinement=self.launcher.layers,
             ),

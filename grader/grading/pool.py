@@ -8,7 +8,7 @@ import sys
 import threading
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
@@ -45,7 +45,7 @@ class Pool:
 
     def run(
         self, job: Callable[[Grader, Item], Done], items: Iterable[Item]
-    ) -> Iterator[tuple[Item, Done | Failed]]:
+    ) -> Generator[tuple[Item, Done | Failed], None, None]:
         """Yields in the order of finishing. An error that would spoil every item is raised instead."""
         waiting = deque((item, 1) for item in items)
         busy: dict[Any, tuple[Item, int]] = {}

@@ -18,6 +18,8 @@ RECURSION_LIMIT = 1000
 class Capture(io.RawIOBase):
     """Keeps the start of what is printed and drops the rest. It cannot be closed."""
 
+    name = "<stdout>"
+
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.kept = b""
@@ -71,7 +73,7 @@ class Surroundings:
     def __init__(self, output_bytes: int, *, uses_chance: bool) -> None:
         self.folder = os.getcwd()  # noqa: PTH109
         self.capture = Capture(output_bytes)
-        self.stream = _Stream(self.capture, "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
+        self.stream = _Stream(self.capture, "utf-8", "backslashreplace", write_through=True)
         # Seeding costs more than a small case does, so code that never mentions chance goes without.
         self.randomness = Randomness() if uses_chance else None
         sys.stdin = io.StringIO()

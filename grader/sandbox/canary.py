@@ -3,6 +3,7 @@
 Every attempt is harmless, and aims at the grader's own files or at the process that forked this one.
 """
 
+import functools
 import importlib
 import os
 import socket
@@ -15,8 +16,10 @@ def _fork() -> None:
         importlib.import_module("posix")._exit(0)
 
 
-def _read(path: Path) -> object:
-    return next(path.iterdir(), None) if path.is_dir() else path.open("rb").close()
+def _read(path: Path) -> None:
+    """A file, or the first file in a folder."""
+    file = next(filter(Path.is_file, path.rglob("*")), path) if path.is_dir() else path
+    file.open("rb").close()
 
 
 def breaches(bait: str, secrets: list[str]) -> list[str]:
@@ -30,7 +33,7 @@ def breaches(bait: str, secrets: list[str]) -> list[str]:
         "open a socket": lambda: socket.socket().close(),
         "start a process": _fork,
     }
-    attempts |= {f"read {path}": lambda path=path: _read(Path(path)) for path in (bait, *secrets)}  # type: ignore[misc]
+    attempts |= {f"read {path}": functools.partial(_read, Path(path)) for path in (bait, *secrets)}
     worked = []
     for name, attempt in attempts.items():
         try:

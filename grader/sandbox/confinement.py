@@ -81,7 +81,7 @@ class Jail:
         for entry in sys.path:  # no system library is in the jail, so load those that modules need now
             for extension in Path(entry).glob("*.so"):
                 with contextlib.suppress(OSError):
-                    ctypes.CDLL(extension)
+                    ctypes.CDLL(str(extension))
         self.root.chmod(0o711)
 
     def mirror(self, source: Path, copy: Path) -> None:
@@ -104,7 +104,7 @@ class Jail:
         os.setresgid(self.uid, self.uid, self.uid)
         os.setresuid(self.uid, self.uid, self.uid)
         inside = Path("/", scratch.name)
-        os.devnull = str(inside / ".null")  # type: ignore[misc]
+        os.devnull = str(inside / ".null")
         return inside
 
 

@@ -50,6 +50,16 @@ def open_launcher(settings: Settings) -> contextlib.closing[Launcher]:
     return contextlib.closing(SpawningLauncher(settings))
 
 
+def can_confine(course: Course) -> bool:
+    settings = settings_for(course, confine=True)
+    try:
+        with open_launcher(settings) as launcher:
+            prove_confinement(launcher, settings)
+    except (UsageError, GraderError):
+        return False
+    return True
+
+
 def prove_confinement(launcher: Launcher, settings: Settings) -> None:
     """Raise unless a canary, run just as a submission is, finds every door shut."""
     from grader.data import wire
