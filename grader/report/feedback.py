@@ -9,7 +9,8 @@ from grader.result import Failure
 
 MAX_LINES = 12  # of one value, or of printed output
 MAX_FRAMES = 4
-MAX_CODE = 1500
+SHORT_CODE = 1000  # characters
+FULL_CODE = 20_000
 
 
 def wrap(text: str, width: int, first: str = "", rest: str | None = None) -> list[str]:
@@ -24,12 +25,12 @@ def wrap(text: str, width: int, first: str = "", rest: str | None = None) -> lis
     return [inert(line) for line in lines]
 
 
-def feedback(task: TaskOutline, width: int = 100) -> list[str]:
+def feedback(task: TaskOutline, width: int = 100, *, short: bool = False) -> list[str]:
     """The broken rule, its smallest input, both values, then at most one hint."""
     failed = task.failed_rows
     blocks = [wrap(failed[0].rule, width, "Rule: ")] if failed else []
     if lead := task.lead:
-        blocks += _evidence(lead, width)
+        blocks += [_code(lead.code, SHORT_CODE if short else FULL_CODE), _outcome(lead, width)]
     closing = []
     if task.result.diagnosis:
         closing += wrap(task.result.diagnosis, width, "Hint: ")
@@ -47,10 +48,16 @@ def paragraphs(blocks: list[list[str]]) -> list[str]:
     return [line for block in blocks if block for line in ("", *block)][1:]
 
 
-def _evidence(failure: Failure, width: int) -> list[list[str]]:
-    code = inert(failure.code).splitlines()
-    if len(failure.code) > MAX_CODE:
-        code = ["(The input is too long for here. The HTML report has it.)"]
+def _code(code: str, limit: int) -> list[str]:
+    if len(code) <= limit:
+        return inert(code).splitlines()
+    inputs_and_call = code.rpartition("\n\n")[2]
+    if len(inputs_and_call) <= limit:
+        return ["# The HTML report has the whole of this program.", *inert(inputs_and_call).splitlines()]
+    return ["The input is too long to show here. The HTML report has it."]
+
+
+def _outcome(failure: Failure, width: int) -> list[str]:
     outcome = wrap(clip(failure.message, 600), width)
     for frame in failure.traceback[-MAX_FRAMES:]:
         outcome += wrap(f"{wording.place(frame.file, frame.line)}, in {frame.function}", width, "  ")
@@ -58,7 +65,7 @@ def _evidence(failure: Failure, width: int) -> list[list[str]]:
     outcome += _labelled("returned  ", failure.returned) + _labelled("expected  ", failure.expected)
     for index, line in enumerate((failure.working or "").splitlines()[:MAX_LINES]):
         outcome += wrap(line, width, " " * 10 if index else "working   ")
-    return [code, outcome + _labelled("printed   ", failure.printed)]
+    return outcome + _labelled("printed   ", failure.printed)
 
 
 def _labelled(label: str, text: str | None) -> list[str]:

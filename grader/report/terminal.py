@@ -54,7 +54,7 @@ def _failure(task: TaskOutline, width: int) -> list[str]:
     title = _one_line(f"FAILED  {task.name}")
     place = _one_line(wording.place(*task.place)) if task.place else ""
     gap = " " * max(2, min(width, 100) - len(title) - len(place)) if place else ""
-    body = [f"  {line}" if line else "" for line in feedback(task, min(width, 100) - 2)]
+    body = [f"  {line}" if line else "" for line in feedback(task, min(width, 100) - 2, short=True)]
     return [click.style(title, fg="red", bold=True) + gap + place, *body]
 
 

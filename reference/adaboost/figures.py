@@ -51,6 +51,8 @@ class Round:
         least = weighted_error(Y, fit_stump(X, Y, self.weights).predict(X), self.weights)
         if self.error > least + 1e-3:
             return f"your stump has a weighted error of {self.error:.3f}, but another has {least:.3f}."
+        if self.error < least - 1e-3:
+            return f"your hypothesis is no stump: none has an error as low as {self.error:.3f}."
         alpha = vote_weight(self.error)
         if self.alpha is None:
             return "`alphas_` has no entry for it."

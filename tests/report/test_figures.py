@@ -24,6 +24,7 @@ PICTURES = {
     for picture in import_module(f"reference.{assignment}.figures").PICTURES
 }
 ALTERNATIVES = sorted(REFERENCE.glob("*/alternatives/[!_]*.py"))
+DIAGONAL = [1 if across + up > 8 else -1 for up in range(9) for across in range(9)]
 JUNK = [
     None,
     True,
@@ -48,9 +49,8 @@ def solution(assignment):
 @cache
 def answer_of(key, source):
     picture = PICTURES[key]
-    return to_plain(
-        picture.probe(module_from(source, key[0]), **wire.decode_case(wire.encode(dict(picture.case))))
-    )
+    case = wire.decode_case(wire.encode(dict(picture.case)))
+    return to_plain(picture.probe(module_from(source, key[0]), **case), given=["Leaf", "Split", "Stump"])
 
 
 def right_answer(*key):
@@ -131,6 +131,7 @@ def test_wrong_cells_are_marked_once_with_their_working():
             1,
             "alpha 0.733, but yours",
         ),
+        (lambda answer: answer["calls"][0].update(says=DIAGONAL), 1, "no stump"),
         (lambda answer: answer["alphas_"].pop(), 6, "no entry"),
     ],
 )

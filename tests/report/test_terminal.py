@@ -91,6 +91,16 @@ def test_no_escape_or_workflow_command_survives(hostile):
     assert ("\x1b" in hostile) <= (r"\x1b" in text)
 
 
+def test_a_long_program_is_cut_down_to_its_inputs_and_call():
+    def shown(code):
+        check = samples.check("c", "failed", failure=replace(samples.NATS, code=code))
+        return plain(samples.result(samples.task("a", "failed", check)))
+
+    text = shown("helper = 1\n" * 200 + "\ncall(2)")
+    assert "call(2)" in text and "helper" not in text and "HTML report" in text
+    assert "too long to show" in shown("1, " * 1000)
+
+
 def test_slices_can_still_be_read():
     assert "return y[::2][4]" in plain(samples.mixed())
 

@@ -45,7 +45,7 @@ def github_annotations(result: Result, folder: str = "") -> str:
         file, line = task.place or ("", 0)
         where = {"file": str(PurePosixPath(folder, file)), "line": str(line)} if file else {}
         title = f"{task.name} failed ({wording.fraction(task.marks)})"
-        lines.append(_command("error", "\n".join(feedback(task)), **where, title=title))
+        lines.append(_command("error", "\n".join(feedback(task, short=True)), **where, title=title))
     level, title = ("notice", "Score") if report.marks.known else ("warning", "Grader error")
     return "\n".join([*lines, _command(level, wording.score_line(report.marks), title=title)])
 
