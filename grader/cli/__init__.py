@@ -1,13 +1,17 @@
 """The command line. A command imports what it needs when it runs, so that `--help` stays instant."""
 
+import importlib
+import importlib.util
 import os
 from typing import Any
 
 import click
 
 from grader import __version__
-from grader.cli import audit, check, demo, grade, template
 from grader.errors import GraderError, UsageError
+
+# Each is defined in the module of its name. A student's kit has only `check`.
+_COMMANDS = ("audit", "check", "demo", "grade", "init", "release", "template")
 
 
 class _Commands(click.Group):
@@ -31,7 +35,12 @@ class _Commands(click.Group):
             ctx.exit(GraderError.exit_status)
 
 
-@click.group(cls=_Commands, commands=[audit.audit, check.check, demo.demo, grade.grade, template.template])
+def _commands() -> list[click.Command]:
+    present = [name for name in _COMMANDS if importlib.util.find_spec(f"{__name__}.{name}")]
+    return [getattr(importlib.import_module(f"{__name__}.{name}"), name) for name in present]
+
+
+@click.group(cls=_Commands, commands=_commands())
 @click.version_option(__version__, prog_name="ml-grader")
 def main() -> None:
     """Grade programming assignments against a reference solution."""

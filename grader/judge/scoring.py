@@ -5,7 +5,7 @@ from grader.course.config import CourseConfig
 from grader.judge.runs import CheckRun, TaskRun
 from grader.result import CheckResult, CheckStatus, Result, TaskResult, TaskStatus
 
-_UNCHANGED_RULE = "It leaves its arguments as they were."
+UNCHANGED_RULE = "It leaves its arguments as they were."
 _UNCHANGED_WEIGHT = 0.5
 
 
@@ -67,7 +67,7 @@ def _unchanged_results(course: CourseConfig, run: TaskRun) -> list[CheckResult]:
         results.append(
             CheckResult(
                 id=f"{UNCHANGED}.hidden" if hidden else UNCHANGED,
-                rule=_UNCHANGED_RULE,
+                rule=UNCHANGED_RULE,
                 status="passed" if is_carried else status,
                 hidden=hidden,
                 weight=_weight(course, _UNCHANGED_WEIGHT, hidden=hidden, has_twin=len(parts) == 2),

@@ -26,6 +26,11 @@ class ForbiddenImport(ImportError):
     pass
 
 
+def refuse_forbidden(module: str, forbidden: list[str]) -> None:
+    if (top := module.partition(".")[0]) in forbidden:
+        raise ForbiddenImport(f"{top} is not allowed in this course: write this part yourself")
+
+
 class Unavailable:
     """Stands for a name whose definition failed, and raises that failure when it is used."""
 
@@ -62,8 +67,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self, name: str, path: Any = None, target: Any = None
     ) -> importlib.machinery.ModuleSpec | None:
         top = name.partition(".")[0]
-        if top in self.request.forbidden:
-            raise ForbiddenImport(f"{top} is not allowed in this course: write this part yourself")
+        refuse_forbidden(name, self.request.forbidden)
         if top in sys.stdlib_module_names:
             return None
         stem = name.removeprefix(_OWN).replace(".", "/")
