@@ -234,6 +234,22 @@ fit.check(
     for_fit(examples.SMALLEST + examples.TWELVE_CLASSES + examples.BOOK_TENNIS),
     weak=True,
 )
+fit.check(
+    "returns_self",
+    "`fit` returns the model itself.",
+    for_fit(examples.SMALLEST[:1]),
+    probe=probes.result_of_fit,
+    weight=0.5,
+    weak=True,
+)
+fit.check(
+    "second_fit",
+    "A second `fit` forgets the first.",
+    for_fit(examples.FULL_TABLE),
+    probe=probes.second_fit,
+    weight=0.5,
+    weak=True,
+)
 fit.check("penguins", "The model of 111 real penguins is right.", for_fit(examples.PENGUINS), weak=True)
 
 
@@ -257,13 +273,13 @@ def add_method_checks(task: Task, *, default: Any, refitted: Any, wide: Any) -> 
         "The answer follows the model's estimates, be they barely or heavily smoothed.",
         predicting(training_sets(features=(2, 3), ms=OTHER_MS[:-1])),
     )
-    task.check(
+    minor(
         "wide",
         "The answer is still right with 2,000 features, where a plain product underflows.",
         wide_problems(),
+        3,
         probe=wide,
         count=1,
-        weight=2,
     )
     minor(
         "wide_without_prior",

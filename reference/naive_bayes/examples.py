@@ -53,6 +53,7 @@ TENNIS = [tennis(1.0)]
 BOOK_TENNIS = [tennis(1e-6)]
 PENGUINS = [binned_penguins()]
 TWELVE_CLASSES = [many_classes()]
+FULL_TABLE = [problem([2], "0 0 1 1 0 1 1", [0, 0, 0, 1, 1, 1, 1], "0 1")]
 
 # A third of these have labels that any fit copes with, so that a method can be judged even if fit is wrong.
 LABEL_KINDS = [

@@ -62,19 +62,13 @@ def estimates_sum_to_one(case: Case, answer: Plain) -> None:
         expect_distributions(table, f"likelihoods_[{feature}]")
 
 
-@law("fit", training_sets(), probe=probes.result_of_fit, count=2)
-def returns_self(case: Case, answer: Plain) -> None:
-    """`fit` returns the model itself."""
-    expect(answer, {"fit_returned_self": True})
-
-
 @law("fit", without("m", FULL_TABLES), probe=probes.default_m, count=2)
 def m_is_one_by_default(case: Case, answer: Plain) -> None:
     """A model that is given no m uses m = 1."""
     expect_same(answer, "by_default", "with_m_1", "Keep the default that the template gives for m.")
 
 
-@law("fit", two_training_sets(), probe=probes.second_fit, count=4)
+@law("fit", two_training_sets(), probe=probes.refitted_and_fresh, count=4)
 def second_fit_starts_afresh(case: Case, answer: Plain) -> None:
     """A second `fit` gives the model that a new one would learn from the same data."""
     expect_same(answer, "refitted", "fresh", "Does `fit` add to something that an earlier `fit` left behind?")

@@ -243,9 +243,13 @@ IN_PREDICTING = [
     ),
     in_predict(
         "products_underflow",
-        "Your labels are right until there are many features, and then look like guesses, as when every "
+        "Your labels are right until there are many features, and then the same for every row, as when each "
         "class's plain product underflows to 0.",
-        {ROWS: f"rows = {WEIGHTS} * {FACTORS}.prod(axis=0)"},
+        {
+            ROWS: f"rows = {WEIGHTS} * {FACTORS}.prod(axis=0)",
+            # Rows of zeros share one tie-break, which leaves few enough ways for the diagnosis to try.
+            "for row in rows]": "for row in rows] if rows.any() else [np.argmax(rows[0])] * len(rows)",
+        },
     ),
     in_predict(
         "rounded_before_comparing",

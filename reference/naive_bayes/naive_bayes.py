@@ -52,7 +52,7 @@ class NaiveBayes:
         """Estimate the model from the rows of X and their labels y, and return self.
 
         X is a 2-D integer array of codes, with at least one row and one column. Not every code need occur.
-        y is a 1-D array of any integers or strings, with one class or many. Sets three attributes:
+        y is a 1-D array of any integers or strings, with one class or many. Sets three sequences:
 
         classes_      the distinct labels, sorted. The other two follow this order.
         priors_       one m-estimate a class, from its count among all rows, with prior 1 / number of classes.

@@ -48,7 +48,13 @@ def default_m(student: Any, n_values: list[int], X: Array, y: Array) -> Answer:
     return {"by_default": attributes(model), "with_m_1": attributes(fitted(student, n_values, X, y, 1.0))}
 
 
-def second_fit(student: Any, n_values: list[int], X: Array, y: Array, X2: Array, y2: Array) -> Answer:
+def second_fit(student: Any, n_values: list[int], X: Array, y: Array, m: float) -> Answer:
+    model = fitted(student, n_values, X, np.roll(y, 1), m)
+    model.fit(X, y)
+    return attributes(model)
+
+
+def refitted_and_fresh(student: Any, n_values: list[int], X: Array, y: Array, X2: Array, y2: Array) -> Answer:
     fresh = deepcopy(attributes(fitted(student, n_values, X2, y2, 1.0)))
     model = fitted(student, n_values, X, y, 1.0)
     model.fit(X2, y2)
