@@ -1,4 +1,4 @@
-import shutil
+import io
 import sys
 from pathlib import Path
 
@@ -6,49 +6,55 @@ import click
 
 from grader.cli import options
 
+DEFAULT_OUT = "grader-report"
+
 
 @click.command()
 @click.argument("path", type=options.EXISTING, required=False)
-@click.option(
-    "--out", type=options.FOLDER, default="grader-report", show_default=True, help="Where reports go."
-)
+@click.option("--out", type=options.FOLDER, help=f"Where the reports go. By default, {DEFAULT_OUT}.")
 @options.course
 @options.assignment
+@click.option("--task", "tasks", multiple=True, metavar="ID", help="Only this task. May be repeated.")
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
 @options.reveal
 @options.unconfined
 def check(
     path: Path | None,
-    out: Path,
+    out: Path | None,
     course_path: Path | None,
     only: tuple[str, ...],
+    tasks: tuple[str, ...],
+    watch: bool,
     reveal: bool,
     unconfined: bool,
 ) -> None:
-    """Check one submission: a folder, a file or a zip."""
+    """Check one submission: a folder, a file or a zip.
+
+    PATH is by default the student kit that you are in, or else the current folder.
+    """
     from grader.course.location import open_course
     from grader.sandbox.opening import open_launcher, prove_confinement, settings_for
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack the student's characters
     course = open_course(course_path, only)
-    settings = settings_for(course, confine=not unconfined and not course.is_kit)
-    with open_launcher(settings) as launcher:
-        from msgspec import json
-
+    home = course.root if course.is_kit else Path.cwd()
+    path, out = (path or home).resolve(), (out or home / DEFAULT_OUT).resolve()
+    # What surrounds the interpreter is closed already, but for the libraries that a submission needs.
+    libraries = [Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)]
+    secrets = [p for p in (path, out) if not any(library.is_relative_to(p) for library in libraries)]
+    settings = settings_for(course, confine=not unconfined and not course.is_kit, secrets=secrets)
+    with open_launcher(settings) as launcher:  # it warms up during these imports
         from grader.bank.store import open_banks
-        from grader.files import write_whole
         from grader.grading.grader import Grader
-        from grader.intake import read_submission
-        from grader.report.html import render_report
-        from grader.report.terminal import render_terminal
+        from grader.selfcheck.choosing import Choice
+        from grader.selfcheck.outputs import require_ours
+        from grader.selfcheck.session import Session
 
-        submission = read_submission(path or Path.cwd(), [a.id for a in course.config.assignments])
-        banks = open_banks(course, lambda text: click.echo(text, err=True))
+        choice = Choice(course, tasks)
+        require_ours(out)
+        grader = Grader(course, open_banks(course, options.announce), launcher)
+        session = Session(grader, choice, path, out, [out, path / DEFAULT_OUT], reveal)
         prove_confinement(launcher, settings)
-        full = Grader(course, banks, launcher).grade(submission)
-    result = full.for_student(reveal=reveal)
-    click.echo(render_terminal(result, colour=sys.stdout.isatty(), width=shutil.get_terminal_size().columns))
-    for task in full.tasks:
-        if task.error:
-            click.echo(f"{task.id}: {task.error}", err=True)
-    write_whole(out / "report.html", render_report(result))
-    write_whole(out / "result.json", json.encode(result))
-    sys.exit(3 if result.has_grader_error else int(any(task.status != "passed" for task in result.tasks)))
+        status = session.watch() if watch else session.check(session.work.read())
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""Checking one submission where it lies: for `grader check`, and for `pytest` in a student's kit."""

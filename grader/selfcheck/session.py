@@ -1,0 +1,72 @@
+"""One run of `grader check`: grade, show and write, once or on every save."""
+
+import contextlib
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from grader.errors import GraderError
+from grader.grading.grader import Grader
+from grader.intake.limits import Refused
+from grader.report.terminal import render_terminal
+from grader.report.text import inert
+from grader.selfcheck.choosing import Choice
+from grader.selfcheck.outputs import REPORT, output_paths, tell_github, write_outputs
+from grader.selfcheck.standin import without_hypothesis
+from grader.selfcheck.work import Work
+from grader.submission import Submission
+
+
+@dataclass
+class Session:
+    grader: Grader
+    choice: Choice
+    path: Path
+    out: Path
+    report_folders: Sequence[Path]  # of this run, and of earlier ones
+    reveal: bool
+
+    @property
+    def folder(self) -> Path:
+        return self.path if self.path.is_dir() else self.path.parent
+
+    @property
+    def work(self) -> Work:
+        ours = [path for folder in self.report_folders for path in output_paths(folder)]
+        return Work(self.grader.course, self.path, ours)
+
+    def check(self, submission: Submission) -> int:
+        """Returns the exit status."""
+        with without_hypothesis() if self.grader.course.is_kit else contextlib.nullcontext():
+            full = self.choice.narrow(self.grader.grade(submission, self.choice.to_run))
+        result = full.for_student(reveal=self.reveal)
+        width = shutil.get_terminal_size().columns
+        click.echo(render_terminal(result, colour=sys.stdout.isatty(), width=width))
+        for task in full.tasks:
+            if task.error:
+                click.echo(inert(f"{task.id}: {task.error}"), err=True)
+        write_outputs(result, self.out)
+        if annotations := tell_github(result, self.folder):
+            click.echo(annotations)
+        click.echo(inert(f"Report: {self.out / REPORT}"))
+        if result.has_grader_error:
+            return GraderError.exit_status
+        return int(any(task.status != "passed" for task in result.tasks))
+
+    def watch(self) -> int:
+        """Until Ctrl+C. Returns the exit status of the last check."""
+        status = 1
+        with contextlib.suppress(KeyboardInterrupt):
+            for version in self.work.versions():
+                click.clear()
+                if isinstance(version, Refused):
+                    click.echo(f"Error: {version}", err=True)
+                    status = version.exit_status
+                else:
+                    status = self.check(version)
+                click.echo("Watching for changes. Press Ctrl+C to stop.")
+        return status
