@@ -59,13 +59,27 @@ def wrong_on(rows: int, *spans: range) -> Arguments:
     return {"y": y, "script": np.array([np.where(np.isin(np.arange(rows), span), -y, y) for span in spans])}
 
 
-def every_ballot(problem: Arguments, names: list[Any] | None = None) -> Arguments:
-    """A query for each way in which the hypotheses can vote. `names` replace the sorted labels."""
+def every_ballot(problem: Arguments) -> Arguments:
+    """A query for each way in which the hypotheses can vote."""
+    ballots = product(np.unique(problem["y"]), repeat=len(problem["script"]))
+    return problem | {"says": np.array(list(ballots)).T.copy()}
+
+
+def renamed(problem: Arguments, *names: Any) -> Arguments:
+    """A script with these names in place of its sorted labels."""
     labels = np.unique(problem["y"])
-    asked = problem | {"says": np.array(list(product(labels, repeat=len(problem["script"])))).T.copy()}
-    return (
-        {key: np.array(names)[np.searchsorted(labels, old)] for key, old in asked.items()} if names else asked
-    )
+    return {key: np.array(names)[np.searchsorted(labels, old)] for key, old in problem.items()}
+
+
+def rotation(rows: int, rounds: int) -> Arguments:
+    """Hypotheses that err on each of the first three rows in turn."""
+    return wrong_on(rows, *(range(turn % 3, turn % 3 + 1) for turn in range(rounds)))
+
+
+def long_run(rounds: int) -> Arguments:
+    """A rotation, and six queries on which its hypotheses vote irregularly."""
+    turns, queries = np.ogrid[:rounds, 1:7]
+    return rotation(3, rounds) | {"says": np.where((turns * turns // 3 + turns * queries) % 7 < 3, 1, -1)}
 
 
 def contested(problem: Arguments) -> Arguments:
@@ -87,7 +101,9 @@ FIVE_ROUNDS = script("++++----", "-+++---- +---+--- ++++-+++ -+-+---- ++++++--")
 THREE_CLASSES = script("aaabbbcc", "baabbbcc abccbbcc aaabacab aaacbbcc")
 PENGUIN_X, PENGUIN_Y = penguins("bill_depth_mm", "flipper_length_mm")
 PENGUINS = {"X": PENGUIN_X, "y": PENGUIN_Y, "rounds": 4}
-THREE_NAMES: list[list[Any]] = [[0, 1, 2], [7, -3, 10], ["n", "yes", "maybe"]]
+# Strings go beside integers, so that a fit that cannot take them still leaves enough models to judge.
+TWO_LABELS = [renamed(TEN_SCRIPT, *names) for names in [(0, 1), (2, -1), ("cat", "catfish"), ("2", "10")]]
+THREE_LABELS = [renamed(THREE_CLASSES, *names) for names in [(0, 1, 2), (1, -1, 0), ("n", "yes", "maybe")]]
 
 # Every way to stop, so that a fit with one faulty stop still leaves enough models to judge.
 EARLY_STOPS = [
@@ -114,7 +130,7 @@ CLOSE_CALLS = [
     # Leads of 0.0004, for the first cut and for the last.
     table(steps(4), "+-+-", [3000, 2004, 2000, 2996]),
     table(steps(4), "+-+-", [3000, 2000, 2004, 2996]),
-    # The best of three and of four classes: the sides need not hold the two heaviest, and the error may pass 1/2.
+    # With many classes the sides need not hold the two heaviest, and the least error may pass 1/2.
     table(steps(6), "abbcca", [4, 3, 3, 2, 3, 3]),
     table(steps(5), "abcde", [4, 5, 3, 6, 4]),
 ]
@@ -126,7 +142,7 @@ HARD_CUTS = [
     table([[3.0, 0.0, 2.0, 1.0]], "+-+-"),
     table([[0.0, 1.0, 1.0, 2.0]], "++--", [3, 2, 1, 3]),
     table([[0.0, 1.0, 1.0, 2.0]], "++--", [3, 1, 2, 3]),
-    table([[0.0, 0.25, 0.375, 1000.0]], "++--"),
+    table([[0.0, 0.25, 0.375, 1e6]], "++--"),
     table([[1.0, 1.0001, 1.0002, 1.0003]], "--++"),
     table([[0.0, 1e-7, 2e-7, 3e-7]], "--++"),
     table([[1e6, 1e6 + 0.01, 1e6 + 0.02, 1e6 + 0.03]], "++--"),

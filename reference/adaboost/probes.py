@@ -4,6 +4,7 @@ A script is a table of labels: script[t][i] is what the hypothesis of the learne
 """
 
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -100,11 +101,14 @@ def two_models(student: Any, first_y: Array, first_script: Array, y: Array, scri
 
 
 def ask(model: Any, queries: Array, truth: Array | None) -> Answer:
-    """The model's predictions or, given true labels, its margins; and the attributes that they rest on."""
-    fitted = {name: getattr(model, name, None) for name in ("hypotheses_", "alphas_")}
-    if isinstance(fitted["hypotheses_"], list) and not fitted["hypotheses_"]:
-        return {"returned": None, **fitted}  # a fault of fit: there is nobody to vote
-    return {"returned": model.predict(queries) if truth is None else model.margins(queries, truth), **fitted}
+    """The model's predictions or, given true labels, its margins; and the votes that they rest on."""
+    hypotheses = getattr(model, "hypotheses_", None)
+    voters = hypotheses if isinstance(hypotheses, list | tuple | np.ndarray) else []
+    ballots = [voter.predict(queries) for voter in voters if hasattr(voter, "predict")]
+    returned = None
+    with nullcontext() if ballots else suppress(Exception):  # with nobody to vote, the fault is in fit
+        returned = model.predict(queries) if truth is None else model.margins(queries, truth)
+    return {"returned": returned, "hypotheses_predict": ballots, "alphas_": getattr(model, "alphas_", None)}
 
 
 def scripted_vote(student: Any, y: Array, script: Array, says: Array, truth: Array | None = None) -> Answer:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from ..shared.strategies import ANY_LABELS, GRIDS, Array, labels, lists_of, measurements, weights
+from ..shared.strategies import GRIDS, Array, labels, lists_of, measurements, weights
 
 Arguments = dict[str, Any]
 Names = list[list[Any]]
@@ -205,17 +205,12 @@ def with_truth(draw: st.DrawFn, problems: st.SearchStrategy[Arguments], agreed: 
 
 
 def with_unseen_label(problem: Arguments) -> Arguments:
-    """The first query's true label is one that `fit` never saw."""
-    largest = max(problem["y"].tolist())
-    unseen = largest + "s" if isinstance(largest, str) else largest + 1
-    return problem | {"truth": np.array([unseen, *problem["truth"][1:]])}
+    """The first two queries have true labels that `fit` never saw, below and above all of its own."""
+    unseen = [problem["y"].min() - 1, problem["y"].max() + 1]
+    return problem | {"truth": np.array([*unseen, *problem["truth"][2:]])}
 
 
 def asked_about_its_rows(problem: Arguments, with_labels: bool) -> Arguments:
     """Queries are training rows, since a valid threshold may fall on either side of any other value."""
     asked = {"queries": problem["X"][:0:-1].copy()}
     return problem | asked | ({"truth": problem["y"][:0:-1].copy()} if with_labels else {})
-
-
-def any_labels(rounds: Range, classes: Range = TWO) -> st.SearchStrategy[Arguments]:
-    return scripts(rounds, classes, ANY_LABELS)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from grader.authoring import KIND, Case, Untestable, pattern
+from grader.authoring import Case, Untestable, pattern
 from grader.authoring.judging import Unclear, Wrong
 from grader.data.plain import to_plain
 from reference.adaboost import examples as ex
@@ -18,8 +18,11 @@ ONE_QUERY = Case(ex.TEN_SCRIPT, says=np.array([[1], [1], [-1]]))
 
 
 def model(alphas, returned):
-    hypotheses = [{KIND: "Scripted", "call": call} for call in range(len(alphas))]
-    return {"returned": returned, "hypotheses_": hypotheses, "alphas_": alphas}
+    return {
+        "returned": returned,
+        "hypotheses_predict": ONE_QUERY.says[: len(alphas)].tolist(),
+        "alphas_": alphas,
+    }
 
 
 @pytest.mark.parametrize(

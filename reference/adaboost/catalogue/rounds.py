@@ -29,22 +29,26 @@ def appended(alpha: str) -> str:
 MISTAKES = [
     mistake(
         "no_case_for_zero",
-        "Your results match having no case for an error of 0, so that alpha divides by it. Such a hypothesis ends training alone, with alpha 1.",
+        "Your results match having no case for an error of 0, so that alpha divides by it. "
+        "Such a hypothesis ends training alone, with alpha 1.",
         {IF_PERFECT: ""},
     ),
     mistake(
         "zero_only_guarded",
-        "Your results match carrying on after an error of 0 with a very large alpha. Such a hypothesis ends training alone, with alpha 1.",
+        "Your results match carrying on after an error of 0 with a very large alpha. "
+        "Such a hypothesis ends training alone, with alpha 1.",
         {IF_PERFECT: "error = np.maximum(error, 1e-10)"},
     ),
     mistake(
         "perfect_joins_the_rest",
-        "Your results match keeping the earlier hypotheses when one has an error of 0. They are dropped: it stands alone.",
+        "Your results match keeping the earlier hypotheses when one has an error of 0. "
+        "They are dropped: it stands alone.",
         {IF_PERFECT: f"if error == 0: {appended('1.0')}; break"},
     ),
     mistake(
         "perfect_left_out",
-        "Your results match stopping at an error of 0 without keeping that hypothesis. It is the one to keep, alone.",
+        "Your results match stopping at an error of 0 without keeping that hypothesis. "
+        "It is the one to keep, alone.",
         {IF_PERFECT: "if error == 0: break"},
     ),
     mistake(
@@ -54,7 +58,8 @@ MISTAKES = [
     ),
     mistake(
         "no_case_for_weak",
-        "Your results match carrying on after an error of 1/2 or more, with an alpha of 0 or below. Training ends there.",
+        "Your results match carrying on after an error of 1/2 or more, with an alpha of 0 or below. "
+        "Training ends there.",
         {IF_WEAK: ""},
     ),
     mistake(
@@ -64,39 +69,46 @@ MISTAKES = [
     ),
     mistake(
         "weak_first_dropped",
-        "Your results match leaving out a first hypothesis with an error of 1/2 or more, so that the model is empty. The first one stays, with alpha 1.",
+        "Your results match leaving out a first hypothesis with an error of 1/2 or more, "
+        "so that the model is empty. The first one stays, with alpha 1.",
         {IF_WEAK: "if error >= 0.5: break"},
     ),
     mistake(
         "weak_kept",
-        "Your results match keeping a later hypothesis with an error of 1/2 or more, with alpha 1. Only the first is kept so.",
+        "Your results match keeping a later hypothesis with an error of 1/2 or more, with alpha 1. "
+        "Only the first is kept so.",
         {IF_WEAK: f"if error >= 0.5: {appended('1.0')}; break"},
     ),
     mistake(
         "weak_replaces_all",
-        "Your results match treating an error of 1/2 or more like one of 0, so that the earlier hypotheses are lost. They stay, and the weak one goes.",
+        "Your results match treating an error of 1/2 or more like one of 0, "
+        "so that the earlier hypotheses are lost. They stay, and the weak one goes.",
         {IF_WEAK: f"if error >= 0.5: {ALONE}; break"},
     ),
     mistake(
         "weak_skipped",
-        "Your results match skipping a later hypothesis with an error of 1/2 or more and calling the learner again. Training ends there.",
+        "Your results match skipping a later hypothesis with an error of 1/2 or more and calling the "
+        "learner again. Training ends there.",
         {IF_WEAK: f"if error >= 0.5 and self.hypotheses_: continue{INNER}if error >= 0.5: {ALONE}; break"},
     ),
     mistake(
         "weak_has_no_alpha",
-        "Your results match appending a hypothesis before looking at its error, so that a weak one is left in hypotheses_ with no alpha.",
+        "Your results match appending a hypothesis before looking at its error, "
+        "so that a weak one is left in hypotheses_ with no alpha.",
         {
             IF_WEAK: "if error >= 0.5: self.hypotheses_.append(hypothesis); self.alphas_ = self.alphas_ or [1.0]; break"
         },
     ),
     mistake(
         "limit_by_classes",
-        "Your results match stopping at an error of 1 - 1/classes, as SAMME does. Here the limit is 1/2 for any number of classes.",
+        "Your results match stopping at an error of 1 - 1/classes, as SAMME does. "
+        "Here the limit is 1/2 for any number of classes.",
         {"error >= 0.5": "error >= 1 - 1 / len(np.unique(y))"},
     ),
     mistake(
         "stops_when_all_right",
-        "Your results match stopping once the combined vote gets every training row right. Only a single hypothesis's error can end training.",
+        "Your results match stopping once the combined vote gets every training row right. "
+        "Only a single hypothesis's error can end training.",
         {UPDATE: f"{UPDATE}{INNER}if np.all(self.predict(X) == y): break"},
     ),
     mistake(
@@ -124,7 +136,8 @@ MISTAKES = [
     ),
     mistake(
         "learner_gets_uniform",
-        "Your alphas are right for these hypotheses, but the learner is given uniform weights in every round. Pass it the current ones.",
+        "Your alphas are right for these hypotheses, "
+        "but the learner is given uniform weights in every round. Pass it the current ones.",
         {LEARN: "hypothesis = self.learner(X, y, np.full(len(y), 1 / len(y)))"},
     ),
     mistake(
@@ -134,17 +147,20 @@ MISTAKES = [
     ),
     mistake(
         "never_reweights",
-        "Your results match weights that stay uniform. reweight returns a new array; is it kept for the next round?",
+        "Your results match weights that stay uniform. "
+        "reweight returns a new array; is it kept for the next round?",
         {UPDATE: "pass"},
     ),
     mistake(
         "reweights_from_uniform",
-        "Your results match reweighting the uniform weights in every round. Each round builds on the weights of the one before.",
+        "Your results match reweighting the uniform weights in every round. "
+        "Each round builds on the weights of the one before.",
         {UPDATE: "weights = reweight(np.ones(len(y)), predicted == y, alpha)"},
     ),
     mistake(
         "mask_inverted",
-        "Your results match lowering the weights of the wrong rows and raising the others. The mask for reweight is true where the hypothesis is correct.",
+        "Your results match lowering the weights of the wrong rows and raising the others. "
+        "The mask for reweight is true where the hypothesis is correct.",
         {UPDATE: "weights = reweight(weights, predicted != y, alpha)"},
     ),
     mistake(
@@ -154,7 +170,8 @@ MISTAKES = [
     ),
     mistake(
         "update_by_signs",
-        "Your results match reweighting by label times prediction, which works only for +1 and -1. Ask whether the two are equal.",
+        "Your results match reweighting by label times prediction, which works only for +1 and -1. "
+        "Ask whether the two are equal.",
         {
             UPDATE: f"weights = weights * np.exp(np.clip(-alpha * y * predicted, -30, 30)){INNER}weights = weights / weights.sum()"
         },
@@ -166,7 +183,8 @@ MISTAKES = [
     ),
     mistake(
         "one_side_only",
-        "Your results match reweighting only one group of rows, or both by half of alpha. Wrong rows take e^alpha and correct rows e^-alpha.",
+        "Your results match reweighting only one group of rows, or both by half of alpha. "
+        "Wrong rows take e^alpha and correct rows e^-alpha.",
         {UPDATE: "weights = reweight(weights, predicted == y, alpha / 2)"},
     ),
     mistake(
@@ -196,39 +214,46 @@ MISTAKES = [
     ),
     mistake(
         "samme",
-        "Your results match adding a term for the number of classes to alpha, as SAMME does. Here alpha depends on the error alone.",
+        "Your results match adding a term for the number of classes to alpha, as SAMME does. "
+        "Here alpha depends on the error alone.",
         {ALPHA: f"{ALPHA} + 0.5 * np.log(len(np.unique(y)) - 1)"},
     ),
     mistake(
         "one_hypothesis_object",
-        "Every entry of your hypotheses_ is the last round's hypothesis. That matches one object that is shared and overwritten by all rounds.",
+        "Every entry of your hypotheses_ is the last round's hypothesis. "
+        "That matches one object that is shared and overwritten by all rounds.",
         {FINISH: f"self.hypotheses_ = self.hypotheses_[-1:] * len(self.hypotheses_){LINE}{FINISH}"},
     ),
     mistake(
         "state_kept",
-        "Your results match a second fit that adds to the hypotheses and alphas of the first. Start both afresh in fit, not only in __init__.",
+        "Your results match a second fit that adds to the hypotheses and alphas of the first. "
+        "Start both afresh in fit, not only in __init__.",
         {FRESH: "", KEEP_ROUNDS: f"{KEEP_ROUNDS}{LINE}{FRESH}"},
     ),
     mistake(
         "weights_kept",
-        "Your results match a second fit that starts from the weights that the first one left. Every fit starts from uniform weights.",
+        "Your results match a second fit that starts from the weights that the first one left. "
+        "Every fit starts from uniform weights.",
         {UNIFORM: f"{UNIFORM}{LINE}if len(getattr(self, 'weights_', ())) == len(y): weights = self.weights_"},
     ),
     mistake(
         "rounds_overwritten",
-        "Your results match a fit that, on stopping early, lowers the number of rounds for the next fit too. Leave the model's settings as they are.",
+        "Your results match a fit that, on stopping early, "
+        "lowers the number of rounds for the next fit too. Leave the model's settings as they are.",
         {FINISH: f"self.rounds = len(self.alphas_){LINE}{FINISH}"},
     ),
     mistake(
         "lists_shared",
-        "Fitting one model changes another's hypotheses_ and alphas_. That matches lists that belong to the class or to a default argument; make new ones in fit.",
+        "Fitting one model changes another's hypotheses_ and alphas_. "
+        "That matches lists that belong to the class or to a default argument; make new ones in fit.",
         {
             FRESH: f"self.hypotheses_, self.alphas_ = vars(reweight).setdefault('lists', ([], [])){LINE}self.hypotheses_.clear(); self.alphas_.clear()"
         },
     ),
     mistake(
         "weights_one_behind",
-        "Your weights_ matches the distribution that the last round began with. It is the one made by that round's reweighting.",
+        "Your weights_ matches the distribution that the last round began with. "
+        "It is the one made by that round's reweighting.",
         {LEARN: f"self.weights_ = weights{INNER}{LEARN}", FINISH: "return self"},
     ),
     mistake(
@@ -238,7 +263,8 @@ MISTAKES = [
     ),
     mistake(
         "weights_unset_on_stop",
-        "Your results match setting weights_ only after a reweighting, so that it is missing when the first round ends training. It is uniform then.",
+        "Your results match setting weights_ only after a reweighting, "
+        "so that it is missing when the first round ends training. It is uniform then.",
         {UPDATE: f"self.weights_ = {UPDATE}", FINISH: "return self"},
     ),
     mistake(

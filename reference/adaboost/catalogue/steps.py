@@ -25,7 +25,8 @@ def in_update(id: str, explanation: str, old: str, new: str) -> Mistake:
 MISTAKES = [
     in_error(
         "unweighted",
-        "Your values match the fraction of rows that are wrong, with every row counted alike. A row counts by its weight.",
+        "Your values match the fraction of rows that are wrong, with every row counted alike. "
+        "A row counts by its weight.",
         SHARE,
         "wrong.mean()",
     ),
@@ -37,19 +38,22 @@ MISTAKES = [
     ),
     in_error(
         "total_assumed_one",
-        "Your values match the weight of the wrong rows, not divided by the total. The weights need not sum to 1.",
+        "Your values match the weight of the wrong rows, not divided by the total. "
+        "The weights need not sum to 1.",
         SHARE,
         "weights[wrong].sum()",
     ),
     in_error(
         "over_rows",
-        "Your values match the weight of the wrong rows divided by the number of rows. Divide by the total weight.",
+        "Your values match the weight of the wrong rows divided by the number of rows. "
+        "Divide by the total weight.",
         SHARE,
         "weights[wrong].sum() / len(weights)",
     ),
     in_error(
         "count_over_weight",
-        "Your values match the number of wrong rows over the total weight. The wrong rows count by their weights too.",
+        "Your values match the number of wrong rows over the total weight. "
+        "The wrong rows count by their weights too.",
         SHARE,
         "wrong.sum() / weights.sum()",
     ),
@@ -67,7 +71,8 @@ MISTAKES = [
     ),
     in_error(
         "clipped",
-        "Your values match the error held inside 0.01 to 0.99. An error of 0 or 1 must come out as just that.",
+        "Your values match the error held inside 0.01 to 0.99. "
+        "An error of 0 or 1 must come out as just that.",
         SHARE,
         f"np.clip({SHARE}, 0.01, 0.99)",
     ),
@@ -79,31 +84,36 @@ MISTAKES = [
     ),
     in_error(
         "signs",
-        "Your values match calling a row wrong when label times prediction is negative, which works only for +1 and -1. Ask whether the labels differ.",
+        "Your values match calling a row wrong when label times prediction is negative, "
+        "which works only for +1 and -1. Ask whether the labels differ.",
         WRONG,
         "np.asarray(predicted) * np.asarray(y) < 0",
     ),
     in_error(
         "distance",
-        "Your values match weighting each row by the distance between label and prediction. Labels are names: a row is either right or wrong.",
+        "Your values match weighting each row by the distance between label and prediction. "
+        "Labels are names: a row is either right or wrong.",
         SHARE,
         "weights @ np.abs(np.asarray(predicted) - y) / weights.sum()",
     ),
     in_error(
         "half_distance",
-        "Your values match half the distance between label and prediction, which is 0 or 1 only for +1 and -1. Ask whether the labels differ.",
+        "Your values match half the distance between label and prediction, "
+        "which is 0 or 1 only for +1 and -1. Ask whether the labels differ.",
         SHARE,
         "weights @ np.abs(np.asarray(predicted) - y) / 2 / weights.sum()",
     ),
     in_error(
         "close_labels",
-        "Your results match comparing labels as numbers within a tolerance. Labels, which may be strings or large integers, are the same only if they are equal.",
+        "Your results match comparing labels as numbers within a tolerance. "
+        "Labels, which may be strings or large integers, are the same only if they are equal.",
         WRONG,
         "~np.isclose(predicted, y)",
     ),
     in_error(
         "last_row_missed",
-        "Your values match leaving the last row out of the wrong rows' weight. Check where your loop or slice ends.",
+        "Your values match leaving the last row out of the wrong rows' weight. "
+        "Check where your loop or slice ends.",
         SHARE,
         "weights[:-1][wrong[:-1]].sum() / weights.sum()",
     ),
@@ -124,7 +134,8 @@ MISTAKES = [
     ),
     in_alpha(
         "inverted",
-        "Your values have the wrong sign, as if the ratio were upside down. A small error should earn a large positive alpha.",
+        "Your values have the wrong sign, as if the ratio were upside down. "
+        "A small error should earn a large positive alpha.",
         "0.5 * np.log(error / (1 - error))",
     ),
     in_alpha(
@@ -134,7 +145,8 @@ MISTAKES = [
     ),
     in_alpha(
         "divided_outside",
-        "Your values match dividing by the error after taking the logarithm. The whole ratio belongs inside it.",
+        "Your values match dividing by the error after taking the logarithm. "
+        "The whole ratio belongs inside it.",
         "0.5 * np.log(1 - error) / error",
     ),
     in_alpha(
@@ -154,12 +166,14 @@ MISTAKES = [
     ),
     in_alpha(
         "never_negative",
-        "Your values match the formula, except for 0 when the error is above 1/2. Alpha is negative there; stopping is a matter for fit.",
+        "Your values match the formula, except for 0 when the error is above 1/2. "
+        "Alpha is negative there; stopping is a matter for fit.",
         f"np.maximum(0, {ALPHA})",
     ),
     in_alpha(
         "large_guard",
-        "Your values match adding 0.001 to the error in the denominator. That is enough to move alpha; a guard may be at most 1e-5.",
+        "Your values match adding 0.001 to the error in the denominator. "
+        "That is enough to move alpha; a guard may be at most 1e-5.",
         "0.5 * np.log((1 - error) / (error + 1e-3))",
     ),
     in_alpha(
@@ -169,13 +183,15 @@ MISTAKES = [
     ),
     in_update(
         "signs_swapped",
-        "Your weights match raising the correct rows and lowering the wrong ones. For a positive alpha it is the wrong rows that gain.",
+        "Your weights match raising the correct rows and lowering the wrong ones. "
+        "For a positive alpha it is the wrong rows that gain.",
         FACTORS,
         "np.where(correct, np.exp(alpha), np.exp(-alpha))",
     ),
     in_update(
         "one_side_only",
-        "Your weights match changing only one group of rows, or both by half of alpha. Wrong rows take e^alpha and correct rows e^-alpha.",
+        "Your weights match changing only one group of rows, or both by half of alpha. "
+        "Wrong rows take e^alpha and correct rows e^-alpha.",
         FACTORS,
         "np.where(correct, 1.0, np.exp(alpha))",
     ),
@@ -187,7 +203,8 @@ MISTAKES = [
     ),
     in_update(
         "same_factor",
-        "Your weights match multiplying every row by the same factor, which normalising undoes. Correct and wrong rows need different ones.",
+        "Your weights match multiplying every row by the same factor, which normalising undoes. "
+        "Correct and wrong rows need different ones.",
         FACTORS,
         "np.exp(alpha)",
     ),
@@ -217,13 +234,15 @@ MISTAKES = [
     ),
     in_update(
         "absolute_alpha",
-        "Your weights match using the size of alpha without its sign. With a negative alpha the correct rows gain.",
+        "Your weights match using the size of alpha without its sign. "
+        "With a negative alpha the correct rows gain.",
         FACTORS,
         "np.exp(np.where(correct, -abs(alpha), abs(alpha)))",
     ),
     in_update(
         "halves",
-        "Your weights match giving half of the total to the wrong rows, whatever alpha is. That is right only for the alpha of this very error; use the one given.",
+        "Your weights match giving half of the total to the wrong rows, whatever alpha is. "
+        "That is right only for the alpha of this very error; use the one given.",
         FACTORS,
         "1 / np.where(correct, np.dot(weights, correct), np.dot(weights, np.logical_not(correct)))",
     ),
@@ -265,14 +284,9 @@ MISTAKES = [
     ),
     in_update(
         "total_while_dividing",
-        "Your weights match dividing one at a time by a sum that is taken afresh after each change. Take the sum once, first.",
+        "Your weights match dividing one at a time by a sum that is taken afresh after each change. "
+        "Take the sum once, first.",
         f"return np.asarray({NORMALISED})",
         "for row in range(len(scaled)):\n        scaled[row] /= scaled.sum()\n    return scaled",
-    ),
-    in_update(
-        "in_place",
-        "Your values are right, but the caller's array of weights is changed as well. Operators such as *= work in place; make a new array.",
-        SCALED,
-        f"scaled = np.asarray(weights)\n    scaled *= {FACTORS}",
     ),
 ]

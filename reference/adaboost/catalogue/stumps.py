@@ -37,7 +37,8 @@ def by_sign(pairs: str) -> dict[str, str]:
     return {
         BEST: f"options = [(cut, *pair) for cut in range(len(cuts)) for pair in {pairs}]\n"
         "    hits = lambda sides, cut, label: sides[cut][labels.astype(str) == str(label)].sum()\n"
-        "    best, left, right = max(options, key=lambda o: hits(on_left, o[0], o[1]) + hits(on_right, o[0], o[2]))",
+        "    best, left, right = max(options, key=lambda o: hits(on_left, o[0], o[1]) + hits(on_right, "
+        "o[0], o[2]))",
         SIDES: "",
     }
 
@@ -50,21 +51,25 @@ MISTAKES = [
     ),
     mistake(
         "labels_by_count",
-        "Your stumps match giving each side its most frequent label, with weights used only to compare cuts. A side takes its heaviest label.",
+        "Your stumps match giving each side its most frequent label, "
+        "with weights used only to compare cuts. A side takes its heaviest label.",
         {
             BEST: "picks = [(side @ (y[:, None] == labels).astype(int)).argmax(axis=1) for side in (goes_left, ~goes_left)]\n"
-            "    at = np.arange(len(cuts))\n    best = np.argmax(on_left[at, picks[0]] + on_right[at, picks[1]])",
+            "    at = np.arange(len(cuts))\n    best = np.argmax(on_left[at, picks[0]] + on_right[at, "
+            "picks[1]])",
             SIDES: "left, right = labels[picks[0][best]], labels[picks[1][best]]",
         },
     ),
     mistake(
         "gini",
-        "Your stumps match choosing the cut by Gini impurity. A stump is chosen by its weighted error, which can prefer another cut.",
+        "Your stumps match choosing the cut by Gini impurity. "
+        "A stump is chosen by its weighted error, which can prefer another cut.",
         purest("w * (1 - p)"),
     ),
     mistake(
         "entropy",
-        "Your stumps match choosing the cut by information gain. A stump is chosen by its weighted error, which can prefer another cut.",
+        "Your stumps match choosing the cut by information gain. "
+        "A stump is chosen by its weighted error, which can prefer another cut.",
         purest("-w * np.log(p + 1e-300)"),
     ),
     mistake(
@@ -79,59 +84,71 @@ MISTAKES = [
     ),
     mistake(
         "last_feature",
-        "Your stumps match the best of the last feature only. Is the best so far forgotten at each new column?",
+        "Your stumps match the best of the last feature only. "
+        "Is the best so far forgotten at each new column?",
         {FEATURES: "features = [X.shape[1] - 1]"},
     ),
     mistake(
         "feature_not_kept",
-        "Your stumps match the best threshold and labels, but always name the last feature. Save the feature together with the threshold.",
+        "Your stumps match the best threshold and labels, but always name the last feature. "
+        "Save the feature together with the threshold.",
         {RESULT: "return Stump(X.shape[1] - 1, float(threshold), left, right)"},
     ),
     grid(10),
     grid(100),
     mistake(
         "whole_thresholds",
-        "Your stumps match trying only whole numbers as thresholds. Values may be fractions, and very close together.",
+        "Your stumps match trying only whole numbers as thresholds. "
+        "Values may be fractions, and very close together.",
         {THRESHOLDS: "np.unique(np.floor(X[:, feature]))"},
     ),
     mistake(
         "mean_threshold",
-        "Your stumps match cutting each column only at its mean. Every cut between two neighbouring values must be tried.",
+        "Your stumps match cutting each column only at its mean. "
+        "Every cut between two neighbouring values must be tried.",
         {THRESHOLDS: "[X[:, feature].mean()]"},
     ),
     mistake(
         "median_threshold",
-        "Your stumps match cutting each column only at its median. Every cut between two neighbouring values must be tried.",
+        "Your stumps match cutting each column only at its median. "
+        "Every cut between two neighbouring values must be tried.",
         {THRESHOLDS: "[np.median(X[:, feature])]"},
     ),
     mistake(
         "unsorted_midpoints",
-        "Your stumps match trying midpoints of consecutive rows, in the order given. Midpoints cover every cut only once the values are sorted.",
+        "Your stumps match trying midpoints of consecutive rows, in the order given. "
+        "Midpoints cover every cut only once the values are sorted.",
         {THRESHOLDS: "[*(X[1:, feature] + X[:-1, feature]) / 2, np.inf]"},
     ),
     mistake(
         "first_cut_missed",
-        "Your stumps match never cutting just above a column's least value. Check where your thresholds begin.",
+        "Your stumps match never cutting just above a column's least value. "
+        "Check where your thresholds begin.",
         {THRESHOLDS: f"[*{THRESHOLDS}[1:], np.inf]"},
     ),
     mistake(
         "last_cut_missed",
-        "Your stumps match never cutting just below a column's greatest value. Check where your thresholds end.",
+        "Your stumps match never cutting just below a column's greatest value. "
+        "Check where your thresholds end.",
         {THRESHOLDS: f"[*{THRESHOLDS}[:-2], np.inf]"},
     ),
     mistake(
         "no_cut_no_stump",
-        "Your code matches one that finds no candidate when no column varies. A stump with an empty side is still a stump.",
+        "Your code matches one that finds no candidate when no column varies. "
+        "A stump with an empty side is still a stump.",
         {THRESHOLDS: f"{THRESHOLDS}[:-1]"},
     ),
     mistake(
         "strict_scoring",
-        "Your stumps match scoring a threshold with <, though Stump.predict sends a value equal to it to the left. Score it as it will predict.",
+        "Your stumps match scoring a threshold with <, "
+        "though Stump.predict sends a value equal to it to the left. Score it as it will predict.",
         {GOES_LEFT: GOES_LEFT.replace("<=", "<")},
     ),
     mistake(
         "flipped_is_strict",
-        "Your stumps are right one way round, but the other way round the rows at the threshold fall on the wrong side. That matches scoring the flipped stump as the complement and applying it with a strict inequality.",
+        "Your stumps are right one way round, but the other way round the rows at the threshold fall on "
+        "the wrong side. "
+        "That matches scoring the flipped stump as the complement and applying it with a strict inequality.",
         {
             RESULT: "above = X[X[:, feature] > threshold, feature]\n    if left > right and len(above):\n        threshold = above.min()\n    "
             + RESULT
@@ -139,35 +156,42 @@ MISTAKES = [
     ),
     mistake(
         "cut_between_equals",
-        "Your stumps match scoring a cut after every sorted row, even between equal values. No threshold can part those, so skip such cuts.",
+        "Your stumps match scoring a cut after every sorted row, even between equal values. "
+        "No threshold can part those, so skip such cuts.",
         {
             THRESHOLDS: "np.sort(X[:, feature])",
             GOES_LEFT: "ranks = X.argsort(axis=0, kind='stable').argsort(axis=0)\n"
-            "    goes_left = np.array([ranks[:, feature] <= rank for feature in features for rank in range(len(y))])",
+            "    goes_left = np.array([ranks[:, feature] <= rank for feature in features for "
+            "rank in range(len(y))])",
         },
     ),
     mistake(
         "labels_not_sorted",
-        "Your stumps match sorting a column but leaving labels and weights in their old order. They must move with their rows.",
+        "Your stumps match sorting a column but leaving labels and weights in their old order. "
+        "They must move with their rows.",
         {GOES_LEFT: GOES_LEFT.replace("X[:, feature]", "np.sort(X[:, feature])")},
     ),
     mistake(
         "weights_not_sorted",
-        "Your stumps match sorting a column and its labels but leaving the weights in their old order. They must move with their rows.",
+        "Your stumps match sorting a column and its labels but leaving the weights in their old order. "
+        "They must move with their rows.",
         {
             "goes_left @ weight_by_label, ~goes_left @ weight_by_label": "[np.array([side[cut] @ ((y[:, None] == labels) "
-            "* weights[X[:, feature].argsort(kind='stable').argsort(), None]) for cut, (feature, _) in enumerate(cuts)]) "
+            "* weights[X[:, feature].argsort(kind='stable').argsort(), None]) for cut, (feature, "
+            "_) in enumerate(cuts)]) "
             "for side in (goes_left, ~goes_left)]"
         },
     ),
     mistake(
         "sides_swapped",
-        "Your stumps match the best one with its two labels exchanged. `left` is for values up to the threshold.",
+        "Your stumps match the best one with its two labels exchanged. "
+        "`left` is for values up to the threshold.",
         {RESULT: "return Stump(feature, float(threshold), right, left)"},
     ),
     mistake(
         "index_for_label",
-        "Your stumps match the best one with each label's position among the sorted labels in place of the label.",
+        "Your stumps match the best one with each label's position among the sorted labels "
+        "in place of the label.",
         {SIDES: "left, right = np.argmax(on_left[best]), np.argmax(on_right[best])"},
     ),
     mistake(
@@ -182,40 +206,47 @@ MISTAKES = [
     ),
     mistake(
         "one_way_round",
-        "Your stumps match always putting the smallest label on the left and the largest on the right. Either side may take any label.",
+        "Your stumps match always putting the smallest label on the left and the largest on the right. "
+        "Either side may take any label.",
         by_sign("[(labels[0], labels[-1])]"),
     ),
     mistake(
         "two_classes",
-        "Your stumps match using only the two smallest labels. With more classes, either side may take any of them.",
+        "Your stumps match using only the two smallest labels. "
+        "With more classes, either side may take any of them.",
         {LABELS: "labels = np.unique(y)[:2]"},
     ),
     mistake(
         "sides_must_differ",
-        "Your stumps match always using two different labels, with rows on both sides. Sometimes one label for all the rows is best.",
+        "Your stumps match always using two different labels, with rows on both sides. "
+        "Sometimes one label for all the rows is best.",
         by_sign("[(a, b) for a in labels for b in labels if a != b or len(labels) == 1]")
         | {THRESHOLDS: f"({THRESHOLDS}[:-1] if np.ptp(X) else X[:1, feature])"},
     ),
     mistake(
         "rounded_errors",
-        "Your stumps match comparing errors after rounding them to two decimals. A narrow lead is still a lead.",
+        "Your stumps match comparing errors after rounding them to two decimals. "
+        "A narrow lead is still a lead.",
         {BEST: f"best = np.argmax(np.round(({SCORES}) / weights.sum(), 2))"},
     ),
     mistake(
         "rounded_threshold",
-        "Your thresholds match the best one rounded to two decimals, which can move it past a value. Return it unrounded.",
+        "Your thresholds match the best one rounded to two decimals, which can move it past a value. "
+        "Return it unrounded.",
         {RESULT: "return Stump(feature, round(float(threshold), 2), left, right)"},
     ),
     mistake(
         "one_object",
-        "Each stump is right when you return it, but a later call changes it. That matches reusing one Stump object; make a new one each time.",
+        "Each stump is right when you return it, but a later call changes it. "
+        "That matches reusing one Stump object; make a new one each time.",
         {
             RESULT: "stump = vars(fit_stump).setdefault('stump', Stump(0, 0.0, left, right))\n    vars(stump).update(feature=feature, threshold=float(threshold), left=left, right=right)\n    return stump"
         },
     ),
     mistake(
         "tuple",
-        "Your answers match a tuple of the right four values. Return a Stump, so that it has a predict method.",
+        "Your answers match a tuple of the right four values. "
+        "Return a Stump, so that it has a predict method.",
         {RESULT: "return feature, float(threshold), left, right"},
     ),
 ]

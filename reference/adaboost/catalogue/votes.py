@@ -47,7 +47,8 @@ MISTAKES = [
     ),
     voters(
         "strongest_only",
-        "Your predictions match the hypothesis with the largest alpha alone. Several weaker ones can outvote it together.",
+        "Your predictions match the hypothesis with the largest alpha alone. "
+        "Several weaker ones can outvote it together.",
         "[self.hypotheses_[np.argmax(self.alphas_)]]",
         "[1.0]",
     ),
@@ -67,23 +68,27 @@ MISTAKES = [
         "votes_overwritten",
         "Your predictions match keeping only the latest alpha for each label. A label's alphas add up.",
         TALLIES,
-        "tallies = [dict(zip(row, self.alphas_)) for row in zip(*[h.predict(X).tolist() for h in self.hypotheses_])]",
+        "tallies = [dict(zip(row, self.alphas_)) for row in zip(*[h.predict(X).tolist() for h "
+        "in self.hypotheses_])]",
     ),
     in_predict(
         "votes_carried_over",
         "Your predictions match votes that carry over from one row to the next. Each row starts from zero.",
         TALLIES,
-        f"{TALLIES}{LINE}for before, votes in zip(tallies, tallies[1:]): votes.update({{label: votes.get(label, 0) + vote for label, vote in before.items()}})",
+        f"{TALLIES}{LINE}for before, votes in zip(tallies, tallies[1:]): "
+        f"votes.update({{label: votes.get(label, 0) + vote for label, vote in before.items()}})",
     ),
     in_predict(
         "smallest_vote",
-        "Your predictions match the label with the smallest vote among those that are named. The largest wins.",
+        "Your predictions match the label with the smallest vote among those that are named. "
+        "The largest wins.",
         WINNERS,
         WINNERS.replace("max", "min"),
     ),
     in_predict(
         "largest_label",
-        "Your predictions match the largest label that gets any vote. max of a dict compares its keys unless it is told to compare the values.",
+        "Your predictions match the largest label that gets any vote. "
+        "max of a dict compares its keys unless it is told to compare the values.",
         WINNERS,
         "np.array([max(votes) for votes in tallies])",
     ),
@@ -101,7 +106,8 @@ MISTAKES = [
     ),
     in_predict(
         "sign_of_sum",
-        "Your predictions match the sign of the sum of alpha times prediction, which works only for +1 and -1. Keep a vote for each label.",
+        "Your predictions match the sign of the sum of alpha times prediction, "
+        "which works only for +1 and -1. Keep a vote for each label.",
         WINNERS,
         f"np.sign({SCORE})",
     ),
@@ -181,13 +187,15 @@ MISTAKES = [
     ),
     in_margins(
         "true_share",
-        "Your values match the true label's share of the vote, with nothing taken off for the strongest other label.",
+        "Your values match the true label's share of the vote, "
+        "with nothing taken off for the strongest other label.",
         LEAD,
         "votes.get(truth, 0.0)",
     ),
     in_margins(
         "all_rivals",
-        "Your values match taking off the votes of all the other labels together. Only the largest of them counts.",
+        "Your values match taking off the votes of all the other labels together. "
+        "Only the largest of them counts.",
         LEAD,
         "votes.get(truth, 0.0) - sum(rivals)",
     ),
@@ -199,37 +207,43 @@ MISTAKES = [
     ),
     in_margins(
         "truth_among_rivals",
-        "Your values are never above 0: they match taking off the largest vote of all, or clipping at 0. Leave the true label out of its rivals.",
+        "Your values are never above 0: they match taking off the largest vote of all, or clipping at 0. "
+        "Leave the true label out of its rivals.",
         RIVALS,
         "rivals = list(votes.values())",
     ),
     in_margins(
         "top_two",
-        "Your values match the winner's lead over the runner-up, whatever the true label is. Start from the true label's vote.",
+        "Your values match the winner's lead over the runner-up, whatever the true label is. "
+        "Start from the true label's vote.",
         LEAD,
         "np.diff(sorted([0.0, *votes.values()]))[-1]",
     ),
     in_margins(
         "runner_up",
-        "Your values match taking off the second largest vote. When the true label is not the winner, its rival is the winner.",
+        "Your values match taking off the second largest vote. "
+        "When the true label is not the winner, its rival is the winner.",
         LEAD,
         "votes.get(truth, 0.0) - sorted([0.0, *votes.values()])[-2]",
     ),
     in_margins(
         "signs",
-        "Your values match the label times the sum of alpha times prediction, which works only for +1 and -1. Keep a vote for each label.",
+        "Your values match the label times the sum of alpha times prediction, "
+        "which works only for +1 and -1. Keep a vote for each label.",
         LEADS,
         f"leads = y * {SCORE}",
     ),
     in_margins(
         "no_rival",
-        "Your code fails just where no other label has a vote, as taking the largest of nothing does. The largest other vote is 0 there.",
+        "Your code fails just where no other label has a vote, as taking the largest of nothing does. "
+        "The largest other vote is 0 there.",
         LEAD,
         "votes.get(truth, 0.0) - max(rivals)",
     ),
     in_margins(
         "no_true_vote",
-        "Your code fails just where no hypothesis names the true label, as looking up a missing key does. Its vote is 0 there.",
+        "Your code fails just where no hypothesis names the true label, as looking up a missing key does. "
+        "Its vote is 0 there.",
         LEAD,
         "votes[truth] - max(rivals, default=0.0)",
     ),

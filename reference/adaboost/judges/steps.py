@@ -38,7 +38,7 @@ def legal_alpha(case: Case) -> bool:
 
 def explain_alpha(case: Case, answer: Plain) -> str:
     odds = (1 - case.error) / case.error
-    return f"(1 - error) / error is {odds:.4g}, whose natural logarithm is {np.log(odds):.4g}. Alpha is half that."
+    return f"(1 - error) / error is {odds:.4g}, and alpha is half of its ln, {np.log(odds):.4g}."
 
 
 def alpha_traits(case: Case) -> Iterator[str]:
@@ -57,7 +57,8 @@ def legal_update(case: Case) -> bool:
 
 def explain_update(case: Case, answer: Plain) -> str:
     return (
-        f"Correct rows are multiplied by {np.exp(-case.alpha):.4g} and the others by {np.exp(case.alpha):.4g}. "
+        f"Correct rows are multiplied by {np.exp(-case.alpha):.4g} and the others by "
+        f"{np.exp(case.alpha):.4g}. "
         f"The products sum to {_scaled_total(case):.4g}, and each is divided by that."
     )
 

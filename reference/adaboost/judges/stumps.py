@@ -99,7 +99,7 @@ def accept_predictions(case: Case) -> Pattern:
     return one_of(best_predictions(case.X, case.y, case.weights))
 
 
-def read(answer: Plain, columns: int) -> Stump | None:
+def _read(answer: Plain, columns: int) -> Stump | None:
     """The stump that an answer describes, if it is a usable one."""
     label = one_of([AnyLabel(), None])
     form = record("Stump", feature=Between(-columns, columns), threshold=Between(), left=label, right=label)
@@ -109,7 +109,7 @@ def read(answer: Plain, columns: int) -> Stump | None:
 
 
 def like(case: Case, answer: Plain) -> Pattern:
-    stump = read(answer, case.X.shape[1])
+    stump = _read(answer, case.X.shape[1])
     if stump is None:
         return pattern(answer)
     values = case.X[:, stump.feature]
@@ -131,7 +131,7 @@ def explain(case: Case, answer: Plain) -> str:
     rule = f"Giving every row the label {best.left!r}"
     if not best.is_constant:
         rule = f"Answering {best.left!r} where feature {best.feature} <= {best.low}, else {best.right!r},"
-    theirs = read(answer, case.X.shape[1])
+    theirs = _read(answer, case.X.shape[1])
     comparison = f" Your stump's is {error_of(theirs)}." if theirs else ""
     return f"{rule} has a weighted error of {error_of(best.stump)}.{comparison}"
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import (
-    Anything,
+    AnyLabel,
     Between,
     Case,
     Each,
@@ -17,16 +17,19 @@ from grader.authoring import (
     expect,
     one_of,
     pattern,
-    record,
     require,
     tied_for_best,
 )
 
-from . import rounds, stumps
+from . import rounds
 from .inputs import drawn_from
 
 Tally = dict[Any, float]
 GAP = 5e-3  # between two labels' votes
+
+
+def _query_count(case: Case) -> int:
+    return int(case.says.shape[1]) if "says" in case else len(case.queries)
 
 
 def _tallies(ballots: Sequence[Sequence[Any]], alphas: Sequence[float]) -> list[Tally]:
@@ -56,7 +59,9 @@ def _ballots(case: Case, run: rounds.Run) -> list[list[Any]]:
 def _winners(votes: Tally, guarded: Tally) -> Pattern:
     labels = list(votes)
     best = [labels[index] for index in tied_for_best(votes.values(), gap=GAP)]
-    require(all(abs(guarded[label] - votes[label]) < GAP / 2 for label in labels), "a guard moves the vote")
+    drift = max(abs(guarded[label] - votes[label]) for label in labels)
+    leads = [votes[best[0]] - votes[label] for label in labels if label not in best]
+    require(all(lead > 4 * drift for lead in leads), "a guard could tip the vote")
     return one_of(best)
 
 
@@ -77,19 +82,8 @@ def like(case: Case, answer: Plain) -> Any:
     return {"returned": answer["returned"]}
 
 
-def _own_ballot(case: Case, hypothesis: Plain) -> list[Any]:
-    if "says" in case and record("Scripted", call=Between(0, 10**6)).accepts(hypothesis):
-        return list(case.says[int(hypothesis["call"]) % len(case.says)].tolist())
-    if "queries" in case and (stump := stumps.read(hypothesis, case.X.shape[1])):
-        return [
-            stump.left if value <= stump.threshold else stump.right
-            for value in case.queries[:, stump.feature]
-        ]
-    raise Untestable("hypotheses_ holds something other than what the learner returned")
-
-
 def _own_winners(votes: Tally, labels: Iterable[Any]) -> Pattern:
-    """A faulty fit can make votes negative, and then a label that nobody names may count as 0 or not at all."""
+    """If a faulty fit makes the votes negative, a label that nobody names may count as 0 or not at all."""
     top = max(votes.values()) - 1e-9
     unnamed = [label for label in labels if label not in votes and top <= 0]
     return one_of([label for label, vote in votes.items() if vote >= top] + unnamed)
@@ -106,15 +100,16 @@ def _own_margin(votes: Tally, truth: Any, alphas: list[float]) -> Pattern:
 
 
 def own_model(case: Case, answer: Plain) -> None:
-    form = pattern({"alphas_": Each(Between(-1e9, 1e9)), "hypotheses_": Each(Anything())})
-    if not form.accepts(answer) or len(answer["alphas_"]) != len(answer["hypotheses_"]):
-        raise Untestable("alphas_ is not one finite number for each of hypotheses_")
+    ballot = pattern([AnyLabel()] * _query_count(case))
+    form = pattern({"alphas_": Each(Between(-1e9, 1e9)), "hypotheses_predict": Each(ballot)})
+    if not form.accepts(answer) or len(answer["alphas_"]) != len(answer["hypotheses_predict"]):
+        raise Untestable("the model is not a list of hypotheses with one finite alpha each")
     alphas = answer["alphas_"]
     if abs(sum(alphas)) < 1e-4:
         raise Untestable("the alphas sum to 0")
     if len(alphas) < 2 <= len(rounds.runs(case)[0].kept):
         raise Untestable("a single hypothesis holds no vote")
-    tallies = _tallies([_own_ballot(case, hypothesis) for hypothesis in answer["hypotheses_"]], alphas)
+    tallies = _tallies(answer["hypotheses_predict"], alphas)
     if "truth" in case:
         rows = zip(tallies, case.truth.tolist(), strict=True)
         expect(answer, {"returned": [_own_margin(votes, truth, alphas) for votes, truth in rows]})
@@ -131,21 +126,19 @@ def explain(case: Case, answer: Plain) -> str:
     text = f"On query {query} the alphas add up to {listed}."
     if "truth" not in case:
         return text
-    return f"{text} Its true label is {case.truth[query].item()!r}, and all the alphas sum to {sum(run.alphas):.4g}."
+    truth = case.truth[query].item()
+    return f"{text} Its true label is {truth!r}, and all the alphas sum to {sum(run.alphas):.4g}."
 
 
 def legal(case: Case) -> bool:
-    if not rounds.legal(case):
+    queries = _query_count(case)
+    if not rounds.legal(case) or queries == 0 or len(case.get("truth", range(queries))) != queries:
         return False
-    if "says" in case:
-        queries = case.says.shape[1]
-        fits = len(case.says) == len(case.script) and drawn_from(case.says, case.y)
-        if "first_y" in case:
-            fits &= case.first_script.shape == case.script.shape and drawn_from(case.first_y, case.y)
-    else:
-        queries = len(case.queries)
-        fits = all(query in case.X.tolist() for query in case.queries.tolist())
-    return fits and queries > 0 and len(case.get("truth", range(queries))) == queries
+    if "queries" in case:
+        return all(query in case.X.tolist() for query in case.queries.tolist())
+    if "first_y" in case and case.first_script.shape != case.script.shape:
+        return False
+    return len(case.says) == len(case.script) and drawn_from(case.says, case.y)
 
 
 def traits(case: Case) -> Iterator[str]:
