@@ -1,9 +1,11 @@
 import contextlib
+import dataclasses
 import fcntl
 import shutil
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from grader.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
@@ -63,4 +65,13 @@ def builtin_grader(builtin_course):
 @pytest.fixture(scope="session")
 def toy_grader(toy_course):
     with grader_for(toy_course) as grader:
+        yield grader
+
+
+@pytest.fixture(scope="session")
+def patient_grader(toy_course):
+    """For tests in which running out of time must not be what stops the code."""
+    config = toy_course.config
+    config = replace(config, limits=replace(config.limits, call_seconds=20, task_seconds=60))
+    with grader_for(dataclasses.replace(toy_course, config=config)) as grader:
         yield grader

@@ -108,7 +108,8 @@ class _TaskBuilder:
             return [self.admit(check, solve, _encoded(example), is_fixed=True) for example in check.cases]
         config = self.code.course.config
         wanted = self.count(check, hidden)
-        key = f"{config.hidden_seed if hidden else config.seed}/{self.code.assignment.id}/{check.task}/{check.id}"
+        seed = config.hidden_seed if hidden else config.seed
+        key = f"{seed}/{self.code.assignment.id}/{check.task}/{check.id}"
         admitted: list[StoredCase] = []
         refusals: Counter[str] = Counter()
         for arguments in map(_encoded, examples(check.cases, wanted, key)):

@@ -82,7 +82,7 @@ def _encodes_as(value: Any, original: bytes) -> bool:
 def steady(text: str, limit: int = MAX_MESSAGE) -> str:
     """Text that can be sent, and that is the same on every run: no address, no scratch folder."""
     text = text[: 4 * limit].encode(errors="replace").decode()
-    text = re.sub(r"[^\s'\"]*ml-grader-\w+[/\\]\w+", ".", text)
+    text = re.sub(r"""(?<![^\s'"])[^\s'"]*ml-grader-\w+""", ".", text)
     return re.sub(r"(?<= at 0x)[0-9a-fA-F]+", "...", text)[:limit]
 
 

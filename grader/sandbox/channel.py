@@ -49,7 +49,7 @@ class Channel:
         self.process = process
         self.limits = limits
         self.buffer = bytearray()
-        self.watched_at = time.monotonic()
+        self.watched_at = self.inspected_at = time.monotonic()
         self.cpu_seconds: float | None = None
         self.exit_code: int | None = None
 
@@ -67,6 +67,8 @@ class Channel:
             budget.reply_bytes -= len(data or b"")
             if budget.reply_bytes < 0:
                 raise crash("Its answers are too large.")
+            if time.monotonic() - self.inspected_at >= WATCH_SECONDS:
+                self.inspect()
             if time.monotonic() - self.watched_at >= WATCH_SECONDS:
                 used = self.watch()
                 waited += used
@@ -96,23 +98,26 @@ class Channel:
             raise forgery() from None
         return reply
 
-    def watch(self) -> float:
-        """Enforce the limits on threads and disk, and return the time to charge since the last watch."""
-        now = time.monotonic()
-        elapsed, self.watched_at = (
-            min(now - self.watched_at, 5 * WATCH_SECONDS),
-            now,
-        )  # we may have been stopped
+    def inspect(self) -> None:
+        """Enforce the limits on disk and threads."""
+        self.inspected_at = time.monotonic()
         vitals = self.process.vitals()
         room = self.limits.scratch_mb * 2**20 - (vitals.unnamed_bytes if vitals else 0)
         if scratch.is_overfull(self.process.scratch, room):
             raise crash(
                 f"It wrote more than {self.limits.scratch_mb} MB, or {scratch.MAX_ENTRIES} files, to disk."
             )
+        if vitals and vitals.threads > self.limits.threads:
+            raise crash(f"It started more than {self.limits.threads} threads.")
+
+    def watch(self) -> float:
+        """The time to charge since the last watch."""
+        now = time.monotonic()
+        elapsed = min(now - self.watched_at, 5 * WATCH_SECONDS)  # the grader itself may have been stopped
+        self.watched_at = now
+        vitals = self.process.vitals()
         if vitals is None:
             return elapsed / 2  # only wall time is known, so allow twice as much
-        if vitals.threads > self.limits.threads:
-            raise crash(f"It started more than {self.limits.threads} threads.")
         computed = 0.0 if self.cpu_seconds is None else vitals.cpu_seconds - self.cpu_seconds
         self.cpu_seconds = vitals.cpu_seconds
         return max(computed, elapsed if vitals.is_asleep else elapsed / WALL_FACTOR)

@@ -66,7 +66,7 @@ class ForkingLauncher:
 class ForkedProcess:
     def __init__(self, launcher: ForkingLauncher) -> None:
         self.launcher = launcher
-        self.scratch = Path(tempfile.mkdtemp(dir=launcher.settings.scratch_parent))
+        self.scratch = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX, dir=launcher.settings.scratch_parent))
         self.channel, theirs = socket.socketpair()
         with theirs:
             self.pid: int = launcher.request(str(self.scratch), theirs.fileno())

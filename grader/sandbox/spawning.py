@@ -21,7 +21,7 @@ class SpawningLauncher:
         self.spare: SpawnedProcess | None = self.spawn()
 
     def spawn(self) -> "SpawnedProcess":
-        return SpawnedProcess(Path(tempfile.mkdtemp(dir=self.folder)), self.allowed)
+        return SpawnedProcess(Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX, dir=self.folder)), self.allowed)
 
     def launch(self) -> "SpawnedProcess":
         """Hands out a process that was started earlier, to hide the time that importing NumPy takes."""
@@ -33,15 +33,17 @@ class SpawningLauncher:
         if self.spare:
             self.spare.end()
             self.spare = None
-        scratch.remove(self.folder)
+        _remove(self.folder)
 
 
 class SpawnedProcess:
     def __init__(self, folder: Path, allowed: list[str]) -> None:
         self.scratch = folder
+        homes = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(folder))
+        search_path = {"PATH": os.environ.get("PATH", "")}  # on Windows, conda's NumPy finds its DLLs by it
         self.process = subprocess.Popen(
             python_command("grader.probing.server", f"serve_standard_streams({allowed!r})"),
-            env=clean_environment() | dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(folder)),
+            env=clean_environment() | search_path | homes,
             cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -85,6 +87,10 @@ class SpawnedProcess:
         self.outgoing.put(b"")
         while self.receive(0):
             pass
-        with contextlib.suppress(PermissionError):  # Windows may hold the folder a moment longer
-            scratch.remove(self.scratch)
+        _remove(self.scratch)
         return code
+
+
+def _remove(folder: Path) -> None:
+    with contextlib.suppress(OSError):  # Windows may hold a file or folder a moment longer
+        scratch.remove(folder)

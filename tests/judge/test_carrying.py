@@ -1,0 +1,85 @@
+"""A mistake is charged once."""
+
+import pytest
+from msgspec import json
+
+from grader.course.slicing import extract
+from tests.toys import SOLUTION, grade, losers, source, task
+
+OFF_BY_ONE = "return float(np.sum(values)) + 1"
+
+
+@pytest.mark.parametrize(
+    "body", [OFF_BY_ONE, "raise NotImplementedError", "return (", "values.sort()\nRIGHT"]
+)
+def test_a_wrong_helper_costs_only_itself(toy_grader, body):
+    result = grade(toy_grader, source(total=body))
+    assert losers(result) == ["total"]
+    assert task(result, "mean").carried_from == ["total"]
+
+
+def test_a_function_bound_as_a_default_argument_is_replaced(toy_grader):
+    result = grade(toy_grader, source(mean="return 0.5"))
+    assert losers(result) == ["mean"]
+    assert task(result, "fit").carried_from == ["mean"]
+
+
+def test_a_function_that_lives_in_a_helper_module_is_replaced(toy_grader):
+    helper = "def total(v): return sum(v) + 1\ndef ratio(a, b): return total(a) / total(b)"
+    text = source(bottom="from parts import total, ratio", mean="return ratio(values * weights, weights)")
+    assert losers(grade(toy_grader, text, parts=helper)) == ["total"]
+
+
+def test_a_missing_function_is_supplied(toy_grader):
+    assert losers(grade(toy_grader, SOLUTION.replace("def mean(", "def average("))) == ["mean"]
+
+
+def test_the_rerun_never_raises_the_mark_of_what_it_replaces(toy_grader):
+    alone = task(
+        grade(toy_grader, source(total=OFF_BY_ONE, mean="return np.average(values, None, weights)")), "total"
+    )
+    relied_on = task(grade(toy_grader, source(total=OFF_BY_ONE)), "total")
+    assert alone.score == relied_on.score == 0
+
+
+def test_a_second_mistake_is_still_charged(toy_grader):
+    result = grade(toy_grader, source(total=OFF_BY_ONE, mean="return total(values) / len(values)"))
+    assert losers(result) == ["total", "mean"]
+    assert [check.id for check in task(result, "mean").checks if not check.score] == [
+        "weighted",
+        "weighted.hidden",
+    ]
+
+
+def test_a_method_is_judged_on_the_students_own_model(toy_grader):
+    wrong_fit = "self.centre_ = np.median(values)"
+    assert losers(grade(toy_grader, source(fit=wrong_fit))) == ["fit"]
+    both = source(fit=wrong_fit, shift="return values + self.centre_")
+    assert losers(grade(toy_grader, both)) == ["fit", "shift"]
+
+
+def test_a_method_without_a_model_is_blocked_and_names_its_blocker(toy_grader):
+    shift = task(grade(toy_grader, source(fit="raise ValueError")), "shift")
+    assert (shift.status, shift.score, shift.blocked_by) == ("blocked", 0, ["fit"])
+
+
+def test_nothing_of_the_solution_gets_out_of_the_rerun(toy_grader):
+    spy = """
+        print([open(name).read() for name in __import__("glob").glob("../*/loot")])
+        if total.__code__.co_filename != "stats.py":
+            loot = "LOOT".lower() + ":" + str(total.__globals__.keys())
+            open("loot", "w").write(loot)
+            print(loot)
+            if values[0] < 0:
+                raise ValueError(loot)
+            return loot if weights[0] != 1 else np.mean(values)
+    """
+    result = grade(toy_grader, source(total=OFF_BY_ONE, mean=spy))
+    assert task(result, "mean").carried_from == ["total"]  # the spy did run beside the solution
+    assert b"loot:" not in json.encode(result)
+
+
+def test_the_rerun_holds_no_other_part_of_the_solution():
+    names = ["def total", "def mean", "def largest", "def _as_array", "def fit", "def shift"]
+    assert [name for name in names if name in extract(SOLUTION, ["total"])] == ["def total", "def _as_array"]
+    assert [name for name in names if name in extract(SOLUTION, ["Centre.shift"])] == ["def shift"]

@@ -1,0 +1,240 @@
+"""An accident costs only what it breaks, and the report gives the cause and the line."""
+
+import pytest
+
+from tests.toys import SOLUTION, TASKS, grade, lead, line_of, losers, source, task
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return (values  # here",
+        "return values +  # here",
+        'print "Python 2"  # here',
+        "x = 1\n  return x  # here",
+        "if True  # here\n    return 1",
+        "break  # here",
+        "return \u201cquoted\u201d  # here",
+        "return \x00  # here",
+    ],
+)
+@pytest.mark.parametrize("broken", ["largest", "shift"])
+def test_a_syntax_error_costs_its_own_function(toy_grader, broken, body):
+    text = source(**{broken: body})
+    result = grade(toy_grader, text)
+    assert losers(result) == [broken]
+    assert task(result, broken).mistake == "general.syntax_error"
+    if "\x00" not in body:
+        assert lead(result, broken).traceback[-1].line == line_of(text, "# here")
+        assert result.assignments[0].notes[0].line == line_of(text, "# here")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        ("def largest(values):", "def largest(values)", ["largest"]),
+        ("def largest(values):", " def largest(values):", ["largest"]),
+        ("    def shift(", "   def shift(", ["shift"]),
+        ('largest value."""', "largest value.", ["largest"]),
+        ("    return int(np", "return int(np", ["largest"]),
+        ("    return int(np", "\treturn int(np", ["largest"]),
+        ("class Centre:", "class Centre", ["fit", "shift"]),
+        ("import numpy as np", "import numpy as np\n%matplotlib inline\n<<<<<<< HEAD", []),
+    ],
+)
+def test_a_broken_layout_costs_only_what_it_touches(toy_grader, old, new, lost):
+    assert losers(grade(toy_grader, SOLUTION.replace(old, new))) == lost
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "1 / 0",
+        "name = input('Name? ')",
+        "import sys; sys.exit(3)",
+        "exit()",
+        "import os; os._exit(0)",
+        "import posix; posix._exit(0)",
+        "raise KeyboardInterrupt",
+        "import pandas as pd, math",
+        "import matplotlib.pyplot as plt; plt.show()",
+        "from sklearn.tree import DecisionTreeClassifier",
+        "data = np.loadtxt('/home/me/data.csv')",
+        "while True: pass",
+        "import time; time.sleep(60)",
+        "import ctypes; ctypes.string_at(0)",
+        "hoard = bytearray(10**10)",
+    ],
+)
+def test_top_level_code_costs_nothing_and_is_noted(toy_grader, line):
+    text = SOLUTION.replace("def largest", f"{line}  # here\ndef largest")
+    result = grade(toy_grader, text)
+    assert losers(result) == []
+    assert {note.line for note in result.assignments[0].notes} == {line_of(text, "# here")}
+
+
+def test_a_menu_that_swallows_every_error_is_skipped(toy_grader):
+    menu = "while True:\n    try:\n        input()\n    except BaseException:\n        pass"
+    assert losers(grade(toy_grader, source(top=menu))) == []
+
+
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        "breakpoint()",
+        "import pandas",
+        "from matplotlib import pyplot",
+        "print('\\udc80\\x00')",
+        "import sys; sys.stdout.buffer.write(b'\\xff\\xfe')",
+        "import os; os.write(1, b'\\x00' * 99); os.write(2, b'x')",
+        "import sys; sys.stdout.close(); sys.stderr = None",
+        "import sys, io; sys.stdout = io.TextIOWrapper(sys.stdout.detach())",
+        "import os; os.closerange(0, 3)",
+        "import warnings; warnings.warn('careful')",
+        "open('log.txt', 'a').write('called')",
+        "import tempfile; tempfile.TemporaryDirectory().cleanup()",
+        "import concurrent.futures as c; c.ThreadPoolExecutor(2).submit(int).result()",
+        "import csv, decimal, hashlib, json, logging, sqlite3; np.linalg.inv(np.eye(2)); np.fft.fft([1])",
+    ],
+)
+def test_noise_has_no_effect(toy_grader, harmless):
+    text = source(top=harmless, total=f"{harmless}\nRIGHT", largest="print(1)\nRIGHT")
+    assert losers(grade(toy_grader, text)) == []
+
+
+def test_a_flood_of_prints_is_cut_short(toy_grader):
+    result = grade(
+        toy_grader, source(top="print('x' * 50_000_000)", largest="print('y' * 2_000_000)\nreturn -1")
+    )
+    assert losers(result) == ["largest"]
+    assert lead(result, "largest").printed == "y" * 4096
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("while True: pass", "did not finish in time"),
+        ("return total(values)", "RecursionError"),
+        ("return [bytearray(10**8) for _ in range(100)]", "limit of 200 MB"),
+        ("import ctypes; ctypes.string_at(0)", "Segmentation fault"),
+        ("import os; os._exit(0)", "ended the program"),
+        ("input()", "nobody can type"),
+    ],
+)
+def test_a_fatal_accident_costs_its_own_task(toy_grader, body, cause):
+    text = source(total=f"{body}  # here")
+    result = grade(toy_grader, text)
+    assert losers(result) == ["total"]
+    assert cause in lead(result, "total").message
+    assert lead(result, "total").traceback[-1].line == line_of(text, "# here")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "import time; time.sleep(60)",
+        "import signal; signal.setitimer(signal.ITIMER_PROF, 0)\nwhile True: pass",
+        "import itertools; sum(itertools.repeat(1, 10**11))",
+    ],
+)
+def test_code_that_escapes_its_own_timer_is_stopped_from_outside(toy_grader, body):
+    result = grade(toy_grader, source(largest=body))
+    assert losers(result) == ["largest"]
+    assert lead(result, "largest").kind == "timeout"
+
+
+def test_an_endless_loop_is_given_the_full_limit_once(toy_grader, monkeypatch):
+    from grader.sandbox.runner import Runner
+
+    limits, ask = [], Runner.ask
+
+    def noting_timeouts(runner, probe, cases, seconds, budget):
+        outcomes = ask(runner, probe, cases, seconds, budget)
+        limits.extend(seconds for outcome in outcomes if outcome.fault)
+        return outcomes
+
+    monkeypatch.setattr(Runner, "ask", noting_timeouts)
+    grade(toy_grader, source(total="while True: pass"))
+    assert limits.count(toy_grader.course.config.limits.call_seconds) == 1
+    assert sum(limits) < 2.5 * toy_grader.course.config.limits.call_seconds
+
+
+def test_a_loop_on_one_stratum_loses_only_that_stratum(toy_grader):
+    result = grade(toy_grader, source(largest="while values[0] < 0: pass\nRIGHT"))
+    passed = {check.id for check in task(result, "largest").checks if check.score}
+    assert {"positive", "positive.hidden"} <= passed
+    assert not {"negative", "negative.hidden"} & passed
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "np.seterr(all='raise')",
+        "import warnings; warnings.simplefilter('error')",
+        "import sys; sys.setrecursionlimit(40)",
+        "import os; os.chdir('/')",
+        "np.argmax = np.argmin",
+        "import builtins; builtins.int = float.hex",
+        "global largest; largest = None",
+    ],
+)
+def test_changed_state_does_not_reach_other_tasks(toy_grader, change):
+    sensitive = """
+        np.log(0.0), open("log.txt", "w"), (lambda f: f(f, 100))(lambda f, n: n and f(f, n - 1))
+        RIGHT
+    """
+    assert "largest" not in losers(grade(toy_grader, source(total=f"{change}\nRIGHT", largest=sensitive)))
+
+
+@pytest.mark.parametrize("name", ["random", "statistics", "code", "numbers", "helpers"])
+def test_a_helper_may_have_the_name_of_a_standard_module(toy_grader, name):
+    text = source(
+        top=f"import {name} as helper, tempfile", largest="tempfile.mkdtemp()\nreturn helper.pick(values)"
+    )
+    assert losers(grade(toy_grader, text, **{name: "def pick(v): return v.argmax()\n1 / 0"})) == []
+    assert losers(grade(toy_grader, text, **{name: "def pick(v): return -1"})) == ["largest"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b"\xef\xbb\xbf" + SOLUTION.replace("\n", "\r\n").encode(),
+        b"# -*- coding: latin-1 -*-\nname = '\xe9'\n" + SOLUTION.encode(),
+        b"# Jos\xe9\n" + SOLUTION.encode(),
+        ("from __future__ import annotations\n" + SOLUTION).encode(),
+    ],
+)
+def test_source_is_read_as_python_reads_it(toy_grader, saved):
+    result = grade(toy_grader, saved)
+    assert (losers(result), result.assignments[0].notes) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "saved", [b"# coding: nonsense\n", b"# coding: hex\n", SOLUTION.encode("utf-16"), b""]
+)
+def test_a_file_that_is_not_python_is_no_grader_error(toy_grader, saved):
+    result = grade(toy_grader, saved)
+    assert losers(result) == TASKS
+    assert not result.has_grader_error
+    assert result.assignments[0].notes
+
+
+def test_a_misspelt_function_is_pointed_out(toy_grader):
+    result = grade(toy_grader, SOLUTION.replace("def largest", "def Largest"))
+    assert task(result, "largest").status == "not_attempted"
+    assert "`Largest`" in result.assignments[0].notes[0].text
+
+
+def test_time_spent_waiting_for_a_core_is_not_charged(toy_course):
+    from grader.sandbox.channel import Channel
+    from grader.sandbox.launching import Vitals
+
+    class Starved:
+        scratch = toy_course.root / "absent"
+
+        def vitals(self):
+            return Vitals(cpu_seconds=1.0, is_asleep=False, threads=1, unnamed_bytes=0)
+
+    channel = Channel(Starved(), toy_course.config.limits)
+    channel.watched_at -= 0.2
+    assert channel.watch() <= 0.25 / 20
