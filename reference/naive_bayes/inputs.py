@@ -8,6 +8,13 @@ from ..shared.strategies import Array
 from .strategies import WIDE
 
 SMALLEST_DIVISOR = 1e-5  # a guard of 1e-9 on a divisor this large is well within the tolerance
+AXES = {
+    "n_values": "columns",
+    "X": "rows columns",
+    "y": "rows",
+    "queries": "queries columns",
+    "copies": "columns",
+}
 
 
 def are_probabilities(*values: float) -> bool:
@@ -80,7 +87,6 @@ def tally_traits(case: Case) -> Iterator[str]:
     return that_hold(
         {
             "the count is 0": case.count == 0,
-            "the total is 0": case.total == 0,
             "m is 0": case.m == 0,
             "m is not a whole number": case.m % 1,
             "the prior is not 1/2": case.prior != 0.5,

@@ -53,6 +53,12 @@ def is_a_compromise(case: Case, answer: Plain) -> None:
     expect(answer, spanning(case.count / case.total, case.prior))
 
 
+@law("m_estimate", tallies(totals=[0], counts=[0], ms=[1, 2, 0.5, 10]), count=4)
+def no_data(case: Case, answer: Plain) -> None:
+    """With a total of 0, the estimate is the prior."""
+    expect(answer, case.prior, tolerance=PROBABILITY, hint="Only total + m is sure to be above 0.")
+
+
 @law("fit", training_sets(), probe=probes.whole_model, count=5)
 def estimates_sum_to_one(case: Case, answer: Plain) -> None:
     """The priors sum to 1, and so does each row of each table of likelihoods."""

@@ -15,6 +15,12 @@ TABLE = "m_estimate(counts, sizes[:, None], 1 / n_codes, self.m)"
 RETURN = "        return self\n"
 THEN = "\n        "  # starts another statement of the method
 
+
+def ordered_by(order: str) -> dict[str, str]:
+    moved = "classes, sizes, class_of_row = classes[order], sizes[order], np.argsort(order)[class_of_row]"
+    return {CLASSES: THEN.join([f"order = {order}", moved, CLASSES])}
+
+
 IN_FIT = [
     mistake(
         "priors_unsmoothed",
@@ -224,20 +230,18 @@ IN_FIT = [
     mistake(
         "classes_in_order_of_appearance",
         "Your classes match the order in which the labels first appear. They should be sorted.",
-        {
-            CLASSES: f"order = np.argsort(np.unique(y, return_index=True)[1]){THEN}"
-            f"classes, sizes, class_of_row = classes[order], sizes[order], np.argsort(order)[class_of_row]"
-            f"{THEN}{CLASSES}"
-        },
+        ordered_by("np.argsort(np.unique(y, return_index=True)[1])"),
     ),
     mistake(
         "classes_sorted_as_text",
         "Your classes match sorting the labels as text, which puts 10 before 9.",
-        {
-            CLASSES: f"order = np.argsort(classes.astype(str)){THEN}"
-            f"classes, sizes, class_of_row = classes[order], sizes[order], np.argsort(order)[class_of_row]"
-            f"{THEN}{CLASSES}"
-        },
+        ordered_by("np.argsort(classes.astype(str))"),
+    ),
+    mistake(
+        "classes_in_any_order",
+        "Your estimates are right, but your classes are not always sorted. A set, for one, has no order.",
+        # Every pick is a tie, so the diagnosis tries every order.
+        ordered_by("[*range(len(sizes))]; order = [order.pop(~np.argmax([0] * len(order))) for _ in sizes]"),
     ),
     mistake(
         "classes_are_indices",

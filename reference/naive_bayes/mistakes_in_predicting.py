@@ -175,8 +175,8 @@ IN_PREDICTING = [
     ),
     in_proba(
         "shifted_by_smallest",
-        "With many features, you get NaN where one class is far ahead, as when the log scores are shifted "
-        "by the smallest and the others overflow. Shift so that none is above 0.",
+        "With many features, you get NaN where one class is far ahead, as when a shifted log score is "
+        "still so large that it overflows. Shift so that none is above 0.",
         {JOINT: "np.exp(scores - scores.min(axis=1, keepdims=True))"},
     ),
     in_proba(
@@ -189,6 +189,16 @@ IN_PREDICTING = [
         "probabilities_rounded",
         "Your probabilities match the right ones rounded to two decimals, which spoils the small ones.",
         {NORMALISED: f"np.round({NORMALISED}, 2)"},
+    ),
+    in_proba(
+        "only_two_columns",
+        "Your probabilities match a choice between the first two classes. There may be one class or many.",
+        {"joint = np.exp(": "scores = scores[:, [0, 1]]; joint = np.exp("},
+    ),
+    in_proba(
+        "tables_of_first_fit",
+        "After a second `fit`, your probabilities still match the likelihoods of the first. Is a copy kept?",
+        {"(self.likelihoods_[j])": "(vars(self).setdefault('kept', self.likelihoods_)[j])"},
     ),
     in_proba(
         "single_row_flattened",

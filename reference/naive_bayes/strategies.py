@@ -111,6 +111,9 @@ def training_sets(
     }
 
 
+MANY_CLASSES = training_sets(classes=(3, 5), features=(1, 3))
+
+
 @st.composite
 def large_training_sets(draw: st.DrawFn) -> Arguments:
     """A dozen features, and enough rows that some counts pass 255."""
