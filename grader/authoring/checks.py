@@ -40,6 +40,10 @@ class Approach:
     # Facts about a case that finish the sentence "It fails exactly when ...".
     traits: Callable[[Case], Iterable[str]] | None = None
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.tolerance, Tolerance):
+            raise TypeError(f"write the tolerance as Tolerance(absolute=...), not as {self.tolerance!r}")
+
 
 class Options(TypedDict, total=False):
     probe: Callable[..., Any] | None
@@ -103,13 +107,13 @@ class Task:
     ) -> None:
         """Add a check whose acceptable answers are recorded in the bank."""
         approach = replace(self.approach, **options)
-        self.checks.append(Check(self.id, id, rule, cases, approach, _caller(), count, weight, weak))
+        self.checks.append(Check(self.id, id, rule, cases, approach, caller(), count, weight, weak))
 
     def judge(
         self, cases: "Cases", *, count: int | None = None, weight: float = 1.0, **options: Unpack[Options]
     ) -> Callable[[Judge], Judge]:
         """Add a hidden check whose judge reads each answer, for rules that no recorded answer can capture."""
-        approach, where = replace(self.approach, **options), _caller()
+        approach, where = replace(self.approach, **options), caller()
 
         def add(judge: Judge) -> Judge:
             self.checks.append(
@@ -126,7 +130,7 @@ def law(
     task: str, cases: "Cases", *, count: int = 10, weight: float = 0.5, **options: Unpack[Options]
 ) -> Callable[[Judge], Check]:
     """Declare, in laws.py, a public property that holds for every valid solution and needs none to judge."""
-    approach, where = Approach(**options), _caller()
+    approach, where = Approach(**options), caller()
 
     def declare(judge: Judge) -> Check:
         return Check(
@@ -140,6 +144,6 @@ def _rule(judge: Judge) -> str:
     return " ".join((inspect.getdoc(judge) or "").split())
 
 
-def _caller() -> str:
+def caller() -> str:
     frame = sys._getframe(2)
     return f"{frame.f_code.co_filename}, line {frame.f_lineno}"

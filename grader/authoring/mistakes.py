@@ -1,7 +1,9 @@
 """Known mistakes, and changes to the solution that are known to be harmless."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from grader.authoring.checks import caller
 
 
 @dataclass(frozen=True)
@@ -12,12 +14,14 @@ class Mistake:
     id: str
     explanation: str
     edits: Mapping[str, str]  # text that stands once in the solution, and what replaces it
+    declared_at: str = field(default_factory=caller, compare=False, kw_only=True)
 
     def apply(self, solution: str) -> str:
         for old, new in self.edits.items():
             if (count := solution.count(old)) != 1:
                 raise ValueError(
-                    f"mistake {self.id!r} edits {old!r}, which the solution has {count} times, not once"
+                    f"{self.declared_at}: mistake {self.id!r} edits {old!r}, "
+                    f"which the solution has {count} times, not once"
                 )
             solution = solution.replace(old, new)
         return solution

@@ -22,10 +22,11 @@ from grader.errors import UsageError
 from grader.files import digest
 
 
-def describe_error(error: BaseException, folder: Path) -> str:
+def describe_error(error: BaseException, folder: Path, probes: Path | None = None) -> str:
     """An error in the author's code, at the last of the author's lines that it passed through."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_relative_to(folder)]
-    places = [f"{frame.filename}, line {frame.lineno}: " for frame in frames]
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [(probes if probes and f.filename == "<probes>" else Path(f.filename), f.lineno) for f in frames]
+    places = [f"{file}, line {line}: " for file, line in lines if file.is_relative_to(folder)]
     if isinstance(error, SyntaxError):
         places.append(f"{error.filename}, line {error.lineno}: ")
     return f"{places[-1] if places else ''}{type(error).__name__}: {error}"
@@ -45,7 +46,8 @@ class CourseCode:
         except UsageError:
             raise
         except Exception as error:
-            raise UsageError(f"{describe_error(error, self.course.reference)}\n{context}".strip()) from error
+            cause = describe_error(error, self.course.reference, self.folder / "probes.py")
+            raise UsageError(f"{cause}\n{context}".strip()) from error
 
     def module(self, name: str) -> ModuleType | None:
         if not (self.folder / f"{name}.py").is_file() and not (self.folder / name / "__init__.py").is_file():
@@ -90,7 +92,7 @@ class CourseCode:
     def mistakes(self) -> list[Mistake]:
         mistakes = list(self.members("mistakes").get("MISTAKES", []))
         for mistake in mistakes:
-            self.require_task(mistake.task, f"{self.folder / 'mistakes.py'}, mistake {mistake.id!r}")
+            self.require_task(mistake.task, mistake.declared_at)
         return mistakes
 
     @cached_property
