@@ -62,6 +62,12 @@ def asking(case: Arguments, *queries: Values) -> Arguments:
     return case | {"queries": np.array([floats(row) for row in queries]) if queries else case["X"][::-1]}
 
 
+def holding_out(case: Arguments) -> Arguments:
+    """With every fifth row as a query, and not a training row."""
+    held = np.arange(len(case["y"])) % 5 == 0
+    return case | {"X": case["X"][~held], "y": case["y"][~held], "queries": case["X"][held]}
+
+
 _days, _played = play_tennis()
 TENNIS: Arguments = {
     "X": _days.astype(float),
@@ -128,6 +134,7 @@ SPLIT_TEXTBOOK = [
     table("01", ("continuous", "01")),
 ]
 SPLIT_SETS = [TENNIS, TWO_GROUPS, table("010", ("unordered", "012")), table("0100", ("ordered", "0122"))]
+SPLIT_SETS += [table("010110", ("unordered", "012345")), table("1202021", ("unordered", "0123231"))]
 SPLIT_WEIGHTS = [line("0101", weights="1159"), line("01001", weights=[0.4, 0.3, 0.1, 0.1, 0.1])]
 SPLIT_ZERO = [XOR, line("111"), table("0101", ("continuous", "5555"), ("unordered", "3388"))]
 SPLIT_NONE = [line("1"), table("011", ("continuous", "222"), ("unordered", "111"))]
@@ -144,6 +151,7 @@ SPLIT_SCALES = [
     table("0111", ("continuous", [1e-7, 2e-7, 3e-7, 4e-7])),
     table("011", ("binary", "122")),
     line([0] * 37 + [1] * 83),
+    table("0011", *[("continuous", "0213")] * 10, ("continuous", "0123"), ("continuous", "0213")),
 ]
 
 TREE_TEXTBOOK = [TEN_POINTS, line("01"), line("0110"), STEPS]
@@ -158,6 +166,9 @@ TREE_WEIGHTS = [
     line("0101", weights="1159"),
     line("001", weights="115", max_depth=0),
     line("0101", weights="5113", max_depth=0),
+    line("011", weights="322", max_depth=0),
+    line("00012", weights="98712", max_depth=1),
+    line("000112", weights="987113", max_depth=1),
     line("0010111", weights="1159125", max_depth=1),
     line("0101222", weights="1159999", max_depth=2),
     line("0101222", weights="9511999", max_depth=2),
@@ -183,16 +194,15 @@ PREDICT_TEXTBOOK = [
     asking(line("0010111", max_depth=1)),
 ]
 PREDICT_SETS = [asking(TENNIS), asking(TWO_GROUPS), asking(table("011", ("ordered", "012")))]
-PREDICT_LABELS = [
-    asking(line(names))
-    for names in (["no", "maybe", "yes"], ["maybe", "no"], ["10", "2"], [-1, 1_000_001, 7])
-]
+PREDICT_LABELS = [asking(line(y)) for y in (["no", "maybe", "yes"], ["maybe", "no"], ["10", "2"], [-1, 7])]
+PREDICT_LABELS += [asking(line(y)) for y in ([7, 3, 12], [1001, 1000], [2, 5])]
 PREDICT_ONE_LEAF = [asking(line("11"), [0], [5], [9]), asking(line("100", max_depth=0), [0])]
 PREDICT_THRESHOLD = [line("0011"), line("100"), table("110", ("ordered", "025"))]
 PREDICT_TWICE = [asking(line("0011")), asking(line("10111"))]
-_held_out = np.arange(len(PENGUINS["y"])) % 5 == 0
+_by_size = penguin_table("sex", "bill_length_mm", max_depth=2)
 PREDICT_PENGUINS = [
-    PENGUINS | {name: PENGUINS[name][~_held_out] for name in "Xy"} | {"queries": PENGUINS["X"][_held_out]}
+    holding_out(PENGUINS),
+    holding_out(_by_size | {"y": np.unique(_by_size["y"], return_inverse=True)[1]}),
 ]
 PREDICT_UNSEEN = [
     asking(table("010", ("unordered", "012")), [7]),

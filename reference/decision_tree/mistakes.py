@@ -2,8 +2,26 @@
 
 from grader.authoring import Equivalent
 
-from .catalogue import growing, impurity, splitting, validating
+from .catalogue import (
+    best_split,
+    candidate_splits,
+    choose_depth,
+    cross_validate,
+    entropy,
+    fit,
+    information_gain,
+    predict,
+)
 
-MISTAKES = impurity.MISTAKES + splitting.MISTAKES + growing.MISTAKES + validating.MISTAKES
+MISTAKES = [
+    *entropy.MISTAKES,
+    *information_gain.MISTAKES,
+    *candidate_splits.MISTAKES,
+    *best_split.MISTAKES,
+    *fit.MISTAKES,
+    *predict.MISTAKES,
+    *cross_validate.MISTAKES,
+    *choose_depth.MISTAKES,
+]
 
 EQUIVALENT: list[Equivalent] = []

@@ -64,18 +64,19 @@ def first_of_two_trees(
     return {"root_": first.root_}
 
 
+# The probes of predict use the settings under which a faulty fit most often still grows a tree.
 def predictions(
-    student: Any, X: Array, y: Array, kinds: list[str], queries: Array, max_depth: int | None = None
+    student: Any, X: Array, y: Array, kinds: list[str], queries: Array, max_depth: int = 20
 ) -> Any:
-    model = student.DecisionTree(kinds, max_depth)
+    model = student.DecisionTree(kinds, max_depth, min_samples=1)
     model.fit(X, y)
     return {"predictions": model.predict(queries), "root_": getattr(model, "root_", None)}
 
 
 def predictions_after_refit(
-    student: Any, X: Array, y: Array, kinds: list[str], queries: Array, max_depth: int | None = None
+    student: Any, X: Array, y: Array, kinds: list[str], queries: Array, max_depth: int = 20
 ) -> Any:
-    model = student.DecisionTree(kinds, max_depth)
+    model = student.DecisionTree(kinds, max_depth, min_samples=1)
     model.fit(X, y[::-1])
     model.predict(queries)
     model.fit(X, y)
@@ -83,7 +84,7 @@ def predictions_after_refit(
 
 
 def prediction_at_threshold(student: Any, X: Array, y: Array, kinds: list[str]) -> Any:
-    model = student.DecisionTree(kinds)
+    model = student.DecisionTree(kinds, max_depth=20, min_samples=1)
     model.fit(X, y)
     root = getattr(model, "root_", None)
     on_threshold = np.full((1, X.shape[1]), getattr(root, "rule", 0.0), dtype=float)
@@ -91,7 +92,7 @@ def prediction_at_threshold(student: Any, X: Array, y: Array, kinds: list[str]) 
 
 
 def together_and_alone(student: Any, X: Array, y: Array, kinds: list[str]) -> Any:
-    model = student.DecisionTree(kinds)
+    model = student.DecisionTree(kinds, max_depth=20, min_samples=1)
     model.fit(X, y)
     return {"together": model.predict(X), "alone": [model.predict(row[None]) for row in X]}
 
@@ -122,15 +123,20 @@ class Hoarder(NearestRow):
 
 
 class Recorder(NearestRow):
-    """A NearestRow that writes the first column of its training rows, sorted, to a log."""
+    """A NearestRow that logs the first column of its training rows, sorted, once it is used."""
 
     def __init__(self, log: list[list[float]]) -> None:
         super().__init__()
         self.log = log
 
     def fit(self, X: Array, y: Array) -> Self:
-        self.log.append(sorted(float(row[0]) for row in X))
+        self.unlogged = [sorted(float(row[0]) for row in X)]
         return super().fit(X, y)
+
+    def predict(self, X: Array) -> Any:
+        self.log += self.unlogged
+        self.unlogged = []
+        return super().predict(X)
 
 
 class Scripted:

@@ -14,6 +14,7 @@ Span = tuple[int, int]
 
 KINDS = ("unordered", "binary", "ordered", "continuous")
 ODD_LABELS = [names for names in ANY_LABELS if names not in INDEX_LABELS]
+WHOLE_LABELS: list[list[Any]] = [[7, 3, 10, 2], [12, 0, 5, 40], [101, 100, 300, 9], [2, 4, 6, 1]]
 PLAIN_GRIDS = [(0.0, 1.0), (1.0, 0.5), (0.0, 2.5)]
 ODD_GRIDS = [(1.0, 1e-4), (0.0, 1e-7), (1e6, 0.03125), (-5.0, 0.125), (-3e4, 2500.0)]
 CODES = [[0, 1, 2, 3, 4, 5], [3, 1, 8, 4, 12, 10], [2, 5, 1, 0, 9, 7]]
@@ -47,7 +48,7 @@ def parted(draw: st.DrawFn, labelled: st.SearchStrategy[Arguments]) -> Arguments
 
 @st.composite
 def codes(draw: st.DrawFn, rows: int, distinct: Span, names: list[list[Any]] = CODES) -> Array:
-    return draw(labels(rows, distinct, names)).astype(float)
+    return np.array(draw(labels(rows, distinct, names)), dtype=float)
 
 
 @st.composite
@@ -84,6 +85,7 @@ def coded_values(kind: str, distinct: Span) -> st.SearchStrategy[Arguments]:
 @st.composite
 def tables(
     draw: st.DrawFn,
+    /,
     labelled: st.SearchStrategy[Arguments],
     kinds: Sequence[str] = ("continuous",),
     columns: Span = (1, 2),

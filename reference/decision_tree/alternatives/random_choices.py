@@ -67,7 +67,8 @@ def holds(rule: Any, value: Any) -> bool:
 
 
 def best_split(X: Any, y: Any, kinds: Any, weights: Any = None) -> Any:
-    splits, gains = [], {}
+    splits = []
+    gains: dict[int, float] = {}
     for j, column in enumerate(X.T.tolist()):
         for rule in candidate_splits(column, kinds[j]):
             gains[len(gains)] = information_gain(y.tolist(), [holds(rule, x) for x in column], weights)

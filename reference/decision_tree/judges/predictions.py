@@ -137,8 +137,11 @@ def follows_any_tree(case: Case, answer: Plain) -> None:
 
 def follows_own_tree(case: Case, answer: Plain) -> None:
     follows_any_tree(case, answer)
-    if not is_a("Split", answered_root(answer)):
+    root = answered_root(answer)
+    if not is_a("Split", root):
         raise Untestable("the tree is a single leaf")
+    if len(answer["predictions"]) > 1 and len(set(answer["predictions"])) == 1:
+        raise Untestable("the tree gives every row the same label")
 
 
 def explain_predictions(case: Case, answer: Plain) -> str | None:

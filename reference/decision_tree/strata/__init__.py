@@ -1,0 +1,1 @@
+"""The checks of each task: fixed cases, then one drawn stratum for each difficulty."""
