@@ -1,3 +1,4 @@
+import gc
 import io
 import sys
 from pathlib import Path
@@ -48,12 +49,14 @@ def check(
         from grader.bank.store import open_banks
         from grader.grading.grader import Grader
         from grader.selfcheck.choosing import Choice
-        from grader.selfcheck.outputs import require_ours
+        from grader.selfcheck.outputs import keep_compiled_templates, require_ours
         from grader.selfcheck.session import Session
 
         choice = Choice(course, tasks)
         require_ours(out)
         grader = Grader(course, open_banks(course, options.announce), launcher)
+        keep_compiled_templates(course.bank_folder / "__pycache__")
+        gc.freeze()  # or every collection, the last one too, walks all that was imported
         session = Session(grader, choice, path, out, [out, path / DEFAULT_OUT], reveal)
         prove_confinement(launcher, settings)
         status = session.watch() if watch else session.check(session.work.read())

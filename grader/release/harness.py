@@ -1,5 +1,6 @@
 """A copy of the part of this package that some of its modules need. It never holds the built-in course."""
 
+import functools
 import importlib.metadata
 import re
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ _PACKAGE = Path(grader.__file__).parent
 # No import statement names these: they are started as processes, or imported by a course.
 _ALWAYS = ("grader.authoring", "grader.probing.server", "grader.sandbox.zygote")
 _PAGE_PARTS = _PACKAGE / "report" / "templates"
+_providers = functools.cache(importlib.metadata.packages_distributions)
 
 
 class Harness:
@@ -27,7 +29,7 @@ class Harness:
 
     def requirements(self, *, exact: bool = False) -> list[str]:
         """With `exact`, the versions that are installed here."""
-        providers = importlib.metadata.packages_distributions()
+        providers = _providers()
 
         def distributions(packages: Iterable[str]) -> set[str]:
             return {_name(each) for package in packages for each in providers.get(package, [package])}

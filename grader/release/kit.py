@@ -76,6 +76,8 @@ def _config(course: Course) -> bytes:
         del config[key]
     for assignment in config["assignments"]:
         del assignment["due"]
+        keys = ("id", "points", "target", "uses", "needs")
+        assignment["tasks"] = [{k: task[k] for k in keys if task[k] != []} for task in assignment["tasks"]]
     text = yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True)
     return f"# Tasks, points and limits. Editing this file does not change your grade.\n{text}".encode()
 

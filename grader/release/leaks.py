@@ -69,7 +69,7 @@ def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
     sources = {f"the solution of {assignment.id}": solution}
     sources |= {str(path): path.read_text(encoding="utf-8-sig") for path in code.alternatives}
     for mistake in code.mistakes:
-        with code.blaming_the_author(f"In the mistakes of {code.folder / 'mistakes.py'}."):
+        with code.blaming_the_author():
             sources[f"the mistake {mistake.id!r} of {mistake.task}"] = mistake.apply(solution)
         for new in map(_squeeze, mistake.edits.values()):
             if len(new) >= MIN_CHARACTERS and new not in _squeeze(solution):

@@ -17,7 +17,7 @@ def public_bank(examiner: Examiner) -> Bank:
 
 
 def _public_task(examiner: Examiner, id: str, task: StoredTask) -> StoredTask:
-    with examiner.code.blaming_the_author(f"In the mistakes of {examiner.code.folder / 'mistakes.py'}."):
+    with examiner.code.blaming_the_author(f"In the mistakes of {id}."):
         recorded = [record(mistake, task.checks) for mistake in known_mistakes(examiner, id)]
     checks = [replace(check, cases=[]) if check.hidden else check for check in task.checks]
     return replace(task, checks=checks, mistakes=list(filter(_shows_in_public, recorded)))

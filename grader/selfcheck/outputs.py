@@ -1,16 +1,20 @@
 """The files that a check writes, and what it tells GitHub Actions."""
 
+import contextlib
 import os
 import re
 from datetime import UTC, datetime
 from pathlib import Path
 
+from jinja2 import FileSystemBytecodeCache
 from msgspec import json
 
+from grader import __version__
 from grader.errors import UsageError
 from grader.files import write_whole
 from grader.report.ci import classroom50_result, github_annotations, github_summary, junit_xml
 from grader.report.html import render_report
+from grader.report.pages import TEMPLATES
 from grader.result import Result
 
 REPORT, RESULT, JUNIT, CLASSROOM = "report.html", "result.json", "junit.xml", "classroom50/result.json"
@@ -36,6 +40,14 @@ def require_ours(out: Path) -> None:
                 f"{path} was not written by `grader check`, and would be lost. "
                 "Move it, or name another folder with --out."
             )
+
+
+def keep_compiled_templates(folder: Path) -> None:
+    """Compiling the report's templates takes longer than checking an assignment."""
+    with contextlib.suppress(OSError):
+        folder.mkdir(exist_ok=True)
+    if os.access(folder, os.W_OK):
+        TEMPLATES.bytecode_cache = FileSystemBytecodeCache(str(folder), f"{__version__}-%s.cache")
 
 
 def write_outputs(result: Result, out: Path) -> None:

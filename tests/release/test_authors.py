@@ -1,0 +1,43 @@
+import pytest
+
+from grader.bank.building import build_bank
+from grader.course.code import CourseCode
+from grader.course.location import open_course
+from grader.errors import UsageError
+from grader.release.new_course import write_course
+from tests.toys import SOLUTION, copy_course
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("mistakes.py", '"np.argmax"', '"np.argmux"', r"mistakes.py, line 5: mistake 'smallest' edits"),
+        ("mistakes.py", '"largest"', '"largets"', r"mistakes.py, line 5: .* Did you mean 'largest'"),
+        (
+            "probes.py",
+            "student.total(values),",
+            "student.totl(values),",
+            r"probes.py, line 14: AttributeError",
+        ),
+        (
+            "checks.py",
+            'Task("total",',
+            'Task("total", tolerance=1e-6,',
+            r"checks.py, line 25: .* Tolerance\(",
+        ),
+    ],
+)
+def test_an_authors_error_points_at_the_authors_line(toy_course, tmp_path, file, old, new, message):
+    course = open_course(copy_course(toy_course, tmp_path / "course", (f"reference/stats/{file}", old, new)))
+    code = CourseCode(course, course.assignments[0])
+    with pytest.raises(UsageError, match=message):
+        with code.blaming_the_author():
+            for mistake in code.mistakes:
+                mistake.apply(SOLUTION)
+        build_bank(code)
+
+
+def test_a_new_course_replaces_nothing(tmp_path):
+    (tmp_path / "assignments.yaml").write_text("mine")
+    with pytest.raises(UsageError, match="is not empty"):
+        write_course(tmp_path)

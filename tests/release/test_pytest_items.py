@@ -1,0 +1,43 @@
+import re
+
+from tests.release.commands import edit, python
+from tests.toys import SOLUTION, line_of, source
+
+
+def pytest_in(kit, *arguments):
+    return python(kit, "-m", "pytest", "-q", *arguments, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+
+
+def test_the_solution_passes_and_the_template_says_what_is_unwritten(kit):
+    done = pytest_in(kit, "-x")
+    assert "`total` is not written yet (stats.py, line" in done.stdout
+    (kit / "stats.py").write_text(SOLUTION)
+    done = pytest_in(kit)
+    assert (done.returncode, done.stdout.splitlines()[-1].partition(" in ")[0]) == (0, "18 passed")
+
+
+def test_each_kind_of_failure_fails_its_own_items(kit):
+    text = source(
+        total="""
+            if len(values) > 12:  # only the live law draws so many
+                return float(values[0])
+            RIGHT
+        """,
+        mean="if values.min() < 0: import sklearn\nRIGHT",
+        largest="return int(np.argmin(values))",
+        shift="values -= self.centre_; return values",
+    ).replace("average=mean", "average=np.mean")
+    (kit / "stats.py").write_text(text)
+    edit(kit / ".harness/course/stats/strategies.py", "size=(3, 12)", "size=(13, 13)")
+    printed = pytest_in(kit).stdout
+    assert re.findall(r"^FAILED \S+::test_(\S+)", printed, re.MULTILINE) == [
+        "total[order_does_not_matter]",
+        "mean[negative]",
+        "largest[positive]",
+        "largest[negative]",
+        "largest[ties]",
+        "shift[arguments_unchanged]",
+    ]
+    assert f"stats.py:{line_of(text, 'sklearn')}: in mean" in printed
+    assert "sklearn is not allowed in this course" in printed
+    assert "print(largest(values))" in printed
