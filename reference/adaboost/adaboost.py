@@ -46,7 +46,8 @@ def vote_weight(error: float) -> float:
 
     0.01 <= error <= 0.99. Alpha is negative for an error above 1/2.
     """
-    return float(0.5 * np.log((1 - error) / error))
+    # NumPy divides by 0 without an exception. A student's fit may ask for alpha before it tests the error.
+    return float(0.5 * np.log((1 - error) / np.float64(error)))
 
 
 def reweight(weights: Array, correct: Array, alpha: float) -> Array:

@@ -6,4 +6,13 @@ from .catalogue import rounds, steps, stumps, votes
 
 MISTAKES = [*steps.MISTAKES, *stumps.MISTAKES, *rounds.MISTAKES, *votes.MISTAKES]
 
-EQUIVALENT: list[Equivalent] = []
+ONLY_FOR_LISTS = "Cases hold arrays. The line is for lists, which students may pass in a sealed rerun."
+
+EQUIVALENT = [
+    Equivalent("weighted_error", "pass  # was: weights = np.asarray(weights)", ONLY_FOR_LISTS),
+    Equivalent(
+        "fit_stump",
+        "pass  # was: X, y, weights = (np.asarray(X), np.asarray(y), np.asarray(weights))",
+        ONLY_FOR_LISTS,
+    ),
+]

@@ -1,6 +1,7 @@
 """The AdaBoost solution against scikit-learn, the published example and the handout."""
 
 import itertools
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -108,6 +109,12 @@ def test_early_stops(answers, kept, alphas, weights):
     assert model.hypotheses_ == [hypotheses[at] for at in kept]
     assert model.alphas_ == pytest.approx(alphas)
     assert model.weights_ == pytest.approx(weights)
+
+
+def test_vote_weight_copes_with_what_a_students_fit_may_pass():
+    assert vote_weight(Fraction(3, 10)) == pytest.approx(0.423649)
+    with np.errstate(divide="ignore"):
+        assert [vote_weight(0), vote_weight(1.0)] == [np.inf, -np.inf]
 
 
 def test_lists_do_as_well_as_arrays():

@@ -58,6 +58,11 @@ def test_a_case_that_rounding_or_a_guard_could_tip_is_refused(case):
         rounds.runs(Case(case))
 
 
+def test_huge_alphas_are_alike_whatever_the_guard():
+    alike = rounds.like(Case(ex.TEN_SCRIPT), {"alphas_": [0.5, 11.5]})
+    assert [alike.accepts({"alphas_": [0.5, last]}) for last in (5.76, 1.0, math.inf)] == [True, False, False]
+
+
 def test_either_label_of_a_tied_vote_is_accepted():
     accepted = pattern(votes.accept(Case(ex.CLOSE_VOTES[0], says=np.array([[1], [-1]]))))
     assert [accepted.accepts({"returned": [label]}) for label in (1, -1, 0)] == [True, True, False]

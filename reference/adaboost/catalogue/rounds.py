@@ -31,6 +31,12 @@ MISTAKES = [
         "no_case_for_zero",
         "Your results match having no case for an error of 0, so that alpha divides by it. "
         "Such a hypothesis ends training alone, with alpha 1.",
+        {IF_PERFECT: "odds = (1 - error) / error"},
+    ),
+    mistake(
+        "zero_gives_infinity",
+        "Your results match carrying on after an error of 0 with an infinite alpha. "
+        "Such a hypothesis ends training alone, with alpha 1.",
         {IF_PERFECT: ""},
     ),
     mistake(
@@ -96,7 +102,8 @@ MISTAKES = [
         "Your results match appending a hypothesis before looking at its error, "
         "so that a weak one is left in hypotheses_ with no alpha.",
         {
-            IF_WEAK: "if error >= 0.5: self.hypotheses_.append(hypothesis); self.alphas_ = self.alphas_ or [1.0]; break"
+            IF_WEAK: "if error >= 0.5: self.hypotheses_.append(hypothesis); "
+            "self.alphas_ = self.alphas_ or [1.0]; break"
         },
     ),
     mistake(
@@ -173,7 +180,8 @@ MISTAKES = [
         "Your results match reweighting by label times prediction, which works only for +1 and -1. "
         "Ask whether the two are equal.",
         {
-            UPDATE: f"weights = weights * np.exp(np.clip(-alpha * y * predicted, -30, 30)){INNER}weights = weights / weights.sum()"
+            UPDATE: f"weights = weights * np.exp(np.clip(-alpha * y * predicted, -30, 30)){INNER}"
+            "weights = weights / weights.sum()"
         },
     ),
     mistake(
@@ -247,7 +255,8 @@ MISTAKES = [
         "Fitting one model changes another's hypotheses_ and alphas_. "
         "That matches lists that belong to the class or to a default argument; make new ones in fit.",
         {
-            FRESH: f"self.hypotheses_, self.alphas_ = vars(reweight).setdefault('lists', ([], [])){LINE}self.hypotheses_.clear(); self.alphas_.clear()"
+            FRESH: f"self.hypotheses_, self.alphas_ = vars(reweight).setdefault('lists', ([], [])){LINE}"
+            "self.hypotheses_.clear(); self.alphas_.clear()"
         },
     ),
     mistake(

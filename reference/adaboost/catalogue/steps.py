@@ -4,7 +4,7 @@ from grader.authoring import Mistake
 
 WRONG = "np.asarray(predicted) != np.asarray(y)"
 SHARE = "weights[wrong].sum() / weights.sum()"
-ALPHA = "0.5 * np.log((1 - error) / error)"
+ALPHA = "0.5 * np.log((1 - error) / np.float64(error))"
 FACTORS = "np.where(correct, np.exp(-alpha), np.exp(alpha))"
 SCALED = f"scaled: Array = np.asarray(weights) * {FACTORS}"
 NORMALISED = "scaled / scaled.sum()"

@@ -10,6 +10,7 @@ GOES_LEFT = "goes_left = np.array([X[:, feature] <= threshold for feature, thres
 SCORES = "on_left.max(axis=1) + on_right.max(axis=1)"
 BEST = f"best = np.argmax({SCORES})"
 SIDES = "left, right = labels[np.argmax(on_left[best])], labels[np.argmax(on_right[best])]"
+SIDE_WEIGHTS = "goes_left @ weight_by_label, ~goes_left @ weight_by_label"
 RESULT = "return Stump(feature, float(threshold), left, right)"
 
 
@@ -54,7 +55,8 @@ MISTAKES = [
         "Your stumps match giving each side its most frequent label, "
         "with weights used only to compare cuts. A side takes its heaviest label.",
         {
-            BEST: "picks = [(side @ (y[:, None] == labels).astype(int)).argmax(axis=1) for side in (goes_left, ~goes_left)]\n"
+            BEST: "picks = [(side @ (y[:, None] == labels).astype(int)).argmax(axis=1) "
+            "for side in (goes_left, ~goes_left)]\n"
             "    at = np.arange(len(cuts))\n    best = np.argmax(on_left[at, picks[0]] + on_right[at, "
             "picks[1]])",
             SIDES: "left, right = labels[picks[0][best]], labels[picks[1][best]]",
@@ -150,8 +152,8 @@ MISTAKES = [
         "the wrong side. "
         "That matches scoring the flipped stump as the complement and applying it with a strict inequality.",
         {
-            RESULT: "above = X[X[:, feature] > threshold, feature]\n    if left > right and len(above):\n        threshold = above.min()\n    "
-            + RESULT
+            RESULT: "above = X[X[:, feature] > threshold, feature]\n    if left > right and len(above):\n"
+            "        threshold = above.min()\n    " + RESULT
         },
     ),
     mistake(
@@ -176,10 +178,11 @@ MISTAKES = [
         "Your stumps match sorting a column and its labels but leaving the weights in their old order. "
         "They must move with their rows.",
         {
-            "goes_left @ weight_by_label, ~goes_left @ weight_by_label": "[np.array([side[cut] @ ((y[:, None] == labels) "
-            "* weights[X[:, feature].argsort(kind='stable').argsort(), None]) for cut, (feature, "
-            "_) in enumerate(cuts)]) "
-            "for side in (goes_left, ~goes_left)]"
+            SIDE_WEIGHTS: "np.zeros((2, len(cuts), len(labels)))\n"
+            "    for cut, (feature, _) in enumerate(cuts):\n"
+            "        ranks = X[:, feature].argsort(kind='stable').argsort()\n"
+            "        mixed = (y[:, None] == labels) * weights[ranks, None]\n"
+            "        on_left[cut], on_right[cut] = goes_left[cut] @ mixed, ~goes_left[cut] @ mixed"
         },
     ),
     mistake(
@@ -240,7 +243,9 @@ MISTAKES = [
         "Each stump is right when you return it, but a later call changes it. "
         "That matches reusing one Stump object; make a new one each time.",
         {
-            RESULT: "stump = vars(fit_stump).setdefault('stump', Stump(0, 0.0, left, right))\n    vars(stump).update(feature=feature, threshold=float(threshold), left=left, right=right)\n    return stump"
+            RESULT: "stump = vars(fit_stump).setdefault('stump', Stump(0, 0.0, left, right))\n"
+            "    vars(stump).update(feature=feature, threshold=float(threshold), left=left, right=right)\n"
+            "    return stump"
         },
     ),
     mistake(

@@ -186,6 +186,13 @@ MISTAKES = [
         + "leads = list(map(lead, _tallies(self.hypotheses_, ones, X), y))",
     ),
     in_margins(
+        "counts_over_alphas",
+        "Your values match counting one vote for each hypothesis, then dividing by the sum of the alphas. "
+        "Each votes with its alpha.",
+        LEADS,
+        "leads = list(map(lead, _tallies(self.hypotheses_, [1.0] * len(self.alphas_), X), y))",
+    ),
+    in_margins(
         "true_share",
         "Your values match the true label's share of the vote, "
         "with nothing taken off for the strongest other label.",

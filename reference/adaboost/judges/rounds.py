@@ -6,7 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Case, Pattern, Plain, Tolerance, one_of, pattern, record, require
+from grader.authoring import (
+    Anything,
+    Between,
+    Case,
+    Each,
+    Pattern,
+    Plain,
+    Tolerance,
+    one_of,
+    pattern,
+    record,
+    require,
+)
 
 from ...shared.strategies import PROBABILITY
 from ..adaboost import Array, reweight, vote_weight, weighted_error
@@ -18,6 +30,7 @@ SMALLEST_ERROR = 0.051
 GAP = 2e-3  # between errors, or an error and 1/2: more than the guard can move them
 MOST_RUNS = 12
 DEFAULT_ROUNDS = 50
+HUGE = Between(4, 1000)
 
 FULL, PERFECT, WEAK = "full", "perfect", "weak"
 Accept = Callable[[Case], Any]
@@ -126,6 +139,9 @@ def accept_default_rounds(case: Case) -> Any:
 
 
 def like(case: Case, answer: Plain) -> Pattern:
+    """A huge alpha comes from an error of about 0, and its size tells only which guard was used."""
+    if pattern({"alphas_": Each(Anything())}).accepts(answer):
+        answer = answer | {"alphas_": [HUGE if HUGE.accepts(alpha) else alpha for alpha in answer["alphas_"]]}
     return pattern(answer, Tolerance(relative=PROBABILITY.relative))
 
 
