@@ -43,6 +43,7 @@ class Failure(Struct, kw_only=True):
     kind: FailureKind
     message: str
     code: str = ""  # reproduces the failure when pasted beside the student's file
+    is_reduced: bool = False  # simpler than the check's own case, which its rule may describe
     returned: str | None = None
     expected: str | None = None
     working: str | None = None  # how the expected value comes about
@@ -78,7 +79,7 @@ class TaskResult(Struct, kw_only=True):
     blocked_by: list[str] = []
     carried_from: list[str] = []  # the failed tasks whose mistakes this one was not charged for
     may_depend_on: list[str] = []  # failed tasks that may be the cause, where nothing can be carried forward
-    fingerprint: str | None = None  # equal for students who fail the public checks with the same answers
+    fingerprint: str | None = None  # equal for students who fail the same public cases in the same way
     source: Excerpt | None = None
     figures: list[Figure] = []
     error: str | None = None  # for staff: what went wrong, when the status is "grader_error"

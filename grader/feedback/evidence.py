@@ -4,7 +4,6 @@ import contextlib
 
 import numpy as np
 
-from grader.bank.model import StoredCase, StoredCheck
 from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
 from grader.data.patterns import Fields, OneOf, Pattern
@@ -12,13 +11,13 @@ from grader.data.plain import Plain
 from grader.data.show import show
 from grader.feedback.reproduction import reproduction
 from grader.judge.examiner import Examiner, read_answer
-from grader.probing.messages import Fault, Outcome
+from grader.judge.runs import Miss
+from grader.probing.messages import Fault
 from grader.result import Failure
 
 
-def failure_of(
-    examiner: Examiner, task: str, check: StoredCheck, case: StoredCase, outcome: Outcome
-) -> Failure:
+def failure_of(examiner: Examiner, task: str, miss: Miss) -> Failure:
+    check, case, outcome = miss
     code = reproduction(examiner.assignment.id, examiner.probe(task, check), case.arguments)
     accepted = examiner.patterns.get(case) or (decode_pattern(case.accepted) if case.accepted else None)
     expected = show(judged_part(wire.decode_answer(case.answer), accepted)) if accepted else None
@@ -56,9 +55,8 @@ def failure_of(
     )
 
 
-def change_of(
-    examiner: Examiner, task: str, check: StoredCheck, case: StoredCase, outcome: Outcome
-) -> Failure:
+def change_of(examiner: Examiner, task: str, miss: Miss) -> Failure:
+    check, case, outcome = miss
     arguments = wire.decode_case(case.arguments)
     name = next((name for name in arguments if name in outcome.changed), next(iter(arguments)))
     return Failure(

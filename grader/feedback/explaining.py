@@ -1,14 +1,14 @@
-"""Filling in why a task failed."""
+"""Filling in why a task failed. What a student sees comes from processes that saw only public cases."""
 
-from grader.bank.model import UNCHANGED, StoredCase, StoredCheck
+from grader.bank.model import UNCHANGED
+from grader.data.show import brief
 from grader.feedback.diagnosis import diagnose, observe
 from grader.feedback.evidence import change_of, failure_of
 from grader.feedback.reduction import Reduction
-from grader.feedback.trials import Diagnosis, trials_of
+from grader.feedback.trials import Diagnosis, Trial, trials_of
 from grader.files import digest
 from grader.judge.examiner import Examiner, Verdict
-from grader.judge.runs import CheckRun, TaskRun
-from grader.probing.messages import Outcome
+from grader.judge.runs import Miss, TaskRun
 from grader.result import Failure, TaskResult
 from grader.sandbox.channel import Budget
 from grader.sandbox.runner import Runner
@@ -18,85 +18,90 @@ _STATE_KEPT = Diagnosis(
     "A case that fails after other calls passes when it is run first, so something is kept from one call to "
     "the next. Look for a global, a class attribute or a list as a default argument.",
 )
+_WORK_ON_A_COPY = "Your values are right. Work on a copy: `*=`, `/=` and `.sort()` act in place."
 
 
 def explain(examiner: Examiner, runner: Runner, run: TaskRun, result: TaskResult) -> None:
-    """All that a student sees comes from public cases, and from processes that saw no others."""
     task = run.task.id
-    failed = [check for check in run.unpassed if check.first_miss()]
-    public = sorted((check for check in failed if not check.check.hidden), key=_size_of_miss)
+    misses = sorted(filter(None, (check.first_miss() for check in run.unpassed)), key=_size)
+    public = [miss for miss in misses if not miss.check.hidden]
     diagnosis = None
     if public and result.status == "failed":
         trials = trials_of(examiner, run)
-        is_judged_as_handed_in = not any(check.carried_from for check in run.checks)
-        if is_judged_as_handed_in and not result.may_depend_on:
+        result.fingerprint = _fingerprint(trials)
+        if not any(check.carried_from for check in run.checks) and not result.may_depend_on:
             diagnosis = diagnose(examiner, task, trials)
         if not diagnosis and not run.failed_upstream:
             if _passes_alone(examiner, runner, task, public[0]):
                 diagnosis = _STATE_KEPT
             else:
                 result.observations = observe(trials)
-        result.fingerprint = digest(f"{t.check.name}/{t.index}" for t in trials if not t.is_right)[:12]
-    if run.grafted and failed and result.status == "failed":
+    if run.grafted and misses and result.status == "failed":
         names = ", ".join(f"`{id}`" for id in run.grafted)
-        result.observations.append(
-            f"It also fails with a working {names} in place of yours, so it needs a look too."
-        )
+        result.observations.append(f"It also fails with a working {names} in place of yours.")
 
-    can_reduce = not examiner.course.is_kit and not run.failed_upstream and diagnosis is not _STATE_KEPT
-    failures: dict[str, Failure] = {}
-    reduced: dict[str | None, Failure] = {}
-    for check in [*public, *(check for check in failed if check.check.hidden)]:
-        miss = check.first_miss()
-        assert miss
-        if not can_reduce or check.check.hidden:
-            failures[check.check.id] = failure_of(examiner, task, check.check, *miss)
-        elif diagnosis and not check.check.is_law and check.check.probe in reduced:
-            failures[check.check.id] = reduced[check.check.probe]  # one mistake needs one example
-        else:
-            smallest = _reduce(examiner, runner, task, check.check, *miss)
-            failures[check.check.id] = failure_of(examiner, task, check.check, *smallest)
-            if not check.check.is_law:
-                reduced[check.check.probe] = failures[check.check.id]
+    failures = _changes(examiner, run)
+    if not examiner.course.is_kit and not run.failed_upstream and diagnosis is not _STATE_KEPT:
+        failures |= _reduced(examiner, runner, task, public, is_one_mistake=bool(diagnosis))
+    failures |= {m.check.id: failure_of(examiner, task, m) for m in misses if m.check.id not in failures}
+    for check in result.checks:
+        check.failure = failures.get(check.id)
 
-    for hidden, id in ((False, UNCHANGED), (True, f"{UNCHANGED}.hidden")):
-        changes = [
-            (c.check, *c.changes(run.excused_changes)[0]) for c in run.changing if c.check.hidden == hidden
-        ]
-        if changes:
-            failures[id] = change_of(
-                examiner, task, *min(changes, key=lambda change: len(change[1].arguments))
-            )
-    if UNCHANGED in failures and not diagnosis and not failed and not result.may_depend_on:
-        advice = "Your values are right. Work on a copy: `*=`, `/=` and `.sort()` act in place."
-        diagnosis = Diagnosis("general.changes_arguments", f"{failures[UNCHANGED].message} {advice}")
-
-    for check_result in result.checks:
-        check_result.failure = failures.get(check_result.id)
+    if UNCHANGED in failures and not public and not result.may_depend_on:
+        diagnosis = Diagnosis("general.changes_arguments", f"{failures[UNCHANGED].message} {_WORK_ON_A_COPY}")
     if diagnosis:
         result.mistake, result.diagnosis = diagnosis
 
 
-def _size_of_miss(check: CheckRun) -> int:
-    miss = check.first_miss()
-    assert miss
-    return len(miss[0].arguments)
+def _size(miss: Miss) -> int:
+    return len(miss.case.arguments)
 
 
-def _passes_alone(examiner: Examiner, runner: Runner, task: str, check: CheckRun) -> bool:
-    miss = check.first_miss()
-    if miss is None or (miss[1].fault and miss[1].fault.is_fatal) or runner.uses_chance:
+def _fingerprint(trials: list[Trial]) -> str | None:
+    """Which cases fail, and what the smallest of them gives."""
+    wrong = [trial for trial in trials if not trial.is_right]
+    difference = wrong[0].accepted.difference(wrong[0].answer) if wrong else None
+    return (
+        difference and digest([brief(difference.found), *(f"{t.check.name}/{t.index}" for t in wrong)])[:12]
+    )
+
+
+def _passes_alone(examiner: Examiner, runner: Runner, task: str, miss: Miss) -> bool:
+    if miss.is_fatal or runner.uses_chance:
         return False
     runner.restart()
     seconds = examiner.course.config.limits.call_seconds
-    (outcome,) = runner.ask(examiner.probe(task, check.check), [miss[0].arguments], seconds, Budget(seconds))
-    return examiner.verdict(task, check.check, miss[0], outcome) is Verdict.RIGHT
+    (outcome,) = runner.ask(examiner.probe(task, miss.check), [miss.case.arguments], seconds, Budget(seconds))
+    return examiner.verdict(task, miss.check, miss.case, outcome) is Verdict.RIGHT
 
 
-def _reduce(
-    examiner: Examiner, runner: Runner, task: str, check: StoredCheck, case: StoredCase, outcome: Outcome
-) -> tuple[StoredCase, Outcome]:
-    declared = examiner.declared(task, check)
-    if not declared or not declared.approach.legal or (outcome.fault and outcome.fault.is_fatal):
-        return case, outcome
-    return Reduction(examiner, runner, task, check, declared).reduce(case, outcome)
+def _reduced(
+    examiner: Examiner, runner: Runner, task: str, misses: list[Miss], *, is_one_mistake: bool
+) -> dict[str, Failure]:
+    failures: dict[str, Failure] = {}
+    by_probe: dict[str | None, Failure] = {}
+    for miss in misses:
+        check = miss.check
+        reduction = Reduction(examiner, runner, task, miss)
+        if not reduction.is_worthwhile:
+            continue
+        if is_one_mistake and not check.is_law and check.probe in by_probe:
+            failures[check.id] = by_probe[check.probe]  # one mistake needs one example
+            continue
+        smallest = reduction.reduce()
+        failures[check.id] = failure_of(examiner, task, smallest)
+        failures[check.id].is_reduced = smallest is not miss
+        if not check.is_law and smallest is not miss:
+            by_probe[check.probe] = failures[check.id]
+    return failures
+
+
+def _changes(examiner: Examiner, run: TaskRun) -> dict[str, Failure]:
+    changes = [miss for check in run.changing for miss in check.changes(run.excused_changes)]
+    failures = {}
+    for hidden, id in ((False, UNCHANGED), (True, f"{UNCHANGED}.hidden")):
+        if smallest := min(
+            (miss for miss in changes if miss.check.hidden == hidden), key=_size, default=None
+        ):
+            failures[id] = change_of(examiner, run.task.id, smallest)
+    return failures

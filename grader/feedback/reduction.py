@@ -1,19 +1,21 @@
 """Reducing a failing case to one that can be worked by hand."""
 
+import contextlib
 import functools
 
-from grader.authoring.checks import Check
 from grader.bank.admission import admit
-from grader.bank.model import StoredCase, StoredCheck
+from grader.bank.model import StoredCase
 from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
 from grader.feedback.simpler import axis_lengths, rounder, without
 from grader.judge.examiner import Examiner, JudgeFailed, Verdict, read_answer
+from grader.judge.runs import Miss
 from grader.probing.calls import bind
 from grader.probing.messages import Outcome
 from grader.sandbox.channel import Budget
 from grader.sandbox.runner import Runner
 
+BY_HAND = 4  # rows or columns
 MAX_CALLS = 80
 MAX_CANDIDATES = 200  # those that are illegal, and so cost no call, included
 
@@ -25,37 +27,42 @@ class _Spent(Exception):
 class Reduction:
     """Each step keeps the case legal and admissible, and the kind of failure the same."""
 
-    def __init__(
-        self, examiner: Examiner, runner: Runner, task: str, check: StoredCheck, declared: Check
-    ) -> None:
-        self.examiner, self.runner, self.task, self.check = examiner, runner, task, check
-        self.axes = declared.approach.axes
-        self.tried: set[bytes] = set()
+    def __init__(self, examiner: Examiner, runner: Runner, task: str, miss: Miss) -> None:
+        self.examiner, self.runner, self.task, self.check = examiner, runner, task, miss.check
+        self.best = miss
+        self.approach = examiner.code.checks[task][miss.check.name].approach
+        self.axes = self.approach.axes
+        self.tried = {miss.case.arguments}
         self.calls = 0
         self.budget = Budget(examiner.course.config.limits.task_seconds)
 
-    def reduce(self, case: StoredCase, outcome: Outcome) -> tuple[StoredCase, Outcome]:
-        self.best, self.outcome = case, outcome
-        self.tried.add(case.arguments)
-        try:
-            while True:
-                before = self.best
-                for axis in axis_lengths(self.case, self.axes):
-                    self.shorten(axis)
-                if self.best is before:
-                    break
+    @property
+    def is_worthwhile(self) -> bool:
+        """A small fixed case is shown as it is, since the check's rule speaks of it."""
+        is_small = all(length <= BY_HAND for length in axis_lengths(self.case, self.axes).values())
+        return bool(self.approach.legal) and not self.best.is_fatal and (self.check.is_drawn or not is_small)
+
+    def reduce(self) -> Miss:
+        with contextlib.suppress(_Spent):
+            self.shorten_all()
             for name in self.case:
                 for value in rounder(self.case[name]):
                     candidate = wire.Case(self.case | {name: value})
-                    if wire.encode(candidate) == self.best.arguments or self.attempt(candidate):
+                    if wire.encode(candidate) == self.best.case.arguments or self.attempt(candidate):
                         break
-        except _Spent:
-            pass
-        return self.best, self.outcome
+            self.shorten_all()
+        return self.best
 
     @property
     def case(self) -> wire.Case:
-        return wire.decode_case(self.best.arguments)
+        return wire.decode_case(self.best.case.arguments)
+
+    def shorten_all(self) -> None:
+        before = None
+        while self.best is not before:
+            before = self.best
+            for axis in axis_lengths(self.case, self.axes):
+                self.shorten(axis)
 
     def shorten(self, axis: str) -> None:
         length = axis_lengths(self.case, self.axes).get(axis, 0)
@@ -86,16 +93,18 @@ class Reduction:
         (outcome,) = self.runner.ask(
             self.examiner.probe(self.task, self.check), [arguments], seconds, self.budget
         )
-        if outcome.fault and outcome.fault.is_fatal and not self.outcome.fault:
+        if outcome.fault and outcome.fault.is_fatal:
             raise _Spent
         if not self.fails_alike(case, outcome):
             return False
-        self.best, self.outcome = case, outcome
+        self.best = Miss(self.check, case, outcome)
         return True
 
     def fails_alike(self, case: StoredCase, outcome: Outcome) -> bool:
-        if outcome.fault or self.outcome.fault:
-            return (outcome.fault and outcome.fault.type) == (self.outcome.fault and self.outcome.fault.type)
+        if outcome.fault or self.best.outcome.fault:
+            return (outcome.fault and outcome.fault.type) == (
+                self.best.outcome.fault and self.best.outcome.fault.type
+            )
         try:
             pattern = decode_pattern(case.accepted) if case.accepted else None
             verdict = self.examiner.judge(self.task, self.check, case, pattern, read_answer(outcome.answer))

@@ -68,19 +68,19 @@ def _failures_repeat(examiner: Examiner, runner: Runner, task: str, checks: list
     for run in failed:
         miss = run.first_miss()
         assert miss
-        case, outcome = miss
+        _, case, outcome = miss
         seconds = limits.call_seconds * (SHORT_SHARE if run.timed_out else 1)
         (again,) = runner.ask(examiner.probe(task, run.check), [case.arguments], seconds, budget)
         if outcome.fault and outcome.fault.type == "TaskTimeout":
             return True  # no single case can repeat that
-        if not is_same(outcome, again):
+        if not _is_same(outcome, again):
             return False
         if again.fault and again.fault.is_fatal:
             break
     return True
 
 
-def is_same(first: Outcome, second: Outcome) -> bool:
+def _is_same(first: Outcome, second: Outcome) -> bool:
     return first.answer == second.answer and (first.fault and first.fault.type) == (
         second.fault and second.fault.type
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from grader.bank.model import StoredCase, StoredCheck
 from grader.course.config import TaskConfig
@@ -11,6 +12,18 @@ from grader.result import CheckStatus
 
 # A method counts as tested on the student's own model if this share of a check's cases could test it.
 TESTABLE_SHARE = 1 / 3
+
+
+class Miss(NamedTuple):
+    """A case that went wrong."""
+
+    check: StoredCheck
+    case: StoredCase
+    outcome: Outcome
+
+    @property
+    def is_fatal(self) -> bool:
+        return bool(self.outcome.fault and self.outcome.fault.is_fatal)
 
 
 @dataclass(eq=False)
@@ -46,16 +59,21 @@ class CheckRun:
     def trials(self) -> Iterator[tuple[StoredCase, Outcome, Verdict]]:
         return zip(self.check.cases, self.outcomes, self.verdicts, strict=False)
 
-    def first_miss(self) -> tuple[StoredCase, Outcome] | None:
+    def first_miss(self) -> Miss | None:
         """The smallest case with a wrong answer, or else with a fault."""
         if Verdict.WRONG in self.verdicts:
             at = self.verdicts.index(Verdict.WRONG)
-            return self.check.cases[at], self.outcomes[at]
-        return next(((case, outcome) for case, outcome, _ in self.trials() if outcome.fault), None)
+            return Miss(self.check, self.check.cases[at], self.outcomes[at])
+        return next(
+            (Miss(self.check, case, outcome) for case, outcome, _ in self.trials() if outcome.fault), None
+        )
 
-    def changes(self, ignoring: Collection[str] = ()) -> list[tuple[StoredCase, Outcome]]:
-        pairs = zip(self.check.cases, self.outcomes, strict=False)
-        return [pair for pair in pairs if pair[1].changed and set(pair[1].changed).difference(ignoring)]
+    def changes(self, ignoring: Collection[str] = ()) -> list[Miss]:
+        return [
+            Miss(self.check, self.check.cases[at], outcome)
+            for at, outcome in enumerate(self.outcomes)
+            if outcome.changed and set(outcome.changed).difference(ignoring)
+        ]
 
 
 @dataclass(eq=False)

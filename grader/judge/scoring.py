@@ -91,7 +91,7 @@ def _status(run: TaskRun) -> TaskStatus:
         return "passed"
     # Where nothing can stand in for a task that is still to be written, what calls it has to wait.
     unwritten = {other.task.target.rpartition(".")[2] for other in run.upstream if not other.is_attempted}
-    faults = [miss[1].fault for check in run.unpassed if (miss := check.first_miss())]
+    faults = [miss.outcome.fault for check in run.unpassed if (miss := check.first_miss())]
     waits = faults and all(
         fault and fault.frames and fault.frames[-1].function in unwritten for fault in faults
     )

@@ -30,7 +30,8 @@ def feedback(task: TaskOutline, width: int = 100, *, short: bool = False) -> lis
     failed = task.failed_rows
     blocks = [wrap(failed[0].rule, width, "Rule: ")] if failed else []
     if lead := task.lead:
-        blocks += [_code(lead.code, SHORT_CODE if short else FULL_CODE), _outcome(lead, width)]
+        caption = ["A simpler input that fails too:"] * bool(lead.is_reduced and lead.code)
+        blocks += [caption + _code(lead.code, SHORT_CODE if short else FULL_CODE), _outcome(lead, width)]
     closing = []
     if task.result.diagnosis:
         closing += wrap(task.result.diagnosis, width, "Hint: ")

@@ -22,6 +22,7 @@ from grader.data import wire
 from grader.feedback.evidence import change_of, failure_of
 from grader.feedback.reproduction import reproduction
 from grader.judge.examiner import Examiner, Verdict
+from grader.judge.runs import Miss
 from grader.judge.scoring import UNCHANGED_RULE
 from grader.probing.calls import bind, put_case
 from grader.probing.loader import refuse_forbidden
@@ -92,7 +93,7 @@ class PublicChecks:
             error.add_note(f"\nRule: {check.rule}\n\n{code}")
             raise
         if self.examiner.verdict(task, check, case, outcome) is Verdict.WRONG:
-            self.fail(task, check.rule, failure_of(self.examiner, task, check, case, outcome))
+            self.fail(task, check.rule, failure_of(self.examiner, task, Miss(check, case, outcome)))
 
     def counterexample(self, task: str, check: StoredCheck, law: Check) -> StoredCase | None:
         """The smallest new case that Hypothesis finds to break the law."""
@@ -124,7 +125,7 @@ class PublicChecks:
     def require_unchanged(self, task: str) -> None:
         for check, case, outcome in self.answered(task):
             if outcome.changed:
-                self.fail(task, UNCHANGED_RULE, change_of(self.examiner, task, check, case, outcome))
+                self.fail(task, UNCHANGED_RULE, change_of(self.examiner, task, Miss(check, case, outcome)))
 
     def answered(self, task: str) -> Iterator[tuple[StoredCheck, StoredCase, Outcome]]:
         """The cases that raise are other checks' to report, unless all do."""

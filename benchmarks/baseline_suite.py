@@ -1,0 +1,78 @@
+"""The course as a plain suite of pytest and live Hypothesis, for the submission named by SUBMISSION.
+
+It has the same strategies, fixed cases, numbers of cases and judges. It has no sandbox, no report, no
+diagnosis and no shrinking, and a test stops at its first failure: all of that is in its favour.
+"""
+
+import contextlib
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, Phase, given, reject, settings
+
+from grader.authoring.judging import Unclear, Untestable, require
+from grader.course.code import CourseCode
+from grader.course.location import builtin_root, open_course
+from grader.data import wire
+from grader.data.patterns import pattern
+from grader.probing.calls import module_from, put_case
+
+COUNTS = json.loads(os.environ["CASE_COUNTS"])
+COURSE = open_course(builtin_root())
+CODES = [CourseCode(COURSE, assignment) for assignment in COURSE.assignments]
+STUDENT = {
+    code: module_from(Path(os.environ["SUBMISSION"], code.assignment.module_file).read_text(), "student")
+    for code in CODES
+}
+
+
+def judge_one(code, check, example):
+    approach, arguments = check.approach, wire.encode(dict(example))
+    case = wire.decode_case(arguments)
+
+    def answer_of(module):
+        def call(case):
+            return approach.probe(module, **case) if approach.probe else getattr(module, check.task)(**case)
+
+        outcome = put_case(call, arguments, code.assignment.given)
+        assert not outcome.changed
+        return wire.decode_answer(outcome.answer)
+
+    require(approach.legal is None or approach.legal(case))
+    if check.judge:
+        with contextlib.suppress(Untestable):
+            check.judge(case, answer_of(STUDENT[code]))
+    else:
+        expected = approach.accept(case) if approach.accept else answer_of(code.solution)
+        assert pattern(expected, approach.tolerance).accepts(answer_of(STUDENT[code]))
+
+
+@pytest.mark.parametrize(
+    ("code", "check"),
+    [(code, check) for code in CODES for task in code.checks.values() for check in task.values()],
+)
+@np.errstate(all="ignore")
+def test_check(code, check):
+    if not check.is_drawn:
+        for example in check.cases:
+            judge_one(code, check, example)
+        return
+
+    @settings(
+        max_examples=COUNTS[f"{code.assignment.id}/{check.task}/{check.id}"],
+        phases=[Phase.generate],
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(check.cases)
+    def holds(example):
+        try:
+            judge_one(code, check, example)
+        except Unclear:
+            reject()
+
+    holds()

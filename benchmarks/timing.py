@@ -1,0 +1,60 @@
+"""Running and timing commands."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from grader.grading.pool import available_cores
+
+CORES = available_cores()
+GRADER = str(Path(sys.executable).with_name("grader"))
+Item = TypeVar("Item")
+
+
+class Timed(NamedTuple):
+    seconds: float
+    peak_mb: float  # of the largest process
+
+
+def timed(
+    *command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None, ok: int = 0
+) -> Timed:
+    """`ok` is the highest exit status that counts as having worked."""
+    start = time.perf_counter()
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"} | dict(env or {})
+    process = subprocess.Popen(list(map(str, command)), cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if not 0 <= process.returncode <= ok:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def median_seconds(run: Callable[[], Timed], times: int = 9) -> float:
+    run()
+    return statistics.median(run().seconds for _ in range(times))
+
+
+def seconds_each(run: Callable[[Item], object], items: Iterable[Item]) -> float:
+    """Wall time an item, with every core busy."""
+    listed, start = list(items), time.perf_counter()
+    with ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(run, listed))
+    return (time.perf_counter() - start) / len(listed)
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> Path:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def report(what: str, figure: str, target: str = "") -> None:
+    print(f"| {what} | {figure} | {target} |", flush=True)

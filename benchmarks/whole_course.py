@@ -1,0 +1,90 @@
+"""The built-in course on a class of distinct submissions in mixed styles."""
+
+import json
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from benchmarks.floor import seconds_in_calls
+from benchmarks.timing import CORES, GRADER, Timed, report, seconds_each, timed, write_files
+from grader.bank.store import open_banks
+from grader.classrun.examples import example_work, with_body
+from grader.course.location import builtin_root, open_course
+
+COURSE = open_course(builtin_root())
+
+
+def make_class(folder: Path, size: int, seed: int, mistaken_share: float) -> Path:
+    for number, work in enumerate(example_work(COURSE, size, seed, mistaken_share)):
+        write_files(folder / f"s{number:04}", work)
+    return folder
+
+
+def grade(download: Path, *options: object, course: Path = COURSE.root, out: Path | None = None) -> Timed:
+    out = out or Path(tempfile.mkdtemp(dir=download.parent))
+    return timed(GRADER, "grade", download, "--out", out, "--course", course, *options)
+
+
+def measure(folder: Path, size: int, seed: int, sample: int) -> None:
+    banks = open_banks(COURSE)
+    mixed = make_class(folder / "mixed", size, seed, 0.6)
+    ours = grade(mixed).seconds
+    students = sorted(mixed.iterdir())
+    report(f"a class of {size}, 60% with a mistake", f"{ours:.1f} s")
+
+    counts: Counter[str] = Counter()
+    for id, bank in banks.items():
+        for name, task in bank.tasks.items():
+            for check in task.checks:
+                counts[f"{id}/{name}/{check.name}"] += len(check.cases)
+    suite = [sys.executable, "-m", "pytest", "-q", "--tb=line", "-p", "no:cacheprovider", "-p", "no:xdist"]
+    suite.append(str(Path(__file__).with_name("baseline_suite.py")))
+
+    def under_pytest(student: Path) -> None:
+        timed(*suite, cwd=folder, env={"SUBMISSION": str(student), "CASE_COUNTS": json.dumps(counts)}, ok=1)
+
+    theirs = seconds_each(under_pytest, students[:sample]) * size
+    figure = f"{theirs / ours:.1f}x ({theirs:.0f} s, from {min(sample, size)} students)"
+    report("throughput against pytest with live Hypothesis", figure, "15x or more")
+
+    with ProcessPoolExecutor(CORES) as pool:
+        floor = sum(pool.map(partial(seconds_in_calls, banks), students)) / CORES
+    report("time against the bare calls", f"{ours / floor:.2f}x ({floor:.1f} s)", "at most 2x")
+
+    correct = grade(make_class(folder / "correct", size, seed, 0)).seconds
+    report(
+        "time against a class with no mistakes", f"{ours / correct:.2f}x ({correct:.1f} s)", "at most 1.5x"
+    )
+    one, two = grade(mixed, "--jobs", 1).seconds, ours if CORES == 2 else grade(mixed, "--jobs", 2).seconds
+    report("2 workers against 1", f"{one / two:.2f}x", "1.8x or more")
+
+
+def measure_timeouts(folder: Path) -> None:
+    assignment = COURSE.assignments[1]
+    solution, only = COURSE.solution(assignment), ("--assignment", assignment.id)
+    right = grade(write_files(folder / "right", {f"s/{assignment.module_file}": solution}), *only).seconds
+    for task in (assignment.tasks[0], assignment.tasks[-1]):
+        endless = {f"s/{assignment.module_file}": with_body(solution, task.target, "while True: pass")}
+        seconds = grade(write_files(folder / task.id, endless), *only).seconds
+        report(f"added by an endless loop in `{task.id}`", f"{seconds - right:.1f} s")
+
+
+def measure_scale(folder: Path, seed: int, assignment: str | None) -> None:
+    only = ("--assignment", assignment) if assignment else ()
+    scope = f" (`{assignment}`)" if assignment else ""
+    small = grade(make_class(folder / "200", 200, seed, 0.6), *only)
+    download = make_class(folder / "2000", 2000, seed, 0.6)
+    large = grade(download, *only)
+    figure = f"{large.seconds / small.seconds:.1f}x ({large.seconds:.0f} s), {large.peak_mb:.0f} MB"
+    report(f"2,000 students against 200{scope}", figure, "at most 11x, 300 MB")
+
+    for student in sorted(download.iterdir())[1000:]:
+        shutil.rmtree(student)
+    full = grade(download, *only, out=folder / "rerun").seconds
+    write_files(download / "s0001", next(example_work(COURSE, 1, seed + 1, 1)))
+    again = grade(download, *only, out=folder / "rerun").seconds
+    report(f"rerun of 1,000 with one changed{scope}", f"{again / full:.1%} ({again:.1f} s)", "under 3%")
