@@ -160,7 +160,7 @@ TREE_ONE_LEAF = [line("1"), line("000"), line("110", max_depth=0), line("1002", 
 TREE_ONE_LEAF += [line("011", min_samples=4), line("0111", min_entropy=0.9)]
 TREE_DEPTHS = [line("0010001111101", max_depth=depth) for depth in (1, 2, 3, 9)]
 TREE_DEPTHS += [STEPS | {"max_depth": 1}, line("0100000222232", max_depth=2)]
-TREE_SAMPLES = [line("0000101", min_samples=rows) for rows in (1, 3, 4, 7)]
+TREE_SAMPLES = [line("0000101", min_samples=rows) for rows in (2, 3, 4, 7)]
 TREE_ENTROPIES = [line("00100001111", min_entropy=bits) for bits in (0.3, 0.7, 0.95)]
 TREE_WEIGHTS = [
     line("0101", weights="1159"),
@@ -182,7 +182,7 @@ TREE_ZERO_GAIN = [XOR, PARITY, table("0101", ("continuous", "0011"))]
 TREE_CONFLICTS = [table("011", ("continuous", "222")), table("10002", ("continuous", "11155"))]
 TREE_DEFAULTS = [line("01"), line("010"), line([0] * 29 + [1]), line("01" * 12)]
 TREE_PENGUINS = [PENGUINS, penguin_table("island", "bill_depth_mm", max_depth=2)]
-TREE_TWICE = [line("0010"), line("0001011", max_depth=1), line("00122", max_depth=2)]
+TREE_TWICE = [line("001100"), line("0001011", max_depth=1), line("00122", max_depth=2)]
 
 PREDICT_TEXTBOOK = [
     asking(TEN_POINTS, [-5], [1.5], [3.5], [7], [9], [99]),
@@ -225,7 +225,7 @@ DEPTHS_TEXTBOOK = [
     scripted(2, {10: "1" * 199 + "0", 20: "1" * 200}),
     scripted(2, {1: "1" * 196 + "0" * 4, 2: "1" * 197 + "0" * 3, 3: "0" * 200}),
 ]
-DEPTHS_UNEVEN = [scripted(2, {1: "10101", 2: "11010"}), scripted(3, {1: "1001", 2: "0110"})]
+DEPTHS_UNEVEN = [scripted(2, {1: "10101", 2: "11010"}), scripted(3, {1: "0110", 2: "1001"})]
 DEPTHS_UNSORTED = [
     scripted(2, {5: "1110", 1: "1000", 3: "1100"}),
     scripted(2, {9: "1000", 2: "1111", 4: "1100"}),

@@ -28,7 +28,7 @@ def fitted_tree(
     kinds: list[str],
     weights: Array | None = None,
     max_depth: int | None = None,
-    min_samples: int = 2,
+    min_samples: int = 1,  # so that a slip in this rule costs only the cases that set it
     min_entropy: float = 0.0,
 ) -> Any:
     model = student.DecisionTree(kinds, max_depth, min_samples, min_entropy)

@@ -151,6 +151,12 @@ MISTAKES = [
         {OTHERS: "others = distinct", SIZES: "range(len(distinct) + 1)"},
     ),
     mistake(
+        "sequences_for_sets",
+        "Your groups of codes are right, but they are lists or tuples. A rule for an unordered feature is a"
+        " set or frozenset.",
+        {"set(chosen)": "chosen"},
+    ),
+    mistake(
         "prefixes",
         "Your sets match the first few codes in sorted order against the rest, as if the codes were"
         " ordered. Any group of codes may go left.",

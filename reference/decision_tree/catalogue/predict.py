@@ -1,5 +1,6 @@
 """Mistakes in `predict`."""
 
+from dataclasses import replace
 from functools import partial
 
 from grader.authoring import Mistake
@@ -10,6 +11,7 @@ WALK = "while isinstance(node, Split):"
 FOUND = "return node.label"
 LABELS = "[label_of(row) for row in np.asarray(X)]"
 ANSWER = f"return np.array({LABELS})"
+OBSERVED = {"(low + high) / 2": "low"}  # as right as midpoints, and more common
 
 mistake = partial(Mistake, "predict")
 
@@ -38,7 +40,7 @@ MISTAKES = [
         "strict_at_observed_values",
         "Your labels match thresholds at observed values that are applied with `<`, which sends those very"
         " values right. `value <= rule` goes left.",
-        {"(low + high) / 2": "low", TEST: f"{TEST} and row[node.feature] != node.rule"},
+        {**OBSERVED, TEST: f"{TEST} and row[node.feature] != node.rule"},
     ),
     mistake(
         "equals_threshold",
@@ -123,4 +125,11 @@ MISTAKES = [
         "Your labels are right, but in a column of shape (rows, 1). The answer is one-dimensional.",
         {ANSWER: f"{ANSWER}.reshape(-1, 1)"},
     ),
+]
+
+# A row that strays meets thresholds that were not made for it, so its label depends on where they lie.
+MISTAKES += [
+    replace(known, id=f"{known.id}_at_observed_values", edits={**OBSERVED, **known.edits})
+    for known in MISTAKES
+    if known.id in ("sides_swapped", "thresholds_swapped", "always_first_column")
 ]

@@ -101,7 +101,7 @@ def compare_cuts(found: Cut | None, best: Cut, y: Array, weights: Array) -> str:
 
 def tally(y: Array, weights: Array) -> str:
     totals = list(solution._weight_by_label(y, weights).items())
-    parts = [f"{label!r}: {total:.4g}" for label, total in totals[:6]]
+    parts = [f"{total:.4g} for label {label!r}" for label, total in totals[:6]]
     return ", ".join(parts + ["..."] * (len(totals) > 6))
 
 
@@ -109,7 +109,7 @@ def explain_entropy(case: Case, answer: Plain) -> str:
     if len(case.y) == 0:
         return "There are no labels, so the sum has no terms."
     weights = weights_of(case)
-    return f"Of a total weight of {weights.sum():.4g}, the labels have {tally(case.y, weights)}."
+    return f"The total weight is {weights.sum():.4g}: {tally(case.y, weights)}."
 
 
 def explain_gain(case: Case, answer: Plain) -> str:
@@ -128,6 +128,8 @@ def like_candidates(case: Case, answer: Plain) -> Any:
         return answer
 
     def alike(item: Plain) -> Any:
+        if isinstance(item, list):  # in place of a set, so either side in any order
+            return one_of(map(any_order, [item, sorted(set(case["values"].tolist()) - set(item))]))
         rule = read_rule(item)
         return item if rule is None else one_of(Cut(case["values"], rule).forms)
 

@@ -157,7 +157,7 @@ def explain_tree(case: Case, answer: Plain) -> str | None:
 
 def _first_fault(node: Node, found: Plain, path: str) -> str | None:
     rows = f"Rows {node.rows.tolist()}" if len(node.rows) <= 12 else f"{len(node.rows)} rows"
-    place = f"{rows} reach `{path}`, where the labels weigh {tally(node.y, node.weights)}."
+    place = f"{rows} reach `{path}`, where the weight is {tally(node.y, node.weights)}."
     if node.stop:
         if node.pattern.accepts(found):
             return None
