@@ -27,6 +27,7 @@ from .naive_bayes import NaiveBayes
 GUARD = 1e-9
 SMALLEST_EVIDENCE = 1e-6  # above this, a guard on the normaliser stays well within the tolerance
 GAP = 0.012  # in log score: two probabilities that are each 0.5% off cannot change places
+SMALLEST_SPREAD = 0.02  # between a model's probabilities for two queries, if it is to test a method
 ATTRIBUTES = ("classes_", "priors_", "likelihoods_")
 
 
@@ -119,38 +120,34 @@ def student_model(case: Case, answer: Plain) -> Model:
     return Model(classes, np.array(priors, float), np.array(looked_up, float), np.ones(len(tables)))
 
 
-def expect_own_probabilities(case: Case, answer: Plain) -> bool:
-    """Judge by the student's model, and say whether one row repeated would have failed."""
-    model, use_prior = student_model(case, answer), uses_prior(case)
-    settled, own = model.settled(use_prior), model.probabilities(use_prior)
-    rows = [row if is_settled else Anything() for row, is_settled in zip(own, settled, strict=True)]
-    if settled.any():
-        expect(answer, {"predict_proba": rows}, tolerance=PROBABILITY)
-    return bool(settled.any() and np.ptp(own[settled], axis=0).max() > 0.02)
-
-
-def expect_own_labels(case: Case, answer: Plain) -> bool:
-    """Judge by the student's model, and say whether one label repeated would have failed."""
-    model, use_prior = student_model(case, answer), uses_prior(case)
-    settled, scores = model.settled(use_prior), model.scores(use_prior)
+def own_rows(model: Model, use_prior: bool, method: str) -> list[Any]:
+    """What the method should give for each query."""
+    if method == "predict_proba":
+        return list(model.probabilities(use_prior))
+    scores = model.scores(use_prior)
     is_best = scores >= scores.max(axis=1, keepdims=True) - GAP
-    rows = [
-        one_of(model.classes[at] for at in np.flatnonzero(best)) if is_settled else Anything()
-        for best, is_settled in zip(is_best, settled, strict=True)
-    ]
-    if settled.any():
-        expect(answer, {"predict": rows})
-    return not is_best[settled].all(axis=0).any()
+    return [one_of(model.classes[at] for at in np.flatnonzero(best)) for best in is_best]
 
 
-def expect_own(case: Case, answer: Plain) -> bool:
-    asked_for_labels = isinstance(answer, dict) and "predict" in answer
-    return (expect_own_labels if asked_for_labels else expect_own_probabilities)(case, answer)
+def expect_own(case: Case, answer: Plain) -> Array:
+    """Judge the queries that the student's model settles, and return its probabilities for them."""
+    model, use_prior = student_model(case, answer), uses_prior(case)
+    settled = model.settled(use_prior)
+    if not settled.any():
+        raise Untestable("the model rules out every class")
+    method = "predict" if "predict" in answer else "predict_proba"
+    rows = zip(own_rows(model, use_prior, method), settled, strict=True)
+    expect(
+        answer,
+        {method: [row if is_settled else Anything() for row, is_settled in rows]},
+        tolerance=PROBABILITY,
+    )
+    return model.probabilities(use_prior)[np.flatnonzero(settled)]
 
 
 def follows_from_own_model(case: Case, answer: Plain) -> None:
-    if not expect_own(case, answer):
-        raise Untestable("the model gives every row the same answer")
+    if np.ptp(expect_own(case, answer), axis=0).max() < SMALLEST_SPREAD:
+        raise Untestable("the model cannot tell the queries apart")
 
 
 def agrees_with_own_model(case: Case, answer: Plain) -> None:
