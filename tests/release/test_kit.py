@@ -114,9 +114,9 @@ def test_the_kit_and_the_instructor_agree_on_every_known_mistake(toy_grader, rel
         (
             {
                 "handout": f"Not {MEDIAN}",
-                "mistakes": f"MISTAKES += [Mistake('largest', 'median', '', {{'np.argmax(values)': {MEDIAN!r}}})]",
+                "mistakes": f"MISTAKES = [Mistake('largest', 'm', '', {{'np.argmax(values)': {MEDIAN!r}}})]",
             },
-            "holds the code of the mistake 'median'",
+            "holds the code of the mistake 'm'",
         ),
     ],
 )
