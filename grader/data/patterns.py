@@ -60,7 +60,7 @@ class Pattern(Struct, frozen=True, eq=False):
 
 
 def is_number(answer: Plain) -> bool:
-    return isinstance(answer, int | float)
+    return isinstance(answer, (int, float))
 
 
 class Anything(Pattern, frozen=True):

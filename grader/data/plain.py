@@ -4,9 +4,11 @@ Plain data is None, bool, int, float, str, a frozenset of those, a list, or a di
 Arrays and tuples become lists. An object becomes a dict of its public attributes, with its class under KIND.
 """
 
+import math
 import numbers
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,8 @@ MAX_DEPTH = 100
 MAX_TEXT = 10_000
 
 Plain = Any
-SCALARS = (type(None), bool, int, float, str)
+_SCALARS = {type(None), bool, int, float, str}
+_NUMPY = (np.ndarray, np.generic)
 
 
 class TooLarge(Exception):
@@ -29,50 +32,37 @@ def opaque(kind: str, text: str) -> Plain:
     return {KIND: kind, TEXT: text}
 
 
-def to_plain(value: object, given: Collection[str] = ()) -> Plain:
+def to_plain(value: object, given: Collection[str] = (), make_set: Callable[[Any], Any] = frozenset) -> Plain:
     """Convert any value. An instance of a subclass of one of the `given` classes counts as that class."""
-    if type(value) in (float, np.float64):
-        return float(value)  # type: ignore[arg-type]
     try:
-        return _Converter(given).convert(value)
+        return _Converter(given, make_set).convert(value)
     except TooLarge:
         return opaque(type(value).__name__, f"more than {MAX_VALUES:,} values")
 
 
 class _Converter:
-    def __init__(self, given: Collection[str]) -> None:
-        self.given = given
+    def __init__(self, given: Collection[str], make_set: Callable[[Any], Any]) -> None:
+        self.given, self.make_set = given, make_set
         self.budget = MAX_VALUES
         self.ancestors: set[int] = set()
 
-    def spend(self, values: int) -> None:
-        self.budget -= values
-        if self.budget < 0:
-            raise TooLarge
-
     def convert(self, value: Any) -> Plain:
         kind = type(value)
-        self.spend(1)
-        if value is None or kind is float or kind is bool:
+        self.budget -= 1
+        if self.budget < 0:
+            raise TooLarge
+        if kind is float or kind is bool or value is None:
             return value
         if kind is int:
             return value if -(2**63) <= value < 2**64 else opaque("int", "too large")
+        if kind is np.float64:
+            return float(value)
         if issubclass(kind, str):
             text = str.encode(value, errors="replace")[:MAX_TEXT].decode(errors="ignore")
-            self.spend(len(text) // 8)
+            self.budget -= len(text) // 8
             return text
-        if issubclass(kind, np.ndarray | np.generic):
-            array = np.asarray(value)
-            self.spend(array.size or len(array))
-            if array.dtype.kind in "biu":
-                return array.tolist()
-            if array.dtype.kind == "f":
-                return array.astype(float, copy=False).tolist()
-            return (
-                self.convert(array.tolist())
-                if array.dtype.kind in "UTO"
-                else opaque(kind.__name__, str(value))
-            )
+        if issubclass(kind, _NUMPY):
+            return self.array(np.asarray(value))
         if id(value) in self.ancestors:
             return opaque(kind.__name__, "contains itself")
         if len(self.ancestors) >= MAX_DEPTH:
@@ -82,38 +72,54 @@ class _Converter:
         self.ancestors.remove(id(value))
         return converted
 
+    def array(self, array: Any) -> Plain:
+        self.budget -= array.size or math.prod(filter(None, array.shape))
+        if self.budget < 0:
+            raise TooLarge
+        kind = array.dtype.kind
+        if kind in "biu" or (kind == "f" and array.itemsize <= 8):
+            return array.tolist()
+        if kind == "f":
+            return array.astype(float).tolist()
+        return self.convert(array.tolist()) if kind in "UTO" else opaque(array.dtype.name, str(array))
+
     def container(self, value: Any) -> Plain:
         kind = type(value)
-        if issubclass(kind, list | tuple | range):
-            return [self.convert(item) for item in value]
-        if issubclass(kind, set | frozenset):
-            items = [self.convert(item) for item in value]
-            if all(isinstance(item, SCALARS) for item in items):
-                return frozenset(items)
-            return {KIND: "set", "items": items}
+        if issubclass(kind, (list, tuple, range)):
+            return list(map(self.convert, value))
         if issubclass(kind, dict):
             return {self.convert(str(key)): self.convert(item) for key, item in value.items()}
-        if issubclass(kind, numbers.Integral):
-            return self.convert(int(value))
-        if issubclass(kind, numbers.Real | Decimal):
-            return float(value)
+        if issubclass(kind, (set, frozenset)):
+            items = list(map(self.convert, value))
+            return (
+                self.make_set(items) if set(map(type, items)) <= _SCALARS else {KIND: "set", "items": items}
+            )
+        if kind.__name__ not in self.given:
+            if issubclass(kind, numbers.Integral):
+                return self.convert(int(value))
+            if issubclass(kind, (numbers.Real, Decimal)):
+                return float(value)
         name = next((base.__name__ for base in kind.__mro__ if base.__name__ in self.given), kind.__name__)
-        names = [*getattr(kind, "__dataclass_fields__", ()), *getattr(kind, "__slots__", ())]
-        names += getattr(value, "__dict__", ())
-        public = [key for key in dict.fromkeys(names) if not key.startswith("_") and hasattr(value, key)]
+        keys = (
+            *getattr(kind, "__dataclass_fields__", ()),
+            *getattr(kind, "__slots__", ()),
+            *getattr(value, "__dict__", ()),
+        )
+        public = [key for key in dict.fromkeys(keys) if key[:1] != "_" and hasattr(value, key)]
         if callable(value) or not public:
             return opaque(name, str(value) if kind is complex else "")
         return {KIND: name} | {key: self.convert(getattr(value, key)) for key in public}
 
 
-def is_plain(value: object, depth: int = 0) -> bool:
+def is_plain(value: object) -> bool:
     """Whether decoded data, which a submission may have forged, is of the form that judges expect."""
-    if isinstance(value, SCALARS):
-        return True
-    if depth > MAX_DEPTH + 64:  # the axes of an array add to the depth that `to_plain` counts
-        return False
-    if isinstance(value, list):
-        return all(type(item) is float or is_plain(item, depth + 1) for item in value)
-    if isinstance(value, dict):
-        return all(isinstance(key, str) and is_plain(item, depth + 1) for key, item in value.items())
-    return isinstance(value, frozenset)
+    level: list[Any] = [value]
+    for _ in range(MAX_DEPTH + 64):  # the axes of an array add to the depth that `to_plain` counts
+        kinds = set(map(type, level)) - _SCALARS - {frozenset}
+        if not kinds or not kinds <= {list, dict}:
+            return not kinds
+        dicts = [item for item in level if type(item) is dict] if dict in kinds else []
+        if not set(map(type, chain.from_iterable(dicts))) <= {str}:
+            return False
+        level = list(chain(*[item for item in level if type(item) is list], *map(dict.values, dicts)))
+    return False

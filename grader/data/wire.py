@@ -1,11 +1,12 @@
 """Cases and answers as MessagePack. Decoding builds only data, never objects of the sender's choosing."""
 
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
 from msgspec import MsgspecError, msgpack
 
-from grader.data.plain import Plain, is_plain
+from grader.data.plain import Plain, is_plain, to_plain
 
 _SET, _ARRAY = 1, 2
 
@@ -32,15 +33,19 @@ def _tag(value: Any) -> Any:
     if kind is dict or kind is Case:
         return {key: _tag(item) for key, item in value.items()}
     if kind is frozenset or kind is set:
-        return msgpack.Ext(_SET, _encoder.encode(sorted(value, key=repr)))
+        return _tag_set(value)
     return value
 
 
+def _tag_set(items: Iterable[Any]) -> msgpack.Ext:
+    return msgpack.Ext(_SET, _encoder.encode(sorted(items, key=repr)))
+
+
 def _encode_numpy(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        return msgpack.Ext(_ARRAY, _encode_parts((value.dtype.str, value.shape, value.tobytes())))
     if isinstance(value, np.generic):
         return value.item()
-    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-        return msgpack.Ext(_ARRAY, msgpack.encode((value.dtype.str, value.shape, value.tobytes())))
     raise TypeError(
         f"a case holds numbers, strings, arrays, lists, sets and dicts, not {type(value).__name__}"
     )
@@ -60,6 +65,7 @@ def _decode_array_or_set(code: int, data: memoryview) -> Any:
 
 
 _encoder = msgpack.Encoder(enc_hook=_encode_numpy)
+_encode_parts = msgpack.Encoder().encode
 _set_decoder = msgpack.Decoder(list[bool | int | float | str | None])
 _array_decoder = msgpack.Decoder(tuple[str, tuple[int, ...], bytes])
 _case_decoder = msgpack.Decoder(ext_hook=_decode_array_or_set)
@@ -69,6 +75,18 @@ _answer_decoder = msgpack.Decoder(ext_hook=_decode_set)
 def encode(value: Any) -> bytes:
     """Encode a case or a plain answer."""
     return _encoder.encode(_tag(value))
+
+
+def encode_answer(value: object, given: Collection[str]) -> bytes:
+    """Encode whatever a student's code returned."""
+    return _encoder.encode(to_plain(value, given, _tag_set))
+
+
+def encodes_as(value: object, original: bytes) -> bool:
+    try:
+        return _encoder.encode(value) == original or encode(value) == original  # most cases hold no set
+    except (TypeError, ValueError, OverflowError, RecursionError):
+        return False
 
 
 def decode_case(data: bytes) -> Case:

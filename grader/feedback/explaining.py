@@ -61,9 +61,9 @@ def _fingerprint(trials: list[Trial]) -> str | None:
     """Which cases fail, and what the smallest of them gives."""
     wrong = [trial for trial in trials if not trial.is_right]
     difference = wrong[0].accepted.difference(wrong[0].answer) if wrong else None
-    return (
-        difference and digest([brief(difference.found), *(f"{t.check.name}/{t.index}" for t in wrong)])[:12]
-    )
+    if difference is None:
+        return None
+    return digest([brief(difference.found), *(f"{t.check.name}/{t.index}" for t in wrong)])[:12]
 
 
 def _passes_alone(examiner: Examiner, runner: Runner, task: str, miss: Miss) -> bool:

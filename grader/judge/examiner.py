@@ -1,6 +1,7 @@
 """The verdict on one answer to one case."""
 
 import enum
+import hashlib
 
 import numpy as np
 
@@ -17,9 +18,8 @@ from grader.data.plain import Plain, opaque
 from grader.errors import UsageError
 from grader.probing.messages import Outcome, Probe
 
-# Classmates give the same answers, so verdicts are remembered, within bounds that keep memory flat.
-_REMEMBERED_ANSWERS = 16
-_REMEMBERED_BYTES = 512
+# Classmates give the same answers, so verdicts are remembered, within a bound that keeps memory flat.
+_REMEMBERED_ANSWERS = 24
 
 
 class Verdict(enum.Enum):
@@ -73,11 +73,12 @@ class Examiner:
         if outcome.answer == case.answer:
             return Verdict.RIGHT
         known = self.verdicts.setdefault(case, {})
-        verdict = known.get(outcome.answer)
+        key = hashlib.sha256(outcome.answer).digest()
+        verdict = known.get(key)
         if verdict is None:
             verdict = self.judge(task, check, case, self.pattern(case), read_answer(outcome.answer))
-            if len(known) < _REMEMBERED_ANSWERS and len(outcome.answer) <= _REMEMBERED_BYTES:
-                known[outcome.answer] = verdict
+            if len(known) < _REMEMBERED_ANSWERS:
+                known[key] = verdict
         return verdict
 
     def judge(

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from grader.data import wire
-from grader.data.plain import to_plain
 from grader.probing.messages import Fault, Outcome, Probe
 from grader.result import Frame
 
@@ -63,20 +62,13 @@ def bind(probe: Probe, module: types.ModuleType) -> Call:
 def put_case(call: Call, arguments: bytes, given: Collection[str]) -> Outcome:
     """Whatever the call raises is the caller's to handle."""
     case = wire.decode_case(arguments)
-    answer = wire.encode(to_plain(call(case), given))
-    if _encodes_as(case, arguments):
+    answer = wire.encode_answer(call(case), given)
+    if wire.encodes_as(case, arguments):
         return Outcome(answer)
     before = wire.decode_case(arguments)
     return Outcome(
-        answer, changed=[key for key in before if not _encodes_as(case[key], wire.encode(before[key]))]
+        answer, changed=[key for key in before if not wire.encodes_as(case[key], wire.encode(before[key]))]
     )
-
-
-def _encodes_as(value: Any, original: bytes) -> bool:
-    try:
-        return wire.encode(value) == original
-    except (TypeError, ValueError, OverflowError, RecursionError):
-        return False
 
 
 def steady(text: str, limit: int = MAX_MESSAGE) -> str:
