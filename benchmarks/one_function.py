@@ -17,7 +17,10 @@ def entropy(y):
 '''
 CASES = [([0, 1], 1.0), ([0, 0], 0.0), ([0, 1, 2, 3], 2.0), ([0, 0, 1, 2], 1.5), ([0, 0, 0, 1], 0.811278)]
 COURSE = {
-    "assignments.yaml": "seed: 1\nhidden_seed: 2\nassignments: [{id: bits, tasks: [{id: entropy, points: 5}]}]",
+    "assignments.yaml": """seed: 1
+hidden_seed: 2
+assignments: [{id: bits, tasks: [{id: entropy, points: 5}]}]
+""",
     "reference/bits/bits.py": SOLUTION,
     "reference/bits/checks.py": f"""from grader.authoring import Task
 entropy = Task("entropy")

@@ -2,6 +2,7 @@
 
 import ast
 import csv
+import dataclasses
 import io
 import random
 import zipfile
@@ -60,21 +61,36 @@ def with_body(source: str, target: str, body: str) -> str:
     return "\n".join(lines)
 
 
-def write_example_download(course: Course, folder: Path) -> tuple[Path, Path, Path]:
-    """A Moodle download with the usual accidents, its worksheet, and a file of adjustments."""
-    names = [f"{bird} {tree}" for tree in _TREES for bird in _BIRDS]
-    works = list(example_work(course, len(names) - 1, seed=3, mistaken_share=0.7))
+def _believable_work(course: Course, count: int) -> list[dict[str, str]]:
+    """Mistakes in every assignment, and the usual accidents."""
+    works: list[dict[str, str]] = [{} for _ in range(count)]
+    for seed, assignment in enumerate(course.assignments):
+        part = list(example_work(dataclasses.replace(course, assignments=[assignment]), count, seed, 0.6))
+        random.Random(seed).shuffle(part)
+        works = [work | more for work, more in zip(works, part, strict=True)]
+
     first, last = course.assignments[0], course.assignments[-1]
     solution, file = course.solution(first), first.module_file
     works[3][file] = with_body(solution, first.tasks[0].target, "total = (1 +\nreturn total")
     works[6][file] = with_body(solution, first.tasks[-1].target, "while True:\n    pass")
     works[10][file] = f'import matplotlib.pyplot as plt\n{solution}\nplt.show()\ninput("Press Enter")\n'
-    works[13][last.module_file] = with_body(
-        course.solution(last), last.tasks[-1].target, "raise NotImplementedError"
-    )
+    for number in (8, 18, 23):
+        works[number][file] = with_body(solution, first.tasks[1].target, "return 0.5")
+    for number, done in ((1, 4), (13, 5), (18, 2), (25, 3)):
+        unfinished = course.solution(last)
+        for task in last.tasks[done:]:
+            unfinished = with_body(unfinished, task.target, "raise NotImplementedError")
+        works[number][last.module_file] = unfinished
     works[16][f"{first.id.title()} (2).py"] = works[16].pop(file)
-    del works[20][last.module_file]
+    if last is not first:
+        del works[20][last.module_file]
+    return works
 
+
+def write_example_download(course: Course, folder: Path) -> tuple[Path, Path, Path]:
+    """A Moodle download, its worksheet, and a file of adjustments."""
+    names = [f"{bird} {tree}" for tree in _TREES for bird in _BIRDS]
+    works = _believable_work(course, len(names) - 1)
     download, sheet = io.BytesIO(), io.StringIO()
     worksheet = csv.writer(sheet)
     worksheet.writerow(_WORKSHEET)
