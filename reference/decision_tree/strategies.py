@@ -55,7 +55,8 @@ def codes(draw: st.DrawFn, rows: int, distinct: Span, names: list[list[Any]] = C
 def spread(draw: st.DrawFn, rows: int, grids: list[tuple[float, float]] = PLAIN_GRIDS) -> Array:
     """A continuous column without repeats, in any order."""
     origin, step = draw(st.sampled_from(grids))
-    return np.round(origin + step * np.array(draw(st.permutations(range(rows + 3)))[:rows]), 9)
+    points = draw(st.permutations(range(rows + 3)))[:rows]
+    return np.array([origin + step * point for point in points]).round(9)
 
 
 def column(rows: int, kind: str, grids: list[tuple[float, float]] = PLAIN_GRIDS) -> st.SearchStrategy[Array]:
