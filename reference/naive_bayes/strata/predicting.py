@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from grader.authoring import Task
 
-from ..shared.strategies import INDEX_LABELS, INTEGER_LABELS, PROBABILITY, STRING_LABELS
-from . import examples, inputs, judges, probes, working
-from .examples import asking
-from .strategies import (
+from ...shared.strategies import INDEX_LABELS, INTEGER_LABELS, PROBABILITY, STRING_LABELS
+from .. import examples, inputs, judges, probes, working
+from ..examples import asking
+from ..strategies import (
     MANY_CLASSES,
     OTHER_MS,
     Arguments,

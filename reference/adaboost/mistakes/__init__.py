@@ -2,7 +2,7 @@
 
 from grader.authoring import Equivalent
 
-from .catalogue import rounds, steps, stumps, votes
+from . import rounds, steps, stumps, votes
 
 MISTAKES = [*steps.MISTAKES, *stumps.MISTAKES, *rounds.MISTAKES, *votes.MISTAKES]
 

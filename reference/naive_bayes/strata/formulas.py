@@ -6,9 +6,9 @@ import numpy as np
 
 from grader.authoring import Task
 
-from ..shared.strategies import PROBABILITY
-from . import inputs, working
-from .strategies import (
+from ...shared.strategies import PROBABILITY
+from .. import inputs, working
+from ..strategies import (
     PERCENTS,
     SMALL,
     Arguments,

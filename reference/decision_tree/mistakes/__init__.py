@@ -2,7 +2,7 @@
 
 from grader.authoring import Equivalent
 
-from .catalogue import (
+from . import (
     best_split,
     candidate_splits,
     choose_depth,

@@ -2,9 +2,9 @@
 
 from grader.authoring import Equivalent
 
-from .mistakes_in_fit import IN_FIT
-from .mistakes_in_formulas import IN_FORMULAS
-from .mistakes_in_predicting import IN_PREDICTING
+from .fit import IN_FIT
+from .formulas import IN_FORMULAS
+from .predicting import IN_PREDICTING
 
 MISTAKES = [*IN_FORMULAS, *IN_FIT, *IN_PREDICTING]
 

@@ -2,10 +2,10 @@
 
 from grader.authoring import Task
 
-from ..shared.strategies import ANY_LABELS, INTEGER_LABELS, PROBABILITY, STRING_LABELS
-from . import examples, inputs, probes, working
-from .examples import for_fit
-from .strategies import (
+from ...shared.strategies import ANY_LABELS, INTEGER_LABELS, PROBABILITY, STRING_LABELS
+from .. import examples, inputs, probes, working
+from ..examples import for_fit
+from ..strategies import (
     MANY_CLASSES,
     OTHER_MS,
     large_training_sets,
