@@ -7,6 +7,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from msgspec import MsgspecError, msgpack
+
+from grader.bank.model import Bank
 from grader.course.code import CourseCode
 from grader.course.config import AssignmentConfig
 from grader.data import wire
@@ -29,7 +32,7 @@ def refuse_leaks(examiners: list[Examiner], files: Mapping[str, bytes]) -> None:
         f"{name} holds the hidden seed. If that is chance, the seed is too short: choose a long random one."
         for name in search.holding_number(seed)
     ]
-    public = {case for examiner in examiners for _, case in _cases(examiner, hidden=False)}
+    public = {case for examiner in examiners for _, case in _cases(examiner.bank, hidden=False)}
     course = examiners[0].course
     for assignment in course.config.assignments:  # one that is not released yet is a secret too
         if (course.folder(assignment) / assignment.module_file).is_file():
@@ -43,7 +46,7 @@ def refuse_leaks(examiners: list[Examiner], files: Mapping[str, bytes]) -> None:
 
 class _Search:
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        self.texts = {name: content.decode(errors="replace") for name, content in files.items()}
+        self.texts = {name: _text(name, content) for name, content in files.items()}
         self.squeezed = {name: _squeeze(text) for name, text in self.texts.items()}
         self.holding = functools.cache(self._holding)
 
@@ -58,6 +61,12 @@ class _Search:
     def holding_number(self, number: int | None) -> list[str]:
         pattern = re.compile(rf"(?<![\d.]){'[_,]?'.join(str(number))}(?!\d)")
         return [name for name, text in self.texts.items() if pattern.search(text)]
+
+
+def _text(name: str, content: bytes) -> str:
+    if name.endswith(".bank"):  # megabytes of numbers, with a little text between them
+        content = b"\n".join(dict.fromkeys(re.findall(rb"[\t\n\r -~]{8,}", content)))
+    return content.decode(errors="replace")
 
 
 def _squeeze(text: str) -> str:
@@ -103,8 +112,8 @@ def _functions(module: ast.Module, assignment: AssignmentConfig) -> Iterator[tup
                     yield name, [line for line in map(_squeeze, lines) if line]
 
 
-def _cases(examiner: Examiner, *, hidden: bool) -> Iterator[tuple[str, bytes]]:
-    for id, task in examiner.bank.tasks.items():
+def _cases(bank: Bank, *, hidden: bool) -> Iterator[tuple[str, bytes]]:
+    for id, task in bank.tasks.items():
         for check in task.checks:
             if check.hidden == hidden:
                 yield from ((f"{id}.{check.name}", case.arguments) for case in check.cases)
@@ -113,12 +122,20 @@ def _cases(examiner: Examiner, *, hidden: bool) -> Iterator[tuple[str, bytes]]:
 def _leaked_cases(examiner: Examiner, public: set[bytes], files: Mapping[str, bytes]) -> Iterator[str]:
     """A hidden case that happens to equal a public one is not told apart from it, so it is no leak."""
     written = set(_written_cases(examiner.code, files))
-    banks = {name: content for name, content in files.items() if name.endswith(".bank")}
-    for check, case in _cases(examiner, hidden=True):
+    banks = {name: _stored_cases(content) for name, content in files.items() if name.endswith(".bank")}
+    for check, case in _cases(examiner.bank, hidden=True):
         if case not in public:
             yield from (f"{name} holds a hidden case of {check}." for name in banks if case in banks[name])
             if case in written:
                 yield f"A public module of {examiner.assignment.id} defines a hidden case of {check}."
+
+
+def _stored_cases(content: bytes) -> set[bytes]:
+    try:
+        bank = msgpack.decode(content, type=Bank)
+    except MsgspecError:
+        return set()
+    return {case for hidden in (False, True) for _, case in _cases(bank, hidden=hidden)}
 
 
 def _written_cases(code: CourseCode, files: Mapping[str, bytes]) -> Iterator[bytes]:

@@ -110,6 +110,13 @@ def test_the_kit_and_the_instructor_agree_on_every_known_mistake(toy_grader, rel
             {"laws": "def top(values):\n    return int(np.argmax(values))"},
             r"laws.py holds the code of `largest`",
         ),
+        (
+            {
+                "mistakes": "MISTAKES = [Mistake('largest', 'm', "
+                "'return int(np.argmax(values))', {'gmax': 'gmin'})]"
+            },
+            r"stats.bank holds the code of `largest`",
+        ),
         ({"strategies": "# 8_675_309_123_456_789"}, r"strategies.py holds the hidden seed"),
         (
             {
@@ -147,7 +154,10 @@ def test_releasing_again_keeps_what_is_not_ours(toy_course, kit):
     write_kit(toy_course, kit)
     assert (kit / "LICENCE").read_text() == "Mine."
     (kit / "answers.py").write_text(SOLUTION)
-    with pytest.raises(UsageError, match=r"answers\.py holds the code of `total`"):
+    (kit / "old.bank").write_bytes(bank_path(toy_course, toy_course.assignments[0]).read_bytes())
+    with pytest.raises(
+        UsageError, match=r"(?s)answers\.py holds the code of `total`.*old\.bank holds a hidden"
+    ):
         write_kit(toy_course, kit)
     edit(kit / "stats.py", "raise NotImplementedError", "return 1")
     with pytest.raises(UsageError, match=r"would be lost: stats\.py"):
