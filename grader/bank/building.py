@@ -148,9 +148,7 @@ class _TaskBuilder:
 def _encoded(example: object) -> bytes:
     if not isinstance(example, Mapping):
         raise TypeError(f"a case is a dict of arguments by name, not {type(example).__name__}")
-    return wire.encode(
-        wire.decode_case(wire.encode(dict(example)))
-    )  # as the student's process will encode it
+    return wire.encode_case(example)
 
 
 def _one_answer_passes(cases: list[StoredCase]) -> bool:

@@ -12,11 +12,11 @@ from grader.files import digest, write_whole
 from grader.gradebook import Gradebook, Row
 from grader.grading.grader import Grader
 from grader.intake import Entry, Refused
-from grader.judge.scoring import award_points
+from grader.judge.scoring import ungraded
 from grader.report.html import render_report
 from grader.report.summary import StudentSummary, summarise
 from grader.report.text import listing, number
-from grader.result import AssignmentResult, Result, TaskResult
+from grader.result import AssignmentResult, Result
 from grader.submission import Submission
 
 
@@ -105,21 +105,9 @@ class StudentJob:
 
     def fail(self, student: str, reason: str) -> Standing:
         """For a student whom no worker could grade."""
-        assignments = [
-            AssignmentResult(
-                id=assignment.id,
-                title=assignment.title,
-                tasks=[
-                    TaskResult(id=t.id, target=t.target, status="grader_error", error=reason)
-                    for t in assignment.tasks
-                ],
-            )
-            for assignment in self.course.assignments
-        ]
-        config, record = self.course.config, read_record(self.folder.record(student))
+        record = read_record(self.folder.record(student))
         record.views = ""
-        result = award_points(Result(student=student, course=config.title, assignments=assignments), config)
-        return self.publish(result, record, ["the grader failed"])
+        return self.publish(ungraded(self.course, student, reason), record, ["the grader failed"])
 
     def keep_sources(self, submission: Submission, record: Record) -> None:
         folder = self.folder.sources(submission.student)

@@ -89,6 +89,11 @@ def encodes_as(value: object, original: bytes) -> bool:
         return False
 
 
+def encode_case(example: Any) -> bytes:
+    """An author's case, in the form in which the student's process will encode it again."""
+    return encode(decode_case(encode(dict(example))))
+
+
 def decode_case(data: bytes) -> Case:
     return Case(_case_decoder.decode(data))
 

@@ -2,8 +2,9 @@
 
 from grader.bank.model import UNCHANGED, StoredCheck, StoredTask
 from grader.course.config import CourseConfig
+from grader.course.location import Course
 from grader.judge.runs import CheckRun, TaskRun
-from grader.result import CheckResult, CheckStatus, Result, TaskResult, TaskStatus
+from grader.result import AssignmentResult, CheckResult, CheckStatus, Result, TaskResult, TaskStatus
 
 UNCHANGED_RULE = "It leaves its arguments as they were."
 _UNCHANGED_WEIGHT = 0.5
@@ -96,6 +97,15 @@ def _status(run: TaskRun) -> TaskStatus:
         fault and fault.frames and fault.frames[-1].function in unwritten for fault in faults
     )
     return "blocked" if waits and not run.grafted else "failed"
+
+
+def ungraded(course: Course, student: str, reason: str) -> Result:
+    """A grader error in every task."""
+    result = Result(student=student, course=course.config.title, assignments=[])
+    for a in course.assignments:
+        tasks = [TaskResult(id=t.id, target=t.target, status="grader_error", error=reason) for t in a.tasks]
+        result.assignments.append(AssignmentResult(id=a.id, title=a.title, tasks=tasks))
+    return award_points(result, course.config)
 
 
 def award_points(result: Result, course: CourseConfig) -> Result:

@@ -11,37 +11,21 @@ from grader.files import write_whole
 from grader.grading.grader import Grader
 from grader.intake.limits import Refused
 from grader.intake.tidy import read_submission
-from grader.judge.scoring import award_points
+from grader.judge.scoring import award_points, ungraded
 from grader.report.ci import gradescope_results
-from grader.result import AssignmentResult, Note, Result, TaskResult
+from grader.result import AssignmentResult, Note
 from grader.sandbox.opening import open_launcher, prove_confinement, settings_for
 from grader.submission import Submission
 
-_STOPPED = "The run ended before this was graded: out of time or memory, or see the autograder's output."
-
-
-def unfinished(course: Course, reason: str = _STOPPED) -> Result:
-    assignments = [
-        AssignmentResult(
-            id=a.id,
-            title=a.title,
-            tasks=[
-                TaskResult(id=t.id, target=t.target, status="grader_error", error=reason) for t in a.tasks
-            ],
-        )
-        for a in course.assignments
-    ]
-    return award_points(
-        Result(student="", course=course.config.title, assignments=assignments), course.config
-    )
+STOPPED = "The run ended before this was graded: out of time or memory, or see the autograder's output."
 
 
 def grade(root: Path, course: Course) -> None:
     done: list[AssignmentResult] = []
     notes: list[Note] = []
 
-    def save(reason: str = _STOPPED) -> None:
-        result = unfinished(course, reason)
+    def save(reason: str = STOPPED) -> None:
+        result = ungraded(course, "", reason)
         result.assignments[: len(done)], result.notes = done, notes
         write_whole(
             root / "results" / "results.json", gradescope_results(award_points(result, course.config))

@@ -11,7 +11,8 @@ from grader.bank.store import bank_path, open_banks
 from grader.course.location import KIT_HARNESS, Course
 from grader.errors import UsageError
 from grader.files import write_whole
-from grader.release.autograder import unfinished
+from grader.judge.scoring import ungraded
+from grader.release.autograder import STOPPED
 from grader.release.filling import fill
 from grader.release.harness import Harness
 from grader.release.new_course import course_files
@@ -51,7 +52,7 @@ def _files(course: Course) -> dict[str, bytes]:
     }
     files = {name: fill(name, **values) for name in ("setup.sh", "run_autograder")}
     files["requirements.txt"] = "".join(f"{line}\n" for line in harness.requirements(exact=True)).encode()
-    files["unfinished.json"] = gradescope_results(unfinished(course)).encode()
+    files["unfinished.json"] = gradescope_results(ungraded(course, "", STOPPED)).encode()
     files |= {f"harness/{name}": content for name, content in harness.files().items()}
     files |= {f"course/{name}": content for name, content in course_files(course.root).items()}
     banks = [bank_path(course, assignment) for assignment in course.assignments]

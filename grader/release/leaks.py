@@ -149,4 +149,4 @@ def _written_cases(code: CourseCode, files: Mapping[str, bytes]) -> Iterator[byt
         for item in value if isinstance(value, list | tuple) else [value]:
             if isinstance(item, Mapping):
                 with contextlib.suppress(TypeError, ValueError, OverflowError):  # not a case
-                    yield wire.encode(wire.decode_case(wire.encode(dict(item))))
+                    yield wire.encode_case(item)

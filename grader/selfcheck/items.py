@@ -101,7 +101,7 @@ class PublicChecks:
         from hypothesis.errors import NoSuchExample
 
         def stored(example: Any) -> StoredCase:
-            return StoredCase(wire.encode(wire.decode_case(wire.encode(dict(example)))), b"", None)
+            return StoredCase(wire.encode_case(example), b"", None)
 
         def breaks_law(example: Any) -> bool:
             case = stored(example)

@@ -1,3 +1,4 @@
+import compileall
 import shutil
 
 import pytest
@@ -10,6 +11,7 @@ def released_kit(toy_course, tmp_path_factory):
     """Do not change it: use `kit`."""
     folder = tmp_path_factory.mktemp("released") / "kit"
     write_kit(toy_course, folder)
+    compileall.compile_dir(folder / ".harness/grader", quiet=1)  # once, for all the copies
     return folder
 
 
