@@ -2,8 +2,8 @@
 
     python -m benchmarks.held_out FOLDER
 
-FOLDER has right/<assignment>/*.py and wrong/<assignment>/<task>--<name>.py. A wrong one's first line says what
-its mistake is; it is printed beside the diagnosis, for a reader to say whether that is true.
+FOLDER has right/<assignment>/*.py and wrong/<assignment>/<task>--<name>.py. A wrong one's first line
+states its mistake; it is printed beside the diagnosis, for a reader to compare.
 """
 
 import sys

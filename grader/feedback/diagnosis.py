@@ -1,6 +1,7 @@
-"""Naming a mistake from behaviour. An explanation must fit every public case, or none is given."""
+"""Naming a mistake from behaviour. An explanation must give every wrong answer, or none is given."""
 
 import functools
+from typing import NamedTuple
 
 from grader.data.pattern_codec import decode_pattern
 from grader.feedback import general
@@ -9,7 +10,16 @@ from grader.feedback.trials import Diagnosis, Trial
 from grader.judge.examiner import Examiner
 
 MIN_CASES_EACH_SIDE = 4
+# Real code often treats an edge apart, and so escapes its own mistake there.
+EXPLAINED_FOR_EACH_SPARED = 5
+_SOME_SPARED = "This fits every case that you fail; your code escapes it on a few others."
 _decoded = functools.lru_cache(maxsize=20_000)(decode_pattern)
+
+
+class _Fit(NamedTuple):
+    mistake: KnownMistake
+    spared: int  # cases that the student gets right and the mistake does not
+    narrowness: float  # more, the fewer other answers it would have explained too
 
 
 def diagnose(examiner: Examiner, task: str, trials: list[Trial]) -> Diagnosis | None:
@@ -17,31 +27,44 @@ def diagnose(examiner: Examiner, task: str, trials: list[Trial]) -> Diagnosis | 
         return None
     if diagnosis := general.from_faults(trials):
         return diagnosis
-    fits = [(fit, mistake) for mistake in known_mistakes(examiner, task) if (fit := _fit(mistake, trials))]
-    fits = [pair for pair in fits if not pair[1].id.startswith(IGNORED)] or fits
-    fits.sort(key=lambda pair: -pair[0])
-    # Of two explanations that both fit, only one that predicts the answers more narrowly is preferred.
-    if len(fits) == 1 or (fits and fits[0][0] > fits[1][0]):
-        return Diagnosis(fits[0][1].id, fits[0][1].explanation)
-    return general.from_answers(trials)
+    fits = [fit for mistake in known_mistakes(examiner, task) if (fit := _fit(mistake, trials))]
+    if exact := _best([fit for fit in fits if not fit.spared]):
+        return Diagnosis(exact.id, exact.explanation)
+    if diagnosis := general.from_answers(trials):
+        return diagnosis
+    if nearly := _best(fits):
+        return Diagnosis(nearly.id, f"{nearly.explanation} {_SOME_SPARED}")
+    return None
 
 
-def _fit(mistake: KnownMistake, trials: list[Trial]) -> float:
-    """0 if the mistake does not explain the answers; more, the fewer others it would have explained too."""
-    narrowness, explained = 0.0, 0
+def _best(fits: list[_Fit]) -> KnownMistake | None:
+    """Of two explanations that both fit, only one that predicts the answers more closely is preferred."""
+
+    def rank(fit: _Fit) -> tuple[int, bool, float]:
+        return fit.spared, fit.mistake.id.startswith(IGNORED), -fit.narrowness
+
+    ranked = sorted(fits, key=rank)
+    is_clear = len(ranked) == 1 or (ranked and rank(ranked[0]) < rank(ranked[1]))
+    return ranked[0].mistake if is_clear else None
+
+
+def _fit(mistake: KnownMistake, trials: list[Trial]) -> _Fit | None:
+    """The trials come with the wrong ones first."""
+    narrowness, explained, spared = 0.0, 0, 0
     for trial in trials:
         expectation = mistake.expectation(trial.check, trial.index)
         if expectation is None:
             continue
-        if trial.is_right:
-            if not expectation.may_be_right:
-                return 0
-        elif expectation.pattern and _decoded(expectation.pattern).accepts(trial.answer):
+        if not trial.is_right:
+            if not (expectation.pattern and _decoded(expectation.pattern).accepts(trial.answer)):
+                return None
             explained += 1
-        else:
-            return 0
+        elif not expectation.may_be_right:
+            spared += 1
+        if spared * EXPLAINED_FOR_EACH_SPARED > explained:
+            return None
         narrowness += 1 / expectation.options
-    return narrowness if explained else 0
+    return _Fit(mistake, spared, narrowness) if explained else None
 
 
 def observe(trials: list[Trial]) -> list[str]:

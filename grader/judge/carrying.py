@@ -29,7 +29,14 @@ def carry_forward(examiner: Examiner, runner: Runner, runs: dict[str, TaskRun]) 
         replaceable = [cause for cause in causes if cause not in needed]
         if replaceable and run.has_failed and all(runs[name].is_attempted for name in needed):
             run.grafted = replaceable
-            _rerun_sealed(examiner, runner, run, has_faulty_model=has_faulty_model)
+            # A student's code may count on the types that their own helper returns, which are their choice.
+            for other_types in (False, True):
+                graft = _graft(examiner, tuple(replaceable), other_types)
+                is_worth_another = _rerun_sealed(
+                    examiner, runner, run, graft, has_faulty_model=has_faulty_model
+                )
+                if not is_worth_another:
+                    break
 
 
 def _judge_on_own_model(examiner: Examiner, task: str, run: CheckRun) -> None:
@@ -42,12 +49,17 @@ def _judge_on_own_model(examiner: Examiner, task: str, run: CheckRun) -> None:
         run.error = str(error)
 
 
-def _rerun_sealed(examiner: Examiner, runner: Runner, run: TaskRun, *, has_faulty_model: bool) -> None:
-    """The process holds parts of the solution, so nothing but pass or fail may leave this function."""
+def _rerun_sealed(
+    examiner: Examiner, runner: Runner, run: TaskRun, graft: Graft, *, has_faulty_model: bool
+) -> bool:
+    """The process holds parts of the solution, so nothing but pass or fail may leave this function.
+
+    Returns whether a check still fails, and another try would be quick.
+    """
     changing = run.changing
     originals = [check for check in run.checks if check in run.unpassed or check in changing]
     reruns = [CheckRun(check.check) for check in originals]
-    runner.restart(_graft(examiner, tuple(run.grafted)))
+    runner.restart(graft)
     try:
         run_checks(examiner, runner, run.task.id, reruns, is_suspect=False)
     finally:
@@ -60,10 +72,11 @@ def _rerun_sealed(examiner: Examiner, runner: Runner, run: TaskRun, *, has_fault
         elif original.status != "passed" and rerun.error:
             original.error = "A judge raised an exception in the sealed rerun."
     if any(not outcome.fault for rerun in reruns for outcome in rerun.outcomes):
-        run.keeps_arguments_when_sealed = not any(rerun.changes(run.excused_changes) for rerun in reruns)
+        run.keeps_arguments_when_sealed |= not any(rerun.changes(run.excused_changes) for rerun in reruns)
+    return bool(run.unpassed) and not any(rerun.timed_out for rerun in reruns)
 
 
 @functools.cache
-def _graft(examiner: Examiner, tasks: tuple[str, ...]) -> Graft:
+def _graft(examiner: Examiner, tasks: tuple[str, ...], other_types: bool) -> Graft:
     targets = [examiner.assignment.task(id).target for id in tasks]
-    return Graft(extract(examiner.course.solution(examiner.assignment), targets), targets)
+    return Graft(extract(examiner.course.solution(examiner.assignment), targets), targets, other_types)

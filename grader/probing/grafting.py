@@ -1,8 +1,10 @@
 """Putting the solution's functions in place of the student's, for a sealed rerun."""
 
 import types
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
+
+import numpy as np
 
 from grader.probing.calls import module_from
 from grader.probing.messages import Graft
@@ -14,12 +16,16 @@ def _forward(*args: Any, _to: Any, **kwargs: Any) -> Any:
 
 class Grafter:
     def __init__(self, graft: Graft) -> None:
-        self.targets = graft.targets
+        self.graft = graft
         self.solution = vars(module_from(graft.source, "solution"))
+        self.functions = {
+            name: self.offered(self.solution[name]) for name in graft.targets if "." not in name
+        }
 
-    @property
-    def functions(self) -> dict[str, Any]:
-        return {target: self.solution[target] for target in self.targets if "." not in target}
+    def offered(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        if not self.graft.other_types:
+            return function
+        return lambda *args, **kwargs: _in_other_types(function(*args, **kwargs))
 
     def apply(self, module: types.ModuleType, given: Collection[str]) -> None:
         scope = vars(module)
@@ -28,11 +34,19 @@ class Grafter:
         for name, function in self.functions.items():
             _redirect(scope.get(name), function)
             scope[name] = function
-        for owner in {target.partition(".")[0] for target in self.targets if "." in target}:
+        for owner in {target.partition(".")[0] for target in self.graft.targets if "." in target}:
             if isinstance(scope.get(owner), type):
                 for name, method in vars(self.solution[owner]).items():
                     if not name.startswith("__"):
-                        setattr(scope[owner], name, method)
+                        setattr(scope[owner], name, method if name.startswith("_") else self.offered(method))
+
+
+def _in_other_types(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_in_other_types, value))
+    if type(value) in (set, frozenset):
+        return frozenset(value) if type(value) is set else set(value)
+    return value.tolist() if isinstance(value, np.ndarray) else value
 
 
 def _redirect(old: object, new: Any) -> None:

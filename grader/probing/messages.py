@@ -21,6 +21,7 @@ class Graft(Struct):
 
     source: str
     targets: list[str]
+    other_types: bool = False  # return lists for arrays, and swap sets and frozensets
 
 
 class Load(Message):

@@ -4,6 +4,7 @@ import pytest
 from msgspec import json
 
 from grader.course.slicing import extract
+from grader.submission import Submission
 from tests.toys import SOLUTION, grade, losers, source, task
 
 OFF_BY_ONE = "return float(np.sum(values)) + 1"
@@ -83,3 +84,31 @@ def test_the_rerun_holds_no_other_part_of_the_solution():
     names = ["def total", "def mean", "def largest", "def _as_array", "def fit", "def shift"]
     assert [name for name in names if name in extract(SOLUTION, ["total"])] == ["def total", "def _as_array"]
     assert [name for name in names if name in extract(SOLUTION, ["Centre.shift"])] == ["def shift"]
+
+
+@pytest.mark.parametrize(
+    ("id", "edits", "at_fault"),
+    [
+        (
+            "naive_bayes",
+            """
+NaiveBayes.predict_proba = lambda self, X, use_prior=True: [[1.0] for _ in X]
+def predict(self, X, use_prior=True):
+    return [self.classes_[row.index(max(row))] for row in self.predict_proba(X, use_prior)]
+NaiveBayes.predict = predict""",
+            "predict_proba",
+        ),
+        (
+            "decision_tree",
+            """
+def candidate_splits(values, kind): return []
+def _goes_left(values, rule):
+    return np.isin(values, list(rule)) if isinstance(rule, frozenset) else values <= rule""",
+            "candidate_splits",
+        ),
+    ],
+)
+def test_code_may_count_on_the_types_that_its_own_helper_returns(builtin_grader, id, edits, at_fault):
+    text = builtin_grader.course.solution(builtin_grader.examiners[id].assignment) + edits
+    result = builtin_grader.grade(Submission(student="s", files={f"{id}.py": text.encode()}), {id: None})
+    assert losers(result) == [at_fault]

@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pytest
 
+from grader.data import wire
 from grader.feedback.ties import TieBreaker
 from tests.toys import grade, lead, source, task
 
@@ -39,6 +40,16 @@ def test_a_mistake_is_named_by_its_behaviour(toy_grader, id, body, mistake, word
 )
 def test_no_diagnosis_is_given_unless_it_explains_every_case(toy_grader, body):
     assert task(grade(toy_grader, source(total=body)), "total").diagnosis is None
+
+
+def test_a_mistake_is_named_if_the_code_escapes_it_on_a_few_cases_only(toy_grader):
+    checks = toy_grader.examiners["stats"].bank.tasks["total"].checks
+    firsts = [wire.decode_case(case.arguments)["values"].tolist() for case in checks[0].cases]
+    few, many = (
+        source(total=f"return sum(values[list(values) not in {some}:])") for some in (firsts[:1], firsts)
+    )
+    assert "escapes it on a few" in task(grade(toy_grader, few), "total").diagnosis
+    assert task(grade(toy_grader, many), "total").diagnosis is None
 
 
 def test_the_pattern_of_failure_is_observed(toy_grader):
