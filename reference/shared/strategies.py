@@ -58,4 +58,4 @@ def measurements(draw: st.DrawFn, rows: int, grids: list[tuple[float, float]] = 
     """A continuous column: points of a grid, evenly spaced or bunched, with or without repeats."""
     origin, step = draw(st.sampled_from(grids))
     points = draw(st.sampled_from([range(30), range(5), [0, 1, 2, 3, 50, 51, 52, 400, 401, 5000]]))
-    return np.round(origin + step * np.array(draw(lists_of(st.sampled_from(points), rows))), 9)
+    return np.array([round(origin + step * at, 9) for at in draw(lists_of(st.sampled_from(points), rows))])
