@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from benchmarks import commands, one_function, whole_course
+from benchmarks import commands, hostile_class, one_function, whole_course
 from benchmarks.timing import CORES
 
-PARTS = ("course", "timeouts", "function", "commands", "scale")
+PARTS = ("course", "timeouts", "function", "commands", "scale", "hostile")
 
 
 @click.command()
@@ -32,6 +32,8 @@ def main(parts: tuple[str, ...], students: int, seed: int, sample: int, scale_on
                     one_function.measure(folder, 500, 5 * sample)
                 case "commands":
                     commands.measure(folder)
+                case "hostile":
+                    hostile_class.measure(folder, 1000, seed)
                 case "scale":
                     whole_course.measure_scale(folder, seed, scale_on)
 

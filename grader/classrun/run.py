@@ -108,7 +108,7 @@ class ClassRun:
             summaries.append(replace(summary, name=book.name(row.student), section=book.section(row.student)))
         # The page lists the students who have no grade itself.
         said_twice = {(row.student, f"No grade. {row.reason}") for row in exported.rows}
-        lines = [(a, f"{a.student}: {a.text}" if a.student else a.text) for a in attention]
+        lines = [(a, f"{_who(book, a.student)}: {a.text}" if a.student else a.text) for a in attention]
         on_page = [line for a, line in lines if (a.student, a.text) not in said_twice]
         moved = [standing.moved for standing in standings.values() if standing.moved]
         write_whole(folder.index, render_class_page(self.course.config.title, summaries, on_page, moved))
@@ -116,3 +116,8 @@ class ClassRun:
         return Finished(
             layout, summaries, run_afresh, [line for _, line in lines], moved, [folder.index, *exported.files]
         )
+
+
+def _who(book: Gradebook, student: str) -> str:
+    name = book.name(student)
+    return f"{name} ({student})" if name else student

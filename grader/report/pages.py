@@ -27,6 +27,11 @@ def render_page(template: str, **values: object) -> str:
     return text.visible(TEMPLATES.get_template(template).render(values))
 
 
+def _breakable(name: str) -> Markup:
+    """So that a narrow screen wraps `Class.method` at the dot."""
+    return Markup(".<wbr>").join(name.split("."))
+
+
 @lru_cache(maxsize=2048)
 def _prose(sentence: str) -> Markup:
     parts = map(escape, text.split_code(sentence))
@@ -41,5 +46,7 @@ def _asset(*names: str) -> tuple[Markup, Markup]:
     return Markup(content), Markup(f"'sha256-{digest}'")
 
 
-TEMPLATES.filters.update(prose=_prose, number=text.number, count=text.count, clip=text.clip)
+TEMPLATES.filters.update(
+    breakable=_breakable, prose=_prose, number=text.number, count=text.count, clip=text.clip
+)
 TEMPLATES.globals.update(wording=wording, asset=_asset)
