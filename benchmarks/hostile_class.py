@@ -1,6 +1,8 @@
 """A large class in which every fifth submission has an accident or a trick. Each is harmless if it works."""
 
+import contextlib
 import json
+import resource
 import subprocess
 import time
 from pathlib import Path
@@ -81,9 +83,11 @@ def measure(folder: Path, size: int, seed: int) -> None:
     report("ordinary results equal to that of the same code alone", f"{sum(equal)} of {len(equal)}", "all")
 
 
-def _largest_worker_mb(pid: int) -> float:
-    try:
-        workers = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        return max((int(Path(f"/proc/{w}/statm").read_text().split()[1]) / 256 for w in workers), default=0)
-    except OSError:
-        return 0
+def _largest_worker_mb(parent: int) -> float:
+    largest = 0.0
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            fields = stat.read_text().rpartition(")")[2].split()
+            if int(fields[1]) == parent:
+                largest = max(largest, int(fields[21]) * resource.getpagesize() / 2**20)
+    return largest

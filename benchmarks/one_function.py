@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import report, seconds_each, timed, write_files
@@ -68,22 +69,18 @@ def measure(folder: Path, size: int, sample: int) -> None:
     install = ["install", "--quiet", "numpy", "gradescope-utils==0.5.0", "check50==3.5.0"]
     subprocess.run([tools / "pip", *map(str, install)], check=True, capture_output=True)
     write_files(folder, {"run_tests.py": GRADESCOPE_UTILS})
-    commands = {
+    checks = write_files(folder / "checks", CHECK50)
+    commands: dict[str, list[object]] = {
         "gradescope-utils": [tools / "python", folder / "run_tests.py"],
-        "check50": [
-            tools / "check50",
-            "--offline",
-            "--dev",
-            write_files(folder / "checks", CHECK50),
-            "-o",
-            "json",
-        ],
+        "check50": [tools / "check50", "--offline", "--dev", checks, "-o", "json"],
     }
     students = sorted((folder / "class").iterdir())[:sample]
     for name, command in commands.items():
         timed(*command, cwd=folder / "warm/s")
-        theirs = size * seconds_each(
-            lambda student, command=command: timed(*command, cwd=student, ok=1), students
-        )  # type: ignore[misc]
+        theirs = size * seconds_each(partial(_run_in, command), students)
         figure = f"{theirs / ours:.1f}x ({ours:.1f} s against {theirs:.0f} s)"
         report(f"one function, a class of {size}, against {name}", figure, "5x or more")
+
+
+def _run_in(command: list[object], student: Path) -> None:
+    timed(*command, cwd=student, ok=1)
