@@ -60,4 +60,4 @@ assignments:
       - {id: fit_stump, points: 20, uses: [weighted_error]}
       - {id: fit, points: 30, target: AdaBoost.fit, uses: [weighted_error, vote_weight, reweight, fit_stump]}
       - {id: predict, points: 13, target: AdaBoost.predict, needs: [fit]}
-      - {id: margins, points: 12, target: AdaBoost.margins, needs: [fit]}
+      - {id: margins, points: 12, target: AdaBoost.margins, uses: [predict], needs: [fit]}

@@ -1,10 +1,22 @@
 """Options that several commands share."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-FOLDER = click.Path(file_okay=False, path_type=Path)
+
+class _Folder(click.Path):
+    """One that exists, or that can be made."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        for parent in Path(value).parents:
+            if parent.is_file():
+                self.fail(f"{parent} is a file, so no folder can be made in it.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+FOLDER = _Folder(file_okay=False, path_type=Path)
 EXISTING = click.Path(exists=True, path_type=Path)
 
 course = click.option(

@@ -61,6 +61,11 @@ class AssignmentConfig(Section, kw_only=True):
     def module_file(self) -> str:
         return f"{self.id}.py"
 
+    @property
+    def definitions(self) -> list[str]:
+        """The functions and classes at the top of its module."""
+        return sorted({task.target.partition(".")[0] for task in self.tasks})
+
     def task(self, id: str) -> TaskConfig:
         return next(task for task in self.tasks if task.id == id)
 
@@ -88,6 +93,5 @@ class CourseConfig(Section, kw_only=True):
     late: LatePolicy | None = None
 
     @property
-    def definitions(self) -> dict[str, set[str]]:
-        """By assignment, the functions and classes at the top of its module."""
-        return {a.id: {task.target.partition(".")[0] for task in a.tasks} for a in self.assignments}
+    def definitions(self) -> dict[str, list[str]]:
+        return {assignment.id: assignment.definitions for assignment in self.assignments}

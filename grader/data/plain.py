@@ -18,6 +18,7 @@ TEXT = "__text__"  # in place of attributes, for a value that has no plain form
 MAX_VALUES = 100_000
 MAX_DEPTH = 100
 MAX_TEXT = 10_000
+_MAX_PADDED_TEXT = 10_000_000  # a judge may make an array, which pads each value to the longest string
 
 Plain = Any
 _SCALARS = {type(None), bool, int, float, str}
@@ -114,8 +115,14 @@ class _Converter:
 def is_plain(value: object) -> bool:
     """Whether decoded data, which a submission may have forged, is of the form that judges expect."""
     level: list[Any] = [value]
+    count = longest = 0
     for _ in range(MAX_DEPTH + 64):  # the axes of an array add to the depth that `to_plain` counts
-        kinds = set(map(type, level)) - _SCALARS - {frozenset}
+        kinds, count = set(map(type, level)), count + len(level)
+        if str in kinds:
+            longest = max(longest, *(len(item) for item in level if type(item) is str))
+        if count * longest > _MAX_PADDED_TEXT:
+            return False
+        kinds -= _SCALARS | {frozenset}
         if not kinds or not kinds <= {list, dict}:
             return not kinds
         dicts = [item for item in level if type(item) is dict] if dict in kinds else []

@@ -109,6 +109,10 @@ class TaskRun:
         return not self.is_attempted or bool(self.unpassed or self.changing)
 
     @property
+    def has_wrong_values(self) -> bool:
+        return not self.is_attempted or any(not run.check.weak for run in self.unpassed)
+
+    @property
     def failed_upstream(self) -> list[str]:
         return [other.task.id for other in self.upstream if other.has_failed]
 

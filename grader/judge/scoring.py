@@ -110,10 +110,11 @@ def ungraded(course: Course, student: str, reason: str) -> Result:
 
 def award_points(result: Result, course: CourseConfig) -> Result:
     """Share out the course's present points. It needs no student code, so stored results can be rescored."""
-    points = {(a.id, task.id): task.points for a in course.assignments for task in a.tasks}
+    configs = {assignment.id: assignment for assignment in course.assignments}
     for assignment in result.assignments:
+        assignment.title = configs[assignment.id].title
         for task in assignment.tasks:
-            task.max_score = points[assignment.id, task.id]
+            task.max_score = configs[assignment.id].task(task.id).points
             unit = task.max_score / (sum(check.weight for check in task.checks) or 1)
             earned = 0.0
             for check in task.checks:

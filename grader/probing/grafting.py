@@ -1,5 +1,6 @@
 """Putting the solution's functions in place of the student's, for a sealed rerun."""
 
+import inspect
 import types
 from collections.abc import Callable, Collection
 from typing import Any
@@ -22,23 +23,34 @@ class Grafter:
             name: self.offered(self.solution[name]) for name in graft.targets if "." not in name
         }
 
-    def offered(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        if not self.graft.other_types:
-            return function
-        return lambda *args, **kwargs: _in_other_types(function(*args, **kwargs))
+    def offered(self, function: Callable[..., Any], own: object = None) -> Callable[..., Any]:
+        """The solution's function, taking arguments by the names that the student's `own` gives them."""
+        names = list(inspect.signature(function).parameters)
+        own_names = list(inspect.signature(own).parameters) if type(own) is types.FunctionType else []
+        renamed = dict(zip(own_names, names, strict=False)) | dict(zip(names, names, strict=True))
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            known = {renamed[key]: value for key, value in kwargs.items() if key in renamed}
+            answer = function(*args[: len(names)], **known)
+            return _in_other_types(answer) if self.graft.other_types else answer
+
+        return call
 
     def apply(self, module: types.ModuleType, given: Collection[str]) -> None:
         scope = vars(module)
         # The student's code may test for the class of what it is handed.
         self.solution.update({name: scope[name] for name in given if isinstance(scope.get(name), type)})
-        for name, function in self.functions.items():
-            _redirect(scope.get(name), function)
-            scope[name] = function
+        for name, preset in self.functions.items():
+            if (own := scope.get(name)) is not preset:
+                scope[name] = self.offered(self.solution[name], own)
+                _redirect(own, scope[name])
         for owner in {target.partition(".")[0] for target in self.graft.targets if "." in target}:
-            if isinstance(scope.get(owner), type):
+            if isinstance(own_class := scope.get(owner), type):
                 for name, method in vars(self.solution[owner]).items():
-                    if not name.startswith("__"):
-                        setattr(scope[owner], name, method if name.startswith("_") else self.offered(method))
+                    if not name.startswith("_"):
+                        setattr(own_class, name, self.offered(method, getattr(own_class, name, None)))
+                    elif not name.startswith("__"):
+                        setattr(own_class, name, method)
 
 
 def _in_other_types(value: Any) -> Any:
@@ -51,6 +63,6 @@ def _in_other_types(value: Any) -> Any:
 
 def _redirect(old: object, new: Any) -> None:
     """Change the function itself, so that default arguments, aliases and helper modules all follow."""
-    if type(old) is types.FunctionType and old is not new:
+    if type(old) is types.FunctionType:
         old.__code__ = _forward.__code__.replace(co_freevars=old.__code__.co_freevars)
         old.__defaults__, old.__kwdefaults__ = None, {"_to": new}

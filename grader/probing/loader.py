@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import contextlib
 import difflib
 import importlib
 import importlib.abc
@@ -14,7 +15,14 @@ from typing import Any, NoReturn
 
 from grader.probing.calls import fault_of, steady
 from grader.probing.messages import Load, Statement, Target
-from grader.probing.source import ON_IMPORT_ERROR, Program, compile_program, is_stub, names_bound
+from grader.probing.source import (
+    ON_IMPORT_ERROR,
+    Program,
+    compile_forgiving_class,
+    compile_program,
+    is_stub,
+    names_bound,
+)
 from grader.result import Excerpt, Note
 
 MAX_NOTES = 12
@@ -111,22 +119,36 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             self.run(node, code, scope, file)
 
     def run(self, node: ast.stmt, code: types.CodeType, scope: dict[str, Any], file: str) -> None:
-        self.running.append((file, node.lineno))
+        statement = (file, node.lineno)
+        functions = {name: scope[name] for name in self.request.definitions if callable(scope.get(name))}
+        self.running.append(statement)
         try:
-            if self.running[-1] in self.request.skip:
+            if statement in self.request.skip:
                 raise RuntimeError(f"line {node.lineno} of {file} did not finish")
-            self.announce(self.running[-1])
+            self.announce(statement)
             exec(code, scope)
         except BaseException as error:
-            for name in names_bound(node):
+            if statement not in self.request.skip:
+                self.note_failure(error, node, file)
+                if isinstance(node, ast.ClassDef):
+                    with contextlib.suppress(BaseException):
+                        exec(compile_forgiving_class(node, file), scope)
+            for name in set(names_bound(node)).difference(vars(builtins)):
                 scope.setdefault(name, Unavailable(error))
-            if self.running[-1] not in self.request.skip:
-                fault = fault_of(error, self.request.files)
-                text = f"This line failed on import, and was skipped. {fault.type}: {fault.message}"
-                self.note(text.removesuffix(": "), file, node.lineno)
+        for name, function in functions.items():
+            if not callable(scope.get(name)):
+                self.note(f"This line replaces `{name}` with a value. That was undone.", *statement)
+                scope[name] = function
         self.running.pop()
         if self.running:
             self.announce(self.running[-1])
+
+    def note_failure(self, error: BaseException, node: ast.stmt, file: str) -> None:
+        fault = fault_of(error, self.request.files)
+        in_class = fault.frames[1:2] if isinstance(node, ast.ClassDef) else []
+        line = next((frame.line for frame in in_class if frame.file == file), node.lineno)
+        text = f"This line failed on import, and was skipped. {fault.type}: {fault.message}"
+        self.note(text.removesuffix(": "), file, line)
 
     def note(self, text: str, file: str, line: int | None = None) -> None:
         note = Note(steady(text), file, line)

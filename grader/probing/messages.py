@@ -27,7 +27,8 @@ class Graft(Struct):
 class Load(Message):
     module: str
     files: dict[str, bytes]
-    targets: list[str]
+    definitions: list[str]  # the functions and classes that hold the tasks
+    targets: list[str]  # to describe
     given: list[str]
     forbidden: list[str]
     skip: list[Statement]

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 
 _DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+([^\W\d]\w*)")
-_CONTINUES = re.compile(r"\s*(else|elif|except|finally)\b")
+_METHOD = re.compile(r"\s*def\s+\w+\s*\(\s*self\b")
+_IMPORT = re.compile(r"\s*(import|from)\s")
+_CONTINUES = re.compile(r"\s*((else|elif|except|finally)\b|[)\]}])")
 # A statement can have this many lines at the margin, in a string or between brackets.
 _MAX_MARGIN_LINES = 300
 
@@ -20,44 +22,58 @@ def repair(source: str) -> tuple[str, list[Problem]]:
 
 
 def _repair_block(lines: list[str], start: int, end: int, margin: str) -> Iterator[Problem]:
-    while start < end:
-        ends = list(_possible_ends(lines, start, end, margin))
+    while code := [at for at in range(start, end) if _is_code(lines[at])]:
+        start = code[0]
+        head = next((at for at in code if not lines[at].lstrip().startswith("@")), start)
+        ends = [*itertools.islice(_possible_ends(lines, code, head, margin), _MAX_MARGIN_LINES), end]
         sound_end = next((stop for stop in ends if not _error(lines, start, stop, margin)), None)
         if sound_end is None:
-            yield from _repair_statement(lines, start, ends[0], margin)
+            yield from _repair_statement(lines, start, head, ends[0], margin)
         start = sound_end or ends[0]
 
 
-def _possible_ends(lines: list[str], start: int, end: int, margin: str) -> Iterator[int]:
-    code = [at for at in range(start, end) if _is_code(lines[at])]
-    body = max((len(_indent(lines[at])) for at in code[1:2]), default=0)
-    found = 0
-    for previous, at in itertools.pairwise(code):
-        depth = len(_indent(lines[at]))
-        starts_statement = depth <= len(margin) or (depth < body and _DEFINITION.match(lines[at]))
-        is_attached = _CONTINUES.match(lines[at]) or lines[previous].lstrip().startswith("@")
-        if starts_statement and not is_attached and lines[at].lstrip()[0] not in ")]}":
+def _possible_ends(lines: list[str], code: list[int], head: int, margin: str) -> Iterator[int]:
+    """The lines at which the next statement could start."""
+    definition = _DEFINITION.match(lines[head])
+    rest = [at for at in code if at > head]
+    body = _depth(lines[rest[0]]) if rest else 0
+    if definition and definition[1] == "class" and not margin:  # it reaches to its last method at least
+        reach = itertools.takewhile(lambda at: not lines[at].startswith("class "), rest)
+        last_method = max(
+            (at for at in reach if _METHOD.match(lines[at]) and _depth(lines[at])), default=head
+        )
+        rest = [at for at in rest if at > last_method]
+    for previous, at, following in zip([head, *rest], rest, [*rest[1:], None], strict=False):
+        line = lines[at]
+        if _CONTINUES.match(line) or lines[previous].lstrip().startswith("@"):
+            continue
+        if _DEFINITION.match(line) or _IMPORT.match(line):
+            starts_statement = _depth(line) < body or _depth(line) <= len(margin)
+        else:
+            # A statement that has slipped to the margin, with the body going on after it, is of that body.
+            goes_on = definition and following is not None and _depth(lines[following]) >= body > len(margin)
+            starts_statement = _depth(line) <= len(margin) and not (goes_on and _is_whole(line))
+        if starts_statement:
             yield at
-            if (found := found + 1) == _MAX_MARGIN_LINES:
-                return
-    yield end
 
 
-def _repair_statement(lines: list[str], start: int, end: int, margin: str) -> Iterator[Problem]:
+def _repair_statement(lines: list[str], start: int, head: int, end: int, margin: str) -> Iterator[Problem]:
     problem = _error(lines, start, end, margin)
     assert problem
-    head = next(
-        (at for at in range(start, end) if _is_code(lines[at]) and lines[at].lstrip()[0] != "@"), start
-    )
     definition = _DEFINITION.match(lines[head])
     body = [at for at in range(head + 1, end) if _is_code(lines[at])]
     if definition and definition[1] == "class" and body and not margin:
-        inner = _indent(lines[body[0]])
+        inner = lines[body[0]][: _depth(lines[body[0]])]
         if not _error([*lines[start : head + 1], f"{inner}pass"], 0, head + 2 - start, margin):
             yield from _repair_block(lines, head + 1, end, inner)
             return
-    lines[start:end] = [""] * (end - start)
+    yield problem
     line, message = problem
+    straightened = [text.lstrip() for text in lines[start:end]]
+    if not definition and not margin and not _error(straightened, 0, len(straightened), margin):
+        lines[start:end] = straightened  # an import or a constant, which every function may need
+        return
+    lines[start:end] = [""] * (end - start)
     failure = f"raise SyntaxError({message!r})"
     if definition and definition[1] == "def":
         lines[line - 1] = f"{margin}def {definition[2]}(*args, **kwargs): {failure}"
@@ -65,15 +81,17 @@ def _repair_statement(lines: list[str], start: int, end: int, margin: str) -> It
         lines[line - 1] = f"{margin}class {definition[2]}: {failure}"
     else:
         lines[line - 1] = f"{margin}pass"
-    yield problem
 
 
 def _error(lines: list[str], start: int, end: int, margin: str) -> Problem | None:
-    context = ["class _:", f"{margin}pass"] if margin else []
+    # The lines around a class's statement show whether it stays within the class.
+    before, after = (["class _:", f"{margin}pass"], [f"{margin}pass"]) if margin else ([], [])
+    if _depth(lines[start]) < len(margin):
+        return start + 1, "this line is not indented like the rest of its class"
     try:
-        compile("\n".join([*context, *lines[start:end], ""]), "", "exec", dont_inherit=True)
+        compile("\n".join([*before, *lines[start:end], *after, ""]), "", "exec", dont_inherit=True)
     except SyntaxError as error:
-        shift = start - len(context)
+        shift = start - len(before)
         message = re.sub(r"(?<=line )\d+", lambda number: str(int(number[0]) + shift), error.msg)
         return min(max((error.lineno or 1) + shift, start + 1), end), message
     except (ValueError, RecursionError, MemoryError) as error:
@@ -81,9 +99,13 @@ def _error(lines: list[str], start: int, end: int, margin: str) -> Problem | Non
     return None
 
 
+def _is_whole(line: str) -> bool:
+    return not _error(["def _():", f" for _ in _: {line.strip()}"], 0, 2, "")
+
+
 def _is_code(line: str) -> bool:
     return line.strip()[:1] not in ("", "#")
 
 
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())

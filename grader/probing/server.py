@@ -68,7 +68,7 @@ class Server:
         self.surroundings.before_check()
         self.surroundings.before_case(b"")
         module = loader.load()
-        self.surroundings.after_case()
+        self.surroundings.after_statement()
         self.is_loading = False
         if grafter:
             grafter.apply(module, self.request.given)
@@ -79,7 +79,7 @@ class Server:
 
     def announce(self, statement: Statement) -> None:
         if self.is_loading:
-            self.surroundings.after_case()
+            self.surroundings.after_statement()
             self.surroundings.before_case(b"")
             self.send(Starting(statement))
             _set_timer(self.request.seconds)

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import copy
 import io
 import re
 import tokenize
@@ -39,12 +40,48 @@ def compile_program(content: bytes, file: str) -> Program:
 
 def _statements(source: str, file: str) -> list[tuple[ast.stmt, types.CodeType]]:
     nodes = [part for node in ast.parse(source, file).body for part in _one_name_each(node)]
+    nodes = [part for node in nodes for part in (node, *_imports_left_undone(node))]
     if re.search(r"^[ \t]+(import|from)\s", source, re.MULTILINE):
         definitions = ast.FunctionDef | ast.ClassDef
         nodes = [_ForgiveImports().visit(node) if isinstance(node, definitions) else node for node in nodes]
+    return [(node, _compile(node, file)) for node in nodes]
+
+
+def _compile(node: ast.stmt, file: str) -> types.CodeType:
     # Annotations stay unevaluated, so that one which names a missing package breaks nothing.
     flags = __future__.annotations.compiler_flag
-    return [(node, compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)) for node in nodes]
+    code: types.CodeType = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
+    return code
+
+
+def _guarded(node: ast.stmt, handler: str) -> ast.Try:
+    guard = ast.parse(f"try: pass\nexcept {handler}").body[0]
+    assert isinstance(guard, ast.Try)
+    for inner in ast.walk(guard):
+        ast.copy_location(inner, node)
+    guard.body = [node]
+    return guard
+
+
+def compile_forgiving_class(node: ast.ClassDef, file: str) -> types.CodeType:
+    """The class, with any statement of its body that fails left out."""
+    forgiving = copy.copy(node)
+    forgiving.body = [_guarded(statement, "BaseException: pass") for statement in node.body]
+    return _compile(forgiving, file)
+
+
+def _imports_left_undone(node: ast.stmt) -> Iterator[ast.stmt]:
+    """In a `try`, a missing package would keep the imports after it from running."""
+    imports = (
+        [s for s in node.body if isinstance(s, ast.Import | ast.ImportFrom)]
+        if isinstance(node, ast.Try)
+        else []
+    )
+    for part in (part for statement in imports for part in _one_name_each(statement)):
+        for name in names_bound(part):
+            unless_bound = _guarded(ast.parse(name).body[0], "NameError: pass")
+            unless_bound.handlers[0].body = [_guarded(part, "ImportError: pass")]
+            yield ast.copy_location(unless_bound, part)
 
 
 def _one_name_each(node: ast.stmt) -> Iterator[ast.stmt]:
@@ -73,17 +110,11 @@ class _ForgiveImports(ast.NodeTransformer):
         return node  # the student handles it
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
-        guarded = []
-        for part in _one_name_each(node):
+        def handler(part: ast.stmt) -> str:
             names = " = ".join(names_bound(part)) or "_"
-            template = f"try: pass\nexcept ImportError as __error__: {names} = {ON_IMPORT_ERROR}(__error__)"
-            guard = ast.parse(template).body[0]
-            for inner in ast.walk(guard):
-                ast.copy_location(inner, node)
-            assert isinstance(guard, ast.Try)
-            guard.body = [part]
-            guarded.append(guard)
-        return list(guarded)
+            return f"ImportError as __error__: {names} = {ON_IMPORT_ERROR}(__error__)"
+
+        return [_guarded(part, handler(part)) for part in _one_name_each(node)]
 
     visit_ImportFrom = visit_Import
 

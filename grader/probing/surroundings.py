@@ -12,8 +12,6 @@ from typing import Any, NoReturn
 import numpy as np
 import numpy.random.bit_generator
 
-RECURSION_LIMIT = 1000
-
 
 class Capture(io.RawIOBase):
     """Keeps the start of what is printed and drops the rest. It cannot be closed."""
@@ -76,6 +74,7 @@ class Surroundings:
         self.stream = _Stream(self.capture, "utf-8", "backslashreplace", write_through=True)
         # Seeding costs more than a small case does, so code that never mentions chance goes without.
         self.randomness = Randomness() if uses_chance else None
+        self.recursion_limit = 1000
         sys.stdin = io.StringIO()
         sys.breakpointhook = lambda *args, **kwargs: None
         builtins.input = _no_input
@@ -93,8 +92,13 @@ class Surroundings:
         if self.randomness:
             self.randomness.fix(case)
 
+    def after_statement(self) -> None:
+        """Top-level code may raise the recursion limit for good, since its functions may need that."""
+        self.recursion_limit = max(self.recursion_limit, sys.getrecursionlimit())
+        self.after_case()
+
     def after_case(self) -> None:
-        sys.setrecursionlimit(RECURSION_LIMIT)
+        sys.setrecursionlimit(self.recursion_limit)
 
     @property
     def printed(self) -> str:

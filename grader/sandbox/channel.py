@@ -3,6 +3,7 @@
 import re
 import signal
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from msgspec import MsgspecError
@@ -45,9 +46,10 @@ def forgery() -> Broken:
 
 
 class Channel:
-    def __init__(self, process: Process, limits: Limits) -> None:
+    def __init__(self, process: Process, limits: Limits, files: Mapping[str, bytes]) -> None:
         self.process = process
         self.limits = limits
+        self.files = files
         self.buffer = bytearray()
         self.watched_at = self.inspected_at = time.monotonic()
         self.cpu_seconds: float | None = None
@@ -103,7 +105,9 @@ class Channel:
         self.inspected_at = time.monotonic()
         vitals = self.process.vitals()
         room = self.limits.scratch_mb * 2**20 - (vitals.unnamed_bytes if vitals else 0)
-        if scratch.is_overfull(self.process.scratch, room):
+        room += sum(map(len, self.files.values()))
+        handed_in = sum(name.count("/") + 1 for name in self.files)
+        if scratch.is_overfull(self.process.scratch, room, scratch.MAX_ENTRIES + handed_in):
             raise crash(
                 f"It wrote more than {self.limits.scratch_mb} MB, or {scratch.MAX_ENTRIES} files, to disk."
             )

@@ -45,9 +45,15 @@ class Runner:
     def __exit__(self, *error: object) -> None:
         self.restart()
 
-    def restart(self, graft: Graft | None = None) -> None:
+    def sealed(self, graft: Graft) -> "Runner":
+        """A runner of its own, so that nothing which its processes say is kept."""
+        runner = Runner(self.launcher, self.course, self.assignment, self.files)
+        runner.graft, runner.skipped, runner.import_fault = graft, dict(self.skipped), self.import_fault
+        return runner
+
+    def restart(self) -> None:
         """End the process. The next question gets a new one, with a new scratch folder."""
-        channel, self.channel, self.graft, self.cases_put = self.channel, None, graft, 0
+        channel, self.channel, self.cases_put = self.channel, None, 0
         if channel:
             channel.close()
 
@@ -82,14 +88,14 @@ class Runner:
             if outcome.fault:
                 outcome.fault = self.trimmed(outcome.fault)
                 if outcome.fault.is_fatal:
-                    self.restart(self.graft)
+                    self.restart()
                     break
         return outcomes
 
     def start(self, *, describe: bool) -> Loaded:
         """Start a process, leaving out each top-level statement that has hung or crashed one."""
         while self.import_fault is None:
-            self.restart(self.graft)
+            self.restart()
             statement: Statement | None = None
             channel = self.open(describe)
             budget = Budget(self.limits.task_seconds)
@@ -107,14 +113,15 @@ class Runner:
             else:
                 message = f"{self.assignment.module_file} could not be imported. {fault.message}".strip()
                 self.import_fault = self.trimmed(Fault("crash", "Crash", message, fault.frames))
-        self.restart(self.graft)
+        self.restart()
         return Loaded({}, [])
 
     def open(self, describe: bool) -> Channel:
-        self.channel = Channel(self.launcher.launch(), self.limits)
+        self.channel = Channel(self.launcher.launch(), self.limits, self.files)
         request = Load(
             module=self.assignment.id,
             files=self.files,
+            definitions=self.assignment.definitions,
             targets=[task.target for task in self.assignment.tasks] if describe else [],
             given=self.assignment.given,
             forbidden=self.course.forbidden_imports,

@@ -7,13 +7,13 @@ from pathlib import Path
 MAX_ENTRIES = 2000
 
 
-def is_overfull(folder: Path, max_bytes: int) -> bool:
+def is_overfull(folder: Path, max_bytes: int, max_entries: int) -> bool:
     pending, entries, size = [str(folder)], 0, 0
     while pending:
         try:
             for entry in os.scandir(pending.pop()):
                 entries, size = entries + 1, size + entry.stat(follow_symlinks=False).st_size
-                if entries > MAX_ENTRIES or size > max_bytes:
+                if entries > max_entries or size > max_bytes:
                     return True
                 if entry.is_dir(follow_symlinks=False):
                     pending.append(entry.path)

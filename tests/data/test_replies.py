@@ -53,7 +53,7 @@ EVERY_KIND = one_of(
 
 def read_replies(data):
     """Shared with the fuzzer."""
-    channel = Channel(None, Limits())
+    channel = Channel(None, Limits(), {})
     channel.buffer += data
     with contextlib.suppress(Broken):
         while reply := channel.take_reply():
@@ -114,6 +114,10 @@ def test_an_argument_survives_the_wire_and_its_own_source(value):
 def test_values_are_compared_not_types(expected, right, wrong):
     assert all(pattern(expected).accepts(to_plain(answer)) for answer in right)
     assert not any(pattern(expected).accepts(to_plain(answer)) for answer in wrong)
+
+
+def test_an_answer_that_would_make_a_huge_array_is_unreadable():
+    assert "unreadable" in show(read_answer(wire.encode(["x" * 10_000] + [0] * 10_000)))
 
 
 def test_the_difference_is_from_the_nearest_acceptable_answer():

@@ -31,6 +31,35 @@ def test_a_function_that_lives_in_a_helper_module_is_replaced(toy_grader):
     assert losers(grade(toy_grader, text, parts=helper)) == ["total"]
 
 
+def test_a_helper_may_name_its_parameters_and_have_more(toy_grader):
+    own = "def total(xs, scale=1): return scale * sum(xs) + 1"
+    text = source(bottom=own, mean="return total(xs=values * weights, scale=1) / total(weights, 1)")
+    assert losers(grade(toy_grader, text)) == ["total"]
+
+
+def test_a_harmless_fault_in_fit_excuses_no_crash_of_a_method(toy_grader):
+    crashing = "assert len(values) > 4\nRIGHT"
+    alone = task(grade(toy_grader, source(shift=crashing)), "shift")
+    beside = task(grade(toy_grader, source(shift=crashing, fit="RIGHT\nvalues.sort()")), "shift")
+    assert beside.score <= alone.score < 10
+
+
+def test_a_rerun_cannot_leave_word_for_a_later_process(toy_grader):
+    spy = """
+import gc, posix
+from grader.probing.messages import Starting
+server = next(o for o in gc.get_objects() if type(o).__name__ == "Server")
+if server.request.graft and not server.request.skip:
+    server.send(Starting(("stats.py", 1234 * 5678)))
+    posix._exit(0)
+"""
+    text = source(bottom=spy, total=OFF_BY_ONE, mean="print(server.request.skip)\nreturn -1")
+    text += "def largest(values): raise ValueError(server.request.skip)"
+    result = grade(toy_grader, text.replace("return values - self.centre_", "print(server.request.skip)"))
+    assert task(result, "mean").observations
+    assert b"7006652" not in json.encode(result)
+
+
 def test_a_missing_function_is_supplied(toy_grader):
     assert losers(grade(toy_grader, SOLUTION.replace("def mean(", "def average("))) == ["mean"]
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.submission import Submission
 from tests.toys import SOLUTION, TASKS, grade, lead, line_of, losers, source, task
 
 
@@ -38,6 +39,19 @@ def test_a_syntax_error_costs_its_own_function(toy_grader, broken, body):
         ('largest value."""', "largest value.", ["largest"]),
         ("    return int(np", "return int(np", ["largest"]),
         ("    return int(np", "\treturn int(np", ["largest"]),
+        ("    def fit(", "   def fit(", ["fit", "shift"]),
+        ("    def shift(", "print('fitted')\n    def shift(", []),
+        ("    def shift(", "    print(undefined)\n    def shift(", []),
+        ("    def fit(", "def spare(self):\n        pass\n    def fit(", []),
+        ("    def fit(", "    @undefined\n    def spare(self): pass\n    def fit(", []),
+        ("    def fit(", "    def spare(self):\n        x = 1\nprint(x)\n        return x\n    def fit(", []),
+        ("        return values - ", "print(1)\n        return values - ", ["shift"]),
+        ("    return int(np", "print(1)\n    return int(np", ["largest"]),
+        ("import numpy as np", "import math\n import numpy as np", []),
+        ("import numpy as np", " import numpy as np", []),
+        ("import numpy as np", "try:\n import pandas, numpy as np\nexcept ImportError:\n print('no')", []),
+        ("import numpy as np", "import numpy as np\nsizes = [len for len in rows]", []),
+        ("class Centre:", "largest = largest([1, 2])\nclass Centre:", []),
         ("class Centre:", "class Centre", ["fit", "shift"]),
         ("import numpy as np", "import numpy as np\n%matplotlib inline\n<<<<<<< HEAD", []),
     ],
@@ -219,6 +233,19 @@ def test_a_file_that_is_not_python_is_no_grader_error(toy_grader, saved):
     assert result.assignments[0].notes
 
 
+def test_a_recursion_limit_raised_at_the_top_stays(toy_grader):
+    deep = "(lambda f: f(f, 2500))(lambda f, n: n and f(f, n - 1))\nRIGHT"
+    assert (
+        losers(grade(toy_grader, source(top="import sys; sys.setrecursionlimit(5000)", largest=deep))) == []
+    )
+
+
+def test_files_that_were_handed_in_do_not_count_as_written(patient_grader):
+    files = {"stats.py": source(top="import time; time.sleep(0.1)").encode()}
+    files |= {f"data/{n}.txt": b"x" for n in range(2100)}
+    assert losers(patient_grader.grade(Submission(student="s", files=files), {"stats": ["total"]})) == []
+
+
 def test_a_misspelt_function_is_pointed_out(toy_grader):
     result = grade(toy_grader, SOLUTION.replace("def largest", "def Largest"))
     assert task(result, "largest").status == "not_attempted"
@@ -235,6 +262,6 @@ def test_time_spent_waiting_for_a_core_is_not_charged(toy_course):
         def vitals(self):
             return Vitals(cpu_seconds=1.0, is_asleep=False, threads=1, unnamed_bytes=0)
 
-    channel = Channel(Starved(), toy_course.config.limits)
+    channel = Channel(Starved(), toy_course.config.limits, {})
     channel.watched_at -= 0.2
     assert channel.watch() <= 0.25 / 20
