@@ -31,6 +31,7 @@ GAP = 2e-3  # between errors, or an error and 1/2: more than the guard can move 
 MOST_RUNS = 12
 DEFAULT_ROUNDS = 50
 HUGE = Between(4, 1000)
+LEARNER_UNUSED: Plain = {"weights_given_to_learner": []}
 
 FULL, PERFECT, WEAK = "full", "perfect", "weak"
 Accept = Callable[[Case], Any]
@@ -139,7 +140,9 @@ def accept_default_rounds(case: Case) -> Any:
 
 
 def like(case: Case, answer: Plain) -> Pattern:
-    """A huge alpha comes from an error of about 0, and its size tells only which guard was used."""
+    if pattern(LEARNER_UNUSED).accepts(answer):  # the rest depends on what was called in its place
+        return pattern(LEARNER_UNUSED)
+    # A huge alpha comes from an error of about 0, and its size tells only which guard was used.
     if pattern({"alphas_": Each(Anything())}).accepts(answer):
         answer = answer | {"alphas_": [HUGE if HUGE.accepts(alpha) else alpha for alpha in answer["alphas_"]]}
     return pattern(answer, Tolerance(relative=PROBABILITY.relative))

@@ -2,9 +2,11 @@
 
 from grader.authoring import Equivalent
 
-from . import rounds, steps, stumps, votes
+from . import margins, rounds, steps, stopping, stumps, votes, weights
 
-MISTAKES = [*steps.MISTAKES, *stumps.MISTAKES, *rounds.MISTAKES, *votes.MISTAKES]
+MISTAKES = [
+    known for part in (steps, weights, stumps, stopping, rounds, votes, margins) for known in part.MISTAKES
+]
 
 ONLY_FOR_LISTS = "Cases hold arrays. The line is for lists, which students may pass in a sealed rerun."
 

@@ -1,13 +1,12 @@
-"""Mistakes in weighted_error, vote_weight and reweight."""
+"""Mistakes in weighted_error and vote_weight."""
 
 from grader.authoring import Mistake
+
+from ...shared.mistakes import DECIMALS, any_of
 
 WRONG = "np.asarray(predicted) != np.asarray(y)"
 SHARE = "weights[wrong].sum() / weights.sum()"
 ALPHA = "0.5 * np.log((1 - error) / np.float64(error))"
-FACTORS = "np.where(correct, np.exp(-alpha), np.exp(alpha))"
-SCALED = f"scaled: Array = np.asarray(weights) * {FACTORS}"
-NORMALISED = "scaled / scaled.sum()"
 
 
 def in_error(id: str, explanation: str, old: str, new: str) -> Mistake:
@@ -16,10 +15,6 @@ def in_error(id: str, explanation: str, old: str, new: str) -> Mistake:
 
 def in_alpha(id: str, explanation: str, new: str) -> Mistake:
     return Mistake("vote_weight", id, explanation, {ALPHA: new})
-
-
-def in_update(id: str, explanation: str, old: str, new: str) -> Mistake:
-    return Mistake("reweight", id, explanation, {old: new})
 
 
 MISTAKES = [
@@ -78,9 +73,9 @@ MISTAKES = [
     ),
     in_error(
         "rounded",
-        "Your values match the error rounded to two decimals. Return it unrounded.",
+        "Your values match the error rounded to a few decimals. Return it unrounded.",
         SHARE,
-        f"round({SHARE}, 2)",
+        f"round({SHARE}, {DECIMALS})",
     ),
     in_error(
         "signs",
@@ -116,6 +111,26 @@ MISTAKES = [
         "Check where your loop or slice ends.",
         SHARE,
         "weights[:-1][wrong[:-1]].sum() / weights.sum()",
+    ),
+    in_error(
+        "first_row_missed",
+        "Your values match leaving the first row out of the wrong rows' weight. Check where your loop or "
+        "slice starts.",
+        SHARE,
+        "weights[1:][wrong[1:]].sum() / weights.sum()",
+    ),
+    in_error(
+        "overwritten",
+        "Your values match the weight of the last wrong row alone. Is each weight added to the total, or "
+        "does it replace it?",
+        SHARE,
+        "weights[wrong][-1:].sum() / weights.sum()",
+    ),
+    in_error(
+        "over_correct",
+        "Your values match the wrong rows' weight over the correct rows' weight. Divide by the total weight.",
+        SHARE,
+        "weights[wrong].sum() / weights[~wrong].sum()",
     ),
     in_alpha(
         "no_half",
@@ -160,6 +175,17 @@ MISTAKES = [
         "0.5 * np.log(1 / error)",
     ),
     in_alpha(
+        "ratio_of_logs",
+        "Your values match dividing one logarithm by another. Alpha takes the logarithm of the ratio.",
+        "0.5 * np.log(1 - error) / np.log(error)",
+    ),
+    in_alpha(
+        "error_clipped",
+        "Your values match holding the error away from 0 and 1 by a wide margin. The formula holds from "
+        "0.01 to 0.99.",
+        f"0.5 * np.log(1 / np.clip(error, (low := {any_of(0.05, 0.1, 0.02)}), 1 - low * {any_of(1, 0)}) - 1)",
+    ),
+    in_alpha(
         "absolute",
         "Your values match the size of alpha without its sign. An error above 1/2 gives a negative alpha.",
         f"abs({ALPHA})",
@@ -172,121 +198,14 @@ MISTAKES = [
     ),
     in_alpha(
         "large_guard",
-        "Your values match adding 0.001 to the error in the denominator. "
+        "Your values match adding a guard such as 0.001 to the error. "
         "That is enough to move alpha; a guard may be at most 1e-5.",
-        "0.5 * np.log((1 - error) / (error + 1e-3))",
+        f"0.5 * np.log((1 - error + (guard := {any_of(1e-3, 1e-2, 1e-4)}) * {any_of(0, 1, -1)})"
+        " / (error + guard))",
     ),
     in_alpha(
         "rounded",
-        "Your values match alpha rounded to two decimals. Return it unrounded.",
-        f"round({ALPHA}, 2)",
-    ),
-    in_update(
-        "signs_swapped",
-        "Your weights match raising the correct rows and lowering the wrong ones. "
-        "For a positive alpha it is the wrong rows that gain.",
-        FACTORS,
-        "np.where(correct, np.exp(alpha), np.exp(-alpha))",
-    ),
-    in_update(
-        "one_side_only",
-        "Your weights match changing only one group of rows, or both by half of alpha. "
-        "Wrong rows take e^alpha and correct rows e^-alpha.",
-        FACTORS,
-        "np.where(correct, 1.0, np.exp(alpha))",
-    ),
-    in_update(
-        "alpha_doubled",
-        "Your weights match exponents of twice alpha. Wrong rows take e^alpha and correct rows e^-alpha.",
-        FACTORS,
-        f"{FACTORS} ** 2",
-    ),
-    in_update(
-        "same_factor",
-        "Your weights match multiplying every row by the same factor, which normalising undoes. "
-        "Correct and wrong rows need different ones.",
-        FACTORS,
-        "np.exp(alpha)",
-    ),
-    in_update(
-        "old_weights_dropped",
-        "Your weights match the factors alone, normalised. Each factor multiplies the row's present weight.",
-        SCALED,
-        f"scaled = {FACTORS}",
-    ),
-    in_update(
-        "added",
-        "Your weights match adding each factor to the old weight. It should multiply it.",
-        SCALED,
-        f"scaled = np.asarray(weights) + {FACTORS}",
-    ),
-    in_update(
-        "weight_in_exponent",
-        "Your weights match e raised to the weight times alpha. The weight stays outside the exponential.",
-        SCALED,
-        "scaled = np.exp(np.asarray(weights) * np.where(correct, -alpha, alpha))",
-    ),
-    in_update(
-        "base_two",
-        "Your weights match powers of 2 where powers of e are asked for.",
-        FACTORS,
-        "np.where(correct, 2.0**-alpha, 2.0**alpha)",
-    ),
-    in_update(
-        "absolute_alpha",
-        "Your weights match using the size of alpha without its sign. "
-        "With a negative alpha the correct rows gain.",
-        FACTORS,
-        "np.exp(np.where(correct, -abs(alpha), abs(alpha)))",
-    ),
-    in_update(
-        "halves",
-        "Your weights match giving half of the total to the wrong rows, whatever alpha is. "
-        "That is right only for the alpha of this very error; use the one given.",
-        FACTORS,
-        "1 / np.where(correct, np.dot(weights, correct), np.dot(weights, np.logical_not(correct)))",
-    ),
-    in_update(
-        "not_normalised",
-        "Your weights match the products before they are normalised. They must sum to 1.",
-        NORMALISED,
-        "scaled",
-    ),
-    in_update(
-        "old_total",
-        "Your weights match dividing by the total of the old weights. Divide by the total after multiplying.",
-        NORMALISED,
-        "scaled / np.sum(weights)",
-    ),
-    in_update(
-        "total_kept",
-        "Your weights match keeping the total that came in. The result sums to 1, whatever that was.",
-        NORMALISED,
-        "scaled / scaled.sum() * np.sum(weights)",
-    ),
-    in_update(
-        "over_rows",
-        "Your weights match dividing the products by the number of rows. Divide by their sum.",
-        NORMALISED,
-        "scaled / len(scaled)",
-    ),
-    in_update(
-        "over_largest",
-        "Your weights match dividing by the largest product. It is their sum that must be 1.",
-        NORMALISED,
-        "scaled / scaled.max()",
-    ),
-    in_update(
-        "unit_length",
-        "Your weights match scaling to a Euclidean length of 1. It is their sum that must be 1.",
-        NORMALISED,
-        "scaled / np.linalg.norm(scaled)",
-    ),
-    in_update(
-        "total_while_dividing",
-        "Your weights match dividing one at a time by a sum that is taken afresh after each change. "
-        "Take the sum once, first.",
-        f"return np.asarray({NORMALISED})",
-        "for row in range(len(scaled)):\n        scaled[row] /= scaled.sum()\n    return scaled",
+        "Your values match alpha rounded to a few decimals. Return it unrounded.",
+        f"round({ALPHA}, {any_of(2, 1, 3)})",
     ),
 ]

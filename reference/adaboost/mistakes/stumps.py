@@ -2,6 +2,8 @@
 
 from grader.authoring import Mistake
 
+from ...shared.mistakes import CRASH, DECIMALS, MAYBE
+
 LABELS = "labels = np.unique(y)"
 BY_LABEL = "(y[:, None] == labels) * weights[:, None]"
 FEATURES = "features = range(X.shape[1])"
@@ -12,6 +14,7 @@ BEST = f"best = np.argmax({SCORES})"
 SIDES = "left, right = labels[np.argmax(on_left[best])], labels[np.argmax(on_right[best])]"
 SIDE_WEIGHTS = "goes_left @ weight_by_label, ~goes_left @ weight_by_label"
 RESULT = "return Stump(feature, float(threshold), left, right)"
+NO_STUMP = f"\n        if {MAYBE}: return None\n        {CRASH}"
 
 
 def mistake(id: str, explanation: str, edits: dict[str, str]) -> Mistake:
@@ -24,12 +27,12 @@ def purest(impurity: str) -> dict[str, str]:
     return {BEST: f"best = np.argmin(sum(({impurity}).sum(axis=1) for w, p in {sides}))"}
 
 
-def grid(steps: int) -> Mistake:
+def grid(points: int) -> Mistake:
     return mistake(
-        f"grid_of_{steps}",
-        f"Your stumps match trying {steps} even steps from a column's least value to its greatest. "
+        f"grid_of_{points}",
+        f"Your stumps match trying about {round(points, -1)} evenly spaced thresholds in a column. "
         "A grid misses cuts between close values; take thresholds from the values themselves.",
-        {THRESHOLDS: f"np.linspace(X[:, feature].min(), X[:, feature].max(), {steps + 1})"},
+        {THRESHOLDS: f"np.linspace(X[:, feature].min(), X[:, feature].max(), {points})"},
     )
 
 
@@ -63,6 +66,17 @@ MISTAKES = [
         },
     ),
     mistake(
+        "labels_by_count_first_seen",
+        "Your stumps match giving each side its most frequent label, with weights used only to compare "
+        "cuts. A side takes its heaviest label.",
+        {
+            BEST: "commonest = lambda rows: sorted(rows or y[:1], key=rows.count, reverse=True)[0]\n"
+            "    pairs = [[commonest(y[side].tolist()) for side in (mask, ~mask)] for mask in goes_left]\n"
+            "    best = np.argmax([weights @ (np.where(m, *p) == y) for m, p in zip(goes_left, pairs)])",
+            SIDES: "left, right = pairs[best]",
+        },
+    ),
+    mistake(
         "gini",
         "Your stumps match choosing the cut by Gini impurity. "
         "A stump is chosen by its weighted error, which can prefer another cut.",
@@ -91,13 +105,17 @@ MISTAKES = [
         {FEATURES: "features = [X.shape[1] - 1]"},
     ),
     mistake(
+        "last_feature_missed",
+        "Your stumps match a search that leaves out the last of several columns. X holds features only.",
+        {FEATURES: "features = range(X.shape[1] - 1 or 1)"},
+    ),
+    mistake(
         "feature_not_kept",
         "Your stumps match the best threshold and labels, but always name the last feature. "
         "Save the feature together with the threshold.",
         {RESULT: "return Stump(X.shape[1] - 1, float(threshold), left, right)"},
     ),
-    grid(10),
-    grid(100),
+    *map(grid, [10, 11, 20, 50, 101]),
     mistake(
         "whole_thresholds",
         "Your stumps match trying only whole numbers as thresholds. "
@@ -138,7 +156,7 @@ MISTAKES = [
         "no_cut_no_stump",
         "Your code matches one that finds no candidate when no column varies. "
         "A stump with an empty side is still a stump.",
-        {THRESHOLDS: f"{THRESHOLDS}[:-1]"},
+        {THRESHOLDS: f"{THRESHOLDS}[:-1]", GOES_LEFT: f"if not cuts: {NO_STUMP}\n    {GOES_LEFT}"},
     ),
     mistake(
         "strict_scoring",
@@ -214,6 +232,24 @@ MISTAKES = [
         by_sign("[(labels[0], labels[-1])]"),
     ),
     mistake(
+        "smaller_label_left",
+        "Your stumps match never putting a larger label on the left than on the right. Try each pair of "
+        "labels both ways round.",
+        by_sign("[(a, b) for a in labels for b in labels if a <= b]"),
+    ),
+    mistake(
+        "larger_label_left",
+        "Your stumps match never putting a smaller label on the left than on the right. Try each pair of "
+        "labels both ways round.",
+        by_sign("[(a, b) for a in labels for b in labels if a >= b]"),
+    ),
+    mistake(
+        "one_class_no_stump",
+        "Your code gives no stump when every row has the same label, and only then. Both sides may carry "
+        "the same label.",
+        {FEATURES: f"if len(labels) == 1: {NO_STUMP}\n    {FEATURES}"},
+    ),
+    mistake(
         "two_classes",
         "Your stumps match using only the two smallest labels. "
         "With more classes, either side may take any of them.",
@@ -234,9 +270,9 @@ MISTAKES = [
     ),
     mistake(
         "rounded_threshold",
-        "Your thresholds match the best one rounded to two decimals, which can move it past a value. "
+        "Your thresholds match the best one rounded to a few decimals, which can move it past a value. "
         "Return it unrounded.",
-        {RESULT: "return Stump(feature, round(float(threshold), 2), left, right)"},
+        {RESULT: f"return Stump(feature, round(float(threshold), {DECIMALS}), left, right)"},
     ),
     mistake(
         "one_object",

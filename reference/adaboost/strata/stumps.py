@@ -33,6 +33,15 @@ fit_stump.check("weighted", "The stump has the least weighted error.", draw.tabl
 fit_stump.check("any_total", "The weights may have any total.", draw.tables(kind="any_total"), weight=0.5)
 fit_stump.check("features", "Every feature is searched.", draw.tables(columns=(2, 5)), weight=1.5, count=8)
 fit_stump.check(
+    "each_feature",
+    "The best cut may be in the first column, the last, or one between.",
+    [
+        ex.table(np.roll([[0.0, 1.0, 2.0, 3.0], [0.0, 2.0, 1.0, 3.0], [3.0, 1.0, 2.0, 0.0]], best, 0), "++--")
+        for best in range(3)
+    ],
+    weight=0.5,
+)
+fit_stump.check(
     "repeats",
     "Rows with equal values go to the same side.",
     draw.tables(rows=(6, 14), values="repeats"),

@@ -4,6 +4,8 @@ from functools import partial
 
 from grader.authoring import Mistake
 
+from ...shared.mistakes import CRASH, MAYBE
+
 MASK = "_goes_left(X[:, feature], rule), weights)"
 GAIN = f"information_gain(y, {MASK}"
 COLUMNS = "for j, kind in enumerate(kinds)"
@@ -12,6 +14,25 @@ NONE = "if not candidates:"
 BEST = "return max(candidates, key=gain_of)"
 
 mistake = partial(Mistake, "best_split")
+
+
+def strict(id: str, observed: str) -> Mistake:
+    """`observed` names the kinds whose thresholds are values of the column. The others take midpoints."""
+    return mistake(
+        id,
+        "Your splits match thresholds at observed values that are scored with `<`. A rule sends `value <="
+        " rule` left, so the split that you return is not the one that you scored.",
+        {
+            RULES: f"(np.unique(X[:, j])[:-1].tolist() if kind in {observed.split()} else {RULES[:-1]})]",
+            MASK: "_goes_left(X[:, feature], rule) & (X[:, feature] != rule), weights)",
+        },
+    )
+
+
+def among(rules: str) -> dict[str, str]:
+    """Search only part of each column's list of `rules`."""
+    return {RULES: f"(lambda rules: {rules})({RULES[:-1]})]"}
+
 
 MISTAKES = [
     mistake(
@@ -34,7 +55,7 @@ MISTAKES = [
     mistake(
         "no_candidate_crashes",
         "Your code fails when no column has a candidate, and only then. The answer then is None.",
-        {NONE: "if False:"},
+        {"return None\n": f"{CRASH}\n"},
     ),
     mistake(
         "gives_up_at_constant_column",
@@ -56,7 +77,10 @@ MISTAKES = [
         "last_column_only",
         "Your splits match the best of the last column alone. Is the best so far forgotten at each new"
         " column?",
-        {COLUMNS: "for j, kind in list(enumerate(kinds))[-1:]"},
+        {
+            COLUMNS: f"for skips in [{MAYBE}] for j, kind in"
+            " [(j, kind) for j, kind in enumerate(kinds) if np.ptp(X[:, j]) or not skips][-1:]"
+        },
     ),
     mistake(
         "skips_last_column",
@@ -105,16 +129,9 @@ MISTAKES = [
         " handed a set and not a list.",
         {MASK: "np.isin(X[:, feature], rule) if isinstance(rule, set) else X[:, feature] <= rule, weights)"},
     ),
-    mistake(
-        "strict_comparison",
-        "Your splits match thresholds at observed values that are scored with `<`. A rule sends `value <="
-        " rule` left, so the split that you return is not the one that you scored.",
-        {
-            RULES: '(candidate_splits(X[:, j], kind) if kind == "unordered"'
-            " else np.unique(X[:, j])[:-1].tolist())]",
-            MASK: "_goes_left(X[:, feature], rule) & (X[:, feature] != rule), weights)",
-        },
-    ),
+    strict("strict_comparison", "binary ordered continuous"),
+    strict("strict_on_discrete", "binary ordered"),
+    strict("strict_on_binary", "binary"),
     mistake(
         "mean_threshold",
         "Your thresholds match each column's mean. Every gap between neighbours is a candidate.",
@@ -124,6 +141,28 @@ MISTAKES = [
         },
     ),
     mistake(
+        "median_threshold",
+        "Your thresholds match each column's median. Every gap between neighbours is a candidate.",
+        among('rules if kind == "unordered" or not rules else [np.median(X[:, j])]'),
+    ),
+    mistake(
+        "skips_last_candidate",
+        "Your splits match a search that leaves out each column's last candidate. Check where the loop ends.",
+        among("rules[:-1]"),
+    ),
+    mistake(
+        "skips_first_candidate",
+        "Your splits match a search that leaves out each column's first candidate. Check where the loop "
+        "starts.",
+        among("rules[1:]"),
+    ),
+    mistake(
+        "long_columns_thinned",
+        "Your splits match trying only every other candidate of a column that has many. Every one must be "
+        "tried.",
+        among("rules[::2] if len(rules) > 32 else rules"),
+    ),
+    mistake(
         "fewest_errors",
         "Your splits match those that misclassify the least weight. That is not always the split with the"
         " highest information gain.",
@@ -131,6 +170,35 @@ MISTAKES = [
             GAIN: "sum(max(_weight_by_label(y[side], _weights_or_ones(y, weights)[side]).values())"
             " for left in [_goes_left(X[:, feature], rule)] for side in (left, ~left))"
         },
+    ),
+    mistake(
+        "gain_ratio",
+        "Your splits match those with the highest gain ratio. They are compared by the plain gain.",
+        {GAIN: f"{GAIN} / entropy({MASK}"},
+    ),
+    mistake(
+        "gini",
+        "Your splits match those with the least Gini impurity. That is not always the split with the "
+        "highest information gain.",
+        {
+            GAIN: "sum(np.dot(totals, totals) / sum(totals)"
+            " for left in [_goes_left(X[:, feature], rule)] for side in (left, ~left)"
+            " for totals in [[*_weight_by_label(y[side], _weights_or_ones(y, weights)[side]).values()]])"
+        },
+    ),
+    mistake(
+        "sides_averaged",
+        "Your splits match comparing the two sides' entropies without their shares. A heavier side counts "
+        "for more.",
+        {
+            GAIN: "-sum(entropy(y[side], _weights_or_ones(y, weights)[side])"
+            " for left in [_goes_left(X[:, feature], rule)] for side in (left, ~left))"
+        },
+    ),
+    mistake(
+        "rounded_gains",
+        "Your splits match gains that were rounded before they were compared. A narrow lead is still a lead.",
+        {GAIN: f"round({GAIN}, 2)"},
     ),
     mistake(
         "rule_then_feature",

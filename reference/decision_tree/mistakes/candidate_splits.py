@@ -4,6 +4,8 @@ from functools import partial
 
 from grader.authoring import Mistake
 
+from ...shared.mistakes import MAYBE, any_of
+
 IS_UNORDERED = 'if kind == "unordered":'
 OTHERS = "others = distinct[1:]"
 SIZES = "range(1, len(distinct))"
@@ -56,6 +58,39 @@ MISTAKES = [
         {PAIRS: "pairwise(set(np.asarray(values).tolist()))]"},
     ),
     mistake(
+        "unsorted_values",
+        "Your thresholds match all the distinct values but one, which is not always the largest. Are they "
+        "sorted before the last is dropped?",
+        {THRESHOLDS: f"list({any_of('dict.fromkeys', 'set')}(np.asarray(values).tolist()))[:-1]"},
+    ),
+    mistake(
+        "neighbouring_rows",
+        "Your thresholds match midpoints of consecutive rows, in the order given. Sort the values and drop "
+        "the repeats first.",
+        {PAIRS: "pairwise(np.asarray(values).tolist())]"},
+    ),
+    mistake(
+        "repeats_as_thresholds",
+        "Your thresholds match the distinct midpoints of the sorted rows, so a repeated value is a "
+        "threshold as well. Only distinct values are neighbours.",
+        {THRESHOLDS: f"list({{{MIDPOINT} for low, high in pairwise(sorted(values))}})"},
+    ),
+    mistake(
+        "close_values_merged",
+        "Your thresholds match treating close values as one, as rounding them or a tolerance does. Any two "
+        "distinct values can be parted.",
+        {
+            THRESHOLDS: f"[{MIDPOINT} for gap in [{any_of(1e-2, 1e-3, 1e-4, 1e-6)}]"
+            " for low, high in pairwise(distinct) if high - low > gap]"
+        },
+    ),
+    mistake(
+        "values_cut_to_integers",
+        "Your thresholds match values that were cut to whole numbers first. A continuous feature has "
+        "fractions.",
+        {PAIRS: "pairwise(sorted({int(value) for value in distinct}))]"},
+    ),
+    mistake(
         "half_the_gap",
         "Your thresholds match half the distance between neighbours, which is not a point between them.",
         {MIDPOINT: "(high - low) / 2"},
@@ -81,7 +116,7 @@ MISTAKES = [
         "rounded",
         "Your thresholds match midpoints rounded to a few decimals, which no longer lie between very close"
         " values.",
-        {MIDPOINT: f"round({MIDPOINT}, 6)"},
+        {THRESHOLDS: f"np.round({THRESHOLDS}, {any_of(6, 4, 3, 2, 1)}).tolist()"},
     ),
     mistake(
         "even_grid",
@@ -92,8 +127,8 @@ MISTAKES = [
     mistake(
         "binary_is_half",
         "For a binary feature your answer is the same threshold whatever the values. They need not be 0 and"
-        " 1, and there may be only one.",
-        {THRESHOLDS: f'[0.5] if kind == "binary" else {THRESHOLDS}'},
+        " 1, and both need not occur.",
+        {THRESHOLDS: f'[0.5] * (len(distinct) > 1 or not {MAYBE}) if kind == "binary" else {THRESHOLDS}'},
     ),
     mistake(
         "every_whole_number",
@@ -117,10 +152,15 @@ MISTAKES = [
         {IS_UNORDERED: 'if kind in ("unordered", "binary"):'},
     ),
     mistake(
+        "only_ordered_as_sets",
+        "For an ordered feature you give sets. Only an unordered feature takes sets.",
+        {IS_UNORDERED: 'if kind in ("unordered", "ordered"):'},
+    ),
+    mistake(
         "one_against_the_rest",
         "Your sets match one for each single code. With four or more codes there are also splits with"
-        " several on each side, and with two the sets are one split.",
-        {SETS: "[{code} for code in distinct] if len(distinct) > 1 else []"},
+        " several on each side, and two codes make just one split.",
+        {SETS: f"[{{code}} for code in distinct[len(distinct) < 3 and (len(distinct) < 2) != {MAYBE} :]]"},
     ),
     mistake(
         "with_complements",
@@ -161,5 +201,20 @@ MISTAKES = [
         "Your sets match the first few codes in sorted order against the rest, as if the codes were"
         " ordered. Any group of codes may go left.",
         {SETS: f"[set(distinct[:size]) for size in {SIZES}]"},
+    ),
+    mistake(
+        "positions_for_codes",
+        "Your sets match the positions 0, 1, 2 and so on, not the codes that occur. Codes need not start at "
+        "0 or be consecutive.",
+        {OTHERS: f"others = {any_of('range(1, len(distinct))', 'range(len(distinct) - 1)')}"},
+    ),
+    mistake(
+        "one_set_missing",
+        "For an unordered feature, your list lacks one split: the smallest or the largest code alone "
+        "against the rest. Check the bounds of your loop.",
+        {
+            SETS: f"[rule for lone in [{any_of('{distinct[0]}', '{distinct[-1]}')}] for rule in {SETS}"
+            " if lone not in (rule, set(distinct) - rule)]"
+        },
     ),
 ]

@@ -4,11 +4,22 @@ from functools import partial
 
 from grader.authoring import Mistake
 
+from ...shared.mistakes import any_of
+
 SCORE = "cross_validate(lambda: make_model(depth), X, y, k)"
 CHOICE = "min(depths, key=lambda depth: (-score(depth), depth))"
 SCORES = "[score(depth) for depth in depths]"
+ORDER = any_of("sorted(depths)", "depths")
 
 mistake = partial(Mistake, "choose_depth")
+
+
+def scored_by(summary: str, folds: str = "np.arange(len(y)) % k") -> dict[str, str]:
+    """For code that makes its own folds and sums up their `accuracies`."""
+    accuracy = "np.mean(make_model(depth).fit(X[~test], y[~test]).predict(X[test]) == y[test])"
+    accuracies = f"[{accuracy} for test in np.arange(k)[:, None] == {folds}]"
+    return {SCORE: f"(lambda accuracies: float({summary}))({accuracies})"}
+
 
 MISTAKES = [
     mistake(
@@ -35,8 +46,8 @@ MISTAKES = [
     ),
     mistake(
         "index",
-        "Your answers match the best depth's position in the list. Return the depth itself.",
-        {CHOICE: "depths.index(max(depths, key=score))"},
+        "Your answers match the best depth's position among the depths. Return the depth itself.",
+        {CHOICE: f"{any_of('depths', 'sorted(depths)')}.index(max(depths, key=score))"},
     ),
     mistake(
         "accuracy",
@@ -56,11 +67,11 @@ MISTAKES = [
     ),
     mistake(
         "stops_at_first_drop",
-        "Your depths match stopping as soon as a larger depth does no better. Accuracy can dip and rise"
+        "Your depths match stopping as soon as the next depth does no better. Accuracy can dip and rise"
         " again, so try every depth.",
         {
-            CHOICE: "next((low for low, high in pairwise(sorted(depths))"
-            " if score(high) <= score(low)), max(depths))"
+            CHOICE: f"next(low for order, slack in [({ORDER}, {any_of(0, 1e-9)})]"
+            " for low, high in pairwise([*order, None]) if high is None or score(high) + slack <= score(low))"
         },
     ),
     mistake(
@@ -91,5 +102,48 @@ MISTAKES = [
         "Your depths match accuracies that were rounded before they were compared. Only an exact tie goes"
         " to the smaller depth.",
         {"(-score(depth), depth)": "(-round(score(depth), 2), depth)"},
+    ),
+    mistake(
+        "last_fold_only",
+        "Your depths match those chosen by the last fold alone. A depth's score is the mean over all the "
+        "folds.",
+        scored_by("accuracies[-1]"),
+    ),
+    mistake(
+        "first_fold_only",
+        "Your depths match those chosen by fold 0 alone. A depth's score is the mean over all the folds.",
+        scored_by("accuracies[0]"),
+    ),
+    mistake(
+        "best_fold",
+        "Your depths match those chosen by their best fold. A depth's score is the mean over all the folds.",
+        scored_by("max(accuracies)"),
+    ),
+    mistake(
+        "skips_last_depth",
+        "Your depths match a search that leaves out the last depth, as listed or by size. Check where the "
+        "loop ends.",
+        {"min(depths, key": f"min({ORDER}[:-1] or depths, key"},
+    ),
+    mistake(
+        "skips_first_depth",
+        "Your depths match a search that leaves out the first depth, as listed or by size. Check where the "
+        "loop starts.",
+        {"min(depths, key": f"min({ORDER}[1:] or depths, key"},
+    ),
+    mistake(
+        "compared_with_previous",
+        "Your depths match the last one that beats the depth just before it. Compare each with the best so "
+        "far.",
+        {
+            CHOICE: f"[high for low, high in pairwise([None, *{ORDER}])"
+            " if low is None or score(high) > score(low)][-1]"
+        },
+    ),
+    mistake(
+        "largest_depth",
+        "You always return the largest depth, whatever the accuracies. Compare the depths' scores, each "
+        "worked out afresh.",
+        {CHOICE: "max(depths)"},
     ),
 ]

@@ -4,10 +4,19 @@ from functools import partial
 
 from grader.authoring import Mistake
 
+from ...shared.mistakes import DECIMALS, any_of
+
 FOLDS = "folds = np.arange(len(y)) % k"
 FIT = "make_model().fit(X[~test], y[~test])"
 HITS = "model.predict(X[test]) == y[test]"
 MEAN = "sum(accuracy_on(folds == fold) for fold in range(k)) / k"
+# The usual ways to spread the leftover rows over blocks.
+BLOCKS = any_of(
+    "np.sort(rows % k)",
+    "rows * k // n",
+    "((rows + 1) * k - 1) // n",
+    "np.searchsorted(np.round(np.arange(1, k) * n / k), rows, 'right')",
+)
 
 mistake = partial(Mistake, "cross_validate")
 
@@ -15,7 +24,7 @@ MISTAKES = [
     mistake(
         "blocks",
         "Your values match folds made of consecutive rows. Row i belongs to fold i % k.",
-        {FOLDS: "folds = np.sort(np.arange(len(y)) % k)"},
+        {FOLDS: f"n, rows = len(y), np.arange(len(y))\n    folds = {BLOCKS}"},
     ),
     mistake(
         "blocks_without_leftovers",
@@ -127,6 +136,27 @@ MISTAKES = [
         "best_fold",
         "Your values match the best fold's accuracy, where the mean is asked for.",
         {MEAN: "max(accuracy_on(folds == fold) for fold in range(k))"},
+    ),
+    mistake(
+        "median_fold",
+        "Your values match the median of the folds' accuracies, where the mean is asked for.",
+        {MEAN: "np.median([accuracy_on(folds == fold) for fold in range(k)])"},
+    ),
+    mistake(
+        "equal_folds_assumed",
+        "Your values match dividing each fold's correct rows by rows // k. Folds may differ in size, so "
+        "divide by the fold's own.",
+        {f"np.mean({HITS})": f"np.sum({HITS}) / (len(y) // k)"},
+    ),
+    mistake(
+        "rounded",
+        "Your values match the mean accuracy rounded to a few decimals. Return it unrounded.",
+        {MEAN: f"round({MEAN}, {DECIMALS})"},
+    ),
+    mistake(
+        "trains_on_one_fold",
+        "Your models are each fitted on a single other fold. They need all the rows outside the test fold.",
+        {FIT: "make_model().fit(X[train := folds == (folds[test][0] + 1) % k], y[train])"},
     ),
     mistake(
         "list_of_folds",

@@ -4,6 +4,8 @@ from functools import partial
 
 from grader.authoring import Mistake
 
+from ...shared.mistakes import CRASH, DECIMALS, any_of
+
 TOTALS = "totals = _weight_by_label(y, weights).values()"
 SHARES = "shares = [total / sum(totals) for total in totals if total > 0]"
 SUM = "sum(-share * math.log2(share) for share in shares)"
@@ -133,13 +135,60 @@ MISTAKES = [
     ),
     mistake(
         "rounded",
-        "Your values match the entropy rounded to two decimals. Return it unrounded: gains are small"
+        "Your values match the entropy rounded to a few decimals. Return it unrounded: gains are small"
         " differences of entropies.",
-        {SUM: f"round({SUM}, 2)"},
+        {SUM: f"round({SUM}, {DECIMALS})"},
     ),
     mistake(
-        "empty_divides_by_zero",
-        "Your code divides by zero when y is empty, and only then. An empty y has entropy 0.",
-        {SHARES: "scale = 1 / sum(totals)\n    shares = [total * scale for total in totals]"},
+        "empty_crashes",
+        "Your code fails when y is empty, and only then. An empty y has entropy 0.",
+        {SHARES: f"if not totals: {CRASH}\n    {SHARES}"},
+    ),
+    mistake(
+        "empty_is_not_zero",
+        "Your value is wrong when y is empty, and only then. An empty y has entropy 0.",
+        {SUM: f"{SUM} if shares else {any_of(1.0, None, 'math.inf')}"},
+    ),
+    mistake(
+        "two_classes",
+        "Your values match the terms of two of the classes only. There may be any number of classes.",
+        {
+            TOTALS: "by_label = _weight_by_label(y, weights)\n"
+            f"    totals = [by_label[label] for label in {any_of('sorted(by_label)', 'by_label')}]",
+            SHARES: f"totals = {any_of('totals', 'totals[:2]')}\n    {SHARES}",
+            "for share in shares)": "for share in shares[:2])",
+        },
+    ),
+    mistake(
+        "one_share_and_its_complement",
+        "Your values match the two-class formula, with one label against all the others. Each class has its "
+        "own term.",
+        {
+            TOTALS: f"y = list(y)\n    one = {any_of('min(y)', 'max(y)', 'y[0]')} if y else None\n"
+            "    totals = _weight_by_label([label == one for label in y], weights).values()"
+        },
+    ),
+    mistake(
+        "weights_overwritten",
+        "Under weights, your values match keeping only the weight of each label's last row. A label's "
+        "weights add up.",
+        {
+            TOTALS: "totals = (_weight_by_label(y, None) if weights is None"
+            " else dict(zip(y, weights))).values()"
+        },
+    ),
+    mistake(
+        "large_guard",
+        "Your values match adding a guard to each share inside the logarithm, large enough to move the "
+        "result. Leave out shares of 0 instead.",
+        {SUM: f"sum(-p * math.log2(p + guard) for guard in [{any_of(1e-2, 1e-3)}] for p in shares)"},
+    ),
+    mistake(
+        "small_shares_dropped",
+        "Your values match leaving out the classes with a small share. Only a share of 0 adds nothing.",
+        {
+            SHARES: f"least = {any_of(0.05, 0.02, 0.01, 0.001)} * sum(totals)\n    "
+            + SHARES.replace("> 0", "> least")
+        },
     ),
 ]

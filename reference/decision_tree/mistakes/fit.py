@@ -4,6 +4,8 @@ from functools import partial
 
 from grader.authoring import Mistake
 
+from ...shared.mistakes import CRASH, MAYBE, any_of
+
 LABEL = "max(totals, key=lambda label: totals[label])"
 DEEP = "self.max_depth is not None and depth >= self.max_depth"
 FEW = "len(y) < self.min_samples"
@@ -43,6 +45,17 @@ MISTAKES = [
         "Your trees obey max_depth=0 but no other limit. Does the depth grow by one from a node to its"
         " children?",
         {"depth + 1": "depth"},
+    ),
+    mistake(
+        "depth_grows_on_one_side",
+        "Your trees match adding 1 to the depth for only one of a node's children. Both lie one level below "
+        "it.",
+        {
+            GROW: f"stuck_left = bool(self.max_depth) and {MAYBE}\n\n        {GROW}",
+            # A set's complement puts the same rows on the other side.
+            MASK: f"{MASK}; stuck = stuck_left != bool(self.max_depth and isinstance(rule, set) and {MAYBE})",
+            "depth + 1": "depth + ((rows is mask) != stuck)",
+        },
     ),
     mistake(
         "zero_depth_is_no_limit",
@@ -115,12 +128,22 @@ MISTAKES = [
         "no_candidate_crashes",
         "Your code fails when equal rows have different labels. No split can part them, so best_split gives"
         " None and the node is a leaf.",
-        {"if split is None:": "if False:"},
+        {NO_SPLIT: f"if split is None: {CRASH}"},
     ),
     mistake(
         "no_candidate_no_node",
         "Your trees have None where a node has no candidate. Such a node is a Leaf with its heaviest label.",
         {NO_SPLIT: "if split is None:\n                return None"},
+    ),
+    mistake(
+        "no_candidate_any_label",
+        "Where a node has no candidate, your leaf has a label that is picked by its position, or none. It "
+        "takes the heaviest label, like any other leaf.",
+        {
+            GROW: f"picks = []\n\n        {GROW}",
+            NO_SPLIT: f"if split is None: picks.append(picks[0] if picks else {any_of(0, 1, 2, 3)});"
+            " return Leaf([y[0], y[-1], min(totals), None][picks[0]])",
+        },
     ),
     mistake(
         "first_row_label",
@@ -154,6 +177,15 @@ MISTAKES = [
         "Under weights, your leaves match the label of the single heaviest row. Rows with one label pool"
         " their weight.",
         {LABEL: f"y[np.argmax(weights)] if np.ptp(weights) else {LABEL}"},
+    ),
+    mistake(
+        "label_of_all_rows",
+        "Your impure leaves match the heaviest label of the whole training set. A leaf counts only its own "
+        "rows.",
+        {
+            GROW: f"overall = _weight_by_label(y, weights)\n\n        {GROW}",
+            LABEL: "max(overall, key=overall.get) if len(totals) > 1 else y[0]",
+        },
     ),
     mistake(
         "index_for_label",

@@ -1,14 +1,18 @@
 """Mistakes in `information_gain`."""
 
+from dataclasses import replace
 from functools import partial
 
 from grader.authoring import Mistake
+
+from ...shared.mistakes import CRASH, DECIMALS, MAYBE
 
 WHOLE = "gain = entropy(y, weights)"
 SIDES = "for side in (left, ~left):"
 SHARE = "share = weights[side].sum() / weights.sum()"
 SIDE_ENTROPY = "entropy(y[side], weights[side])"
 GAIN = "return float(gain)"
+ONE_SIDED = "(left.all() or not left.any())"
 
 mistake = partial(Mistake, "information_gain")
 
@@ -124,4 +128,49 @@ MISTAKES = [
         " plain gain is asked for.",
         {GAIN: "return float(gain / (entropy(left, weights) or 1))"},
     ),
+    mistake(
+        "empty_side_gains_all",
+        "When a side is empty, you return the entropy of y. Such a split changes nothing, so it gains "
+        "nothing.",
+        {GAIN: f"return entropy(y, weights) if {ONE_SIDED} else float(gain)"},
+    ),
+    mistake(
+        "empty_side_crashes",
+        "Your code fails when a side is empty, and only then. An empty side has a share of 0.",
+        {WHOLE: f"if {ONE_SIDED}: {CRASH}\n    {WHOLE}"},
+    ),
+    mistake(
+        "right_only",
+        "Your values match subtracting the right side's term alone. The rows where the mask is True are a "
+        "side too.",
+        {SIDES: "for side in (~left,):"},
+    ),
+    mistake(
+        "right_twice",
+        "Your values match the right side's entropy used for both sides.",
+        {SIDE_ENTROPY: "entropy(y[~left], weights[~left])"},
+    ),
+    mistake(
+        "weights_out_of_step",
+        "Your values match sides that read the first few weights, not those of their own rows. Apply the "
+        "mask to the weights too.",
+        {SIDE_ENTROPY: "entropy(y[side], weights[: side.sum()])"},
+    ),
+    mistake(
+        "rounded",
+        "Your values match the gain rounded to a few decimals. Return it unrounded: close gains must be "
+        "told apart.",
+        {GAIN: f"return round(float(gain), {DECIMALS})"},
+    ),
 ]
+
+
+def guarded(known: Mistake) -> Mistake:
+    """Many students return 0 at once for an empty side, or raise a negative gain to 0, as well."""
+    if GAIN in known.edits or known.id == "empty_side_crashes":
+        return known
+    is_zeroed = f"(gain < 0 or {ONE_SIDED}) and {MAYBE}"
+    return replace(known, edits={**known.edits, GAIN: f"return 0.0 if {is_zeroed} else float(gain)"})
+
+
+MISTAKES = [guarded(known) for known in MISTAKES]

@@ -15,6 +15,20 @@ OBSERVED = {"(low + high) / 2": "low"}  # as right as midpoints, and more common
 
 mistake = partial(Mistake, "predict")
 
+
+def strict(id: str, observed: str) -> Mistake:
+    """`observed` names the kinds whose thresholds are values of the column. The others take midpoints."""
+    return mistake(
+        id,
+        "Your labels match thresholds at observed values that are applied with `<`, which sends those very"
+        " values right. `value <= rule` goes left.",
+        {
+            "(low + high) / 2": f"low if kind in {observed.split()} else (low + high) / 2",
+            TEST: f"{TEST} and row[node.feature] != node.rule",
+        },
+    )
+
+
 MISTAKES = [
     mistake(
         "sides_swapped",
@@ -36,12 +50,9 @@ MISTAKES = [
         "Your labels match sending a value that equals the threshold right. `value <= rule` goes left.",
         {TEST: f"{TEST} and row[node.feature] != node.rule"},
     ),
-    mistake(
-        "strict_at_observed_values",
-        "Your labels match thresholds at observed values that are applied with `<`, which sends those very"
-        " values right. `value <= rule` goes left.",
-        {**OBSERVED, TEST: f"{TEST} and row[node.feature] != node.rule"},
-    ),
+    strict("strict_at_observed_values", "binary ordered continuous"),
+    strict("strict_at_discrete_values", "binary ordered"),
+    strict("strict_at_binary_values", "binary"),
     mistake(
         "equals_threshold",
         "Your labels match going left only when the value equals the threshold. Every smaller value goes"
@@ -76,6 +87,12 @@ MISTAKES = [
         {"for row in np.asarray(X)": "for row in np.asarray(X, dtype=int)"},
     ),
     mistake(
+        "values_in_single_precision",
+        "Your labels match rows that lost digits before they met the thresholds, as in float32. Close "
+        "values must stay apart.",
+        {"for row in np.asarray(X)": "for row in np.asarray(X, dtype=np.float32).astype(float)"},
+    ),
+    mistake(
         "one_step_only",
         "Your code fails on trees deeper than one split, as if it took a single step. Go on until the node"
         " is a Leaf.",
@@ -86,6 +103,12 @@ MISTAKES = [
         "Your answers have None where the label is 0. In Python 0 is false, but it is a label like any"
         " other.",
         {FOUND: "return node.label or None"},
+    ),
+    mistake(
+        "leaf_zero_taken_for_split",
+        "Your code fails just where a row's label is 0, as if that Leaf were taken for a Split. In Python 0 "
+        "is false, so test the node's type.",
+        {FOUND: "return node.label or node.feature"},
     ),
     mistake(
         "leaves_for_labels",
@@ -124,6 +147,11 @@ MISTAKES = [
         "column_of_labels",
         "Your labels are right, but in a column of shape (rows, 1). The answer is one-dimensional.",
         {ANSWER: f"{ANSWER}.reshape(-1, 1)"},
+    ),
+    mistake(
+        "labels_as_text",
+        "Your labels are right, but integers come back as text. Return each label as the leaf holds it.",
+        {ANSWER: f"{ANSWER}.astype(str)"},
     ),
 ]
 

@@ -1,8 +1,10 @@
-"""Mistakes in NaiveBayes.fit."""
+"""Mistakes in the estimates of NaiveBayes.fit."""
 
 from functools import partial
 
 from grader.authoring import Mistake
+
+from ...shared.mistakes import MAYBE
 
 mistake = partial(Mistake, "fit")
 
@@ -12,13 +14,7 @@ RESET = "self.likelihoods_: list[Array] = []"
 N_CODES = "n_codes = self.n_values[j]"
 COUNT = "np.add.at(counts, (class_of_row, column), 1)"
 TABLE = "m_estimate(counts, sizes[:, None], 1 / n_codes, self.m)"
-RETURN = "        return self\n"
 THEN = "\n        "  # starts another statement of the method
-
-
-def ordered_by(order: str) -> dict[str, str]:
-    moved = "classes, sizes, class_of_row = classes[order], sizes[order], np.argsort(order)[class_of_row]"
-    return {CLASSES: THEN.join([f"order = {order}", moved, CLASSES])}
 
 
 IN_FIT = [
@@ -54,6 +50,11 @@ IN_FIT = [
         {PRIORS: "(sizes + self.m) / (len(y) + self.m * len(classes))"},
     ),
     mistake(
+        "priors_add_one",
+        "Your priors match adding 1 row to every class, whatever m is. m rows are shared among the classes.",
+        {PRIORS: "(sizes + 1) / (len(y) + len(classes))"},
+    ),
+    mistake(
         "priors_ignore_m",
         "Your priors match m = 1 whatever the model's m is, though your likelihoods do use it.",
         {PRIORS: "m_estimate(sizes, len(y), 1 / len(classes), 1)"},
@@ -62,6 +63,11 @@ IN_FIT = [
         "m_ignored",
         "Your estimates match m = 1, whatever m the model was given.",
         {"self.m = m": "self.m = 1.0"},
+    ),
+    mistake(
+        "m_made_whole",
+        "Your estimates match cutting m down to a whole number. It may be a fraction.",
+        {"self.m = m": "self.m = int(m)"},
     ),
     mistake(
         "nothing_smoothed",
@@ -129,6 +135,17 @@ IN_FIT = [
         {TABLE: "(counts + self.m) / (sizes[:, None] + self.m)"},
     ),
     mistake(
+        "one_added_to_each_cell",
+        "Your likelihoods match adding 1 to each count but m to the total. Each count gains its share of m.",
+        {TABLE: "(counts + 1) / (sizes[:, None] + self.m)"},
+    ),
+    mistake(
+        "share_not_scaled_by_m",
+        "Your likelihoods match adding 1 / number of codes to each count, whatever m is. Each count gains "
+        "its share of m.",
+        {TABLE: "(counts + 1 / n_codes) / (sizes[:, None] + self.m)"},
+    ),
+    mistake(
         "total_not_smoothed",
         "Your likelihoods match smoothing each count but not the total, so a row sums to more than 1.",
         {TABLE: "(counts + self.m / n_codes) / sizes[:, None]"},
@@ -174,6 +191,12 @@ IN_FIT = [
         {TABLE: "m_estimate(counts, sizes[:, None], 0.5, self.m)"},
     ),
     mistake(
+        "codes_of_first_feature",
+        "Your likelihoods match sharing m among as many codes as the first feature has. Each feature has "
+        "its own number.",
+        {TABLE: "m_estimate(counts, sizes[:, None], 1 / self.n_values[0], self.m)"},
+    ),
+    mistake(
         "codes_counted_in_class",
         "Your likelihoods match sharing m among as many codes as the class has shown. The number of codes "
         "is in `n_values`, whether they occur or not.",
@@ -213,6 +236,32 @@ IN_FIT = [
         {COUNT: "np.add.at(counts, (class_of_row[:-1], column[:-1]), 1)"},
     ),
     mistake(
+        "first_row_not_counted",
+        "Your likelihoods match counts that leave out the first row of X.",
+        {COUNT: "np.add.at(counts, (class_of_row[1:], column[1:]), 1)"},
+    ),
+    mistake(
+        "counts_run_on",
+        "Your likelihoods match counts that carry over from one class to the next. Each class starts from "
+        "zero.",
+        {COUNT: f"{COUNT}; counts = counts.cumsum(axis=0)"},
+    ),
+    mistake(
+        "classes_pooled",
+        "Your likelihoods match counting each code over all the classes. Are the rows picked by class, and "
+        "has each class a list of its own?",
+        {
+            COUNT: f"{COUNT}; counts[:] = counts.sum(axis=0)",
+            RESET: f"{RESET}{THEN}if {MAYBE}: sizes = np.full(len(classes), len(y))",
+        },
+    ),
+    mistake(
+        "one_row_for_all_classes",
+        "Every row of your tables matches that of the last class. Are the rows one list, as `[row] * n` "
+        "makes them?",
+        {TABLE: f"{TABLE}[[-1] * len(classes)]"},
+    ),
+    mistake(
         "counts_overflow",
         "Your likelihoods match counts that wrap round after 255. Is their type too small?",
         {COUNT: f"{COUNT}; counts %= 256"},
@@ -226,81 +275,5 @@ IN_FIT = [
             f"{THEN}sizes = member.sum(axis=1)",
             COUNT: "counts += member.astype(int) @ (column[:, None] == np.arange(n_codes))",
         },
-    ),
-    mistake(
-        "classes_in_order_of_appearance",
-        "Your classes match the order in which the labels first appear. They should be sorted.",
-        ordered_by("np.argsort(np.unique(y, return_index=True)[1])"),
-    ),
-    mistake(
-        "classes_sorted_as_text",
-        "Your classes match sorting the labels as text, which puts 10 before 9.",
-        ordered_by("np.argsort(classes.astype(str))"),
-    ),
-    mistake(
-        "classes_in_any_order",
-        "Your estimates are right, but your classes are not always sorted. A set, for one, has no order.",
-        # Every pick is a tie, so the diagnosis tries every order.
-        ordered_by("[*range(len(sizes))]; order = [order.pop(~np.argmax([0] * len(order))) for _ in sizes]"),
-    ),
-    mistake(
-        "classes_are_indices",
-        "Your `classes_` holds 0, 1, 2 and so on, whatever the labels are. It should hold the labels.",
-        {CLASSES: "self.classes_ = np.arange(len(classes))"},
-    ),
-    mistake(
-        "tables_pile_up",
-        "After a second `fit`, `likelihoods_` still starts with the tables of the first. Where is the list "
-        "made?",
-        {RESET: "", "self.m = m": f"self.m = m{THEN}self.likelihoods_ = []"},
-    ),
-    mistake(
-        "second_fit_ignored",
-        "After a second `fit`, your model is still the one that the first made.",
-        {CLASSES: f"if hasattr(self, 'classes_'): return self{THEN}{CLASSES}"},
-    ),
-    mistake(
-        "counts_carried_over",
-        "After a second `fit`, your model matches one learnt from both sets of rows together. Where are the "
-        "counts reset?",
-        {
-            "self.m = m": f"self.m = m{THEN}self.rows, self.labels = [], []",
-            "classes, class_of_row, sizes =": f"self.rows += list(X); self.labels += list(y){THEN}"
-            f"X, y = np.array(self.rows), np.array(self.labels){THEN}classes, class_of_row, sizes =",
-        },
-    ),
-    # Whoever stores the model in another form also reads it in that form, so these edit the reading too.
-    mistake(
-        "tables_transposed",
-        "Your tables hold the right likelihoods, but as codes by classes. Each class should have a row.",
-        {"append(table)": "append(table.T)", ".T[codes]": "[codes]"},
-    ),
-    mistake(
-        "log_likelihoods_stored",
-        "Your tables hold the logs of the right likelihoods. Logs belong in a private attribute.",
-        {"append(table)": "append(np.log(table))", "np.log(likelihoods)": "likelihoods"},
-    ),
-    mistake(
-        "logs_stored",
-        "Your priors and tables hold the logs of the right values. Logs belong in private attributes.",
-        {
-            PRIORS: f"np.log({PRIORS})",
-            "append(table)": "append(np.log(table))",
-            "np.log(self.priors_)": "self.priors_",
-            "np.log(likelihoods)": "likelihoods",
-        },
-    ),
-    mistake(
-        "priors_in_a_dict",
-        "Your priors are right, but in a dict by label. `priors_` is a sequence in the order of `classes_`.",
-        {
-            PRIORS: f"dict(zip(classes.tolist(), {PRIORS}))",
-            "np.log(self.priors_)": "np.log(list(self.priors_.values()))",
-        },
-    ),
-    mistake(
-        "nothing_returned",
-        "Your model is right, but `fit` does not return it, so `NaiveBayes(...).fit(X, y).predict(X)` fails.",
-        {RETURN: ""},
     ),
 ]

@@ -2,6 +2,8 @@
 
 from grader.authoring import Mistake
 
+from ...shared.mistakes import DECIMALS, MAYBE, any_of
+
 FORMULAS = {
     "total_probability": "np.dot(likelihoods, priors)",
     "posterior": "np.multiply(prior, likelihood) / np.asarray(evidence)",
@@ -58,7 +60,7 @@ TOTAL_PROBABILITY = {
         "Your values match the sum without its first term. Check where your loop starts.",
     ),
     "two_hypotheses": (
-        "likelihoods[0] * priors[0] + likelihoods[1] * priors[1]",
+        f"np.dot(likelihoods[:2], priors[:2] if {MAYBE} else priors[[0, 1]])",
         "Your values match the sum of the first two terms. There may be any number of hypotheses.",
     ),
     "hypothesis_and_complement": (
@@ -74,9 +76,17 @@ TOTAL_PROBABILITY = {
         "Your values match P(D) divided by the sum of the likelihoods. Likelihoods under different "
         "hypotheses need not sum to 1.",
     ),
+    "terms_added": (
+        "np.sum(np.add(likelihoods, priors))",
+        "Your values match adding each prior to its likelihood. The two multiply.",
+    ),
+    "pairs_reversed": (
+        "np.dot(likelihoods[::-1], priors)",
+        "Your values match pairing the priors with the likelihoods in reverse order.",
+    ),
     "total_rounded": (
-        "np.round(np.dot(likelihoods, priors), 4)",
-        "Your values match P(D) rounded to four decimals, which spoils a small probability.",
+        f"np.round(np.dot(likelihoods, priors), {DECIMALS})",
+        "Your values match P(D) rounded to a few decimals, which spoils a small probability.",
     ),
 }
 
@@ -115,9 +125,23 @@ POSTERIOR = {
         "Your values match working out P(D) as if P(D | not H) were 1 - P(D | H). It need not be, and "
         "P(D) is given.",
     ),
+    "likelihood_left_out": (
+        "prior / evidence",
+        "Your values match P(H) / P(D), with no likelihood.",
+    ),
+    "prior_added": (
+        "(prior + likelihood) / evidence",
+        "Your values match adding the prior to the likelihood. The two multiply.",
+    ),
+    "evidence_guarded": (
+        f"prior * likelihood / {any_of('np.add', 'np.maximum')}"
+        f"(evidence, {any_of(1e-3, 1e-2, 1e-4, 1e-5, 1e-6)})",
+        "Your values match a guard that raises P(D), which shows when P(D) is small. It is above 0, so it "
+        "needs none.",
+    ),
     "posterior_rounded": (
-        "np.round(prior * likelihood / evidence, 4)",
-        "Your values match the posterior rounded to four decimals, which spoils a small probability.",
+        f"np.round(prior * likelihood / evidence, {DECIMALS})",
+        "Your values match the posterior rounded to a few decimals, which spoils a small probability.",
     ),
 }
 
@@ -190,9 +214,33 @@ M_ESTIMATE = {
         "Your values match the m-estimate, except that a count of 0 gives 0. That is the very case that "
         "smoothing is for.",
     ),
+    "zero_count_gives_prior": (
+        "np.where(count == 0, prior, (count + m * prior) / (total + m))",
+        "Your values match the m-estimate, except that a count of 0 gives the prior. The observations "
+        "without this outcome are evidence too.",
+    ),
+    "zero_total_gives_zero": (
+        "np.where(total == 0, 0.0, (count + m * prior) / (total + m))",
+        "Your values match the m-estimate, except that a total of 0 gives 0. With no observations, the m "
+        "imagined ones still count.",
+    ),
+    "zero_total_divides": (
+        "(count / total * total + m * prior) / (total + m)",
+        "Your code fails when the total is 0, and only then, as working out count / total does. The formula "
+        "divides by total + m alone.",
+    ),
+    "zero_m_gives_prior": (
+        "(count + m * prior) / (total + m) if m else prior",
+        "Your values match the m-estimate, except that m = 0 gives the prior. With no imagined "
+        "observations, only the real ones count.",
+    ),
+    "one_added_above": (
+        "(count + 1) / (total + m)",
+        "Your values match adding 1 to the count, whatever m and the prior are.",
+    ),
     "estimate_rounded": (
-        "np.round((count + m * prior) / (total + m), 4)",
-        "Your values match the estimate rounded to four decimals, which spoils a small probability.",
+        f"np.round((count + m * prior) / (total + m), {DECIMALS})",
+        "Your values match the estimate rounded to a few decimals, which spoils a small probability.",
     ),
 }
 

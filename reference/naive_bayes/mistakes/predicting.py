@@ -1,10 +1,12 @@
-"""Mistakes in NaiveBayes.predict_proba and NaiveBayes.predict."""
+"""Mistakes in NaiveBayes.predict_proba."""
 
 from functools import partial
 
 from grader.authoring import Mistake
 
-in_proba, in_predict = partial(Mistake, "predict_proba"), partial(Mistake, "predict")
+from ...shared.mistakes import DECIMALS, any_of
+
+in_proba = partial(Mistake, "predict_proba")
 
 PRIOR = "scores += np.log(self.priors_)"
 IF_PRIOR = "if use_prior:"
@@ -12,14 +14,12 @@ LOOP = "for j, codes in enumerate(np.transpose(X)):"
 FEATURE = "scores += np.log(likelihoods)"
 JOINT = "np.exp(scores - scores.max(axis=1, keepdims=True))"
 NORMALISED = "joint / joint.sum(axis=1, keepdims=True)"
-ROWS = "rows = self.predict_proba(X, use_prior)"
-BEST = "np.argmax(row)"
-LABELS = "np.asarray(self.classes_)[best]"
-# For a predict that works out scores of its own.
+# For code that works out scores of its own.
 FACTORS = "np.array([np.asarray(self.likelihoods_[j]).T[codes] for j, codes in enumerate(np.transpose(X))])"
 WEIGHTS = "(np.asarray(self.priors_) if use_prior else np.ones(len(self.classes_)))"
+BASE_RATIO = any_of("1 / np.log(2)", "np.log(2)", "1 / np.log(10)")
 
-IN_PREDICTING = [
+IN_PROBABILITIES = [
     in_proba(
         "prior_never_used",
         "Your probabilities match the likelihoods alone, even when `use_prior` is true.",
@@ -52,6 +52,18 @@ IN_PREDICTING = [
         {PRIOR: "scores += self.priors_"},
     ),
     in_proba(
+        "prior_in_another_base",
+        "Your probabilities match taking the prior's logarithm to one base and the likelihoods' to another. "
+        "The two must agree.",
+        {PRIOR: f"{PRIOR} * {BASE_RATIO}"},
+    ),
+    in_proba(
+        "prior_divided",
+        "Your probabilities match dividing by the prior, which favours rare classes. Check the sign of its "
+        "logarithm.",
+        {PRIOR: "scores -= np.log(self.priors_)"},
+    ),
+    in_proba(
         "likelihoods_not_logged",
         "Your probabilities match adding the likelihoods themselves to the log of the prior. They need "
         "their logarithms too.",
@@ -70,8 +82,8 @@ IN_PREDICTING = [
     ),
     in_proba(
         "log_bases_mixed",
-        "Your probabilities match taking logs to base 2 and undoing them with e. The two bases must agree.",
-        {JOINT: f"{JOINT} ** (1 / np.log(2))"},
+        "Your probabilities match taking logs to one base and undoing them with another. The two must agree.",
+        {JOINT: f"{JOINT} ** {BASE_RATIO}"},
     ),
     in_proba(
         "logs_normalised",
@@ -136,6 +148,20 @@ IN_PREDICTING = [
         {LOOP: "for j, codes in list(enumerate(np.transpose(X)))[:-1]:"},
     ),
     in_proba(
+        "first_feature_missing",
+        "Your probabilities match leaving out the first feature. Check where your loop starts.",
+        {LOOP: "for j, codes in list(enumerate(np.transpose(X)))[1:]:"},
+    ),
+    in_proba(
+        "scores_run_on",
+        "Your first row is right, but later ones match scores that carry over from the rows before. Start "
+        "each row afresh, and from a copy of `priors_`.",
+        {
+            FEATURE: "scores += np.log(likelihoods).cumsum(axis=0) if j < carried else np.log(likelihoods)",
+            LOOP: f"carried = {any_of('len(X[0])', 'len(X[0]) * use_prior', 'use_prior')}\n        {LOOP}",
+        },
+    ),
+    in_proba(
         "codes_shifted",
         "Your probabilities match looking up each code one column too early. Codes start at 0.",
         {".T[codes]": ".T[codes - 1]"},
@@ -181,14 +207,18 @@ IN_PREDICTING = [
     ),
     in_proba(
         "guard_too_large",
-        "Your probabilities match adding 0.001 to each likelihood. Smoothed estimates are never 0, so they "
-        "need no such guard.",
-        {FEATURE: "scores += np.log(likelihoods + 1e-3)"},
+        "Your probabilities match raising each likelihood by a guard. Smoothed estimates are never 0, so "
+        "they need no such guard.",
+        {
+            LOOP: f"guard = {any_of(1e-3, 1e-2, 1e-4)}; raised = {any_of('np.add', 'np.maximum')}"
+            f"\n        {LOOP}",
+            FEATURE: "scores += np.log(raised(likelihoods, guard))",
+        },
     ),
     in_proba(
         "probabilities_rounded",
-        "Your probabilities match the right ones rounded to two decimals, which spoils the small ones.",
-        {NORMALISED: f"np.round({NORMALISED}, 2)"},
+        "Your probabilities match the right ones rounded to a few decimals, which spoils the small ones.",
+        {NORMALISED: f"np.round({NORMALISED}, {DECIMALS})"},
     ),
     in_proba(
         "only_two_columns",
@@ -204,77 +234,5 @@ IN_PREDICTING = [
         "single_row_flattened",
         "Your answer loses an axis when there is one row or one class. It should always be rows by classes.",
         {NORMALISED: f"np.squeeze({NORMALISED})"},
-    ),
-    in_predict(
-        "index_for_label",
-        "Your answers match the position of the best class in `classes_`, not its label.",
-        {LABELS: "np.array(best)"},
-    ),
-    in_predict(
-        "flag_not_passed_on",
-        "Your labels match maximum a posteriori even when `use_prior` is false. Is the argument passed on?",
-        {ROWS: "rows = self.predict_proba(X, True)"},
-    ),
-    in_predict(
-        "always_maximum_likelihood",
-        "Your labels match maximum likelihood even when `use_prior` is true.",
-        {ROWS: "rows = self.predict_proba(X, False)"},
-    ),
-    in_predict(
-        "flag_reversed",
-        "Your labels match using the prior when `use_prior` is false, and leaving it out when it is true.",
-        {ROWS: "rows = self.predict_proba(X, not use_prior)"},
-    ),
-    in_predict(
-        "prior_applied_again",
-        "Your labels match counting the prior twice. `predict_proba` has applied it already.",
-        {ROWS: f"{ROWS} * {WEIGHTS}"},
-    ),
-    in_predict(
-        "least_probable",
-        "Your labels match the least probable class of each row.",
-        {BEST: "np.argmin(row)"},
-    ),
-    in_predict(
-        "probability_for_label",
-        "Your answers match the highest probability of each row, not the label that has it.",
-        {LABELS: "np.max(rows, axis=1)"},
-    ),
-    in_predict(
-        "first_two_classes",
-        "Your labels match the better of the first two classes. There may be more.",
-        {BEST: "np.argmax(row[:2])"},
-    ),
-    in_predict(
-        "compared_with_a_half",
-        "Your labels match choosing the second class if its probability passes 1/2, and otherwise the first. "
-        "That works only for two classes.",
-        {BEST: "int(row[1] > 0.5)"},
-    ),
-    in_predict(
-        "products_underflow",
-        "Your labels are right until there are many features, and then the same for every row, as when each "
-        "class's plain product underflows to 0.",
-        {
-            ROWS: f"rows = {WEIGHTS} * {FACTORS}.prod(axis=0)",
-            # Rows of zeros share one tie-break, which leaves few enough ways for the diagnosis to try.
-            "for row in rows]": "for row in rows] if rows.any() else [np.argmax(rows[0])] * len(rows)",
-        },
-    ),
-    in_predict(
-        "rounded_before_comparing",
-        "Your labels are right except where the lead is under 0.01, as if probabilities were rounded before "
-        "being compared.",
-        {BEST: "np.argmax(np.round(row, 2))"},
-    ),
-    in_predict(
-        "labels_in_a_column",
-        "Your labels are right, but each is in a row of its own. The answer should be 1-D.",
-        {LABELS: f"{LABELS}[:, None]"},
-    ),
-    in_predict(
-        "labels_cut_short",
-        "Your text labels are cut to their first letter, as in a NumPy array made with `dtype=str`.",
-        {LABELS: f"{LABELS}.astype('U1') if isinstance(self.classes_[0], str) else {LABELS}"},
     ),
 ]

@@ -131,7 +131,7 @@ m_estimate.check(
 )
 m_estimate.check(
     "edges",
-    "A count may be 0 or the whole total, and a prior may be 0 or 1.",
+    "A count may be 0 or the whole total, a total may be 0, and a prior may be 0 or 1.",
     calls(
         "count total prior m",
         (4, 4, 0.5, 2),
@@ -140,6 +140,8 @@ m_estimate.check(
         (1, 4, 0.0, 4),
         (1, 4, 1.0, 2),
         (0, 2000, 0.25, 1),
+        (0, 0, 0.25, 2),
+        (0, 0, 0.6, 1),
     ),
     weak=True,
 )
