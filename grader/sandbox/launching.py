@@ -45,11 +45,14 @@ class Launcher(Protocol):
 
 
 def python_command(module: str, call: str) -> list[str]:
-    """A fresh interpreter that finds this one's packages, but never prefers them to the library."""
-    paths = [str(Path(grader.__file__).resolve().parents[1]), *filter(os.path.isabs, sys.path)]
-    code = (
-        f"import sys; sys.path += {paths!r}; import {module}; sys.dont_write_bytecode = True; {module}.{call}"
-    )
+    """A fresh interpreter with this very harness. It finds our other packages too, after the library."""
+    home = str(Path(grader.__file__).resolve().parents[1])
+    code = f"""import sys
+sys.path.insert(0, {home!r}); import grader; del sys.path[0]
+sys.path += {list(filter(os.path.isabs, sys.path))!r}
+import {module}
+sys.dont_write_bytecode = True
+{module}.{call}"""
     return [sys.executable, "-P", "-X", "utf8", "-c", code]
 
 
