@@ -50,13 +50,15 @@ class _Model(NamedTuple):
 
 
 def _allow_for_model(examiner: Examiner, task: TaskConfig, run: CheckRun, model: _Model) -> None:
+    if not model.has_failed:
+        return
     method = task.target.rpartition(".")[2]
 
     def reconsidered(case: StoredCase, outcome: Outcome) -> Verdict:
-        if model.has_wrong_values:
-            return examiner.on_own_model(task.id, run.check, case, outcome)
+        verdict = examiner.on_own_model(task.id, run.check, case, outcome)
         arose_elsewhere = outcome.fault and all(frame.function != method for frame in outcome.fault.frames)
-        return Verdict.UNTESTABLE if model.has_failed and arose_elsewhere else Verdict.WRONG
+        is_excused = model.has_wrong_values or arose_elsewhere
+        return Verdict.WRONG if verdict is Verdict.UNTESTABLE and not is_excused else verdict
 
     try:
         run.verdicts = [
