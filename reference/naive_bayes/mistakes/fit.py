@@ -4,13 +4,10 @@ from functools import partial
 
 from grader.authoring import Mistake
 
-from ...shared.mistakes import MAYBE
-
 mistake = partial(Mistake, "fit")
 
 CLASSES = "self.classes_ = classes"
 PRIORS = "m_estimate(sizes, len(y), 1 / len(classes), self.m)"
-RESET = "self.likelihoods_: list[Array] = []"
 N_CODES = "n_codes = self.n_values[j]"
 COUNT = "np.add.at(counts, (class_of_row, column), 1)"
 TABLE = "m_estimate(counts, sizes[:, None], 1 / n_codes, self.m)"
@@ -245,21 +242,6 @@ IN_FIT = [
         "Your likelihoods match counts that carry over from one class to the next. Each class starts from "
         "zero.",
         {COUNT: f"{COUNT}; counts = counts.cumsum(axis=0)"},
-    ),
-    mistake(
-        "classes_pooled",
-        "Your likelihoods match counting each code over all the classes. Are the rows picked by class, and "
-        "has each class a list of its own?",
-        {
-            COUNT: f"{COUNT}; counts[:] = counts.sum(axis=0)",
-            RESET: f"{RESET}{THEN}if {MAYBE}: sizes = np.full(len(classes), len(y))",
-        },
-    ),
-    mistake(
-        "one_row_for_all_classes",
-        "Every row of your tables matches that of the last class. Are the rows one list, as `[row] * n` "
-        "makes them?",
-        {TABLE: f"{TABLE}[[-1] * len(classes)]"},
     ),
     mistake(
         "counts_overflow",

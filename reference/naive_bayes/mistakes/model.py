@@ -1,7 +1,8 @@
 """Mistakes in how NaiveBayes.fit orders, stores and forgets its model."""
 
-from .fit import CLASSES, PRIORS, RESET, THEN, mistake
+from .fit import CLASSES, PRIORS, THEN, mistake
 
+RESET = "self.likelihoods_: list[Array] = []"
 RETURN = "        return self\n"
 
 
