@@ -13,8 +13,9 @@ import numpy as np
 
 from grader.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
+from grader.grading.cores import available_cores
 from grader.grading.grader import Grader
-from grader.grading.pool import Failed, Pool, available_cores
+from grader.grading.pool import Failed, Pool
 from grader.report.outline import outline
 from grader.result import Result
 from grader.sandbox.opening import settings_for

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.probing.messages import Probe
+from grader.probing.messages import Probe, bytecode_of
 
 UNCHANGED = "arguments_unchanged"  # the check that every task with an array or list argument gets for free
 
@@ -62,4 +62,4 @@ class Bank(Struct, kw_only=True):
     tasks: dict[str, StoredTask]
 
     def probe(self, task: StoredTask, name: str | None) -> Probe:
-        return Probe(name, self.probes) if name else Probe(task.target, None, task.parameters)
+        return Probe(name, bytecode_of(self.probes)) if name else Probe(task.target, None, task.parameters)

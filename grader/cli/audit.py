@@ -39,7 +39,7 @@ def audit(
     """Test whether the course's checks are sound."""
     from grader.audit.auditing import PARTS, Audit
     from grader.course.location import open_instructors_course
-    from grader.grading.pool import available_cores
+    from grader.grading.cores import available_cores
     from grader.sandbox.opening import settings_for
 
     course = open_instructors_course(course_path, only)

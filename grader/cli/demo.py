@@ -21,7 +21,7 @@ def demo(out: Path, only: tuple[str, ...]) -> None:
     from grader.classrun.run import ClassRun
     from grader.course.config import LatePolicy
     from grader.course.location import builtin_root, open_course
-    from grader.grading.pool import available_cores
+    from grader.grading.cores import available_cores
     from grader.sandbox.opening import can_confine
 
     course = open_course(builtin_root(), only)

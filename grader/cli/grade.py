@@ -38,7 +38,7 @@ def grade(
     """Grade a class from a folder, a zip or an LMS download."""
     from grader.classrun.run import ClassRun
     from grader.course.location import open_instructors_course
-    from grader.grading.pool import available_cores
+    from grader.grading.cores import available_cores
 
     course = open_instructors_course(course_path, only)
     run_and_report(

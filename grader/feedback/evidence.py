@@ -18,7 +18,7 @@ from grader.result import Failure
 
 def failure_of(examiner: Examiner, task: str, miss: Miss) -> Failure:
     check, case, outcome = miss
-    code = reproduction(examiner.assignment.id, examiner.probe(task, check), case.arguments)
+    code = reproduction(examiner, task, check, case)
     accepted = examiner.patterns.get(case) or (decode_pattern(case.accepted) if case.accepted else None)
     expected = show(judged_part(wire.decode_answer(case.answer), accepted)) if accepted else None
     if fault := outcome.fault:
@@ -62,7 +62,7 @@ def change_of(examiner: Examiner, task: str, miss: Miss) -> Failure:
     return Failure(
         kind="changed_arguments",
         message=f"The call changed its argument `{name}`, which still belongs to the caller.",
-        code=reproduction(examiner.assignment.id, examiner.probe(task, check), case.arguments, watch=name),
+        code=reproduction(examiner, task, check, case, watch=name),
     )
 
 

@@ -11,7 +11,7 @@ from grader.data.figures import Figure
 from grader.data.plain import Plain
 from grader.judge.examiner import Examiner, read_answer
 from grader.probing.calls import bind, put_case
-from grader.probing.messages import Probe
+from grader.probing.messages import Probe, bytecode_of
 from grader.sandbox.channel import Budget
 from grader.sandbox.runner import Runner
 
@@ -35,7 +35,7 @@ def _prepared(examiner: Examiner, index: int) -> tuple[Probe, bytes, Plain]:
     picture = examiner.code.pictures[index]
     with examiner.code.blaming_the_author():
         source = (examiner.code.folder / "picture_probes.py").read_text(encoding="utf-8-sig")
-        probe, arguments = Probe(picture.probe.__name__, source), wire.encode(dict(picture.case))
+        probe, arguments = Probe(picture.probe.__name__, bytecode_of(source)), wire.encode(dict(picture.case))
         solved = put_case(bind(probe, examiner.code.solution), arguments, examiner.assignment.given)
     return probe, arguments, wire.decode_answer(solved.answer)
 

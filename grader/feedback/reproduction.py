@@ -4,25 +4,32 @@ import ast
 import functools
 import textwrap
 
+from grader.bank.model import StoredCase, StoredCheck
 from grader.course.slicing import find_function, names_used, statements_for
 from grader.data import wire
 from grader.data.show import source_of
+from grader.judge.examiner import Examiner
 from grader.probing.calls import split_arguments
 from grader.probing.messages import Probe
 
 MAX_CHARACTERS = 100_000
 
 
-def reproduction(module: str, probe: Probe, arguments: bytes, *, watch: str | None = None) -> str:
+def reproduction(
+    examiner: Examiner, task: str, check: StoredCheck, case: StoredCase, *, watch: str | None = None
+) -> str:
     """It prints the answer or, with `watch`, that argument after the call."""
-    case = wire.decode_case(arguments)
-    assignments = [f"{name} = {source_of(value, len(name) + 3)}" for name, value in case.items()]
-    if probe.source is None:
-        positional, keywords = split_arguments(wire.Case({name: name for name in case}), probe.parameters)
+    module, probe = examiner.assignment.id, examiner.probe(task, check)
+    arguments = wire.decode_case(case.arguments)
+    assignments = [f"{name} = {source_of(value, len(name) + 3)}" for name, value in arguments.items()]
+    if probe.bytecode is None:
+        positional, keywords = split_arguments(
+            wire.Case({name: name for name in arguments}), probe.parameters
+        )
         imports, definitions, steps = [f"from {module} import {probe.name}"], "", ""
         answer = f"{probe.name}({', '.join([*positional, *(f'{name}={name}' for name in keywords)])})"
     else:
-        imports, definitions, steps, answer = _parts(module, probe, tuple(case))
+        imports, definitions, steps, answer = _parts(module, examiner.bank.probes, probe, tuple(arguments))
     ending = f"print({answer})" if watch is None else f"{answer}\nprint({watch})"
     body = "\n".join(filter(None, [*assignments, steps, ending]))
     imports = list(dict.fromkeys(["import numpy as np"] * ("np." in body) + imports))
@@ -31,10 +38,9 @@ def reproduction(module: str, probe: Probe, arguments: bytes, *, watch: str | No
 
 
 @functools.cache
-def _parts(module: str, probe: Probe, given: tuple[str, ...]) -> tuple[list[str], str, str, str]:
+def _parts(module: str, probes: str, probe: Probe, given: tuple[str, ...]) -> tuple[list[str], str, str, str]:
     """The imports, definitions, steps and final expression of a probe."""
-    assert probe.source is not None
-    tree = ast.parse(probe.source)
+    tree = ast.parse(probes)
     function = find_function(tree, probe.name)
     assert function
     student, *parameters = function.args.args

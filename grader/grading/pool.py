@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from grader.bank.model import Bank
 from grader.course.location import Course
 from grader.errors import GraderError, UsageError
+from grader.grading.cores import available_cores, take_turns_on_core
 from grader.grading.grader import Grader
 from grader.sandbox.opening import open_launcher, prove_confinement
 from grader.sandbox.settings import Settings
@@ -32,10 +33,6 @@ class Failed:
     reason: str
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 @dataclass
 class Pool:
     course: Course
@@ -50,6 +47,9 @@ class Pool:
         waiting = deque((item, 1) for item in items)
         busy: dict[Any, tuple[Item, int]] = {}
         processes = []
+        # A worker is held to a core only if every core has one: else two runs might crowd the same few.
+        free_cores = list(range(self.size)) if len(waiting) >= self.size == available_cores() else []
+        cores: dict[Any, int | None] = {}
 
         def hand_out(pipe: Any) -> None:
             busy[pipe] = waiting.popleft()
@@ -61,7 +61,9 @@ class Pool:
             while waiting or busy:
                 while waiting and len(busy) < self.size:
                     pipe, theirs = context.Pipe()
-                    processes.append(context.Process(target=_work, args=(self, job, theirs), daemon=True))  # type: ignore[attr-defined]
+                    cores[pipe] = free_cores.pop() if free_cores else None
+                    arguments = (self, job, theirs, cores[pipe])
+                    processes.append(context.Process(target=_work, args=arguments, daemon=True))  # type: ignore[attr-defined]
                     processes[-1].start()
                     theirs.close()
                     hand_out(pipe)
@@ -72,6 +74,8 @@ class Pool:
                         hand_out(ready)
                     else:
                         _dismiss(ready)
+                        if (core := cores.pop(ready)) is not None:
+                            free_cores.append(core)
                     if isinstance(done, Failed) and attempt < ATTEMPTS:
                         waiting.appendleft((item, attempt + 1))
                     else:
@@ -98,7 +102,9 @@ def _dismiss(pipe: Any) -> None:
         pipe.send(None)
 
 
-def _work(pool: Pool, job: Callable[[Grader, Any], Any], pipe: Connection) -> None:
+def _work(pool: Pool, job: Callable[[Grader, Any], Any], pipe: Connection, core: int | None) -> None:
+    if core is not None:
+        take_turns_on_core(core)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     threading.Thread(target=_exit_with_parent, daemon=True).start()

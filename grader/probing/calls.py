@@ -1,6 +1,7 @@
 """Putting one case to a module."""
 
 import functools
+import marshal
 import re
 import sys
 import traceback
@@ -15,6 +16,8 @@ from grader.result import Frame
 
 MAX_FRAMES = 8
 MAX_MESSAGE = 600
+_SCRATCH_FOLDER = re.compile(r"""(?<![^\s'"])[^\s'"]*ml-grader-\w+""")
+_ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
 
 Call = Callable[[wire.Case], Any]
 
@@ -32,8 +35,8 @@ def module_from(source: str | types.CodeType, name: str, **preset: Any) -> types
 
 
 @functools.cache
-def _probes(source: str) -> types.ModuleType:
-    return module_from(source, "probes")
+def _probes(bytecode: bytes) -> types.ModuleType:
+    return module_from(marshal.loads(bytecode), "probes")
 
 
 def split_arguments(case: wire.Case, parameters: Iterable[str]) -> tuple[list[Any], dict[str, Any]]:
@@ -48,8 +51,8 @@ def split_arguments(case: wire.Case, parameters: Iterable[str]) -> tuple[list[An
 
 
 def bind(probe: Probe, module: types.ModuleType) -> Call:
-    if probe.source is not None:
-        function = getattr(_probes(probe.source), probe.name)
+    if probe.bytecode is not None:
+        function = getattr(_probes(probe.bytecode), probe.name)
         return lambda case: function(module, **case)
 
     def call_directly(case: wire.Case) -> Any:
@@ -74,8 +77,8 @@ def put_case(call: Call, arguments: bytes, given: Collection[str]) -> Outcome:
 def steady(text: str, limit: int = MAX_MESSAGE) -> str:
     """Text that can be sent, and that is the same on every run: no address, no scratch folder."""
     text = text[: 4 * limit].encode(errors="replace").decode()
-    text = re.sub(r"""(?<![^\s'"])[^\s'"]*ml-grader-\w+""", ".", text)
-    return re.sub(r"(?<= at 0x)[0-9a-fA-F]+", "...", text)[:limit]
+    text = _SCRATCH_FOLDER.sub(".", text)
+    return _ADDRESS.sub("...", text)[:limit]
 
 
 def own_frames(stack: Iterable[tuple[types.FrameType, int]], files: Collection[str]) -> list[Frame]:

@@ -1,5 +1,7 @@
 """What the grader and the student's process say to each other, each message behind a four-byte length."""
 
+import functools
+import marshal
 from typing import Literal
 
 from msgspec import Struct, msgpack
@@ -39,11 +41,16 @@ class Load(Message):
 
 
 class Probe(Struct, frozen=True):
-    """The function `name` of `source`; or, with no source, the student's own function of that name."""
+    """The function `name` of a module of probes; or, with none, the student's own function of that name."""
 
     name: str
-    source: str | None = None
+    bytecode: bytes | None = None  # so that no process spends time compiling it
     parameters: tuple[str, ...] = ()  # of the student's function, to pass arguments by position
+
+
+@functools.cache
+def bytecode_of(probes: str) -> bytes:
+    return marshal.dumps(compile(probes, "<probes>", "exec", dont_inherit=True))
 
 
 class Ask(Message):

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from grader.probing.repair import Problem, repair
 
 ON_IMPORT_ERROR = "__unavailable__"  # the loader defines it in every module
+_INDENTED_IMPORT = re.compile(r"^[ \t]+(from\s+[\w.]+[\s\\]+)?import\b", re.MULTILINE)
 
 
 @dataclass
@@ -41,7 +42,7 @@ def compile_program(content: bytes, file: str) -> Program:
 def _statements(source: str, file: str) -> list[tuple[ast.stmt, types.CodeType]]:
     nodes = [part for node in ast.parse(source, file).body for part in _one_name_each(node)]
     nodes = [part for node in nodes for part in (node, *_imports_left_undone(node))]
-    if re.search(r"^[ \t]+(import|from)\s", source, re.MULTILINE):
+    if _INDENTED_IMPORT.search(source):
         definitions = ast.FunctionDef | ast.ClassDef
         nodes = [_ForgiveImports().visit(node) if isinstance(node, definitions) else node for node in nodes]
     return [(node, _compile(node, file)) for node in nodes]

@@ -32,7 +32,8 @@ class Landlock:
 
     def __init__(self, settings: Settings, abi: int) -> None:
         self.name = f"landlock (ABI {abi})"
-        self.abi = abi
+        self.files, self.net = landlockpy.fs_for_abi(abi), landlockpy.net_for_abi(abi)
+        self.scope = landlockpy.scope_for_abi(abi)
         self.folders = readable.python_folders(settings.allowed) + readable.native_folders()
         self.shared = self.ruleset(Path(settings.folder))
         for folder in filter(Path.is_dir, self.folders):
@@ -42,11 +43,7 @@ class Landlock:
         self.grants = [(str(path), _READ if path.is_dir() else AccessFS.READ_FILE) for path in self.folders]
 
     def ruleset(self, writable: Path) -> landlockpy.Ruleset:
-        rules = landlockpy.Ruleset(
-            handled_fs=landlockpy.fs_for_abi(self.abi),
-            handled_net=landlockpy.net_for_abi(self.abi),
-            scoped=landlockpy.scope_for_abi(self.abi),
-        )
+        rules = landlockpy.Ruleset(handled_fs=self.files, handled_net=self.net, scoped=self.scope)
         rules.allow_path(writable, _WRITE)
         rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
         return rules
@@ -117,14 +114,14 @@ class Confinement:
             self.files = Landlock(settings, abi)
         elif self.calls and os.geteuid() == 0:
             self.files = Jail(settings)
+        self.memory_in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 
     @property
     def layers(self) -> list[str]:
         return [self.files.name, "seccomp"] if self.files else []
 
     def enter(self, scratch: Path) -> None:
-        in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        _limit(resource.RLIMIT_AS, in_use + self.limits.memory_mb * 2**20)
+        _limit(resource.RLIMIT_AS, self.memory_in_use + self.limits.memory_mb * 2**20)
         _limit(resource.RLIMIT_FSIZE, self.limits.scratch_mb * 2**20)
         _limit(resource.RLIMIT_CORE, 0)
         if self.files:

@@ -89,7 +89,7 @@ class PublicChecks:
         try:
             outcome = self.put(task, check, case)
         except Exception as error:
-            code = reproduction(self.examiner.assignment.id, self.examiner.probe(task, check), case.arguments)
+            code = reproduction(self.examiner, task, check, case)
             error.add_note(f"\nRule: {check.rule}\n\n{code}")
             raise
         if self.examiner.verdict(task, check, case, outcome) is Verdict.WRONG:

@@ -58,7 +58,7 @@ def test_the_code_in_a_report_gives_the_answer_that_was_judged(builtin_grader, a
     for id, task in examiner.bank.tasks.items():
         for check in task.checks:
             case, printed = check.cases[0], []
-            code = reproduction(assignment.id, examiner.probe(id, check), case.arguments)
+            code = reproduction(examiner, id, check, case)
             exec(code, {"print": printed.append, "__name__": "builtins"})
             assert [to_plain(value, assignment.given) for value in printed] == [
                 wire.decode_answer(case.answer)
