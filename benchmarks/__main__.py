@@ -17,7 +17,14 @@ PARTS = ("course", "timeouts", "function", "commands", "scale", "hostile")
     "--sample", default=20, show_default=True, help="How many students the slower tools are timed on."
 )
 @click.option("--scale-on", metavar="ASSIGNMENT", help="Run `scale` on one assignment, to save time.")
-def main(parts: tuple[str, ...], students: int, seed: int, sample: int, scale_on: str | None) -> None:
+@click.option(
+    "--held-out",
+    type=click.Path(exists=True, path_type=Path),
+    help="Make the class for `course` from these solutions.",
+)
+def main(
+    parts: tuple[str, ...], students: int, seed: int, sample: int, scale_on: str | None, held_out: Path | None
+) -> None:
     """Print the figures of docs/performance.md. Run it on an idle machine."""
     print(f"On {CORES} cores:\n\n| What | Measured | Target |\n| --- | --- | --- |")
     for part in parts or PARTS:
@@ -25,7 +32,7 @@ def main(parts: tuple[str, ...], students: int, seed: int, sample: int, scale_on
             folder = Path(name)
             match part:
                 case "course":
-                    whole_course.measure(folder, students, seed, sample)
+                    whole_course.measure(folder, students, seed, sample, held_out)
                 case "timeouts":
                     whole_course.measure_timeouts(folder)
                 case "function":

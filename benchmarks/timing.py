@@ -42,11 +42,15 @@ def median_seconds(run: Callable[[], Timed], times: int = 9) -> float:
 
 
 def seconds_each(run: Callable[[Item], object], items: Iterable[Item]) -> float:
-    """Wall time an item, with every core busy."""
-    listed, start = list(items), time.perf_counter()
+    """Wall time an item, with every core busy. A core that idles while the last one ends is not counted."""
+
+    def seconds(item: Item) -> float:
+        start = time.perf_counter()
+        run(item)
+        return time.perf_counter() - start
+
     with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(run, listed))
-    return (time.perf_counter() - start) / len(listed)
+        return statistics.mean(pool.map(seconds, items)) / CORES
 
 
 def write_files(folder: Path, files: Mapping[str, str]) -> Path:

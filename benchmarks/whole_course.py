@@ -1,10 +1,12 @@
 """The built-in course on a class of distinct submissions in mixed styles."""
 
 import json
+import random
 import shutil
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -18,10 +20,25 @@ from grader.course.location import builtin_root, open_course
 COURSE = open_course(builtin_root())
 
 
-def make_class(folder: Path, size: int, seed: int, mistaken_share: float) -> Path:
-    for number, work in enumerate(example_work(COURSE, size, seed, mistaken_share)):
+def make_class(
+    folder: Path, size: int, seed: int, mistaken_share: float, held_out: Path | None = None
+) -> Path:
+    source = partial(held_out_work, held_out) if held_out else partial(example_work, COURSE)
+    for number, work in enumerate(source(size, seed, mistaken_share)):
         write_files(folder / f"s{number:04}", work)
     return folder
+
+
+def held_out_work(folder: Path, size: int, seed: int, mistaken_share: float) -> Iterator[dict[str, str]]:
+    """From a folder laid out for `benchmarks.held_out`, with every mistake as likely as the next."""
+    chance = random.Random(seed)
+    for number in range(size):
+        paths = [chance.choice(sorted(styles.glob("*.py"))) for styles in sorted(folder.glob("right/*"))]
+        if int((number + 1) * mistaken_share) > int(number * mistaken_share):
+            paths.append(chance.choice(sorted(folder.glob("wrong/*/*.py"))))
+        yield {
+            f"{path.parent.name}.py": f"{path.read_text(encoding='utf-8')}\n# {number}\n" for path in paths
+        }
 
 
 def grade(download: Path, *options: object, course: Path = COURSE.root, out: Path | None = None) -> Timed:
@@ -29,9 +46,9 @@ def grade(download: Path, *options: object, course: Path = COURSE.root, out: Pat
     return timed(GRADER, "grade", download, "--out", out, "--course", course, *options)
 
 
-def measure(folder: Path, size: int, seed: int, sample: int) -> None:
+def measure(folder: Path, size: int, seed: int, sample: int, held_out: Path | None) -> None:
     banks = open_banks(COURSE)
-    mixed = make_class(folder / "mixed", size, seed, 0.6)
+    mixed = make_class(folder / "mixed", size, seed, 0.6, held_out)
     ours = grade(mixed).seconds
     students = sorted(mixed.iterdir())
     report(f"a class of {size}, 60% with a mistake", f"{ours:.1f} s")
@@ -55,7 +72,7 @@ def measure(folder: Path, size: int, seed: int, sample: int) -> None:
         floor = sum(pool.map(partial(seconds_in_calls, banks), students)) / CORES
     report("time against the bare calls", f"{ours / floor:.2f}x ({floor:.1f} s)", "at most 2x")
 
-    correct = grade(make_class(folder / "correct", size, seed, 0)).seconds
+    correct = grade(make_class(folder / "correct", size, seed, 0, held_out)).seconds
     report(
         "time against a class with no mistakes", f"{ours / correct:.2f}x ({correct:.1f} s)", "at most 1.5x"
     )
