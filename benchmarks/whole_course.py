@@ -47,6 +47,7 @@ def grade(download: Path, *options: object, course: Path = COURSE.root, out: Pat
 
 
 def measure(folder: Path, size: int, seed: int, sample: int, held_out: Path | None) -> None:
+    timed(GRADER, "release", "--out", folder / "kit", "--course", COURSE.root)  # as before any real class
     banks = open_banks(COURSE)
     mixed = make_class(folder / "mixed", size, seed, 0.6, held_out)
     ours = grade(mixed).seconds

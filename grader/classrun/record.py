@@ -6,15 +6,14 @@ from typing import Literal
 from msgspec import MsgspecError, Raw, Struct, json, msgpack
 from msgspec.structs import astuple
 
-import grader
 from grader.bank.model import Bank
 from grader.bank.store import folder_digest
 from grader.course.config import AssignmentConfig
 from grader.course.location import Course
 from grader.files import digest, write_whole
 from grader.gradebook import Row
-from grader.grading.grader import VERSIONS
 from grader.report.summary import StudentSummary
+from grader.software import software_digest
 
 
 class Basis(Struct, frozen=True):
@@ -74,9 +73,7 @@ def read_record(path: Path) -> Record:
 
 def course_bases(course: Course, banks: dict[str, Bank], *, confine: bool) -> dict[str, Basis]:
     """For each assignment, with `files` still to be filled in."""
-    package, config = Path(grader.__file__).parent, course.config
-    sources = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".html", ".css", ".js"))
-    software = digest([json.encode(VERSIONS), *(path.read_bytes() for path in sources)])
+    config = course.config
 
     def basis(assignment: AssignmentConfig) -> Basis:
         checks = digest([banks[assignment.id].digest, folder_digest(course, assignment)])
@@ -89,6 +86,6 @@ def course_bases(course: Course, banks: dict[str, Bank], *, confine: bool) -> di
             links,
             confine,
         )
-        return Basis("", checks, digest([json.encode(rules)]), software)
+        return Basis("", checks, digest([json.encode(rules)]), software_digest())
 
     return {assignment.id: basis(assignment) for assignment in course.assignments}

@@ -54,6 +54,11 @@ class _Converter:
             raise TooLarge
         if kind is float or kind is bool or value is None:
             return value
+        if kind is np.ndarray:
+            return self.array(value)
+        if kind is str and len(value) <= MAX_TEXT and value.isascii():
+            self.budget -= len(value) // 8
+            return value
         if kind is int:
             return value if -(2**63) <= value < 2**64 else opaque("int", "too large")
         if kind is np.float64:

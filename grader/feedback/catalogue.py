@@ -1,4 +1,4 @@
-"""What each known mistake does on the public cases: worked out on demand, or read from a student's kit."""
+"""What each known mistake does on the public cases, worked out on demand."""
 
 import ast
 import contextlib
@@ -12,7 +12,7 @@ from typing import Protocol
 import numpy as np
 
 from grader.authoring.mistakes import Mistake
-from grader.bank.model import Expectation, StoredCheck, StoredMistake
+from grader.bank.model import Expectation, StoredCheck
 from grader.course.slicing import find_function
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
@@ -37,14 +37,6 @@ class KnownMistake(Protocol):
     def explanation(self) -> str: ...
 
     def expectation(self, check: StoredCheck, index: int) -> Expectation | None: ...
-
-
-class Recorded:
-    def __init__(self, stored: StoredMistake) -> None:
-        self.id, self.explanation, self.stored = stored.id, stored.explanation, stored
-
-    def expectation(self, check: StoredCheck, index: int) -> Expectation | None:
-        return self.stored.expectations[check.name][index]
 
 
 class Variant:
@@ -100,11 +92,8 @@ class Variant:
             return wire.encode(raised(type(error).__name__))
 
 
-@functools.cache
-def known_mistakes(examiner: Examiner, task: str) -> list[KnownMistake]:
+def variants(examiner: Examiner, task: str) -> list[Variant]:
     """The course's own entries first, then one for each optional argument that could be ignored."""
-    if examiner.course.is_kit:
-        return [Recorded(stored) for stored in examiner.bank.tasks[task].mistakes]
     listed = [Variant(examiner, mistake) for mistake in examiner.code.mistakes if mistake.task == task]
     return [*listed, *_ignored_arguments(examiner, task)]
 
@@ -116,15 +105,15 @@ def _ignored_arguments(examiner: Examiner, task: str) -> list[Variant]:
     config = examiner.assignment.task(task)
     tree = ast.parse(examiner.course.solution(examiner.assignment))
     owner = config.target.rpartition(".")[0]
-    variants = []
+    ignoring = []
     for target in [config.target, *([f"{owner}.__init__"] if owner and not config.needs else [])]:
         if function := find_function(tree, target):
             names = [parameter.arg for parameter in function.args.args]
             for name in names[len(names) - len(function.args.defaults) :]:
                 explanation = f"Your answers are those for the default `{name}`, whatever is passed."
                 mistake = Mistake(task, IGNORED + name, explanation, {})
-                variants.append(Variant(examiner, mistake, functools.partial(_ignore, target, names, name)))
-    return variants
+                ignoring.append(Variant(examiner, mistake, functools.partial(_ignore, target, names, name)))
+    return ignoring
 
 
 def _ignore(target: str, names: list[str], name: str, module: ModuleType) -> None:
@@ -142,11 +131,3 @@ def _ignore(target: str, names: list[str], name: str, module: ModuleType) -> Non
 def is_diagnostic(check: StoredCheck) -> bool:
     """A diagnosis is shown to the student, so it rests on public cases alone."""
     return not check.hidden and not check.is_law
-
-
-def record(mistake: KnownMistake, checks: list[StoredCheck]) -> StoredMistake:
-    expectations = {
-        check.name: [mistake.expectation(check, index) for index in range(len(check.cases))]
-        for check in filter(is_diagnostic, checks)
-    }
-    return StoredMistake(mistake.id, mistake.explanation, expectations)

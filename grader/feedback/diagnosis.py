@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from grader.data.pattern_codec import decode_pattern
 from grader.feedback import general
-from grader.feedback.catalogue import IGNORED, KnownMistake, known_mistakes
+from grader.feedback.catalogue import IGNORED, KnownMistake
+from grader.feedback.recordings import known_mistakes
 from grader.feedback.trials import Diagnosis, Trial
 from grader.judge.examiner import Examiner
 

@@ -1,11 +1,7 @@
 """Grading one submission: a function from course, bank and files to a result."""
 
-import platform
 from collections.abc import Collection, Mapping
 
-import numpy as np
-
-from grader import __version__
 from grader.bank.model import Bank
 from grader.course.location import Course
 from grader.grading.assignment import grade_assignment
@@ -13,9 +9,8 @@ from grader.judge.examiner import Examiner
 from grader.judge.scoring import award_points
 from grader.result import AssignmentResult, Provenance, Result
 from grader.sandbox.launching import Launcher
+from grader.software import VERSIONS
 from grader.submission import Submission
-
-VERSIONS = {"ml-grader": __version__, "python": platform.python_version(), "numpy": np.__version__}
 
 
 class Grader:

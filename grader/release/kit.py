@@ -17,7 +17,7 @@ from grader.release.folder import KitFolder
 from grader.release.handouts import handout_files
 from grader.release.harness import Harness
 from grader.release.leaks import refuse_leaks
-from grader.release.public_bank import public_bank
+from grader.release.public_bank import public_bank, record_mistakes
 from grader.release.public_code import public_code
 
 _MODULES = ("grader.__main__", "grader.cli.check", "grader.selfcheck.items")
@@ -38,6 +38,7 @@ def write_kit(course: Course, out: Path, announce: Callable[[str], None] = lambd
     folder = KitFolder(out)
     code = public_code(course)
     banks = open_banks(course, announce)
+    record_mistakes(course, banks)
     examiners = [Examiner(course, assignment, banks[assignment.id]) for assignment in course.assignments]
     files = _within(f"{KIT_HARNESS}/course", code) | {CONFIG_FILE: _config(course)}
     for examiner in examiners:

@@ -4,9 +4,28 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from grader.bank.model import Bank, StoredMistake, StoredTask
-from grader.feedback.catalogue import known_mistakes, record
+from grader.course.location import Course
+from grader.errors import GraderError
+from grader.feedback.recordings import record
 from grader.files import digest
+from grader.grading.cores import available_cores
+from grader.grading.grader import Grader
+from grader.grading.pool import Pool
 from grader.judge.examiner import Examiner
+from grader.sandbox.opening import settings_for
+
+
+def record_mistakes(course: Course, banks: dict[str, Bank]) -> None:
+    """On all cores, since this is most of a release's time."""
+    tasks = [(assignment.id, task.id) for assignment in course.assignments for task in assignment.tasks]
+    pool = Pool(course, banks, settings_for(course, confine=False), available_cores())  # no submission runs
+    for _, failure in pool.run(_record, tasks):
+        if failure:
+            raise GraderError(f"The known mistakes could not be run.\n{failure.reason}")
+
+
+def _record(grader: Grader, task: tuple[str, str]) -> None:
+    record(grader.examiners[task[0]], task[1])
 
 
 def public_bank(examiner: Examiner) -> Bank:
@@ -17,10 +36,8 @@ def public_bank(examiner: Examiner) -> Bank:
 
 
 def _public_task(examiner: Examiner, id: str, task: StoredTask) -> StoredTask:
-    with examiner.code.blaming_the_author(f"In the mistakes of {id}."):
-        recorded = [record(mistake, task.checks) for mistake in known_mistakes(examiner, id)]
     checks = [replace(check, cases=[]) if check.hidden else check for check in task.checks]
-    return replace(task, checks=checks, mistakes=list(filter(_shows_in_public, recorded)))
+    return replace(task, checks=checks, mistakes=list(filter(_shows_in_public, record(examiner, id))))
 
 
 def _shows_in_public(mistake: StoredMistake) -> bool:

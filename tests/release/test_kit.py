@@ -9,13 +9,15 @@ from msgspec.structs import replace
 from grader.bank.store import bank_path, open_banks, write_bank
 from grader.course.location import open_course
 from grader.errors import UsageError
+from grader.feedback.catalogue import Variant
+from grader.feedback.recordings import Recorded, known_mistakes
 from grader.grading.grader import Grader
 from grader.release.handouts import handout_files
 from grader.release.kit import write_kit
 from grader.release.public_code import public_code
 from grader.sandbox.opening import open_launcher, settings_for
 from tests.release.commands import edit
-from tests.toys import SOLUTION, copy_course, grade, source
+from tests.toys import SOLUTION, copy_course, grade, source, task
 
 MEDIAN = "sorted(range(len(values)), key=lambda at: values[at], reverse=True)[len(values) // 2]"
 
@@ -180,3 +182,22 @@ def test_a_broken_formula_is_reported_at_its_line(edited):
     course = edited(handout="$\\left( x$")
     with pytest.raises(UsageError, match=r"handout\.md, line 5"):
         handout_files(course, course.assignments[0])
+
+
+def test_grading_reuses_a_release_s_recorded_mistakes_until_they_change(toy_course, tmp_path):
+    course = open_course(copy_course(toy_course, tmp_path / "course"))
+    write_kit(course, tmp_path / "kit")
+
+    def diagnosed(course):
+        with open_launcher(settings_for(course, confine=True)) as launcher:
+            grader = Grader(course, open_banks(course), launcher)
+            result = grade(grader, source(largest="return int(np.argmin(values))"))
+        kinds = {type(mistake) for mistake in known_mistakes(grader.examiners["stats"], "largest")}
+        return task(result, "largest").diagnosis, kinds
+
+    assert diagnosed(course) == ("That is a smallest value.", {Recorded})
+    change = ("reference/stats/mistakes.py", "That is a smallest value.", "The other end.")
+    assert diagnosed(open_course(copy_course(course, tmp_path / "changed", change))) == (
+        "The other end.",
+        {Variant},
+    )
