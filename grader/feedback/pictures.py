@@ -9,6 +9,7 @@ from grader.authoring.judging import Untestable, Wrong
 from grader.data import wire
 from grader.data.figures import Figure
 from grader.data.plain import Plain
+from grader.judge.asking import SHORT_SHARE
 from grader.judge.examiner import Examiner, read_answer
 from grader.probing.calls import bind, put_case
 from grader.probing.messages import Probe, bytecode_of
@@ -18,9 +19,9 @@ from grader.sandbox.runner import Runner
 _REMEMBERED_BYTES = 50_000
 
 
-def draw_pictures(examiner: Examiner, runner: Runner, task: str) -> list[Figure]:
+def draw_pictures(examiner: Examiner, runner: Runner, task: str, *, is_suspect: bool) -> list[Figure]:
     figures: list[Figure] = []
-    seconds = examiner.course.config.limits.call_seconds
+    seconds = examiner.course.config.limits.call_seconds * (SHORT_SHARE if is_suspect else 1)
     for index, picture in enumerate(examiner.code.pictures):
         if picture.task == task:
             probe, arguments, _ = _prepared(examiner, index)

@@ -34,10 +34,11 @@ def grade_assignment(
 
         for run in attempted:
             run_task(examiner, runner, run, hidden=False)
+        is_suspect = any(run.timed_out for run in attempted)  # a picture may call any task
         for run in attempted:
             if not any(check.fatal_fault for other in (run, *run.upstream) for check in other.checks):
                 with _noting_errors(feedback_errors, run.task.id):
-                    figures[run.task.id] = draw_pictures(examiner, runner, run.task.id)
+                    figures[run.task.id] = draw_pictures(examiner, runner, run.task.id, is_suspect=is_suspect)
 
         runner.restart()
         for run in attempted:

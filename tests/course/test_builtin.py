@@ -1,14 +1,21 @@
 """The built-in course, through the whole harness."""
 
+import dataclasses
+
 import pytest
+from msgspec.structs import replace
 
 from grader.audit.auditing import Audit
 from grader.bank.store import open_banks
+from grader.classrun.examples import with_body
 from grader.course.location import builtin_root, open_course
 from grader.course.stubs import make_stub
 from grader.data import wire
 from grader.feedback.reproduction import reproduction
+from grader.grading.grader import Grader
 from grader.sandbox.opening import settings_for
+from grader.sandbox.runner import Runner
+from grader.submission import Submission
 from tests.toys import SOLUTION
 
 COURSE = open_course(builtin_root())
@@ -63,3 +70,26 @@ def test_the_code_in_a_report_gives_the_answer_that_was_judged(builtin_grader, a
             assert [to_plain(value, assignment.given) for value in printed] == [
                 wire.decode_answer(case.answer)
             ], code
+
+
+def test_an_endless_helper_costs_one_whole_limit_pictures_included(
+    builtin_course, builtin_grader, monkeypatch
+):
+    config = replace(builtin_course.config, limits=replace(builtin_course.config.limits, call_seconds=1))
+    course = dataclasses.replace(builtin_course, config=config)
+    ask, limits_spent = Runner.ask, []
+
+    def noting_timeouts(runner, probe, cases, seconds, budget):
+        outcomes = ask(runner, probe, cases, seconds, budget)
+        if outcomes[-1].fault and outcomes[-1].fault.kind == "timeout":
+            limits_spent.append(seconds)
+        return outcomes
+
+    monkeypatch.setattr(Runner, "ask", noting_timeouts)
+    endless = with_body(course.solution(course.assignments[1]), "entropy", "while True: pass")
+    submission = Submission(student="s", files={"decision_tree.py": endless.encode()})
+    result = Grader(course, open_banks(course), builtin_grader.launcher).grade(
+        submission, {"decision_tree": None}
+    )
+    assert result.score == 90
+    assert limits_spent.count(1) == 1

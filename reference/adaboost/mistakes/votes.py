@@ -27,6 +27,13 @@ MISTAKES = [
         "[1.0] * len(self.alphas_)",
     ),
     voters(
+        "loops_over_rounds",
+        "Your code fails just where training ended early, as a loop over `rounds` does. There may be fewer "
+        "hypotheses than that.",
+        "[self.hypotheses_[t] for t in range(self.rounds)]",
+        "self.alphas_",
+    ),
+    voters(
         "first_only",
         "Your predictions match the first hypothesis alone. Does your code return from inside the loop?",
         "self.hypotheses_[:1]",

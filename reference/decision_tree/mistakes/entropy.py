@@ -129,6 +129,21 @@ MISTAKES = [
         {TOTALS: "totals = np.bincount(y, weights).tolist()"},
     ),
     mistake(
+        "bincount_with_gaps",
+        "Your code fails on strings and negative labels, and gives NaN where a smaller label does not occur,"
+        " as np.bincount does. Count only the labels that are there.",
+        {
+            TOTALS: "totals = np.bincount(y, weights) if len(y) else []",
+            " if total > 0]": "]",
+            "math.log2": "np.log2",
+        },
+    ),
+    mistake(
+        "at_most_one_bit",
+        "Your values match the entropy cut off at 1. With three or more classes it can be higher.",
+        {SUM: f"min(1.0, {SUM})"},
+    ),
+    mistake(
         "zero_log_zero",
         "Your values are NaN when there is only one class, as 0 log 0 gives. A share of 0 adds nothing.",
         {" if total > 0]": "] + [0.0] * (len(totals) == 1)", "math.log2(share)": "np.log2(share)"},

@@ -99,6 +99,11 @@ MISTAKES = [
         {WALK: "if isinstance(node, Split):"},
     ),
     mistake(
+        "root_taken_for_split",
+        "Your code fails just where the whole tree is one Leaf. Test the root's type first.",
+        {WALK: f"node.rule\n            {WALK}"},
+    ),
+    mistake(
         "label_zero_is_no_label",
         "Your answers have None where the label is 0. In Python 0 is false, but it is a label like any"
         " other.",

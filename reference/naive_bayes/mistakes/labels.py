@@ -81,6 +81,16 @@ IN_LABELS = [
         },
     ),
     in_predict(
+        "compared_with_first",
+        "Your labels match the last class that beats the first one. Compare each with the best so far.",
+        {BEST: "np.flatnonzero([True, *(row[1:] > row[0])])[-1]"},
+    ),
+    in_predict(
+        "default_changed",
+        "Your labels leave out the prior when `use_prior` is not given. Its default is true.",
+        {"def predict(self, X: Array, use_prior: bool = True)": "def predict(self, X, use_prior=False)"},
+    ),
+    in_predict(
         "last_class_missed",
         "Your labels match the best of all the classes but the last. Check where your loop ends.",
         {BEST: "np.argmax(row[: len(row) - 1 or 1])"},

@@ -36,6 +36,11 @@ IN_PROBABILITIES = [
         {IF_PRIOR: "if not use_prior:"},
     ),
     in_proba(
+        "default_changed",
+        "Your probabilities leave out the prior when `use_prior` is not given. Its default is true.",
+        {"proba(self, X: Array, use_prior: bool = True)": "proba(self, X, use_prior=False)"},
+    ),
+    in_proba(
         "prior_for_every_feature",
         "Your probabilities match using the prior once for each feature, as multiplying P(label | x_i) over "
         "the features does. The prior counts once.",
