@@ -9,6 +9,7 @@ import numpy as np
 from grader import __version__
 from grader.files import digest
 
+PYTHON = ".".join(platform.python_version_tuple()[:2])
 VERSIONS = {"ml-grader": __version__, "python": platform.python_version(), "numpy": np.__version__}
 
 

@@ -60,6 +60,7 @@ class Bank(Struct, kw_only=True):
     digest: str
     probes: str  # the source of probes.py
     tasks: dict[str, StoredTask]
+    graded_on: tuple[int, int] | None = None  # in a student's kit, the version of the instructor's Python
 
     def probe(self, task: StoredTask, name: str | None) -> Probe:
         return Probe(name, bytecode_of(self.probes)) if name else Probe(task.target, None, task.parameters)

@@ -60,7 +60,7 @@ class ClassRun:
             [assignment.id for assignment in config.assignments],
             roster,
             ignore=[self.out, *tables, *folder.entries],
-            defines=config.definitions,
+            defines=config.targets,
         )
         book = Gradebook(self.course, download, roster, self.adjustments, self.column)
         with folder.claimed([self.download, *tables]):

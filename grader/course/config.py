@@ -46,6 +46,11 @@ class TaskConfig(Section, kw_only=True):
     def __post_init__(self) -> None:
         self.target = self.target or self.id
 
+    @property
+    def function(self) -> str:
+        """Its name in a traceback."""
+        return self.target.rpartition(".")[2]
+
 
 class AssignmentConfig(Section, kw_only=True):
     id: Name
@@ -93,5 +98,5 @@ class CourseConfig(Section, kw_only=True):
     late: LatePolicy | None = None
 
     @property
-    def definitions(self) -> dict[str, list[str]]:
-        return {assignment.id: assignment.definitions for assignment in self.assignments}
+    def targets(self) -> dict[str, list[str]]:
+        return {assignment.id: [task.target for task in assignment.tasks] for assignment in self.assignments}

@@ -6,7 +6,7 @@ Arrays and tuples become lists. An object becomes a dict of its public attribute
 
 import math
 import numbers
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 from itertools import chain
 from typing import Any
@@ -91,6 +91,12 @@ class _Converter:
 
     def container(self, value: Any) -> Plain:
         kind = type(value)
+        if kind is not list and kind is not dict:
+            for base in kind.__mro__:
+                if base.__name__ in self.given:
+                    # What a student adds to its instances, such as links, is no part of the answer.
+                    declared = getattr(base, "__dataclass_fields__", None) or getattr(base, "_fields", None)
+                    return self.record(base.__name__, value, declared or _data_attributes(value))
         if issubclass(kind, (list, tuple, range)):
             return list(map(self.convert, value))
         if issubclass(kind, dict):
@@ -100,21 +106,25 @@ class _Converter:
             return (
                 self.make_set(items) if set(map(type, items)) <= _SCALARS else {KIND: "set", "items": items}
             )
-        if kind.__name__ not in self.given:
-            if issubclass(kind, numbers.Integral):
-                return self.convert(int(value))
-            if issubclass(kind, (numbers.Real, Decimal)):
-                return float(value)
-        name = next((base.__name__ for base in kind.__mro__ if base.__name__ in self.given), kind.__name__)
-        keys = (
-            *getattr(kind, "__dataclass_fields__", ()),
-            *getattr(kind, "__slots__", ()),
-            *getattr(value, "__dict__", ()),
-        )
+        if issubclass(kind, numbers.Integral):
+            return self.convert(int(value))
+        if issubclass(kind, (numbers.Real, Decimal)):
+            return float(value)
+        if kind is complex or callable(value):
+            return opaque(kind.__name__, str(value) if kind is complex else "")
+        declared = (*getattr(kind, "__dataclass_fields__", ()), *getattr(kind, "__slots__", ()))
+        return self.record(kind.__name__, value, (*declared, *getattr(value, "__dict__", ())))
+
+    def record(self, name: str, value: object, keys: Iterable[str]) -> Plain:
         public = [key for key in dict.fromkeys(keys) if key[:1] != "_" and hasattr(value, key)]
-        if callable(value) or not public:
-            return opaque(name, str(value) if kind is complex else "")
+        if not public:
+            return opaque(name, "")
         return {KIND: name} | {key: self.convert(getattr(value, key)) for key in public}
+
+
+def _data_attributes(value: object) -> list[str]:
+    """Properties and slots included."""
+    return [key for key in dir(value) if not callable(getattr(type(value), key, None))]
 
 
 def is_plain(value: object) -> bool:

@@ -50,9 +50,9 @@ class Variant:
 
     @cached_property
     def module(self) -> ModuleType:
-        module = module_from(
-            self.mistake.apply(self.examiner.course.solution(self.examiner.assignment)), self.id
-        )
+        solution = self.examiner.course.solution(self.examiner.assignment)
+        with self.examiner.code.blaming_the_author(f"In the mistake declared at {self.mistake.declared_at}."):
+            module = module_from(self.mistake.apply(solution), self.id)
         self.ties.install(vars(module))
         if self.adapt:
             self.adapt(module)

@@ -10,6 +10,7 @@ import numpy as np
 from grader.data import wire
 from grader.data.plain import KIND, Plain
 from grader.feedback.trials import Diagnosis, Trial
+from grader.software import PYTHON
 
 # A relation with a free constant fits any one case, so it needs this many different wrong answers.
 MIN_WITNESSES = 3
@@ -38,7 +39,9 @@ def from_faults(trials: list[Trial]) -> Diagnosis | None:
         return Diagnosis("general.missing_module", f"{fault.message}. {cure}")
     if fault.type == "SyntaxError":
         place = f" on line {fault.frames[-1].line} of {fault.frames[-1].file}" if fault.frames else ""
-        return Diagnosis("general.syntax_error", f"Python cannot read your code{place}: {fault.message}.")
+        return Diagnosis(
+            "general.syntax_error", f"Python {PYTHON} cannot read your code{place}: {fault.message}."
+        )
     removed = re.match(r"`np\.(\w+)` was removed|module 'numpy' has no attribute '(\w+)'", fault.message)
     if removed:
         history = "was removed in NumPy 2" if removed[1] else "does not exist in NumPy 2"
@@ -48,10 +51,22 @@ def from_faults(trials: list[Trial]) -> Diagnosis | None:
     return None
 
 
+def _missing_attribute(wrong: list[Trial]) -> Diagnosis | None:
+    """One that the probe, and not the student's own code, looked for on one of their classes."""
+    fault = wrong[0].outcome.fault
+    if not fault or fault.frames or any(trial.outcome.fault != fault for trial in wrong):
+        return None
+    missing = re.fullmatch(r"'(\w+)' object has no attribute '(\w+)'", fault.message)
+    if not missing or missing[1] not in wrong[0].examiner.assignment.definitions:
+        return None
+    text = f"Your `{missing[1]}` has no `{missing[2]}`. Is it always set, and spelt so, underscores included?"
+    return Diagnosis("general.missing_attribute", text)
+
+
 def from_answers(trials: list[Trial]) -> Diagnosis | None:
     wrong = [trial for trial in trials if not trial.is_right]
-    if not wrong or any(trial.outcome.fault for trial in wrong):
-        return None
+    if any(trial.outcome.fault for trial in wrong):
+        return _missing_attribute(wrong)
     difference = wrong[0].accepted.difference(wrong[0].answer)
     assert difference
     # A probe may hand over several things. The recognisers look at the first that is wrong.

@@ -1,5 +1,6 @@
 """Which file is each assignment's module."""
 
+import codecs
 import re
 from collections.abc import Collection, Mapping, Sequence
 
@@ -10,7 +11,7 @@ from grader.intake.inventory import Found, Inventory, listed
 from grader.intake.limits import Refused
 from grader.intake.names import is_notebook, module_named, source_stem
 
-# By assignment id, the functions and classes that its module defines at the top level.
+# By assignment id, the functions and methods that are its tasks.
 Definitions = Mapping[str, Collection[str]]
 Ranked = dict[Found, tuple[int, ...]]  # the lowest is the likeliest
 _DEFINITION = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:def|class)[ \t]+(\w+)")
@@ -45,6 +46,8 @@ class Chooser:
 
     def source(self, found: Found) -> bytes:
         content = self.inventory.read(found, _size_limit(found))
+        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise Refused(f"{found.path} is saved as UTF-16, which Python cannot run. Save it as UTF-8.")
         if not is_notebook(found.file.name):
             return content
         from grader.intake.notebook import notebook_source
@@ -61,7 +64,7 @@ class Chooser:
         return named
 
     def _by_content(self, module: str, others: list[Found]) -> Ranked:
-        if wanted := set(self.defines.get(module, ())):
+        if wanted := {target.partition(".")[0] for target in self.defines.get(module, ())}:
             others = [
                 found for found in others if 2 * len(wanted & self._outline(found).defined) > len(wanted)
             ]
@@ -77,7 +80,12 @@ class Chooser:
         rivals = [found for found in rest if ranked[found] == ranked[best]]
         if len(rivals) <= _COPIES_COMPARED:
             rivals = [found for found in rivals if self.source(found) != self.source(best)]
-        rivals = rivals or [f for f in dict.fromkeys(rest + others) if self._is_further_along(f, best)]
+        if not rivals:
+            rivals = [f for f in dict.fromkeys(rest + others) if self._is_further_along(f, best)]
+            is_untouched = 0 < len(self.defines.get(module, ())) <= self._outline(best).stubs
+            if is_untouched and len(rivals) == 1:
+                self.inventory.note(f"Passed over {best.path}, in which no task is written.", f"{module}.py")
+                return rivals[0]
         if rivals:
             paths = listed([str(found.path) for found in (best, *rivals)])
             raise Refused(f"Different files could each be {module}.py: {paths}. Keep only the one to grade.")

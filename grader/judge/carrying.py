@@ -1,7 +1,7 @@
 """Charging a mistake once: a task is not marked down for the failures of those that it builds on."""
 
 import functools
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from grader.bank.model import StoredCase
 from grader.course.config import TaskConfig
@@ -9,8 +9,15 @@ from grader.course.slicing import extract
 from grader.judge.asking import run_checks
 from grader.judge.examiner import Examiner, JudgeFailed, Verdict
 from grader.judge.runs import CheckRun, TaskRun
-from grader.probing.messages import Graft, Outcome
+from grader.probing.messages import Graft, Outcome, Types
 from grader.sandbox.runner import Runner
+
+
+class _Model(NamedTuple):
+    """What is known of the tasks that make a method's model."""
+
+    has_failed: bool
+    has_wrong_values: bool  # not so if, say, `fit` only fails to return self
 
 
 def carry_forward(examiner: Examiner, runner: Runner, runs: dict[str, TaskRun]) -> None:
@@ -32,31 +39,46 @@ def carry_forward(examiner: Examiner, runner: Runner, runs: dict[str, TaskRun]) 
                     [cause for cause in causes if cause in needed] or causes or sorted(needed)
                 )
         replaceable = [cause for cause in causes if cause not in needed]
-        if replaceable and run.has_failed and all(runs[name].is_attempted for name in needed):
-            run.grafted = replaceable
-            # A student's code may count on the types that their own helper returns, which are their choice.
-            for other_types in (False, True):
-                with runner.sealed(_graft(examiner, tuple(replaceable), other_types)) as sealed:
-                    is_worth_another = _rerun(examiner, sealed, run, model)
-                if not is_worth_another:
-                    break
+        run_into = [id for id, other in runs.items() if _raises_in_own_method(run, other)]
+        if (replaceable or run_into) and run.has_failed and all(runs[name].is_attempted for name in needed):
+            run.grafted = replaceable + run_into
+            _rerun_in_each_type(examiner, runner, run, model)
+            if run_into and not causes and not run.has_failed:  # the model was right, so it excuses nothing
+                failed_as_handed_in.discard(run.task.id)
+                wrong_as_handed_in.discard(run.task.id)
 
 
-class _Model(NamedTuple):
-    """What is known of the tasks that make a method's model."""
+def _raises_in_own_method(run: TaskRun, other: TaskRun) -> bool:
+    """As when `fit` calls a faulty `predict` to log its accuracy. No such method helps to make the model."""
+    if run.task.id not in other.task.needs or not other.has_failed:
+        return False
+    public = run.part(hidden=False)  # the report says what was replaced
+    faults = (outcome.fault for check in public for outcome in check.outcomes if outcome.fault)
+    return any(frame.function == other.task.function for fault in faults for frame in fault.frames)
 
-    has_failed: bool
-    has_wrong_values: bool  # not so if, say, `fit` only fails to return self
+
+def _rerun_in_each_type(examiner: Examiner, runner: Runner, run: TaskRun, model: _Model) -> None:
+    """A student's code may count on the types that their own helper returns, which are their choice."""
+    has_raised = False
+    for types in get_args(Types):
+        if types == "numpy" and not has_raised:
+            return
+        with runner.sealed(_graft(examiner, tuple(run.grafted), types)) as sealed:
+            faults = _rerun(examiner, sealed, run, model)
+        if not run.unpassed or "timeout" in faults:
+            return
+        has_raised |= "exception" in faults
 
 
 def _allow_for_model(examiner: Examiner, task: TaskConfig, run: CheckRun, model: _Model) -> None:
     if not model.has_failed:
         return
-    method = task.target.rpartition(".")[2]
 
     def reconsidered(case: StoredCase, outcome: Outcome) -> Verdict:
         verdict = examiner.on_own_model(task.id, run.check, case, outcome)
-        arose_elsewhere = outcome.fault and all(frame.function != method for frame in outcome.fault.frames)
+        arose_elsewhere = outcome.fault and all(
+            frame.function != task.function for frame in outcome.fault.frames
+        )
         is_excused = model.has_wrong_values or arose_elsewhere
         return Verdict.WRONG if verdict is Verdict.UNTESTABLE and not is_excused else verdict
 
@@ -68,10 +90,10 @@ def _allow_for_model(examiner: Examiner, task: TaskConfig, run: CheckRun, model:
         run.error = str(error)
 
 
-def _rerun(examiner: Examiner, sealed: Runner, run: TaskRun, model: _Model) -> bool:
+def _rerun(examiner: Examiner, sealed: Runner, run: TaskRun, model: _Model) -> set[str]:
     """The process holds parts of the solution, so nothing but pass or fail may leave this function.
 
-    Returns whether a check still fails, and another try would be quick.
+    Returns the kinds of fault that it met, which only decide whether to try again.
     """
     wanted = {*run.unpassed, *run.changing}
     originals = [check for check in run.checks if check in wanted]
@@ -85,10 +107,10 @@ def _rerun(examiner: Examiner, sealed: Runner, run: TaskRun, model: _Model) -> b
             original.error = "A judge raised an exception in the sealed rerun."
     if any(not outcome.fault for rerun in reruns for outcome in rerun.outcomes):
         run.keeps_arguments_when_sealed |= not any(rerun.changes(run.excused_changes) for rerun in reruns)
-    return bool(run.unpassed) and not any(rerun.timed_out for rerun in reruns)
+    return {outcome.fault.kind for rerun in reruns for outcome in rerun.outcomes if outcome.fault}
 
 
 @functools.cache
-def _graft(examiner: Examiner, tasks: tuple[str, ...], other_types: bool) -> Graft:
+def _graft(examiner: Examiner, tasks: tuple[str, ...], types: Types) -> Graft:
     targets = [examiner.assignment.task(id).target for id in tasks]
-    return Graft(extract(examiner.course.solution(examiner.assignment), targets), targets, other_types)
+    return Graft(extract(examiner.course.solution(examiner.assignment), targets), targets, types)

@@ -27,9 +27,8 @@ def task_result(course: CourseConfig, stored: StoredTask, run: TaskRun) -> TaskR
     result.error = next((check.error for check in run.checks if check.error), None)
     carried = {id for check in run.checks for id in check.carried_from}
     if any(check.carried_forward for check in checks):
-        result.carried_from = [
-            other.task.id for other in run.upstream if other.task.id in (carried or run.grafted)
-        ]
+        in_order = dict.fromkeys([*(other.task.id for other in run.upstream), *run.grafted])
+        result.carried_from = [id for id in in_order if id in (carried or run.grafted)]
     if result.status == "blocked" or any(check.status == "blocked" for check in checks):
         result.blocked_by = [id for id in run.failed_upstream if id not in run.grafted] or run.task.needs
     return result
@@ -91,7 +90,7 @@ def _status(run: TaskRun) -> TaskStatus:
     if not run.has_failed:
         return "passed"
     # Where nothing can stand in for a task that is still to be written, what calls it has to wait.
-    unwritten = {other.task.target.rpartition(".")[2] for other in run.upstream if not other.is_attempted}
+    unwritten = {other.task.function for other in run.upstream if not other.is_attempted}
     faults = [miss.outcome.fault for check in run.unpassed if (miss := check.first_miss())]
     waits = faults and all(
         fault and fault.frames and fault.frames[-1].function in unwritten for fault in faults

@@ -1,6 +1,7 @@
 """Putting the solution's functions in place of the student's, for a sealed rerun."""
 
 import inspect
+import numbers
 import types
 from collections.abc import Callable, Collection
 from typing import Any
@@ -32,7 +33,7 @@ class Grafter:
         def call(*args: Any, **kwargs: Any) -> Any:
             known = {renamed[key]: value for key, value in kwargs.items() if key in renamed}
             answer = function(*args[: len(names)], **known)
-            return _in_other_types(answer) if self.graft.other_types else answer
+            return answer if self.graft.types == "own" else _CONVERSIONS[self.graft.types](answer)
 
         return call
 
@@ -53,12 +54,23 @@ class Grafter:
                         setattr(own_class, name, method)
 
 
-def _in_other_types(value: Any) -> Any:
+def _in_plain_types(value: Any) -> Any:
     if type(value) in (list, tuple):
-        return type(value)(map(_in_other_types, value))
+        return type(value)(map(_in_plain_types, value))
     if type(value) in (set, frozenset):
         return frozenset(value) if type(value) is set else set(value)
     return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def _in_numpy_types(value: Any) -> Any:
+    if type(value) is list and all(isinstance(item, numbers.Real) for item in value):
+        return np.array(value)
+    if type(value) in (list, tuple):
+        return type(value)(map(_in_numpy_types, value))
+    return np.array(value)[()] if type(value) in (int, float) else value
+
+
+_CONVERSIONS = {"plain": _in_plain_types, "numpy": _in_numpy_types}
 
 
 def _redirect(old: object, new: Any) -> None:

@@ -18,12 +18,16 @@ class Message(Struct, tag=True, array_like=True):
     pass
 
 
+# What a graft returns: what it always does; lists for arrays, and the other kind of set; or NumPy's types.
+Types = Literal["own", "plain", "numpy"]
+
+
 class Graft(Struct):
     """For a sealed rerun: parts of the solution that replace the student's."""
 
     source: str
     targets: list[str]
-    other_types: bool = False  # return lists for arrays, and swap sets and frozensets
+    types: Types = "own"
 
 
 class Load(Message):

@@ -8,6 +8,7 @@ _DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+([^\W\d]\w*)")
 _METHOD = re.compile(r"\s*def\s+\w+\s*\(\s*self\b")
 _IMPORT = re.compile(r"\s*(import|from)\s")
 _CONTINUES = re.compile(r"\s*((else|elif|except|finally)\b|[)\]}])")
+_CONFLICT = re.compile(r"<{7} |={7}$|>{7} ")
 # A statement can have this many lines at the margin, in a string or between brackets.
 _MAX_MARGIN_LINES = 300
 
@@ -36,7 +37,11 @@ def _possible_ends(lines: list[str], code: list[int], head: int, margin: str) ->
     """The lines at which the next statement could start."""
     definition = _DEFINITION.match(lines[head])
     rest = [at for at in code if at > head]
-    body = _depth(lines[rest[0]]) if rest else 0
+    unmarked = [at for at in rest if not _CONFLICT.match(lines[at])]
+    body = _depth(lines[unmarked[0]]) if unmarked else 0
+    if definition and body > len(margin):  # the marks of a merge conflict do not end a body that goes on
+        last = max(itertools.takewhile(lambda at: _depth(lines[at]) >= body, unmarked))
+        rest = [at for at in rest if at > last or not _CONFLICT.match(lines[at])]
     if definition and definition[1] == "class" and not margin:  # it reaches to its last method at least
         reach = itertools.takewhile(lambda at: not lines[at].startswith("class "), rest)
         last_method = max(

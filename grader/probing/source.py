@@ -40,7 +40,10 @@ def compile_program(content: bytes, file: str) -> Program:
 
 
 def _statements(source: str, file: str) -> list[tuple[ast.stmt, types.CodeType]]:
-    nodes = [part for node in ast.parse(source, file).body for part in _one_name_each(node)]
+    tree = ast.parse(source, file)
+    if "/" not in file and "from ." in source:
+        tree = ast.fix_missing_locations(_AbsoluteImports().visit(tree))
+    nodes = [part for node in tree.body for part in _one_name_each(node)]
     nodes = [part for node in nodes for part in (node, *_imports_left_undone(node))]
     if _INDENTED_IMPORT.search(source):
         definitions = ast.FunctionDef | ast.ClassDef
@@ -102,6 +105,14 @@ def names_bound(node: ast.stmt) -> list[str]:
     return [
         name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store)
     ]
+
+
+class _AbsoluteImports(ast.NodeTransformer):
+    """A module that was handed in within a package now lies at the top, beside its helpers."""
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.stmt:
+        absolute = ast.ImportFrom(node.module, node.names, 0) if node.module else ast.Import(node.names)
+        return ast.copy_location(absolute, node)
 
 
 class _ForgiveImports(ast.NodeTransformer):

@@ -45,7 +45,7 @@ def grade(root: Path, course: Course) -> None:
 def _read(folder: Path, course: Course) -> Submission:
     modules = [assignment.id for assignment in course.config.assignments]
     try:
-        return read_submission(folder, modules, defines=course.config.definitions)
+        return read_submission(folder, modules, defines=course.config.targets)
     except Refused as refusal:  # the student can put this right and submit again
         return Submission(student="", files={}, notes=[Note(f"Nothing was graded. {refusal}")])
 

@@ -2,7 +2,6 @@
 
 import io
 import shlex
-import sys
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +16,7 @@ from grader.release.filling import fill
 from grader.release.harness import Harness
 from grader.release.new_course import course_files
 from grader.report.ci import gradescope_results
+from grader.software import PYTHON
 
 ARCHIVE = "autograder.zip"
 _SIGNATURE = b"Written by `grader release`, which replaces it."
@@ -48,7 +48,7 @@ def _files(course: Course) -> dict[str, bytes]:
     harness = Harness(_MODULES, course.config.allowed_imports)
     values = {
         "ids": shlex.join(a.id for a in course.assignments),
-        "python": "{}.{}".format(*sys.version_info),
+        "python": PYTHON,
     }
     files = {name: fill(name, **values) for name in ("setup.sh", "run_autograder")}
     files["requirements.txt"] = "".join(f"{line}\n" for line in harness.requirements(exact=True)).encode()

@@ -19,6 +19,7 @@ from grader.release.harness import Harness
 from grader.release.leaks import refuse_leaks
 from grader.release.public_bank import public_bank, record_mistakes
 from grader.release.public_code import public_code
+from grader.software import PYTHON
 
 _MODULES = ("grader.__main__", "grader.cli.check", "grader.selfcheck.items")
 _FIXED_FILES = {
@@ -66,7 +67,7 @@ def _assignment_files(examiner: Examiner) -> dict[str, bytes]:
 def _harness_files(course: Course) -> dict[str, bytes]:
     harness = Harness(_MODULES, course.config.allowed_imports)
     project = fill("pyproject.toml", version=__version__, requirements=harness.requirements())
-    files = {name: fill(template, course=course) for name, template in _FIXED_FILES.items()}
+    files = {name: fill(template, course=course, python=PYTHON) for name, template in _FIXED_FILES.items()}
     return files | _within(KIT_HARNESS, harness.files() | {"pyproject.toml": project})
 
 

@@ -1,5 +1,7 @@
 """A bank as students get it: public cases, and what each known mistake answers to them."""
 
+import sys
+
 from msgspec import msgpack
 from msgspec.structs import replace
 
@@ -30,7 +32,7 @@ def _record(grader: Grader, task: tuple[str, str]) -> None:
 
 def public_bank(examiner: Examiner) -> Bank:
     tasks = {id: _public_task(examiner, id, task) for id, task in examiner.bank.tasks.items()}
-    bank = replace(examiner.bank, digest="", tasks=tasks)
+    bank = replace(examiner.bank, digest="", tasks=tasks, graded_on=sys.version_info[:2])
     # The instructor's digest covers the hidden seed, so it would confirm a guess at it.
     return replace(bank, digest=digest([msgpack.encode(bank)]))
 

@@ -14,10 +14,12 @@ from grader.grading.grader import Grader
 from grader.intake.limits import Refused
 from grader.report.terminal import render_terminal
 from grader.report.text import inert
+from grader.result import Note
 from grader.selfcheck.choosing import Choice
 from grader.selfcheck.outputs import REPORT, output_paths, tell_github, write_outputs
 from grader.selfcheck.standin import without_hypothesis
 from grader.selfcheck.work import Work
+from grader.software import PYTHON
 from grader.submission import Submission
 
 
@@ -39,10 +41,23 @@ class Session:
         ours = [path for folder in self.report_folders for path in output_paths(folder)]
         return Work(self.grader.course, self.path, ours)
 
+    @property
+    def warnings(self) -> list[Note]:
+        graded_on = next(iter(self.grader.examiners.values())).bank.graded_on
+        if graded_on is None or graded_on >= sys.version_info[:2]:
+            return []
+        version = ".".join(map(str, graded_on))
+        text = (
+            f"You have Python {PYTHON}, and grading uses {version}. Syntax and library functions that are "
+            f"newer pass here and fail there, so check with {version} before you hand in."
+        )
+        return [Note(text)]
+
     def check(self, submission: Submission) -> int:
         """Returns the exit status."""
         with without_hypothesis() if self.grader.course.is_kit else contextlib.nullcontext():
             full = self.choice.narrow(self.grader.grade(submission, self.choice.to_run))
+        full.notes = [*full.notes, *self.warnings]
         result = full.for_student(reveal=self.reveal)
         width = shutil.get_terminal_size().columns
         click.echo(render_terminal(result, colour=sys.stdout.isatty(), width=width))

@@ -29,12 +29,12 @@ class Work:
         modules = [assignment.id for assignment in config.assignments]
         try:
             if not path.is_dir():
-                return read_submission(path, modules, defines=config.definitions)
+                return read_submission(path, modules, defines=config.targets)
             is_kit = self.course.is_kit and path == self.course.root
             nodes = _children(path, {*self.ours, *(path / name for name in KIT_FILES if is_kit)})
             # A kit always has hidden files, so a note about them would say nothing.
             nodes = [node for node in nodes if not (is_kit and is_clutter(node))]
-            return tidy(path.name, nodes, modules, config.definitions)
+            return tidy(path.name, nodes, modules, config.targets)
         except Refused as refusal:
             raise Refused(inert(str(refusal))) from None  # it quotes the student's file names
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..shared.datasets import penguins, ten_points
+from ..shared.strategies import WIDE_LABELS
 from .adaboost import Array
 from .strategies import Arguments
 
@@ -103,6 +104,7 @@ PENGUIN_X, PENGUIN_Y = penguins("bill_depth_mm", "flipper_length_mm")
 PENGUINS = {"X": PENGUIN_X, "y": PENGUIN_Y, "rounds": 4}
 # Strings go beside integers, so that a fit that cannot take them still leaves enough models to judge.
 TWO_LABELS = [renamed(TEN_SCRIPT, *names) for names in [(0, 1), (2, -1), ("cat", "catfish"), ("2", "10")]]
+TWO_LABELS += [renamed(TEN_SCRIPT, *names) for names in WIDE_LABELS]
 THREE_LABELS = [renamed(THREE_CLASSES, *names) for names in [(0, 1, 2), (1, -1, 0), ("n", "yes", "maybe")]]
 
 # Every way to stop, so that a fit with one faulty stop still leaves enough models to judge.

@@ -65,11 +65,18 @@ def first_of_two_trees(
 
 
 # The probes of predict use the settings under which a faulty fit most often still grows a tree.
+def grow(model: Any, X: Array, y: Array) -> None:
+    try:
+        model.fit(X, y)
+    except Exception:
+        model.fit(X, y, np.ones(len(y)))
+
+
 def predictions(
     student: Any, X: Array, y: Array, kinds: list[str], queries: Array, max_depth: int = 20
 ) -> Any:
     model = student.DecisionTree(kinds, max_depth, min_samples=1)
-    model.fit(X, y)
+    grow(model, X, y)
     return {"predictions": model.predict(queries), "root_": getattr(model, "root_", None)}
 
 
@@ -77,15 +84,15 @@ def predictions_after_refit(
     student: Any, X: Array, y: Array, kinds: list[str], queries: Array, max_depth: int = 20
 ) -> Any:
     model = student.DecisionTree(kinds, max_depth, min_samples=1)
-    model.fit(X, y[::-1])
+    grow(model, X, y[::-1])
     model.predict(queries)
-    model.fit(X, y)
+    grow(model, X, y)
     return {"predictions": model.predict(queries), "root_": getattr(model, "root_", None)}
 
 
 def prediction_at_threshold(student: Any, X: Array, y: Array, kinds: list[str]) -> Any:
     model = student.DecisionTree(kinds, max_depth=20, min_samples=1)
-    model.fit(X, y)
+    grow(model, X, y)
     root = getattr(model, "root_", None)
     on_threshold = np.full((1, X.shape[1]), getattr(root, "rule", 0.0), dtype=float)
     return {"predictions": model.predict(on_threshold), "root_": root}
@@ -93,7 +100,7 @@ def prediction_at_threshold(student: Any, X: Array, y: Array, kinds: list[str]) 
 
 def together_and_alone(student: Any, X: Array, y: Array, kinds: list[str]) -> Any:
     model = student.DecisionTree(kinds, max_depth=20, min_samples=1)
-    model.fit(X, y)
+    grow(model, X, y)
     return {"together": model.predict(X), "alone": [model.predict(row[None]) for row in X]}
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..shared.datasets import penguins, play_tennis
+from ..shared.strategies import WIDE_LABELS
 from .strategies import WIDE, Arguments
 
 
@@ -64,6 +65,7 @@ LABEL_KINDS = [
     labelled(1, -1, 0),
     labelled("no", "maybe not", "No"),
     labelled("2", "10", "1"),
+    labelled("other", *WIDE_LABELS[1]),
     problem([2], "0 1 1 0 1", [1, -1, -1, 1, -1], "0 1"),
 ]
 

@@ -13,5 +13,11 @@ MAYBE = any_of(False, True)
 DECIMALS = any_of(2, 3, 4)
 # For an input that was not provided for: which exception comes of it depends on the style of the code.
 CRASH = "raise " + any_of(
-    "ValueError", "TypeError", "IndexError", "KeyError", "UnboundLocalError", "ZeroDivisionError"
+    "ValueError",
+    "TypeError",
+    "AttributeError",
+    "IndexError",
+    "KeyError",
+    "UnboundLocalError",
+    "ZeroDivisionError",
 )

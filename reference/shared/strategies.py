@@ -24,6 +24,11 @@ STRING_LABELS: list[list[Any]] = [
     ["cat", "caterpillar", "Cat", "dog", "ant", "catfish"],
     ["2", "10", "1", "0", "-1", "01"],
 ]
+# Too much for a narrow array type.
+WIDE_LABELS: list[list[Any]] = [
+    [1_000_001, 1_000_000],
+    ["an Adelie penguin that nests on Torgersen", "an Adelie penguin that nests on Torgersen Island"],
+]
 ANY_LABELS = INDEX_LABELS + INTEGER_LABELS + STRING_LABELS
 
 

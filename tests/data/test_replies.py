@@ -1,6 +1,8 @@
 """Whatever a student's process sends, reading it ends in data or in a clean refusal."""
 
+import collections
 import contextlib
+import dataclasses
 import math
 
 import numpy as np
@@ -124,3 +126,23 @@ def test_the_difference_is_from_the_nearest_acceptable_answer():
     trees = one_of([{"feature": 0, "left": [1, 2]}, {"feature": 1, "left": [3, 4]}])
     assert str(trees.difference({"feature": 1, "left": [3, 5]})) == "`left[1]` is 5, but should be 4."
     assert str(trees.difference({"feature": 2, "left": []})) == "`feature` is 2, but should be 0 or 1."
+
+
+def test_a_given_class_is_read_by_its_own_fields_whatever_is_added():
+    @dataclasses.dataclass
+    class Leaf:
+        label: int
+
+        def __call__(self):
+            return self.label
+
+    class WithProperty:
+        label = property(lambda self: 1)
+
+        def predict(self):
+            return self.label
+
+    linked = Leaf(1)
+    linked.rows = list(range(10**6))
+    for leaf in (linked, collections.namedtuple("Leaf", "label")(1), type("Leaf", (WithProperty,), {})()):
+        assert to_plain(leaf, ["Leaf"]) == {"__class__": "Leaf", "label": 1}

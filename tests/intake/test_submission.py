@@ -79,6 +79,28 @@ def test_an_untouched_template_beside_the_notebook_that_holds_the_work_is_ambigu
         read({"naive_bayes.py": STUB, "Untitled.ipynb": notebook(CODE.decode())})
 
 
+def test_a_file_in_which_no_task_is_written_gives_way_to_the_work(read):
+    files = {"naive_bayes.py": STUB, "work.ipynb": notebook(CODE.decode())}
+    submission = read(files, defines={"naive_bayes": ["posterior"]})
+    assert CODE in submission.files["naive_bayes.py"]
+    assert "Passed over naive_bayes.py" in said(submission)
+    with pytest.raises(Refused, match="could each be"):
+        read(files, defines={"naive_bayes": ["posterior", "m_estimate"]})
+
+
+def test_utf_16_is_not_a_zero(read):
+    with pytest.raises(Refused, match="Save it as UTF-8"):
+        read({"naive_bayes.py": CODE.decode().encode("utf-16")})
+
+
+def test_only_what_is_imported_comes_from_afar(read):
+    code = b"import random, common\nfrom typing import spare\n"
+    others = {"common.py": b"import deep", "lib/deep.py": CODE, "random.py": CODE, "spare.py": CODE}
+    submission = read({"hw/naive_bayes.py": code} | others)
+    assert set(submission.files) == {"naive_bayes.py", "common.py", "deep.py"}
+    assert "module): random.py, spare.py" in said(submission).replace(" and ", ", ")
+
+
 def test_equal_copies_are_no_ambiguity(read):
     assert read({"naive_bayes.py": CODE, "naive_bayes-1.py": CODE}).files == {"naive_bayes.py": CODE}
 

@@ -135,9 +135,31 @@ def _goes_left(values, rule):
     return np.isin(values, list(rule)) if isinstance(rule, frozenset) else values <= rule""",
             "candidate_splits",
         ),
+        (
+            "adaboost",
+            """
+def vote_weight(error): return np.float64(1)
+def fit(self, X, y, fit=AdaBoost.fit):
+    vote_weight(0.25).item()
+    return fit(self, X, y)
+AdaBoost.fit = fit""",
+            "vote_weight",
+        ),
     ],
 )
 def test_code_may_count_on_the_types_that_its_own_helper_returns(builtin_grader, id, edits, at_fault):
     text = builtin_grader.course.solution(builtin_grader.examiners[id].assignment) + edits
     result = builtin_grader.grade(Submission(student="s", files={f"{id}.py": text.encode()}), {id: None})
     assert losers(result) == [at_fault]
+
+
+@pytest.mark.parametrize("shift", ["raise NotImplementedError", "assert len(values) < 4\nRIGHT"])
+def test_a_faulty_method_that_fit_calls_costs_only_itself(toy_grader, shift):
+    result = grade(toy_grader, source(fit="RIGHT\nself.residuals = self.shift(values)", shift=shift))
+    assert losers(result) == ["shift"]
+    assert task(result, "fit").carried_from == ["shift"]
+
+
+def test_a_function_cannot_borrow_one_that_builds_on_it(toy_grader):
+    result = grade(toy_grader, source(total="return mean(values) * len(values)", mean="raise ValueError"))
+    assert task(result, "total").score == 0

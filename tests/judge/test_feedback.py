@@ -4,9 +4,12 @@ import sys
 import numpy as np
 import pytest
 
+from grader.bank.store import open_banks
+from grader.course.location import open_course
 from grader.data import wire
 from grader.feedback.ties import TieBreaker
-from tests.toys import grade, lead, source, task
+from grader.grading.grader import Grader
+from tests.toys import copy_course, grade, lead, source, task
 
 
 @pytest.mark.parametrize(
@@ -87,3 +90,18 @@ def test_every_way_of_breaking_ties_is_tried():
 
     assert ties.every_answer(choices) == [("a", 0), ("a", 1), ("c", 0), ("c", 1)]
     assert ties.every_answer(lambda: scope["np"].argmax(np.zeros((9, 2)), axis=1)) is None
+
+
+def test_a_misspelt_attribute_is_named(toy_grader):
+    result = grade(toy_grader, source().replace("self.centre_", "self.centre"))
+    assert task(result, "fit").diagnosis.startswith("Your `Centre` has no `centre_`.")
+
+
+@pytest.mark.parametrize("edit", ['{"np.argmax": "np.argmin("}', '{"not in the solution": ""}'])
+def test_a_broken_catalogue_entry_costs_feedback_and_no_mark(toy_course, toy_grader, tmp_path, edit):
+    change = ("reference/stats/mistakes.py", '{"np.argmax": "np.argmin"}', edit)
+    course = open_course(copy_course(toy_course, tmp_path / "course", change))
+    result = grade(Grader(course, open_banks(course), toy_grader.launcher), source(largest="return 0"))
+    assert [task.id for task in result.tasks if task.status != "passed"] == ["largest"]
+    assert task(result, "largest").status == "failed"
+    assert "mistakes.py" in task(result, "largest").error

@@ -6,7 +6,11 @@ import zipfile
 from xml.etree import ElementTree
 
 import pytest
+from msgspec import msgpack
+from msgspec.structs import replace
 
+from grader.bank.model import Bank
+from grader.bank.store import write_bank
 from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.intake import Refused
@@ -154,3 +158,12 @@ def test_an_instructors_check_is_confined_and_hides_hidden_cases(toy_course, tmp
         tasks = tasks_in(tmp_path / "grader-report")
         assert [id for id, task in tasks.items() if task["status"] != "passed"] == ["total", "largest"]
         assert any(c["failure"] for c in tasks["total"]["checks"] if c["hidden"]) == bool(options)
+
+
+def test_the_kit_names_the_python_that_grades_and_warns_of_a_newer_one(kit):
+    version = "{}.{}".format(*sys.version_info)
+    for name in ("README.md", ".github/workflows/check.yml", ".gitlab-ci.yml"):
+        assert version in (kit / name).read_text(encoding="utf-8")
+    path = kit / ".harness/cases/stats.bank"
+    write_bank(path, replace(msgpack.decode(path.read_bytes(), type=Bank), graded_on=(3, 10)))
+    assert f"You have Python {version}, and grading uses 3.10." in grader(kit, "check").stdout

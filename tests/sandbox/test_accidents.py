@@ -2,7 +2,9 @@
 
 import pytest
 
+from grader.intake import read_submission
 from grader.submission import Submission
+from tests.intake.downloads import write_files
 from tests.toys import SOLUTION, TASKS, grade, lead, line_of, losers, source, task
 
 
@@ -58,6 +60,36 @@ def test_a_syntax_error_costs_its_own_function(toy_grader, broken, body):
 )
 def test_a_broken_layout_costs_only_what_it_touches(toy_grader, old, new, lost):
     assert losers(grade(toy_grader, SOLUTION.replace(old, new))) == lost
+
+
+@pytest.mark.parametrize(
+    ("id", "start"), [("largest", "    return int("), ("shift", "        return values - ")]
+)
+def test_a_merge_conflict_is_a_syntax_error_in_its_function(toy_grader, id, start):
+    line = next(line for line in SOLUTION.split("\n") if line.startswith(start))
+    result = grade(toy_grader, SOLUTION.replace(line, f"<<<<<<< HEAD\n{line}\n=======\n{line}\n>>>>>>> main"))
+    assert losers(result) == [id]
+    assert task(result, id).mistake == "general.syntax_error"
+
+
+@pytest.mark.parametrize(
+    ("statement", "helper"),
+    [
+        ("from src.tools import top", "src/tools.py"),
+        ("from .tools import top", "src/tools.py"),
+        ("from . import tools; top = tools.top", "src/tools.py"),
+        ("from ..tools import top", "tools.py"),
+        ("import sys; sys.path.append('..')\nfrom tools import top", "tools.py"),
+        ("import sys; sys.path.append('../lib')\nfrom tools import top", "lib/tools.py"),
+    ],
+)
+def test_a_helper_is_found_however_the_folders_were_arranged(toy_grader, tmp_path, statement, helper):
+    files = {
+        "src/stats.py": source(statement, largest="return top(values)"),
+        helper: "from numpy import argmax as top",
+    }
+    folder = write_files(tmp_path / "s", {name: text.encode() for name, text in files.items()})
+    assert losers(toy_grader.grade(read_submission(folder, ["stats"]))) == []
 
 
 @pytest.mark.parametrize(

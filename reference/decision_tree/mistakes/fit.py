@@ -200,6 +200,11 @@ MISTAKES = [
         {LABEL: "np.argmax(np.bincount(y, weights))"},
     ),
     mistake(
+        "needs_weights",
+        "Your code fails when `weights` is None, and only then. None means that every row weighs the same.",
+        {ROOT: f"if weights is None: {CRASH}\n        {ROOT}"},
+    ),
+    mistake(
         "ignores_weights",
         "Your trees match those grown with every row counted once. Weights count in splits, entropies and"
         " leaf labels.",
