@@ -18,6 +18,8 @@ from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import one_of, pattern
 from grader.data.plain import KIND, Plain
+from grader.errors import UsageError
+from grader.feedback.cpu_limit import OutOfTime, cpu_limit
 from grader.feedback.evidence import judged_part
 from grader.feedback.ties import TieBreaker
 from grader.judge.examiner import Examiner
@@ -86,8 +88,15 @@ class Variant:
         )
 
     def answer(self, call: Call, arguments: bytes) -> bytes:
+        seconds = self.examiner.course.config.limits.call_seconds
         try:
-            return put_case(call, arguments, self.examiner.assignment.given).answer
+            with cpu_limit(seconds):
+                return put_case(call, arguments, self.examiner.assignment.given).answer
+        except OutOfTime:
+            raise UsageError(
+                f"{self.mistake.declared_at}: the mistake {self.id!r} took over {seconds:g} s on one case. "
+                "Make it quicker, or remove it."
+            ) from None
         except Exception as error:
             return wire.encode(raised(type(error).__name__))
 

@@ -97,7 +97,14 @@ def test_a_misspelt_attribute_is_named(toy_grader):
     assert task(result, "fit").diagnosis.startswith("Your `Centre` has no `centre_`.")
 
 
-@pytest.mark.parametrize("edit", ['{"np.argmax": "np.argmin("}', '{"not in the solution": ""}'])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        '{"np.argmax": "np.argmin("}',
+        '{"not in the solution": ""}',
+        '{"return int(np": "while True: pass\\n    return int(np"}',
+    ],
+)
 def test_a_broken_catalogue_entry_costs_feedback_and_no_mark(toy_course, toy_grader, tmp_path, edit):
     change = ("reference/stats/mistakes.py", '{"np.argmax": "np.argmin"}', edit)
     course = open_course(copy_course(toy_course, tmp_path / "course", change))

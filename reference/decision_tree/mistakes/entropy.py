@@ -134,8 +134,8 @@ MISTAKES = [
         " as np.bincount does. Count only the labels that are there.",
         {
             TOTALS: "totals = np.bincount(y, weights) if len(y) else []",
-            " if total > 0]": "]",
-            "math.log2": "np.log2",
+            SHARES: "shares = np.divide(totals, np.sum(totals))",
+            SUM: "-np.sum(shares * np.log2(shares))",
         },
     ),
     mistake(
