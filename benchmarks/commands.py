@@ -5,15 +5,15 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import GRADER, median_seconds, report, timed
+from benchmarks.timing import GRADER, against_numpy, report, timed
 from benchmarks.whole_course import COURSE
 
 
 def measure(folder: Path) -> None:
-    numpy = median_seconds(partial(timed, sys.executable, "-c", "import numpy"))
-    seconds = median_seconds(partial(timed, GRADER, "--help"))
     report(
-        "`grader --help` against importing NumPy", f"{seconds / numpy:.2f}x ({seconds:.3f} s)", "at most 1x"
+        "`grader --help` against importing NumPy",
+        against_numpy(partial(timed, GRADER, "--help")),
+        "at most 1x",
     )
 
     course, kit = folder / "course", folder / "kit"
@@ -25,10 +25,9 @@ def measure(folder: Path) -> None:
     harness = {"PYTHONPATH": str(kit / ".harness")}
     for assignment in COURSE.assignments:
         shutil.copy(COURSE.folder(assignment) / assignment.module_file, kit)
-        seconds = median_seconds(
+        figure = against_numpy(
             partial(timed, GRADER, "check", "--assignment", assignment.id, cwd=kit, env=harness)
         )
-        figure = f"{seconds / numpy:.1f}x ({seconds:.2f} s)"
         report(
             f"`grader check` of `{assignment.id}` in the kit, against importing NumPy", figure, "at most 5x"
         )

@@ -27,7 +27,8 @@ def timed(
 ) -> Timed:
     """`ok` is the highest exit status that counts as having worked."""
     start = time.perf_counter()
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"} | dict(env or {})
+    # An installed package has its bytecode, as NumPy does.
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""} | dict(env or {})
     process = subprocess.Popen(list(map(str, command)), cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
@@ -36,9 +37,12 @@ def timed(
     return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def median_seconds(run: Callable[[], Timed], times: int = 9) -> float:
+def against_numpy(run: Callable[[], Timed], times: int = 15) -> str:
+    """Medians, taken by turns with importing NumPy, since a machine's speed drifts."""
     run()
-    return statistics.median(run().seconds for _ in range(times))
+    pairs = [(run().seconds, timed(sys.executable, "-c", "import numpy").seconds) for _ in range(times)]
+    ours, numpy = map(statistics.median, zip(*pairs, strict=True))
+    return f"{ours / numpy:.1f}x ({ours:.2f} s)"
 
 
 def seconds_each(run: Callable[[Item], object], items: Iterable[Item]) -> float:
