@@ -22,7 +22,7 @@ _WARM = """
 """
 
 
-def main(control_descriptor: int) -> None:
+def main(control_descriptor: int) -> NoReturn:
     control = socket.socket(fileno=control_descriptor)
     settings = msgpack.decode(control.recv(MAX_MESSAGE), type=Settings)
     children: set[int] = set()
@@ -52,6 +52,7 @@ def main(control_descriptor: int) -> None:
         for pid in list(children):
             _end(pid, children)
         scratch.remove(Path(settings.folder))
+    os._exit(0)  # the grader is waiting, and an orderly shutdown of NumPy takes a while
 
 
 def _serve(confinement: Confinement, folder: Path, channel: int) -> NoReturn:
