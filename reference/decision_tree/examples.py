@@ -197,6 +197,10 @@ PREDICT_TEXTBOOK = [
 PREDICT_SETS = [asking(TENNIS), asking(TWO_GROUPS), asking(table("011", ("ordered", "012")))]
 PREDICT_LABELS = [asking(line(y)) for y in (["no", "maybe", "yes"], ["maybe", "no"], ["10", "2"], [-1, 7])]
 PREDICT_LABELS += [asking(line(y)) for y in ([7, 3, 12], [1001, 1000], [2, 5], *WIDE_LABELS)]
+PREDICT_CLOSE = [
+    asking(table("0011", ("continuous", [start + step * at for at in range(4)])))
+    for start, step in ((100_000_000, 1), (-1_000_000, 1 / 128))
+]
 PREDICT_ONE_LEAF = [asking(line("11"), [0], [5], [9]), asking(line("100", max_depth=0), [0])]
 PREDICT_THRESHOLD = [line("0011"), line("100"), table("110", ("ordered", "025"))]
 PREDICT_TWICE = [asking(line("0011")), asking(line("10111"))]

@@ -44,6 +44,9 @@ predict.check(
 )
 predict.check("label_examples", "Labels come back whole and unchanged.", examples.PREDICT_LABELS, weight=EDGE)
 predict.check(
+    "scale_examples", "Large values that are close stay apart.", examples.PREDICT_CLOSE, weight=EDGE
+)
+predict.check(
     "one_leaf",
     "A tree that is one leaf gives its label to every row.",
     examples.PREDICT_ONE_LEAF,
