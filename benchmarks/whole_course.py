@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.floor import seconds_in_calls
 from benchmarks.timing import CORES, GRADER, Timed, report, seconds_each, timed, write_files
 from grader.bank.store import open_banks
-from grader.classrun.examples import example_work, with_body
+from grader.classrun.examples import example_work, is_mistaken, with_body
 from grader.course.location import builtin_root, open_course
 
 COURSE = open_course(builtin_root())
@@ -32,10 +32,12 @@ def make_class(
 def held_out_work(folder: Path, size: int, seed: int, mistaken_share: float) -> Iterator[dict[str, str]]:
     """From a folder laid out for `benchmarks.held_out`, with every mistake as likely as the next."""
     chance = random.Random(seed)
+    right = [sorted(assignment.glob("*.py")) for assignment in sorted(folder.glob("right/*"))]
+    wrong = sorted(folder.glob("wrong/*/*.py"))
     for number in range(size):
-        paths = [chance.choice(sorted(styles.glob("*.py"))) for styles in sorted(folder.glob("right/*"))]
-        if int((number + 1) * mistaken_share) > int(number * mistaken_share):
-            paths.append(chance.choice(sorted(folder.glob("wrong/*/*.py"))))
+        paths = [chance.choice(styles) for styles in right]
+        if is_mistaken(number, mistaken_share):
+            paths.append(chance.choice(wrong))
         yield {
             f"{path.parent.name}.py": f"{path.read_text(encoding='utf-8')}\n# {number}\n" for path in paths
         }

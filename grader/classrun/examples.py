@@ -29,6 +29,11 @@ _WORKSHEET = [
 ]
 
 
+def is_mistaken(number: int, share: float) -> bool:
+    """Spreads the students with a mistake evenly, so that any run of them has the same share."""
+    return int((number + 1) * share) > int(number * share)
+
+
 def example_work(course: Course, count: int, seed: int, mistaken_share: float) -> Iterator[dict[str, str]]:
     """Sources by file name, for each student. As in a real class, a few mistakes are far the commonest."""
     chance = random.Random(seed)
@@ -43,7 +48,7 @@ def example_work(course: Course, count: int, seed: int, mistaken_share: float) -
     weights = [1 / rank for rank in range(1, len(mistakes) + 1)]
     for number in range(count):
         work = {code.assignment.module_file: chance.choice(styles[code]) for code in codes}
-        if mistakes and int((number + 1) * mistaken_share) > int(number * mistaken_share):
+        if mistakes and is_mistaken(number, mistaken_share):
             ((code, mistake),) = chance.choices(mistakes, weights)
             work[code.assignment.module_file] = mistake.apply(solutions[code])
         yield {name: f"{source}\n# Example student {seed}-{number}\n" for name, source in work.items()}

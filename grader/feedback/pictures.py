@@ -9,7 +9,7 @@ from grader.authoring.judging import Untestable, Wrong
 from grader.data import wire
 from grader.data.figures import Figure
 from grader.data.plain import Plain
-from grader.judge.asking import SHORT_SHARE
+from grader.judge.asking import time_limit
 from grader.judge.examiner import Examiner, read_answer
 from grader.probing.calls import bind, put_case
 from grader.probing.messages import Probe, bytecode_of
@@ -21,7 +21,7 @@ _REMEMBERED_BYTES = 50_000
 
 def draw_pictures(examiner: Examiner, runner: Runner, task: str, *, is_suspect: bool) -> list[Figure]:
     figures: list[Figure] = []
-    seconds = examiner.course.config.limits.call_seconds * (SHORT_SHARE if is_suspect else 1)
+    seconds = time_limit(examiner, is_suspect=is_suspect)
     for index, picture in enumerate(examiner.code.pictures):
         if picture.task == task:
             probe, arguments, _ = _prepared(examiner, index)

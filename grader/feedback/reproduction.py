@@ -10,7 +10,6 @@ from grader.data import wire
 from grader.data.show import source_of
 from grader.judge.examiner import Examiner
 from grader.probing.calls import split_arguments
-from grader.probing.messages import Probe
 
 MAX_CHARACTERS = 100_000
 
@@ -29,7 +28,9 @@ def reproduction(
         imports, definitions, steps = [f"from {module} import {probe.name}"], "", ""
         answer = f"{probe.name}({', '.join([*positional, *(f'{name}={name}' for name in keywords)])})"
     else:
-        imports, definitions, steps, answer = _parts(module, examiner.bank.probes, probe, tuple(arguments))
+        imports, definitions, steps, answer = _parts(
+            module, examiner.bank.probes, probe.name, tuple(arguments)
+        )
     ending = f"print({answer})" if watch is None else f"{answer}\nprint({watch})"
     body = "\n".join(filter(None, [*assignments, steps, ending]))
     imports = list(dict.fromkeys(["import numpy as np"] * ("np." in body) + imports))
@@ -38,10 +39,10 @@ def reproduction(
 
 
 @functools.cache
-def _parts(module: str, probes: str, probe: Probe, given: tuple[str, ...]) -> tuple[list[str], str, str, str]:
+def _parts(module: str, probes: str, probe: str, given: tuple[str, ...]) -> tuple[list[str], str, str, str]:
     """The imports, definitions, steps and final expression of a probe."""
     tree = ast.parse(probes)
-    function = find_function(tree, probe.name)
+    function = find_function(tree, probe)
     assert function
     student, *parameters = function.args.args
     *steps, last = function.body[1:] if ast.get_docstring(function) else function.body
@@ -69,8 +70,8 @@ def _parts(module: str, probes: str, probe: Probe, given: tuple[str, ...]) -> tu
         answer = ast.unparse(last.value)
         names = names_used([ast.parse("\n".join([*lines, answer]))])
     else:
-        lines, names = [], {probe.name}
-        answer = f"{probe.name}({', '.join([student.arg, *(f'{name}={name}' for name in given)])})"
+        lines, names = [], {probe}
+        answer = f"{probe}({', '.join([student.arg, *(f'{name}={name}' for name in given)])})"
     needed = statements_for(_without_annotations(tree), names - set(given))
     imports = [ast.unparse(node) for node in needed if isinstance(node, ast.Import | ast.ImportFrom)]
     definitions = [_source(node) for node in needed if not isinstance(node, ast.Import | ast.ImportFrom)]

@@ -12,7 +12,7 @@ from grader.intake.limits import Refused
 from grader.intake.names import is_notebook, module_named, source_stem
 
 # By assignment id, the functions and methods that are its tasks.
-Definitions = Mapping[str, Collection[str]]
+Targets = Mapping[str, Collection[str]]
 Ranked = dict[Found, tuple[int, ...]]  # the lowest is the likeliest
 _DEFINITION = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:def|class)[ \t]+(\w+)")
 _DEFINITION_IN_JSON = re.compile(rb'(?:"|\\n)(?:def|class) +(\w+)')
@@ -25,7 +25,7 @@ class _Outline(Struct):
 
 
 class Chooser:
-    def __init__(self, inventory: Inventory, modules: Sequence[str], defines: Definitions) -> None:
+    def __init__(self, inventory: Inventory, modules: Sequence[str], defines: Targets) -> None:
         self.inventory, self.modules, self.defines = inventory, modules, defines
         self._notebooks: dict[Found, tuple[bytes, list[str]]] = {}
         self._outlines: dict[Found, _Outline] = {}

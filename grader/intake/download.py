@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.files import digest
 from grader.intake.attempts import make_entry, modules_in
-from grader.intake.choice import Definitions
+from grader.intake.choice import Targets
 from grader.intake.entry import Attention, Download, Layout, Person
 from grader.intake.inventory import is_clutter, is_reference, listed
 from grader.intake.layouts import blackboard, brightspace, canvas, gradescope, moodle, plain
@@ -34,7 +34,7 @@ def read_class(
     roster: Iterable[Person] | None = None,
     *,
     ignore: Iterable[Path] = (),
-    defines: Definitions | None = None,
+    defines: Targets | None = None,
 ) -> Download:
     """List a folder or zip of submissions. `ignore` is for the run's own files, such as its output folder."""
     root = named_by_user(path)

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.intake.choice import Definitions
+from grader.intake.choice import Targets
 from grader.intake.limits import Refused
 from grader.intake.tidy import tidy
 from grader.intake.tree import Node
@@ -42,7 +42,7 @@ class Entry(Struct, kw_only=True):
     refusal: str | None = None
     copies: list[list[Node]] = []  # several where, say, a zip lies beside its unpacked folder
     modules: Sequence[str] = ()
-    defines: Definitions | None = None
+    defines: Targets | None = None
 
     @property
     def name(self) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
 
 from grader.intake import limits
-from grader.intake.choice import Chooser, Definitions
+from grader.intake.choice import Chooser, Targets
 from grader.intake.helpers import add_helpers, imported_names
 from grader.intake.inventory import Inventory, is_reference
 from grader.intake.limits import Refused
@@ -14,7 +14,7 @@ from grader.submission import Submission
 
 
 def read_submission(
-    path: Path, modules: Sequence[str], *, ignore: Collection[str] = (), defines: Definitions | None = None
+    path: Path, modules: Sequence[str], *, ignore: Collection[str] = (), defines: Targets | None = None
 ) -> Submission:
     """Read a folder, zip, notebook or Python file. A lone file brings the neighbours that it imports.
 
@@ -29,9 +29,7 @@ def read_submission(
     return tidy(PurePosixPath(node.name).stem, [node, *neighbours], modules, defines)
 
 
-def tidy(
-    student: str, nodes: Sequence[Node], modules: Sequence[str], defines: Definitions | None
-) -> Submission:
+def tidy(student: str, nodes: Sequence[Node], modules: Sequence[str], defines: Targets | None) -> Submission:
     inventory = Inventory(nodes)
     chooser = Chooser(inventory, modules, defines or {})
     chosen = chooser.choose()

@@ -11,6 +11,11 @@ SHORT_SHARE = 1 / 20
 MAX_TIMEOUTS_WITHOUT_A_PASS = 3
 
 
+def time_limit(examiner: Examiner, *, is_suspect: bool) -> float:
+    """For one case."""
+    return examiner.course.config.limits.call_seconds * (SHORT_SHARE if is_suspect else 1)
+
+
 def run_task(examiner: Examiner, runner: Runner, run: TaskRun, *, hidden: bool) -> None:
     """Tasks share a process while they pass. A failure counts only if a fresh process repeats it."""
     task = run.task.id
@@ -33,12 +38,11 @@ def run_task(examiner: Examiner, runner: Runner, run: TaskRun, *, hidden: bool) 
 def run_checks(
     examiner: Examiner, runner: Runner, task: str, checks: list[CheckRun], *, is_suspect: bool
 ) -> None:
-    limits = examiner.course.config.limits
-    budget = Budget(limits.task_seconds)
+    budget = Budget(examiner.course.config.limits.task_seconds)
     for run in checks:
         run.outcomes, run.verdicts, run.error = [], [], None
     for run in checks:
-        seconds = limits.call_seconds * (SHORT_SHARE if is_suspect else 1)
+        seconds = time_limit(examiner, is_suspect=is_suspect)
         cases = [case.arguments for case in run.check.cases]
         run.outcomes = runner.ask(examiner.probe(task, run.check), cases, seconds, budget)
         try:
@@ -63,13 +67,12 @@ def _failures_repeat(examiner: Examiner, runner: Runner, task: str, checks: list
     if not failed:
         return True
     runner.restart()
-    limits = examiner.course.config.limits
-    budget = Budget(limits.task_seconds)
+    budget = Budget(examiner.course.config.limits.task_seconds)
     for run in failed:
         miss = run.first_miss()
         assert miss
         _, case, outcome = miss
-        seconds = limits.call_seconds * (SHORT_SHARE if run.timed_out else 1)
+        seconds = time_limit(examiner, is_suspect=run.timed_out)
         (again,) = runner.ask(examiner.probe(task, run.check), [case.arguments], seconds, budget)
         if outcome.fault and outcome.fault.type == "TaskTimeout":
             return True  # no single case can repeat that
