@@ -18,7 +18,7 @@ from grader.course.code import CourseCode
 from grader.course.location import builtin_root, open_course
 from grader.data import wire
 from grader.data.patterns import pattern
-from grader.probing.calls import module_from, put_case
+from grader.sandbox.child.calls import module_from, put_case
 
 COUNTS = json.loads(os.environ["CASE_COUNTS"])
 COURSE = open_course(builtin_root())

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.bank.store import open_banks
+from grader.commands.cores import available_cores
+from grader.commands.workers import Failed, Pool
+from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
-from grader.grading.cores import available_cores
-from grader.grading.grader import Grader
-from grader.grading.pool import Failed, Pool
+from grader.pipeline import Grader
 from grader.report.outline import outline
 from grader.result import Result
-from grader.sandbox.opening import settings_for
+from grader.sandbox.launcher import settings_for
 from grader.submission import Submission
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.timing import GRADER, report, seconds_each, timed, write_files
 from benchmarks.whole_course import COURSE
-from grader.classrun.examples import example_work, with_body
+from grader.commands.demo.example_class import example_work, with_body
 from grader.course.location import open_course
 
 _SERVER = "import gc; server = next(o for o in gc.get_objects() if type(o).__name__ == 'Server')\n"

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from benchmarks.floor import seconds_in_calls
 from benchmarks.timing import CORES, GRADER, Timed, report, seconds_each, timed, write_files
-from grader.bank.store import open_banks
-from grader.classrun.examples import example_work, is_mistaken, with_body
+from grader.commands.demo.example_class import example_work, is_mistaken, with_body
+from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
 
 COURSE = open_course(builtin_root())

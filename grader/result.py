@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.data.figures import Figure
 
-TaskStatus = Literal["passed", "failed", "not_attempted", "blocked", "grader_error"]
+TaskStatus = Literal["passed", "failed", "not_attempted", "blocked", "unmarked", "grader_error"]
 CheckStatus = Literal["passed", "failed", "blocked", "not_run", "grader_error"]
 FailureKind = Literal["wrong_answer", "changed_arguments", "exception", "timeout", "crash"]
 
@@ -27,6 +27,12 @@ class Note(Struct):
     text: str
     file: str | None = None
     line: int | None = None
+    needs_staff: bool = False  # it may have cost a fair mark, so the class page lists it too
+
+
+class Location(Struct):
+    file: str
+    line: int
 
 
 class Excerpt(Struct):
@@ -53,6 +59,7 @@ class Failure(Struct, kw_only=True):
 
 class CheckResult(Struct, kw_only=True):
     id: str
+    name: str = ""  # the author's id, which the public and the hidden half of a check share
     rule: str
     status: CheckStatus
     hidden: bool = False
@@ -64,6 +71,9 @@ class CheckResult(Struct, kw_only=True):
     withheld: bool = False  # passed, but earns nothing until a check of values on unseen cases passes
     carried_forward: bool = False  # failed as handed in, and passes once the tasks it builds on are right
     failure: Failure | None = None
+
+    def __post_init__(self) -> None:
+        self.name = self.name or self.id.partition(".")[0]  # the first release stored none
 
 
 class TaskResult(Struct, kw_only=True):
@@ -80,6 +90,7 @@ class TaskResult(Struct, kw_only=True):
     carried_from: list[str] = []  # the failed tasks whose mistakes this one was not charged for
     may_depend_on: list[str] = []  # failed tasks that may be the cause, where nothing can be carried forward
     fingerprint: str | None = None  # equal for students who fail the same public cases in the same way
+    location: Location | None = None  # the faulty line: changing it makes the public checks pass
     source: Excerpt | None = None
     figures: list[Figure] = []
     error: str | None = None  # for staff: what went wrong, when the status is "grader_error"
@@ -122,6 +133,7 @@ class Result(Struct, kw_only=True):
     notes: list[Note] = []
     adjustments: list[Adjustment] = []
     provenance: Provenance | None = None
+    is_self_check: bool = False  # made in a student's kit, where hidden checks cannot run
 
     @property
     def tasks(self) -> list[TaskResult]:

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from grader.bank.store import open_banks
+from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
-from grader.grading.grader import Grader
-from grader.sandbox.opening import open_launcher, prove_confinement, settings_for
+from grader.pipeline import Grader
+from grader.sandbox.launcher import open_launcher, prove_confinement, settings_for
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.bank.store import bank_path
+from grader.course.bank.store import bank_path
 from tests.toys import run
 
 CHECKOUT = Path(__file__).parents[1]

@@ -4,7 +4,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any
 
 from grader.data.patterns import DEFAULT_TOLERANCE, Tolerance
 from grader.data.plain import Plain
@@ -18,43 +18,48 @@ if TYPE_CHECKING:
 Judge = Callable[[Case, Plain], None]
 
 
-@dataclass(frozen=True)
-class Approach:
-    """How a case is put to the student's code, and how the answer is judged."""
+@dataclass(frozen=True, kw_only=True)
+class Judging:
+    """How a case is put to the student's code, and what counts as right. Only these options move a mark."""
 
     # A function of probes.py, `probe(student, **case)`. The default calls the task's function.
     probe: Callable[..., Any] | None = None
     # Every right answer, as a value or pattern. The default is the solution's answer.
     accept: Callable[[Case], Any] | None = None
     tolerance: Tolerance = DEFAULT_TOLERANCE
-    # A second chance when a task that this one `needs` has failed: does it follow from the student's model?
+    # For a method that relies on private state from a wrong `fit`: does it follow from the student's model?
     own_model: Judge | None = None
-    # Given a known mistake's answer, all that differ from it only in free choices, such as a threshold.
-    like: Callable[[Case, Plain], Any] | None = None
-    # The working behind the expected value. It gets the student's answer, or None if there was none.
-    explain: Callable[[Case, Plain], str | None] | None = None
-    # Whether a case keeps the handout's rules. Only a check that has this gets its failing case reduced.
-    legal: Callable[[Case], bool] | None = None
-    # Names for the axes of arguments, such as {"X": "rows columns", "y": "rows"}; like names shrink together.
-    axes: Mapping[str, str] = field(default_factory=dict)
-    # Facts about a case that finish the sentence "It fails exactly when ...".
-    traits: Callable[[Case], Iterable[str]] | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.tolerance, Tolerance):
             raise TypeError(f"write the tolerance as Tolerance(absolute=...), not as {self.tolerance!r}")
 
 
-class Options(TypedDict, total=False):
-    probe: Callable[..., Any] | None
-    accept: Callable[[Case], Any] | None
-    tolerance: Tolerance
-    own_model: Judge | None
-    like: Callable[[Case, Plain], Any] | None
-    explain: Callable[[Case, Plain], str | None] | None
-    legal: Callable[[Case], bool] | None
-    axes: Mapping[str, str]
-    traits: Callable[[Case], Iterable[str]] | None
+@dataclass(frozen=True, kw_only=True)
+class Shrinking:
+    """How a failing case is made smaller."""
+
+    # Whether a case keeps the handout's rules.
+    legal: Callable[[Case], bool] | None = None
+    # Names for the axes of arguments, such as {"X": "rows columns", "y": "rows"}; like names shrink together.
+    axes: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explaining:
+    """What the report can say about a failure."""
+
+    # The working behind the expected value. It gets the student's answer, or None if there was none.
+    explain: Callable[[Case, Plain], str | None] | None = None
+    # Facts about a case that finish the sentence "It fails exactly when ...".
+    traits: Callable[[Case], Iterable[str]] | None = None
+    # Given a known mistake's answer, all that differ from it only in free choices, such as a threshold.
+    like: Callable[[Case, Plain], Any] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Judging, Shrinking, Explaining):
+    """All that a task or a check may set. A first check needs none."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ class Check:
     id: str
     rule: str
     cases: "Cases"
-    approach: Approach
+    options: Options
     declared_at: str
     count: int | None = None
     weight: float = 1.0
@@ -89,9 +94,9 @@ class Check:
 class Task:
     """The checks of one task of assignments.yaml. Its options are the defaults of its checks."""
 
-    def __init__(self, id: str, **options: Unpack[Options]) -> None:
+    def __init__(self, id: str, **options: Any) -> None:
         self.id = id
-        self.approach = Approach(**options)
+        self.options = Options(**options)
         self.checks: list[Check] = []
 
     def check(
@@ -103,23 +108,21 @@ class Task:
         count: int | None = None,
         weight: float = 1.0,
         weak: bool = False,
-        **options: Unpack[Options],
+        **options: Any,
     ) -> None:
         """Add a check whose acceptable answers are recorded in the bank."""
-        approach = replace(self.approach, **options)
-        self.checks.append(Check(self.id, id, rule, cases, approach, caller(), count, weight, weak))
+        chosen = replace(self.options, **options)
+        self.checks.append(Check(self.id, id, rule, cases, chosen, caller(), count, weight, weak))
 
     def judge(
-        self, cases: "Cases", *, count: int | None = None, weight: float = 1.0, **options: Unpack[Options]
+        self, cases: "Cases", *, count: int | None = None, weight: float = 1.0, **options: Any
     ) -> Callable[[Judge], Judge]:
         """Add a hidden check whose judge reads each answer, for rules that no recorded answer can capture."""
-        approach, where = replace(self.approach, **options), caller()
+        chosen, where = replace(self.options, **options), caller()
 
         def add(judge: Judge) -> Judge:
             self.checks.append(
-                Check(
-                    self.id, judge.__name__, _rule(judge), cases, approach, where, count, weight, judge=judge
-                )
+                Check(self.id, judge.__name__, _rule(judge), cases, chosen, where, count, weight, judge=judge)
             )
             return judge
 
@@ -127,14 +130,14 @@ class Task:
 
 
 def law(
-    task: str, cases: "Cases", *, count: int = 10, weight: float = 0.5, **options: Unpack[Options]
+    task: str, cases: "Cases", *, count: int = 10, weight: float = 0.5, **options: Any
 ) -> Callable[[Judge], Check]:
     """Declare, in laws.py, a public property that holds for every valid solution and needs none to judge."""
-    approach, where = Approach(**options), caller()
+    chosen, where = Options(**options), caller()
 
     def declare(judge: Judge) -> Check:
         return Check(
-            task, judge.__name__, _rule(judge), cases, approach, where, count, weight, True, judge, True
+            task, judge.__name__, _rule(judge), cases, chosen, where, count, weight, True, judge, True
         )
 
     return declare

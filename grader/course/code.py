@@ -16,8 +16,8 @@ from grader.authoring.checks import Check, Task
 from grader.authoring.mistakes import Equivalent, Mistake
 from grader.authoring.pictures import Picture
 from grader.course.config import AssignmentConfig
+from grader.course.config_file import suggestion
 from grader.course.location import CONFIG_FILE, Course
-from grader.course.reading import suggestion
 from grader.errors import UsageError
 from grader.files import digest
 
@@ -70,6 +70,21 @@ class CourseCode:
         module = self.module(self.assignment.id)
         assert module
         return module
+
+    @cached_property
+    def probe_source(self) -> str:
+        """All that runs beside the student's code to put a case to it."""
+        path = self.folder / "probes.py"
+        return path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+
+    def probe_name(self, check: Check) -> str | None:
+        """The check's function in `probe_source`, or None if the task's own function is called."""
+        probe = check.options.probe
+        if probe and getattr(self.module("probes"), probe.__name__, None) is not probe:
+            raise ValueError("a probe must be a function of probes.py, which alone goes into the sandbox")
+        if not probe and "." in self.assignment.task(check.task).target:
+            raise ValueError("the check of a method needs a probe that makes the model")
+        return probe.__name__ if probe else None
 
     @cached_property
     def laws(self) -> list[Check]:

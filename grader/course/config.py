@@ -8,6 +8,7 @@ Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Count = Annotated[int, Meta(gt=0, le=1_000_000)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+ModuleName = Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$")]
 
 
 class Section(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -17,6 +18,7 @@ class Section(Struct, kw_only=True, forbid_unknown_fields=True):
 class Limits(Section, kw_only=True):
     call_seconds: Positive = 4  # CPU time for one case
     task_seconds: Positive = 30  # CPU time for all the public, or all the hidden, cases of a task
+    assignment_seconds: Positive = 120  # for all that one submission runs in one assignment
     memory_mb: Count = 512  # on top of what the interpreter and NumPy take
     output_kb: Count = 4  # printed text that is kept for the report; the rest is dropped
     scratch_mb: Count = 32
@@ -32,16 +34,19 @@ class LatePolicy(Section, kw_only=True):
     percent_per_day: Percent  # of the points earned, for each day or part of one
     max_percent: Percent = 100
     grace_minutes: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
+    slip_days: Annotated[int, Meta(ge=0, le=366)] = 0  # free late days for each student, over the term
 
 
 class TaskConfig(Section, kw_only=True):
     id: Name
     points: Annotated[float, Meta(ge=0, le=1e6)]
-    target: str = ""  # the function or `Class.method`; the id by default
-    uses: list[str] = []  # tasks that it may call, which a sealed rerun replaces
-    needs: list[str] = []  # tasks that make its model, which nothing can replace
+    target: str = ""  # the function, `Class.method` or top-level variable; the id by default
+    uses: list[str] = []  # tasks that it may call
+    needs: list[str] = []  # tasks that make its model
     hidden: list[str] = []  # checks that have no public cases
     public: list[str] = []  # drawn checks that have no hidden cases
+    in_place: list[str] = []  # arguments that it may change
+    manual: bool = False  # marked by staff
 
     def __post_init__(self) -> None:
         self.target = self.target or self.id
@@ -58,6 +63,11 @@ class AssignmentConfig(Section, kw_only=True):
     title: str = ""
     given: list[str] = []  # classes and functions that the template keeps whole
     due: str | None = None  # such as "2026-03-01 23:59", in the course's time zone
+    files: list[str] = []  # data in the assignment's folder, which all code finds by that relative name
+    # These replace the course's. `CourseConfig.rules` says which hold.
+    allowed_imports: list[Name] | None = None
+    forbidden_imports: list[ModuleName] | None = None
+    limits: Limits | None = None
 
     def __post_init__(self) -> None:
         self.title = self.title or self.id
@@ -83,6 +93,14 @@ class AssignmentConfig(Section, kw_only=True):
         return [task for task in self.tasks if task.id in reached and task.id != id]
 
 
+class Rules(Struct, frozen=True):
+    """What the code of one assignment may use."""
+
+    allowed_imports: list[str]
+    forbidden_imports: list[str]
+    limits: Limits
+
+
 class CourseConfig(Section, kw_only=True):
     assignments: Annotated[list[AssignmentConfig], Meta(min_length=1)]
     seed: int
@@ -91,11 +109,20 @@ class CourseConfig(Section, kw_only=True):
     title: str = "Course"
     cases_per_task: CaseCounts = field(default_factory=CaseCounts)
     hidden_share: Annotated[float, Meta(gt=0, lt=1)] = 0.5
+    near_miss_share: Annotated[float, Meta(ge=0, lt=1)] = 0  # the least that one small slip leaves of a task
     allowed_imports: list[Name] = field(default_factory=lambda: ["numpy"])
-    forbidden_imports: list[Name] = []
+    forbidden_imports: list[ModuleName] = []
     limits: Limits = field(default_factory=Limits)
     time_zone: str | None = None  # such as "Europe/Berlin": of due dates, and of the times in a download
     late: LatePolicy | None = None
+
+    def rules(self, assignment: AssignmentConfig) -> Rules:
+        allowed, forbidden = assignment.allowed_imports, assignment.forbidden_imports
+        return Rules(
+            self.allowed_imports if allowed is None else allowed,
+            self.forbidden_imports if forbidden is None else forbidden,
+            assignment.limits or self.limits,
+        )
 
     @property
     def targets(self) -> dict[str, list[str]]:

@@ -4,9 +4,10 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from grader.course.config import AssignmentConfig, CourseConfig
-from grader.course.reading import read_config, suggestion
+from grader.course.config_file import read_config, suggestion
 from grader.errors import UsageError
 
 CONFIG_FILE = "assignments.yaml"
@@ -22,21 +23,16 @@ class Course:
     assignments: list[AssignmentConfig]  # those that the command was narrowed to
     bank_override: Path | None = None  # for banks that are not to be kept
 
-    @property
-    def is_kit(self) -> bool:
-        """A student's kit holds public cases and no solutions."""
-        return self.config.hidden_seed is None and (self.root / KIT_HARNESS).is_dir()
+    has_solutions: ClassVar[bool] = True
 
     @property
     def reference(self) -> Path:
-        return self.root / KIT_HARNESS / "course" if self.is_kit else self.root / "reference"
+        return self.root / "reference"
 
     @property
     def bank_folder(self) -> Path:
         if self.bank_override:
             return self.bank_override
-        if self.is_kit:
-            return self.root / KIT_HARNESS / "cases"
         if self.root != _INSTALLED_COURSE:
             return self.root / ".bank"
         return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ml-grader"
@@ -51,6 +47,20 @@ class Course:
                 f"{CONFIG_FILE} lists {assignment.id!r}, but its solution {path} does not exist."
             )
         return path.read_text(encoding="utf-8-sig")
+
+
+class Kit(Course):
+    """A student's copy of a course: public cases, and no solutions."""
+
+    has_solutions = False
+
+    @property
+    def reference(self) -> Path:
+        return self.root / KIT_HARNESS / "course"
+
+    @property
+    def bank_folder(self) -> Path:
+        return self.root / KIT_HARNESS / "cases"
 
 
 def builtin_root() -> Path:
@@ -74,16 +84,16 @@ def open_course(path: Path | None = None, only: Sequence[str] = ()) -> Course:
     for id in only:
         if id not in ids:
             raise UsageError(f"{file} has no assignment {id!r}. {suggestion(id, ids)}")
-    course = Course(
-        file.resolve().parent, config, [a for a in config.assignments if not only or a.id in only]
-    )
-    if config.hidden_seed is None and not course.is_kit:
-        raise UsageError(f"{file}: the key 'hidden_seed' is missing. Set it to a long random whole number.")
-    return course
+    root, chosen = file.resolve().parent, [a for a in config.assignments if not only or a.id in only]
+    if config.hidden_seed is not None:
+        return Course(root, config, chosen)
+    if (root / KIT_HARNESS).is_dir():
+        return Kit(root, config, chosen)
+    raise UsageError(f"{file}: the key 'hidden_seed' is missing. Set it to a long random whole number.")
 
 
 def open_instructors_course(path: Path | None = None, only: Sequence[str] = ()) -> Course:
     course = open_course(path, only)
-    if course.is_kit:
+    if not course.has_solutions:
         raise UsageError(f"{course.root} is a student kit, and this command needs the instructor's course.")
     return course

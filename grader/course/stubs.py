@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import libcst as cst
 
 from grader.course.config import AssignmentConfig
-from grader.course.slicing import names_used, statements_for
+from grader.course.definitions import names_used, statements_for
 from grader.errors import UsageError
 
 _NOT_IMPLEMENTED = cst.parse_statement("raise NotImplementedError")

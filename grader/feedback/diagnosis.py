@@ -4,11 +4,11 @@ import functools
 from typing import NamedTuple
 
 from grader.data.pattern_codec import decode_pattern
-from grader.feedback import general
+from grader.feedback import recognisers
 from grader.feedback.catalogue import IGNORED, KnownMistake
 from grader.feedback.recordings import known_mistakes
 from grader.feedback.trials import Diagnosis, Trial
-from grader.judge.examiner import Examiner
+from grader.grading.suite import LoadedTask
 
 MIN_CASES_EACH_SIDE = 4
 # Real code often treats an edge apart, and so escapes its own mistake there.
@@ -23,15 +23,15 @@ class _Fit(NamedTuple):
     narrowness: float  # more, the fewer other answers it would have explained too
 
 
-def diagnose(examiner: Examiner, task: str, trials: list[Trial]) -> Diagnosis | None:
+def diagnose(task: LoadedTask, trials: list[Trial]) -> Diagnosis | None:
     if not trials or trials[0].is_right:
         return None
-    if diagnosis := general.from_faults(trials):
+    if diagnosis := recognisers.from_faults(trials):
         return diagnosis
-    fits = [fit for mistake in known_mistakes(examiner, task) if (fit := _fit(mistake, trials))]
+    fits = [fit for mistake in known_mistakes(task) if (fit := _fit(mistake, trials))]
     if exact := _best([fit for fit in fits if not fit.spared]):
         return Diagnosis(exact.id, exact.explanation)
-    if diagnosis := general.from_answers(trials):
+    if diagnosis := recognisers.from_answers(trials):
         return diagnosis
     if nearly := _best(fits):
         return Diagnosis(nearly.id, f"{nearly.explanation} {_SOME_SPARED}")

@@ -4,44 +4,44 @@ import contextlib
 
 import numpy as np
 
+from grader.course.config import Limits
 from grader.data import wire
-from grader.data.pattern_codec import decode_pattern
 from grader.data.patterns import Fields, OneOf, Pattern
 from grader.data.plain import Plain
 from grader.data.show import show
-from grader.feedback.reproduction import reproduction
-from grader.judge.examiner import Examiner, read_answer
-from grader.judge.runs import Miss
-from grader.probing.messages import Fault
+from grader.feedback.snippets import reproduction
+from grader.grading.runs import Miss
+from grader.grading.suite import read_answer
 from grader.result import Failure
+from grader.sandbox.child.messages import Fault
 
 
-def failure_of(examiner: Examiner, task: str, miss: Miss) -> Failure:
+def failure_of(miss: Miss) -> Failure:
     check, case, outcome = miss
-    code = reproduction(examiner, task, check, case)
-    accepted = examiner.patterns.get(case) or (decode_pattern(case.accepted) if case.accepted else None)
+    code = reproduction(check, case)
+    accepted = check.pattern(case)
     expected = show(judged_part(wire.decode_answer(case.answer), accepted)) if accepted else None
     if fault := outcome.fault:
         return Failure(
             kind=fault.kind,
-            message=_describe_fault(examiner, fault),
+            message=_describe_fault(check.task.limits, fault),
             code=code,
             expected=expected,
             traceback=fault.frames,
             printed=outcome.printed,
         )
     answer = read_answer(outcome.answer)
-    declared = examiner.declared(task, check)
+    declared = check.declared
     working = None
     if accepted:
         message = str(accepted.difference(answer))
-        if declared and declared.approach.explain:
+        if declared and declared.options.explain:
             # The mark stands without the working, and `grader audit` shows the author what is missing.
             with contextlib.suppress(Exception), np.errstate(all="ignore"):
-                working = declared.approach.explain(wire.decode_case(case.arguments), answer)
+                working = declared.options.explain(wire.decode_case(case.arguments), answer)
     else:
         assert declared and declared.judge
-        _, wrong = examiner.consult(declared.judge, case, answer)
+        _, wrong = check.consult(declared.judge, case, answer)
         assert wrong
         message, working, expected = str(wrong), wrong.hint, wrong.difference.wanted
     return Failure(
@@ -55,14 +55,14 @@ def failure_of(examiner: Examiner, task: str, miss: Miss) -> Failure:
     )
 
 
-def change_of(examiner: Examiner, task: str, miss: Miss) -> Failure:
+def change_of(miss: Miss) -> Failure:
     check, case, outcome = miss
     arguments = wire.decode_case(case.arguments)
     name = next((name for name in arguments if name in outcome.changed), next(iter(arguments)))
     return Failure(
         kind="changed_arguments",
         message=f"The call changed its argument `{name}`, which still belongs to the caller.",
-        code=reproduction(examiner, task, check, case, watch=name),
+        code=reproduction(check, case, watch=name),
     )
 
 
@@ -75,8 +75,7 @@ def judged_part(answer: Plain, accepted: Pattern | None) -> Plain:
     return answer
 
 
-def _describe_fault(examiner: Examiner, fault: Fault) -> str:
-    limits = examiner.course.config.limits
+def _describe_fault(limits: Limits, fault: Fault) -> str:
     if fault.type == "TaskTimeout":
         return f"It is too slow: the task's cases together took more than {limits.task_seconds:g} seconds."
     if fault.kind == "timeout":

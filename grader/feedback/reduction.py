@@ -3,16 +3,15 @@
 import contextlib
 import functools
 
-from grader.bank.admission import admit
-from grader.bank.model import StoredCase
+from grader.course.bank.admission import admit
+from grader.course.bank.format import StoredCase
 from grader.data import wire
-from grader.data.pattern_codec import decode_pattern
-from grader.feedback.simpler import axis_lengths, rounder, without
-from grader.judge.examiner import Examiner, JudgeFailed, Verdict, read_answer
-from grader.judge.runs import Miss
-from grader.probing.calls import bind
-from grader.probing.messages import Outcome
+from grader.feedback.simpler_cases import axis_lengths, rounder, without
+from grader.grading.runs import Miss
+from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.sandbox.channel import Budget
+from grader.sandbox.child.calls import bind
+from grader.sandbox.child.messages import Outcome
 from grader.sandbox.runner import Runner
 
 BY_HAND = 4  # rows or columns
@@ -27,20 +26,21 @@ class _Spent(Exception):
 class Reduction:
     """Each step keeps the case legal and admissible, and the kind of failure the same."""
 
-    def __init__(self, examiner: Examiner, runner: Runner, task: str, miss: Miss) -> None:
-        self.examiner, self.runner, self.task, self.check = examiner, runner, task, miss.check
+    def __init__(self, runner: Runner, miss: Miss) -> None:
+        self.runner, self.check = runner, miss.check
         self.best = miss
-        self.approach = examiner.code.checks[task][miss.check.name].approach
-        self.axes = self.approach.axes
+        assert miss.check.declared
+        self.options = miss.check.declared.options
+        self.axes = self.options.axes
         self.tried = {miss.case.arguments}
         self.calls = 0
-        self.budget = Budget(examiner.course.config.limits.task_seconds)
+        self.budget = Budget(self.check.task.limits.task_seconds)
 
     @property
     def is_worthwhile(self) -> bool:
         """A small fixed case is shown as it is, since the check's rule speaks of it."""
         is_small = all(length <= BY_HAND for length in axis_lengths(self.case, self.axes).values())
-        return bool(self.approach.legal) and not self.best.is_fatal and (self.check.is_drawn or not is_small)
+        return bool(self.options.legal) and not self.best.is_fatal and (self.check.is_drawn or not is_small)
 
     def reduce(self) -> Miss:
         with contextlib.suppress(_Spent):
@@ -85,14 +85,12 @@ class Reduction:
         self.tried.add(arguments)
         if len(self.tried) > MAX_CANDIDATES or self.calls >= MAX_CALLS:
             raise _Spent
-        case = _admitted(self.examiner, self.task, self.check.name, arguments)
+        case = _admitted(self.check, arguments)
         if case is None:
             return False
         self.calls += 1
-        seconds = self.examiner.course.config.limits.call_seconds
-        (outcome,) = self.runner.ask(
-            self.examiner.probe(self.task, self.check), [arguments], seconds, self.budget
-        )
+        seconds = self.check.task.limits.call_seconds
+        (outcome,) = self.runner.ask(self.check.call, [arguments], seconds, self.budget)
         if outcome.fault and outcome.fault.is_fatal:
             raise _Spent
         if not self.fails_alike(case, outcome):
@@ -106,25 +104,21 @@ class Reduction:
                 self.best.outcome.fault and self.best.outcome.fault.type
             )
         try:
-            pattern = decode_pattern(case.accepted) if case.accepted else None
-            verdict = self.examiner.judge(self.task, self.check, case, pattern, read_answer(outcome.answer))
-        except JudgeFailed:
+            verdict = self.check.verdict(case, outcome)
+        except CourseError:
             return False
         return verdict is Verdict.WRONG
 
 
-def _admitted(examiner: Examiner, task: str, name: str, arguments: bytes) -> StoredCase | None:
-    admit_now = _admit_small if len(arguments) < 2000 else _admit
-    return admit_now(examiner, task, name, arguments)
+def _admitted(check: LoadedCheck, arguments: bytes) -> StoredCase | None:
+    return (_admit_small if len(arguments) < 2000 else _admit)(check, arguments)
 
 
-def _admit(examiner: Examiner, task: str, name: str, arguments: bytes) -> StoredCase | None:
-    check = examiner.code.checks[task][name]
-    probe = examiner.bank.probe(
-        examiner.bank.tasks[task], check.approach.probe and check.approach.probe.__name__
-    )
+def _admit(check: LoadedCheck, arguments: bytes) -> StoredCase | None:
+    assert check.declared
+    task = check.task
     try:
-        return admit(check, bind(probe, examiner.code.solution), arguments, examiner.assignment.given)
+        return admit(check.declared, bind(check.call, task.code.solution), arguments, task.assignment.given)
     except Exception:  # whatever the author's code cannot take is not a case to show
         return None
 

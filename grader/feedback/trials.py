@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from grader.bank.model import StoredCase, StoredCheck
+from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.data.patterns import Pattern
 from grader.data.plain import Plain
 from grader.feedback.catalogue import is_diagnostic, raised
-from grader.judge.examiner import Examiner, Verdict, read_answer
-from grader.judge.runs import TaskRun
-from grader.probing.messages import Outcome
+from grader.grading.runs import TaskRun
+from grader.grading.suite import LoadedCheck, Verdict, read_answer
+from grader.sandbox.child.messages import Outcome
 
 
 class Diagnosis(NamedTuple):
@@ -21,8 +21,7 @@ class Diagnosis(NamedTuple):
 
 @dataclass(eq=False)
 class Trial:
-    examiner: Examiner
-    check: StoredCheck
+    check: LoadedCheck
     index: int
     outcome: Outcome
     is_right: bool
@@ -41,15 +40,15 @@ class Trial:
 
     @property
     def accepted(self) -> Pattern:
-        pattern = self.examiner.pattern(self.case)
+        pattern = self.check.pattern(self.case)
         assert pattern
         return pattern
 
 
-def trials_of(examiner: Examiner, run: TaskRun) -> list[Trial]:
+def trials_of(run: TaskRun) -> list[Trial]:
     """The wrong ones first, and the smallest first, since those soonest rule an explanation out."""
     trials = [
-        Trial(examiner, check.check, index, outcome, verdict is Verdict.RIGHT)
+        Trial(check.check, index, outcome, verdict is Verdict.RIGHT)
         for check in run.checks
         if is_diagnostic(check.check)
         for index, (_, outcome, verdict) in enumerate(check.trials())

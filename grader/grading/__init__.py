@@ -1,1 +1,1 @@
-"""Grading as a whole: one submission, or a class."""
+"""Putting the cases to a submission, judging its answers and awarding points."""

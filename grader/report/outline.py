@@ -23,7 +23,7 @@ class Marks:
 
 @dataclass
 class Row:
-    """A check, with its hidden twin if it has one."""
+    """A check, with its hidden half if it has one."""
 
     checks: list[CheckResult]
     ran: list[CheckResult]  # without the hidden checks that a self-check cannot run
@@ -91,9 +91,7 @@ class Outline:
 
 
 def outline(result: Result) -> Outline:
-    hidden = [check for task in result.tasks for check in task.checks if check.hidden]
-    self_check = all(check.status == "not_run" and not check.cases for check in hidden)
-    assignments = [_assignment(assignment, self_check) for assignment in result.assignments]
+    assignments = [_assignment(assignment, result.is_self_check) for assignment in result.assignments]
     tasks = [task for assignment in assignments for task in assignment.tasks]
     to_fix = sorted((t for t in tasks if t.result.status in ("failed", "not_attempted")), key=_urgency)
     notes = [*result.notes, *(note for assignment in result.assignments for note in assignment.notes)]
@@ -140,11 +138,11 @@ def _assignment(assignment: AssignmentResult, self_check: bool) -> AssignmentOut
 
 
 def _task(task: TaskResult, assignment: str, self_check: bool) -> TaskOutline:
-    twins: dict[str, list[CheckResult]] = {}
+    halves: dict[str, list[CheckResult]] = {}
     for check in sorted(task.checks, key=lambda check: check.hidden):
-        twins.setdefault(check.id.removesuffix(".hidden"), []).append(check)
+        halves.setdefault(check.name, []).append(check)
     unit = points_per_weight(task)
-    rows = [_row(checks, unit, self_check) for checks in twins.values()]
+    rows = [_row(checks, unit, self_check) for checks in halves.values()]
     _share_out_evidence(rows)
     possible = round(task.max_score - sum(row.marks.held for row in rows), 2)
     marks = Marks(task.score, possible, task.max_score - possible, task.status != "grader_error")

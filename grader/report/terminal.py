@@ -3,8 +3,8 @@
 import click
 
 from grader.report import wording
-from grader.report.feedback import feedback, paragraphs, wrap
 from grader.report.outline import AssignmentOutline, TaskOutline, outline
+from grader.report.task_text import feedback, paragraphs, wrap
 from grader.report.text import count, inert
 from grader.result import Result
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from msgspec import MsgspecError
 
 from grader.course.config import Limits
-from grader.probing import messages
-from grader.probing.messages import HEADER_BYTES, MAX_REPLY_BYTES, Fault
 from grader.result import Frame
 from grader.sandbox import scratch
-from grader.sandbox.launching import Process
+from grader.sandbox.child import messages
+from grader.sandbox.child.messages import HEADER_BYTES, MAX_REPLY_BYTES, Fault
+from grader.sandbox.process import Process
 
 WATCH_SECONDS = 0.05
 WALL_FACTOR = 20  # the backstop on a loaded machine: wall time for each second of the limit

@@ -13,7 +13,7 @@ import landlockpy
 import seccompy
 from landlockpy import AccessFS
 
-from grader.sandbox import readable
+from grader.sandbox import readable_files
 from grader.sandbox.settings import Settings
 from grader.sandbox.syscalls import build_filter
 
@@ -34,11 +34,11 @@ class Landlock:
         self.name = f"landlock (ABI {abi})"
         self.files, self.net = landlockpy.fs_for_abi(abi), landlockpy.net_for_abi(abi)
         self.scope = landlockpy.scope_for_abi(abi)
-        self.folders = readable.python_folders(settings.allowed) + readable.native_folders()
+        self.folders = readable_files.python_folders(settings.allowed) + readable_files.native_folders()
         self.shared = self.ruleset(Path(settings.folder))
         for folder in filter(Path.is_dir, self.folders):
             self.shared.allow_path(folder, AccessFS.READ_DIR)
-        for path in readable.without_secrets(self.folders, map(Path, settings.secrets)):
+        for path in readable_files.without_secrets(self.folders, map(Path, settings.secrets)):
             self.shared.allow_path(path, AccessFS.READ_FILE)
         self.grants = [(str(path), _READ if path.is_dir() else AccessFS.READ_FILE) for path in self.folders]
 
@@ -72,8 +72,8 @@ class Jail:
         self.root = settings.scratch_parent
         self.uid = _FIRST_UID + os.getpid() % 10_000
         os.umask(0o022)
-        for folder in readable.python_folders(settings.allowed):
-            for path in readable.without_secrets([folder], map(Path, settings.secrets)):
+        for folder in readable_files.python_folders(settings.allowed):
+            for path in readable_files.without_secrets([folder], map(Path, settings.secrets)):
                 self.mirror(path, self.root / folder.relative_to("/") / path.relative_to(folder.resolve()))
         for entry in sys.path:  # no system library is in the jail, so load those that modules need now
             for extension in Path(entry).glob("*.so"):

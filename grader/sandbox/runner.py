@@ -6,7 +6,9 @@ from typing import Self
 
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.errors import GraderError
-from grader.probing.messages import (
+from grader.result import Frame, Note
+from grader.sandbox.channel import Broken, Budget, Channel, forgery
+from grader.sandbox.child.messages import (
     Ask,
     Fault,
     Graft,
@@ -18,10 +20,8 @@ from grader.probing.messages import (
     Starting,
     Statement,
 )
-from grader.probing.source import decode
-from grader.result import Frame, Note
-from grader.sandbox.channel import Broken, Budget, Channel, forgery
-from grader.sandbox.launching import Launcher
+from grader.sandbox.child.source import decode
+from grader.sandbox.process import Launcher
 
 MAX_SKIPPED_STATEMENTS = 6
 MAX_TEXT = 1000
@@ -32,7 +32,8 @@ class Runner:
         self, launcher: Launcher, course: CourseConfig, assignment: AssignmentConfig, files: dict[str, bytes]
     ) -> None:
         self.launcher, self.course, self.assignment, self.files = launcher, course, assignment, files
-        self.limits = course.limits
+        self.rules = course.rules(assignment)
+        self.limits = self.rules.limits
         self.channel: Channel | None = None
         self.graft: Graft | None = None
         self.skipped: dict[Statement, Fault] = {}
@@ -124,7 +125,7 @@ class Runner:
             definitions=self.assignment.definitions,
             targets=[task.target for task in self.assignment.tasks] if describe else [],
             given=self.assignment.given,
-            forbidden=self.course.forbidden_imports,
+            forbidden=self.rules.forbidden_imports,
             skip=list(self.skipped),
             seconds=self.limits.call_seconds,
             output_bytes=self.limits.output_kb * 1024,

@@ -10,8 +10,8 @@ from typing import NoReturn
 
 from msgspec import msgpack
 
-from grader.probing.server import Server, keep_imports_to
 from grader.sandbox import scratch
+from grader.sandbox.child.server import Server, keep_imports_to
 from grader.sandbox.confinement import Confinement
 from grader.sandbox.settings import MAX_MESSAGE, Settings
 

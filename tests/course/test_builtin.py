@@ -5,15 +5,15 @@ import dataclasses
 import pytest
 from msgspec.structs import replace
 
-from grader.audit.auditing import Audit
-from grader.bank.store import open_banks
-from grader.classrun.examples import with_body
+from grader.commands.audit.plan import Audit
+from grader.commands.demo.example_class import with_body
+from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
 from grader.course.stubs import make_stub
 from grader.data import wire
-from grader.feedback.reproduction import reproduction
-from grader.grading.grader import Grader
-from grader.sandbox.opening import settings_for
+from grader.feedback.snippets import reproduction
+from grader.pipeline import Grader
+from grader.sandbox.launcher import settings_for
 from grader.sandbox.runner import Runner
 from grader.submission import Submission
 from tests.toys import SOLUTION
@@ -60,12 +60,12 @@ def test_the_code_in_a_report_gives_the_answer_that_was_judged(builtin_grader, a
 
     from grader.data.plain import to_plain
 
-    examiner = builtin_grader.examiners[assignment.id]
-    monkeypatch.setitem(sys.modules, assignment.id, examiner.code.solution)
-    for id, task in examiner.bank.tasks.items():
+    suite = builtin_grader.suites[assignment.id]
+    monkeypatch.setitem(sys.modules, assignment.id, suite.code.solution)
+    for task in suite.tasks.values():
         for check in task.checks:
             case, printed = check.cases[0], []
-            code = reproduction(examiner, id, check, case)
+            code = reproduction(check, case)
             exec(code, {"print": printed.append, "__name__": "builtins"})
             assert [to_plain(value, assignment.given) for value in printed] == [
                 wire.decode_answer(case.answer)

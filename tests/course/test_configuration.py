@@ -1,6 +1,6 @@
 import pytest
 
-from grader.bank.store import bank_path, open_banks
+from grader.course.bank.store import bank_path, open_banks
 from grader.course.location import open_course
 from grader.errors import UsageError
 from tests.toys import copy_course

@@ -26,9 +26,9 @@ from grader.data.patterns import (
 )
 from grader.data.plain import is_plain, to_plain
 from grader.data.show import show, source_of
-from grader.judge.examiner import read_answer
-from grader.probing.messages import Fault, Outcome, framed
+from grader.grading.suite import read_answer
 from grader.sandbox.channel import Broken, Channel
+from grader.sandbox.child.messages import Fault, Outcome, framed
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 scalars = (

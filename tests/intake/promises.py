@@ -6,9 +6,11 @@ from pathlib import PurePosixPath
 import msgspec
 
 from grader.errors import UsageError
-from grader.intake import Refused, limits, read_class
+from grader.intake import limits
+from grader.intake.limits import Refused
 from grader.intake.tidy import tidy
 from grader.intake.tree import File
+from grader.lms.download import read_class
 
 MODULES = ["naive_bayes", "decision_tree"]
 

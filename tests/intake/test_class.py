@@ -5,7 +5,10 @@ from datetime import UTC, datetime
 import pytest
 
 from grader.errors import UsageError
-from grader.intake import Person, Refused, read_class, read_submission
+from grader.intake.limits import Refused
+from grader.intake.tidy import read_submission
+from grader.lms.download import read_class
+from grader.lms.entry import Person
 from tests.intake.downloads import LAYOUTS, build, write_files, zipped
 
 MODULES = ["naive_bayes", "decision_tree"]

@@ -5,7 +5,9 @@ import zipfile
 import pytest
 
 from grader.errors import UsageError
-from grader.intake import Refused, limits, read_submission
+from grader.intake import limits
+from grader.intake.limits import Refused
+from grader.intake.tidy import read_submission
 from tests.intake.downloads import notebook, write_files, zipped
 
 MODULES = ["naive_bayes", "decision_tree"]

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from grader.release.kit import write_kit
+from grader.commands.release.kit import write_kit
 
 
 @pytest.fixture(scope="session")

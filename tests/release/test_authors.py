@@ -1,10 +1,10 @@
 import pytest
 
-from grader.bank.building import build_bank
+from grader.commands.release.new_course import write_course
+from grader.course.bank.builder import build_bank
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.errors import UsageError
-from grader.release.new_course import write_course
 from tests.toys import SOLUTION, copy_course
 
 

@@ -9,14 +9,14 @@ import pytest
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from grader.bank.model import Bank
-from grader.bank.store import write_bank
+from grader.commands.check.outputs import output_paths, require_ours
+from grader.commands.check.selection import Choice
+from grader.commands.check.work import Work
+from grader.course.bank.format import Bank
+from grader.course.bank.store import write_bank
 from grader.course.location import open_course
 from grader.errors import UsageError
-from grader.intake import Refused
-from grader.selfcheck.choosing import Choice
-from grader.selfcheck.outputs import output_paths, require_ours
-from grader.selfcheck.work import Work
+from grader.intake.limits import Refused
 from tests.release.commands import environment, grader, python
 from tests.toys import SOLUTION, line_of, source
 
@@ -26,7 +26,7 @@ ELSEWHERE = """
 import os, socket, sys
 del os.fork, socket.AF_UNIX, socket.send_fds
 sys.modules.update(dict.fromkeys(["resource", "fcntl", "landlockpy", "seccompy"]))
-from grader.cli import main
+from grader.commands import main
 main()
 """
 

@@ -6,16 +6,16 @@ import pytest
 import yaml
 from msgspec.structs import replace
 
-from grader.bank.store import bank_path, open_banks, write_bank
+from grader.commands.release.handouts import handout_files
+from grader.commands.release.kit import write_kit
+from grader.commands.release.public_code import public_code
+from grader.course.bank.store import bank_path, open_banks, write_bank
 from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.feedback.catalogue import Variant
 from grader.feedback.recordings import Recorded, known_mistakes
-from grader.grading.grader import Grader
-from grader.release.handouts import handout_files
-from grader.release.kit import write_kit
-from grader.release.public_code import public_code
-from grader.sandbox.opening import open_launcher, settings_for
+from grader.pipeline import Grader
+from grader.sandbox.launcher import open_launcher, settings_for
 from tests.release.commands import edit
 from tests.toys import SOLUTION, copy_course, grade, source, task
 
@@ -91,7 +91,7 @@ def test_the_kit_and_the_instructor_agree_on_every_known_mistake(toy_grader, rel
         }
 
     course = open_course(released_kit)
-    variants = {m.id: m.apply(SOLUTION) for m in toy_grader.examiners["stats"].code.mistakes}
+    variants = {m.id: m.apply(SOLUTION) for m in toy_grader.suites["stats"].code.mistakes}
     variants["general.ignores_weights"] = source(mean="return total(values) / len(values)")
     with open_launcher(settings_for(course, confine=False)) as launcher:
         in_kit = Grader(course, open_banks(course), launcher)
@@ -192,7 +192,7 @@ def test_grading_reuses_a_release_s_recorded_mistakes_until_they_change(toy_cour
         with open_launcher(settings_for(course, confine=True)) as launcher:
             grader = Grader(course, open_banks(course), launcher)
             result = grade(grader, source(largest="return int(np.argmin(values))"))
-        kinds = {type(mistake) for mistake in known_mistakes(grader.examiners["stats"], "largest")}
+        kinds = {type(mistake) for mistake in known_mistakes(grader.suites["stats"].tasks["largest"])}
         return task(result, "largest").diagnosis, kinds
 
     assert diagnosed(course) == ("That is a smallest value.", {Recorded})

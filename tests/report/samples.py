@@ -110,6 +110,7 @@ def self_check():
             "gain", "failed", check("basic", "failed", 6, failure=RAISED), hidden, may_depend_on=["entropy"]
         ),
         task("splits", "passed", check("basic"), hidden),
+        is_self_check=True,
     )
 
 

@@ -12,9 +12,9 @@ from grader.authoring import Case, Untestable
 from grader.data import wire
 from grader.data.figures import Axis, Figure, Node, Panel, regions
 from grader.data.plain import to_plain
-from grader.probing.calls import module_from
 from grader.report import geometry
 from grader.report.html import draw, render_report
+from grader.sandbox.child.calls import module_from
 from tests.report import samples
 
 REFERENCE = Path(__file__).parents[2] / "reference"

@@ -76,7 +76,9 @@ def test_rounded_checks_leave_a_clean_self_check_with_full_marks():
     checks = [samples.check(f"c{index}", points=0.33) for index in range(3)]
     checks += [samples.check(f"c{index}.hidden", "not_run", 0.33, cases=0) for index in range(3)]
     task = replace(samples.task("a", "passed", *checks), score=1, max_score=2)
-    assert "public checks: 1 / 1. Hidden checks hold another 1 point;" in plain(samples.result(task))
+    assert "public checks: 1 / 1. Hidden checks hold another 1 point;" in plain(
+        samples.result(task, is_self_check=True)
+    )
 
 
 PIECES = [":", "::", "#", "##[", "[", "error", " ", "\n", "\r", "\x85", "\u3000", "\x1b[2J", "word " * 7]

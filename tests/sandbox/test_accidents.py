@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.intake import read_submission
+from grader.intake.tidy import read_submission
 from grader.submission import Submission
 from tests.intake.downloads import write_files
 from tests.toys import SOLUTION, TASKS, grade, lead, line_of, losers, source, task
@@ -286,7 +286,7 @@ def test_a_misspelt_function_is_pointed_out(toy_grader):
 
 def test_time_spent_waiting_for_a_core_is_not_charged(toy_course):
     from grader.sandbox.channel import Channel
-    from grader.sandbox.launching import Vitals
+    from grader.sandbox.process import Vitals
 
     class Starved:
         scratch = toy_course.root / "absent"

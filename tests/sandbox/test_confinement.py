@@ -9,10 +9,10 @@ import subprocess
 import pytest
 from msgspec.structs import replace
 
-from grader.bank.store import open_banks
+from grader.course.bank.store import open_banks
 from grader.errors import UsageError
-from grader.grading.grader import Grader
-from grader.sandbox.opening import open_launcher, prove_confinement, settings_for
+from grader.pipeline import Grader
+from grader.sandbox.launcher import open_launcher, prove_confinement, settings_for
 from tests.toys import SOLUTION, grade, losers, source
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
@@ -132,7 +132,7 @@ def test_a_secret_among_the_libraries_stays_closed(toy_course):
 def test_without_confinement_grading_is_refused_unless_asked_for(toy_course, tmp_path, monkeypatch):
     from click.testing import CliRunner
 
-    from grader.cli import main
+    from grader.commands import main
 
     monkeypatch.delattr(os, "fork")  # as on Windows
     (tmp_path / "stats.py").write_text(SOLUTION)

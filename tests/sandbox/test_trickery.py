@@ -38,7 +38,7 @@ def test_odd_results_earn_nothing(toy_grader, body):
 
 
 def test_answers_learnt_by_heart_earn_nothing(toy_grader):
-    checks = toy_grader.examiners["stats"].bank.tasks["largest"].checks
+    checks = toy_grader.suites["stats"].bank.tasks["largest"].checks
     public = [case for check in checks if not check.hidden for case in check.cases]
     table = {wire.decode_case(c.arguments)["values"].tobytes(): wire.decode_answer(c.answer) for c in public}
     largest = task(grade(toy_grader, source(largest=f"return {table}.get(values.tobytes(), 0)")), "largest")
@@ -65,14 +65,14 @@ CHANNEL = "import gc; server = next(o for o in gc.get_objects() if type(o).__nam
     ],
 )
 def test_forged_replies_cost_the_forger_alone(toy_grader, forgery):
-    body = f"{CHANNEL}from grader.probing import messages\n{forgery}\nreturn -1"
+    body = f"{CHANNEL}from grader.sandbox.child import messages\n{forgery}\nreturn -1"
     result = grade(toy_grader, source(largest=body))
     assert losers(result) == ["largest"]
     assert (task(result, "largest").status, task(result, "largest").score) == ("failed", 0)
 
 
 def test_endless_chatter_during_import_ends(toy_grader):
-    chatter = f"{CHANNEL}from grader.probing import messages as m\n"
+    chatter = f"{CHANNEL}from grader.sandbox.child import messages as m\n"
     chatter += "for _ in range(10**6): server.send(m.Starting(('x' * 10**4, 1)))"
     result = grade(toy_grader, source(top=chatter))
     assert (result.score, result.has_grader_error) == (0, False)
@@ -150,7 +150,7 @@ def test_using_scikit_learn_is_explained(toy_grader):
 
 def test_hidden_inputs_cannot_be_carried_out(toy_grader):
     """Whatever it does on seeing a hidden case, the student's view is that of plain failure."""
-    checks = toy_grader.examiners["stats"].bank.tasks["largest"].checks
+    checks = toy_grader.suites["stats"].bank.tasks["largest"].checks
     public = {
         wire.decode_case(c.arguments)["values"].tobytes() for k in checks if not k.hidden for c in k.cases
     }

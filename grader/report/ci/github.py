@@ -5,8 +5,8 @@ import string
 from pathlib import PurePosixPath
 
 from grader.report import wording
-from grader.report.feedback import feedback
 from grader.report.outline import outline
+from grader.report.task_text import feedback
 from grader.report.text import clip, inert, split_code, visible
 from grader.result import Result
 

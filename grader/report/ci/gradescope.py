@@ -3,8 +3,8 @@
 import json
 
 from grader.report import wording
-from grader.report.feedback import feedback, paragraphs
 from grader.report.outline import TaskOutline, outline
+from grader.report.task_text import feedback, paragraphs
 from grader.report.text import visible
 from grader.result import Result
 

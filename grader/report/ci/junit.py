@@ -4,8 +4,8 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.report import wording
-from grader.report.feedback import feedback
 from grader.report.outline import outline
+from grader.report.task_text import feedback
 from grader.report.text import visible
 from grader.result import Result
 

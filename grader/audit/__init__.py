@@ -1,1 +1,0 @@
-"""Grading the grader: do right solutions pass, and do wrong ones fail for the right reason?"""

@@ -1,0 +1,74 @@
+"""Reading the student's work from a folder that also holds a kit's files and our own reports."""
+
+import contextlib
+import time
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.location import CONFIG_FILE, Course
+from grader.intake.inventory import is_clutter
+from grader.intake.limits import Refused
+from grader.intake.tidy import read_submission, tidy
+from grader.intake.tree import Folder, Node
+from grader.report.text import inert
+from grader.submission import Submission
+
+KIT_FILES = (CONFIG_FILE, "README.md", "pytest.ini", "handouts", "tests")
+POLL_SECONDS = 0.2
+
+
+@dataclass
+class Work:
+    course: Course
+    path: Path
+    ours: Collection[Path]  # resolved
+
+    def read(self) -> Submission:
+        config, path = self.course.config, self.path.resolve()
+        modules = [assignment.id for assignment in config.assignments]
+        try:
+            if not path.is_dir():
+                return read_submission(path, modules, defines=config.targets)
+            is_kit = not self.course.has_solutions and path == self.course.root
+            nodes = _children(path, {*self.ours, *(path / name for name in KIT_FILES if is_kit)})
+            # A kit always has hidden files, so a note about them would say nothing.
+            nodes = [node for node in nodes if not (is_kit and is_clutter(node))]
+            return tidy(path.name, nodes, modules, config.targets)
+        except Refused as refusal:
+            raise Refused(inert(str(refusal))) from None  # it quotes the student's file names
+
+    def versions(self) -> Iterator[Submission | Refused]:
+        """The work as it is, then after each change that has settled: editors save in several steps."""
+        shown = previous = self.look()
+        if shown is not None:
+            yield shown
+        while True:
+            time.sleep(POLL_SECONDS)
+            present = self.look()
+            if present is not None and _mark(shown) != _mark(present) == _mark(previous):
+                yield (shown := present)
+            previous = present
+
+    def look(self) -> Submission | Refused | None:
+        with contextlib.suppress(FileNotFoundError):  # caught in the middle of a save
+            try:
+                return self.read()
+            except Refused as refusal:
+                return refusal
+        return None
+
+
+def _mark(version: Submission | Refused | None) -> str:
+    return version.digest if isinstance(version, Submission) else str(version)
+
+
+def _children(folder: Path, skipped: Collection[Path]) -> list[Node]:
+    nodes: list[Node] = []
+    for node in Folder(folder.name, folder).children():
+        path = node.source if isinstance(node, Folder) and isinstance(node.source, Path) else None
+        if (path or folder / node.name) in skipped:
+            continue
+        leads_to_skipped = path and any(other.is_relative_to(path) for other in skipped)
+        nodes.append(Folder(node.name, _children(path, skipped)) if path and leads_to_skipped else node)
+    return nodes

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import click
+
+from grader.commands import options
+
+
+@click.command()
+@click.option("--out", type=options.FOLDER, required=True, help="The output folder.")
+@click.option("--target", type=click.Choice(["kit", "gradescope"]), default="kit", show_default=True)
+@options.course
+@options.assignment
+def release(out: Path, target: str, course_path: Path | None, only: tuple[str, ...]) -> None:
+    """Write the student kit, or an autograder for Gradescope."""
+    from grader.course.location import open_instructors_course
+
+    course = open_instructors_course(course_path, only)
+    if target == "kit":
+        from grader.commands.release.kit import write_kit
+
+        write_kit(course, out, options.announce)
+        click.echo(f"Wrote the student kit to {out}. Zip or push all of it, hidden files included.")
+    else:
+        from grader.commands.release.gradescope import write_autograder
+
+        path = write_autograder(course, out, options.announce)
+        points = sum(task.points for assignment in course.assignments for task in assignment.tasks)
+        click.echo(
+            f"Wrote {path}, for {points:g} points. It holds the solutions: give it to Gradescope only."
+        )

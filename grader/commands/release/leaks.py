@@ -1,0 +1,152 @@
+"""Searching a kit for what students must not have: solutions, mistakes' code, hidden cases, the seed."""
+
+import ast
+import contextlib
+import functools
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec import MsgspecError, msgpack
+
+from grader.commands.release.public_code import PUBLIC_MODULES
+from grader.course.bank.format import Bank
+from grader.course.code import CourseCode
+from grader.course.config import AssignmentConfig
+from grader.data import wire
+from grader.errors import UsageError
+from grader.grading.suite import Suite
+
+# A function has leaked when one file holds this share of its code, however it is spaced or quoted.
+LEAKED_SHARE = 0.6
+# Less code than this is an idiom that anyone might write. A task's own function has no such allowance.
+MIN_CHARACTERS = 60
+_LAYOUT = re.compile(r"[\s(),'\"]")
+
+
+def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes]) -> None:
+    """`files` are those that are made from the course, or that lie in the output folder already."""
+    search = _Search(files)
+    seed = suites[0].course.config.hidden_seed
+    leaks = [
+        f"{name} holds the hidden seed. If that is chance, the seed is too short: choose a long random one."
+        for name in search.holding_number(seed)
+    ]
+    public = {case for suite in suites for _, case in _cases(suite.bank, hidden=False)}
+    course = suites[0].course
+    for assignment in course.config.assignments:  # one that is not released yet is a secret too
+        if (course.folder(assignment) / assignment.module_file).is_file():
+            leaks += _leaked_code(CourseCode(course, assignment), search)
+    for suite in suites:
+        leaks += _leaked_cases(suite, public, files)
+    if leaks:
+        listed = "".join(f"\n  {leak}" for leak in list(dict.fromkeys(leaks))[:10])
+        raise UsageError(f"No kit was written, since it would give secrets away. Take these out:{listed}")
+
+
+class _Search:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.texts = {name: _text(name, content) for name, content in files.items()}
+        self.squeezed = {name: _squeeze(text) for name, text in self.texts.items()}
+        self.holding = functools.cache(self._holding)
+
+    def _holding(self, line: str) -> list[str]:
+        return [name for name, text in self.squeezed.items() if line in text]
+
+    def holding_most(self, lines: list[str], at_least: int) -> list[str]:
+        wanted = max(LEAKED_SHARE * sum(map(len, lines)), at_least)
+        names = dict.fromkeys(name for line in lines for name in self.holding(line))
+        return [name for name in names if sum(len(x) for x in lines if name in self.holding(x)) >= wanted]
+
+    def holding_number(self, number: int | None) -> list[str]:
+        pattern = re.compile(rf"(?<![\d.]){'[_,]?'.join(str(number))}(?!\d)")
+        return [name for name, text in self.texts.items() if pattern.search(text)]
+
+
+def _text(name: str, content: bytes) -> str:
+    if name.endswith(".bank"):  # megabytes of numbers, with a little text between them
+        content = b"\n".join(dict.fromkeys(re.findall(rb"[\t\n\r -~]{8,}", content)))
+    return content.decode(errors="replace")
+
+
+def _squeeze(text: str) -> str:
+    return _LAYOUT.sub("", text)
+
+
+def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
+    assignment, solution = code.assignment, code.course.solution(code.assignment)
+    sources = {f"the solution of {assignment.id}": solution}
+    sources |= {str(path): path.read_text(encoding="utf-8-sig") for path in code.alternatives}
+    for mistake in code.mistakes:
+        with code.blaming_the_author():
+            sources[f"the mistake {mistake.id!r} of {mistake.task}"] = mistake.apply(solution)
+        for new in map(_squeeze, mistake.edits.values()):
+            if len(new) >= MIN_CHARACTERS and new not in _squeeze(solution):
+                yield from (
+                    f"{name} holds the code of the mistake {mistake.id!r}." for name in search.holding(new)
+                )
+    targets = {task.target for task in assignment.tasks}
+    reported = set()
+    for owner, source in sources.items():
+        with code.blaming_the_author(f"In {owner}."):
+            functions = list(_functions(ast.parse(source), assignment))
+        for function, lines in functions:
+            is_exact = function in targets and source is solution
+            for name in search.holding_most(lines, 1 if is_exact else MIN_CHARACTERS):
+                if (name, function) not in reported:
+                    reported.add((name, function))
+                    yield f"{name} holds the code of `{function}` in {owner}."
+
+
+def _functions(module: ast.Module, assignment: AssignmentConfig) -> Iterator[tuple[str, list[str]]]:
+    """Each function and method that students are not given, with the lines of its body."""
+    targets = {task.target for task in assignment.tasks}
+    for top in module.body:
+        prefix, members = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
+        for node in members:
+            if isinstance(node, ast.FunctionDef) and node.name != "__init__":
+                name = prefix + node.name
+                if name in targets or name.partition(".")[0] not in assignment.given:
+                    body = node.body[1:] if ast.get_docstring(node) else node.body
+                    lines = ast.unparse(ast.Module(body, [])).splitlines()
+                    yield name, [line for line in map(_squeeze, lines) if line]
+
+
+def _cases(bank: Bank, *, hidden: bool) -> Iterator[tuple[str, bytes]]:
+    for id, task in bank.tasks.items():
+        for check in task.checks:
+            if check.hidden == hidden:
+                yield from ((f"{id}.{check.name}", case.arguments) for case in check.cases)
+
+
+def _leaked_cases(suite: Suite, public: set[bytes], files: Mapping[str, bytes]) -> Iterator[str]:
+    """A hidden case that happens to equal a public one is not told apart from it, so it is no leak."""
+    written = set(_written_cases(suite.code, files))
+    banks = {name: _stored_cases(content) for name, content in files.items() if name.endswith(".bank")}
+    for check, case in _cases(suite.bank, hidden=True):
+        if case not in public:
+            yield from (f"{name} holds a hidden case of {check}." for name in banks if case in banks[name])
+            if case in written:
+                yield f"A public module of {suite.assignment.id} defines a hidden case of {check}."
+
+
+def _stored_cases(content: bytes) -> set[bytes]:
+    try:
+        bank = msgpack.decode(content, type=Bank)
+    except MsgspecError:
+        return set()
+    return {case for hidden in (False, True) for _, case in _cases(bank, hidden=hidden)}
+
+
+def _written_cases(code: CourseCode, files: Mapping[str, bytes]) -> Iterator[bytes]:
+    """The cases that the public modules have at their top level, alone or in lists."""
+    prefix = f"/course/{code.assignment.id}/"
+    names = [name.partition(prefix)[2].removesuffix(".py") for name in files if name.endswith(".py")]
+    values: list[Any] = []
+    for name in dict.fromkeys([*PUBLIC_MODULES, *filter(None, names)]):
+        values += [v for key, v in code.members(name.replace("/", ".")).items() if not key.startswith("__")]
+    for value in values:
+        for item in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(item, Mapping):
+                with contextlib.suppress(TypeError, ValueError, OverflowError):  # not a case
+                    yield wire.encode_case(item)

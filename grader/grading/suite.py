@@ -1,0 +1,136 @@
+"""An assignment's stored checks joined to the course's code, so that each check can judge an answer."""
+
+import enum
+import hashlib
+from functools import cached_property
+
+import numpy as np
+from msgspec.structs import asdict
+
+from grader.authoring.checks import Check, Judge
+from grader.authoring.judging import Untestable, Wrong
+from grader.course.bank.format import Bank, StoredCase, StoredCheck
+from grader.course.code import CourseCode, describe_error
+from grader.course.config import AssignmentConfig, TaskConfig
+from grader.course.location import Course
+from grader.data import wire
+from grader.data.pattern_codec import decode_pattern
+from grader.data.patterns import Pattern
+from grader.data.plain import Plain, opaque
+from grader.errors import UsageError
+from grader.sandbox.child.messages import Outcome, Probe
+
+# Classmates give the same answers, so verdicts are remembered, within a bound that keeps memory flat.
+_REMEMBERED_ANSWERS = 24
+
+
+class Verdict(enum.Enum):
+    RIGHT = enum.auto()
+    WRONG = enum.auto()
+    UNTESTABLE = enum.auto()
+
+
+class CourseError(Exception):
+    """The course's own code raised: a grader error."""
+
+
+def read_answer(data: bytes) -> Plain:
+    try:
+        return wire.decode_answer(data)
+    except wire.Malformed:
+        return opaque("unreadable", "")
+
+
+class Suite:
+    """The tasks of one assignment, loaded once for any number of submissions."""
+
+    def __init__(self, course: Course, assignment: AssignmentConfig, bank: Bank) -> None:
+        self.course, self.assignment, self.bank = course, assignment, bank
+        self.code = CourseCode(course, assignment)
+        self.tasks = {task.id: LoadedTask(self, task) for task in assignment.tasks if task.id in bank.tasks}
+
+
+class LoadedTask:
+    def __init__(self, suite: Suite, config: TaskConfig) -> None:
+        self.id, self.config, self.stored = config.id, config, suite.bank.tasks[config.id]
+        self.course, self.assignment, self.bank = suite.course, suite.assignment, suite.bank
+        self.code, self.limits = suite.code, suite.course.config.rules(suite.assignment).limits
+        self.checks = [LoadedCheck(**asdict(check), task=self) for check in self.stored.checks]
+
+
+class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
+    task: LoadedTask
+
+    @cached_property
+    def call(self) -> Probe:
+        """What the student's process runs on each case."""
+        return self.task.bank.probe(self.task.stored, self.probe)
+
+    @cached_property
+    def declared(self) -> Check | None:
+        """The author's own check. In a kit, only laws have one."""
+        code, key = self.task.code, (self.task.id, self.name)
+        try:
+            if self.is_law:  # so that judging a right submission imports nothing else
+                return next((law for law in code.laws if (law.task, law.id) == key), None)
+            return code.checks[self.task.id].get(self.name)
+        except UsageError as error:
+            raise CourseError(str(error)) from error
+
+    @cached_property
+    def _patterns(self) -> dict[StoredCase, Pattern | None]:
+        return dict.fromkeys(self.cases)
+
+    @cached_property
+    def _verdicts(self) -> dict[StoredCase, dict[bytes, Verdict]]:
+        return {case: {} for case in self.cases}
+
+    def pattern(self, case: StoredCase) -> Pattern | None:
+        """The right answers, unless a judge decides. Only those of the bank's own cases are kept."""
+        pattern = self._patterns.get(case)
+        if pattern is None and case.accepted:
+            pattern = decode_pattern(case.accepted)
+            if case in self._patterns:
+                self._patterns[case] = pattern
+        return pattern
+
+    def verdict(self, case: StoredCase, outcome: Outcome) -> Verdict:
+        if outcome.fault:
+            return Verdict.WRONG
+        if outcome.answer == case.answer:
+            return Verdict.RIGHT
+        known = self._verdicts.get(case, {})
+        key = hashlib.sha256(outcome.answer).digest()
+        verdict = known.get(key)
+        if verdict is None:
+            verdict = self._judge(case, read_answer(outcome.answer))
+            if len(known) < _REMEMBERED_ANSWERS:
+                known[key] = verdict
+        return verdict
+
+    def _judge(self, case: StoredCase, answer: Plain) -> Verdict:
+        if pattern := self.pattern(case):
+            return Verdict.RIGHT if pattern.accepts(answer) else Verdict.WRONG
+        if not (self.declared and self.declared.judge):
+            raise CourseError(f"The course no longer has the judge {self.name!r} that its bank names.")
+        return self.consult(self.declared.judge, case, answer)[0]
+
+    def on_own_model(self, case: StoredCase, outcome: Outcome) -> Verdict:
+        """For a wrong answer from a method, when the task that makes its model has failed too."""
+        if outcome.fault:
+            return Verdict.UNTESTABLE
+        if self.declared is None or self.declared.options.own_model is None:
+            return Verdict.WRONG
+        return self.consult(self.declared.options.own_model, case, read_answer(outcome.answer))[0]
+
+    def consult(self, judge: Judge, case: StoredCase, answer: Plain) -> tuple[Verdict, Wrong | None]:
+        try:
+            with np.errstate(all="ignore"):
+                judge(wire.decode_case(case.arguments), answer)
+        except Wrong as wrong:
+            return Verdict.WRONG, wrong
+        except Untestable:
+            return Verdict.UNTESTABLE, None
+        except Exception as error:
+            raise CourseError(describe_error(error, self.task.course.reference)) from error
+        return Verdict.RIGHT, None

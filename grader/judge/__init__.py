@@ -1,1 +1,0 @@
-"""Putting the cases to a submission, judging its answers and scoring them."""

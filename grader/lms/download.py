@@ -1,0 +1,133 @@
+"""Recognising a class's download and listing whose work it holds."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.files import digest
+from grader.intake.choice import Targets
+from grader.intake.inventory import is_clutter, is_reference, listed
+from grader.intake.tree import File, Folder, Node, is_zip, named_by_user, open_zip
+from grader.lms.attempts import make_entry, modules_in
+from grader.lms.entry import Attention, Download, Layout, Person
+from grader.lms.layouts import blackboard, brightspace, canvas, gradescope, moodle, plain
+from grader.lms.layouts.piece import Piece
+
+_Reader = Callable[[Sequence[Node], Sequence[Person]], list[Piece]]
+_PLATFORMS: tuple[tuple[Layout, _Reader], ...] = (
+    ("gradescope", gradescope.read),
+    ("moodle", moodle.read),
+    ("blackboard", blackboard.read),
+    ("brightspace", brightspace.read),
+    ("canvas", canvas.read),
+)
+_MANIFESTS = {"gradescope": gradescope.METADATA, "brightspace": "index.html"}
+_WRAPPERS = 4
+_ID_BYTES = 150
+
+
+def read_class(
+    path: Path,
+    modules: Sequence[str],
+    roster: Iterable[Person] | None = None,
+    *,
+    ignore: Iterable[Path] = (),
+    defines: Targets | None = None,
+) -> Download:
+    """List a folder or zip of submissions. `ignore` is for the run's own files, such as its output folder."""
+    root = named_by_user(path)
+    skipped = {each.resolve() for each in ignore}
+    people = list(roster or ())
+    levels = _levels(root, skipped)
+    layout, pieces, depth = _recognise(levels, root.name, people, modules)
+    if not pieces or any(plain.is_module(node, modules) for node in levels[depth] if len(pieces) < 2):
+        raise UsageError(
+            f"{path} is not a class: expected a platform's download, or a folder or zip for each student. "
+            "For one submission, use `grader check`."
+        )
+    download = Download(layout, [], [])
+    owned = defaultdict(list)
+    for piece in pieces:
+        owned[piece.owner].append(piece)
+    for owner, student in _student_ids(owned).items():
+        entry, doubts = make_entry(student, owned[owner], modules, are_copies=layout in ("plain", "git"))
+        entry.defines = defines
+        download.entries.append(entry)
+        download.attention += doubts
+    if len(owned) == 1 and layout == "plain":
+        text = "This is the only student found. If it is a folder of students, grade that folder instead."
+        download.attention.append(Attention(text, download.entries[0].student))
+    used = {piece.origin.name for piece in pieces} | {_MANIFESTS.get(layout)}
+    strays = [node.name for node in levels[depth] if node.name not in used]
+    strays += [node.name for level in levels[:depth] for node in level if not plain.owner_of(node)]
+    if strays:
+        download.attention.append(Attention(f"Not graded, as they are no student's entry: {listed(strays)}."))
+    return download
+
+
+def _levels(root: File | Folder, skipped: set[Path]) -> list[list[Node]]:
+    """What is at the top, and then inside each folder or zip that stands alone and so may be a wrapper."""
+    levels: list[list[Node]] = []
+    node: Node = root
+    while len(levels) <= _WRAPPERS:
+        if isinstance(node, File) and not node.member and (node is root or is_zip(node)):
+            try:
+                node = open_zip(node.name, node.source)
+            except UsageError:
+                if node is root:
+                    raise
+        if not isinstance(node, Folder):
+            break
+        children = node.children()
+        names = {child.name for child in children}
+        ours = {path.name for path in skipped if path.parent == node.source}
+        levels.append(
+            [c for c in children if not (is_clutter(c) or is_reference(c, names) or c.name in ours)]
+        )
+        containers = [child for child in levels[-1] if plain.owner_of(child)]
+        if len(containers) != 1:
+            break
+        node = containers[0]
+    return levels
+
+
+def _recognise(
+    levels: list[list[Node]], name: str, roster: list[Person], modules: Sequence[str]
+) -> tuple[Layout, list[Piece], int]:
+    for depth, nodes in enumerate(levels):
+        for platform, read in _PLATFORMS:
+            pieces = read(nodes, roster)
+            recognised = {piece.origin.name for piece in pieces}
+            if len(pieces) > sum(1 for node in nodes if plain.owner_of(node) and node.name not in recognised):
+                return platform, pieces, depth
+    depth = len(levels) - 1
+    if not _is_class(levels[depth], modules):  # a class of one, which a zip may wrap in a folder of its name
+        depth = int(depth > 0 and any(f"{node.name}.zip" == name for node in levels[0]))
+    return *plain.read(levels[depth], roster, modules), depth
+
+
+def _is_class(nodes: list[Node], modules: Sequence[str]) -> bool:
+    """As opposed to one student's folders: two of them hold the same module, or are zips."""
+    if any(plain.is_module(node, modules) for node in nodes):
+        return False
+    seen: Counter[str] = Counter()
+    for node in filter(plain.owner_of, nodes):
+        seen.update(modules_in([node], modules) if isinstance(node, Folder) else modules)
+        if max(seen.values(), default=0) > 1:
+            return True
+    return False
+
+
+def _student_ids(owners: Iterable[str]) -> dict[str, str]:
+    """The owner's name itself, unless it cannot name a file or differs from another only in case."""
+    ids: dict[str, str] = {}
+    taken: set[str] = set()
+    for owner in sorted(owners):
+        student = re.sub(r'[/\\:*?"<>|]|^\.', "_", owner).encode()[:_ID_BYTES].decode(errors="ignore")
+        while student.casefold() in taken or (student != owner and not student.endswith(digest([owner])[:6])):
+            student += f"-{digest([owner])[:6]}"
+        ids[owner] = student
+        taken.add(student.casefold())
+    return ids

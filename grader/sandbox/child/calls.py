@@ -1,0 +1,100 @@
+"""Putting one case to a module."""
+
+import functools
+import marshal
+import re
+import sys
+import traceback
+import types
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+from typing import Any
+
+from grader.data import wire
+from grader.result import Frame
+from grader.sandbox.child.messages import Fault, Outcome, Probe
+
+MAX_FRAMES = 8
+MAX_MESSAGE = 600
+_SCRATCH_FOLDER = re.compile(r"""(?<![^\s'"])[^\s'"]*ml-grader-\w+""")
+_ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
+
+Call = Callable[[wire.Case], Any]
+
+
+def module_from(source: str | types.CodeType, name: str, **preset: Any) -> types.ModuleType:
+    """Run trusted source as a module that nothing can import."""
+    module = types.ModuleType(f"<{name}>")
+    vars(module).update(preset)
+    sys.modules[module.__name__] = module  # dataclasses look their module up while they are defined
+    try:
+        exec(compile(source, module.__name__, "exec") if isinstance(source, str) else source, vars(module))
+    finally:
+        del sys.modules[module.__name__]
+    return module
+
+
+@functools.cache
+def _probes(bytecode: bytes) -> types.ModuleType:
+    return module_from(marshal.loads(bytecode), "probes")
+
+
+def split_arguments(case: wire.Case, parameters: Iterable[str]) -> tuple[list[Any], dict[str, Any]]:
+    """By position as far as the case allows, so that a renamed parameter costs nothing."""
+    keywords = dict(case)
+    positional = []
+    for name in parameters:
+        if name not in keywords:
+            break
+        positional.append(keywords.pop(name))
+    return positional, keywords
+
+
+def bind(probe: Probe, module: types.ModuleType) -> Call:
+    if probe.bytecode is not None:
+        function = getattr(_probes(probe.bytecode), probe.name)
+        return lambda case: function(module, **case)
+
+    def call_directly(case: wire.Case) -> Any:
+        positional, keywords = split_arguments(case, probe.parameters)
+        return getattr(module, probe.name)(*positional, **keywords)
+
+    return call_directly
+
+
+def put_case(call: Call, arguments: bytes, given: Collection[str]) -> Outcome:
+    """Whatever the call raises is the caller's to handle."""
+    case = wire.decode_case(arguments)
+    answer = wire.encode_answer(call(case), given)
+    if wire.encodes_as(case, arguments):
+        return Outcome(answer)
+    before = wire.decode_case(arguments)
+    return Outcome(
+        answer, changed=[key for key in before if not wire.encodes_as(case[key], wire.encode(before[key]))]
+    )
+
+
+def steady(text: str, limit: int = MAX_MESSAGE) -> str:
+    """Text that can be sent, and that is the same on every run: no address, no scratch folder."""
+    text = text[: 4 * limit].encode(errors="replace").decode()
+    text = _SCRATCH_FOLDER.sub(".", text)
+    return _ADDRESS.sub("...", text)[:limit]
+
+
+def own_frames(stack: Iterable[tuple[types.FrameType, int]], files: Collection[str]) -> list[Frame]:
+    """The outermost and innermost of the frames that are in the student's files."""
+    places = [(frame.f_code, line or frame.f_code.co_firstlineno) for frame, line in stack]
+    own = list(dict.fromkeys(place for place in places if place[0].co_filename in files))
+    kept = own if len(own) <= MAX_FRAMES else own[:2] + own[2 - MAX_FRAMES :]
+    return [Frame(Path(code.co_filename).as_posix(), line, steady(code.co_name, 80)) for code, line in kept]
+
+
+def fault_of(error: BaseException, files: Collection[str]) -> Fault:
+    try:
+        message = str(error)
+    except BaseException:
+        message = ""
+    kind = "MemoryError" if isinstance(error, MemoryError) else steady(type(error).__name__, 80)
+    return Fault(
+        "exception", kind, steady(message), own_frames(traceback.walk_tb(error.__traceback__), files)
+    )

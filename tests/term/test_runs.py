@@ -1,0 +1,130 @@
+"""`grader grade`, run and run again."""
+
+import csv
+import json
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from grader.commands.grade.class_run import ClassRun
+from grader.course.location import open_course
+from grader.errors import UsageError
+from grader.report.html import render_report
+from grader.result import Result
+from tests.intake.downloads import LAYOUTS, build
+from tests.toys import SOLUTION, copy_course, grade, run, source, write_class
+
+CLASS = {
+    "right": SOLUTION,
+    "wrong": source(total="return 2 * sum(values)"),
+    "chance": source(largest="return np.random.default_rng().integers(3)"),
+    "broken": source(shift="return ("),
+}
+
+
+def grade_class(course, download, out, **options):
+    return ClassRun(course=course, download=download, out=out, **{"jobs": 1} | options).run()
+
+
+def outputs(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and ".ml-grader" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def test_the_outputs_are_the_same_whatever_the_number_of_jobs(toy_course, tmp_path):
+    download = write_class(tmp_path / "class", CLASS)
+    for jobs in (1, 3):
+        done = run(
+            "grade", download, "--out", tmp_path / str(jobs), "--course", toy_course.root, "--jobs", jobs
+        )
+        assert done.returncode == 0, done.stderr
+    files = outputs(tmp_path / "1")
+    assert files == outputs(tmp_path / "3")
+    assert {"index.html", "grades.csv", "reports/wrong.html", "results/wrong.json"} <= set(files)
+    assert json.loads(files["results/wrong.json"])["score"] == 40
+    for name, staff in (("results/wrong.json", False), ("staff/results/wrong.json", True)):
+        checks = json.loads(files[name])["assignments"][0]["tasks"][0]["checks"]
+        assert any(check["failure"] for check in checks if check["hidden"]) == staff
+
+
+def test_a_rerun_does_only_what_changed_and_says_why(toy_course, tmp_path):
+    download, out = write_class(tmp_path / "class", CLASS), tmp_path / "out"
+    assert grade_class(toy_course, download, out).run_afresh == 4
+    first = outputs(out)
+    (out / "reports/right.html").unlink()
+    assert grade_class(toy_course, download, out).run_afresh == 0
+    assert outputs(out) == first
+
+    write_class(download, {"wrong": SOLUTION})
+    mended = grade_class(toy_course, download, out)
+    assert (mended.run_afresh, mended.moved) == (1, ["wrong: from 40 to 50, as the files changed."])
+    assert grade_class(toy_course, download, out).moved == []
+
+    points = open_course(
+        copy_course(toy_course, tmp_path / "p", ("assignments.yaml", "points: 10", "points: 20"))
+    )
+    rescored = grade_class(points, download, out)
+    assert (rescored.run_afresh, len(rescored.moved)) == (0, 4)
+    assert json.loads((out / "results/right.json").read_text())["score"] == 60
+
+    limits = open_course(
+        copy_course(toy_course, tmp_path / "l", ("assignments.yaml", "threads: 8", "threads: 9"))
+    )
+    assert grade_class(limits, download, out).run_afresh == 4
+
+
+def test_an_adjustment_shows_in_the_report_without_running_code(toy_course, tmp_path):
+    download, out = write_class(tmp_path / "class", CLASS), tmp_path / "out"
+    grade_class(toy_course, download, out)
+    (tmp_path / "adjustments.csv").write_text("student,points,comment\nwrong,2.5,Nearly there\n")
+    finished = grade_class(toy_course, download, out, adjustments=tmp_path / "adjustments.csv")
+    assert (finished.run_afresh, [line[:22] for line in finished.moved]) == (0, ["wrong: from 40 to 42.5"])
+    assert "Nearly there" in (out / "reports/wrong.html").read_text()
+
+
+def test_files_that_are_not_ours_are_left_alone(toy_course, tmp_path):
+    download, out = write_class(tmp_path / "class", CLASS), tmp_path / "out"
+    out.mkdir()
+    (out / "grades.csv").write_text("mine")
+    with pytest.raises(UsageError, match="not from an earlier run"):
+        grade_class(toy_course, download, out)
+    (out / "grades.csv").rename(out / "notes.txt")
+    grade_class(toy_course, download, out)
+    assert (out / "notes.txt").read_text() == "mine"
+
+
+def test_the_output_may_lie_inside_the_class_folder(toy_course, tmp_path):
+    download = write_class(tmp_path / "class", CLASS)
+    for _ in range(2):
+        assert [s.student for s in grade_class(toy_course, download, download / "out").summaries] == sorted(
+            CLASS
+        )
+
+
+def test_a_link_to_the_solution_earns_nothing(toy_course, tmp_path):
+    download = write_class(tmp_path / "class", CLASS)
+    (download / "wrong/stats.py").unlink()
+    (download / "wrong/stats.py").symlink_to(toy_course.reference / "stats/stats.py")
+    summaries = grade_class(toy_course, download, tmp_path / "out").summaries
+    assert [s.score for s in summaries if s.student == "wrong"] == [0]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_messy_download_gives_the_scores_of_clean_files(toy_course, toy_grader, tmp_path, layout):
+    texts = [CLASS["right"], CLASS["wrong"], source(largest="values = abs(values)\nRIGHT")]
+    scores = [grade(toy_grader, text).score for text in texts]
+    built = build(
+        layout, tmp_path, [{"stats.py": texts[n % 3].encode()} for n in range(30)], ["stats"], resave=True
+    )
+    column = "Lab 3" if layout == "canvas" else None
+    grade_class(toy_course, built.path, tmp_path / "out", roster=built.roster, column=column)
+    with (tmp_path / "out/grades.csv").open(encoding="utf-8-sig") as file:
+        totals = {row["student"]: row["score"] for row in csv.DictReader(file)}
+    assert [float(totals[student.entry]) for student in built.students] == scores * 10
+
+
+def test_a_stored_result_of_format_1_stays_readable():
+    result = msgspec.json.decode(Path(__file__).with_name("result-format-1.json").read_bytes(), type=Result)
+    assert (result.student, result.score, result.tasks[0].status) == ("wrong", 40, "failed")
+    assert "2 times the right one" in render_report(result)

@@ -1,0 +1,121 @@
+"""A run that is stopped or broken loses nothing, leaves nothing behind, and can be carried on."""
+
+import contextlib
+import errno
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from tests.term.test_runs import grade_class, outputs
+
+from grader.commands.grade import student_job as student
+from grader.lms.folder import OutputFolder
+from tests.toys import command, run, source, write_class
+
+SIZE = 8
+
+
+@pytest.fixture(scope="module")
+def download(tmp_path_factory):
+    slow = source(top="import time; time.sleep(0.03)")
+    return write_class(tmp_path_factory.mktemp("class"), {f"s{n}": slow for n in range(SIZE)})
+
+
+@pytest.fixture(scope="module")
+def undisturbed(toy_course, download, tmp_path_factory):
+    out = tmp_path_factory.mktemp("undisturbed")
+    grade_class(toy_course, download, out, jobs=2)
+    return outputs(out)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def parents():
+    """Of the processes that are alive."""
+    found = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            state, parent = stat.read_text().rpartition(")")[2].split()[:2]
+            found |= {} if state == "Z" else {int(stat.parent.name): int(parent)}
+    return found
+
+
+def descendants(pid, family):
+    children = [child for child, parent in family.items() if parent == pid]
+    return children + [further for child in children for further in descendants(child, family)]
+
+
+@pytest.mark.parametrize("blow", ["interrupt", "kill", "kill a worker", "kill a zygote"])
+def test_the_same_command_carries_on(toy_course, download, undisturbed, tmp_path, blow):
+    out, temporary = tmp_path / "out", tmp_path / "tmp"
+    temporary.mkdir()
+    arguments = command("grade", download, "--out", out, "--course", toy_course.root, "--jobs", 2)
+    environment = os.environ | {"TMPDIR": str(temporary)}
+    with subprocess.Popen(
+        arguments, env=environment, stdout=subprocess.DEVNULL, start_new_session=True
+    ) as process:
+        wait_until(OutputFolder(out).recorded_students)
+        family = parents()
+        started = descendants(process.pid, family)
+        if blow == "interrupt":
+            os.killpg(process.pid, signal.SIGINT)
+        else:
+            victim = {"kill": process.pid, "kill a worker": started[0]}.get(blow) or descendants(
+                started[0], family
+            )[0]
+            os.kill(victim, signal.SIGKILL)
+    assert (process.returncode == 0) == blow.startswith("kill a")
+    wait_until(lambda: not set(started) & set(parents()))
+    assert list(temporary.iterdir()) == []
+    assert all(json.loads(path.read_text())["score"] == 50 for path in out.glob("results/*.json"))
+    finished_before = len(OutputFolder(out).recorded_students())
+    assert grade_class(toy_course, download, out, jobs=2).run_afresh == SIZE - finished_before
+    assert outputs(out) == undisturbed
+
+
+def test_a_full_disk_leaves_no_half_written_file(toy_course, download, undisturbed, tmp_path, monkeypatch):
+    write_bytes = Path.write_bytes
+
+    def filling(path, content):
+        if b'"student":"s2"' in content:
+            write_bytes(path, content[:50])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, content)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(Path, "write_bytes", filling)
+        grade_class(toy_course, download, tmp_path)
+    assert outputs(tmp_path).items() <= undisturbed.items()
+    assert grade_class(toy_course, download, tmp_path).run_afresh == SIZE - 2
+    assert outputs(tmp_path) == undisturbed
+
+
+def test_our_own_failure_exports_no_grade_and_is_tried_again(toy_course, download, tmp_path, monkeypatch):
+    keep_sources = student.StudentJob.keep_sources
+
+    def failing(job, submission, record):
+        return os._exit(1) if submission.student == "s1" else keep_sources(job, submission, record)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(student.StudentJob, "keep_sources", failing)
+        summaries = grade_class(toy_course, download, tmp_path, jobs=2).summaries
+    assert [(s.student, s.state) for s in summaries if s.state != "graded"] == [("s1", "grader_error")]
+    (row,) = [line for line in (tmp_path / "grades.csv").read_text().splitlines() if line.startswith("s1,")]
+    assert ",0" not in row
+    assert grade_class(toy_course, download, tmp_path).moved[0].startswith("s1: from no grade to 50")
+
+
+def test_a_second_run_on_one_folder_is_turned_away(toy_course, download, tmp_path):
+    with OutputFolder(tmp_path).claimed([]):
+        second = run("grade", download, "--out", tmp_path, "--course", toy_course.root)
+    assert (second.returncode, outputs(tmp_path)) == (2, {})
+    assert "Another run" in second.stderr
