@@ -17,6 +17,7 @@ from grader.sandbox.child.messages import (
     Outcome,
     Probe,
     Ready,
+    Service,
     Starting,
     Statement,
 )
@@ -24,6 +25,7 @@ from grader.sandbox.child.source import decode
 from grader.sandbox.process import Launcher
 
 MAX_SKIPPED_STATEMENTS = 6
+MAX_OMITTED = 1000
 MAX_TEXT = 1000
 
 
@@ -37,6 +39,7 @@ class Runner:
         self.channel: Channel | None = None
         self.graft: Graft | None = None
         self.skipped: dict[Statement, Fault] = {}
+        self.omitted: list[Statement] = []
         self.import_fault: Fault | None = None
         self.cases_put = 0  # to the present process
 
@@ -88,10 +91,29 @@ class Runner:
                 outcome.printed = outcome.printed[: self.limits.output_kb * 1024]
             if outcome.fault:
                 outcome.fault = self.trimmed(outcome.fault)
-                if outcome.fault.is_fatal:
+                if outcome.fault.spoils_process:
                     self.restart()
+                if outcome.fault.is_fatal:
                     break
         return outcomes
+
+    def service(self, name: str, payload: bytes, seconds: float, budget: Budget) -> bytes | Fault:
+        """Run one of `child.server.SERVICES`. The student's code can forge the reply."""
+        if self.channel is None:
+            self.start(describe=False)
+        if self.channel is None:
+            assert self.import_fault
+            return self.import_fault
+        self.cases_put += 1
+        self.channel.send(Service(name, payload, seconds))
+        try:
+            reply = self.channel.receive(seconds, budget)
+            if isinstance(reply, Service):
+                return reply.payload
+            raise Broken(reply.fault) if isinstance(reply, Outcome) and reply.fault else forgery()
+        except Broken as broken:
+            self.restart()
+            return self.trimmed(broken.fault)
 
     def start(self, *, describe: bool) -> Loaded:
         """Start a process, leaving out each top-level statement that has hung or crashed one."""
@@ -104,6 +126,7 @@ class Runner:
                 while isinstance(reply := channel.receive(self.limits.call_seconds, budget), Starting):
                     statement = reply.statement
                 if isinstance(reply, Loaded):
+                    self.omitted += reply.dispensable[:MAX_OMITTED] if describe else []
                     return reply
                 raise Broken(reply.fault) if isinstance(reply, Outcome) and reply.fault else forgery()
             except Broken as broken:
@@ -131,6 +154,7 @@ class Runner:
             output_bytes=self.limits.output_kb * 1024,
             uses_chance=self.uses_chance,
             graft=self.graft,
+            omit=self.omitted,
         )
         self.channel.send(request)
         with contextlib.suppress(Broken):

@@ -10,10 +10,10 @@ import time
 from pathlib import Path
 
 import pytest
-from tests.term.test_runs import grade_class, outputs
 
 from grader.commands.grade import student_job as student
 from grader.lms.folder import OutputFolder
+from tests.term.test_runs import grade_class, outputs
 from tests.toys import command, run, source, write_class
 
 SIZE = 8

@@ -42,6 +42,8 @@ class Load(Message):
     output_bytes: int
     uses_chance: bool
     graft: Graft | None = None
+    omit: list[Statement] = []  # left out without a word, since an earlier process found them dispensable
+    graded_on: tuple[int, int] | None = None  # in a kit, the version of the instructor's Python
 
 
 class Probe(Struct, frozen=True):
@@ -63,6 +65,14 @@ class Ask(Message):
     seconds: float
 
 
+class Service(Message):
+    """Work for one of the harness's own functions in the student's process, and then its reply."""
+
+    name: str
+    payload: bytes
+    seconds: float = 0
+
+
 class Ready(Message):
     """The process is set up, and none of the student's code has run yet."""
 
@@ -79,6 +89,7 @@ class Target(Struct):
 class Loaded(Message):
     targets: dict[str, Target]
     notes: list[Note]
+    dispensable: list[Statement] = []  # slow, and of no use to any task
 
 
 class Fault(Struct):
@@ -92,6 +103,10 @@ class Fault(Struct):
         """Whether it ends the check: the process is unfit for more, or more would take too long."""
         return self.kind != "exception" or self.type in ("MemoryError", "RecursionError")
 
+    @property
+    def spoils_process(self) -> bool:
+        return self.is_fatal and self.type != "RecursionError"
+
 
 class Outcome(Message):
     answer: bytes = b""
@@ -100,8 +115,8 @@ class Outcome(Message):
     printed: str = ""
 
 
-Request = Load | Ask
-Reply = Ready | Starting | Loaded | Outcome
+Request = Load | Ask | Service
+Reply = Ready | Starting | Loaded | Outcome | Service
 
 _encode = msgpack.Encoder().encode
 decode_request = msgpack.Decoder(Request).decode

@@ -6,7 +6,7 @@ import signal
 import sys
 import traceback
 import types
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NoReturn
 
@@ -14,10 +14,22 @@ from grader.sandbox.child import messages
 from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady
 from grader.sandbox.child.grafting import Grafter
 from grader.sandbox.child.loader import Loader
-from grader.sandbox.child.messages import Ask, Fault, Load, Loaded, Outcome, Ready, Starting, Statement
+from grader.sandbox.child.messages import (
+    Ask,
+    Fault,
+    Load,
+    Loaded,
+    Outcome,
+    Probe,
+    Ready,
+    Service,
+    Starting,
+    Statement,
+)
 from grader.sandbox.child.surroundings import Surroundings
 
 _exit = os._exit
+SERVICES: dict[str, Callable[["Server", bytes], bytes]] = {}
 
 
 def keep_imports_to(allowed: Iterable[str]) -> None:
@@ -54,14 +66,21 @@ class Server:
 
     def serve(self) -> NoReturn:
         self.send(Ready())
-        module = self.load()
+        self.loader = Loader(self.request, self.announce)
+        self.module = self.load(self.loader)
         while True:
             request = self.receive()
-            assert isinstance(request, Ask)
-            self.answer(request, module)
+            self.surroundings.before_check()
+            if isinstance(request, Ask):
+                self.answer(request)
+            else:
+                assert isinstance(request, Service)
+                _set_timer(request.seconds)
+                reply = SERVICES[request.name](self, request.payload)
+                _set_timer(0)
+                self.send(Service(request.name, reply))
 
-    def load(self) -> types.ModuleType:
-        loader = Loader(self.request, self.announce)
+    def load(self, loader: Loader) -> types.ModuleType:
         grafter = Grafter(self.request.graft) if self.request.graft else None
         if grafter:
             loader.preset = grafter.functions
@@ -84,27 +103,29 @@ class Server:
             self.send(Starting(statement))
             _set_timer(self.request.seconds)
 
-    def answer(self, request: Ask, module: types.ModuleType) -> None:
-        surroundings = self.surroundings
-        surroundings.before_check()
-        call = bind(request.probe, module)
+    def answer(self, request: Ask) -> None:
         for case in request.cases:
-            surroundings.before_case(case)
             _set_timer(request.seconds)
-            try:
-                try:
-                    outcome = put_case(call, case, self.request.given)
-                finally:
-                    surroundings.after_case()
-            except BaseException as error:
-                traceback.clear_frames(error.__traceback__)  # frees what a blow-up took
-                outcome = Outcome(fault=fault_of(error, self.request.files))
+            outcome = self.put(request.probe, case)
             _set_timer(0)
-            if surroundings.capture.kept:
-                outcome.printed = steady(surroundings.printed, self.request.output_bytes)
             self.send(outcome)
             if outcome.fault and outcome.fault.is_fatal:
-                _exit(0)
+                return
+
+    def put(self, probe: Probe, case: bytes) -> Outcome:
+        surroundings = self.surroundings
+        surroundings.before_case(case)
+        try:
+            try:
+                outcome = put_case(bind(probe, self.module), case, self.request.given)
+            finally:
+                surroundings.after_case()
+        except BaseException as error:
+            traceback.clear_frames(error.__traceback__)  # frees what a blow-up took
+            outcome = Outcome(fault=fault_of(error, self.request.files))
+        if surroundings.capture.kept:
+            outcome.printed = steady(surroundings.printed, self.request.output_bytes)
+        return outcome
 
     def time_out(self, number: int, frame: types.FrameType | None) -> NoReturn:
         """Report and leave, since the student's code could swallow an exception."""
