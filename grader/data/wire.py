@@ -1,14 +1,25 @@
-"""Cases and answers as MessagePack. Decoding builds only data, never objects of the sender's choosing."""
+"""Values as MessagePack, each with its exact type. Decoding builds only data, never the sender's objects."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
-from msgspec import MsgspecError, msgpack
+from msgspec import msgpack
 
+from grader.data import forms
+from grader.data.forms import Form
 from grader.data.plain import Plain, is_plain, to_plain
 
-_SET, _ARRAY = 1, 2
+Foreign = Callable[[Any], Any]
+
+_ARRAY, _FOREIGN, _FIRST_OF_PANDAS = 2, 63, 64
+_NATIVE = {float, bool, type(None), bytes}
+_BY_KIND = {form.kind: form for form in forms.FORMS}
+_BY_CODE = {form.code: form for form in (*forms.FORMS, forms.TYPE)}
+_PLAIN_BY_CODE = {form.code: form for form in forms.PLAIN_FORMS}
+
+_pack = msgpack.Encoder().encode
+_unpack_array = msgpack.Decoder(tuple[str, tuple[int, ...], bytes]).decode
 
 
 class Case(dict[str, Any]):
@@ -25,84 +36,123 @@ class Malformed(Exception):
     """Bytes that no honest sender wrote."""
 
 
-def _tag(value: Any) -> Any:
-    """Mark sets, which MessagePack would otherwise turn into lists."""
+class CannotCarry(TypeError):
+    """A value that cannot be sent to another process."""
+
+
+def encode(value: Any, foreign: Foreign | None = None) -> bytes:
+    """`foreign` gives a value to send in place of each object that is not data, such as a function."""
+    try:
+        return _pack(_tag(value, foreign))
+    except RecursionError:
+        raise CannotCarry("a value that contains itself, or is nested so deeply, cannot be carried") from None
+
+
+def _tag(value: Any, foreign: Foreign | None) -> Any:
+    """Mark all that MessagePack would turn into another type."""
     kind = type(value)
-    if kind is list or kind is tuple:
-        return [item if type(item) is float else _tag(item) for item in value]
-    if kind is dict or kind is Case:
-        return {key: _tag(item) for key, item in value.items()}
-    if kind is frozenset or kind is set:
-        return _tag_set(value)
-    return value
+    if kind is np.ndarray and not value.dtype.hasobject and value.dtype.kind != "V":
+        return msgpack.Ext(_ARRAY, _pack((value.dtype.str, value.shape, value.tobytes())))
+    if kind in _NATIVE or (kind is int and -(2**63) <= value < 2**64) or (kind is str and _is_utf8(value)):
+        return value
+    if kind is list:
+        return [item if type(item) is float else _tag(item, foreign) for item in value]
+    if (kind is dict or kind is Case) and all(type(key) is str and _is_utf8(key) for key in value):
+        return {key: _tag(item, foreign) for key, item in dict.items(value)}
+    if form := _BY_KIND.get(kind) or _rare_form(value):
+        parts = [_tag(part, foreign) for part in form.parts(value)]
+        if kind is set or kind is frozenset:
+            parts.sort(key=_pack)  # so that equal sets have equal bytes
+        return msgpack.Ext(form.code, _pack(parts))
+    if foreign is None:
+        raise CannotCarry(
+            f"a value of the type {kind.__name__} cannot be carried; "
+            "use numbers, text, dates, Python's containers, and NumPy and pandas values"
+        )
+    return msgpack.Ext(_FOREIGN, _pack([_tag(foreign(value), foreign)]))
 
 
-def _tag_set(items: Iterable[Any]) -> msgpack.Ext:
-    return msgpack.Ext(_SET, _encoder.encode(sorted(items, key=repr)))
+def _is_utf8(text: str) -> bool:
+    return text.isascii() or text.encode(errors="ignore").decode() == text
 
 
-def _encode_numpy(value: Any) -> Any:
-    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-        return msgpack.Ext(_ARRAY, _encode_parts((value.dtype.str, value.shape, value.tobytes())))
-    if isinstance(value, np.generic):
-        return value.item()
-    raise TypeError(
-        f"a case holds numbers, strings, arrays, lists, sets and dicts, not {type(value).__name__}"
-    )
+def _rare_form(value: Any) -> Form | None:
+    kind = type(value)
+    package = str(kind.__module__).partition(".")[0]
+    if package == "numpy" and issubclass(kind, np.generic | np.dtype):
+        return forms.SCALAR if issubclass(kind, np.generic) else forms.DTYPE
+    if kind is type and value in forms.NAMED_TYPES.values():
+        return forms.TYPE
+    if kind is Case:
+        return forms.DICT
+    if package in ("pandas", "zoneinfo"):
+        _load(pandas=package == "pandas")
+    return _BY_KIND.get(kind)
 
 
-def _decode_set(code: int, data: memoryview) -> Any:
-    if code != _SET:
-        raise Malformed(f"unknown tag {code}")
-    return frozenset(_set_decoder.decode(data))
+def _load(*, pandas: bool) -> None:
+    for form in forms.late_forms(pandas=pandas):
+        _BY_KIND[form.kind] = _BY_CODE[form.code] = form
 
 
-def _decode_array_or_set(code: int, data: memoryview) -> Any:
-    if code != _ARRAY:
-        return _decode_set(code, data)
-    dtype, shape, content = _array_decoder.decode(data)
-    return np.ndarray(shape, dtype, content).copy()
+def _decoder(foreign: Foreign | None) -> Callable[[bytes], Any]:
+    def build(code: int, data: memoryview) -> Any:
+        if code == _ARRAY:
+            return forms.array_from(*_unpack_array(data))
+        parts = forms.typed(unpack(data), list)
+        if code == _FOREIGN and foreign:
+            return foreign(*parts)
+        if code not in _BY_CODE:
+            _load(pandas=code >= _FIRST_OF_PANDAS)
+        return _BY_CODE[code].build(*parts)
+
+    unpack = msgpack.Decoder(ext_hook=build).decode
+    return unpack
 
 
-_encoder = msgpack.Encoder(enc_hook=_encode_numpy)
-_encode_parts = msgpack.Encoder().encode
-_set_decoder = msgpack.Decoder(list[bool | int | float | str | None])
-_array_decoder = msgpack.Decoder(tuple[str, tuple[int, ...], bytes])
-_case_decoder = msgpack.Decoder(ext_hook=_decode_array_or_set)
-_answer_decoder = msgpack.Decoder(ext_hook=_decode_set)
+def _build_plain(code: int, data: memoryview) -> Any:
+    return _PLAIN_BY_CODE[code].build(*forms.typed(_unpack_plain(data), list))
 
 
-def encode(value: Any) -> bytes:
-    """Encode a case or a plain answer."""
-    return _encoder.encode(_tag(value))
+_unpack = _decoder(None)
+_unpack_plain = msgpack.Decoder(ext_hook=_build_plain).decode
+
+
+def decode(data: bytes, foreign: Foreign | None = None) -> Any:
+    """`foreign` gets each value that the sender's `foreign` gave. What it raises becomes `Malformed` too."""
+    return _checked(_decoder(foreign) if foreign else _unpack, data)
+
+
+def _checked(unpack: Callable[[bytes], Any], data: bytes) -> Any:
+    try:
+        return unpack(data)
+    except Exception as error:  # forged parts can make a constructor raise anything
+        raise Malformed(f"{type(error).__name__}: {error}"[:200]) from None
 
 
 def encode_answer(value: object, given: Collection[str]) -> bytes:
     """Encode whatever a student's code returned."""
-    return _encoder.encode(to_plain(value, given, _tag_set))
+    return encode(to_plain(value, given))
+
+
+def decode_answer(data: bytes) -> Plain:
+    answer = _checked(_unpack_plain, data)
+    if not is_plain(answer):
+        raise Malformed("not plain data")
+    return answer
 
 
 def encodes_as(value: object, original: bytes) -> bool:
     try:
-        return _encoder.encode(value) == original or encode(value) == original  # most cases hold no set
-    except (TypeError, ValueError, OverflowError, RecursionError):
+        return encode(value) == original
+    except Exception:  # the student's code may have left it in any state
         return False
 
 
 def encode_case(example: Any) -> bytes:
     """An author's case, in the form in which the student's process will encode it again."""
-    return encode(decode_case(encode(dict(example))))
+    return encode(decode(encode(dict(example))))
 
 
 def decode_case(data: bytes) -> Case:
-    return Case(_case_decoder.decode(data))
-
-
-def decode_answer(data: bytes) -> Plain:
-    try:
-        answer = _answer_decoder.decode(data)
-    except (MsgspecError, RecursionError, TypeError, ValueError, OverflowError, MemoryError) as error:
-        raise Malformed(str(error)) from None
-    if not is_plain(answer):
-        raise Malformed("not plain data")
-    return answer
+    return Case(_unpack(data))
