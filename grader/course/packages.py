@@ -1,0 +1,54 @@
+"""The packages that an assignment allows, with those that they need."""
+
+import functools
+import importlib.util
+from collections.abc import Iterable
+
+from grader.errors import UsageError
+
+_ALWAYS = "numpy"  # cases arrive as its arrays
+
+
+def importable(allowed: Iterable[str]) -> list[str]:
+    """The names that the code of an assignment may import, besides the standard library's."""
+    names = {_ALWAYS, *allowed}
+    if names == {_ALWAYS}:  # it needs nothing, and reading the metadata takes longer than a small check
+        return [_ALWAYS]
+    # With tzdata, time zones need none of the system's files.
+    needed = {*distributions(names), "tzdata"}
+    names.update(name for name, owners in _providers().items() if needed.intersection(owners))
+    return sorted(name for name in names if name.isidentifier() and importlib.util.find_spec(name))
+
+
+def distributions(allowed: Iterable[str]) -> list[str]:
+    """What to install for these imports: their distributions, and all that those need on this system."""
+    from importlib import metadata
+
+    from packaging.requirements import Requirement
+    from packaging.utils import canonicalize_name
+
+    pending = []
+    for name in allowed:
+        if importlib.util.find_spec(name) is None:
+            raise UsageError(f"allowed_imports lists {name!r}, which is not installed. Install it.")
+        pending += _providers().get(name, [])
+    installed = {owner for owners in _providers().values() for owner in owners}
+    found = set()
+    while pending:
+        if (name := pending.pop()) in installed and name not in found:
+            found.add(name)
+            for needed in map(Requirement, metadata.requires(name) or []):
+                if not needed.marker or needed.marker.evaluate({"extra": ""}):
+                    pending.append(canonicalize_name(needed.name))
+    return sorted(found)
+
+
+@functools.cache
+def _providers() -> dict[str, list[str]]:
+    from importlib import metadata
+
+    from packaging.utils import canonicalize_name
+
+    providers = metadata.packages_distributions()
+    providers.pop("__pycache__", None)
+    return {name: [canonicalize_name(each) for each in owners] for name, owners in providers.items()}
