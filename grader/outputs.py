@@ -11,12 +11,12 @@ from grader.files import digest, write_whole
 
 LEDGER = ".written-by-grader.json"
 _WHATEVER_IT_HOLDS = "*"
-# Version 0.1.0 kept a ledger only in kits. It signed its other files, and kept a lock in a class's folder.
+# Version 0.1.0 kept a ledger only in kits. It signed its other files, or kept a hidden folder beside them.
 _OLD_SIGNATURE = re.compile(
     rb"Written by `grader \w+`, which replaces it\."
     rb'|\A\{\s*(?:"format": ?1,\s*"student":|"schema": "classroom50/result/v1")'
 )
-_OLD_CLASS_LOCK = ".ml-grader/lock"
+_OLD_CLASS_STATE = ".ml-grader"
 _OLD_CLASS_OUTPUTS = ("index.html", "grades.csv", "reports", "results", "staff", "upload")
 
 
@@ -28,7 +28,7 @@ class Outputs:
         try:
             self.marks = json.decode(self.ledger.read_bytes(), type=dict[str, list[str]])
         except (FileNotFoundError, NotADirectoryError, MsgspecError):
-            is_old_class = (root / _OLD_CLASS_LOCK).exists()
+            is_old_class = (root / _OLD_CLASS_STATE).is_dir()
             self.marks = {name: [_WHATEVER_IT_HOLDS] for name in _OLD_CLASS_OUTPUTS if is_old_class}
 
     def wrote(self, name: str, content: bytes) -> bool:
