@@ -1,4 +1,4 @@
-from grader.commands import main
+from grader.commands import run
 
 if __name__ == "__main__":
-    main()
+    run()

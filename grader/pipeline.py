@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Collection, Iterator, Mapping
 
 from grader.course.bank.format import Bank
+from grader.course.kit_version import version_notes
 from grader.course.location import Course
 from grader.errors import UsageError
 from grader.feedback.explanation import explain
@@ -32,7 +33,7 @@ class Grader:
         """`only` narrows the work to some assignments, and within each to some tasks, or to all for None."""
         chosen = dict.fromkeys(self.suites) if only is None else only
         graded = [
-            grade_assignment(self.suites[id], self.launcher, submission.files, tasks)
+            grade_assignment(self.suites[id], self.launcher, submission.program, tasks)
             for id, tasks in chosen.items()
         ]
         return self.assemble(submission, graded)
@@ -58,7 +59,7 @@ def grade_assignment(
     suite: Suite, launcher: Launcher, files: dict[str, bytes], tasks: Collection[str] | None = None
 ) -> AssignmentResult:
     assignment = suite.assignment
-    with Runner(launcher, suite.course.config, assignment, files) as runner:
+    with Runner(launcher, suite.course.config, assignment, files, suite.bank.graded_on) as runner:
         if assignment.module_file in files:
             loaded = runner.load()
         else:
@@ -95,7 +96,11 @@ def grade_assignment(
             result.figures = figures.get(id, [])
             result.error = result.error or feedback_errors.get(id)
             results.append(result)
-    return AssignmentResult(id=assignment.id, title=assignment.title, tasks=results, notes=loaded.notes)
+    notes = [
+        *loaded.notes,
+        *version_notes(suite.bank, assignment.module_file, files.get(assignment.module_file, b"")),
+    ]
+    return AssignmentResult(id=assignment.id, title=assignment.title, tasks=results, notes=notes)
 
 
 def _plan(suite: Suite, loaded: Loaded, tasks: Collection[str] | None) -> dict[str, TaskRun]:

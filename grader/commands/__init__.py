@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import os
+import sys
 from typing import Any
 
 import click
@@ -11,7 +12,7 @@ from grader import __version__
 from grader.errors import GraderError, UsageError
 
 # Each is defined in the module of its name. A student's kit has only `check`.
-_COMMANDS = ("audit", "check", "demo", "grade", "init", "release", "template")
+_COMMANDS = ("audit", "canvas", "check", "demo", "grade", "init", "mark", "new", "release", "template")
 
 
 class _Commands(click.Group):
@@ -46,3 +47,10 @@ def main() -> None:
     """Grade programming assignments against a reference solution."""
     # Our arrays are small, and a process that has threads cannot fork safely.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def run() -> None:
+    """Names of students and files are UTF-8, whatever the locale says."""
+    if sys.getfilesystemencoding() != "utf-8":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    main()

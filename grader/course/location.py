@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.course.config_file import read_config, suggestion
+from grader.course.notebook import solution_source
 from grader.errors import UsageError
 
 CONFIG_FILE = "assignments.yaml"
@@ -40,13 +41,19 @@ class Course:
     def folder(self, assignment: AssignmentConfig) -> Path:
         return self.reference / assignment.id
 
+    def solution_path(self, assignment: AssignmentConfig) -> Path:
+        module = self.folder(assignment) / assignment.module_file
+        notebook = module.with_suffix(".ipynb")
+        return notebook if notebook.is_file() and not module.is_file() else module
+
     def solution(self, assignment: AssignmentConfig) -> str:
-        path = self.folder(assignment) / assignment.module_file
+        """As Python source."""
+        path = self.solution_path(assignment)
         if not path.is_file():
             raise UsageError(
                 f"{CONFIG_FILE} lists {assignment.id!r}, but its solution {path} does not exist."
             )
-        return path.read_text(encoding="utf-8-sig")
+        return solution_source(path)
 
 
 class Kit(Course):

@@ -31,11 +31,17 @@ MAX_TEXT = 1000
 
 class Runner:
     def __init__(
-        self, launcher: Launcher, course: CourseConfig, assignment: AssignmentConfig, files: dict[str, bytes]
+        self,
+        launcher: Launcher,
+        course: CourseConfig,
+        assignment: AssignmentConfig,
+        files: dict[str, bytes],
+        graded_on: tuple[int, int] | None = None,
     ) -> None:
         self.launcher, self.course, self.assignment, self.files = launcher, course, assignment, files
         self.rules = course.rules(assignment)
         self.limits = self.rules.limits
+        self.graded_on = graded_on
         self.channel: Channel | None = None
         self.graft: Graft | None = None
         self.skipped: dict[Statement, Fault] = {}
@@ -64,7 +70,9 @@ class Runner:
     def load(self) -> Loaded:
         """Import the submission and say what it holds."""
         loaded = self.start(describe=True)
-        notes = [Note(note.text[:MAX_TEXT], note.file, note.line) for note in loaded.notes[:20]]
+        notes = [
+            Note(note.text[:MAX_TEXT], note.file, note.line, note.needs_staff) for note in loaded.notes[:20]
+        ]
         for (file, line), fault in self.skipped.items():
             cause = "did not finish in time" if fault.kind == "timeout" else f"failed. {fault.message[:-1]}"
             notes.append(Note(f"When the file was imported, this line {cause}. It was skipped.", file, line))
@@ -154,6 +162,7 @@ class Runner:
             output_bytes=self.limits.output_kb * 1024,
             uses_chance=self.uses_chance,
             graft=self.graft,
+            graded_on=self.graded_on,
             omit=self.omitted,
         )
         self.channel.send(request)

@@ -51,15 +51,21 @@ def split_arguments(case: wire.Case, parameters: Iterable[str]) -> tuple[list[An
 
 
 def bind(probe: Probe, module: types.ModuleType) -> Call:
-    if probe.bytecode is not None:
-        function = getattr(_probes(probe.bytecode), probe.name)
-        return lambda case: function(module, **case)
-
-    def call_directly(case: wire.Case) -> Any:
+    def call(case: wire.Case) -> Any:
+        if probe.bytecode is not None:
+            return getattr(_probes(probe.bytecode), probe.name)(module, **dict(case))
+        if probe.is_variable:
+            return getattr(module, probe.name)
         positional, keywords = split_arguments(case, probe.parameters)
         return getattr(module, probe.name)(*positional, **keywords)
 
-    return call_directly
+    def with_final_values(case: wire.Case) -> Any:
+        # It gets copies, so that these changes do not count as changes to the case.
+        copies = wire.decode(wire.encode({name: case[name] for name in probe.in_place if name in case}))
+        returned = call(wire.Case(dict(case) | copies))
+        return {"returned": returned} | copies if copies else returned
+
+    return with_final_values if probe.in_place else call
 
 
 def put_case(call: Call, arguments: bytes, given: Collection[str]) -> Outcome:

@@ -52,6 +52,8 @@ class Probe(Struct, frozen=True):
     name: str
     bytecode: bytes | None = None  # so that no process spends time compiling it
     parameters: tuple[str, ...] = ()  # of the student's function, to pass arguments by position
+    in_place: tuple[str, ...] = ()  # arguments that it may change, whose final values are part of the answer
+    is_variable: bool = False  # the answer is the value of that name, uncalled
 
 
 @functools.cache
