@@ -7,18 +7,17 @@ import io
 from collections.abc import Callable
 from functools import cached_property
 from types import ModuleType
-from typing import Protocol
 
 import numpy as np
 
-from grader.authoring.mistakes import Mistake
+from grader.authoring.mistakes import Mistake, either
 from grader.course.bank.format import Expectation, StoredCheck
 from grader.course.definitions import find_function
+from grader.course.known_mistakes import known_in
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import one_of, pattern
 from grader.data.plain import KIND, Plain
-from grader.errors import UsageError
 from grader.feedback.cpu_limit import OutOfTime, cpu_limit
 from grader.feedback.evidence import judged_part
 from grader.feedback.ties import TieBreaker
@@ -31,39 +30,45 @@ def raised(error_type: str) -> Plain:
     return {KIND: "raised", "type": error_type}
 
 
-class KnownMistake(Protocol):
-    @property
-    def id(self) -> str: ...
-
-    @property
-    def explanation(self) -> str: ...
-
-    def expectation(self, check: LoadedCheck, index: int) -> Expectation | None: ...
-
-
 class Variant:
+    """A known mistake, ready to answer cases. If it proves to be broken, it has no more expectations."""
+
     def __init__(
         self, task: LoadedTask, mistake: Mistake, adapt: Callable[[ModuleType], None] | None = None
     ) -> None:
         self.task, self.mistake, self.adapt = task, mistake, adapt
         self.id, self.explanation = mistake.id, mistake.explanation
+        self.catalogue = known_in(task.code)
         self.ties = TieBreaker()
         self.known: dict[tuple[str, int], Expectation | None] = {}
 
+    @property
+    def program(self) -> str | None:
+        return self.catalogue.program_of(self.mistake)
+
+    @property
+    def is_broken(self) -> bool:
+        return self.program is None
+
     @cached_property
     def module(self) -> ModuleType:
-        solution = self.task.course.solution(self.task.assignment)
-        with self.task.code.blaming_the_author(f"In the mistake declared at {self.mistake.declared_at}."):
-            module = module_from(self.mistake.apply(solution), self.id)
+        assert self.program
+        with cpu_limit(self.task.limits.call_seconds), contextlib.redirect_stdout(io.StringIO()):
+            module = module_from(self.program, self.id, either=either)
         self.ties.install(vars(module))
         if self.adapt:
             self.adapt(module)
         return module
 
     def expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
-        if (check.name, index) not in self.known:
-            self.known[check.name, index] = self.work_out(check, index)
-        return self.known[check.name, index]
+        if (check.name, index) not in self.known and not self.is_broken:
+            try:
+                with self.catalogue.removing_if_broken(self.mistake):
+                    self.known[check.name, index] = self.work_out(check, index)
+            except OutOfTime:
+                seconds = self.task.limits.call_seconds
+                self.catalogue.remove(self.mistake, f"took over {seconds:g} s on one case")
+        return self.known.get((check.name, index))
 
     def work_out(self, check: LoadedCheck, index: int) -> Expectation | None:
         case = check.cases[index]
@@ -72,6 +77,8 @@ class Variant:
             answers = self.ties.every_answer(lambda: self.answer(call, case.arguments))
         if answers is None:
             return None
+        if answers == [case.answer]:
+            return Expectation(None, True, 1)
         right = check.pattern(case)
         assert right and check.declared
         options = check.declared.options
@@ -89,22 +96,18 @@ class Variant:
         )
 
     def answer(self, call: Call, arguments: bytes) -> bytes:
-        seconds = self.task.limits.call_seconds
         try:
-            with cpu_limit(seconds):
+            with cpu_limit(self.task.limits.call_seconds):
                 return put_case(call, arguments, self.task.assignment.given).answer
-        except OutOfTime:
-            raise UsageError(
-                f"{self.mistake.declared_at}: the mistake {self.id!r} took over {seconds:g} s on one case. "
-                "Make it quicker, or remove it."
-            ) from None
-        except Exception as error:
+        except (Exception, SystemExit) as error:
+            if type(error) is NameError or isinstance(error, ImportError):
+                raise  # a slip of the author's, which must not be matched with a student's
             return wire.encode(raised(type(error).__name__))
 
 
 def variants(task: LoadedTask) -> list[Variant]:
     """The course's own entries first, then one for each optional argument that could be ignored."""
-    listed = [Variant(task, mistake) for mistake in task.code.mistakes if mistake.task == task.id]
+    listed = [Variant(task, mistake) for mistake in known_in(task.code).entries if mistake.task == task.id]
     return [*listed, *_ignored_arguments(task)]
 
 

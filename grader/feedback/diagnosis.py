@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from grader.data.pattern_codec import decode_pattern
 from grader.feedback import recognisers
-from grader.feedback.catalogue import IGNORED, KnownMistake
-from grader.feedback.recordings import known_mistakes
+from grader.feedback.catalogue import IGNORED
+from grader.feedback.recordings import KnownMistake, known_mistakes
 from grader.feedback.trials import Diagnosis, Trial
 from grader.grading.suite import LoadedTask
 
@@ -65,7 +65,7 @@ def _fit(mistake: KnownMistake, trials: list[Trial]) -> _Fit | None:
         if spared * EXPLAINED_FOR_EACH_SPARED > explained:
             return None
         narrowness += 1 / expectation.options
-    return _Fit(mistake, spared, narrowness) if explained else None
+    return _Fit(mistake, spared, narrowness) if explained and not mistake.is_broken else None
 
 
 def observe(trials: list[Trial]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The known mistakes' answers, once `release` has worked them all out for the kit. Grading reuses them."""
+"""The known mistakes' answers, once `release` or `audit` has worked them all out. Grading reuses them."""
 
 import contextlib
 import functools
@@ -6,16 +6,20 @@ from pathlib import Path
 
 from msgspec import MsgspecError, msgpack
 
-from grader.course.bank.format import Bank, Expectation, StoredMistake
+from grader.course.bank.format import Expectation, StoredMistake
 from grader.course.bank.store import folder_digest
-from grader.course.code import CourseCode
-from grader.feedback.catalogue import KnownMistake, is_diagnostic, variants
+from grader.course.known_mistakes import known_in
+from grader.feedback.catalogue import Variant, is_diagnostic, variants
 from grader.files import digest, write_whole
 from grader.grading.suite import LoadedCheck, LoadedTask
 from grader.software import software_digest
 
+Answers = dict[str, list[Expectation | None]]  # by check
+
 
 class Recorded:
+    is_broken = False
+
     def __init__(self, stored: StoredMistake) -> None:
         self.id, self.explanation, self.stored = stored.id, stored.explanation, stored
 
@@ -23,36 +27,56 @@ class Recorded:
         return self.stored.expectations[check.name][index]
 
 
+KnownMistake = Variant | Recorded
+
+
 @functools.cache
 def known_mistakes(task: LoadedTask) -> list[KnownMistake]:
-    stored = _read(task) if task.course.has_solutions else task.stored.mistakes
-    return [*variants(task)] if stored is None else [*map(Recorded, stored)]
+    if not task.course.has_solutions:
+        return [*map(Recorded, task.stored.mistakes)]
+    recorded = _read(task)
+    return [
+        Recorded(StoredMistake(each.id, each.explanation, recorded[key])) if key in recorded else each
+        for key, each in _by_key(task).items()
+    ]
+
+
+def broken_mistakes(task: LoadedTask) -> list[str]:
+    """For staff: the entries that a diagnosis of this task has had to do without, so far."""
+    if not task.course.has_solutions:
+        return []
+    known = known_in(task.code)
+    own = (text for (id, name), text in known.broken.items() if id == task.id and "." not in name)
+    return [*known.unreadable, *own]
 
 
 def record(task: LoadedTask) -> list[StoredMistake]:
-    basis = _basis(task.code, task.bank)  # first, so that an edit made meanwhile outdates the recording
-    if (stored := _read(task)) is None:
-        checks = list(filter(is_diagnostic, task.checks))
-        with task.code.blaming_the_author(f"In the mistakes of {task.id}."):
-            stored = [_answers(mistake, checks) for mistake in variants(task)]
-        write_whole(_path(task), msgpack.encode((basis, stored)))
+    """Works out only what is new or changed. Broken entries are left out."""
+    basis, before, checks = _basis(task), _read(task), list(filter(is_diagnostic, task.checks))
+    recorded, stored = {}, []
+    for key, mistake in _by_key(task).items():
+        answers = before.get(key) or {
+            check.name: [mistake.expectation(check, index) for index in range(len(check.cases))]
+            for check in checks
+        }
+        if not mistake.is_broken:
+            recorded[key] = answers
+            stored.append(StoredMistake(mistake.id, mistake.explanation, answers))
+    if recorded.keys() != before.keys():
+        write_whole(_path(task), msgpack.encode((basis, recorded)))
     return stored
 
 
-def _answers(mistake: KnownMistake, checks: list[LoadedCheck]) -> StoredMistake:
-    expectations = {
-        check.name: [mistake.expectation(check, index) for index in range(len(check.cases))]
-        for check in checks
-    }
-    return StoredMistake(mistake.id, mistake.explanation, expectations)
+def _by_key(task: LoadedTask) -> dict[str, Variant]:
+    """A key covers a mistake's code and not its hint, so that rewording one recomputes nothing."""
+    return {digest([each.id, program]): each for each in variants(task) if (program := each.program)}
 
 
-def _read(task: LoadedTask) -> list[StoredMistake] | None:
+def _read(task: LoadedTask) -> dict[str, Answers]:
     with contextlib.suppress(FileNotFoundError, MsgspecError):
-        content = _path(task).read_bytes()
-        basis, stored = msgpack.decode(content, type=tuple[str, list[StoredMistake]])
-        return stored if basis == _basis(task.code, task.bank) else None
-    return None
+        basis, recorded = msgpack.decode(_path(task).read_bytes(), type=tuple[str, dict[str, Answers]])
+        return recorded if basis == _basis(task) else {}
+    return {}
 
 
 def _path(task: LoadedTask) -> Path:
@@ -60,7 +84,8 @@ def _path(task: LoadedTask) -> Path:
 
 
 @functools.cache
-def _basis(code: CourseCode, bank: Bank) -> str:
-    sources = folder_digest(code.course, code.assignment)
-    # A bank that is drawn again may hold other cases under the same name.
-    return digest([msgpack.encode(bank), sources, software_digest()])
+def _basis(task: LoadedTask) -> str:
+    """The public cases, and the course's code that puts them and reads the answers."""
+    cases = [(check.name, check.probe, check.cases) for check in task.checks if is_diagnostic(check)]
+    sources = folder_digest(task.course, task.assignment, ignoring={"mistakes", "mistakes.py"})
+    return digest([msgpack.encode(cases), sources, software_digest()])

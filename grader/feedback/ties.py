@@ -1,8 +1,9 @@
-"""Running code under every way of breaking its ties."""
+"""Running code under every way of breaking its ties and of making its free choices."""
 
 import builtins
 import math
 import numbers
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -13,14 +14,15 @@ MAX_PATHS = 12
 
 
 class TieBreaker:
-    """Offers `max`, `min` and a NumPy whose `argmax` and `argmin` take each tied option in turn."""
+    """Offers `either`, `max`, `min` and a NumPy with `argmax` and `argmin` that take each option in turn."""
 
     def __init__(self) -> None:
         self.path: list[int] = []
         self.widths: list[int] = []
+        self.chosen: dict[tuple[object, int], int] = {}  # in this run, by where `either` is called
 
     def install(self, scope: dict[str, Any]) -> None:
-        scope.update(max=self.extreme(builtins.max), min=self.extreme(builtins.min))
+        scope.update(either=self.either, max=self.extreme(builtins.max), min=self.extreme(builtins.min))
         numpy = _Numpy(
             argmax=self.index_of(np.argmax, builtins.max), argmin=self.index_of(np.argmin, builtins.min)
         )
@@ -31,7 +33,7 @@ class TieBreaker:
         answers: list[Answer] = []
         self.path = []
         while len(answers) < MAX_PATHS:
-            self.widths = []
+            self.widths, self.chosen = [], {}
             answers.append(run())
             if math.prod(self.widths) > 2 * MAX_PATHS:
                 break
@@ -51,12 +53,21 @@ class TieBreaker:
         tied = [
             at for at, score in enumerate(scores) if math.isclose(score, best, rel_tol=1e-9, abs_tol=1e-12)
         ]
-        if len(tied) < 2:
-            return first
-        self.widths.append(len(tied))
+        return tied[self.branch(len(tied))] if len(tied) > 1 else first
+
+    def either(self, *options: Any) -> Any:
+        """A student writes a line in one way, so one call keeps its choice however often it is reached."""
+        caller = sys._getframe(1)
+        place = caller.f_code, caller.f_lasti
+        if place not in self.chosen:
+            self.chosen[place] = self.branch(len(options))
+        return options[self.chosen[place] % len(options)]
+
+    def branch(self, width: int) -> int:
+        self.widths.append(width)
         if len(self.path) < len(self.widths):
             self.path.append(0)
-        return tied[self.path[len(self.widths) - 1] % len(tied)]
+        return self.path[len(self.widths) - 1] % width
 
     def extreme(self, pick: Callable[..., Any]) -> Callable[..., Any]:
         def choosing(*values: Any, key: Any = None, **options: Any) -> Any:

@@ -1,0 +1,66 @@
+"""Replacing a piece of code in a module, however either is laid out."""
+
+import ast
+import functools
+import itertools
+import textwrap
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Stale(ValueError):
+    """A mistake cannot be made into a program. The message goes on from "The mistake ..."."""
+
+
+class _Place(NamedTuple):
+    start: int  # in bytes, as the parser counts
+    end: int
+    indent: int | None  # of a statement; None for an expression
+    function: str  # the function or `Class.method` that it is in
+
+
+def edited(source: str, edits: Mapping[str, str], within: str = "") -> str:
+    """Each key is an expression or a statement that stands once in the function `within`, or else in all."""
+    text, limit = source.encode(), len(source.encode())
+    places = {_find(source, old, within): new for old, new in edits.items()}
+    for place in sorted(places, key=lambda place: place.start, reverse=True):
+        if place.end > limit:
+            raise Stale("has two edits that overlap")
+        new = textwrap.dedent(places[place]).strip()
+        new = f"({new})" if place.indent is None else (new or "pass").replace("\n", "\n" + " " * place.indent)
+        text, limit = text[: place.start] + new.encode() + text[place.end :], place.start
+    return text.decode()
+
+
+def _find(source: str, old: str, within: str) -> _Place:
+    everywhere = _places(source).get(ast.unparse(ast.parse(textwrap.dedent(old).strip())), [])
+    found = [place for place in everywhere if place.function == within] or everywhere
+    if len(found) != 1:
+        raise Stale(f"edits {old!r}, which stands {len(found)} times in the code, not once")
+    return found[0]
+
+
+@functools.cache
+def _places(source: str) -> dict[str, list[_Place]]:
+    lines = [0, *itertools.accumulate(map(len, source.encode().splitlines(keepends=True)))]
+    places: dict[str, list[_Place]] = {}
+
+    def visit(node: ast.AST, function: str, is_in_function: bool) -> None:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            if not is_in_function:
+                function = f"{function}.{node.name}".lstrip(".")
+            is_in_function = is_in_function or isinstance(node, ast.FunctionDef)
+        elif isinstance(node, ast.stmt | ast.expr):
+            assert node.end_lineno and node.end_col_offset is not None
+            start, end = (
+                lines[node.lineno - 1] + node.col_offset,
+                lines[node.end_lineno - 1] + node.end_col_offset,
+            )
+            indent = node.col_offset if isinstance(node, ast.stmt) else None
+            places.setdefault(ast.unparse(node), []).append(_Place(start, end, indent, function))
+        # A call that stands alone counts once, as a statement.
+        for child in ast.iter_child_nodes(node.value if isinstance(node, ast.Expr) else node):
+            visit(child, function, is_in_function)
+
+    visit(ast.parse(source), "", False)
+    return places
