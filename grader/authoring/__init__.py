@@ -3,6 +3,7 @@
 from grader.authoring.checks import Task, law
 from grader.authoring.judging import Untestable, expect, require, tied_for_best
 from grader.authoring.mistakes import Equivalent, Mistake
+from grader.authoring.model import Model
 from grader.authoring.pictures import Picture
 from grader.data.patterns import (
     AnyLabel,
@@ -29,6 +30,7 @@ __all__ = [
     "Each",
     "Equivalent",
     "Mistake",
+    "Model",
     "Pattern",
     "Picture",
     "Plain",

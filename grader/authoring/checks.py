@@ -1,11 +1,16 @@
 """Declaring checks and laws."""
 
+import difflib
 import inspect
+import math
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
+from grader.authoring.model import MODEL_RULES, Model, called
+from grader.authoring.quality import Metric, Threshold, accuracy
+from grader.authoring.steps import Steps
 from grader.data.patterns import DEFAULT_TOLERANCE, Tolerance
 from grader.data.plain import Plain
 from grader.data.wire import Case
@@ -16,14 +21,19 @@ if TYPE_CHECKING:
     Cases = SearchStrategy[Mapping[str, Any]] | Sequence[Mapping[str, Any]]
 
 Judge = Callable[[Case, Plain], None]
+Probe = Steps | str | Callable[..., Any]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Judging:
     """How a case is put to the student's code, and what counts as right. Only these options move a mark."""
 
-    # A function of probes.py, `probe(student, **case)`. The default calls the task's function.
-    probe: Callable[..., Any] | None = None
+    # How a method's object is made. The default follows the solution's signatures.
+    model: Model | None = None
+    # Lines of source, or a function of probes.py, `probe(student, **case)`. The default calls the task.
+    probe: Probe | None = None
+    # The exception that is the right answer.
+    raises: type[BaseException] | None = None
     # Every right answer, as a value or pattern. The default is the solution's answer.
     accept: Callable[[Case], Any] | None = None
     tolerance: Tolerance = DEFAULT_TOLERANCE
@@ -33,6 +43,10 @@ class Judging:
     def __post_init__(self) -> None:
         if not isinstance(self.tolerance, Tolerance):
             raise TypeError(f"write the tolerance as Tolerance(absolute=...), not as {self.tolerance!r}")
+        if self.raises and not (isinstance(self.raises, type) and issubclass(self.raises, BaseException)):
+            raise TypeError(f"`raises` is a class of exception, such as ValueError, not {self.raises!r}")
+        if isinstance(self.probe, str):
+            object.__setattr__(self, "probe", Steps(self.probe))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +74,20 @@ class Explaining:
 @dataclass(frozen=True, kw_only=True)
 class Options(Judging, Shrinking, Explaining):
     """All that a task or a check may set. A first check needs none."""
+
+    def changed(self, options: Mapping[str, Any]) -> "Options":
+        known = [each.name for each in fields(self)]
+        for name in (name for name in options if name not in known):
+            close = difflib.get_close_matches(name, [*known, "count", "weight", "weak"], n=1)
+            if close == [name]:
+                raise TypeError(f"`{name}` cannot be set here; it belongs to `task.check`")
+            advice = f"Did you mean `{close[0]}`?" if close else f"The options are {', '.join(known)}."
+            raise TypeError(f"there is no option `{name}`. {advice}")
+        chosen = replace(self, **options)
+        if chosen.raises:
+            right = {"raised": chosen.raises.__name__}
+            return replace(chosen, accept=lambda case: right, like=None, explain=None, legal=None)
+        return chosen
 
 
 @dataclass(frozen=True)
@@ -96,29 +124,30 @@ class Task:
 
     def __init__(self, id: str, **options: Any) -> None:
         self.id = id
-        self.options = Options(**options)
+        self.options = Options().changed(options)
+        self.declared_at = caller()
         self.checks: list[Check] = []
 
     def check(
         self,
         id: str,
         rule: str,
-        cases: "Cases",
+        cases: "Cases" = ({},),
         *,
         count: int | None = None,
         weight: float = 1.0,
         weak: bool = False,
         **options: Any,
     ) -> None:
-        """Add a check whose acceptable answers are recorded in the bank."""
-        chosen = replace(self.options, **options)
+        """Add a check whose acceptable answers are recorded in the bank. A variable needs no cases."""
+        chosen = self.options.changed(options)
         self.checks.append(Check(self.id, id, rule, cases, chosen, caller(), count, weight, weak))
 
     def judge(
         self, cases: "Cases", *, count: int | None = None, weight: float = 1.0, **options: Any
     ) -> Callable[[Judge], Judge]:
         """Add a hidden check whose judge reads each answer, for rules that no recorded answer can capture."""
-        chosen, where = replace(self.options, **options), caller()
+        chosen, where = self.options.changed(options), caller()
 
         def add(judge: Judge) -> Judge:
             self.checks.append(
@@ -128,12 +157,47 @@ class Task:
 
         return add
 
+    def threshold(
+        self,
+        id: str,
+        rule: str,
+        cases: Sequence[Mapping[str, Any]],
+        *,
+        truth: str,
+        at_least: float = -math.inf,
+        at_most: float = math.inf,
+        metric: Metric = accuracy,
+        weight: float = 1.0,
+        **options: Any,
+    ) -> None:
+        """Add a hidden check of `metric(case[truth], answer)`. The student's code never gets that key."""
+        judge = Threshold(cases, truth, metric, at_least, at_most)
+        chosen = self.options.changed(options)
+        self.checks.append(Check(self.id, id, rule, judge.cases, chosen, caller(), None, weight, judge=judge))
+
+    def model_checks(self) -> list[Check]:
+        """Those that every model needs, for the task of its `fit`, on the cases of its first plain check."""
+        model, taken = self.options.model, {check.id for check in self.checks}
+        plain = (c for c in self.checks if c.options.model is model and not (c.judge or c.options.raises))
+        first = next((check for check in plain if not check.options.probe), None)
+        if not (model and model.fit and first):
+            return []
+        cases, count = (first.cases[:3], None) if isinstance(first.cases, Sequence) else (first.cases, 3)
+        checks = []
+        for id in (id for id in model.checks if id not in taken):
+            options = replace(first.options, probe=getattr(model, id)())
+            if id == "returns_self":
+                options = replace(options, accept=None, like=None, explain=None)
+            rule = MODEL_RULES[id].format(fit=called(model.fit))
+            checks.append(Check(self.id, id, rule, cases, options, self.declared_at, count, 0.5, weak=True))
+        return checks
+
 
 def law(
     task: str, cases: "Cases", *, count: int = 10, weight: float = 0.5, **options: Any
 ) -> Callable[[Judge], Check]:
     """Declare, in laws.py, a public property that holds for every valid solution and needs none to judge."""
-    chosen, where = Options(**options), caller()
+    chosen, where = Options().changed(options), caller()
 
     def declare(judge: Judge) -> Check:
         return Check(

@@ -18,6 +18,10 @@ class Wrong(Exception):
 class Unclear(Exception):
     """The case is unfit for grading: a guard or rounding could change its right answer."""
 
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(reason)
+        self.detail = detail  # of this case, where the reason is shared by many
+
 
 class Untestable(Exception):
     """The student's own model is unreadable, or too poor to show whether a method uses it rightly."""
@@ -47,5 +51,9 @@ def tied_for_best(scores: Iterable[float], *, gap: float, tie: float = 1e-10) ->
     listed = list(scores)
     best = max(listed)
     behind = [best - score for score in listed]
-    require(not any(tie < distance < gap for distance in behind), "a near tie")
+    for close in (distance for distance in behind if tie < distance < gap):
+        detail = (
+            f"The best score is {best:.6g} and another is {best - close:.6g}, less than {gap:.3g} behind."
+        )
+        raise Unclear("a near tie", detail)
     return [index for index, distance in enumerate(behind) if distance <= tie]

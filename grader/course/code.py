@@ -1,6 +1,8 @@
 """The instructor's Python for one assignment: checks, laws, mistakes and pictures."""
 
+import ast
 import contextlib
+import difflib
 import importlib
 import importlib.machinery
 import importlib.util
@@ -9,17 +11,23 @@ import traceback
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from string import digits
 from types import ModuleType
 from typing import Any
 
 from grader.authoring.checks import Check, Task
+from grader.authoring.judging import Unclear
 from grader.authoring.mistakes import Equivalent, Mistake
 from grader.authoring.pictures import Picture
+from grader.authoring.steps import Steps
 from grader.course.config import AssignmentConfig
 from grader.course.config_file import suggestion
+from grader.course.definitions import names_defined
 from grader.course.location import CONFIG_FILE, Course
+from grader.course.probes import PRELUDE, ProbeWriter, inferred_steps, returns_self
 from grader.errors import UsageError
 from grader.files import digest
+from grader.sandbox.child.source import names_bound
 
 
 def describe_error(error: BaseException, folder: Path, probes: Path | None = None) -> str:
@@ -29,7 +37,11 @@ def describe_error(error: BaseException, folder: Path, probes: Path | None = Non
     places = [f"{file}, line {line}: " for file, line in lines if file.is_relative_to(folder)]
     if isinstance(error, SyntaxError):
         places.append(f"{error.filename}, line {error.lineno}: ")
-    return f"{places[-1] if places else ''}{type(error).__name__}: {error}"
+    text = f"{type(error).__name__}: {error}"
+    if isinstance(error, Unclear):
+        text = f"the check refuses one of its own fixed cases: {error}. {error.detail}".strip()
+        text += " If you changed the solution, look there first; otherwise change the case."
+    return f"{places[-1] if places else ''}{text}"
 
 
 class CourseCode:
@@ -50,7 +62,8 @@ class CourseCode:
             raise UsageError(f"{cause}\n{context}".strip()) from error
 
     def module(self, name: str) -> ModuleType | None:
-        if not (self.folder / f"{name}.py").is_file() and not (self.folder / name / "__init__.py").is_file():
+        stem = self.folder.joinpath(*name.split("."))
+        if not stem.with_suffix(".py").is_file() and not (stem / "__init__.py").is_file():
             return None
         package = f"_course_{digest([str(self.course.root)])[:8]}"
         if package not in sys.modules:
@@ -71,44 +84,116 @@ class CourseCode:
         assert module
         return module
 
+    def _text(self, name: str) -> str:
+        path = self.folder / name
+        return path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+
+    @cached_property
+    def _solution_tree(self) -> ast.Module:
+        return ast.parse(self.course.solution(self.assignment))
+
+    @cached_property
+    def _writer(self) -> ProbeWriter:
+        definitions = (n for n in self._solution_tree.body if isinstance(n, ast.FunctionDef | ast.ClassDef))
+        helpers = (name for node in ast.parse(self._text("probes.py")).body for name in names_bound(node))
+        return ProbeWriter([node.name for node in definitions], list(helpers))
+
+    def _written_probe(self, check: Check) -> tuple[str, str] | None:
+        """Its name and source, unless the check calls a function of probes.py or the task's own."""
+        options, task = check.options, self.assignment.task(check.task)
+        if isinstance(options.probe, Steps):
+            steps = options.probe
+        elif options.probe:
+            if options.raises:
+                raise ValueError("with `raises`, write the probe as a string of source")
+            return None
+        elif options.model and "." in task.target:
+            steps = options.model.probe_for(task.function)
+        elif options.raises or "." in task.target:
+            steps = inferred_steps(self.assignment, task, self.solution, self._solution_tree)
+        else:
+            return None
+        return self._writer.write(steps, options.raises)
+
     @cached_property
     def probe_source(self) -> str:
         """All that runs beside the student's code to put a case to it."""
-        path = self.folder / "probes.py"
-        return path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+        written: dict[str, str] = {}
+        for check in (check for checks in self.checks.values() for check in checks.values()):
+            with self.blaming_the_author(f"In the check {check.id!r} of {check.declared_at}."):
+                written.update(filter(None, [self._written_probe(check)]))
+        return "\n".join([self._text("probes.py"), *([PRELUDE, *written.values()] if written else [])])
 
     def probe_name(self, check: Check) -> str | None:
         """The check's function in `probe_source`, or None if the task's own function is called."""
+        if written := self._written_probe(check):
+            return written[0]
         probe = check.options.probe
-        if probe and getattr(self.module("probes"), probe.__name__, None) is not probe:
+        if not callable(probe):
+            return None
+        if getattr(self.module("probes"), probe.__name__, None) is not probe:
             raise ValueError("a probe must be a function of probes.py, which alone goes into the sandbox")
-        if not probe and "." in self.assignment.task(check.task).target:
-            raise ValueError("the check of a method needs a probe that makes the model")
-        return probe.__name__ if probe else None
+        return probe.__name__
+
+    def picture_probe(self, picture: Picture) -> tuple[str, str]:
+        """The name of its function, and source that defines it."""
+        if callable(picture.probe):
+            return picture.probe.__name__, self._text("picture_probes.py")
+        name, source = self._writer.write(
+            Steps(picture.probe) if isinstance(picture.probe, str) else picture.probe
+        )
+        return name, "\n".join([self._text("probes.py"), PRELUDE, source])
+
+    @cached_property
+    def _all_laws(self) -> list[Check]:
+        return [value for value in self.members("laws").values() if isinstance(value, Check)]
 
     @cached_property
     def laws(self) -> list[Check]:
-        return [value for value in self.members("laws").values() if isinstance(value, Check)]
+        return [law for law in self._all_laws if law.task in self._ids]
+
+    @cached_property
+    def _ids(self) -> list[str]:
+        return [task.id for task in self.assignment.tasks]
+
+    @cached_property
+    def _tasks(self) -> list[Task]:
+        """From checks.py, or from each file of checks/. Those that assignments.yaml lacks are here too."""
+        files = [] if self.module("checks") else sorted(self.folder.glob("checks/[!._]*.py"))
+        modules = ["checks", *(f"checks.{file.stem}" for file in files)]
+        values = (value for name in modules for value in self.members(name).values())
+        return list(dict.fromkeys(value for value in values if isinstance(value, Task)))
 
     @cached_property
     def checks(self) -> dict[str, dict[str, Check]]:
         """By task, then by id, laws included."""
-        tasks = dict.fromkeys(value for value in self.members("checks").values() if isinstance(value, Task))
-        checks: dict[str, dict[str, Check]] = {task.id: {} for task in self.assignment.tasks}
-        for check in [*(check for task in tasks for check in task.checks), *self.laws]:
-            self.require_task(check.task, check.declared_at)
+        tasks = [task for task in self._tasks if self.has_task(task.id, task.declared_at)]
+        laws = [law for law in self._all_laws if self.has_task(law.task, law.declared_at)]
+        checks: dict[str, dict[str, Check]] = {id: {} for id in self._ids}
+        for check in [*(check for task in tasks for check in task.checks), *laws]:
             if checks[check.task].setdefault(check.id, check) is not check:
                 raise UsageError(
                     f"{check.declared_at}: {check.task} already has a check called {check.id!r}."
                 )
+        for task in tasks:
+            for check in self._model_checks(task):
+                checks[task.id].setdefault(check.id, check)
         return checks
+
+    def _model_checks(self, task: Task) -> list[Check]:
+        config = self.assignment.task(task.id)
+        if not (task.options.model and task.options.model.is_fitted_by(config.function)):
+            return []
+        with self.blaming_the_author(f"In the task of {task.declared_at}."):
+            checks = task.model_checks()
+        return [
+            c for c in checks if c.id != "returns_self" or returns_self(self._solution_tree, config.target)
+        ]
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
-        mistakes = list(self.members("mistakes").get("MISTAKES", []))
-        for mistake in mistakes:
-            self.require_task(mistake.task, mistake.declared_at)
-        return mistakes
+        mistakes = self.members("mistakes").get("MISTAKES", [])
+        return [mistake for mistake in mistakes if self.has_task(mistake.task, mistake.declared_at)]
 
     @cached_property
     def equivalents(self) -> list[Equivalent]:
@@ -116,14 +201,22 @@ class CourseCode:
 
     @cached_property
     def pictures(self) -> list[Picture]:
-        return list(self.members("figures").get("PICTURES", []))
+        pictures = self.members("figures").get("PICTURES", [])
+        return [picture for picture in pictures if self.has_task(picture.task, picture.declared_at)]
 
     @property
     def alternatives(self) -> list[Path]:
         """Other valid solutions."""
         return sorted(self.folder.glob("alternatives/[!_]*.py"))
 
-    def require_task(self, id: str, where: str) -> None:
-        ids = [task.id for task in self.assignment.tasks]
-        if id not in ids:
-            raise UsageError(f"{where}: {CONFIG_FILE} has no task {id!r} here. {suggestion(id, ids)}")
+    def has_task(self, id: str, where: str) -> bool:
+        """Whether assignments.yaml lists it. What belongs to another task is left out, unless it is misspelt."""
+        if id in self._ids or not self.course.has_solutions:
+            return id in self._ids
+        if id in names_defined(self._solution_tree):
+            return False
+        # `part3` beside `part1` is a task of its own.
+        others = [other for other in self._ids if other.rstrip(digits) != id.rstrip(digits)]
+        if all(task.id != id for task in self._tasks) or difflib.get_close_matches(id, others, cutoff=0.75):
+            raise UsageError(f"{where}: {CONFIG_FILE} has no task {id!r} here. {suggestion(id, self._ids)}")
+        return False

@@ -11,6 +11,12 @@ def names_used(nodes: Iterable[ast.AST]) -> set[str]:
     return {inner.id for node in nodes for inner in ast.walk(node) if isinstance(inner, ast.Name)}
 
 
+def names_defined(module: ast.Module) -> set[str]:
+    """At its top level, and in its classes."""
+    members = [member for node in module.body if isinstance(node, ast.ClassDef) for member in node.body]
+    return {name for node in [*module.body, *members] for name in names_bound(node)}
+
+
 def statements_for(module: ast.Module, names: Iterable[str]) -> list[ast.stmt]:
     """The top-level statements that define these names and all that they use, in their order."""
     wanted = set(names)

@@ -1,89 +1,113 @@
 """A case as code that a student can paste beside their file and run."""
 
 import ast
-import functools
-import textwrap
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from grader.course.bank.format import StoredCase
-from grader.course.definitions import find_function, names_used, statements_for
 from grader.data import wire
-from grader.data.show import source_of
+from grader.data.plain import KIND
+from grader.data.show import show, source_of
+from grader.feedback.unrolling import Script, unrolled
 from grader.grading.suite import LoadedCheck
 from grader.sandbox.child.calls import split_arguments
 
 MAX_CHARACTERS = 100_000
+MAX_PRINTED = 600  # characters
+SHORT = 12  # lines
+WIDTH = 110
+
+Earlier = StoredCase | tuple[LoadedCheck, StoredCase]
 
 
-def reproduction(check: LoadedCheck, case: StoredCase, *, watch: str | None = None) -> str:
-    """It prints the answer or, with `watch`, that argument after the call."""
-    module, probe = check.task.assignment.id, check.call
-    arguments = wire.decode_case(case.arguments)
-    assignments = [f"{name} = {source_of(value, len(name) + 3)}" for name, value in arguments.items()]
-    if probe.bytecode is None:
-        positional, keywords = split_arguments(
-            wire.Case({name: name for name in arguments}), probe.parameters
-        )
-        imports, definitions, steps = [f"from {module} import {probe.name}"], "", ""
-        answer = f"{probe.name}({', '.join([*positional, *(f'{name}={name}' for name in keywords)])})"
-    else:
-        imports, definitions, steps, answer = _parts(
-            module, check.task.bank.probes, probe.name, tuple(arguments)
-        )
-    ending = f"print({answer})" if watch is None else f"{answer}\nprint({watch})"
-    body = "\n".join(filter(None, [*assignments, steps, ending]))
-    imports = list(dict.fromkeys(["import numpy as np"] * ("np." in body) + imports))
-    code = "\n\n".join(filter(None, ["\n".join(imports), definitions, body]))
+def reproduction(
+    check: LoadedCheck,
+    case: StoredCase,
+    *,
+    watch: str | None = None,
+    after: Sequence[Earlier] = (),
+    at: Sequence[Any] | None = None,
+) -> str:
+    """It prints the answer or, with `watch`, that argument after the call.
+
+    The cases in `after` run first: each is of this check, or paired with its own.
+    `at` is the path of the first difference. Of a long answer, only the part that holds it is printed.
+    """
+    calls = [*(each if isinstance(each, tuple) else (check, each) for each in after), (check, case)]
+    scripts = [(_script(*call), wire.decode_case(call[1].arguments)) for call in calls]
+    *earlier, (last, _) = scripts
+    printed = last.answer if at is None else _narrowed(last.answer, wire.decode_answer(case.answer), at)
+    endings = [script.answer for script, _ in earlier]
+    endings.append(f"print({printed})" if watch is None else f"{last.answer}\nprint({watch})")
+    imports = [line for script, _ in scripts for line in script.imports]
+    definitions = list(dict.fromkeys(text for script, _ in scripts for text in script.definitions))
+    for tightness in range(3):
+        body = [
+            line
+            for (script, arguments), ending in zip(scripts, endings, strict=True)
+            for line in [*_assignments(script, arguments, tightness), *script.steps, ending]
+        ]
+        libraries = [
+            line for short, line in _LIBRARIES.items() if re.search(rf"\b{short}\.", "\n".join(body))
+        ]
+        parts = [list(dict.fromkeys(libraries + imports)), definitions, body]
+        code = ("\n" if tightness else "\n\n").join("\n".join(part) for part in parts if part)
+        if code.count("\n") < SHORT:
+            break
     return code if len(code) <= MAX_CHARACTERS else ""
 
 
-@functools.cache
-def _parts(module: str, probes: str, probe: str, given: tuple[str, ...]) -> tuple[list[str], str, str, str]:
-    """The imports, definitions, steps and final expression of a probe."""
-    tree = ast.parse(probes)
-    function = find_function(tree, probe)
-    assert function
-    student, *parameters = function.args.args
-    *steps, last = function.body[1:] if ast.get_docstring(function) else function.body
-    returns = [
-        node
-        for step in steps
-        if not isinstance(step, ast.FunctionDef | ast.ClassDef)
-        for node in ast.walk(step)
-    ]
-    can_inline = isinstance(last, ast.Return) and not any(
-        isinstance(n, ast.Return | ast.Nonlocal) for n in returns
-    )
-    if can_inline and isinstance(last, ast.Return) and last.value:
-        defaults = [*zip(reversed(parameters), reversed(function.args.defaults), strict=False)][::-1]
-        defaults += [
-            (p, d) for p, d in zip(function.args.kwonlyargs, function.args.kw_defaults, strict=True) if d
-        ]
-        lines = [f"{p.arg} = {ast.unparse(default)}" for p, default in defaults if p.arg not in given]
-        if rest := function.args.kwarg:
-            named = {parameter.arg for parameter in (*parameters, *function.args.kwonlyargs)}
-            lines.append(
-                f"{rest.arg} = dict({', '.join(f'{name}={name}' for name in given if name not in named)})"
-            )
-        lines += [_source(step) for step in steps]
-        answer = ast.unparse(last.value)
-        names = names_used([ast.parse("\n".join([*lines, answer]))])
-    else:
-        lines, names = [], {probe}
-        answer = f"{probe}({', '.join([student.arg, *(f'{name}={name}' for name in given)])})"
-    needed = statements_for(_without_annotations(tree), names - set(given))
-    imports = [ast.unparse(node) for node in needed if isinstance(node, ast.Import | ast.ImportFrom)]
-    definitions = [_source(node) for node in needed if not isinstance(node, ast.Import | ast.ImportFrom)]
-    return [*imports, f"import {module} as {student.arg}"], "\n\n".join(definitions), "\n".join(lines), answer
+_LIBRARIES = {"np": "import numpy as np", "pd": "import pandas as pd"}
 
 
-def _source(node: ast.stmt) -> str:
-    return textwrap.dedent(ast.unparse(_without_annotations(ast.Module([node], []))))
+def _script(check: LoadedCheck, case: StoredCase) -> Script:
+    module, probe = check.task.assignment.id, check.call
+    keys = tuple(wire.decode_case(case.arguments))
+    if probe.bytecode is not None:
+        return unrolled(module, check.task.bank.probes, probe.name, keys)
+    positional, keywords = split_arguments(wire.Case({key: key for key in keys}), probe.parameters)
+    answer = f"{probe.name}({', '.join([*positional, *(f'{key}={key}' for key in keywords)])})"
+    return Script([f"from {module} import {probe.name}"], [], {}, [], answer)
 
 
-def _without_annotations(module: ast.Module) -> ast.Module:
-    for node in ast.walk(module):
-        if isinstance(node, ast.arg):
-            node.annotation = None
-        elif isinstance(node, ast.FunctionDef):
-            node.returns = None
-    return module
+def _assignments(script: Script, arguments: Mapping[str, Any], tightness: int) -> list[str]:
+    """At tightness 1 each value takes one line, and at 2 short ones share a line."""
+    values = {name: source_of(value, len(name) + 3) for name, value in arguments.items()} | script.constants
+    if tightness:
+        values = {name: re.sub(r"\n *", " ", source) for name, source in values.items()}
+    groups: list[list[str]] = []
+
+    def line(names: list[str]) -> str:
+        return f"{', '.join(names)} = {', '.join(values[name] for name in names)}"
+
+    for name in values:
+        if tightness > 1 and groups and len(line([*groups[-1], name])) <= WIDTH:
+            groups[-1].append(name)
+        else:
+            groups.append([name])
+    return list(map(line, groups))
+
+
+def _narrowed(expression: str, right: Any, path: Sequence[Any]) -> str:
+    """Follow the path for as long as the right answer there is too long to read."""
+    for step in path:
+        if len(show(right)) <= MAX_PRINTED:
+            break
+        try:
+            part = right[step]
+        except (LookupError, TypeError):  # right answers may differ in form
+            break
+        expression = _part(expression, step, is_attribute=isinstance(right, dict) and KIND in right)
+        right = part
+    return expression if len(show(right)) <= MAX_PRINTED else f"str({expression})[:{MAX_PRINTED}]"
+
+
+def _part(expression: str, step: Any, *, is_attribute: bool) -> str:
+    node = ast.parse(expression, mode="eval").body
+    if isinstance(node, ast.Dict):
+        for key, value in zip(node.keys, node.values, strict=True):
+            if isinstance(key, ast.Constant) and key.value == step:
+                return ast.unparse(value)
+    suffix = f".{step}" if is_attribute else f"[{step!r}]"
+    return ast.unparse(ast.parse(f"({expression}){suffix}"))

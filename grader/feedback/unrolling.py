@@ -1,0 +1,138 @@
+"""A probe's body as top-level lines, free of our scaffolding."""
+
+import ast
+import functools
+from typing import NamedTuple
+
+from grader.course.definitions import find_function, names_used, statements_for
+from grader.course.probes import GIVEN
+
+
+class Script(NamedTuple):
+    imports: list[str]
+    definitions: list[str]
+    constants: dict[str, str]  # source by name, to be assigned along with the case
+    steps: list[str]
+    answer: str
+
+
+@functools.cache
+def unrolled(module: str, probes: str, probe: str, keys: tuple[str, ...]) -> Script:
+    """For a case with these keys."""
+    tree = _Tidier(keys).visit(ast.parse(probes))
+    function = find_function(tree, probe)
+    assert function
+    student = function.args.args[0].arg
+    constants: dict[str, str] = {}
+    if straight := _straight_body(function):
+        steps, answer = straight
+        steps = _other_keys(function, keys) + [inner for step in steps for inner in _spliced(step, tree)]
+        constants = _defaults(function, keys)
+        while steps and (empty := _empty_list(steps[0])) and empty not in keys:
+            constants[empty], steps = "[]", steps[1:]
+    else:
+        steps, answer = [], _expression(f"{probe}({', '.join([student, *(f'{k}={k}' for k in keys)])})")
+    body = ast.Module([*steps, ast.Expr(answer)], [])
+    used = names_used([body, *map(_expression, constants.values())])
+    needed = statements_for(tree, used - {*keys, *constants})
+    imports = [ast.unparse(node) for node in needed if isinstance(node, ast.Import | ast.ImportFrom)]
+    definitions = [_source(node) for node in needed if not isinstance(node, ast.Import | ast.ImportFrom)]
+    imports += _import_students_names(body, module, student, taken={*keys, *used, *names_used(needed)})
+    *lines, last = map(_source, body.body)
+    return Script(imports, definitions, constants, lines, last)
+
+
+class _Tidier(ast.NodeTransformer):
+    """Drops annotations and docstrings, and writes `**_given(m=m)` as `m=m` or not at all."""
+
+    def __init__(self, keys: tuple[str, ...]) -> None:
+        self.keys = keys
+
+    def visit_arg(self, node: ast.arg) -> ast.arg:
+        return ast.arg(node.arg)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.returns = None
+        node.body = node.body[1:] if ast.get_docstring(node) and node.body[1:] else node.body
+        node.body = [
+            ast.Assign([step.target], step.value, lineno=0)
+            if isinstance(step, ast.AnnAssign) and step.value
+            else step
+            for step in node.body
+        ]
+        return self.generic_visit(node)
+
+    def visit_keyword(self, node: ast.keyword) -> ast.AST | list[ast.keyword]:
+        if isinstance(node.value, ast.Call) and ast.unparse(node.value.func) == GIVEN:
+            return [word for word in node.value.keywords if ast.unparse(word.value) in self.keys]
+        return self.generic_visit(node)
+
+
+def _straight_body(function: ast.FunctionDef) -> tuple[list[ast.stmt], ast.expr] | None:
+    """Its steps and its answer, if it returns only at its end."""
+    *steps, last = function.body
+    for step in steps:
+        is_scope = isinstance(step, ast.FunctionDef | ast.ClassDef)
+        if any(isinstance(node, ast.Nonlocal if is_scope else ast.Return) for node in ast.walk(step)):
+            return None
+    return (steps, last.value) if isinstance(last, ast.Return) and last.value else None
+
+
+def _spliced(step: ast.stmt, tree: ast.Module) -> list[ast.stmt]:
+    """A helper's own steps in place of `a, b = helper(c)`, if it uses those very names for them."""
+    if not (isinstance(step, ast.Assign) and isinstance(step.value, ast.Call) and not step.value.keywords):
+        return [step]
+    helper = find_function(tree, ast.unparse(step.value.func))
+    straight = _straight_body(helper) if helper else None
+    if not (helper and straight) or ast.unparse(helper.args) != ", ".join(map(ast.unparse, step.value.args)):
+        return [step]
+    steps, answer = straight
+    assigned = [node for inner in steps if not isinstance(inner, ast.FunctionDef) for node in ast.walk(inner)]
+    changed = {n.id for n in assigned if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    is_same = ast.unparse(answer) == ast.unparse(step.targets[0]) and changed <= names_used([answer])
+    return steps if is_same else [step]
+
+
+def _defaults(function: ast.FunctionDef, keys: tuple[str, ...]) -> dict[str, str]:
+    """What the probe's parameters hold where the case has no key for them."""
+    arguments = function.args
+    pairs = [*zip(reversed(arguments.args), reversed(arguments.defaults), strict=False)][::-1]
+    pairs += [(p, d) for p, d in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True) if d]
+    sources = {parameter.arg: ast.unparse(default) for parameter, default in pairs}
+    return {name: text for name, text in sources.items() if name not in keys and text not in ("...", name)}
+
+
+def _other_keys(function: ast.FunctionDef, keys: tuple[str, ...]) -> list[ast.stmt]:
+    """What its `**rest` holds."""
+    arguments = function.args
+    named = {parameter.arg for parameter in (*arguments.args, *arguments.kwonlyargs)}
+    listed = ", ".join(f"{key}={key}" for key in keys if key not in named)
+    return ast.parse(f"{arguments.kwarg.arg} = dict({listed})").body if arguments.kwarg else []
+
+
+def _empty_list(step: ast.stmt) -> str | None:
+    name, _, value = ast.unparse(step).partition(" = ")
+    return name if value == "[]" and name.isidentifier() else None
+
+
+def _import_students_names(body: ast.Module, module: str, student: str, taken: set[str]) -> list[str]:
+    """Turn `student.name` into `name`, unless the module itself is needed or the name means something else."""
+    uses = [node for node in ast.walk(body) if isinstance(node, ast.Name) and node.id == student]
+    names = [n.attr for n in ast.walk(body) if isinstance(n, ast.Attribute) and n.value in uses]
+    if len(names) < len(uses) or taken.intersection(names):
+        return [f"import {module} as {student}"]
+
+    class Shortener(ast.NodeTransformer):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            return ast.Name(node.attr) if node.value in uses else self.generic_visit(node)
+
+    Shortener().visit(body)
+    return [f"from {module} import {', '.join(dict.fromkeys(names))}"] if names else []
+
+
+def _expression(source: str) -> ast.expr:
+    return ast.parse(source, mode="eval").body
+
+
+def _source(node: ast.stmt) -> str:
+    return "\n".join(filter(None, ast.unparse(node).splitlines()))
