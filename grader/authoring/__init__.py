@@ -2,7 +2,7 @@
 
 from grader.authoring.checks import Task, law
 from grader.authoring.judging import Untestable, expect, require, tied_for_best
-from grader.authoring.mistakes import Equivalent, Mistake
+from grader.authoring.mistakes import Catalogue, Equivalent, Mistake, either
 from grader.authoring.model import Model
 from grader.authoring.pictures import Picture
 from grader.data.patterns import (
@@ -27,6 +27,7 @@ __all__ = [
     "Anything",
     "Between",
     "Case",
+    "Catalogue",
     "Each",
     "Equivalent",
     "Mistake",
@@ -39,6 +40,7 @@ __all__ = [
     "Tolerance",
     "Untestable",
     "any_order",
+    "either",
     "expect",
     "law",
     "one_of",

@@ -4,9 +4,6 @@ import ast
 import contextlib
 import difflib
 import importlib
-import importlib.machinery
-import importlib.util
-import sys
 import traceback
 from collections.abc import Iterator
 from functools import cached_property
@@ -23,10 +20,11 @@ from grader.authoring.steps import Steps
 from grader.course.config import AssignmentConfig
 from grader.course.config_file import suggestion
 from grader.course.definitions import names_defined
+from grader.course.importing import package_of
+from grader.course.known_mistakes import known_in
 from grader.course.location import CONFIG_FILE, Course
 from grader.course.probes import PRELUDE, ProbeWriter, inferred_steps, returns_self
 from grader.errors import UsageError
-from grader.files import digest
 from grader.sandbox.child.source import names_bound
 
 
@@ -63,15 +61,11 @@ class CourseCode:
 
     def module(self, name: str) -> ModuleType | None:
         stem = self.folder.joinpath(*name.split("."))
-        if not stem.with_suffix(".py").is_file() and not (stem / "__init__.py").is_file():
+        files = [stem.with_suffix(".py"), stem / "__init__.py"]
+        if name != self.assignment.id and not any(map(Path.is_file, files)):
             return None
-        package = f"_course_{digest([str(self.course.root)])[:8]}"
-        if package not in sys.modules:
-            spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
-            spec.submodule_search_locations = [str(self.course.reference)]
-            sys.modules[package] = importlib.util.module_from_spec(spec)
         with self.blaming_the_author():
-            return importlib.import_module(f"{package}.{self.assignment.id}.{name}")
+            return importlib.import_module(f"{package_of(self.course)}.{self.assignment.id}.{name}")
 
     def members(self, name: str) -> dict[str, Any]:
         module = self.module(name)
@@ -190,14 +184,14 @@ class CourseCode:
             c for c in checks if c.id != "returns_self" or returns_self(self._solution_tree, config.target)
         ]
 
-    @cached_property
+    @property
     def mistakes(self) -> list[Mistake]:
-        mistakes = self.members("mistakes").get("MISTAKES", [])
-        return [mistake for mistake in mistakes if self.has_task(mistake.task, mistake.declared_at)]
+        """Without the broken ones, which `grader audit` lists."""
+        return known_in(self).usable
 
-    @cached_property
+    @property
     def equivalents(self) -> list[Equivalent]:
-        return list(self.members("mistakes").get("EQUIVALENT", []))
+        return known_in(self).equivalents
 
     @cached_property
     def pictures(self) -> list[Picture]:
@@ -210,7 +204,7 @@ class CourseCode:
         return sorted(self.folder.glob("alternatives/[!_]*.py"))
 
     def has_task(self, id: str, where: str) -> bool:
-        """Whether assignments.yaml lists it. What belongs to another task is left out, unless it is misspelt."""
+        """Whether assignments.yaml lists it. Any other task is left out, unless it is misspelt."""
         if id in self._ids or not self.course.has_solutions:
             return id in self._ids
         if id in names_defined(self._solution_tree):

@@ -116,7 +116,7 @@ def _empty_list(step: ast.stmt) -> str | None:
 
 
 def _import_students_names(body: ast.Module, module: str, student: str, taken: set[str]) -> list[str]:
-    """Turn `student.name` into `name`, unless the module itself is needed or the name means something else."""
+    """Turn `student.name` into `name`, unless the module itself is needed or the name is taken."""
     uses = [node for node in ast.walk(body) if isinstance(node, ast.Name) and node.id == student]
     names = [n.attr for n in ast.walk(body) if isinstance(n, ast.Attribute) and n.value in uses]
     if len(names) < len(uses) or taken.intersection(names):
