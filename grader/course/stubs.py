@@ -1,83 +1,197 @@
-"""The student's template, made from a solution. Only what is listed here survives; all else is dropped."""
+"""The student's template, made from a solution. docs/students.md says what it keeps."""
 
 import ast
-from collections.abc import Iterator, Sequence
-
-import libcst as cst
+from dataclasses import dataclass
 
 from grader.course.config import AssignmentConfig
-from grader.course.definitions import names_used, statements_for
+from grader.course.config_file import suggestion
+from grader.course.gaps import Gap
+from grader.course.source_text import Definition, SourceText, lines_of
 from grader.errors import UsageError
+from grader.sandbox.child.source import names_bound
 
-_NOT_IMPLEMENTED = cst.parse_statement("raise NotImplementedError")
+YOUR_CODE = "# YOUR CODE HERE"
+YOUR_ANSWER = "Write your answer here."
+_UNWRITTEN = "raise NotImplementedError"
 
 
 def make_stub(solution: str, assignment: AssignmentConfig) -> str:
-    """Imports, `given` definitions, the signatures and docstrings of tasks, and the names that those use."""
+    template = _Template(SourceText(solution, assignment.id), assignment)
+    stub = template.make()
+    for task in assignment.tasks:
+        if task.manual and task.target not in template.defined and not template.source.headings:
+            stub += f'\n\n# Marked by staff.\n{task.id} = """\n{YOUR_ANSWER}\n"""\n'
     try:
-        tree = ast.parse(solution)
+        ast.parse(stub)
     except SyntaxError as error:
-        raise UsageError(f"{assignment.module_file}, line {error.lineno}: {error.msg}") from None
-    module = cst.parse_module(solution).visit(_DropComments())
-    targets = {task.target for task in assignment.tasks}
-    owners = {target.partition(".")[0] for target in targets if "." in target}
-    targets |= {f"{owner}.__init__" for owner in owners}
-
-    kept: dict[int, cst.BaseStatement] = {}
-    for at, node in enumerate(module.body):
-        if isinstance(node, cst.ClassDef | cst.FunctionDef):
-            if node.name.value in assignment.given:
-                kept[at] = node
-            elif node.name.value in owners | targets:
-                kept[at] = _stub(node, targets)
-        elif at == 0 and module.get_docstring():
-            kept[at] = node
-    used = names_used([ast.parse(module.with_changes(body=list(kept.values())).code)]) | set(assignment.given)
-    definitions = ast.FunctionDef | ast.ClassDef
-    simple = ast.Module([node for node in tree.body if not isinstance(node, definitions)], [])
-    needed = {ast.dump(node) for node in statements_for(simple, used)}
-    for at, node in enumerate(module.body):
-        if isinstance(node, cst.SimpleStatementLine):
-            statement = ast.parse(module.code_for_node(node)).body[0]
-            if isinstance(statement, ast.Import) or _is_future(statement) or ast.dump(statement) in needed:
-                kept[at] = node
-    return module.with_changes(body=[kept[at] for at in sorted(kept)], header=[], footer=[]).code
+        raise UsageError(
+            f"Without its solutions, {assignment.id} is not valid Python ({error.msg}, at "
+            f"`{(error.text or '').strip()}`). Put the markers around whole statements."
+        ) from None
+    return stub
 
 
-def _is_future(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
+@dataclass(eq=False)
+class _Part:
+    """A top-level statement, or one in the body of a class that has tasks."""
+
+    node: ast.stmt
+    owner: ast.ClassDef | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.owner.name}.{name}" if self.owner else name for name in names_bound(self.node)]
+
+    @property
+    def spellings(self) -> set[str]:
+        """How other code refers to it."""
+        return {f".{name}" if self.owner else name for name in names_bound(self.node)}
 
 
-def _stub(node: cst.ClassDef | cst.FunctionDef, targets: set[str]) -> cst.BaseStatement:
-    statements: Sequence[cst.CSTNode] = node.body.body
-    docstring = (
-        list(statements[:1]) if node.get_docstring() and isinstance(node.body, cst.IndentedBlock) else []
-    )
-    rest = list(_members(node, targets)) if isinstance(node, cst.ClassDef) else [_NOT_IMPLEMENTED]
-    return node.with_changes(body=cst.IndentedBlock([*docstring, *rest]))  # type: ignore[list-item]
+class _Template:
+    def __init__(self, source: SourceText, assignment: AssignmentConfig) -> None:
+        self.source, self.given = source, set(assignment.given)
+        self.targets = {task.target for task in assignment.tasks}
+        owners = {name.partition(".")[0] for name in self.targets | self.given if "." in name}
+        self.classes = [n for n in source.tree.body if isinstance(n, ast.ClassDef) and n.name in owners]
+        self.parts = [_Part(node) for node in source.tree.body if node not in self.classes]
+        self.parts += [_Part(node, owner) for owner in self.classes for node in owner.body]
+        self.defined = {name for part in self.parts for name in part.names} | {c.name for c in self.classes}
+        for name in sorted(self.given - self.defined):
+            raise UsageError(
+                f"`given` of {assignment.id} lists {name!r}, which its solution does not define. "
+                + suggestion(name, sorted(self.defined))
+            )
+        # With markers or cells, the author has written for students to read. Otherwise little is kept.
+        self.is_open = bool(source.gaps or source.headings)
 
+    def make(self) -> str:
+        source = self.source
+        answers = [part for part in self.parts if self.is_answer(part)]
+        withheld = [part for part in self.withheld(answers) if part not in answers]
+        source.removed |= source.in_gaps
+        for owner in self.classes:
+            if self.is_in_gap(owner):
+                source.keep_only_head(owner)
+        for part in withheld:
+            source.removed |= set(source.with_comments(part.node))
+        for part in answers:
+            if isinstance(part.node, Definition):
+                source.add_body(part.node, source.keep_only_head(part.node), _UNWRITTEN)
+            else:
+                source.removed |= set(lines_of(part.node))
+        self.put_back_what_is_used(withheld, answers)
+        for gap in source.gaps:
+            self.prompt(gap, answers)
+        self.leave_variables_blank(answers)
+        if not self.is_open:
+            source.drop_comments()
+        return source.text
 
-def _members(owner: cst.ClassDef, targets: set[str]) -> Iterator[cst.BaseStatement]:
-    for member in owner.body.body:
-        if isinstance(member, cst.FunctionDef) and f"{owner.name.value}.{member.name.value}" in targets:
-            yield _stub(member, targets)
-        elif isinstance(member, cst.SimpleStatementLine) and _is_public_field(member.body[0]):
-            yield member
+    def is_in_gap(self, node: ast.stmt) -> bool:
+        return self.source.in_gaps.issuperset(lines_of(node))
 
+    def has_gap(self, node: ast.stmt) -> bool:
+        return not self.source.in_gaps.isdisjoint(lines_of(node)) and not self.is_in_gap(node)
 
-def _is_public_field(node: cst.BaseSmallStatement) -> bool:
-    return (
-        isinstance(node, cst.AnnAssign) and isinstance(node.target, cst.Name) and node.target.value[0] != "_"
-    )
+    def is_closed(self, part: _Part) -> bool:
+        """Whether it is dropped unless there is a reason to keep it."""
+        return not (self.has_gap(part.owner) if part.owner else self.is_open)
 
+    def is_given(self, part: _Part) -> bool:
+        return bool(self.given & {*part.names, part.owner and part.owner.name})
 
-class _DropComments(cst.CSTTransformer):
-    def leave_EmptyLine(
-        self, original: cst.EmptyLine, line: cst.EmptyLine
-    ) -> cst.EmptyLine | cst.RemovalSentinel:
-        return cst.RemoveFromParent() if line.comment else line
+    def is_answer(self, part: _Part) -> bool:
+        """Whether students write the whole of it: a task with no gap of its own, or its class's __init__."""
+        if part.spellings == {".__init__"} and not self.is_given(part) and self.is_closed(part):
+            return True
+        names = self.targets.intersection(part.names)
+        if not names or self.has_gap(part.node) or isinstance(part.node, ast.Import | ast.ImportFrom):
+            return False
+        # A variable may be set in a gap, and again in a given line.
+        others = (other.node for other in self.parts if names.intersection(other.names))
+        is_marked = any(self.is_in_gap(node) or self.has_gap(node) for node in others)
+        return self.is_in_gap(part.node) or isinstance(part.node, Definition) or not is_marked
 
-    def leave_TrailingWhitespace(
-        self, original: cst.TrailingWhitespace, end: cst.TrailingWhitespace
-    ) -> cst.TrailingWhitespace:
-        return cst.TrailingWhitespace(newline=end.newline)
+    def withheld(self, answers: list[_Part]) -> list[_Part]:
+        """What is not known to be for students, such as the helpers of a task that has no markers."""
+        unmarked = [part for part in answers if not self.is_in_gap(part.node)]
+        helpers = list(unmarked)
+        for helper in helpers:
+            used = self.source.names_in([helper.node])
+            helpers += [
+                part
+                for part in self.parts
+                if isinstance(part.node, Definition) and part.spellings & used and part not in helpers
+            ]
+        variables = [part.node.lineno for part in unmarked if not isinstance(part.node, Definition)]
+        cells = [cell for cell in self.source.cells if any(line in cell for line in variables)]
+
+        def is_working(part: _Part) -> bool:
+            is_step = not isinstance(part.node, Definition | ast.ImportFrom) and not part.owner
+            return part in helpers or (is_step and any(part.node.lineno in cell for cell in cells))
+
+        return [
+            part
+            for part in self.parts
+            if not (self.is_given(part) or self.is_declaration(part) or self.has_gap(part.node))
+            if self.is_closed(part) or is_working(part)
+        ]
+
+    def is_declaration(self, part: _Part) -> bool:
+        match part.node:
+            case ast.Import() | ast.ImportFrom(module="__future__"):
+                return not part.owner
+            case ast.Expr(value=ast.Constant(value=str())):
+                return part.node is (part.owner or self.source.tree).body[0]
+            case ast.AnnAssign(target=ast.Name(id=name)):
+                return bool(part.owner) and not name.startswith("_")
+        return False
+
+    def put_back_what_is_used(self, withheld: list[_Part], answers: list[_Part]) -> None:
+        """A signature brings back constants and imports. Code that students get brings its helpers too."""
+        source, waiting = self.source, [part for part in withheld if not self.is_in_gap(part.node)]
+        while True:
+            by_code = source.names_in((p.node for p in self.parts if p not in answers), kept_only=True)
+            by_all = source.names_in([source.tree], kept_only=True)
+            used = [
+                p for p in waiting if p.spellings & (by_code if isinstance(p.node, Definition) else by_all)
+            ]
+            if not used:
+                return
+            for part in used:
+                waiting.remove(part)
+                source.removed -= set(source.with_comments(part.node)) - source.in_gaps
+
+    def prompt(self, gap: Gap, answers: list[_Part]) -> None:
+        source = self.source
+        definitions = [part.node for part in answers if isinstance(part.node, Definition)]
+        if not gap.has_prompt or any(node.lineno in gap.lines for node in definitions):
+            return
+        statements = [node for node in ast.walk(source.tree) if isinstance(node, ast.stmt)]
+        inside = [node for node in statements if node.lineno in gap.lines]
+        around = [node for node in statements if gap.first in lines_of(node) and node not in inside]
+        first = next((number for number in gap.lines if source.is_code(number)), gap.first)
+        text = "..."
+        if inside and isinstance(inside[0], ast.Assign) and lines_of(inside[0]) == gap.lines:
+            text = " = ".join([*map(ast.unparse, inside[0].targets), "..."]) if around else ""
+        elif inside and any(isinstance(node, ast.FunctionDef) for node in around):
+            text = _UNWRITTEN
+        elif not around:
+            text = ""
+        for line in filter(None, (YOUR_CODE, text)):
+            source.add(gap.first, line, like=first)
+
+    def leave_variables_blank(self, answers: list[_Part]) -> None:
+        """Each variable that is a task, or that a gap sets for the given code, becomes `name = ...`."""
+        source = self.source
+        wanted = self.targets | source.names_in([source.tree], kept_only=True)
+        for part in self.parts:
+            if part.owner or (part in answers and isinstance(part.node, Definition)):
+                continue
+            if part in answers or self.is_in_gap(part.node):
+                for name in dict.fromkeys(name for name in part.names if name in wanted):
+                    source.add(part.node.lineno, f"{name} = ...")
+                    wanted.remove(name)
+            elif part.node.lineno not in source.removed:
+                wanted -= set(part.names) - self.targets
