@@ -1,0 +1,127 @@
+"""The grader's end of the workshop: it has versions run on public cases, judges them and counts the cost."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+from msgspec import MsgspecError, msgpack
+
+from grader.course.bank.format import StoredCase
+from grader.feedback.mending.mend import ADVICE
+from grader.grading.runs import TaskRun
+from grader.grading.suite import CourseError, LoadedCheck, Verdict
+from grader.sandbox.channel import Budget
+from grader.sandbox.child.mending import requests
+from grader.sandbox.child.mending.requests import Proposals, Ran, Rewrite
+from grader.sandbox.child.messages import Outcome
+from grader.sandbox.runner import Runner
+
+# A step is about one line of Python. The rest is other work, as the steps that take about as long.
+_STEPS_A_REQUEST = 300
+_STEPS_A_VERDICT = 100
+_BATCH_STEPS = 60_000
+_MAX_LIMIT = 300_000
+
+T = TypeVar("T")
+
+
+class Spent(Exception):
+    """The search is over: its budget is spent, or its process is of no more use."""
+
+
+class Case(NamedTuple):
+    check: LoadedCheck
+    stored: StoredCase
+    was_right: bool | None  # as it was handed in; None if a fatal fault came first
+
+
+class Bench:
+    def __init__(self, runner: Runner, run: TaskRun, steps: int) -> None:
+        self.runner, self.run, self.steps_left = runner, run, steps
+        self.checks = [check for check in run.part(hidden=False) if check.check.cases]
+        self.cases: list[Case] = []
+        for check in self.checks:
+            known = [v is Verdict.RIGHT and not self.alters(o.changed) for _, o, v in check.trials()]
+            for at, case in enumerate(check.check.cases):
+                self.cases.append(Case(check.check, case, known[at] if at < len(known) else None))
+        self.limits = [min(1000 + 100 * len(case.stored.arguments), _MAX_LIMIT) for case in self.cases]
+        self.budget = Budget(max(10, run.task.limits.task_seconds))  # only for a process that misbehaves
+        self.verdicts: dict[tuple[int, bytes], bool] = {}
+        self.known: dict[tuple[int, int], Ran] = {}
+
+    def open(self, spared: list[str], applied: list[Rewrite]) -> None:
+        checks = [(run.check.call, [case.arguments for case in run.check.cases]) for run in self.checks]
+        self.ask(requests.Open(checks, spared, applied), type(None))
+
+    def measure(self, cases: list[int]) -> list[Ran]:
+        """Run the code as it was handed in. Its edits may then take a few times as long as it does."""
+        found = []
+        for case in cases:
+            usual = self.limits[case]
+            if self.cases[case].was_right or not self.timed_out(case):
+                self.limits[case] = _MAX_LIMIT
+            (ran,) = self.runs([(requests.AS_HANDED_IN, case)])
+            self.limits[case] = max(usual, 4 * ran.reached)
+            found.append(ran)
+        return found
+
+    def timed_out(self, case: int) -> bool:
+        return any(run.timed_out for run in self.checks if run.check is self.cases[case].check)
+
+    def propose(self, version: int, failing: list[int], passing: list[int]) -> Proposals:
+        limited = ([(case, self.limits[case]) for case in cases] for cases in (failing, passing))
+        proposals = self.ask(requests.Propose(version, *limited), Proposals)
+        self.steps_left -= max(proposals.steps, 0)
+        return proposals
+
+    def some_runs(self, pairs: Sequence[tuple[int, int]]) -> list[Ran]:
+        """Of versions on cases: at least the first, and as many more as make one batch."""
+        wanted = [(*pair, self.limits[pair[1]]) for pair in pairs]
+        runs = self.ask(requests.Try(wanted, min(_BATCH_STEPS, self.steps_left)), list[Ran])[: len(pairs)]
+        if not runs:
+            raise Spent
+        self.steps_left -= sum(max(ran.steps, 10) for ran in runs)
+        self.known.update(zip(pairs, runs, strict=False))
+        return runs
+
+    def runs(self, pairs: Sequence[tuple[int, int]]) -> list[Ran]:
+        while missing := [pair for pair in pairs if pair not in self.known]:
+            self.some_runs(missing)
+        return [self.known[pair] for pair in pairs]
+
+    def alters(self, changed: list[str]) -> bool:
+        return bool(changed) and not self.run.excused_changes.issuperset(changed)
+
+    def is_right(self, case: int, ran: Ran) -> bool:
+        if ran.fault or self.alters(ran.changed):
+            return False
+        if (case, ran.answer) not in self.verdicts:
+            check, stored, _ = self.cases[case]
+            self.steps_left -= _STEPS_A_VERDICT + len(ran.answer) // 2
+            try:
+                is_right = check.verdict(stored, Outcome(ran.answer)) is Verdict.RIGHT
+            except CourseError:
+                is_right = False
+            self.verdicts[case, ran.answer] = is_right
+        return self.verdicts[case, ran.answer]
+
+    def rewrites(self, version: int) -> list[Rewrite]:
+        rewrites = self.ask(requests.Describe(version), list[Rewrite])
+        for rewrite in rewrites:
+            length = len(self.runner.source_lines.get(rewrite.file, []))
+            if not (0 < rewrite.first <= rewrite.line <= rewrite.last <= length and rewrite.kind in ADVICE):
+                raise Spent
+        return rewrites
+
+    def ask(self, request: requests.Request, reply: type[T]) -> T:
+        if self.steps_left <= 0 and not isinstance(request, requests.Describe):
+            raise Spent
+        self.steps_left -= _STEPS_A_REQUEST
+        limits = self.run.task.limits
+        seconds = max(2, limits.call_seconds)
+        answer = self.runner.service(requests.SERVICE, msgpack.encode(request), seconds, self.budget)
+        try:
+            if isinstance(answer, bytes):
+                return msgpack.decode(answer, type=reply)
+        except MsgspecError:
+            pass
+        raise Spent
