@@ -1,25 +1,40 @@
-"""Grading one submission: a function from course, bank and files to a result."""
+"""One submission from its files to its result: run the checks, mark each task on its own code, explain."""
 
 import contextlib
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 
 from grader.course.bank.format import Bank
 from grader.course.kit_version import version_notes
 from grader.course.location import Course
+from grader.data.figures import Figure
 from grader.errors import UsageError
-from grader.feedback.explanation import explain
+from grader.feedback.explanation import add_diagnosis, add_evidence
 from grader.feedback.pictures import draw_pictures
-from grader.grading.check_runner import run_task
+from grader.grading.check_runner import finish_postponed, run_part
 from grader.grading.points import award_points, task_result
-from grader.grading.reruns import carry_forward
+from grader.grading.reruns import Rerun, note_calls
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import CourseError, Suite
-from grader.result import AssignmentResult, Note, Provenance, Result
+from grader.result import AssignmentResult, Note, Provenance, Result, TaskResult
 from grader.sandbox.child.messages import Loaded, Target
 from grader.sandbox.process import Launcher
 from grader.sandbox.runner import Runner
 from grader.software import VERSIONS
 from grader.submission import Submission
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope:
+    """How much work to do. Only a full scope gives a grade."""
+
+    hidden: bool = True  # the hidden checks, and reruns with failed tasks put right
+    diagnosis: bool = True
+    evidence: bool = True  # small failing cases, code to paste and pictures
+    mending: bool = True  # the search for the faulty line
+
+
+FULL = Scope()
 
 
 class Grader:
@@ -28,14 +43,20 @@ class Grader:
         self.suites = {a.id: Suite(course, a, banks[a.id]) for a in course.assignments}
 
     def grade(
-        self, submission: Submission, only: Mapping[str, Collection[str] | None] | None = None
+        self,
+        submission: Submission,
+        only: Mapping[str, Collection[str] | None] | None = None,
+        scope: Scope = FULL,
     ) -> Result:
         """`only` narrows the work to some assignments, and within each to some tasks, or to all for None."""
-        chosen = dict.fromkeys(self.suites) if only is None else only
-        graded = [
-            grade_assignment(self.suites[id], self.launcher, submission.program, tasks)
-            for id, tasks in chosen.items()
-        ]
+        graded = []
+        for id, tasks in (dict.fromkeys(self.suites) if only is None else only).items():
+            suite = self.suites[id]
+            runner = Runner(
+                self.launcher, self.course.config, suite.assignment, submission.program, suite.bank.graded_on
+            )
+            with runner:
+                graded.append(grade_assignment(suite, runner, tasks, scope))
         return self.assemble(submission, graded)
 
     def assemble(self, submission: Submission, assignments: list[AssignmentResult]) -> Result:
@@ -56,70 +77,126 @@ class Grader:
 
 
 def grade_assignment(
-    suite: Suite, launcher: Launcher, files: dict[str, bytes], tasks: Collection[str] | None = None
+    suite: Suite, runner: Runner, tasks: Collection[str] | None = None, scope: Scope = FULL
 ) -> AssignmentResult:
     assignment = suite.assignment
-    with Runner(launcher, suite.course.config, assignment, files, suite.bank.graded_on) as runner:
-        if assignment.module_file in files:
-            loaded = runner.load()
-        else:
-            targets = {task.target: Target("missing") for task in assignment.tasks}
-            loaded = Loaded(targets, [Note(f"{assignment.module_file} was not handed in.")])
-        runs = _plan(suite, loaded, tasks)
-        attempted = [run for run in runs.values() if run.is_attempted]
-        feedback_errors: dict[str, str] = {}
-        figures = {}
-
-        for run in attempted:
-            run_task(runner, run, hidden=False)
-        is_suspect = any(run.timed_out for run in attempted)  # a picture may call any task
-        for run in attempted:
-            if not any(check.fatal_fault for other in (run, *run.upstream) for check in other.checks):
-                with _noting_errors(feedback_errors, run.task.id):
-                    figures[run.task.id] = draw_pictures(runner, run.task, is_suspect=is_suspect)
-
-        runner.restart()
-        for run in attempted:
-            run_task(runner, run, hidden=True)
-        runner.restart()
-        if suite.course.has_solutions:
-            carry_forward(runner, runs)
-
-        results = []
-        for id, run in runs.items():
-            result = task_result(run)
-            if not suite.course.has_solutions and result.status == "failed":
-                result.may_depend_on = run.failed_upstream
-            if result.status in ("failed", "blocked"):
-                with _noting_errors(feedback_errors, id):
-                    explain(runner, run, result)
-            result.figures = figures.get(id, [])
-            result.error = result.error or feedback_errors.get(id)
-            results.append(result)
-    notes = [
-        *loaded.notes,
-        *version_notes(suite.bank, assignment.module_file, files.get(assignment.module_file, b"")),
-    ]
-    return AssignmentResult(id=assignment.id, title=assignment.title, tasks=results, notes=notes)
+    source = runner.files.get(assignment.module_file)
+    if source is None:
+        targets = {task.target: Target("missing") for task in assignment.tasks}
+        loaded = Loaded(targets, [Note(f"{assignment.module_file} was not handed in.")])
+    else:
+        loaded = runner.load()
+    chosen = [task for task in assignment.tasks if tasks is None or task.id in tasks]
+    grading = _Grading(suite, runner, scope, loaded, [task.id for task in chosen if not task.manual])
+    results = grading.results()
+    for task in chosen:
+        results.setdefault(task.id, TaskResult(id=task.id, target=task.target, status="unmarked"))
+    notes = [*loaded.notes, *version_notes(suite.bank, assignment.module_file, source or b"")]
+    if runner.clock.is_spent:
+        text = (
+            f"Your code used all of the {runner.limits.assignment_seconds:g} seconds that this assignment "
+            "allows, so what was left was not run."
+        )
+        notes.append(Note(text, needs_staff=True))
+    in_order = [results[task.id] for task in chosen]
+    return AssignmentResult(id=assignment.id, title=assignment.title, tasks=in_order, notes=notes)
 
 
-def _plan(suite: Suite, loaded: Loaded, tasks: Collection[str] | None) -> dict[str, TaskRun]:
-    runs: dict[str, TaskRun] = {}
-    for task in suite.assignment.tasks:
-        if tasks is None or task.id in tasks:
-            runs[task.id] = TaskRun(
-                suite.tasks[task.id],
-                loaded.targets.get(task.target, Target("written")),
-                [CheckRun(check) for check in suite.tasks[task.id].checks],
-                [runs[other.id] for other in suite.assignment.upstream(task.id) if other.id in runs],
+class _Grading:
+    def __init__(self, suite: Suite, runner: Runner, scope: Scope, loaded: Loaded, ids: list[str]) -> None:
+        self.suite, self.runner, self.scope = suite, runner, scope
+        self.has_stand_ins = scope.hidden and suite.course.has_solutions
+        self.runs: dict[str, TaskRun] = {}
+        for id in ids:
+            task = suite.tasks[id]
+            self.runs[id] = TaskRun(
+                task,
+                loaded.targets.get(task.config.target, Target("written")),
+                [CheckRun(check) for check in task.checks],
+                [self.runs[other.id] for other in suite.assignment.upstream(id) if other.id in self.runs],
+                runner,
             )
-    return runs
+        self.figures: dict[str, list[Figure]] = {}
+        self.errors: dict[str, str] = {}
+
+    @property
+    def attempted(self) -> list[TaskRun]:
+        return [run for run in self.runs.values() if run.is_attempted]
+
+    def results(self) -> dict[str, TaskResult]:
+        self.run_as_handed_in()
+        unsettled = [run for run in self.attempted if run.has_failed or run.is_postponed]
+        for run in list(filter(self.awaits_rerun, unsettled)):
+            self.mark_again(run)
+        for run in self.attempted:
+            if run.is_postponed:
+                finish_postponed(run)
+        return {id: self.result(run) for id, run in self.runs.items()}
+
+    def run_as_handed_in(self) -> None:
+        """A task that is going to be run again stops at its first failure."""
+        for run in self.attempted:
+            run_part(run, hidden=False, until_failure=self.awaits_rerun(run))
+            if _is_unwritten(run):
+                run.target = Target("stub", run.target.source)
+        for run in self.attempted:
+            methods = [other for other in self.runs.values() if run.task.id in other.task.config.needs]
+            if run.has_failed:
+                note_calls(run, run.failed_upstream + [other for other in methods if other.has_failed])
+            if not (run.has_failed and self.awaits_rerun(run)):
+                self.draw(run)
+        for run in self.attempted if self.scope.hidden else ():
+            if not (run.has_failed and self.awaits_rerun(run)):
+                run_part(run, hidden=True, until_failure=self.awaits_rerun(run))
+
+    def awaits_rerun(self, run: TaskRun) -> bool:
+        return self.has_stand_ins and bool(run.failed_upstream or run.calls)
+
+    def mark_again(self, run: TaskRun) -> None:
+        self.runner.restart()
+        Rerun(self.suite, run, self.runs).mark()
+        with run.runner:
+            self.draw(run)
+
+    def draw(self, run: TaskRun) -> None:
+        has_fatal_fault = any(check.fatal_fault for check in run.checks)
+        self.figures.pop(run.task.id, None)
+        if self.scope.evidence and not has_fatal_fault and not run.is_postponed and not run.wrong_models:
+            may_loop = any(other.timed_out for other in self.runs.values())  # a picture may call any task
+            with self.noting_errors(run):
+                self.figures[run.task.id] = draw_pictures(run.runner, run.task, after_timeout=may_loop)
+
+    def result(self, run: TaskRun) -> TaskResult:
+        result = task_result(run)
+        if not self.has_stand_ins and result.status == "failed":
+            result.may_depend_on = [other.task.id for other in run.upstream if other.task.id in run.calls]
+        if result.status in ("failed", "blocked"):
+            with run.runner:
+                if self.scope.diagnosis:
+                    with self.noting_errors(run):
+                        add_diagnosis(run, result)
+                if self.scope.evidence:
+                    with self.noting_errors(run):
+                        add_evidence(run, result)
+        result.figures = self.figures.get(run.task.id, [])
+        result.error = result.error or self.errors.get(run.task.id)
+        return result
+
+    @contextlib.contextmanager
+    def noting_errors(self, run: TaskRun) -> Iterator[None]:
+        """A fault in the course's feedback code is for staff to see. The mark stands."""
+        try:
+            yield
+        except (UsageError, CourseError) as error:
+            self.errors[run.task.id] = f"The mark stands, but some feedback is missing. {error}"
 
 
-@contextlib.contextmanager
-def _noting_errors(errors: dict[str, str], task: str) -> Iterator[None]:
-    """A fault in the course's feedback code is for staff to see. The mark stands."""
-    try:
-        yield
-    except (UsageError, CourseError) as error:
-        errors[task] = f"The mark stands, but some feedback is missing. {error}"
+def _is_unwritten(run: TaskRun) -> bool:
+    """As when a template's given lines lead to a gap."""
+    faults = [outcome.fault for check in run.checks for outcome in check.outcomes]
+    return bool(faults) and all(
+        fault
+        and fault.type == "NotImplementedError"
+        and [frame.function for frame in fault.frames[-1:]] == [run.task.config.function]
+        for fault in faults
+    )

@@ -7,7 +7,10 @@ from msgspec.structs import replace
 
 from grader.data.figures import Figure
 
-TaskStatus = Literal["passed", "failed", "not_attempted", "blocked", "unmarked", "grader_error"]
+# A kit leaves a task unchecked if all its checks are hidden. A manual task is unmarked, then marked.
+TaskStatus = Literal[
+    "passed", "failed", "not_attempted", "blocked", "unchecked", "unmarked", "marked", "grader_error"
+]
 CheckStatus = Literal["passed", "failed", "blocked", "not_run", "grader_error"]
 FailureKind = Literal["wrong_answer", "changed_arguments", "exception", "timeout", "crash"]
 
@@ -68,8 +71,8 @@ class CheckResult(Struct, kw_only=True):
     cases: int = 0
     score: float = 0.0
     max_score: float = 0.0
-    withheld: bool = False  # passed, but earns nothing until a check of values on unseen cases passes
-    carried_forward: bool = False  # failed as handed in, and passes once the tasks it builds on are right
+    withheld: bool = False  # passed, but earns nothing until its values are right on unseen cases too
+    carried_forward: bool = False  # passed with the tasks that it builds on put right
     failure: Failure | None = None
 
     def __post_init__(self) -> None:
@@ -91,6 +94,8 @@ class TaskResult(Struct, kw_only=True):
     may_depend_on: list[str] = []  # failed tasks that may be the cause, where nothing can be carried forward
     fingerprint: str | None = None  # equal for students who fail the same public cases in the same way
     location: Location | None = None  # the faulty line: changing it makes the public checks pass
+    is_near_miss: bool = False  # one small edit makes it pass every check
+    near_miss_points: float = 0.0  # what the score holds for that, beyond the points of its checks
     source: Excerpt | None = None
     figures: list[Figure] = []
     error: str | None = None  # for staff: what went wrong, when the status is "grader_error"

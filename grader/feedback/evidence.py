@@ -1,53 +1,64 @@
 """The evidence for one failing case: what was run, what came back and what should have."""
 
-import contextlib
+from collections.abc import Sequence
 
 import numpy as np
 
+from grader.course.bank.format import StoredCase
+from grader.course.code import describe_error
 from grader.course.config import Limits
 from grader.data import wire
-from grader.data.patterns import Fields, OneOf, Pattern
+from grader.data.patterns import Fields, OneOf, Path, Pattern
 from grader.data.plain import Plain
 from grader.data.show import show
 from grader.feedback.snippets import reproduction
 from grader.grading.runs import Miss
-from grader.grading.suite import read_answer
+from grader.grading.suite import CourseError, LoadedCheck, read_answer
 from grader.result import Failure
 from grader.sandbox.child.messages import Fault
 
 
-def failure_of(miss: Miss) -> Failure:
+def failure_of(
+    miss: Miss, problems: list[str] | None = None, after: Sequence[tuple[LoadedCheck, StoredCase]] = ()
+) -> Failure:
+    """`after` are the cases to run first. An error in the course's `explain` is added to `problems`."""
     check, case, outcome = miss
-    code = reproduction(check, case)
     accepted = check.pattern(case)
     expected = show(judged_part(wire.decode_answer(case.answer), accepted)) if accepted else None
     if fault := outcome.fault:
         return Failure(
             kind=fault.kind,
             message=_describe_fault(check.task.limits, fault),
-            code=code,
+            code=reproduction(check, case, after=list(after), at=()),
             expected=expected,
             traceback=fault.frames,
             printed=outcome.printed,
         )
-    answer = read_answer(outcome.answer)
-    declared = check.declared
+    answer, declared = read_answer(outcome.answer), check.declared
     working = None
+    place: Path = ()
     if accepted:
-        message = str(accepted.difference(answer))
+        difference = accepted.difference(answer)
+        assert difference
+        message, place = str(difference), difference.path
         if declared and declared.options.explain:
-            # The mark stands without the working, and `grader audit` shows the author what is missing.
-            with contextlib.suppress(Exception), np.errstate(all="ignore"):
-                working = declared.options.explain(wire.decode_case(case.arguments), answer)
+            try:
+                with np.errstate(all="ignore"):
+                    working = declared.options.explain(wire.decode_case(case.arguments), answer)
+            except Exception as error:
+                # An author need not foresee every form of answer, only those that are right in form.
+                if problems is not None and _has_form_of(answer, wire.decode_answer(case.answer)):
+                    problems.append(describe_error(error, check.task.course.reference))
     else:
         assert declared and declared.judge
         _, wrong = check.consult(declared.judge, case, answer)
-        assert wrong
+        if wrong is None:
+            raise CourseError(f"The judge {check.name!r} gave two verdicts on one answer.")
         message, working, expected = str(wrong), wrong.hint, wrong.difference.wanted
     return Failure(
         kind="wrong_answer",
         message=message,
-        code=code,
+        code=reproduction(check, case, after=list(after), at=place),
         returned=show(judged_part(answer, accepted)),
         expected=expected,
         working=working,
@@ -55,15 +66,29 @@ def failure_of(miss: Miss) -> Failure:
     )
 
 
+def _has_form_of(answer: Plain, solved: Plain) -> bool:
+    if isinstance(answer, list) and isinstance(solved, list):
+        return len(answer) == len(solved) and all(map(_has_form_of, answer, solved))
+    if isinstance(answer, dict) and isinstance(solved, dict):
+        return answer.keys() == solved.keys() and all(
+            _has_form_of(answer[key], solved[key]) for key in answer
+        )
+    return type(answer) is type(solved)
+
+
 def change_of(miss: Miss) -> Failure:
-    check, case, outcome = miss
-    arguments = wire.decode_case(case.arguments)
-    name = next((name for name in arguments if name in outcome.changed), next(iter(arguments)))
-    return Failure(
-        kind="changed_arguments",
-        message=f"The call changed its argument `{name}`, which still belongs to the caller.",
-        code=reproduction(check, case, watch=name),
-    )
+    code = reproduction(miss.check, miss.case, watch=_changed_argument(miss))
+    return Failure(kind="changed_arguments", message=describe_change(miss), code=code)
+
+
+def describe_change(miss: Miss) -> str:
+    return f"The call changed its argument `{_changed_argument(miss)}`, which still belongs to the caller."
+
+
+def _changed_argument(miss: Miss) -> str:
+    """The student's process names it, so only a name that the case has is believed."""
+    names = list(wire.decode_case(miss.case.arguments))
+    return next((name for name in names if name in miss.outcome.changed), names[0] if names else "")
 
 
 def judged_part(answer: Plain, accepted: Pattern | None) -> Plain:
@@ -76,6 +101,8 @@ def judged_part(answer: Plain, accepted: Pattern | None) -> Plain:
 
 
 def _describe_fault(limits: Limits, fault: Fault) -> str:
+    if fault.type == "AssignmentTimeout":
+        return f"It was stopped: the assignment's {limits.assignment_seconds:g} seconds were used up."
     if fault.type == "TaskTimeout":
         return f"It is too slow: the task's cases together took more than {limits.task_seconds:g} seconds."
     if fault.kind == "timeout":

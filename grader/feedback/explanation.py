@@ -1,18 +1,21 @@
 """Filling in why a task failed. What a student sees comes from processes that saw only public cases."""
 
-from grader.course.bank.format import UNCHANGED
+from grader.course.bank.format import UNCHANGED, StoredCase
 from grader.data.show import brief
 from grader.feedback.diagnosis import diagnose, observe
-from grader.feedback.evidence import change_of, failure_of
+from grader.feedback.evidence import change_of, describe_change, failure_of
+from grader.feedback.recordings import broken_mistakes
 from grader.feedback.reduction import Reduction
 from grader.feedback.trials import Diagnosis, Trial, trials_of
 from grader.files import digest
+from grader.grading.check_runner import ask_again
 from grader.grading.runs import Miss, TaskRun
-from grader.grading.suite import Verdict
+from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.result import Failure, TaskResult
-from grader.sandbox.channel import Budget
+from grader.sandbox.child.messages import Outcome
 from grader.sandbox.runner import Runner
 
+_SPOILERS_TRIED = 6
 _STATE_KEPT = Diagnosis(
     "general.state_kept",
     "A case that fails after other calls passes when it is run first, so something is kept from one call to "
@@ -21,35 +24,58 @@ _STATE_KEPT = Diagnosis(
 _WORK_ON_A_COPY = "Your values are right. Work on a copy: `*=`, `/=` and `.sort()` act in place."
 
 
-def explain(runner: Runner, run: TaskRun, result: TaskResult) -> None:
-    misses = sorted(filter(None, (check.first_miss() for check in run.unpassed)), key=_size)
-    public = [miss for miss in misses if not miss.check.hidden]
+def add_diagnosis(run: TaskRun, result: TaskResult) -> None:
+    public = _wrong(run, hidden=False)
+    if result.status != "failed":
+        return
     diagnosis = None
-    if public and result.status == "failed":
+    if public:
         trials = trials_of(run)
         result.fingerprint = _fingerprint(trials)
-        if not any(check.carried_from for check in run.checks) and not result.may_depend_on:
-            diagnosis = diagnose(run.task, trials)
-        if not diagnosis and not run.failed_upstream:
-            if _passes_alone(runner, public[0]):
-                diagnosis = _STATE_KEPT
-            else:
-                result.observations = observe(trials)
-    if run.grafted and misses and result.status == "failed":
-        names = ", ".join(f"`{id}`" for id in run.grafted)
-        result.observations.append(f"It also fails with a working {names} in place of yours.")
-
-    failures = _changes(run)
-    if run.task.course.has_solutions and not run.failed_upstream and diagnosis is not _STATE_KEPT:
-        failures |= _reduced(runner, public, is_one_mistake=bool(diagnosis))
-    failures |= {m.check.id: failure_of(m) for m in misses if m.check.id not in failures}
-    for check in result.checks:
-        check.failure = failures.get(check.id)
-
-    if UNCHANGED in failures and not public and not result.may_depend_on:
-        diagnosis = Diagnosis("general.changes_arguments", f"{failures[UNCHANGED].message} {_WORK_ON_A_COPY}")
+        if result.may_depend_on:  # its answers say little about its own code
+            return
+        diagnosis = diagnose(run.task, trials)
+        result.error = result.error or "\n".join(broken_mistakes(run.task)) or None
+        if not diagnosis and _passes_alone(run, public[0]):
+            diagnosis = _STATE_KEPT
+        elif not diagnosis:
+            result.observations = observe(trials)
+    elif (change := _smallest_change(run, hidden=False)) and not result.may_depend_on:
+        diagnosis = Diagnosis("general.changes_arguments", f"{describe_change(change)} {_WORK_ON_A_COPY}")
     if diagnosis:
         result.mistake, result.diagnosis = diagnosis
+
+
+def add_evidence(run: TaskRun, result: TaskResult) -> None:
+    public = _wrong(run, hidden=False)
+    failures = {
+        id: change_of(change)
+        for hidden, id in ((False, UNCHANGED), (True, f"{UNCHANGED}.hidden"))
+        if (change := _smallest_change(run, hidden=hidden))
+    }
+    problems: list[str] = []
+    if result.mistake == _STATE_KEPT.id:
+        failures |= {miss.check.id: failure_of(miss, problems, _spoilers(run, miss)) for miss in public}
+    elif run.task.course.has_solutions and not result.may_depend_on:
+        failures |= _reduced(run.runner, public, problems, is_one_mistake=bool(result.diagnosis))
+    for miss in public + _wrong(run, hidden=True):
+        if miss.check.id not in failures:
+            failures[miss.check.id] = failure_of(miss, problems)
+    for check in result.checks:
+        check.failure = failures.get(check.id) if check.status == "failed" else None
+    if problems:
+        raise CourseError(problems[0])
+
+
+def _wrong(run: TaskRun, *, hidden: bool) -> list[Miss]:
+    failed = (check for check in run.part(hidden=hidden) if check.status == "failed")
+    return sorted(filter(None, (check.first_miss() for check in failed)), key=_size)
+
+
+def _smallest_change(run: TaskRun, *, hidden: bool) -> Miss | None:
+    return min(
+        (miss for check in run.part(hidden=hidden) for miss in check.changes()), key=_size, default=None
+    )
 
 
 def _size(miss: Miss) -> int:
@@ -65,16 +91,35 @@ def _fingerprint(trials: list[Trial]) -> str | None:
     return digest([brief(difference.found), *(f"{t.check.name}/{t.index}" for t in wrong)])[:12]
 
 
-def _passes_alone(runner: Runner, miss: Miss) -> bool:
-    if miss.is_fatal or runner.uses_chance:
+def _passes_alone(run: TaskRun, miss: Miss) -> bool:
+    if miss.is_fatal:
         return False
-    runner.restart()
-    seconds = miss.check.task.limits.call_seconds
-    (outcome,) = runner.ask(miss.check.call, [miss.case.arguments], seconds, Budget(seconds))
-    return miss.check.verdict(miss.case, outcome) is Verdict.RIGHT
+    run.runner.restart()
+    return miss.check.verdict(miss.case, ask_again(run.runner, miss)) is Verdict.RIGHT
 
 
-def _reduced(runner: Runner, misses: list[Miss], *, is_one_mistake: bool) -> dict[str, Failure]:
+def _spoilers(run: TaskRun, miss: Miss) -> list[tuple[LoadedCheck, StoredCase]]:
+    """A small case after which this one fails, in a fresh process, as it did among the others."""
+    if not _passes_alone(run, miss):
+        return []
+    cases = [(each.check, case) for each in run.part(hidden=False) for case in each.check.cases]
+    cases.sort(key=lambda pair: (pair[1] is miss.case, pair[0] is not miss.check, len(pair[1].arguments)))
+    for check, case in cases[:_SPOILERS_TRIED]:
+        run.runner.restart()
+        ask_again(run.runner, Miss(check, case, Outcome()))
+        outcome = ask_again(run.runner, miss)
+        if miss.check.verdict(miss.case, outcome) is Verdict.WRONG:
+            miss.outcome.answer, miss.outcome.fault = (
+                outcome.answer,
+                outcome.fault,
+            )  # as the code will print it
+            return [(check, case)]
+    return []
+
+
+def _reduced(
+    runner: Runner, misses: list[Miss], problems: list[str], *, is_one_mistake: bool
+) -> dict[str, Failure]:
     failures: dict[str, Failure] = {}
     by_probe: dict[str | None, Failure] = {}
     for miss in misses:
@@ -86,19 +131,8 @@ def _reduced(runner: Runner, misses: list[Miss], *, is_one_mistake: bool) -> dic
             failures[check.id] = by_probe[check.probe]  # one mistake needs one example
             continue
         smallest = reduction.reduce()
-        failures[check.id] = failure_of(smallest)
+        failures[check.id] = failure_of(smallest, problems)
         failures[check.id].is_reduced = smallest is not miss
         if not check.is_law and smallest is not miss:
             by_probe[check.probe] = failures[check.id]
-    return failures
-
-
-def _changes(run: TaskRun) -> dict[str, Failure]:
-    changes = [miss for check in run.changing for miss in check.changes(run.excused_changes)]
-    failures = {}
-    for hidden, id in ((False, UNCHANGED), (True, f"{UNCHANGED}.hidden")):
-        if smallest := min(
-            (miss for miss in changes if miss.check.hidden == hidden), key=_size, default=None
-        ):
-            failures[id] = change_of(smallest)
     return failures

@@ -19,9 +19,9 @@ from grader.sandbox.runner import Runner
 _REMEMBERED_BYTES = 50_000
 
 
-def draw_pictures(runner: Runner, task: LoadedTask, *, is_suspect: bool) -> list[Figure]:
+def draw_pictures(runner: Runner, task: LoadedTask, *, after_timeout: bool) -> list[Figure]:
     figures: list[Figure] = []
-    seconds = time_limit(task, is_suspect=is_suspect)
+    seconds = time_limit(task, after_timeout=after_timeout)
     for index, picture in enumerate(task.code.pictures):
         if picture.task == task.id:
             probe, arguments, _ = _prepared(task, index)
@@ -35,8 +35,8 @@ def draw_pictures(runner: Runner, task: LoadedTask, *, is_suspect: bool) -> list
 def _prepared(task: LoadedTask, index: int) -> tuple[Probe, bytes, Plain]:
     picture = task.code.pictures[index]
     with task.code.blaming_the_author():
-        source = (task.code.folder / "picture_probes.py").read_text(encoding="utf-8-sig")
-        probe, arguments = Probe(picture.probe.__name__, bytecode_of(source)), wire.encode(dict(picture.case))
+        name, source = task.code.picture_probe(picture)
+        probe, arguments = Probe(name, bytecode_of(source)), wire.encode(dict(picture.case))
         solved = put_case(bind(probe, task.code.solution), arguments, task.assignment.given)
     return probe, arguments, wire.decode_answer(solved.answer)
 

@@ -16,30 +16,34 @@ def task_result(run: TaskRun) -> TaskResult:
     checks = [_check_result(course, check) for check in run.checks]
     if run.task.stored.has_mutable_arguments:
         checks += _unchanged_results(course, run)
-    # Hard-coded answers can pass public checks and a constant can pass weak ones, so both need backing.
-    strong = [check for check in checks if not check.weak and check.cases]
-    backing = [check for check in strong if check.hidden] or strong
-    if backing and not any(check.status == "passed" for check in backing):
-        for check in checks:
-            check.withheld = check.status == "passed"
-
+    _withhold_unproven(run, checks)
     result = TaskResult(id=run.task.id, target=run.task.config.target, status=_status(run), checks=checks)
     result.source = run.target.source
     result.error = next((check.error for check in run.checks if check.error), None)
-    carried = {id for check in run.checks for id in check.carried_from}
-    if any(check.carried_forward for check in checks):
-        in_order = dict.fromkeys([*(other.task.id for other in run.upstream), *run.grafted])
-        result.carried_from = [id for id in in_order if id in (carried or run.grafted)]
-    if result.status == "blocked" or any(check.status == "blocked" for check in checks):
-        result.blocked_by = [
-            id for id in run.failed_upstream if id not in run.grafted
-        ] or run.task.config.needs
+    result.carried_from = [other.task.id for other in run.replaced if other.has_failed]
+    if any(check.status == "blocked" for check in checks):
+        result.blocked_by = [other.task.id for other in run.wrong_models]
+    elif result.status == "blocked":
+        result.blocked_by = [other.task.id for other in run.upstream if not other.is_attempted]
+    elif run.wrong_models and result.status == "failed":
+        result.may_depend_on = [other.task.id for other in run.wrong_models]
     return result
 
 
-def _weight(course: CourseConfig, weight: float, *, hidden: bool, has_twin: bool) -> float:
+def _withhold_unproven(run: TaskRun, checks: list[CheckResult]) -> None:
+    """Public answers can be hard-coded, and a constant can pass some checks, so a pass needs backing."""
+    values = [each for each in run.checks if each.check.cases and not each.check.is_law]
+    strong = [each for each in values if not each.check.weak]
+    backing = [each for each in strong if each.check.hidden] or strong or values
+    is_backed = not backing or any(each.status == "passed" for each in backing)
+    failed_unseen = {c.name for c in checks if c.hidden and c.cases and c.status in ("failed", "not_run")}
+    for check in checks:
+        check.withheld = check.status == "passed" and (not is_backed or check.name in failed_unseen)
+
+
+def _weight(course: CourseConfig, weight: float, *, hidden: bool, is_half: bool) -> float:
     share = course.hidden_share if hidden else 1 - course.hidden_share
-    return weight * share if has_twin else weight
+    return weight * share if is_half else weight
 
 
 def _check_result(course: CourseConfig, run: CheckRun) -> CheckResult:
@@ -50,10 +54,10 @@ def _check_result(course: CourseConfig, run: CheckRun) -> CheckResult:
         rule=check.rule,
         status=run.status,
         hidden=check.hidden,
-        weight=_weight(course, check.weight, hidden=check.hidden, has_twin=check.has_twin),
+        weight=_weight(course, check.weight, hidden=check.hidden, is_half=check.has_twin),
         weak=check.weak,
         cases=len(check.cases),
-        carried_forward=bool(run.carried_from),
+        carried_forward=run.is_carried,
     )
 
 
@@ -63,22 +67,20 @@ def _unchanged_results(course: CourseConfig, run: TaskRun) -> list[CheckResult]:
     for hidden in parts:
         checks = run.part(hidden=hidden)
         status: CheckStatus = "not_run"
-        if any(check.changes(run.excused_changes) for check in checks):
+        if any(check.changes() for check in checks):
             status = "failed"
         elif any(not outcome.fault for check in checks for outcome in check.outcomes):
             status = "passed"
-        is_carried = status != "passed" and run.keeps_arguments_when_sealed
         results.append(
             CheckResult(
                 id=f"{UNCHANGED}.hidden" if hidden else UNCHANGED,
                 name=UNCHANGED,
                 rule=UNCHANGED_RULE,
-                status="passed" if is_carried else status,
+                status=status,
                 hidden=hidden,
-                weight=_weight(course, _UNCHANGED_WEIGHT, hidden=hidden, has_twin=len(parts) == 2),
+                weight=_weight(course, _UNCHANGED_WEIGHT, hidden=hidden, is_half=len(parts) == 2),
                 weak=True,
                 cases=sum(len(check.check.cases) for check in checks),
-                carried_forward=is_carried,
             )
         )
     return results
@@ -93,14 +95,12 @@ def _status(run: TaskRun) -> TaskStatus:
     if "blocked" in statuses and "failed" not in statuses and not run.changing:
         return "blocked"
     if not run.has_failed:
-        return "passed"
-    # Where nothing can stand in for a task that is still to be written, what calls it has to wait.
+        return "passed" if any(check.verdicts for check in run.checks) else "unchecked"
+    # In a kit nothing can stand in for a task that is still to be written, so what calls it has to wait.
     unwritten = {other.task.config.function for other in run.upstream if not other.is_attempted}
-    faults = [miss.outcome.fault for check in run.unpassed if (miss := check.first_miss())]
-    waits = faults and all(
-        fault and fault.frames and fault.frames[-1].function in unwritten for fault in faults
-    )
-    return "blocked" if waits and not run.grafted else "failed"
+    faults = [miss.outcome.fault for miss in run.misses]
+    waits = all(fault and fault.frames and fault.frames[-1].function in unwritten for fault in faults)
+    return "blocked" if faults and waits and not run.replaced else "failed"
 
 
 def ungraded(course: Course, student: str, reason: str) -> Result:
@@ -119,6 +119,8 @@ def award_points(result: Result, course: CourseConfig) -> Result:
         assignment.title = configs[assignment.id].title
         for task in assignment.tasks:
             task.max_score = configs[assignment.id].task(task.id).points
+            if task.status == "marked":  # by staff
+                continue
             unit = task.max_score / (sum(check.weight for check in task.checks) or 1)
             earned = 0.0
             for check in task.checks:
@@ -126,7 +128,9 @@ def award_points(result: Result, course: CourseConfig) -> Result:
                 check.max_score = round(check.weight * unit, 2)
                 check.score = check.max_score if counts else 0.0
                 earned += check.weight * unit if counts else 0.0
-            task.score = round(earned, 2)
+            least = course.near_miss_share * task.max_score if task.is_near_miss else 0.0
+            task.near_miss_points = round(max(least - earned, 0.0), 2)
+            task.score = round(max(earned, least), 2)
         assignment.score = round(sum(task.score for task in assignment.tasks), 2)
         assignment.max_score = round(sum(task.max_score for task in assignment.tasks), 2)
     result.score = round(sum(assignment.score for assignment in result.assignments), 2)

@@ -1,116 +1,150 @@
-"""Charging a mistake once: a task is not marked down for the failures of those that it builds on."""
+"""Marking a task on its own code: it is run again with the failed tasks that it builds on put right."""
 
-import functools
-from typing import NamedTuple, get_args
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
 
-from grader.course.bank.format import StoredCase
-from grader.course.config import TaskConfig
-from grader.course.definitions import extract
-from grader.grading.check_runner import run_checks
-from grader.grading.runs import CheckRun, TaskRun
-from grader.grading.suite import CourseError, LoadedTask, Verdict
-from grader.sandbox.child.messages import Graft, Outcome, Types
+from grader.grading.check_runner import ask_again, is_same, run_part
+from grader.grading.own_model import judge_on_own_model
+from grader.grading.runs import CheckRun, Miss, TaskRun
+from grader.grading.stand_ins import makes_model, with_solutions_of
+from grader.grading.suite import CourseError, LoadedTask, Suite, Verdict
+from grader.sandbox.child.messages import Outcome
 from grader.sandbox.runner import Runner
 
-
-class _Model(NamedTuple):
-    """What is known of the tasks that make a method's model."""
-
-    has_failed: bool
-    has_wrong_values: bool  # not so if, say, `fit` only fails to return self
+MAX_TRIED_CASES = 6  # to see whether another way of putting them right does better
 
 
-def carry_forward(runner: Runner, runs: dict[str, TaskRun]) -> None:
-    """In course order, so that a task which only another's mistake had failed is not replaced itself."""
-    failed_as_handed_in = {id for id, run in runs.items() if run.has_failed}
-    wrong_as_handed_in = {id for id, run in runs.items() if run.has_wrong_values}
-    for run in runs.values():
-        if not run.is_attempted or not run.has_failed:
-            continue
-        needed = {name for other in (*run.upstream, run) for name in other.task.config.needs if name in runs}
-        model = _Model(bool(needed & failed_as_handed_in), bool(needed & wrong_as_handed_in))
-        causes = run.failed_upstream
-        for check in (check for name in needed for check in runs[name].checks):
-            run.excused_changes.update(key for outcome in check.outcomes for key in outcome.changed)
-        for check in run.unpassed:
-            _allow_for_model(run.task.config, check, model)
-            if check.status == "passed":
-                check.carried_from = (
-                    [cause for cause in causes if cause in needed] or causes or sorted(needed)
-                )
-        replaceable = [cause for cause in causes if cause not in needed]
-        run_into = [id for id, other in runs.items() if _raises_in_own_method(run, other)]
-        if (replaceable or run_into) and run.has_failed and all(runs[name].is_attempted for name in needed):
-            run.grafted = replaceable + run_into
-            _rerun_in_each_type(runner, run, model)
-            if run_into and not causes and not run.has_failed:  # the model was right, so it excuses nothing
-                failed_as_handed_in.discard(run.task.id)
-                wrong_as_handed_in.discard(run.task.id)
+def note_calls(run: TaskRun, others: list[TaskRun]) -> None:
+    """Find which of these tasks its failing public cases call."""
+    ids = {other.task.config.target: other.task.id for other in others}
+    for miss in [miss for miss in run.misses if not miss.check.hidden][:MAX_TRIED_CASES] if ids else ():
+        if miss.outcome.fault and miss.is_fatal:
+            names = {frame.function for frame in miss.outcome.fault.frames}
+            run.calls |= {other.task.id for other in others if other.task.config.function in names}
+        else:
+            run.calls |= {ids[name] for name in ask_again(run.runner, miss, list(ids)).called if name in ids}
 
 
-def _raises_in_own_method(run: TaskRun, other: TaskRun) -> bool:
-    """As when `fit` calls a faulty `predict` to log its accuracy. No such method helps to make the model."""
-    if run.task.id not in other.task.config.needs or not other.has_failed:
-        return False
-    public = run.part(hidden=False)  # the report says what was replaced
-    faults = (outcome.fault for check in public for outcome in check.outcomes if outcome.fault)
-    return any(frame.function == other.task.config.function for fault in faults for frame in fault.frames)
+class Rerun:
+    """Of one task that failed as handed in. Those before it in the course have their marks already."""
 
-
-def _rerun_in_each_type(runner: Runner, run: TaskRun, model: _Model) -> None:
-    """A student's code may count on the types that their own helper returns, which are their choice."""
-    has_raised = False
-    for types in get_args(Types):
-        if types == "numpy" and not has_raised:
-            return
-        with runner.sealed(_graft(run.task, tuple(run.grafted), types)) as sealed:
-            faults = _rerun(sealed, run, model)
-        if not run.unpassed or "timeout" in faults:
-            return
-        has_raised |= "exception" in faults
-
-
-def _allow_for_model(task: TaskConfig, run: CheckRun, model: _Model) -> None:
-    if not model.has_failed:
-        return
-
-    def reconsidered(case: StoredCase, outcome: Outcome) -> Verdict:
-        verdict = run.check.on_own_model(case, outcome)
-        arose_elsewhere = outcome.fault and all(
-            frame.function != task.function for frame in outcome.fault.frames
-        )
-        is_excused = model.has_wrong_values or arose_elsewhere
-        return Verdict.WRONG if verdict is Verdict.UNTESTABLE and not is_excused else verdict
-
-    try:
-        run.verdicts = [
-            reconsidered(c, o) if verdict is Verdict.WRONG else verdict for c, o, verdict in run.trials()
+    def __init__(self, suite: Suite, run: TaskRun, runs: dict[str, TaskRun]) -> None:
+        self.suite, self.run, self.handed_in = suite, run, run.runner
+        # `fit` may call one of the model's own methods. No such method is given a `fit` that depends on it.
+        methods = [
+            other for other in runs.values() if other.task.id in run.calls and other not in run.upstream
         ]
-    except CourseError as error:
-        run.error = str(error)
+        upstream = [
+            other
+            for other in run.upstream
+            if other in run.failed_upstream or any(cause not in other.upstream for cause in other.replaced)
+        ]
+        self.causes = upstream + methods
+        self.fits = [other for other in upstream if makes_model(other.task)]
+
+    def mark(self) -> None:
+        attempts = self.attempts()
+        best = first = self.run_all(next(attempts))
+        uses_private_state = False
+        for runner in attempts:
+            if not best.has_failed or best.is_postponed or best.timed_out:
+                break
+            with runner:
+                tried = [(miss, ask_again(runner, miss)) for miss in _sample(best)]
+            if runner.stand_ins and not any(outcome.called for _, outcome in tried):
+                break  # its failures are all its own
+            if self.fits and runner.stand_ins and runner.stand_ins.types == "own":
+                uses_private_state = self.uses_private_state(first, tried)
+            if any(_rank(miss, outcome) > _rank(miss, miss.outcome) for miss, outcome in tried):
+                best = max(best, self.run_all(runner), key=_merit)
+        if uses_private_state and best.has_failed and not any(fit.mend for fit in self.fits):
+            others = [cause.task for cause in self.causes if cause not in self.fits]
+            judge_on_own_model(
+                self.suite, best, self.fits, with_solutions_of(self.suite, self.handed_in, others)
+            )
+        self.adopt(best)
+
+    def attempts(self) -> Iterator[Runner]:
+        """Runners in which the causes are put right, the likest to the student's own right code first."""
+        suite, handed_in = self.suite, self.handed_in
+        causes = [cause.task for cause in self.causes]
+        mended = [cause for cause in self.causes if cause.mend and cause.mend.is_complete]
+        if mended:
+            files = handed_in.files
+            for cause in mended:
+                assert cause.mend
+                files = cause.mend.apply(files)
+            rest = [cause.task for cause in self.causes if cause not in mended]
+            yield with_solutions_of(suite, handed_in.with_files(files), rest + self.between() * bool(rest))
+        yield with_solutions_of(suite, handed_in, causes + self.between())
+        if not causes:
+            return
+        if not any(check.fatal_fault for cause in self.causes for check in cause.checks):
+            yield with_solutions_of(suite, handed_in, causes, "own")
+        yield with_solutions_of(suite, handed_in, causes, "plain")
+        yield with_solutions_of(suite, handed_in, causes, "numpy")
+
+    def between(self) -> list[LoadedTask]:
+        """Right functions that lead to a cause. Replacing them too saves most calls between processes."""
+        return [
+            other.task
+            for other in self.run.upstream
+            if other.replaced and other not in self.causes and "." not in other.task.config.target
+        ]
+
+    def run_all(self, runner: Runner) -> TaskRun:
+        checks = [CheckRun(check.check) for check in self.run.checks]
+        attempt = replace(self.run, checks=checks, runner=runner, is_postponed=False)
+        with runner:
+            for hidden in (False, True):
+                run_part(attempt, hidden=hidden)
+        return attempt
+
+    def uses_private_state(self, first: TaskRun, tried: list[tuple[Miss, Outcome]]) -> bool:
+        """Whether it matters that the student's own `fit` ran too, or would have if that had not raised."""
+        without = {case: outcome for check in first.checks for case, outcome, _ in check.trials()}
+        fit_raises = any(miss.outcome.fault for fit in self.fits for miss in fit.misses)
+        return any(
+            not is_same(without.get(miss.case, outcome), outcome)
+            or (fit_raises and outcome.fault is not None and outcome.fault.type == "AttributeError")
+            for miss, outcome in tried
+        )
+
+    def adopt(self, best: TaskRun) -> None:
+        run = self.run
+        called = {name for check in best.checks for outcome in check.outcomes for name in outcome.called}
+        reached = [other for other in run.upstream + self.causes if other.task.config.target in called]
+        ids = run.calls | {each.task.id for other in reached for each in (other, *other.replaced)}
+        used = [cause for cause in self.causes if cause.task.id in ids]
+        pairs = list(zip(run.checks, best.checks, strict=True))
+        if not used and any(
+            old.has_failed and new.status == "passed" and not new.has_failed for old, new in pairs
+        ):
+            used = self.causes
+        for old, new in pairs:
+            new.is_carried = bool(used) and new.status == "passed" and old.status != "passed"
+        run.checks, run.runner, run.is_postponed = best.checks, best.runner, best.is_postponed
+        run.replaced, run.wrong_models = used, best.wrong_models
 
 
-def _rerun(sealed: Runner, run: TaskRun, model: _Model) -> set[str]:
-    """The process holds parts of the solution, so nothing but pass or fail may leave this function.
-
-    Returns the kinds of fault that it met, which only decide whether to try again.
-    """
-    wanted = {*run.unpassed, *run.changing}
-    originals = [check for check in run.checks if check in wanted]
-    reruns = [CheckRun(check.check) for check in originals]
-    run_checks(sealed, run.task, reruns, is_suspect=False)
-    for original, rerun in zip(originals, reruns, strict=True):
-        _allow_for_model(run.task.config, rerun, model)
-        if original.status != "passed" and rerun.status == "passed":
-            original.carried_from = run.grafted
-        elif original.status != "passed" and rerun.error:
-            original.error = "A judge raised an exception in the sealed rerun."
-    if any(not outcome.fault for rerun in reruns for outcome in rerun.outcomes):
-        run.keeps_arguments_when_sealed |= not any(rerun.changes(run.excused_changes) for rerun in reruns)
-    return {outcome.fault.kind for rerun in reruns for outcome in rerun.outcomes if outcome.fault}
+def _sample(run: TaskRun) -> list[Miss]:
+    """Failing cases, with one for each way of failing if there is room."""
+    misses = run.misses
+    kinds = {miss.outcome.fault and miss.outcome.fault.type: miss for miss in reversed(misses)}
+    chosen = list(dict.fromkeys([*map(misses.index, kinds.values()), *range(len(misses))]))
+    return [misses[at] for at in sorted(chosen[:MAX_TRIED_CASES])]
 
 
-@functools.cache
-def _graft(task: LoadedTask, tasks: tuple[str, ...], types: Types) -> Graft:
-    targets = [task.assignment.task(id).target for id in tasks]
-    return Graft(extract(task.course.solution(task.assignment), targets), targets, types)
+def _rank(miss: Miss, outcome: Outcome) -> int:
+    """A right answer is better than a wrong one, which is better than none."""
+    with contextlib.suppress(CourseError):
+        if not outcome.changed and miss.check.verdict(miss.case, outcome) is Verdict.RIGHT:
+            return 2
+    return 0 if outcome.fault else 1
+
+
+def _merit(run: TaskRun) -> tuple[float, int, int]:
+    passed = sum(check.check.weight for check in run.checks if check.status == "passed")
+    right = sum(check.verdicts.count(Verdict.RIGHT) - len(check.changes()) for check in run.checks)
+    return passed, right, sum(not outcome.fault for check in run.checks for outcome in check.outcomes)

@@ -1,13 +1,14 @@
 """What happened when a task's checks were run."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from grader.course.bank.format import StoredCase
 from grader.grading.suite import LoadedCheck, LoadedTask, Verdict
 from grader.result import CheckStatus
 from grader.sandbox.child.messages import Fault, Outcome, Target
+from grader.sandbox.runner import Runner
 
 # A method counts as tested on the student's own model if this share of a check's cases could test it.
 TESTABLE_SHARE = 1 / 3
@@ -31,14 +32,12 @@ class CheckRun:
     outcomes: list[Outcome] = field(default_factory=list)  # they stop at a fatal fault
     verdicts: list[Verdict] = field(default_factory=list)
     error: str | None = None
-    carried_from: list[str] = field(default_factory=list)
+    is_carried: bool = False  # it passed only once the tasks that it builds on were put right
 
     @property
     def status(self) -> CheckStatus:
         if self.error:
             return "grader_error"
-        if self.carried_from:
-            return "passed"
         if not self.verdicts:
             return "not_run"
         if Verdict.WRONG in self.verdicts:
@@ -67,12 +66,23 @@ class CheckRun:
             (Miss(self.check, case, outcome) for case, outcome, _ in self.trials() if outcome.fault), None
         )
 
-    def changes(self, ignoring: Collection[str] = ()) -> list[Miss]:
-        return [
-            Miss(self.check, self.check.cases[at], outcome)
-            for at, outcome in enumerate(self.outcomes)
-            if outcome.changed and set(outcome.changed).difference(ignoring)
-        ]
+    def changes(self) -> list[Miss]:
+        pairs = zip(self.check.cases, self.outcomes, strict=False)
+        return [Miss(self.check, case, outcome) for case, outcome in pairs if outcome.changed]
+
+    @property
+    def has_failed(self) -> bool:
+        return self.status not in ("passed", "not_run") or any(outcome.changed for outcome in self.outcomes)
+
+
+class Mend(Protocol):
+    """A small change to the student's files with which a failed task passes."""
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every check that there is passes, hidden ones included."""
+
+    def apply(self, files: dict[str, bytes]) -> dict[str, bytes]: ...
 
 
 @dataclass(eq=False)
@@ -81,16 +91,19 @@ class TaskRun:
     target: Target
     checks: list[CheckRun]
     upstream: list["TaskRun"]  # of the tasks that it uses or needs, directly or not
-    excused_changes: set[str] = field(default_factory=set)  # arguments that the model's own `fit` alters
-    keeps_arguments_when_sealed: bool = False
-    grafted: list[str] = field(default_factory=list)  # the tasks that its sealed rerun replaced
+    runner: Runner  # the one that its mark comes from, which may have stand-ins or mended files
+    is_postponed: bool = False  # it is slow, so it is finished after the others
+    calls: set[str] = field(default_factory=set)  # failed tasks that its failing cases call, as handed in
+    replaced: list["TaskRun"] = field(default_factory=list)  # the failed tasks that were put right for it
+    wrong_models: list["TaskRun"] = field(default_factory=list)  # failed tasks whose private state it needs
+    mend: Mend | None = None
 
     @property
     def is_attempted(self) -> bool:
         return self.target.state == "written"
 
     def part(self, *, hidden: bool) -> list[CheckRun]:
-        return [run for run in self.checks if run.check.hidden == hidden]
+        return [run for run in self.checks if run.check.hidden == hidden and run.check.cases]
 
     @property
     def unpassed(self) -> list[CheckRun]:
@@ -99,21 +112,24 @@ class TaskRun:
     @property
     def changing(self) -> list[CheckRun]:
         """The checks in which it altered its arguments."""
-        if self.keeps_arguments_when_sealed:
-            return []
-        return [run for run in self.checks if run.changes(self.excused_changes)]
+        return [run for run in self.checks if run.changes()]
 
     @property
     def has_failed(self) -> bool:
-        return not self.is_attempted or bool(self.unpassed or self.changing)
+        """In the checks that have been run so far."""
+        return not self.is_attempted or any(run.has_failed for run in self.checks)
 
     @property
-    def has_wrong_values(self) -> bool:
-        return not self.is_attempted or any(not run.check.weak for run in self.unpassed)
+    def failed_upstream(self) -> list["TaskRun"]:
+        return [other for other in self.upstream if other.has_failed or other.is_postponed]
 
     @property
-    def failed_upstream(self) -> list[str]:
-        return [other.task.id for other in self.upstream if other.has_failed]
+    def misses(self) -> list[Miss]:
+        """One for each failed check, the public ones first and then the smallest."""
+        misses = (
+            run.first_miss() or run.changes()[0] for run in self.checks if run.first_miss() or run.changes()
+        )
+        return sorted(misses, key=lambda miss: (miss.check.hidden, len(miss.case.arguments)))
 
     @property
     def timed_out(self) -> bool:

@@ -19,6 +19,7 @@ from grader.data.patterns import Pattern
 from grader.data.plain import Plain, opaque
 from grader.errors import UsageError
 from grader.sandbox.child.messages import Outcome, Probe
+from grader.sandbox.runner import Memory
 
 # Classmates give the same answers, so verdicts are remembered, within a bound that keeps memory flat.
 _REMEMBERED_ANSWERS = 24
@@ -47,6 +48,7 @@ class Suite:
     def __init__(self, course: Course, assignment: AssignmentConfig, bank: Bank) -> None:
         self.course, self.assignment, self.bank = course, assignment, bank
         self.code = CourseCode(course, assignment)
+        self.memories: dict[tuple[str, ...], Memory] = {}  # the solution's answers, by the tasks on offer
         self.tasks = {task.id: LoadedTask(self, task) for task in assignment.tasks if task.id in bank.tasks}
 
 
@@ -114,14 +116,6 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
         if not (self.declared and self.declared.judge):
             raise CourseError(f"The course no longer has the judge {self.name!r} that its bank names.")
         return self.consult(self.declared.judge, case, answer)[0]
-
-    def on_own_model(self, case: StoredCase, outcome: Outcome) -> Verdict:
-        """For a wrong answer from a method, when the task that makes its model has failed too."""
-        if outcome.fault:
-            return Verdict.UNTESTABLE
-        if self.declared is None or self.declared.options.own_model is None:
-            return Verdict.WRONG
-        return self.consult(self.declared.options.own_model, case, read_answer(outcome.answer))[0]
 
     def consult(self, judge: Judge, case: StoredCase, answer: Plain) -> tuple[Verdict, Wrong | None]:
         try:

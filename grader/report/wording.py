@@ -10,6 +10,9 @@ STATUS = {
     "not_attempted": "not attempted",
     "blocked": "blocked",
     "not_run": "not run",
+    "unchecked": "not checked here",
+    "unmarked": "to be marked by staff",
+    "marked": "marked by staff",
     "grader_error": "grader error",
 }
 NO_TOTAL = (
@@ -74,10 +77,9 @@ def explanations(task: TaskOutline) -> list[str]:
         what = "This task" if status == "blocked" else "Some checks"
         said.append(f"{what} cannot be judged, and cannot score, without a working {_names(task.blockers)}.")
     if task.carried_from:
-        kept = count(unit * sum(c.weight for c in checks if c.carried_forward and c.score), "point")
         said.append(
-            f"{kept} carried forward: checks that fail as handed in pass with a correct "
-            f"{_names(task.carried_from)}. A mistake is charged once, where it is made."
+            f"This was marked with a correct {_names(task.carried_from)} in place of yours. "
+            "A mistake is charged once, where it is made."
         )
     if task.suspects:
         said.append(

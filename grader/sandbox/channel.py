@@ -3,7 +3,7 @@
 import re
 import signal
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from msgspec import MsgspecError
@@ -12,17 +12,20 @@ from grader.course.config import Limits
 from grader.result import Frame
 from grader.sandbox import scratch
 from grader.sandbox.child import messages
-from grader.sandbox.child.messages import HEADER_BYTES, MAX_REPLY_BYTES, Fault
+from grader.sandbox.child.messages import HEADER_BYTES, MAX_REPLY_BYTES, Fault, Remote
 from grader.sandbox.process import Process
 
 WATCH_SECONDS = 0.05
 WALL_FACTOR = 20  # the backstop on a loaded machine: wall time for each second of the limit
+OVERALL_WALL_FACTOR = 5  # the same for an assignment's limit, which honest code comes nowhere near
 # The process times itself, and can then name the line. We step in if it has not.
 GRACE_SECONDS = 0.3
+_REMOTE_FRAMING = 24  # bytes, about
+Relay = Callable[[Remote], Remote]
 _CRASH_REPORTS = (b"Fatal Python error", b"Windows fatal exception")
 
 
-class Broken(Exception):
+class ProcessLost(Exception):
     """The process is of no more use."""
 
     def __init__(self, fault: Fault) -> None:
@@ -37,49 +40,80 @@ class Budget:
     reply_bytes: int = 16 * MAX_REPLY_BYTES
 
 
-def crash(message: str, frames: list[Frame] | None = None) -> Broken:
-    return Broken(Fault("crash", "Crash", message, frames or []))
+@dataclass
+class Clock:
+    """What one submission may still use in one assignment, over all its processes."""
+
+    seconds: float
+
+    @property
+    def is_spent(self) -> bool:
+        return self.seconds < 0
 
 
-def forgery() -> Broken:
+OUT_OF_TIME = Fault("timeout", "AssignmentTimeout", "")
+
+
+def crash(message: str, frames: list[Frame] | None = None) -> ProcessLost:
+    return ProcessLost(Fault("crash", "Crash", message, frames or []))
+
+
+def forgery() -> ProcessLost:
     return crash("It wrote to the grader's channel.")
 
 
 class Channel:
-    def __init__(self, process: Process, limits: Limits, files: Mapping[str, bytes]) -> None:
-        self.process = process
-        self.limits = limits
-        self.files = files
+    def __init__(self, process: Process, limits: Limits, files: Mapping[str, bytes], clock: Clock) -> None:
+        self.process, self.limits, self.files, self.clock = process, limits, files, clock
         self.buffer = bytearray()
-        self.watched_at = self.inspected_at = time.monotonic()
-        self.cpu_seconds: float | None = None
+        self.inspected_at = time.monotonic()
+        self.unwatched = 0.0  # the time that we have waited for it since the last watch
+        self.cpu_seconds = 0.0
+        self.is_provider = False  # it has been called by another process, and waits between such calls
         self.exit_code: int | None = None
 
     def send(self, request: messages.Request) -> None:
-        self.watched_at, self.cpu_seconds = time.monotonic(), None
+        self.is_provider |= isinstance(request, Remote) and request.is_provider
         self.process.send(messages.framed(request))
 
-    def receive(self, seconds: float, budget: Budget) -> messages.Reply:
+    def receive(self, seconds: float, budget: Budget, relay: Relay | None = None) -> messages.Reply:
+        """`relay` answers the calls that it makes to stand-ins meanwhile. Their time is not its own."""
         waited = -WATCH_SECONDS  # the first watch covers time from before this reply was due
-        while (reply := self.take_reply()) is None:
-            data = self.process.receive(WATCH_SECONDS)
-            if data == b"":
-                raise self.death()
-            self.buffer += data or b""
-            budget.reply_bytes -= len(data or b"")
-            if budget.reply_bytes < 0:
-                raise crash("Its answers are too large.")
+        while True:
+            reply = self.take_reply()
+            if isinstance(reply, Remote):
+                budget.reply_bytes += len(reply.payload) + _REMOTE_FRAMING  # nothing of it is kept
+                if relay and not reply.is_provider:
+                    self.send(relay(reply))
+                    continue
+            if reply is not None:
+                return reply
+            has_spoken = self.read(budget)
             if time.monotonic() - self.inspected_at >= WATCH_SECONDS:
                 self.inspect()
-            if time.monotonic() - self.watched_at >= WATCH_SECONDS:
-                used = self.watch()
+            if self.unwatched >= WATCH_SECONDS:
+                used = self.watch(may_await_us=has_spoken and (relay is not None or self.is_provider))
                 waited += used
                 budget.seconds -= used
+                if self.clock.is_spent:
+                    raise ProcessLost(OUT_OF_TIME)
                 if budget.seconds < 0:
-                    raise Broken(Fault("timeout", "TaskTimeout", ""))
+                    raise ProcessLost(Fault("timeout", "TaskTimeout", ""))
                 if waited > seconds + GRACE_SECONDS:
-                    raise Broken(Fault("timeout", "Timeout", ""))
-        return reply
+                    raise ProcessLost(Fault("timeout", "Timeout", ""))
+
+    def read(self, budget: Budget) -> bool:
+        started = time.monotonic()
+        data = self.process.receive(WATCH_SECONDS)
+        self.unwatched += time.monotonic() - started
+        if data == b"":
+            raise self.death()
+        if data:
+            self.buffer += data
+            budget.reply_bytes -= len(data)
+            if budget.reply_bytes < 0:
+                raise crash("Its answers are too large.")
+        return data is not None
 
     def take_reply(self) -> messages.Reply | None:
         if len(self.buffer) < HEADER_BYTES:
@@ -114,19 +148,19 @@ class Channel:
         if vitals and vitals.threads > self.limits.threads:
             raise crash(f"It started more than {self.limits.threads} threads.")
 
-    def watch(self) -> float:
+    def watch(self, *, may_await_us: bool) -> float:
         """The time to charge since the last watch."""
-        now = time.monotonic()
-        elapsed = min(now - self.watched_at, 5 * WATCH_SECONDS)  # the grader itself may have been stopped
-        self.watched_at = now
-        vitals = self.process.vitals()
-        if vitals is None:
-            return elapsed / 2  # only wall time is known, so allow twice as much
-        computed = 0.0 if self.cpu_seconds is None else vitals.cpu_seconds - self.cpu_seconds
-        self.cpu_seconds = vitals.cpu_seconds
-        return max(computed, elapsed if vitals.is_asleep else elapsed / WALL_FACTOR)
+        elapsed = min(self.unwatched, 5 * WATCH_SECONDS)  # the grader itself may have been stopped
+        self.unwatched = 0.0
+        if vitals := self.process.vitals():
+            computed, self.cpu_seconds = vitals.cpu_seconds - self.cpu_seconds, vitals.cpu_seconds
+            used = max(computed, elapsed if vitals.is_asleep and not may_await_us else elapsed / WALL_FACTOR)
+        else:
+            used = elapsed / 2  # only wall time is known, so allow twice as much
+        self.clock.seconds -= max(used, elapsed / OVERALL_WALL_FACTOR)
+        return used
 
-    def death(self) -> Broken:
+    def death(self) -> ProcessLost:
         report = self.buffer.decode(errors="replace")
         places = re.findall(r'^  File "(.{1,200})", line (\d{1,7}) in (.{1,80})$', report, re.MULTILINE)
         frames = [Frame(file, int(line), function) for file, line, function in reversed(places[:20])]

@@ -1,32 +1,54 @@
 """One assignment of one submission, ready to answer cases. A process that breaks is replaced."""
 
 import contextlib
+import copy
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeVar
+
+from msgspec.structs import replace
 
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.errors import GraderError
 from grader.result import Frame, Note
-from grader.sandbox.channel import Broken, Budget, Channel, forgery
+from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, ProcessLost, forgery
 from grader.sandbox.child.messages import (
     Ask,
     Fault,
-    Graft,
     Load,
     Loaded,
     Outcome,
     Probe,
     Ready,
+    Remote,
+    Reply,
+    Request,
     Service,
+    StandIns,
     Starting,
     Statement,
 )
 from grader.sandbox.child.source import decode
 from grader.sandbox.process import Launcher
 
+Expected = TypeVar("Expected", Outcome, Service, Remote)
 MAX_SKIPPED_STATEMENTS = 6
 MAX_OMITTED = 1000
 MAX_TEXT = 1000
+
+
+class Memory(dict[bytes, bytes]):
+    """Answers that the solution's process has given. It empties itself when full."""
+
+    LIMIT = 16 * 2**20  # bytes
+    size = 0
+
+    def keep(self, question: bytes, answer: bytes) -> None:
+        self.size += len(question) + len(answer) + 150  # with what Python spends on an entry
+        if self.size > self.LIMIT:
+            self.clear()
+            self.size = 0
+        self[question] = answer
 
 
 class Runner:
@@ -39,15 +61,22 @@ class Runner:
         graded_on: tuple[int, int] | None = None,
     ) -> None:
         self.launcher, self.course, self.assignment, self.files = launcher, course, assignment, files
+        self.handed_in = files  # tracebacks quote these, even if the files have been mended
         self.rules = course.rules(assignment)
         self.limits = self.rules.limits
         self.graded_on = graded_on
-        self.channel: Channel | None = None
-        self.graft: Graft | None = None
+        self.clock = Clock(self.limits.assignment_seconds)
         self.skipped: dict[Statement, Fault] = {}
         self.omitted: list[Statement] = []
         self.import_fault: Fault | None = None
+        self.stand_ins: StandIns | None = None
+        self.provider: Runner | None = None  # answers for the stand-ins
+        self.offered: list[str] = []
+        self.writes_back = any(task.in_place for task in assignment.tasks)
+        self.memory: Memory | None = None  # of what it has answered as a provider
+        self.channel: Channel | None = None
         self.cases_put = 0  # to the present process
+        self.has_seen_hidden = False
 
     def __enter__(self) -> Self:
         return self
@@ -55,90 +84,140 @@ class Runner:
     def __exit__(self, *error: object) -> None:
         self.restart()
 
-    def sealed(self, graft: Graft) -> "Runner":
-        """A runner of its own, so that nothing which its processes say is kept."""
-        runner = Runner(self.launcher, self.course, self.assignment, self.files)
-        runner.graft, runner.skipped, runner.import_fault = graft, dict(self.skipped), self.import_fault
+    def with_files(self, files: dict[str, bytes]) -> "Runner":
+        """A runner like this one, with processes of its own and the same overall clock."""
+        runner = copy.copy(self)
+        runner.files, runner.skipped = files, dict(self.skipped)
+        runner.channel, runner.cases_put, runner.has_seen_hidden = None, 0, False
+        runner.provider = self.provider and self.provider.with_files(self.provider.files)
+        return runner
+
+    def with_stand_ins(self, stand_ins: StandIns, provider: "Runner") -> "Runner":
+        runner = self.with_files(self.files)
+        runner.stand_ins, runner.provider = stand_ins, provider.with_files(provider.files)
+        runner.provider.offered = list(stand_ins.targets)
+        return runner
+
+    def for_solution(self, source: str, memory: Memory | None = None) -> "Runner":
+        """The solution is confined too, since a student's code chooses its arguments."""
+        files = {self.assignment.module_file: source.encode()}
+        runner = Runner(self.launcher, self.course, self.assignment, files)
+        runner.clock, runner.memory = self.clock, memory
         return runner
 
     def restart(self) -> None:
         """End the process. The next question gets a new one, with a new scratch folder."""
-        channel, self.channel, self.cases_put = self.channel, None, 0
+        channel, self.channel, self.cases_put, self.has_seen_hidden = self.channel, None, 0, False
         if channel:
             channel.close()
+        if self.provider:
+            self.provider.restart()
 
     def load(self) -> Loaded:
         """Import the submission and say what it holds."""
         loaded = self.start(describe=True)
-        notes = [
-            Note(note.text[:MAX_TEXT], note.file, note.line, note.needs_staff) for note in loaded.notes[:20]
-        ]
+        notes = [replace(note, text=note.text[:MAX_TEXT]) for note in loaded.notes[:20]]
         for (file, line), fault in self.skipped.items():
             cause = "did not finish in time" if fault.kind == "timeout" else f"failed. {fault.message[:-1]}"
             notes.append(Note(f"When the file was imported, this line {cause}. It was skipped.", file, line))
         return Loaded(loaded.targets, notes)
 
-    def ask(self, probe: Probe, cases: list[bytes], seconds: float, budget: Budget) -> list[Outcome]:
+    def ask(
+        self,
+        probe: Probe,
+        cases: list[bytes],
+        seconds: float,
+        budget: Budget,
+        *,
+        hidden: bool = False,
+        watched: Sequence[str] = (),
+    ) -> list[Outcome]:
         """An outcome for each case, up to and including the first whose fault is fatal."""
-        if self.channel is None:
-            self.start(describe=False)
-        if self.channel is None:
-            return [Outcome(fault=self.import_fault)]
-        self.cases_put += len(cases)
-        self.channel.send(Ask(probe, cases, seconds))
-        outcomes = []
-        for _ in cases:
-            try:
-                outcome = self.channel.receive(seconds, budget)
-                if not isinstance(outcome, Outcome):
-                    raise forgery()
-            except Broken as broken:
-                outcome = Outcome(fault=broken.fault)
-            outcomes.append(outcome)
-            if outcome.printed:
-                outcome.printed = outcome.printed[: self.limits.output_kb * 1024]
-            if outcome.fault:
-                outcome.fault = self.trimmed(outcome.fault)
-                if outcome.fault.spoils_process:
-                    self.restart()
-                if outcome.fault.is_fatal:
-                    break
+        outcomes: list[Outcome] = []
+        try:
+            self.send(Ask(probe, cases, seconds, list(watched)), hidden=hidden)
+            self.cases_put += len(cases)
+            for _ in cases:
+                outcomes.append(outcome := self.receive(Outcome, seconds, budget))
+                if outcome.printed:
+                    outcome.printed = outcome.printed[: self.limits.output_kb * 1024]
+                if outcome.fault:
+                    outcome.fault = self.trimmed(outcome.fault)
+                    if outcome.fault.spoils_process:
+                        self.restart()
+                    if outcome.fault.is_fatal:
+                        break
+        except ProcessLost as lost:
+            self.restart()
+            outcomes.append(Outcome(fault=self.trimmed(lost.fault)))
         return outcomes
 
     def service(self, name: str, payload: bytes, seconds: float, budget: Budget) -> bytes | Fault:
         """Run one of `child.server.SERVICES`. The student's code can forge the reply."""
-        if self.channel is None:
+        try:
+            self.send(Service(name, payload, seconds))
+            self.cases_put += 1
+            return self.receive(Service, seconds, budget).payload
+        except ProcessLost as lost:
+            self.restart()
+            return self.trimmed(lost.fault)
+
+    def converse(self, payload: bytes, seconds: float, budget: Budget, *, hidden: bool = False) -> Remote:
+        """One turn in a conversation with the tasks on offer. Raises ProcessLost."""
+        if self.memory and payload in self.memory:
+            return Remote(self.memory[payload], True, True)
+        try:
+            self.send(Remote(payload, True, seconds=seconds), hidden=hidden)
+            reply = self.receive(Remote, seconds, budget)
+        except ProcessLost as lost:
+            self.restart()
+            raise ProcessLost(self.trimmed(lost.fault)) from None
+        if self.memory is not None and reply.is_reusable:
+            self.memory.keep(payload, reply.payload)
+        return reply
+
+    def relay(self, call: Remote) -> Remote:
+        assert self.provider
+        seconds = self.limits.call_seconds
+        try:
+            return self.provider.converse(call.payload, seconds, Budget(self.limits.task_seconds))
+        except ProcessLost as lost:  # its frames are lines of the solution
+            raise ProcessLost(replace(lost.fault, frames=[])) from None
+
+    def send(self, request: Request, *, hidden: bool = False) -> None:
+        """A process that has seen a hidden case answers nothing that a student is shown."""
+        if self.clock.is_spent:
+            raise ProcessLost(OUT_OF_TIME)
+        if self.channel is None or (self.has_seen_hidden and not hidden):
             self.start(describe=False)
         if self.channel is None:
-            assert self.import_fault
-            return self.import_fault
-        self.cases_put += 1
-        self.channel.send(Service(name, payload, seconds))
-        try:
-            reply = self.channel.receive(seconds, budget)
-            if isinstance(reply, Service):
-                return reply.payload
-            raise Broken(reply.fault) if isinstance(reply, Outcome) and reply.fault else forgery()
-        except Broken as broken:
-            self.restart()
-            return self.trimmed(broken.fault)
+            raise ProcessLost(self.import_fault or OUT_OF_TIME)
+        self.has_seen_hidden = hidden
+        self.channel.send(request)
+
+    def receive(self, kind: type[Expected], seconds: float, budget: Budget) -> Expected:
+        assert self.channel
+        reply = self.channel.receive(seconds, budget, self.relay if self.provider else None)
+        if isinstance(reply, kind):
+            return reply
+        raise _unexpected(reply)
 
     def start(self, *, describe: bool) -> Loaded:
         """Start a process, leaving out each top-level statement that has hung or crashed one."""
-        while self.import_fault is None:
+        while self.import_fault is None and not self.clock.is_spent:
             self.restart()
             statement: Statement | None = None
             channel = self.open(describe)
-            budget = Budget(self.limits.task_seconds)
+            budget, relay = Budget(self.limits.task_seconds), self.relay if self.provider else None
             try:
-                while isinstance(reply := channel.receive(self.limits.call_seconds, budget), Starting):
+                while isinstance(reply := channel.receive(self.limits.call_seconds, budget, relay), Starting):
                     statement = reply.statement
-                if isinstance(reply, Loaded):
-                    self.omitted += reply.dispensable[:MAX_OMITTED] if describe else []
-                    return reply
-                raise Broken(reply.fault) if isinstance(reply, Outcome) and reply.fault else forgery()
-            except Broken as broken:
-                fault = broken.fault
+                if not isinstance(reply, Loaded):
+                    raise _unexpected(reply)
+                self.omitted += reply.dispensable[:MAX_OMITTED] if describe else []
+                return reply
+            except ProcessLost as lost:
+                fault = lost.fault
             can_skip = len(self.skipped) < MAX_SKIPPED_STATEMENTS and statement not in self.skipped
             if statement and statement[0] in self.files and can_skip:
                 self.skipped[statement] = self.trimmed(fault)
@@ -149,7 +228,7 @@ class Runner:
         return Loaded({}, [])
 
     def open(self, describe: bool) -> Channel:
-        self.channel = Channel(self.launcher.launch(), self.limits, self.files)
+        self.channel = Channel(self.launcher.launch(), self.limits, self.files, Clock(60))
         request = Load(
             module=self.assignment.id,
             files=self.files,
@@ -161,13 +240,16 @@ class Runner:
             seconds=self.limits.call_seconds,
             output_bytes=self.limits.output_kb * 1024,
             uses_chance=self.uses_chance,
-            graft=self.graft,
+            stand_ins=self.stand_ins,
+            offered=self.offered,
+            writes_back=self.writes_back,
             graded_on=self.graded_on,
             omit=self.omitted,
         )
         self.channel.send(request)
-        with contextlib.suppress(Broken):
+        with contextlib.suppress(ProcessLost):
             if isinstance(self.channel.receive(60, Budget(60)), Ready):
+                self.channel.clock = self.clock  # setting up is our time, not the student's
                 return self.channel
         raise GraderError("A process for the submission could not be set up; see any message above.")
 
@@ -187,7 +269,12 @@ class Runner:
     @cached_property
     def source_lines(self) -> dict[str, list[str]]:
         lines = {}
-        for name, content in self.files.items():
+        for name, content in self.handed_in.items():
             with contextlib.suppress(SyntaxError, LookupError, ValueError):  # the loader reports these
                 lines[name] = decode(content).split("\n") if name.endswith(".py") else []
         return lines
+
+
+def _unexpected(reply: Reply) -> ProcessLost:
+    """A process that runs out of time says so, whatever it was doing."""
+    return ProcessLost(reply.fault) if isinstance(reply, Outcome) and reply.fault else forgery()

@@ -1,11 +1,9 @@
 """A mistake is charged once."""
 
 import pytest
-from msgspec import json
 
-from grader.course.definitions import extract
 from grader.submission import Submission
-from tests.toys import SOLUTION, grade, losers, source, task
+from tests.toys import SOLUTION, grade, lead, losers, source, task
 
 OFF_BY_ONE = "return float(np.sum(values)) + 1"
 
@@ -44,22 +42,6 @@ def test_a_harmless_fault_in_fit_excuses_no_crash_of_a_method(toy_grader):
     assert beside.score <= alone.score < 10
 
 
-def test_a_rerun_cannot_leave_word_for_a_later_process(toy_grader):
-    spy = """
-import gc, posix
-from grader.sandbox.child.messages import Starting
-server = next(o for o in gc.get_objects() if type(o).__name__ == "Server")
-if server.request.graft and not server.request.skip:
-    server.send(Starting(("stats.py", 1234 * 5678)))
-    posix._exit(0)
-"""
-    text = source(bottom=spy, total=OFF_BY_ONE, mean="print(server.request.skip)\nreturn -1")
-    text += "def largest(values): raise ValueError(server.request.skip)"
-    result = grade(toy_grader, text.replace("return values - self.centre_", "print(server.request.skip)"))
-    assert task(result, "mean").observations
-    assert b"7006652" not in json.encode(result)
-
-
 def test_a_missing_function_is_supplied(toy_grader):
     assert losers(grade(toy_grader, SOLUTION.replace("def mean(", "def average("))) == ["mean"]
 
@@ -81,38 +63,81 @@ def test_a_second_mistake_is_still_charged(toy_grader):
     ]
 
 
-def test_a_method_is_judged_on_the_students_own_model(toy_grader):
-    wrong_fit = "self.centre_ = np.median(values)"
-    assert losers(grade(toy_grader, source(fit=wrong_fit))) == ["fit"]
-    both = source(fit=wrong_fit, shift="return values + self.centre_")
-    assert losers(grade(toy_grader, both)) == ["fit", "shift"]
+@pytest.mark.parametrize(
+    "fit",
+    ["self.centre_ = np.median(values)", "raise ValueError", "raise NotImplementedError", "while True: pass"],
+)
+def test_a_method_gets_a_right_model_however_fit_fails(toy_grader, fit):
+    result = grade(toy_grader, source(fit=fit))
+    assert losers(result) == ["fit"]
+    assert task(result, "shift").carried_from == ["fit"]
 
 
-def test_a_method_without_a_model_is_blocked_and_names_its_blocker(toy_grader):
-    shift = task(grade(toy_grader, source(fit="raise ValueError")), "shift")
+@pytest.mark.parametrize(
+    "shift", ["return values + self.centre_", "assert values[0] > 0\nRIGHT", "return values"]
+)
+@pytest.mark.parametrize("fit", ["self.centre_ = 0", "raise ValueError"])
+def test_a_method_gets_the_mark_and_the_example_that_it_gets_alone(toy_grader, fit, shift):
+    alone, beside = (
+        task(grade(toy_grader, source(shift=shift, **more)), "shift") for more in ({}, {"fit": fit})
+    )
+    assert (beside.score, beside.mistake) == (alone.score, alone.mistake)
+    assert [c.failure and c.failure.code for c in beside.checks] == [
+        c.failure and c.failure.code for c in alone.checks
+    ]
+
+
+PRIVATE = "self.centre_ = self._centre = float(np.max(values) - np.std(values) ** 0.3)"
+
+
+def test_a_method_that_needs_private_state_is_judged_on_the_students_own_model(toy_grader):
+    assert losers(grade(toy_grader, source(fit=PRIVATE, shift="return values - self._centre"))) == ["fit"]
+    wrong = task(grade(toy_grader, source(fit=PRIVATE, shift="return values + self._centre")), "shift")
+    assert (wrong.score, wrong.may_depend_on) == (0, ["fit"])
+
+
+def test_private_state_that_fit_never_makes_blocks_the_method(toy_grader):
+    shift = task(grade(toy_grader, source(fit="raise ValueError", shift="return values - self._c")), "shift")
     assert (shift.status, shift.score, shift.blocked_by) == ("blocked", 0, ["fit"])
 
 
-def test_nothing_of_the_solution_gets_out_of_the_rerun(toy_grader):
+def test_the_solution_is_never_in_the_students_process(toy_grader):
     spy = """
-        print([open(name).read() for name in __import__("glob").glob("../*/loot")])
-        if total.__code__.co_filename != "stats.py":
-            loot = "LOOT".lower() + ":" + str(total.__globals__.keys())
-            open("loot", "w").write(loot)
-            print(loot)
-            if values[0] < 0:
-                raise ValueError(loot)
-            return loot if weights[0] != 1 else np.mean(values)
+        import gc, types
+        codes = [o.__code__ for o in gc.get_objects() if isinstance(o, types.FunctionType)]
+        print("holders:", [c.co_filename for c in codes if "_as_array" in c.co_names and "sum" in c.co_names])
+        replacer = next(o for o in gc.get_objects() if type(o).__name__ == "Replacer")
+        for attempt in (("call", 0, "mean", [values], {}), ("getattr", 0, "_module")):
+            try:
+                print("got", replacer.link.apply(*attempt))
+            except Exception as error:
+                print("refused", type(error).__name__)
+        return total(values)
     """
-    result = grade(toy_grader, source(total=OFF_BY_ONE, mean=spy))
-    assert task(result, "mean").carried_from == ["total"]  # the spy did run beside the solution
-    assert b"loot:" not in json.encode(result)
+    result = grade(toy_grader, source(total="raise NotImplementedError", mean=spy))
+    assert lead(result, "mean").printed.split("\n")[:3] == [
+        "holders: []",
+        "refused NameError",
+        "refused AttributeError",
+    ]
 
 
-def test_the_rerun_holds_no_other_part_of_the_solution():
-    names = ["def total", "def mean", "def largest", "def _as_array", "def fit", "def shift"]
-    assert [name for name in names if name in extract(SOLUTION, ["total"])] == ["def total", "def _as_array"]
-    assert [name for name in names if name in extract(SOLUTION, ["Centre.shift"])] == ["def shift"]
+def test_a_failure_is_shown_and_named_as_if_its_helper_were_right(toy_grader):
+    mean = "return 100 * total(values * weights) / total(weights)"
+    alone = grade(toy_grader, source(mean=mean))
+    beside = grade(toy_grader, source(mean=mean, total="raise NotImplementedError"))
+    assert task(beside, "mean").diagnosis == task(alone, "mean").diagnosis is not None
+    assert lead(beside, "mean") == lead(alone, "mean")
+
+
+def test_a_task_that_never_calls_a_failed_one_is_not_linked_to_it(toy_grader):
+    result = grade(toy_grader, source(total=OFF_BY_ONE, mean="return np.max(values)"))
+    assert task(result, "mean").carried_from == task(result, "mean").may_depend_on == []
+
+
+def test_an_endless_caller_of_a_stand_in_is_stopped(toy_grader):
+    loop = "import signal\nsignal.setitimer(signal.ITIMER_PROF, 0)\nwhile True: total(np.random.rand(3))"
+    assert lead(grade(toy_grader, source(total="raise ValueError", mean=loop)), "mean").kind == "timeout"
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ class Exam:
                 for check in suite.tasks[task].checks:
                     if not (check.hidden and public_only):
                         run = CheckRun(check)
-                        run_checks(runner, check.task, [run], is_suspect=False)
+                        run_checks(runner, [run], check.task.limits.task_seconds)
                         if run.status in ("failed", "blocked") or run.changes():
                             return True
         return False

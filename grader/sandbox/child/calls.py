@@ -1,12 +1,15 @@
 """Putting one case to a module."""
 
+import contextlib
 import functools
+import inspect
 import marshal
+import operator
 import re
 import sys
 import traceback
 import types
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +83,27 @@ def put_case(call: Call, arguments: bytes, given: Collection[str]) -> Outcome:
     )
 
 
+@contextlib.contextmanager
+def watching(module: types.ModuleType, targets: list[str]) -> Iterator[set[str]]:
+    """Collects the targets that get called. One that is not a plain function may have been."""
+    called, watched = set(), {}
+    for target in targets:
+        try:
+            watched[inspect.unwrap(operator.attrgetter(target)(module)).__code__] = target
+        except Exception:
+            called.add(target)
+
+    def note(frame: types.FrameType, *_: object) -> None:
+        if frame.f_code in watched:
+            called.add(watched[frame.f_code])
+
+    sys.settrace(note)
+    try:
+        yield called
+    finally:
+        sys.settrace(None)
+
+
 def steady(text: str, limit: int = MAX_MESSAGE) -> str:
     """Text that can be sent, and that is the same on every run: no address, no scratch folder."""
     text = text[: 4 * limit].encode(errors="replace").decode()
@@ -95,9 +119,21 @@ def own_frames(stack: Iterable[tuple[types.FrameType, int]], files: Collection[s
     return [Frame(Path(code.co_filename).as_posix(), line, steady(code.co_name, 80)) for code, line in kept]
 
 
+def _missing_constructor(error: BaseException) -> str:
+    """Python's own message does not name the cause."""
+    name = made[1] if (made := re.fullmatch(r"(\w+)\(\) takes no arguments", str(error))) else None
+    if isinstance(error, AttributeError):
+        members = vars(type(error.obj)).keys()
+        if "__init__" not in members and members & {"_init_", "__init", "init", "__int__", "___init___"}:
+            name = (
+                type(error.obj).__name__ if type(error.obj).__module__ not in ("builtins", "numpy") else None
+            )
+    return f": `{name}` has no `__init__` (two underscores on each side)" if name else ""
+
+
 def fault_of(error: BaseException, files: Collection[str]) -> Fault:
     try:
-        message = str(error)
+        message = str(error) + _missing_constructor(error)
     except BaseException:
         message = ""
     kind = "MemoryError" if isinstance(error, MemoryError) else steady(type(error).__name__, 80)

@@ -18,16 +18,17 @@ class Message(Struct, tag=True, array_like=True):
     pass
 
 
-# What a graft returns: what it always does; lists for arrays, and the other kind of set; or NumPy's types.
-Types = Literal["own", "plain", "numpy"]
+# The types in which a stand-in answers: the solution's; those of the student's own function;
+# lists for arrays, and the other kind of set; or NumPy's.
+Types = Literal["solution", "own", "plain", "numpy"]
 
 
-class Graft(Struct):
-    """For a sealed rerun: parts of the solution that replace the student's."""
+class StandIns(Struct):
+    """The tasks that another process is to answer for."""
 
-    source: str
-    targets: list[str]
-    types: Types = "own"
+    targets: dict[str, list[str] | None]  # with the names of their parameters; None for a variable
+    fits: list[str]  # those of them that make a model
+    types: Types = "solution"
 
 
 class Load(Message):
@@ -41,7 +42,9 @@ class Load(Message):
     seconds: float
     output_bytes: int
     uses_chance: bool
-    graft: Graft | None = None
+    stand_ins: StandIns | None = None
+    offered: list[str] = []  # the tasks that it runs for another process
+    writes_back: bool = False  # whether a call from another process may change its arguments
     omit: list[Statement] = []  # left out without a word, since an earlier process found them dispensable
     graded_on: tuple[int, int] | None = None  # in a kit, the version of the instructor's Python
 
@@ -65,6 +68,16 @@ class Ask(Message):
     probe: Probe
     cases: list[bytes]
     seconds: float
+    watched: list[str] = []  # tasks whose calls are to be noted
+
+
+class Remote(Message):
+    """A turn in a conversation between two processes, which the grader passes on unread."""
+
+    payload: bytes
+    is_provider: bool  # whether this process offers tasks in that conversation, or asks for them
+    is_reusable: bool = False  # the same question always gets this answer
+    seconds: float = 0
 
 
 class Service(Message):
@@ -115,10 +128,11 @@ class Outcome(Message):
     fault: Fault | None = None
     changed: list[str] = []  # the arguments that the call altered
     printed: str = ""
+    called: list[str] = []  # of the watched tasks and the stand-ins
 
 
-Request = Load | Ask | Service
-Reply = Ready | Starting | Loaded | Outcome | Service
+Request = Load | Ask | Service | Remote
+Reply = Ready | Starting | Loaded | Outcome | Service | Remote
 
 _encode = msgpack.Encoder().encode
 decode_request = msgpack.Decoder(Request).decode

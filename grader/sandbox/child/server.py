@@ -1,18 +1,20 @@
 """The student's process: it loads one submission, then answers cases until its channel closes."""
 
+import contextlib
 import faulthandler
 import os
 import signal
 import sys
+import threading
 import traceback
 import types
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import NoReturn
 
 from grader.sandbox.child import messages
-from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady
-from grader.sandbox.child.grafting import Grafter
+from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady, watching
 from grader.sandbox.child.loader import Loader
 from grader.sandbox.child.messages import (
     Ask,
@@ -22,13 +24,18 @@ from grader.sandbox.child.messages import (
     Outcome,
     Probe,
     Ready,
+    Remote,
     Service,
     Starting,
     Statement,
 )
+from grader.sandbox.child.remote import Link
+from grader.sandbox.child.stand_ins import Provider, Replacer
 from grader.sandbox.child.surroundings import Surroundings
 
 _exit = os._exit
+_UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
+_KNOWN_CALLS, _SMALL = 20_000, 1000  # how many answers of stand-ins a process keeps, and of how many bytes
 SERVICES: dict[str, Callable[["Server", bytes], bytes]] = {}
 
 
@@ -70,30 +77,33 @@ class Server:
         self.module = self.load(self.loader)
         while True:
             request = self.receive()
+            assert not isinstance(request, Load)
             self.surroundings.before_check()
             if isinstance(request, Ask):
                 self.answer(request)
+                continue
+            _set_timer(request.seconds)
+            if isinstance(request, Service):
+                reply: Service | Remote = Service(request.name, SERVICES[request.name](self, request.payload))
             else:
-                assert isinstance(request, Service)
-                _set_timer(request.seconds)
-                reply = SERVICES[request.name](self, request.payload)
-                _set_timer(0)
-                self.send(Service(request.name, reply))
+                self.surroundings.before_case(request.payload)
+                reply = Remote(self.offers.answer(request.payload), True, self.offers.is_stateless)
+            _set_timer(0)
+            self.send(reply)
 
     def load(self, loader: Loader) -> types.ModuleType:
-        grafter = Grafter(self.request.graft) if self.request.graft else None
-        if grafter:
-            loader.preset = grafter.functions
+        if self.replacer:
+            self.replacer.apply(loader.preset, is_complete=False)
         self.surroundings.before_check()
         self.surroundings.before_case(b"")
         module = loader.load()
         self.surroundings.after_statement()
         self.is_loading = False
-        if grafter:
-            grafter.apply(module, self.request.given)
+        if self.replacer:
+            self.replacer.apply(vars(module), is_complete=True)
         targets = {target: loader.describe(module, target) for target in self.request.targets}
         _set_timer(0)
-        self.send(Loaded(targets, loader.notes))
+        self.send(Loaded(targets, loader.notes, getattr(loader, "dispensable", [])))
         return module
 
     def announce(self, statement: Statement) -> None:
@@ -102,12 +112,17 @@ class Server:
             self.surroundings.before_case(b"")
             self.send(Starting(statement))
             _set_timer(self.request.seconds)
+            if self.replacer and (scope := getattr(self.loader, "main_scope", None)):
+                self.replacer.apply(scope, is_complete=False)
 
     def answer(self, request: Ask) -> None:
         for case in request.cases:
             _set_timer(request.seconds)
-            outcome = self.put(request.probe, case)
+            with watching(self.module, request.watched) if request.watched else _UNWATCHED as called:
+                outcome = self.put(request.probe, case)
             _set_timer(0)
+            if called or self.replacer:
+                outcome.called = sorted({*called, *(self.replacer.called if self.replacer else ())})
             self.send(outcome)
             if outcome.fault and outcome.fault.is_fatal:
                 return
@@ -126,6 +141,40 @@ class Server:
         if surroundings.capture.kept:
             outcome.printed = steady(surroundings.printed, self.request.output_bytes)
         return outcome
+
+    @cached_property
+    def replacer(self) -> Replacer | None:
+        if self.request.stand_ins is None:
+            return None
+        known: dict[bytes, bytes] = {}
+        turn = threading.RLock()  # the student's threads share the one channel
+
+        def exchange(payload: bytes) -> bytes:
+            if payload in known:
+                return known[payload]
+            with turn:
+                reply = self.converse(Remote(payload, False))
+            if reply.is_reusable and len(payload) + len(reply.payload) < _SMALL and len(known) < _KNOWN_CALLS:
+                known[payload] = reply.payload
+            return reply.payload
+
+        return Replacer(self.request.stand_ins, Link(exchange, given=self.request.given))
+
+    @cached_property
+    def offers(self) -> Link:
+        return Link(
+            lambda payload: self.converse(Remote(payload, True)).payload,
+            root=Provider(self.module, self.request.offered),
+            given=self.request.given,
+            scope=vars(self.module),
+            writes_back=self.request.writes_back,
+        )
+
+    def converse(self, turn: Remote) -> Remote:
+        self.send(turn)
+        reply = self.receive()
+        assert isinstance(reply, Remote)
+        return reply
 
     def time_out(self, number: int, frame: types.FrameType | None) -> NoReturn:
         """Report and leave, since the student's code could swallow an exception."""

@@ -1,0 +1,202 @@
+"""Stand-ins for a module's failed tasks: each passes its call to the same task in another process."""
+
+import contextlib
+import copy
+import functools
+import inspect
+import types
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.data import wire
+from grader.sandbox.child.conversions import CONVERSIONS, in_types_of
+from grader.sandbox.child.messages import StandIns
+from grader.sandbox.child.remote import ROOT, Link
+
+Arguments = tuple[list[Any], dict[str, Any]]
+
+
+@dataclass
+class _Model:
+    """What the other process needs to rebuild one of this module's objects."""
+
+    instance: object  # held, so that its id is not used again
+    made_with: Arguments
+    state: dict[str, Any] = field(default_factory=dict)  # as the other process last left it
+
+
+class Replacer:
+    def __init__(self, request: StandIns, link: Link) -> None:
+        self.request, self.link = request, link
+        self.called: set[str] = set()
+        self.placed: dict[str, Any] = {}
+        self.models: dict[int, _Model] = {}
+
+    def apply(self, scope: dict[str, Any], *, is_complete: bool) -> None:
+        """Called before each top-level statement and after the last, since any of them may bind a task."""
+        self.link.scope = scope
+        for target, parameters in self.request.targets.items():
+            owner, _, name = target.rpartition(".")
+            if owner:
+                self.replace_method(scope.get(owner), target, parameters or [])
+            elif target in self.placed and scope.get(name) is self.placed[target]:
+                continue
+            elif parameters is None:
+                if name in scope or is_complete:
+                    scope[name] = self.placed[target] = self.ask(target)
+            else:
+                scope[name] = self.placed[target] = self.function(target, parameters, scope.get(name))
+
+    def ask(self, target: str, *details: Any) -> Any:
+        self.called.add(target)
+        return self.link.apply("call", ROOT, target, *details)
+
+    def function(self, target: str, parameters: list[str], found: object) -> Callable[..., Any]:
+        own = _copy_of(found) if type(found) is types.FunctionType else None
+        fit = _fitting(parameters, own)
+
+        def stand_in(*args: Any, **kwargs: Any) -> Any:
+            positional, named = fit(args, kwargs)
+            if self.request.types != "own" or own is None:
+                return CONVERSIONS[self.request.types](self.ask(target, positional, named))
+            if len(positional) + len(named) < len(args) + len(kwargs):
+                return own(*args, **kwargs)  # only the student knows what their extra parameter means
+            try:
+                answer = self.ask(target, positional, named)
+            except Exception:
+                return own(*args, **kwargs)  # nor what to do with input that the task does not cover
+            return in_types_of(_quietly(own, *args, **kwargs), answer)
+
+        if type(found) is types.FunctionType:
+            # Change the function itself, so that default arguments, aliases and helper modules all follow.
+            found.__code__ = _forward.__code__.replace(co_freevars=found.__code__.co_freevars)
+            found.__defaults__, found.__kwdefaults__ = None, {"_to": stand_in}
+        return stand_in
+
+    def replace_method(self, owner: Any, target: str, parameters: list[str]) -> None:
+        name = target.rpartition(".")[2]
+        if not isinstance(owner, type) or (
+            target in self.placed and vars(owner).get(name) is self.placed[target]
+        ):
+            return
+        if not getattr(inspect.getattr_static(owner, "__init__"), "notes_arguments", False):
+            owner.__init__ = self.constructor(owner.__init__)  # type: ignore[misc]
+        own = getattr(owner, name, None)
+        fit = _fitting(parameters, own, skip=1)
+        is_fit = target in self.request.fits
+
+        def stand_in(instance: Any, /, *args: Any, **kwargs: Any) -> Any:
+            model = self.models.setdefault(id(instance), _Model(instance, ([], {})))
+            state = model.state | ({} if is_fit and not model.state else _public_data(instance))
+            answer, returns_self, after = self.ask(target, *fit(args, kwargs), model.made_with, state, is_fit)
+            own_answer = None
+            if self.request.types == "own" and own:  # second, since it may use up a callback
+                own_answer = _quietly(own, instance, *args, **kwargs)
+            model.state |= after
+            for key, value in after.items():
+                if not key.startswith("_"):
+                    with contextlib.suppress(AttributeError):  # a property of the student's
+                        setattr(
+                            instance, key, self.converted(value, getattr(instance, "__dict__", {}).get(key))
+                        )
+            return instance if returns_self else self.converted(answer, own_answer)
+
+        self.placed[target] = stand_in
+        setattr(owner, name, stand_in)
+
+    def constructor(self, own: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(own)
+        def construct(instance: object, /, *args: Any, **kwargs: Any) -> None:
+            self.models[id(instance)] = _Model(instance, (list(args), kwargs))
+            # A fault in the constructor is charged to the task that makes the model.
+            with contextlib.suppress(Exception) if self.request.fits else contextlib.nullcontext():
+                own(instance, *args, **kwargs)
+
+        construct.notes_arguments = True  # type: ignore[attr-defined]
+        return construct
+
+    def converted(self, value: Any, own: Any) -> Any:
+        return (
+            in_types_of(own, value) if self.request.types == "own" else CONVERSIONS[self.request.types](value)
+        )
+
+
+class Provider:
+    """The other end: it runs the offered tasks of its module, and nothing else."""
+
+    def __init__(self, module: types.ModuleType, offered: list[str]) -> None:
+        self._module, self._offered = module, offered
+
+    def __call__(self, target: str, *details: Any) -> Any:
+        if target not in self._offered:
+            raise NameError(f"{target} is not on offer")
+        owner, _, name = target.rpartition(".")
+        if not details:
+            return _variable(getattr(self._module, name))
+        args, kwargs, *model = details
+        if not owner:
+            return getattr(self._module, name)(*args, **kwargs)
+        (init_args, init_kwargs), state, is_fit = model
+        kind = getattr(self._module, owner)
+        instance = kind(*init_args, **init_kwargs)
+        settings = inspect.signature(kind).parameters
+        for key, value in state.items():
+            # The caller may keep a setting in a form of its own, and may not replace a method.
+            if key not in settings and not hasattr(kind, key):
+                vars(instance)[key] = value
+        before = {} if is_fit else {key: wire.encode(value, id) for key, value in vars(instance).items()}
+        answer = getattr(instance, name)(*args, **kwargs)
+        after = {
+            key: value
+            for key, value in vars(instance).items()
+            if not callable(value) and (key not in before or wire.encode(value, id) != before[key])
+        }
+        return [None, True, after] if answer is instance else [answer, False, after]
+
+
+def _variable(value: Any) -> Any:
+    if callable(value):  # only a call of it is on offer
+        raise TypeError("not a variable")
+    return value
+
+
+def _public_data(instance: object) -> dict[str, Any]:
+    attributes = getattr(instance, "__dict__", {})
+    return {key: value for key, value in attributes.items() if key[0] != "_" and not callable(value)}
+
+
+def _fitting(parameters: list[str], own: object, skip: int = 0) -> Callable[[Any, Any], Arguments]:
+    """From arguments as the student's function takes them to those that the task has."""
+    if "*" in parameters:
+        return lambda args, kwargs: (list(args), kwargs)
+    names = list(inspect.signature(own).parameters)[skip:] if type(own) is types.FunctionType else []
+    renamed = dict(zip(names, parameters, strict=False)) | {name: name for name in parameters}
+    return lambda args, kwargs: (
+        list(args[: len(parameters)]),
+        {renamed[key]: value for key, value in kwargs.items() if key in renamed},
+    )
+
+
+def _quietly(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """What the student's own faulty function gives, if anything. It may not spoil the caller's data."""
+
+    def spare(value: Any) -> Any:
+        is_data = type(value).__module__.partition(".")[0] in ("builtins", "numpy", "pandas")
+        return copy.deepcopy(value) if is_data else value
+
+    with contextlib.suppress(Exception):
+        return function(*map(spare, args), **{key: spare(value) for key, value in kwargs.items()})
+    return None
+
+
+def _copy_of(function: types.FunctionType) -> types.FunctionType:
+    made = types.FunctionType(
+        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    made.__kwdefaults__ = function.__kwdefaults__
+    return made
+
+
+def _forward(*args: Any, _to: Any, **kwargs: Any) -> Any:
+    return _to(*args, **kwargs)
