@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.data.figures import Figure
+from grader.data.figures import Figure, Table
 
 # A kit leaves a task unchecked if all its checks are hidden. A manual task is unmarked, then marked.
 TaskStatus = Literal[
@@ -38,6 +38,16 @@ class Location(Struct):
     line: int
 
 
+class Edit(Struct):
+    """One change to the student's code with which a failed task passes."""
+
+    file: str
+    line: int
+    advice: str  # what to look at, without giving the change away
+    before: str = ""  # these two are for staff
+    after: str = ""
+
+
 class Excerpt(Struct):
     """The student's source of one function."""
 
@@ -55,6 +65,7 @@ class Failure(Struct, kw_only=True):
     is_reduced: bool = False  # simpler than the check's own case, which its rule may describe
     returned: str | None = None
     expected: str | None = None
+    table: Table | None = None  # the wrong part of a DataFrame or Series
     working: str | None = None  # how the expected value comes about
     traceback: list[Frame] = []
     printed: str = ""
@@ -94,6 +105,8 @@ class TaskResult(Struct, kw_only=True):
     may_depend_on: list[str] = []  # failed tasks that may be the cause, where nothing can be carried forward
     fingerprint: str | None = None  # equal for students who fail the same public cases in the same way
     location: Location | None = None  # the faulty line: changing it makes the public checks pass
+    edits: list[Edit] = []  # what proves `location`, which is that of the first
+    trace: Table | None = None  # the student's variables on a small failing case, line by line
     is_near_miss: bool = False  # one small edit makes it pass every check
     near_miss_points: float = 0.0  # what the score holds for that, beyond the points of its checks
     source: Excerpt | None = None
@@ -149,11 +162,12 @@ class Result(Struct, kw_only=True):
         return any(task.status == "grader_error" for task in self.tasks)
 
     def for_student(self, *, reveal: bool = False) -> "Result":
-        """Without what only staff may see: the grader's own errors, and the evidence of hidden checks."""
+        """Without what only staff may see: the grader's errors, hidden checks' evidence, and edits."""
 
         def shown(task: TaskResult) -> TaskResult:
             checks = [replace(c, failure=None) if c.hidden and not reveal else c for c in task.checks]
-            return replace(task, checks=checks, error=None)
+            edits = [edit if reveal else replace(edit, before="", after="") for edit in task.edits]
+            return replace(task, checks=checks, edits=edits, error=None)
 
         assignments = [replace(a, tasks=[shown(task) for task in a.tasks]) for a in self.assignments]
         return replace(self, assignments=assignments)

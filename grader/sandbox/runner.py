@@ -2,7 +2,7 @@
 
 import contextlib
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Self, TypeVar
 
@@ -62,6 +62,7 @@ class Runner:
     ) -> None:
         self.launcher, self.course, self.assignment, self.files = launcher, course, assignment, files
         self.handed_in = files  # tracebacks quote these, even if the files have been mended
+        self.line_as_handed_in: Callable[[str, int], int] = lambda file, line: line
         self.rules = course.rules(assignment)
         self.limits = self.rules.limits
         self.graded_on = graded_on
@@ -255,10 +256,11 @@ class Runner:
 
     def trimmed(self, fault: Fault) -> Fault:
         """Of bounded size, with the student's frames only, and their code as it was handed in."""
+        places = ((frame, self.line_as_handed_in(frame.file, frame.line)) for frame in fault.frames[:20])
         frames = [
-            Frame(frame.file, frame.line, frame.function[:80], lines[frame.line - 1].strip()[:200])
-            for frame in fault.frames[:20]
-            if 0 < frame.line <= len(lines := self.source_lines.get(frame.file, []))
+            Frame(frame.file, line, frame.function[:80], lines[line - 1].strip()[:200])
+            for frame, line in places
+            if 0 < line <= len(lines := self.source_lines.get(frame.file, []))
         ]
         return Fault(fault.kind, fault.type[:80], fault.message[:MAX_TEXT], frames)
 

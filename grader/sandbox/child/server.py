@@ -16,6 +16,7 @@ from typing import NoReturn
 from grader.sandbox.child import messages
 from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady, watching
 from grader.sandbox.child.loader import Loader
+from grader.sandbox.child.mending import workshop
 from grader.sandbox.child.messages import (
     Ask,
     Fault,
@@ -36,7 +37,7 @@ from grader.sandbox.child.surroundings import Surroundings
 _exit = os._exit
 _UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
 _KNOWN_CALLS, _SMALL = 20_000, 1000  # how many answers of stand-ins a process keeps, and of how many bytes
-SERVICES: dict[str, Callable[["Server", bytes], bytes]] = {}
+SERVICES: dict[str, Callable[["Server", bytes], bytes]] = {"mend": workshop.serve}
 
 
 def keep_imports_to(allowed: Iterable[str]) -> None:
