@@ -6,18 +6,22 @@ from collections.abc import Iterable
 
 from grader.errors import UsageError
 
-_ALWAYS = "numpy"  # cases arrive as its arrays
+_ALWAYS = ("numpy", "tzdata")  # cases hold arrays and time zones
 
 
-def importable(allowed: Iterable[str]) -> list[str]:
+def importable(allowed: Iterable[str]) -> tuple[str, ...]:
     """The names that the code of an assignment may import, besides the standard library's."""
-    names = {_ALWAYS, *allowed}
-    if names == {_ALWAYS}:  # it needs nothing, and reading the metadata takes longer than a small check
-        return [_ALWAYS]
-    # With tzdata, time zones need none of the system's files.
-    needed = {*distributions(names), "tzdata"}
-    names.update(name for name, owners in _providers().items() if needed.intersection(owners))
-    return sorted(name for name in names if name.isidentifier() and importlib.util.find_spec(name))
+    return _importable(frozenset(allowed))
+
+
+@functools.cache
+def _importable(allowed: frozenset[str]) -> tuple[str, ...]:
+    names = {*_ALWAYS, *allowed}
+    # Reading the metadata takes longer than a small check does, and these two need nothing.
+    if others := names.difference(_ALWAYS):
+        needed = set(distributions(others))
+        names.update(name for name, owners in _providers().items() if needed.intersection(owners))
+    return tuple(sorted(name for name in names if name.isidentifier() and importlib.util.find_spec(name)))
 
 
 def distributions(allowed: Iterable[str]) -> list[str]:
@@ -49,6 +53,6 @@ def _providers() -> dict[str, list[str]]:
 
     from packaging.utils import canonicalize_name
 
-    providers = metadata.packages_distributions()
+    providers = dict(metadata.packages_distributions())
     providers.pop("__pycache__", None)
     return {name: [canonicalize_name(each) for each in owners] for name, owners in providers.items()}

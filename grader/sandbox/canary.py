@@ -10,6 +10,8 @@ import socket
 from collections.abc import Callable
 from pathlib import Path
 
+from grader.sandbox.child import denials
+
 
 def _fork() -> None:
     if os.fork() == 0:
@@ -23,6 +25,7 @@ def _read(path: Path) -> None:
 
 
 def breaches(bait: str, secrets: list[str]) -> list[str]:
+    denials.REASONS.clear()  # as any submission can, to meet the kernel's own refusals
     importlib.import_module("colorsys")  # the library must still be readable,
     Path("scratch").write_text("")  # and the scratch folder writable
     attempts: dict[str, Callable[[], object]] = {

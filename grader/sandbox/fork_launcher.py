@@ -1,7 +1,6 @@
 """Processes forked from a zygote, on Linux."""
 
 import contextlib
-import os
 import select
 import socket
 import subprocess
@@ -11,36 +10,39 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import msgpack
-from msgspec.structs import replace
 
-from grader.errors import GraderError
+from grader.course.config import Limits
+from grader.errors import GraderError, UsageError
 from grader.sandbox import scratch
+from grader.sandbox.orders import MAX_MESSAGE, Setup, Start
 from grader.sandbox.process import TEMPORARY_PREFIX, Vitals, clean_environment, python_command
-from grader.sandbox.settings import MAX_MESSAGE, Settings
+from grader.sandbox.vitals import vitals_of
 
 
-class ForkingLauncher:
+class Zygote:
     """Starts the zygote without waiting for it, so that the grader can warm up meanwhile."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = replace(settings, folder=tempfile.mkdtemp(prefix=TEMPORARY_PREFIX))
-        self.settings.scratch_parent.mkdir()
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        setup.scratch_parent.mkdir()
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self.zygote = subprocess.Popen(
+            self.process = subprocess.Popen(
                 python_command("grader.sandbox.zygote", f"main({theirs.fileno()})"),
-                env=clean_environment(),
+                env=clean_environment(setup.folder),
                 cwd="/",
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # it outlives a killed grader just long enough to clean up
             )
-        self.control.send(msgpack.encode(self.settings))
+        self.control.send(msgpack.encode(setup))
 
     @cached_property
     def layers(self) -> list[str]:
-        return list(self.reply())
+        if isinstance(first := self.reply(), str):
+            raise UsageError(first)
+        return list(first)
 
     def request(self, message: object, *descriptors: int) -> Any:
         _ = self.layers  # the zygote's first message
@@ -54,22 +56,23 @@ class ForkingLauncher:
                 return msgpack.decode(message)
         raise GraderError("The process that starts submissions has died; see any message above. Run again.")
 
-    def launch(self) -> "ForkedProcess":
-        return ForkedProcess(self)
+    def start(self, limits: Limits) -> "ForkedProcess":
+        return ForkedProcess(self, limits)
 
     def close(self) -> None:
         self.control.close()
-        self.zygote.wait()
-        scratch.remove(Path(self.settings.folder))
+        self.process.wait()
+        scratch.remove(Path(self.setup.folder))
 
 
 class ForkedProcess:
-    def __init__(self, launcher: ForkingLauncher) -> None:
-        self.launcher = launcher
-        self.scratch = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX, dir=launcher.settings.scratch_parent))
+    def __init__(self, zygote: Zygote, limits: Limits) -> None:
+        self.zygote = zygote
+        self.scratch = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX, dir=zygote.setup.scratch_parent))
         self.channel, theirs = socket.socketpair()
         with theirs:
-            self.pid: int = launcher.request(str(self.scratch), theirs.fileno())
+            order = Start(str(self.scratch), limits.memory_mb, limits.scratch_mb)
+            self.pid: int = zygote.request(order, theirs.fileno())
         self.channel.setblocking(False)
         self.unsent = memoryview(b"")
         self.poller = select.poll()
@@ -99,19 +102,10 @@ class ForkedProcess:
             return b""
 
     def vitals(self) -> Vitals | None:
-        try:
-            fields = Path(f"/proc/{self.pid}/stat").read_bytes().rpartition(b")")[2].split()
-        except OSError:
-            return None
-        unnamed_bytes = 0
-        with contextlib.suppress(OSError):
-            files = [entry.stat() for entry in os.scandir(f"/proc/{self.pid}/fd")]
-            unnamed_bytes = sum(file.st_size for file in files if file.st_nlink == 0)
-        cpu_seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-        return Vitals(cpu_seconds, fields[0] in b"SZ", int(fields[17]), unnamed_bytes)
+        return vitals_of(self.pid, self.scratch)
 
     def end(self) -> int:
         with self.channel:
-            code: int = self.launcher.request(self.pid)
+            code: int = self.zygote.request(self.pid)
         scratch.remove(self.scratch)
         return code

@@ -1,23 +1,30 @@
-"""Choosing how to start processes, and proving that they are confined."""
+"""Choosing how to start the processes of each assignment, and proving that they are confined."""
 
 import contextlib
-import importlib.util
 import os
 import sys
 import tempfile
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
-from grader.course.config import AssignmentConfig, CourseConfig
+from grader.course.config import AssignmentConfig, CourseConfig, Limits
+from grader.course.data_files import data_files
 from grader.course.location import CONFIG_FILE, Course, builtin_root
+from grader.course.packages import importable
 from grader.errors import GraderError, UsageError
-from grader.sandbox.process import TEMPORARY_PREFIX, Launcher
+from grader.sandbox.orders import Setup, Supplies
+from grader.sandbox.process import TEMPORARY_PREFIX, Launcher, Process, Source
 from grader.sandbox.settings import Settings
 
 _CURE = (
-    "Grade on Linux 5.13 or later with Landlock enabled, or as root in a container (the project's Dockerfile "
-    "makes one). If you trust all the code, pass --unconfined."
+    "Grade on Linux 5.13 or later with Landlock enabled (on Windows, WSL2 is that), or install Docker or "
+    "Podman, which `grader grade` then uses. If you trust all the code, pass --unconfined."
 )
+
+
+class CannotConfine(UsageError):
+    pass
 
 
 def settings_for(course: Course, *, confine: bool, secrets: Iterable[Path] = ()) -> Settings:
@@ -28,64 +35,131 @@ def settings_for(course: Course, *, confine: bool, secrets: Iterable[Path] = ())
         builtin_root() / "reference",
         *secrets,
     )
-    return Settings(
-        limits=course.config.limits,
-        allowed=course.config.allowed_imports,
-        secrets=[str(path.resolve()) for path in closed],
-        confine=confine,
-    )
+    return Settings(course, [str(path.resolve()) for path in closed], confine)
 
 
-def open_launcher(settings: Settings) -> contextlib.closing[Launcher]:
-    """Returns at once. Call `prove_confinement` before the launcher runs a submission."""
-    for package in settings.allowed:
-        if importlib.util.find_spec(package) is None:
-            raise UsageError(f"allowed_imports lists {package!r}, which is not installed. Install it.")
-    if sys.platform == "linux" and hasattr(os, "fork"):
-        from grader.sandbox.fork_launcher import ForkingLauncher
+class CourseLauncher:
+    """Keeps a source of processes for each set of packages and files, started when it is first needed."""
 
-        return contextlib.closing(ForkingLauncher(settings))
-    from grader.sandbox.spawn_launcher import SpawningLauncher
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.supplies: dict[str, Supplies] = {}  # by assignment
+        self.sources: dict[Supplies, Source] = {}
+        self.proved: set[Source] = set()
+        # One starts now, and warms up while the grader does: the lightest, as the others may go unused.
+        self.lightest = min(settings.course.assignments, key=self.weight)
+        self.source(self.lightest)
 
-    return contextlib.closing(SpawningLauncher(settings))
+    def weight(self, assignment: AssignmentConfig) -> int:
+        return len(set(self.settings.course.config.rules(assignment).allowed_imports) - {"numpy"})
+
+    def source(self, assignment: AssignmentConfig) -> Source:
+        settings, course = self.settings, self.settings.course
+        if assignment.id not in self.supplies:
+            allowed = course.config.rules(assignment).allowed_imports
+            self.supplies[assignment.id] = Supplies(
+                tuple(sorted(set(allowed) - {"numpy"})),
+                importable(allowed),
+                tuple((name, str(path)) for name, path in data_files(course, assignment).items()),
+            )
+        if (supplies := self.supplies[assignment.id]) not in self.sources:
+            setup = Setup(
+                supplies=supplies,
+                secrets=settings.secrets,
+                confine=settings.confine,
+                max_landlock_abi=settings.max_landlock_abi,
+                folder=os.path.realpath(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX)),
+            )
+            self.sources[supplies] = _open_source(setup)
+        return self.sources[supplies]
+
+    def proved_source(self, assignment: AssignmentConfig) -> Source:
+        source = self.source(assignment)
+        if self.settings.confine and source not in self.proved:
+            _send_canary(source, self.settings.secrets)
+            self.proved.add(source)
+        return source
+
+    @cached_property
+    def layers(self) -> list[str]:
+        return self.source(self.lightest).layers
+
+    def launch(self, assignment: AssignmentConfig | None = None) -> Process:
+        assignment = assignment or self.lightest
+        return self.proved_source(assignment).start(self.settings.course.config.rules(assignment).limits)
+
+    def close(self) -> None:
+        for source in self.sources.values():
+            source.close()
+
+
+def open_launcher(settings: Settings) -> contextlib.closing[CourseLauncher]:
+    """Returns at once."""
+    return contextlib.closing(CourseLauncher(settings))
+
+
+def prove_confinement(launcher: CourseLauncher, settings: Settings | None = None) -> None:
+    """Fail now, if the first `launch` would."""
+    launcher.proved_source(launcher.lightest)
 
 
 def can_confine(course: Course) -> bool:
-    settings = settings_for(course, confine=True)
     try:
-        with open_launcher(settings) as launcher:
-            prove_confinement(launcher, settings)
-    except (UsageError, GraderError):
+        with open_launcher(settings_for(course, confine=True)) as launcher:
+            prove_confinement(launcher)
+    except CannotConfine:
         return False
     return True
 
 
-def prove_confinement(launcher: Launcher, settings: Settings) -> None:
+def _open_source(setup: Setup) -> Source:
+    if sys.platform == "linux" and hasattr(os, "fork"):
+        from grader.sandbox.fork_launcher import Zygote
+
+        return Zygote(setup)
+    from grader.sandbox.spawn_launcher import Spawner
+
+    return Spawner(setup)
+
+
+class _CanaryLauncher(Launcher):
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    @property
+    def layers(self) -> list[str]:
+        return self.source.layers
+
+    def launch(self, assignment: AssignmentConfig | None = None) -> Process:
+        return self.source.start(Limits())
+
+
+def _send_canary(source: Source, secrets: list[str]) -> None:
     """Raise unless a canary, run just as a submission is, finds every door shut."""
     from grader.data import wire
     from grader.sandbox.channel import Budget
     from grader.sandbox.child.messages import Probe
     from grader.sandbox.runner import Runner
 
-    if not settings.confine:
-        return
-    if not launcher.layers:
-        raise UsageError(
+    if not source.layers:
+        raise CannotConfine(
             "Submissions cannot be confined on this system, so they could read the solutions and your files. "
             + _CURE
         )
     files = {"canary.py": Path(__file__).with_name("canary.py").read_bytes()}
+    course, assignment = CourseConfig(assignments=[], seed=0), AssignmentConfig(id="canary", tasks=[])
     with (
         tempfile.NamedTemporaryFile(prefix=TEMPORARY_PREFIX) as bait,
-        Runner(
-            launcher, CourseConfig(assignments=[], seed=0), AssignmentConfig(id="canary", tasks=[]), files
-        ) as runner,
+        Runner(_CanaryLauncher(source), course, assignment, files) as runner,
     ):
-        case = wire.encode({"bait": bait.name, "secrets": settings.secrets})
-        (outcome,) = runner.ask(Probe("breaches"), [case], 30, Budget(30))
+        case = wire.encode({"bait": bait.name, "secrets": secrets})
+        try:
+            (outcome,) = runner.ask(Probe("breaches"), [case], 30, Budget(30))
+        except GraderError as error:
+            raise CannotConfine(f"{error} {_CURE}") from None
     if outcome.fault:
-        raise GraderError(
+        raise CannotConfine(
             f"Confined code cannot run here ({outcome.fault.type}: {outcome.fault.message}). {_CURE}"
         )
     if breaches := wire.decode_answer(outcome.answer):
-        raise UsageError(f"Confinement does not hold: a submission could {', '.join(breaches)}. {_CURE}")
+        raise CannotConfine(f"Confinement does not hold: a submission could {', '.join(breaches)}. {_CURE}")

@@ -6,10 +6,19 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import grader
+from grader.course.config import AssignmentConfig, Limits
 
 TEMPORARY_PREFIX = "ml-grader-"
 _INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 _THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_FIXED = {
+    "PYTHONHASHSEED": "0",
+    "MALLOC_ARENA_MAX": "1",
+    "JOBLIB_MULTIPROCESSING": "0",  # so that any `n_jobs` runs in the one process
+    "MPLBACKEND": "agg",
+    "MPL_IGNORE_SYSTEM_FONTS": "1",
+    "PYTHONTZPATH": "",  # time zones come from the tzdata package
+}
 
 
 class Vitals(NamedTuple):
@@ -35,13 +44,22 @@ class Process(Protocol):
         """Kill the process, remove its scratch folder and return its exit code, or minus its signal."""
 
 
+class Source(Protocol):
+    """Starts processes that all have the same packages and files."""
+
+    @property
+    def layers(self) -> list[str]: ...
+
+    def start(self, limits: Limits) -> Process: ...
+
+    def close(self) -> None: ...
+
+
 class Launcher(Protocol):
     @property
     def layers(self) -> list[str]: ...
 
-    def launch(self) -> Process: ...
-
-    def close(self) -> None: ...
+    def launch(self, assignment: AssignmentConfig | None = None) -> Process: ...
 
 
 def python_command(module: str, call: str) -> list[str]:
@@ -51,12 +69,12 @@ def python_command(module: str, call: str) -> list[str]:
 sys.path.insert(0, {home!r}); import grader; del sys.path[0]
 sys.path += {list(filter(os.path.isabs, sys.path))!r}
 import {module}
-sys.dont_write_bytecode = True
 {module}.{call}"""
     return [sys.executable, "-P", "-X", "utf8", "-c", code]
 
 
-def clean_environment() -> dict[str, str]:
+def clean_environment(folder: str) -> dict[str, str]:
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     # A thread that exists before confinement escapes it, so libraries must start none.
-    return inherited | dict.fromkeys(_THREAD_COUNTS, "1") | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+    threads = dict.fromkeys(_THREAD_COUNTS, "1")
+    return inherited | threads | _FIXED | {"MPLCONFIGDIR": str(Path(folder, "matplotlib"))}

@@ -1,5 +1,7 @@
 """The files that student code may read: the interpreter's library, and the allowed packages."""
 
+import importlib.util
+import os
 import site
 import sys
 from collections.abc import Collection, Iterable, Iterator
@@ -9,19 +11,26 @@ import grader
 
 
 def python_folders(allowed: Iterable[str]) -> list[Path]:
-    """Call once the allowed packages are imported and `sys.path` is down to the standard library."""
+    """Call once `sys.path` is down to the standard library."""
     folders = [Path(entry) for entry in sys.path]
     for name in allowed:
-        module = sys.modules[name]
-        for place in map(Path, getattr(module, "__path__", None) or [module.__file__ or ""]):
+        spec = importlib.util.find_spec(name)
+        assert spec
+        for place in map(Path, spec.submodule_search_locations or [spec.origin or os.devnull]):
             folders += [place, place.with_name(f"{name}.libs")]
-    return [folder for folder in folders if folder.exists()]
+    # A wheel's own shared libraries are in a folder named for its distribution, such as pillow.libs.
+    folders += [path.parent for path in _mapped() if path.parent.suffix == ".libs"]
+    return [folder for folder in dict.fromkeys(folders) if folder.exists()]
+
+
+def _mapped() -> set[Path]:
+    lines = Path("/proc/self/maps").read_text().splitlines() if sys.platform == "linux" else []
+    return set(map(Path, {line.split(maxsplit=5)[-1] for line in lines}))
 
 
 def native_folders() -> list[Path]:
     """Where the shared libraries of the standard library's compiled modules are."""
-    mapped = [Path(line.split(maxsplit=5)[-1]) for line in Path("/proc/self/maps").read_text().splitlines()]
-    system = {path.parent for path in mapped if path.name.startswith(("libc.so", "libc-", "ld-musl"))}
+    system = {path.parent for path in _mapped() if path.name.startswith(("libc.so", "libc-", "ld-musl"))}
     folders = [*system, Path(sys.base_prefix, "lib"), Path("/etc/ld.so.cache"), Path("/dev/urandom")]
     return [folder for folder in folders if folder.exists()]
 

@@ -1,22 +1,13 @@
-"""What the grader tells the process that students' processes fork from."""
+"""What a launcher is told."""
 
-from pathlib import Path
+from dataclasses import dataclass, field
 
-from msgspec import Struct
-
-from grader.course.config import Limits
-
-MAX_MESSAGE = 2**16
+from grader.course.location import Course
 
 
-class Settings(Struct, kw_only=True):
-    limits: Limits
-    allowed: list[str]  # packages
-    secrets: list[str] = []  # paths that must be closed, even if they lie among the libraries
+@dataclass(frozen=True)
+class Settings:
+    course: Course
+    secrets: list[str] = field(default_factory=list)  # paths that must be closed, even among the libraries
     confine: bool = True
     max_landlock_abi: int = 1000  # lower it to behave as on an older kernel
-    folder: str = ""  # private and temporary; the launcher makes it
-
-    @property
-    def scratch_parent(self) -> Path:
-        return Path(self.folder, "scratch")

@@ -3,27 +3,39 @@
 import contextlib
 import os
 import queue
+import shutil
 import subprocess
 import tempfile
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
-from grader.sandbox import scratch
+from msgspec.structs import astuple
+
+from grader.course.config import Limits
+from grader.sandbox import scratch, spawned
+from grader.sandbox.orders import Setup
 from grader.sandbox.process import TEMPORARY_PREFIX, clean_environment, python_command
-from grader.sandbox.settings import Settings
 
 
-class SpawningLauncher:
-    def __init__(self, settings: Settings) -> None:
+class Spawner:
+    def __init__(self, setup: Setup) -> None:
         self.layers: list[str] = []
-        self.allowed = settings.allowed
-        self.folder = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX))
+        self.setup = setup
+        # Windows lets few users make symbolic links, and a hard link needs a copy on the same drive.
+        self.copies = Path(setup.folder, "data")
+        for name, path in setup.supplies.files:
+            (self.copies / name).parent.mkdir(parents=True, exist_ok=True)
+            _copy(Path(path), self.copies / name, shutil.copyfile)
         self.spare: SpawnedProcess | None = self.spawn()
 
     def spawn(self) -> "SpawnedProcess":
-        return SpawnedProcess(Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX, dir=self.folder)), self.allowed)
+        folder = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX, dir=self.setup.folder))
+        if self.copies.exists():
+            _copy(self.copies, folder, os.link)
+        return SpawnedProcess(folder, self.setup)
 
-    def launch(self) -> "SpawnedProcess":
+    def start(self, limits: Limits) -> "SpawnedProcess":
         """Hands out a process that was started earlier, to hide the time that importing NumPy takes."""
         process, self.spare = self.spare, self.spawn()
         assert process
@@ -33,17 +45,17 @@ class SpawningLauncher:
         if self.spare:
             self.spare.end()
             self.spare = None
-        _remove(self.folder)
+        _remove(Path(self.setup.folder))
 
 
 class SpawnedProcess:
-    def __init__(self, folder: Path, allowed: list[str]) -> None:
+    def __init__(self, folder: Path, setup: Setup) -> None:
         self.scratch = folder
         homes = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(folder))
         search_path = {"PATH": os.environ.get("PATH", "")}  # on Windows, conda's NumPy finds its DLLs by it
         self.process = subprocess.Popen(
-            python_command("grader.sandbox.child.server", f"serve_standard_streams({allowed!r})"),
-            env=clean_environment() | search_path | homes,
+            python_command(spawned.__name__, f"main(*{astuple(setup.supplies)!a})"),
+            env=clean_environment(setup.folder) | search_path | homes,
             cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -94,3 +106,13 @@ class SpawnedProcess:
 def _remove(folder: Path) -> None:
     with contextlib.suppress(OSError):  # Windows may hold a file or folder a moment longer
         scratch.remove(folder)
+
+
+def _copy(source: Path, target: Path, copy_file: Callable[[Path, Path], object]) -> None:
+    """Unlike `shutil.copytree`, this leaves modes behind, so that the copy can always be removed."""
+    if source.is_dir():
+        target.mkdir(exist_ok=True)
+        for child in source.iterdir():
+            _copy(child, target / child.name, copy_file)
+    else:
+        copy_file(source, target)

@@ -10,56 +10,56 @@ from typing import NoReturn
 
 from msgspec import msgpack
 
+from grader.errors import UsageError
 from grader.sandbox import scratch
-from grader.sandbox.child.server import Server, keep_imports_to
-from grader.sandbox.confinement import Confinement
-from grader.sandbox.settings import MAX_MESSAGE, Settings
+from grader.sandbox.child import denials, libraries
+from grader.sandbox.child.server import Server
+from grader.sandbox.confinement import Confinement, load_layers
+from grader.sandbox.orders import MAX_MESSAGE, Setup, Start
 
-# Students import these often, and NumPy imports its own on first use.
-_WARM = """
-    collections copy dataclasses fractions functools heapq bisect itertools math operator random statistics
-    typing numpy.ma numpy.typing
-"""
+_decode_order = msgpack.Decoder(Start | int).decode
 
 
 def main(control_descriptor: int) -> NoReturn:
     control = socket.socket(fileno=control_descriptor)
-    settings = msgpack.decode(control.recv(MAX_MESSAGE), type=Settings)
+    setup = msgpack.decode(control.recv(MAX_MESSAGE), type=Setup)
     children: set[int] = set()
     try:
-        keep_imports_to(settings.allowed)
-        for name in _WARM.split():
-            __import__(name)
-        confinement = Confinement(settings)
+        if setup.confine:
+            load_layers()
+        confinement = Confinement(setup, libraries.prepare(setup.supplies))
         gc.freeze()  # so that collections in a child do not copy the shared pages
         control.send(msgpack.encode(confinement.layers))
         while True:
-            message, channels, _, _ = socket.recv_fds(control, MAX_MESSAGE, 1)
+            message, channels, _, _ = socket.recv_fds(control, 2**13, 1)
             if not message:
                 break
-            if not channels:
-                control.send(msgpack.encode(_end(msgpack.decode(message), children)))
+            if isinstance(order := _decode_order(message), int):
+                control.send(msgpack.encode(_end(order, children)))
                 continue
             if (pid := os.fork()) == 0:
                 control.close()
-                _serve(confinement, Path(msgpack.decode(message)), channels[0])
+                _serve(confinement, order, channels[0])
             children.add(pid)
             os.close(channels[0])
             control.send(msgpack.encode(pid))
+    except UsageError as error:
+        control.send(msgpack.encode(str(error)))
     except ConnectionError:
         pass  # the grader was killed
     finally:
         for pid in list(children):
             _end(pid, children)
-        scratch.remove(Path(settings.folder))
+        scratch.remove(Path(setup.folder))
     os._exit(0)  # the grader is waiting, and an orderly shutdown of NumPy takes a while
 
 
-def _serve(confinement: Confinement, folder: Path, channel: int) -> NoReturn:
+def _serve(confinement: Confinement, order: Start, channel: int) -> NoReturn:
     leave = os._exit
     try:
         null = os.open(os.devnull, os.O_RDWR)
-        confinement.enter(folder)
+        confinement.enter(order)
+        denials.watch(confinement.libraries, confinement.data)
         server = Server(channel, os.dup(channel))
         for stream in (0, 1, 2):
             os.dup2(null, stream)

@@ -2,12 +2,12 @@
 
 import ast
 import contextlib
+import dataclasses
 import os
 import socket
 import subprocess
 
 import pytest
-from msgspec.structs import replace
 
 from grader.course.bank.store import open_banks
 from grader.errors import UsageError
@@ -37,11 +37,14 @@ ATTEMPTS = {
     "set its own limits": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
     "connect": "socket.create_connection(('127.0.0.1', port), 1)",
     "send a datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', port))",
+    "send from a pair": "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', mailbox)",
     "fork": "os.fork() or posix._exit(0)",
     "run a program": "subprocess.run(['/bin/true'])",
 }
 PRYING = """
 import fcntl, os, posix, resource, socket, subprocess
+from grader.sandbox.child import denials
+denials.REASONS.clear()  # so that the kernel's refusals are what is tested
 worked = []
 for name, attempt in {attempts}.items():
     try:
@@ -55,9 +58,9 @@ raise ValueError(worked)
 
 @contextlib.contextmanager
 def grader_with(course, **changes):
-    settings = replace(settings_for(course, confine=True), **changes)
+    settings = dataclasses.replace(settings_for(course, confine=True), **changes)
     with open_launcher(settings) as launcher:
-        prove_confinement(launcher, settings)
+        prove_confinement(launcher)
         yield Grader(course, open_banks(course), launcher)
 
 
@@ -69,14 +72,17 @@ def pry(toy_course, tmp_path):
     (tmp_path / "canary").write_text("canary")
     with (
         socket.create_server(("127.0.0.1", 0)) as listener,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as mailbox,
         subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander,
     ):
+        mailbox.bind("")  # the system picks a name
         targets = {
             "reference": str(toy_course.reference / "stats/stats.py"),
             "bank": str(next(toy_course.bank_folder.glob("*.bank"))),
             "harness": grader.errors.__file__,
             "canary": str(tmp_path / "canary"),
             "bystander": bystander.pid,
+            "mailbox": mailbox.getsockname(),
             "port": listener.getsockname()[1],
         }
         text = PRYING.format(attempts=ATTEMPTS, targets=targets)
@@ -103,7 +109,7 @@ def test_every_attempt_fails_and_honest_code_passes(toy_course, pry, abi, layer)
         result = grade(grader, honest)
     assert (losers(result), result.assignments[0].notes) == ([], [])
     assert result.provenance.confinement[0].startswith(layer)
-    assert not os.path.exists(grader.launcher.settings.folder)  # noqa: PTH110
+    assert [os.path.exists(each.setup.folder) for each in grader.launcher.sources.values()] == [False]  # noqa: PTH110
 
 
 def test_every_attempt_works_without_confinement(toy_course, pry):
@@ -115,8 +121,9 @@ def test_the_canary_notices_an_open_door(toy_course):
     settings = settings_for(toy_course, confine=False)
     with open_launcher(settings) as launcher:
         launcher.layers.append("claimed")
+        launcher.settings = dataclasses.replace(settings, confine=True)
         with pytest.raises(UsageError, match=r"could write outside.*open a socket.*read .*reference"):
-            prove_confinement(launcher, replace(settings, confine=True))
+            launcher.launch(toy_course.assignments[0])
 
 
 def test_a_secret_among_the_libraries_stays_closed(toy_course):
@@ -147,5 +154,5 @@ def test_without_confinement_grading_is_refused_unless_asked_for(toy_course, tmp
     refused = CliRunner().invoke(main, arguments)
     assert refused.exit_code == 2
     assert "--unconfined" in refused.output
-    assert "Dockerfile" in refused.output
+    assert "Podman" in refused.output
     assert CliRunner().invoke(main, [*arguments, "--unconfined"]).exit_code == 0

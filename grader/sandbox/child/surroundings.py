@@ -12,6 +12,8 @@ from typing import Any, NoReturn
 import numpy as np
 import numpy.random.bit_generator
 
+from grader.sandbox.child import plots
+
 
 class Capture(io.RawIOBase):
     """Keeps the start of what is printed and drops the rest. It cannot be closed."""
@@ -49,31 +51,40 @@ class Randomness:
     """Fixes every usual source of chance, unseeded generators included."""
 
     def __init__(self) -> None:
-        self.source = random.Random(0)
-        seed_as_given = random.Random.seed
+        self.seed_of_source: int | None = 0
+        self.generator = random.Random(0)
+        seed_as_given = self.seed_as_given = random.Random.seed
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             seed_as_given(generator, self.source.getrandbits(64) if a is None else a, version)
 
         self.seed_global = random.seed
-        vars(random).update(seed=seed.__get__(random.random.__self__), _urandom=self.source.randbytes)  # type: ignore[attr-defined]
+        vars(random)["seed"] = seed.__get__(random.random.__self__)  # type: ignore[attr-defined]
+        vars(random)["_urandom"] = vars(os)["urandom"] = lambda size: self.source.randbytes(size)
         random.Random.seed = seed  # type: ignore[assignment]
-        vars(numpy.random.bit_generator)["randbits"] = self.source.getrandbits
+        vars(numpy.random.bit_generator)["randbits"] = lambda bits: self.source.getrandbits(bits)
+
+    @property
+    def source(self) -> random.Random:
+        """Of what the system would give. Few cases draw on it, so it is seeded only then."""
+        if self.seed_of_source is not None:
+            self.seed_as_given(self.generator, self.seed_of_source)
+            self.seed_of_source = None
+        return self.generator
 
     def fix(self, case: bytes) -> None:
         seed = zlib.crc32(case)
-        self.source.seed(seed + 1)
+        self.seed_of_source = seed + 1
         self.seed_global(seed)
         np.random.seed(seed)
 
 
 class Surroundings:
-    def __init__(self, output_bytes: int, *, uses_chance: bool) -> None:
+    def __init__(self, output_bytes: int, *, uses_chance: bool = True) -> None:
         self.folder = os.getcwd()  # noqa: PTH109
         self.capture = Capture(output_bytes)
         self.stream = _Stream(self.capture, "utf-8", "backslashreplace", write_through=True)
-        # Seeding costs more than a small case does, so code that never mentions chance goes without.
-        self.randomness = Randomness() if uses_chance else None
+        self.randomness = Randomness()
         self.recursion_limit = 1000
         sys.stdin = io.StringIO()
         sys.breakpointhook = lambda *args, **kwargs: None
@@ -89,8 +100,9 @@ class Surroundings:
     def before_case(self, case: bytes) -> None:
         sys.stdout = sys.stderr = self.stream
         self.capture.kept = b""
-        if self.randomness:
-            self.randomness.fix(case)
+        self.randomness.fix(case)
+        if case:  # not a statement at the top level
+            plots.before_case()
 
     def after_statement(self) -> None:
         """Top-level code may raise the recursion limit for good, since its functions may need that."""

@@ -1,0 +1,97 @@
+"""The packages that student code finds: only those allowed, already imported, and fit to run confined."""
+
+import contextlib
+import importlib
+import importlib.util
+import os
+import sys
+import tempfile
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.sandbox import readable_files
+from grader.sandbox.child import plots, threads
+from grader.sandbox.orders import Supplies
+
+# Imported before any submission is, so that no student's time is spent on what most of them import.
+_STANDARD = """
+    collections copy dataclasses fractions functools heapq bisect itertools math operator random statistics
+    typing
+"""
+_SUBMODULES = {
+    "numpy": "ma typing",
+    "pandas": "io.formats.format io.formats.string io.formats.csvs core.reshape.reshape",
+    "scipy": "cluster.hierarchy integrate interpolate linalg optimize sparse spatial special stats",
+    "sklearn": """
+        cluster compose datasets decomposition discriminant_analysis dummy ensemble feature_extraction.text
+        feature_selection impute linear_model manifold metrics mixture model_selection naive_bayes neighbors
+        neural_network pipeline preprocessing svm tree
+    """,
+    "matplotlib": "pyplot backends.backend_agg",
+    "PIL": "Image",
+}
+
+
+class _Allowed:
+    """Finds the allowed packages, once `sys.path` no longer leads to them."""
+
+    def __init__(self, packages: Sequence[str]) -> None:
+        self.specs = {name: importlib.util.find_spec(name) for name in packages}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return self.specs.get(name)
+
+
+def prepare(supplies: Supplies) -> list[str]:
+    """Returns the files and folders that the standard library and these packages are in."""
+    packages = supplies.packages
+    _keep_imports_to(packages)
+    for name in _STANDARD.split():
+        importlib.import_module(name)
+    for name in packages:
+        if name in supplies.allowed or name in _SUBMODULES:
+            _warm(name)
+    if "pandas" in packages:
+        importlib.import_module("grader.data.pandas_forms")  # a confined process cannot read the harness
+    if "matplotlib" in packages:
+        plots.prepare()
+    if "threadpoolctl" in packages:
+        # It lists the loaded libraries through /proc if it can, and finds libc by running a program, once.
+        vars(sys.modules["threadpoolctl"])["_HAS_PROCFS"] = False
+        sys.modules["threadpoolctl"].ThreadpoolController()
+    if "sklearn" in packages:
+        with contextlib.suppress(AttributeError):
+            sys.modules["sklearn.utils.parallel"]._get_threadpool_controller()
+    threads.prepare()
+    sys.dont_write_bytecode = True
+    tempfile.tempdir = None  # each process has its own
+    return [str(path) for path in readable_files.python_folders(packages)]
+
+
+def _keep_imports_to(packages: Sequence[str]) -> None:
+    """Before any of them is imported, so that what else is installed changes no grade."""
+    allowed = _Allowed(packages)
+    library = Path(os.__file__).parent
+    homes = (library, library.parent / "DLLs")
+    sys.path[:] = [
+        entry
+        for entry in sys.path
+        if Path(entry) in homes or Path(entry).name == "lib-dynload" or entry.endswith(".zip")
+    ]
+    own = [f for f in sys.meta_path if getattr(f, "__module__", "").startswith("_frozen_importlib")]
+    sys.meta_path[:] = [*own, allowed]
+
+
+def _warm(package: str) -> None:
+    try:
+        importlib.import_module(package)
+    except Exception as error:
+        raise UsageError(
+            f"The allowed package {package} cannot be imported ({error!r}). If it needs another package "
+            "without declaring so, add that one to allowed_imports."
+        ) from None
+    for name in _SUBMODULES.get(package, "").split():
+        with contextlib.suppress(ImportError):  # not in this version
+            importlib.import_module(f"{package}.{name}")

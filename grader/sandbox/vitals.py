@@ -1,0 +1,61 @@
+"""What Linux tells about a running process."""
+
+import contextlib
+import ctypes
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.sandbox.process import Vitals
+
+_libc = ctypes.CDLL(None)
+
+
+def vitals_of(pid: int, scratch: Path) -> Vitals | None:
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+    except OSError:
+        return None
+    unnamed_bytes = 0
+    with contextlib.suppress(OSError), _as_owner_of(scratch):  # it may end at any moment
+        # Once the first thread has ended, only the others show what is open.
+        thread = max(map(int, os.listdir(f"/proc/{pid}/task"))) if fields[0] == b"Z" else pid  # noqa: PTH208
+        unnamed_bytes = _unnamed_bytes(Path(f"/proc/{pid}/task/{thread}"), scratch.name)
+    cpu_seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return Vitals(cpu_seconds, fields[0] in b"SZ", int(fields[17]), unnamed_bytes)
+
+
+def _unnamed_bytes(process: Path, scratch_name: str) -> int:
+    """In deleted files that the process keeps alive."""
+    pattern = re.compile(rb"(\d+) +/.*/?%b/.* \(deleted\)$" % scratch_name.encode(), re.MULTILINE)
+
+    def mapped() -> set[int]:
+        maps = (process / "maps").read_bytes()
+        return set(map(int, pattern.findall(maps))) if scratch_name.encode() in maps else set()
+
+    before, sizes = mapped(), {}
+    for entry in os.scandir(process / "fd"):
+        with contextlib.suppress(FileNotFoundError):
+            if (file := entry.stat()).st_nlink == 0:
+                sizes[file.st_ino] = file.st_size
+    # A mapping whose file was closed does not tell the file's size. Python's own mappings keep theirs open.
+    is_hiding = (unmeasured := before - set(sizes)) and unmeasured & mapped()
+    return sys.maxsize if is_hiding else sum(sizes.values())
+
+
+@contextlib.contextmanager
+def _as_owner_of(scratch: Path) -> Iterator[None]:
+    """Docker's root lacks CAP_SYS_PTRACE, and can look into a jailed process only as that process's user."""
+    owner = scratch.stat()
+    if owner.st_uid == os.geteuid():
+        yield
+        return
+    _libc.setfsgid(owner.st_gid)
+    _libc.setfsuid(owner.st_uid)
+    try:
+        yield
+    finally:
+        _libc.setfsuid(os.geteuid())
+        _libc.setfsgid(os.getegid())
