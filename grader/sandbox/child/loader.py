@@ -3,35 +3,31 @@
 import ast
 import builtins
 import contextlib
-import difflib
 import importlib
 import importlib.abc
-import importlib.machinery
 import sys
+import time
 import types
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
-from grader.result import Excerpt, Note
+from grader.result import Note
+from grader.sandbox.child import notebook_tools
 from grader.sandbox.child.calls import fault_of, steady
+from grader.sandbox.child.dispensable import dispensable
+from grader.sandbox.child.forbidden import Ban, ForbiddenImport
 from grader.sandbox.child.messages import Load, Statement, Target
-from grader.sandbox.child.source import (
-    ON_IMPORT_ERROR,
-    Program,
-    compile_forgiving_class,
-    compile_program,
-    is_stub,
-    names_bound,
-)
+from grader.sandbox.child.overwrites import Overwrites
+from grader.sandbox.child.own_modules import OwnModules
+from grader.sandbox.child.source import ON_IMPORT_ERROR, Program, compile_forgiving_class, compile_program
+from grader.sandbox.child.statements import names_bound
+from grader.sandbox.child.targets import Targets
+from grader.sandbox.child.unavailable import Unavailable
 
 MAX_NOTES = 12
-MAX_EXCERPT_LINES = 120
-_OWN = "_own_"  # the prefix under which a helper named like a standard module is imported
-
-
-class ForbiddenImport(ImportError):
-    pass
+SLOW_SECONDS = 0.02
 
 
 def refuse_forbidden(module: str, forbidden: list[str]) -> None:
@@ -39,152 +35,124 @@ def refuse_forbidden(module: str, forbidden: list[str]) -> None:
         raise ForbiddenImport(f"{top} is not allowed in this course: write this part yourself")
 
 
-class Unavailable:
-    """Stands for a name whose definition failed, and raises that failure when it is used."""
-
-    def __init__(self, error: BaseException) -> None:
-        self.__error = error if isinstance(error, Exception) else RuntimeError(repr(error))
-
-    def __fail(self, *args: object, **kwargs: object) -> NoReturn:
-        raise self.__error.with_traceback(None)
-
-    __getattr__ = __call__ = __getitem__ = __iter__ = __mro_entries__ = __fail
-
-
 class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, request: Load, announce: Callable[[Statement], None]) -> None:
         self.request = request
         self.announce = announce
+        self.main_file = f"{request.module}.py"
+        self.main_scope: dict[str, Any] | None = None
         self.notes: list[Note] = []
         self.programs: dict[str, Program] = {}
         self.preset: dict[str, Any] = {}  # names that the main module has before it runs
         self.folder = Path.cwd()
         self.running: list[Statement] = []
-        self.shadowing = {Path(file).stem for file in request.files if file == f"{Path(file).stem}.py"}
-        self.shadowing &= sys.stdlib_module_names
-        self.builtins = vars(builtins) | {"__import__": self.import_own_first} if self.shadowing else builtins
+        self.slow: set[Statement] = set()
+        self.own = OwnModules(request.files)
 
     def load(self) -> types.ModuleType:
-        for name in self.request.forbidden:
-            sys.modules.pop(name, None)
         sys.meta_path.insert(0, self)
-        name = self.request.module
-        return importlib.import_module(_OWN + name if name in self.shadowing else name)
+        Ban(
+            self.request.forbidden, self.request.files.__contains__
+        ).__enter__()  # for the life of the process
+        return importlib.import_module(self.own.private_name(self.request.module))
 
-    def find_spec(
-        self, name: str, path: Any = None, target: Any = None
-    ) -> importlib.machinery.ModuleSpec | None:
-        top = name.partition(".")[0]
-        refuse_forbidden(name, self.request.forbidden)
-        if top in sys.stdlib_module_names:
-            return None
-        stem = name.removeprefix(_OWN).replace(".", "/")
-        file = next(
-            (file for file in (f"{stem}.py", f"{stem}/__init__.py") if file in self.request.files), None
-        )
-        is_package = file != f"{stem}.py"
-        if file or any(
-            other.startswith(f"{stem}/") and other.endswith(".py") for other in self.request.files
-        ):
-            return importlib.machinery.ModuleSpec(name, self, origin=file, is_package=is_package)
-        return None
+    @property
+    def dispensable(self) -> list[Statement]:
+        """The slow top-level statements that no task needs."""
+        if not (self.slow and self.request.targets):
+            return []
+        return dispensable(self.slow, self.programs, [*self.request.definitions, *self.request.given])
 
-    def import_own_first(
-        self, name: str, scope: Any = None, _: Any = None, names: Any = (), level: int = 0
-    ) -> Any:
-        """The student's imports find their helper; the libraries' imports still find the standard module."""
-        is_own = name in self.shadowing and level == 0 and (scope or {}).get("__name__") != _OWN + name
-        return builtins.__import__(_OWN + name if is_own else name, scope, None, names, level)
+    def describe(self, module: types.ModuleType, target: str) -> Target:
+        return Targets(self.main_file, self.request.files, self.programs, self.note).describe(module, target)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if own := self.own.public_name(name):
+            return ModuleSpec(name, self, origin=self.own.files[own], is_package=own in self.own.packages)
+        is_display = name.partition(".")[0] == notebook_tools.DISPLAY
+        return ModuleSpec(name, self, is_package=True) if is_display else None
 
     def exec_module(self, module: types.ModuleType) -> None:
         assert module.__spec__
         file, scope = module.__spec__.origin, vars(module)
+        if not self.own.public_name(module.__name__):
+            notebook_tools.make_inert(module)
+        self.own.add_fallback(module)
         if file is None:
             return
-        scope.update({"__file__": str(self.folder / file), "__builtins__": self.builtins})
-        scope[ON_IMPORT_ERROR] = Unavailable
-        if file == f"{self.request.module}.py":
+        scope.update({"__file__": str(self.folder / file), ON_IMPORT_ERROR: Unavailable})
+        scope["__builtins__"] = (
+            vars(builtins) | notebook_tools.BUILTINS | {"__import__": self.own.import_own_first}
+        )
+        wanted = self.request.definitions if file == self.main_file else []
+        if file == self.main_file:
+            self.main_scope = scope
             scope.update(self.preset)
-        if module.__name__.startswith(_OWN):
-            scope["__getattr__"] = lambda name: getattr(__import__(module.__name__.removeprefix(_OWN)), name)
         try:
-            program = self.programs[file] = compile_program(self.request.files[file], file)
-        except (SyntaxError, ValueError, LookupError, RecursionError, MemoryError) as error:
-            self.note(f"This file cannot be read as Python: {error}", file, getattr(error, "lineno", None))
-            scope["__getattr__"] = _failing_lookup(SyntaxError(f"{file} cannot be read as Python: {error}"))
+            program = compile_program(self.request.files[file], file, wanted, self.request.graded_on)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            cause = f"cannot be read as Python: {str(error) or 'it is too large or too deeply nested'}"
+            self.note(Note(f"This file {cause}", file, getattr(error, "lineno", None)))
+            scope["__getattr__"] = _failing_lookup(SyntaxError(f"{file} {cause}"))
             return
-        for line, message in program.problems:
-            self.note(f"Syntax error: {message}. The rest of the file was graded.", file, line)
+        self.programs[file] = program
+        for note in program.notes:
+            self.note(note)
+        overwrites = Overwrites(scope, program, file, wanted, self.note)
         for node, code in program.statements:
-            self.run(node, code, scope, file)
+            if (file, node.lineno) not in self.request.omit:
+                self.run(node, code, overwrites)
+        overwrites.restore_called()
 
-    def run(self, node: ast.stmt, code: types.CodeType, scope: dict[str, Any], file: str) -> None:
+    def run(self, node: ast.stmt, code: types.CodeType, overwrites: Overwrites) -> None:
+        scope, file = overwrites.scope, overwrites.file
         statement = (file, node.lineno)
-        functions = {name: scope[name] for name in self.request.definitions if callable(scope.get(name))}
         self.running.append(statement)
         try:
             if statement in self.request.skip:
                 raise RuntimeError(f"line {node.lineno} of {file} did not finish")
             self.announce(statement)
-            exec(code, scope)
+            self.execute(code, overwrites)
         except BaseException as error:
             if statement not in self.request.skip:
                 self.note_failure(error, node, file)
                 if isinstance(node, ast.ClassDef):
                     with contextlib.suppress(BaseException):
                         exec(compile_forgiving_class(node, file), scope)
-            for name in set(names_bound(node)).difference(vars(builtins)):
-                scope.setdefault(name, Unavailable(error))
-        for name, function in functions.items():
-            if not callable(scope.get(name)):
-                self.note(f"This line replaces `{name}` with a value. That was undone.", *statement)
-                scope[name] = function
+            for name in names_bound(node):
+                is_unanswered = name in overwrites.tasks and (scope.get(name) is None or scope[name] is ...)
+                if is_unanswered or not (name in scope or name in scope["__builtins__"]):
+                    scope[name] = Unavailable(error)
+        overwrites.after(node)
         self.running.pop()
         if self.running:
             self.announce(self.running[-1])
 
+    def execute(self, code: types.CodeType, overwrites: Overwrites) -> None:
+        started = time.monotonic()
+        try:
+            exec(code, overwrites.scope)
+        except TypeError as error:
+            if not (str(error).endswith("is not callable") and overwrites.restore_called()):
+                raise
+            exec(code, overwrites.scope)
+        finally:
+            if time.monotonic() - started > SLOW_SECONDS:
+                self.slow.add(self.running[-1])
+
     def note_failure(self, error: BaseException, node: ast.stmt, file: str) -> None:
+        if notebook_tools.is_for_want_of_a_tool(error):
+            return
         fault = fault_of(error, self.request.files)
         in_class = fault.frames[1:2] if isinstance(node, ast.ClassDef) else []
         line = next((frame.line for frame in in_class if frame.file == file), node.lineno)
         text = f"This line failed on import, and was skipped. {fault.type}: {fault.message}"
-        self.note(text.removesuffix(": "), file, line)
+        self.note(Note(text.removesuffix(": "), file, line))
 
-    def note(self, text: str, file: str, line: int | None = None) -> None:
-        note = Note(steady(text), file, line)
-        if len(self.notes) < MAX_NOTES and note not in self.notes:
+    def note(self, note: Note) -> None:
+        note = Note(steady(note.text), note.file, note.line, note.needs_staff)
+        if len(self.notes) < MAX_NOTES + 4 * note.needs_staff and note not in self.notes:
             self.notes.append(note)
-
-    def describe(self, module: types.ModuleType, target: str) -> Target:
-        found: Any = module
-        for name in target.split("."):
-            if isinstance(found, Unavailable):
-                break
-            owner, found = found, getattr(found, name, None)
-            if found is None:
-                close = difflib.get_close_matches(name, dir(owner), n=1, cutoff=0.8)
-                hint = f" Is `{close[0]}` meant to be it?" if close else ""
-                self.note(f"There is no `{target}`.{hint}", f"{self.request.module}.py")
-                return Target("missing")
-        if isinstance(found, Unavailable):
-            return Target("written")
-        code = getattr(getattr(found, "__wrapped__", found), "__code__", None)
-        if code is None or code.co_filename not in self.programs:
-            return Target("written")
-        program = self.programs[code.co_filename]
-        for statement, _ in program.statements:
-            for node in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
-                if isinstance(node, ast.FunctionDef) and _first_line(node) == code.co_firstlineno:
-                    lines = program.lines[code.co_firstlineno - 1 : node.end_lineno][:MAX_EXCERPT_LINES]
-                    excerpt = Excerpt(
-                        code.co_filename, code.co_firstlineno, "\n".join(line[:200] for line in lines)
-                    )
-                    return Target("stub" if is_stub(node) else "written", excerpt)
-        return Target("written")
-
-
-def _first_line(function: ast.FunctionDef) -> int:
-    return min([function.lineno, *(decorator.lineno for decorator in function.decorator_list)])
 
 
 def _failing_lookup(error: Exception) -> Callable[[str], Unavailable]:

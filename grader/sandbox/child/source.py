@@ -3,44 +3,66 @@
 import __future__
 
 import ast
+import codecs
+import contextlib
 import copy
 import io
 import re
-import tokenize
 import types
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from grader.sandbox.child.repair import Problem, repair
+from grader.result import Note
+from grader.sandbox.child.arrangement import Arrangement
+from grader.sandbox.child.notebook_tools import without_kit_lines
+from grader.sandbox.child.repair import repair
+from grader.sandbox.child.statements import names_bound as names_bound
+from grader.sandbox.child.syntax import Version, parse
 
 ON_IMPORT_ERROR = "__unavailable__"  # the loader defines it in every module
 _INDENTED_IMPORT = re.compile(r"^[ \t]+(from\s+[\w.]+[\s\\]+)?import\b", re.MULTILINE)
+_CODING_LINE = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]{1,30})")
+# Those that editors save in. Others, such as punycode and unicode_escape, are slow or give invalid text.
+_CHARACTER_SETS = re.compile(r"iso8859|cp\d|mac-|koi8|gb|big5|euc|shift_jis|tis-|johab")
 
 
 @dataclass
 class Program:
     lines: list[str]
     statements: list[tuple[ast.stmt, types.CodeType]]
-    problems: list[Problem]
+    notes: list[Note]
 
 
 def decode(content: bytes) -> str:
-    """As Python reads source, except that a stray byte spoils only its own line."""
-    encoding, _ = tokenize.detect_encoding(io.BytesIO(content.decode(errors="replace").encode()).readline)
+    """In the character set that the file declares, or else UTF-8. Safe outside the sandbox."""
+    encoding = "utf-8-sig"
+    if declared := _CODING_LINE.match(content[:400]):
+        with contextlib.suppress(LookupError):
+            name = codecs.lookup(declared[1].decode()).name
+            encoding = name if _CHARACTER_SETS.match(name) else encoding
     return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace").read()
 
 
-def compile_program(content: bytes, file: str) -> Program:
+def compile_program(
+    content: bytes, file: str, wanted: Collection[str] = (), graded_on: Version | None = None
+) -> Program:
+    """`wanted` are the names that hold the tasks."""
     source = decode(content)
+    lines = source.split("\n")
+
+    def program(text: str, notes: list[Note]) -> Program:
+        arrangement = Arrangement(file, lines, wanted)
+        tree = ast.Module(arrangement.arrange(parse(text, file, graded_on).body), [])
+        return Program(lines, _statements(tree, text, file), notes + arrangement.notes)
+
+    source = without_kit_lines(source)
     try:
-        return Program(source.split("\n"), _statements(source, file), [])
+        return program(source, [])
     except (SyntaxError, ValueError):
-        repaired, problems = repair(source)
-        return Program(source.split("\n"), _statements(repaired, file), problems)
+        return program(*repair(source, file, graded_on))
 
 
-def _statements(source: str, file: str) -> list[tuple[ast.stmt, types.CodeType]]:
-    tree = ast.parse(source, file)
+def _statements(tree: ast.Module, source: str, file: str) -> list[tuple[ast.stmt, types.CodeType]]:
     if "/" not in file and "from ." in source:
         tree = ast.fix_missing_locations(_AbsoluteImports().visit(tree))
     nodes = [part for node in tree.body for part in _one_name_each(node)]
@@ -97,16 +119,6 @@ def _one_name_each(node: ast.stmt) -> Iterator[ast.stmt]:
         yield node
 
 
-def names_bound(node: ast.stmt) -> list[str]:
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        return [name.asname or name.name.partition(".")[0] for name in node.names if name.name != "*"]
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return [node.name]
-    return [
-        name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store)
-    ]
-
-
 class _AbsoluteImports(ast.NodeTransformer):
     """A module that was handed in within a package now lies at the top, beside its helpers."""
 
@@ -129,16 +141,3 @@ class _ForgiveImports(ast.NodeTransformer):
         return [_guarded(part, handler(part)) for part in _one_name_each(node)]
 
     visit_ImportFrom = visit_Import
-
-
-def is_stub(function: ast.FunctionDef) -> bool:
-    """Whether the body does nothing before it ends or raises NotImplementedError."""
-    for node in function.body:
-        if isinstance(node, ast.Raise):
-            return node.exc is not None and ast.unparse(node.exc).startswith("NotImplementedError")
-        if not (
-            isinstance(node, ast.Pass)
-            or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
-        ):
-            return False
-    return True

@@ -1,0 +1,120 @@
+"""Which top-level statements cannot matter to any task, so that later processes need not wait for them.
+
+All files are taken as one namespace, and attributes as names in it. That can only keep too much.
+"""
+
+import ast
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from grader.sandbox.child.messages import Statement
+from grader.sandbox.child.source import Program
+from grader.sandbox.child.statements import Definition, Import, names_bound
+
+# Words that suggest an effect which no variable shows: on a file, or on the settings of Python or a library.
+_HIDDEN_EFFECT = re.compile(
+    r"\*|sys|os|builtins|globals|vars|exec|eval|open|shutil|mkdir|seterr|setattr|set_?\w*(options?|config)"
+    r"|getcontext|register\w*|enable_\w+|dump|save|savez\w*|savetxt|write\w*|extract(all)?"
+    r"|to_?(csv|file|json|pickle|parquet|excel|sql)"
+)
+
+
+@dataclass
+class _Use:
+    """What one statement does with names."""
+
+    place: Statement
+    binds: set[str]
+    mentions: set[str]
+    assigns: set[str]  # through `global`, or as in `name.attribute = ...`
+    looks_into: set[str]  # as in `name.attribute`
+    node: ast.stmt
+
+
+def dispensable(
+    slow: Collection[Statement], programs: Mapping[str, Program], needed: Iterable[str]
+) -> list[Statement]:
+    uses = [_use(node, file) for file, program in programs.items() for node, _ in program.statements]
+    own_modules = {part.removesuffix(".py") for file in programs for part in file.split("/")}
+    holders: dict[str, list[_Use]] = {}
+    for use in uses:
+        for name in use.binds:
+            holders.setdefault(name, []).append(use)
+    data = {name for use in uses if _makes_data(use.node) for name in use.binds}
+    data.update(*(use.assigns for use in uses))
+    data.update(*(use.binds for use in uses if isinstance(use.node, ast.ImportFrom) and use.mentions & data))
+    classes = {use.node.name for use in uses if isinstance(use.node, ast.ClassDef)}
+
+    changes = []  # for each statement, the names whose values it may change; None for any
+    for use in uses:
+        run = [] if _only_defines(use.node) else _reached(use, holders)
+        words = set().union(*(each.mentions for each in run))
+        is_import = isinstance(use.node, Import)
+        if (is_import and words & own_modules) or any(map(_HIDDEN_EFFECT.fullmatch, words)):
+            changes.append(None)
+        else:
+            changes.append(use.binds.union(words & data, *(each.looks_into & classes for each in run)))
+
+    names, kept = set(needed), set[int]()
+    while more := [
+        at for at, changed in enumerate(changes) if at not in kept and (changed is None or changed & names)
+    ]:
+        kept.update(more)
+        names.update(*(uses[at].mentions | uses[at].binds for at in more))
+    return sorted(set(slow) - {uses[at].place for at in kept})
+
+
+def _use(statement: ast.stmt, file: str) -> _Use:
+    use = _Use((file, statement.lineno), set(names_bound(statement)), set(), set(), set(), statement)
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Name):
+            use.mentions.add(node.id)
+        elif isinstance(node, ast.alias):
+            use.mentions.update(node.name.split("."))
+        elif isinstance(node, ast.ImportFrom):
+            use.mentions.update((node.module or "").split("."))
+        elif isinstance(node, ast.Global):
+            use.assigns.update(node.names)
+        elif isinstance(node, ast.Attribute | ast.Subscript):
+            root = node.value
+            while isinstance(root, ast.Attribute | ast.Subscript):
+                root = root.value
+            if isinstance(node, ast.Attribute):
+                use.mentions.add(node.attr)
+            if isinstance(root, ast.Name):
+                (use.looks_into if isinstance(node.ctx, ast.Load) else use.assigns).add(root.id)
+    if isinstance(statement, Definition):  # most names in a function are its own
+        local = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
+        if isinstance(statement, ast.FunctionDef):
+            own = {argument.arg for argument in statement.args.args}
+            own.update(*map(names_bound, statement.body))
+            header = [*statement.decorator_list, *statement.args.defaults, *statement.args.kw_defaults]
+            shared = {getattr(node, "id", "") for part in header if part for node in ast.walk(part)}
+            for node in ast.walk(statement):
+                shared.update(node.names if isinstance(node, ast.Global) else [getattr(node, "attr", "")])
+            local = own - shared
+        else:
+            local &= {"self"}
+        use.mentions -= local
+        use.assigns -= local
+    return use
+
+
+def _reached(start: _Use, holders: Mapping[str, list[_Use]]) -> list[_Use]:
+    """The statement, and those that made what it uses: any of their functions may run."""
+    reached, seen = [start], set[str]()
+    for use in reached:
+        for name in use.mentions - seen:
+            seen.add(name)
+            reached += holders.get(name, [])
+    return reached
+
+
+def _only_defines(node: ast.stmt) -> bool:
+    return isinstance(node, ast.FunctionDef) and not node.decorator_list
+
+
+def _makes_data(node: ast.stmt) -> bool:
+    is_constant = isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Constant)
+    return not (is_constant or isinstance(node, Definition | Import))

@@ -1,0 +1,59 @@
+"""What code from a notebook expects of Jupyter, Colab and other graders, none of which is here."""
+
+import contextlib
+import re
+import types
+from typing import Any, Self
+
+# These only show things, also from inside a function, so the student's imports of them get a package that
+# does nothing. It has another name, or pandas and matplotlib would think that they run in a notebook.
+DISPLAY_PACKAGES = {"IPython", "ipywidgets"}
+DISPLAY = "_display_"
+# These stay missing, so that a test such as `try: import google.colab` takes the branch for a laptop.
+_ABSENT = re.compile(r"No module named '(google|otter|nbgrader|nose|client|gofer|okpy)\b")
+# A kit's set-up block and its calls. They also survive in a .py that was exported from the notebook.
+_KIT_LINES = re.compile(
+    r"^# Set-up for the checks\..*\n(?:(?!# %% cell ).*\n){0,80}?grader = .*"
+    r"|^grader\.(?:check|check_all|export)\(.*\)[ \t]*(?:#.*)?$",
+    re.MULTILINE,
+)
+
+
+class Inert:
+    """Accepts any call, attribute or `with`."""
+
+    def __call__(self, *args: object, **kwargs: object) -> Self:
+        return self
+
+    def __getattr__(self, name: str) -> Self:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        pass
+
+
+def _display(*shown: object, **options: object) -> None:
+    with contextlib.suppress(Exception):
+        print(*shown, sep="\n")
+
+
+BUILTINS: dict[str, Any] = {"display": _display, "get_ipython": Inert()}
+
+
+def make_inert(module: types.ModuleType) -> None:
+    vars(module).update(display=_display, __getattr__=Inert().__getattr__)
+
+
+def without_kit_lines(source: str) -> str:
+    """Every other line keeps its number."""
+    return _KIT_LINES.sub(lambda match: "\n" * match[0].count("\n"), source) if "grader" in source else source
+
+
+def is_for_want_of_a_tool(error: BaseException) -> bool:
+    """Such a failure is expected, and deserves no note."""
+    return isinstance(error, ModuleNotFoundError) and bool(_ABSENT.match(str(error)))
