@@ -1,39 +1,35 @@
 """Which file is each assignment's module."""
 
-import codecs
-import re
 from collections.abc import Collection, Mapping, Sequence
 
-from msgspec import Struct
-
-from grader.intake import limits
 from grader.intake.inventory import Found, Inventory, listed
 from grader.intake.limits import Refused
 from grader.intake.names import is_notebook, module_named, source_stem
+from grader.intake.sources import Sources
 
-# By assignment id, the functions and methods that are its tasks.
+# By assignment id, the functions, methods and variables that are its tasks.
 Targets = Mapping[str, Collection[str]]
 Ranked = dict[Found, tuple[int, ...]]  # the lowest is the likeliest
-_DEFINITION = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:def|class)[ \t]+(\w+)")
-_DEFINITION_IN_JSON = re.compile(rb'(?:"|\\n)(?:def|class) +(\w+)')
 _COPIES_COMPARED = 8
 
 
-class _Outline(Struct):
-    defined: set[str]
-    stubs: int
+def top_names(targets: Collection[str]) -> set[str]:
+    return {target.partition(".")[0] for target in targets}
 
 
 class Chooser:
-    def __init__(self, inventory: Inventory, modules: Sequence[str], defines: Targets) -> None:
-        self.inventory, self.modules, self.defines = inventory, modules, defines
-        self._notebooks: dict[Found, tuple[bytes, list[str]]] = {}
-        self._outlines: dict[Found, _Outline] = {}
+    def __init__(
+        self, inventory: Inventory, sources: Sources, modules: Sequence[str], defines: Targets
+    ) -> None:
+        self.inventory, self.sources, self.modules, self.defines = inventory, sources, modules, defines
 
     def choose(self) -> dict[str, Found]:
-        # Zips stay shut once every module is found: one beside finished work is an old copy, or data.
+        # Archives stay shut once every module is found: one beside finished work is an old copy, or data.
         named = self._by_name()
-        while not all(map(self._has_finished_file, named.values())) and self.inventory.open_zips():
+        while self.inventory.has_archives and not all(
+            self._has_finished_file(*pair) for pair in named.items()
+        ):
+            self.inventory.open_archives()
             named = self._by_name()
         taken = {found for ranked in named.values() for found in ranked}
         others = [f for f in self.inventory.files if f not in taken and source_stem(f.file.name)]
@@ -42,19 +38,10 @@ class Chooser:
             if ranked := named[module] or self._by_content(module, others):
                 chosen[module] = self._best(module, ranked, others)
                 self._state(module, chosen[module], by_name=bool(named[module]))
+        for module in self.modules:
+            if module not in chosen:
+                self._point_out_parts(module, [found for found in others if found not in chosen.values()])
         return chosen
-
-    def source(self, found: Found) -> bytes:
-        content = self.inventory.read(found, _size_limit(found))
-        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            raise Refused(f"{found.path} is saved as UTF-16, which Python cannot run. Save it as UTF-8.")
-        if not is_notebook(found.file.name):
-            return content
-        from grader.intake.notebook import notebook_source
-
-        if found not in self._notebooks:
-            self._notebooks[found] = notebook_source(str(found.path), content)
-        return self._notebooks[found][0]
 
     def _by_name(self) -> dict[str, Ranked]:
         named: dict[str, Ranked] = {module: {} for module in self.modules}
@@ -64,68 +51,87 @@ class Chooser:
         return named
 
     def _by_content(self, module: str, others: list[Found]) -> Ranked:
-        if wanted := {target.partition(".")[0] for target in self.defines.get(module, ())}:
-            others = [
-                found for found in others if 2 * len(wanted & self._outline(found).defined) > len(wanted)
-            ]
+        if wanted := top_names(self.defines.get(module, ())):
+            others = [found for found in others if 2 * len(self._defined(found, wanted)) > len(wanted)]
         elif len(self.modules) > 1 or len(others) > 1:
             return {}
         return {found: _remoteness(found) for found in others}
 
-    def _has_finished_file(self, ranked: Ranked) -> bool:
-        return bool(ranked) and not self._outline(min(ranked, key=ranked.__getitem__)).stubs
+    def _defined(self, found: Found, names: set[str]) -> set[str]:
+        return names & self.sources.outline(found).defined if self.sources.mentions(found, names) else set()
+
+    def _unwritten(self, module: str, found: Found) -> set[str]:
+        """The tasks that it lacks or has stubs for. Where the tasks are not known, its stubs."""
+        outline = self.sources.outline(found)
+        if not (targets := set(self.defines.get(module, ()))):
+            return outline.stubs
+        # A method may be inherited, and a function imported from a helper.
+        elsewhere = {name.rpartition(".")[2] for name in outline.imports} | outline.written
+        return {
+            target
+            for target in targets - outline.written
+            if target in outline.stubs or target.partition(".")[0] not in elsewhere
+        }
+
+    def _has_finished_file(self, module: str, ranked: Ranked) -> bool:
+        return bool(ranked) and not self._unwritten(module, min(ranked, key=ranked.__getitem__))
 
     def _best(self, module: str, ranked: Ranked, others: list[Found]) -> Found:
         best, *rest = sorted(ranked, key=lambda found: (ranked[found], found.file.name != f"{module}.py"))
         rivals = [found for found in rest if ranked[found] == ranked[best]]
         if len(rivals) <= _COPIES_COMPARED:
-            rivals = [found for found in rivals if self.source(found) != self.source(best)]
+            rivals = [found for found in rivals if self.sources.python(found) != self.sources.python(best)]
+        if not (rest or others):
+            return best
         if not rivals:
-            rivals = [f for f in dict.fromkeys(rest + others) if self._is_further_along(f, best)]
-            is_untouched = 0 < len(self.defines.get(module, ())) <= self._outline(best).stubs
-            if is_untouched and len(rivals) == 1:
-                self.inventory.note(f"Passed over {best.path}, in which no task is written.", f"{module}.py")
-                return rivals[0]
+            rivals = [f for f in dict.fromkeys(rest + others) if self._is_further_along(module, f, best)]
+        # A file in which no task is written is the template, and no rival to one that has work in it.
+        targets = set(self.defines.get(module, ()))
+        if rivals and targets:
+            started = [found for found in (best, *rivals) if self._unwritten(module, found) != targets]
+            if len(started) == 1:
+                passed = listed([str(found.path) for found in (best, *rivals) if found not in started])
+                self.inventory.note(f"Passed over {passed}, in which no task is written.", f"{module}.py")
+                return started[0]
         if rivals:
             paths = listed([str(found.path) for found in (best, *rivals)])
             raise Refused(f"Different files could each be {module}.py: {paths}. Keep only the one to grade.")
         return best
 
-    def _is_further_along(self, found: Found, best: Found) -> bool:
-        """Whether the better-named file may be the template, with the real work in this one."""
-        template = self._outline(best)
-        if not template.stubs or not template.defined:
+    def _is_further_along(self, module: str, found: Found, best: Found) -> bool:
+        """Whether the better-named file may be the template or a draft, with the real work in this one."""
+        unwritten = self._unwritten(module, best)
+        if not unwritten or not self.sources.mentions(found, top_names(unwritten)):
             return False
+        draft, rival = self.sources.outline(best), self.sources.outline(found)
+        if found.path.stem in draft.imports:  # a helper of it
+            return False
+        names = top_names(self.defines.get(module, ())) or {name for name in draft.defined if "." not in name}
+        is_whole = names & draft.defined <= rival.defined and 2 * len(names & rival.defined) > len(names)
         return (
-            template.defined <= self._outline(found).defined and self._outline(found).stubs < template.stubs
+            is_whole
+            and bool(unwritten & rival.written)
+            and len(self._unwritten(module, found)) < len(unwritten)
         )
 
-    def _outline(self, found: Found) -> _Outline:
-        """By pattern: the file may not parse, and most that are looked at are never used."""
-        if found not in self._outlines:
-            limit = _size_limit(found)
-            content = self.inventory.read(found, limit) if found.file.size <= limit else b""
-            names = (_DEFINITION_IN_JSON if is_notebook(found.file.name) else _DEFINITION).findall(content)
-            stubs = content.count(b"raise NotImplementedError")
-            self._outlines[found] = _Outline({name.decode() for name in names}, stubs)
-        return self._outlines[found]
-
     def _state(self, module: str, found: Found, *, by_name: bool) -> None:
-        file = f"{module}.py"
+        file, notebook = f"{module}.py", self.sources.notebook(found)
         if str(found.path) != file:
             why = "" if by_name else ": no file has that name, and this one fits best"
             self.inventory.note(f"Took {found.path} as {file}{why}.", file)
-        if is_notebook(found.file.name):
-            self.source(found)
-            if skipped := self._notebooks[found][1]:
-                self.inventory.note(
-                    f"Skipped notebook commands that are not Python: {listed(skipped)}.", file
-                )
+        if notebook and not is_notebook(found.file.name):
+            self.inventory.note(f"{found.path} is a notebook, so its code cells were graded.", file)
+        for note in notebook.notes if notebook else ():
+            self.inventory.note(note.text, file, needs_staff=note.needs_staff)
 
-
-def _size_limit(found: Found) -> int:
-    return limits.NOTEBOOK_BYTES if is_notebook(found.file.name) else limits.SOURCE_BYTES
+    def _point_out_parts(self, module: str, unused: list[Found]) -> None:
+        wanted = top_names(self.defines.get(module, ()))
+        if parts := [str(found.path) for found in unused if self._defined(found, wanted)]:
+            text = f"There is no {module}.py. Some of its tasks are in {listed(parts)}, which was not graded."
+            self.inventory.note(
+                f"{text} Put them in one file of that name.", f"{module}.py", needs_staff=True
+            )
 
 
 def _remoteness(found: Found) -> tuple[int, ...]:
-    return found.zips, is_notebook(found.file.name), len(found.path.parts)
+    return found.archives, is_notebook(found.file.name), len(found.path.parts)

@@ -1,128 +1,170 @@
-"""Which other files a submission's modules may need, and under what names."""
+"""Which other files go with a submission's modules, and under what names."""
 
-import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from grader.intake import limits
+from grader.intake.archives import is_archive
 from grader.intake.inventory import Found, Inventory
-from grader.intake.limits import Refused, require_size
+from grader.intake.limits import Refused
 from grader.intake.names import LONGEST_NAME, is_notebook, module_named, source_stem
-from grader.intake.tree import is_zip
+from grader.intake.notebook import without_outputs
+from grader.intake.sources import Sources, TooMuchCode
+from grader.submission import is_document
 
 _DATA = {".csv", ".tsv", ".txt", ".json", ".data", ".dat", ".names", ".npy", ".npz", ".arff"}
-_IMPORT = re.compile(rb"\b(?:import|from)[ \t]+([\w., \t]{1,200})")
-_IMPORTED = re.compile(
-    rb"(?m)^[ \t]{0,80}(?:from[ \t]+\.*(\w+)[ \t.]|(?:from[ \t]+\.+[ \t]+)?import[ \t]+([\w., \t]{1,200}))"
-)
 
 
-def imported_names(sources: Iterable[bytes]) -> set[str]:
-    """Every word of every import. Found by pattern, because the source may not parse."""
-    clauses = b" ".join(clause for source in sources for clause in _IMPORT.findall(source))
-    return set(re.findall(r"\w+", clauses.decode()))
+class Gatherer:
+    def __init__(
+        self, inventory: Inventory, sources: Sources, chosen: Mapping[str, Found], modules: Sequence[str]
+    ) -> None:
+        self.inventory, self.sources, self.chosen, self.modules = inventory, sources, chosen, modules
+        self.homes = {found.path.parent for found in chosen.values()}
+        self.files = {f"{module}.py": sources.python(found) for module, found in chosen.items()}
+        self.origins: dict[str, Found] = {}
+        self.room = limits.KEPT_BYTES - sum(map(len, self.files.values()))
+        self.room_for_documents = limits.ALL_DOCUMENTS_BYTES
+
+    def gather(self) -> dict[str, bytes]:
+        self._add_imported()
+        for module, found in self.chosen.items():
+            self._add_notebook(module, found)
+        used = {*self.chosen.values(), *self.origins.values()}
+        # Code comes first, so that data cannot crowd it out.
+        for found in sorted(self.inventory.files, key=lambda found: found.path.suffix != ".py"):
+            if found not in used and (why := self._add_unasked(found)):
+                self.inventory.leave_out(found.path, why)
+        return self.files
+
+    def _add_imported(self) -> None:
+        places = self._importable_places()
+        unread = list(self.files.values())
+        while places and unread:
+            imports = self.sources.outline_of(unread.pop()).imports
+            for name in sorted(imports & places.keys()):
+                # From far away, `import random` means the standard module, but `import code.tools` does not.
+                is_standard = name in sys.stdlib_module_names and not any(
+                    self._beside_module(found) == place or name != _module_name(place) in imports
+                    for found, place in places[name]
+                )
+                for found, place in [] if is_standard else places.pop(name):
+                    content = self.sources.python(found)
+                    if (file := str(place)) not in self.files:
+                        if len(content) > self.room:
+                            raise TooMuchCode
+                        self._keep(found, file, content, f", since your code imports `{name}`")
+                        unread.append(content)
+                    elif content != self.files[file] and self._beside_module(found) == place:
+                        first = self.origins[file].path
+                        raise Refused(
+                            f"{first} and {found.path} differ, and each could be {file}. Rename one."
+                        )
+
+    def _importable_places(self) -> dict[str, list[tuple[Found, PurePosixPath]]]:
+        """By the first name in an import, the module or the whole package, and where its files must lie."""
+        code = [f for f in self.inventory.files if source_stem(f.file.name) and not is_notebook(f.file.name)]
+        places: dict[str, list[tuple[Found, PurePosixPath]]] = {}
+        for layer in self._search_path(code):
+            nearer = set(places)
+            for found, place in layer:
+                first = _module_name(place).partition(".")[0]
+                if first not in nearer and not self._reason_to_leave(found, place):
+                    places.setdefault(first, []).append((found, place))
+        return places
+
+    def _search_path(self, code: list[Found]) -> Iterator[list[tuple[Found, PurePosixPath]]]:
+        """Beside a module; then from a folder higher up; then anywhere, as by adding to `sys.path`."""
+        yield [(found, place) for found in code if (place := self._beside_module(found))]
+        code = [found for found in code if not module_named(found.file.name, self.modules)]
+        roots = {root for home in self.homes for root in home.parents}
+        namesakes = Counter(found.file.name for found in code)
+        for root in sorted(roots, key=lambda root: (-len(root.parts), root)):
+            yield [(found, found.path.relative_to(root)) for found in code if found.path.is_relative_to(root)]
+        yield [(found, PurePosixPath(found.file.name)) for found in code if namesakes[found.file.name] == 1]
+
+    def _beside_module(self, found: Found) -> PurePosixPath | None:
+        home = next((folder for folder in found.path.parents if folder in self.homes), None)
+        if home is None:
+            return None
+        # Undo the renaming of an upload: nothing can import "utils-1.py".
+        place, stem = found.path.relative_to(home), source_stem(found.file.name)
+        is_module = stem and stem.isidentifier() and not is_notebook(place.name)
+        return place.with_name(f"{stem}.py") if is_module else place
+
+    def _add_notebook(self, module: str, found: Found) -> None:
+        """Its text cells may hold written answers."""
+        if notebook := self.sources.notebook(found):
+            content = self.inventory.read(found, limits.NOTEBOOK_BYTES)
+            if len(content) > min(self.room_for_documents, limits.DOCUMENT_BYTES):
+                content = without_outputs(content)
+            if len(content) <= self.room_for_documents:
+                self.files[f"{module}.ipynb"] = content
+                self.room_for_documents -= len(content)
+            for name, source in notebook.written_files.items():
+                if not self._reason_to_leave(found, PurePosixPath(name)) and not name.startswith("/"):
+                    self.files.setdefault(str(PurePosixPath(name)), source)
+
+    def _add_unasked(self, found: Found) -> str | None:
+        """Keep a file that nothing imports, or say why not."""
+        place = self._beside_module(found)
+        if is_document(found.file.name) or (place is None and found.path.suffix.lower() == ".txt"):
+            return self._add_document(found, place or found.path)
+        if module_named(found.file.name, self.modules):
+            return "another file was taken for that assignment"
+        if place is None:
+            return "not beside an assignment's module"
+        if why := self._reason_to_leave(found, place):
+            return why
+        if found.file.size > min(self.room, limits.DATA_BYTES):
+            return "too large"
+        if str(place) in self.files:
+            return "another file has that name"
+        self._keep(found, str(place), self.inventory.read(found, limits.DATA_BYTES), "")
+        return None
+
+    def _add_document(self, found: Found, place: PurePosixPath) -> str | None:
+        name = "/".join([*(folder.replace(".", "_") for folder in place.parts[:-1]), place.name])
+        is_text = not is_document(name)  # code may read it, so it counts as data
+        room = (
+            min(self.room, limits.DATA_BYTES)
+            if is_text
+            else min(self.room_for_documents, limits.DOCUMENT_BYTES)
+        )
+        if name in self.files or len(name.encode()) > LONGEST_NAME:
+            return "its name is taken, or too long"
+        if found.file.size > room:
+            text = f"{found.path} is too large to keep for marking. Hand in a smaller copy."
+            self.inventory.note(text, needs_staff=not is_text)
+            return None
+        self.files[name] = self.inventory.read(found, room)
+        self.room -= found.file.size * is_text
+        self.room_for_documents -= found.file.size
+        if module_named(found.file.name, self.modules):
+            self.inventory.note(
+                f"The code in {found.path} was not run: another file was taken for that assignment."
+            )
+        return None
+
+    def _keep(self, found: Found, name: str, content: bytes, reason: str) -> None:
+        self.files[name], self.origins[name] = content, found
+        self.room -= len(content)
+        if str(self._beside_module(found)) != name or not name.endswith(found.file.name):
+            self.inventory.note(f"Took {found.path} as {name}{reason}.", name)
+
+    def _reason_to_leave(self, found: Found, place: PurePosixPath) -> str | None:
+        if is_archive(found.file):
+            return "an archive, not opened because every module was found without it"
+        if place.suffix != ".py" and place.suffix.lower() not in _DATA:
+            return "neither a Python module, data nor a document"
+        if _module_name(place) in self.modules:
+            return "another file was taken for that assignment"
+        if any("." in folder for folder in place.parts[:-1]) or len(str(place).encode()) > LONGEST_NAME:
+            return "its path cannot be imported"
+        return None
 
 
-def add_helpers(
-    files: dict[str, bytes], inventory: Inventory, chosen: list[Found], modules: Sequence[str]
-) -> None:
-    homes = {found.path.parent for found in chosen}
-    imported = imported_names(files.values())
-    origins: dict[str, PurePosixPath] = {}
-    strays = []
-    room = limits.KEPT_BYTES - sum(map(len, files.values()))
-    # Code comes first, so that data cannot crowd it out.
-    for found in sorted(inventory.files, key=lambda found: found.path.suffix != ".py"):
-        home = next((folder for folder in found.path.parents if folder in homes), None)
-        place = _importable(found.path.relative_to(home)) if home else None
-        needed = place is not None and place.suffix == ".py" and place.stem in imported
-        if found in chosen and not (needed and place and place.stem not in modules):
-            continue
-        if module_named(found.file.name, modules) and not needed:
-            inventory.leave_out(found.path, "another file was taken for that assignment")
-        elif place is None:
-            strays.append(found)
-        elif why := _reason_to_leave(found, place, modules):
-            inventory.leave_out(found.path, why)
-        elif found.file.size > min(room, limits.SOURCE_BYTES if place.suffix == ".py" else limits.DATA_BYTES):
-            if needed:
-                require_size(str(found.path), found.file.size, limits.SOURCE_BYTES)
-                raise Refused(f"The code is over {limits.KEPT_BYTES // limits.MB} MB. Hand in only your own.")
-            inventory.leave_out(found.path, "too large")
-        elif (name := str(place)) not in files:
-            files[name], origins[name] = inventory.read(found, limits.KEPT_BYTES), found.path
-            room -= found.file.size
-            if place.name != found.file.name:
-                inventory.note(f"Took {found.path} as {name}.", name)
-        elif needed and files[name] != inventory.read(found, limits.SOURCE_BYTES):
-            raise Refused(f"{origins[name]} and {found.path} differ, and each could be {name}. Rename one.")
-        else:
-            inventory.leave_out(found.path, "another file has that name")
-    fetched = _add_imported_from_afar(files, inventory, chosen, modules)
-    for found in strays:
-        if found not in fetched:
-            inventory.leave_out(found.path, "not beside an assignment's module")
-
-
-def _add_imported_from_afar(
-    files: dict[str, bytes], inventory: Inventory, chosen: list[Found], modules: Sequence[str]
-) -> set[Found]:
-    """Helpers that the student reached by running from a folder higher up, or by adding to `sys.path`."""
-    roots = sorted(
-        {root for found in chosen for root in found.path.parents[1:]},
-        key=lambda root: (-len(root.parts), root),
-    )
-    code = [f for f in inventory.files if f.path.suffix == ".py" and not module_named(f.file.name, modules)]
-    namesakes = Counter(found.file.name for found in code)
-    places = [(f, f.path.relative_to(root)) for root in roots for f in code if f.path.is_relative_to(root)]
-    places += [(found, PurePosixPath(found.file.name)) for found in code if namesakes[found.file.name] == 1]
-    by_first_name: dict[str, list[tuple[Found, PurePosixPath]]] = {}
-    for found, place in places:
-        by_first_name.setdefault(place.parts[0].removesuffix(".py"), []).append((found, place))
-    for name in (*sys.stdlib_module_names, *(name.partition("/")[0].removesuffix(".py") for name in files)):
-        by_first_name.pop(name, None)
-
-    fetched = set()
-    room = limits.KEPT_BYTES - sum(map(len, files.values()))
-    unread = [content for name, content in files.items() if name.endswith(".py")]
-    while by_first_name and unread:
-        for first in sorted(_first_names(unread.pop()) & by_first_name.keys()):
-            for found, place in by_first_name.pop(first):
-                fits = found.file.size <= min(room, limits.SOURCE_BYTES)
-                if fits and (name := str(place)) not in files and not _reason_to_leave(found, place, modules):
-                    files[name] = inventory.read(found, limits.SOURCE_BYTES)
-                    inventory.note(f"Took {found.path} as {name}, since your code imports `{first}`.", name)
-                    room -= found.file.size
-                    unread.append(files[name])
-                    fetched.add(found)
-    return fetched
-
-
-def _first_names(source: bytes) -> set[str]:
-    """Of each module that it imports: `a` for `from a.b import c`."""
-    clauses = (clause for match in _IMPORTED.findall(source) for clause in b"".join(match).split(b","))
-    return {name.decode() for clause in clauses for name in re.findall(rb"\w+", clause)[:1]}
-
-
-def _importable(place: PurePosixPath) -> PurePosixPath:
-    """Undo the renaming of an upload: nothing can import "utils-1.py"."""
-    stem = source_stem(place.name)
-    return (
-        place.with_name(f"{stem}.py")
-        if stem and stem.isidentifier() and not is_notebook(place.name)
-        else place
-    )
-
-
-def _reason_to_leave(found: Found, place: PurePosixPath, modules: Sequence[str]) -> str | None:
-    if is_zip(found.file):
-        return "a zip, not opened because every module was found without it"
-    if place.suffix != ".py" and place.suffix.lower() not in _DATA:
-        return "neither a Python module nor data"
-    if str(place).removesuffix(".py").removesuffix("/__init__") in modules:
-        return "another file was taken for that assignment"
-    if any("." in folder for folder in place.parts[:-1]) or len(str(place).encode()) > LONGEST_NAME:
-        return "its path cannot be imported"
-    return None
+def _module_name(place: PurePosixPath) -> str:
+    return ".".join(place.parts).removesuffix(".py").removesuffix(".__init__")

@@ -7,9 +7,10 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from grader.intake import limits
+from grader.intake.archives import is_archive, open_archive
 from grader.intake.limits import Refused, require_size
 from grader.intake.names import source_stem
-from grader.intake.tree import File, Folder, Link, Node, Unsafe, is_zip, open_zip
+from grader.intake.tree import File, Folder, Link, Node, Unsafe
 from grader.result import Note
 
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
@@ -20,7 +21,7 @@ _NAMES_SHOWN = 12
 class Found(Struct, eq=False):
     path: PurePosixPath
     file: File
-    zips: int  # how many it lies inside
+    archives: int  # how many it lies inside
     content: bytes | None = None
 
 
@@ -44,15 +45,15 @@ class Inventory:
         self._guesses: list[Note] = []
         self._left_out: dict[str, list[str]] = defaultdict(list)
         self._seen = self._bytes_read = 0
-        self._add(nodes, PurePosixPath(), zips=0)
+        self._add(nodes, PurePosixPath(), archives=0)
 
     @property
     def notes(self) -> list[Note]:
         left_out = [Note(f"Left out ({why}): {listed(paths)}.") for why, paths in self._left_out.items()]
         return self._guesses + left_out
 
-    def note(self, text: str, file: str | None = None, line: int | None = None) -> None:
-        self._guesses.append(Note(text, file, line))
+    def note(self, text: str, file: str | None = None, *, needs_staff: bool = False) -> None:
+        self._guesses.append(Note(text, file, needs_staff=needs_staff))
 
     def leave_out(self, path: PurePosixPath, why: str) -> None:
         self._left_out[why].append(str(path))
@@ -60,23 +61,29 @@ class Inventory:
     def read(self, found: Found, limit: int) -> bytes:
         require_size(str(found.path), found.file.size, limit)
         if found.content is None:
-            self._bytes_read += found.file.size
-            require_size("The unpacked submission", self._bytes_read, limits.UNPACKED_BYTES)
+            self._count(found.file.size)
             found.content = found.file.read()
         return found.content
 
-    def open_zips(self) -> bool:
-        """Replace each zip by what it holds, and say whether there was one."""
-        zips = [found for found in self.files if is_zip(found.file)]
-        self.files = [found for found in self.files if not is_zip(found.file)]
-        for found in zips:
-            if found.zips == limits.ARCHIVE_DEPTH:
-                raise Refused(f"{found.path} lies inside {found.zips} other zips. Hand in a single zip.")
-            archive = open_zip(str(found.path), self.read(found, limits.ARCHIVE_BYTES))
-            self._add(archive.children(), found.path, found.zips + 1)
-        return bool(zips)
+    @property
+    def has_archives(self) -> bool:
+        return any(is_archive(found.file) for found in self.files)
 
-    def _add(self, nodes: Sequence[Node], parent: PurePosixPath, zips: int) -> None:
+    def open_archives(self) -> None:
+        """Replace each by what it holds."""
+        archives = [found for found in self.files if is_archive(found.file)]
+        self.files = [found for found in self.files if not is_archive(found.file)]
+        for found in archives:
+            if found.archives == limits.ARCHIVE_DEPTH:
+                raise Refused(f"{found.path} lies inside {found.archives} other zips. Hand in a single zip.")
+            folder = open_archive(str(found.path), self.read(found, limits.ARCHIVE_BYTES), self._count)
+            self._add(folder.children(), found.path, found.archives + 1)
+
+    def _count(self, size: int) -> None:
+        self._bytes_read += size
+        require_size("The unpacked submission", self._bytes_read, limits.UNPACKED_BYTES)
+
+    def _add(self, nodes: Sequence[Node], parent: PurePosixPath, archives: int) -> None:
         names = {node.name for node in nodes}
         if parent.parts and names & _ENVIRONMENT_MARKS and not any(map(source_stem, names)):
             self.leave_out(parent, "a virtual environment")
@@ -89,7 +96,9 @@ class Inventory:
         for node in nodes:
             path = parent / node.name
             if isinstance(node, Unsafe):
-                raise Refused(f"The zip entry {node.name} {node.reason}. Zip plain files from one folder.")
+                raise Refused(
+                    f"The archive's entry {node.name} {node.reason}. Zip plain files from one folder."
+                )
             if is_clutter(node):
                 self.leave_out(path, "hidden, or made by a tool")
             elif is_reference(node, names):
@@ -97,6 +106,6 @@ class Inventory:
             elif isinstance(node, Link):
                 self.leave_out(path, "a link or special file, which is never followed")
             elif isinstance(node, Folder):
-                self._add(node.children(), path, zips)
+                self._add(node.children(), path, archives)
             else:
-                self.files.append(Found(path, node, zips))
+                self.files.append(Found(path, node, archives))

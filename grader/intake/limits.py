@@ -3,16 +3,20 @@
 from grader.errors import UsageError
 
 MB = 1_000_000
-ARCHIVE_BYTES = 100 * MB  # one zip, as stored
+ARCHIVE_BYTES = 100 * MB  # one zip or tar file, as stored
 ARCHIVE_ENTRIES = 50_000  # with room for a virtual environment, which is never unpacked
-ARCHIVE_DEPTH = 3  # zips inside one another
+ARCHIVE_DEPTH = 3  # archives inside one another
 UNPACKED_BYTES = 200 * MB  # all that is read
 FILES = 5_000  # files and folders, apart from clutter
 FOLDER_DEPTH = 24
 SOURCE_BYTES = 1 * MB
 NOTEBOOK_BYTES = 40 * MB  # with its stored output
+NOTEBOOK_PARTS = 1_000_000  # lists and objects in its JSON
+NOTEBOOK_CELLS = 10_000
 DATA_BYTES = 1 * MB
-KEPT_BYTES = 8 * MB
+KEPT_BYTES = 8 * MB  # code and data
+DOCUMENT_BYTES = 25 * MB  # a PDF, picture or notebook that is kept for marking
+ALL_DOCUMENTS_BYTES = 50 * MB
 
 
 class Refused(UsageError):

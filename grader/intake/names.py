@@ -9,7 +9,9 @@ _SOURCE = re.compile(r"(.+?)(?:\.py|(\.ipynb))(?:\.py|\.txt)?", re.IGNORECASE)
 # What browsers and Canvas add to a name that is taken.
 _COPY_MARK = re.compile(r"(?: ?\(\d{1,3}\)|-\d{1,3}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$")
 LONGEST_NAME = 255
-OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+TARS = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+UNREADABLE_ARCHIVES = (".rar", ".7z")
+OTHER_ARCHIVES = (*UNREADABLE_ARCHIVES, *TARS)  # than zips
 
 
 class Likeness(IntEnum):

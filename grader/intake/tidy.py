@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
 
-from grader.intake import limits
-from grader.intake.choice import Chooser, Targets
-from grader.intake.helpers import add_helpers, imported_names
-from grader.intake.inventory import Inventory, is_reference
+from grader.intake.choice import Chooser, Targets, top_names
+from grader.intake.helpers import Gatherer
+from grader.intake.inventory import Found, Inventory, is_reference
 from grader.intake.limits import Refused
-from grader.intake.names import OTHER_ARCHIVES, source_stem
+from grader.intake.names import UNREADABLE_ARCHIVES, source_stem
+from grader.intake.sources import Sources
 from grader.intake.tree import File, Folder, Node, named_by_user
 from grader.submission import Submission
 
@@ -16,7 +16,7 @@ from grader.submission import Submission
 def read_submission(
     path: Path, modules: Sequence[str], *, ignore: Collection[str] = (), defines: Targets | None = None
 ) -> Submission:
-    """Read a folder, zip, notebook or Python file. A lone file brings the neighbours that it imports.
+    """Read a folder, archive, notebook or Python file. A lone file brings the neighbours that it imports.
 
     `ignore` names things at the top of a folder to skip without a note. With `defines`, a module that
     has an unrelated name is recognised by the functions and classes in it.
@@ -31,14 +31,13 @@ def read_submission(
 
 def tidy(student: str, nodes: Sequence[Node], modules: Sequence[str], defines: Targets | None) -> Submission:
     inventory = Inventory(nodes)
-    chooser = Chooser(inventory, modules, defines or {})
-    chosen = chooser.choose()
+    sources = Sources(inventory, set().union(*map(top_names, (defines or {}).values())))
+    chosen = Chooser(inventory, sources, modules, defines or {}).choose()
     if not chosen:
         for found in inventory.files:
-            if found.file.name.lower().endswith(OTHER_ARCHIVES):
+            if found.file.name.lower().endswith(UNREADABLE_ARCHIVES):
                 raise Refused(f"{found.path} is a kind of archive that cannot be opened. Hand in a zip.")
-    files = {f"{module}.py": chooser.source(found) for module, found in chosen.items()}
-    add_helpers(files, inventory, list(chosen.values()), modules)
+    files = Gatherer(inventory, sources, chosen, modules).gather()
     return Submission(student=student, files=files, notes=inventory.notes)
 
 
@@ -46,8 +45,9 @@ def _imported_neighbours(file: File, folder: Path, ignore: Collection[str]) -> l
     unused = {n.name: n for n in Folder(folder.name, folder).children() if n.name not in (file.name, *ignore)}
     unused = {name: node for name, node in unused.items() if not is_reference(node, unused)}
     reached: list[Node] = [file]
+    sources = Sources(Inventory([]))
     for node in reached:
-        if isinstance(node, File) and node.size <= limits.NOTEBOOK_BYTES:
-            for name in sorted(imported_names([node.read()])):
+        if isinstance(node, File):
+            for name in sorted(sources.outline(Found(PurePosixPath(node.name), node, 0)).imports):
                 reached += [unused.pop(key) for key in (name, f"{name}.py") if key in unused]
     return reached[1:]

@@ -1,4 +1,4 @@
-"""Folders and zips as one kind of tree. Nodes can be pickled, hold no open file and read nothing early."""
+"""Folders and archives as one kind of tree. Nodes can be pickled, and hold no open file."""
 
 import contextlib
 import io
@@ -7,7 +7,7 @@ import stat
 import struct
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,7 @@ _LOCAL_HEADER = struct.Struct("<26xHH")
 class File(Struct):
     name: str
     size: int
-    source: Path | bytes  # the file itself, or the zip that holds it
+    source: Path | bytes  # the file itself or its bytes, or the zip that holds it
     member: "ZipInfo | None" = None
 
     def read(self) -> bytes:
@@ -61,13 +61,13 @@ class Folder(Struct):
 
 
 class Link(Struct):
-    """A link, pipe or device on disk. It is never opened."""
+    """A link, pipe or device. It is never opened."""
 
     name: str
 
 
 class Unsafe(Struct):
-    """An entry for which a zip is refused."""
+    """An entry for which an archive is refused."""
 
     name: str
     reason: str
@@ -116,9 +116,24 @@ def open_zip(name: str, source: Path | bytes) -> Folder:
             members = archive.infolist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError, OverflowError, struct.error):
         raise Refused(f"{name} is damaged, or is not a zip. Make or download it again.") from None
+    return assemble(name, (_zip_entry(member, source) for member in members))
+
+
+def _zip_entry(member: "ZipInfo", source: Path | bytes) -> tuple[str, Node]:
+    path = member.filename
+    if not member.flag_bits & _UTF8_NAME:  # macOS writes UTF-8 without saying so
+        with contextlib.suppress(UnicodeError):
+            path = path.encode("cp437").decode()
+    if stat.S_ISLNK(member.external_attr >> 16):
+        return path, Unsafe("", "is a link")
+    return path, File("", member.file_size, source, member)
+
+
+def assemble(name: str, entries: Iterable[tuple[str, Node]]) -> Folder:
+    """An archive's entries as a tree. Each node gets its name from its path; a folder's path ends in "/"."""
     folders: dict[tuple[str, ...], list[Node]] = {(): []}
-    for member in members:
-        parents, node = _place(member, source)
+    for path, unnamed in entries:
+        parents, node = _place(path, unnamed)
         for end in range(1, len(parents) + 1):
             if parents[:end] not in folders:
                 folders[parents[:end]] = []
@@ -128,18 +143,14 @@ def open_zip(name: str, source: Path | bytes) -> Folder:
     return Folder(name, folders[()])
 
 
-def _place(member: "ZipInfo", source: Path | bytes) -> tuple[tuple[str, ...], Node | None]:
+def _place(path: str, node: Node) -> tuple[tuple[str, ...], Node | None]:
     """The folders that lead to an entry, and the entry unless it is itself a folder."""
-    path = member.filename
-    if not member.flag_bits & _UTF8_NAME:  # macOS writes UTF-8 without saying so
-        with contextlib.suppress(UnicodeError):
-            path = path.encode("cp437").decode()
     path = printable(path).replace("\\", "/")
     parts = tuple(part for part in path.split("/") if part not in ("", "."))
     absolute = bool(parts) and (path.startswith("/") or path[1:3] == ":/")
     if absolute or ".." in parts:
         inside = () if absolute else parts[: parts.index("..")]
-        return inside[: limits.FOLDER_DEPTH], Unsafe(path[:LONGEST_NAME], "leads outside the zip")
+        return inside[: limits.FOLDER_DEPTH], Unsafe(path[:LONGEST_NAME], "leads outside the archive")
     if long := [at for at, part in enumerate(parts) if len(part) > LONGEST_NAME]:
         return parts[: long[0]][: limits.FOLDER_DEPTH], Unsafe(
             f"{parts[long[0]][:40]}...", "has too long a name"
@@ -149,9 +160,8 @@ def _place(member: "ZipInfo", source: Path | bytes) -> tuple[tuple[str, ...], No
         return parts[: limits.FOLDER_DEPTH], Unsafe(parts[-1], reason)
     if not parts or path.endswith("/"):
         return parts, None
-    if stat.S_ISLNK(member.external_attr >> 16):
-        return parts[:-1], Unsafe(parts[-1], "is a link")
-    return parts[:-1], File(parts[-1], member.file_size, source, member)
+    node.name = parts[-1]
+    return parts[:-1], node
 
 
 def _open(source: Path | bytes) -> io.BufferedIOBase:

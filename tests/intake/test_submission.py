@@ -1,5 +1,8 @@
+import io
+import json
 import os
 import stat
+import tarfile
 import zipfile
 
 import pytest
@@ -42,13 +45,13 @@ def test_a_clean_folder_has_no_notes_and_keeps_its_bytes(read):
     ],
 )
 def test_a_renamed_module_is_found_and_the_guess_stated(read, name):
-    submission = read({name: CODE, "test_naive_bayes.md": b""})
+    submission = read({name: CODE, "test_naive_bayes.log": b""})
     assert submission.files == {"naive_bayes.py": CODE}
     assert f"Took {name} as naive_bayes.py" in said(submission)
 
 
 def test_every_file_is_kept_or_named(read):
-    left = ["old/naive_bayes.py", "naive_bayes_backup.py", "essay.pdf", "old.zip", ".DS_Store"]
+    left = ["old/naive_bayes.py", "naive_bayes_backup.py", "essay.exe", "old.zip", ".DS_Store"]
     bulk = {f"env/lib/{n}.py": b"" for n in range(30)} | {"env/pyvenv.cfg": b""}
     kept = {"naive_bayes.py": CODE, "decision_tree.py": b""}
     submission = read(kept | dict.fromkeys(left, OTHER) | bulk | {"big.csv": bytes(limits.DATA_BYTES + 1)})
@@ -87,6 +90,8 @@ def test_a_file_in_which_no_task_is_written_gives_way_to_the_work(read):
     assert CODE in submission.files["naive_bayes.py"]
     assert "Passed over naive_bayes.py" in said(submission)
     with pytest.raises(Refused, match="could each be"):
+        started = b"def m_estimate(): return 1\n"
+        files = {"naive_bayes.py": STUB + started, "work.ipynb": notebook((CODE + started).decode())}
         read(files, defines={"naive_bayes": ["posterior", "m_estimate"]})
 
 
@@ -211,6 +216,9 @@ def test_an_archive_that_cannot_be_opened_is_not_a_zero(read):
         ("    y = 0\n    x = 1", None),
         (">>> if True:\n...     x = 1", None),
         ("x = 1\nfrom __future__ import annotations\ny: Unknown = 2", None),
+        ("!pip install \\\n  numpy\nx = 1", "cell 2 line 1"),
+        ("ls = 3\ncd = ls - 2\nx = cd if cd in [1] else 0", None),
+        ("x = 7 \\\n% 3", None),
         ("# coding: latin-1\nx = len('é')", None),
     ],
 )
@@ -231,3 +239,131 @@ def test_a_cell_in_another_language_is_skipped_whole(read):
 def test_a_broken_notebook_is_refused(read, content):
     with pytest.raises(Refused, match="not a readable notebook"):
         read({"naive_bayes.ipynb": content})
+
+
+TASKS = {"naive_bayes": ["posterior", "Model.fit"]}
+FINISHED = "def posterior():\n    return 1\nclass Model:\n    def fit(self):\n        return self\n"
+TEMPLATE = FINISHED.replace("return 1", "raise NotImplementedError").replace("return self", "pass")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        FINISHED.replace("    return 1", "    # raise NotImplementedError\n    return 1"),
+        FINISHED.replace("return 1", "return 1\n    raise NotImplementedError"),
+        FINISHED.replace("return 1", "if False:\n        raise NotImplementedError\n    return 1"),
+        f"'''\n{TEMPLATE}'''\n{FINISHED}",
+        f"{FINISHED}{TEMPLATE}",
+        f"{FINISHED}class Base:\n    def spare(self):\n        raise NotImplementedError\n",
+        FINISHED.replace("def posterior():\n    return 1", "@singledispatch\ndef posterior(x):\n    pass"),
+        f"x = (1,\n{FINISHED}",
+        "from first_try import *",
+    ],
+)
+def test_finished_work_is_not_taken_for_a_template(read, work):
+    drafts = {"first_try.py": FINISHED.replace("1", "2").encode()}
+    submission = read({"naive_bayes.py": work.encode()} | drafts, defines=TASKS)
+    assert submission.files["naive_bayes.py"] == work.encode()
+
+
+@pytest.mark.parametrize("template", ["naive_bayes.py", "naive_bayes (1).py"])
+def test_a_second_download_of_the_template_is_no_rival(read, template):
+    files = dict.fromkeys(["naive_bayes.py", "naive_bayes (1).py"], FINISHED.encode())
+    submission = read(files | {template: TEMPLATE.encode()}, defines=TASKS)
+    assert submission.files == {"naive_bayes.py": FINISHED.encode()}
+
+
+def test_staff_hear_of_work_that_is_spread_over_files(read):
+    submission = read({"q1.py": CODE, "q2.py": b"class Model: pass"}, defines=TASKS)
+    assert ["q1.py, q2.py" in note.text for note in submission.notes if note.needs_staff] == [True]
+
+
+def test_a_file_is_read_by_what_it_holds(read):
+    source = read({"naive_bayes.py": notebook(FINISHED), "decision_tree.ipynb": CODE}).files
+    assert FINISHED.encode() in source["naive_bayes.py"]
+    assert source["decision_tree.py"] == CODE
+
+
+def cells(*pairs):
+    return json.dumps({"cells": [{"cell_type": kind, "source": text} for kind, text in pairs]}).encode()
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "code", "is_taken"),
+    [
+        ("raw", FINISHED, "", True),
+        ("markdown", FINISHED, TEMPLATE, True),
+        ("markdown", f"Mine:\n```python\n{FINISHED}```", "", True),
+        ("markdown", f"Make this faster:\n```python\n{FINISHED}```", TEMPLATE, False),
+        ("raw", FINISHED, FINISHED.replace("1", "2"), False),
+        ("markdown", f"The class below is my answer.\n{FINISHED}", "", False),
+    ],
+)
+def test_work_in_a_text_cell_is_run_only_if_the_code_cells_lack_it(read, kind, text, code, is_taken):
+    submission = read({"naive_bayes.ipynb": cells(("code", code), (kind, text))}, defines=TASKS)
+    assert (FINISHED.encode() in submission.files["naive_bayes.py"]) == is_taken
+    assert ("Cell 2 is not a code cell" in said(submission)) == is_taken
+
+
+def test_a_notebook_s_own_files_are_found(read):
+    work = notebook("%%writefile tools.py\nx = 1", "%run more.py")
+    files = read({"naive_bayes.ipynb": work, "lib/more.py": CODE}).program
+    assert (files["tools.py"], files["more.py"]) == (b"x = 1", CODE)
+
+
+def test_a_notebook_is_never_compiled_outside_the_sandbox(read, monkeypatch):
+    read({"naive_bayes.ipynb": notebook("x = 1")})  # so that the imports are done
+    with monkeypatch.context() as patch:
+        patch.delattr("builtins.compile")
+        submission = read({"naive_bayes.ipynb": notebook("%ls\nx = (")})
+    assert submission.files["naive_bayes.py"].endswith(b"pass  # %ls\nx = (\n")
+
+
+def test_documents_are_kept_for_staff_and_not_given_to_the_program(read, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 1000)
+    answered = [
+        {"cell_type": "markdown", "source": "Because"},
+        {"cell_type": "code", "outputs": ["x" * 1000]},
+    ]
+    documents = {"essay.PDF": b"1", "plots/loss.png": b"2", "answers.md": b"3"}
+    work = {"hw/naive_bayes.ipynb": json.dumps({"cells": answered}).encode(), "q3.txt": b"4"}
+    submission = read(work | documents | {"scan.pdf": bytes(1001)})
+    assert set(submission.program) == {"naive_bayes.py", "q3.txt"}
+    assert documents.items() <= submission.files.items()
+    assert json.loads(submission.files["naive_bayes.ipynb"])["cells"][0] == answered[0]
+    assert [note.text[:8] for note in submission.notes if note.needs_staff] == ["scan.pdf"]
+
+
+def tarred(files, mode="w:gz", format=tarfile.PAX_FORMAT):
+    with tarfile.open(fileobj=(stream := io.BytesIO()), mode=mode, format=format) as archive:
+        for name, content in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.type, entry.size = (
+                (tarfile.SYMTYPE, 0) if content is None else (tarfile.REGTYPE, len(content))
+            )
+            archive.addfile(entry, io.BytesIO(content))
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("format", [tarfile.PAX_FORMAT, tarfile.GNU_FORMAT])
+@pytest.mark.parametrize(("name", "mode"), [("a.tar", "w"), ("a.tgz", "w:gz"), ("a.tar.gz", "w:bz2")])
+def test_a_tar_file_is_read(read, name, mode, format):
+    folder = "./" + "é" * 60
+    files = {f"{folder}/naive_bayes.py": CODE, f"{folder}/u.py": OTHER, f"{folder}/decision_tree.py": None}
+    assert read({name: tarred(files, mode, format)}).files == {"naive_bayes.py": CODE, "u.py": OTHER}
+
+
+@pytest.mark.parametrize(
+    ("reason", "content"),
+    [
+        ("damaged", lambda: tarred({"naive_bayes.py": CODE})[:60]),
+        ("damaged", lambda: tarred({"naive_bayes.py": CODE * 40}, "w")[:1100]),
+        ("damaged", lambda: b"text" * 200),
+        ("outside", lambda: tarred({"../naive_bayes.py": CODE})),
+        ("unpacked", lambda: tarred({"data": bytes(100_000)})),
+    ],
+)
+def test_a_bad_tar_file_is_refused_with_its_reason(read, monkeypatch, reason, content):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 50_000)
+    with pytest.raises(Refused, match=reason):
+        read({"work.tar.gz": content()})

@@ -40,7 +40,7 @@ def test_a_syntax_error_costs_its_own_function(toy_grader, broken, body):
         ("    def shift(", "   def shift(", ["shift"]),
         ('largest value."""', "largest value.", ["largest"]),
         ("    return int(np", "return int(np", ["largest"]),
-        ("    return int(np", "\treturn int(np", ["largest"]),
+        ("    return int(np", "\treturn int(np", []),
         ("    def fit(", "   def fit(", ["fit", "shift"]),
         ("    def shift(", "print('fitted')\n    def shift(", []),
         ("    def shift(", "    print(undefined)\n    def shift(", []),

@@ -68,7 +68,7 @@ class Arrangement:
         return kept
 
     def whole_class(self, node: ast.ClassDef, before: ast.stmt | None) -> ast.ClassDef:
-        """A class that is written out again with stubs keeps the methods that were finished the first time."""
+        """A class that is written out again with stubs keeps the methods that were finished before."""
         members = node.body
         if isinstance(before, ast.ClassDef):
             finished = {part.name: part for part in before.body if isinstance(part, ast.FunctionDef)}

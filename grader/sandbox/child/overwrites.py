@@ -43,7 +43,7 @@ class Overwrites:
         return ON_IMPORT_ERROR in getattr(module, "__dict__", ())
 
     def restore_called(self) -> bool:
-        """Put back the replaced functions that the student's own functions call. Says whether there were any."""
+        """Put back the replaced functions that the student's own functions call, if there are any."""
         originals = vars(builtins) | self.defined
         replaced = {
             name

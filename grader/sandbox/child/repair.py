@@ -83,7 +83,7 @@ class _Repair:
                 if _depth(line) < body or _depth(line) <= edge:
                     yield at
             elif _depth(line) <= edge:
-                # A statement that has slipped to the margin, with the body going on after it, is of that body.
+                # A statement that slipped to the margin, with the body going on after it, is of that body.
                 following = next(self.code(at + 1, end), at)
                 if not (has_body and _depth(lines[following]) >= body and self.is_whole(line)):
                     yield at

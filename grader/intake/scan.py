@@ -1,0 +1,59 @@
+"""Python source as logical lines, in linear time. Intake runs outside the sandbox, so it never parses."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+def _string(quote: str) -> str:
+    """The closing quotes are optional, so that the pattern never backtracks."""
+    long = rf"{quote * 3}[^{quote}\\]*(?:(?:\\.|{quote}(?!{quote * 2}))[^{quote}\\]*)*(?:{quote * 3})?"
+    return rf"{long}|{quote}[^{quote}\\\n]*(?:\\.[^{quote}\\\n]*)*{quote}?"
+
+
+_TOKEN = re.compile("|".join([_string('"'), _string("'"), r"#[^\n]*|\\\n|[][(){}\n]"]), re.DOTALL)
+_INDENT = re.compile(r"[ \t]*")
+# These cannot stand between brackets, so a bracket that is still open at one of them was never closed.
+_NEW_STATEMENT = re.compile(r"[ \t]*(?:def|class|import|raise|return)\b")
+
+
+class Line(NamedTuple):
+    start: int  # in the text, where `end` is past its last character
+    end: int
+    indent: int
+    code: str  # without indent and comments, and with each string as ""
+    is_python: bool = True
+
+
+def logical_lines(text: str, foreign: re.Pattern[str] | None = None) -> Iterator[Line]:
+    """Those that hold code. Where `foreign` matches at the start of one, the match is not read as Python."""
+    start = 0
+    while start < len(text):
+        indent = _INDENT.match(text, start)
+        assert indent
+        depth = len(indent[0].expandtabs())
+        if foreign and (other := foreign.match(text, indent.end())):
+            line = Line(start, other.end(), depth, other[0], is_python=False)
+        else:
+            end, code = _python_line(text, indent.end())
+            line = Line(start, end, depth, code)
+        if line.code:
+            yield line
+        start = line.end + 1
+
+
+def _python_line(text: str, at: int) -> tuple[int, str]:
+    parts, brackets = [], 0
+    for token in _TOKEN.finditer(text, at):
+        parts.append(text[at : token.start()])
+        at, first = token.end(), text[token.start()]
+        if first == "\n" and (brackets <= 0 or _NEW_STATEMENT.match(text, at)):
+            return token.start(), "".join(parts).strip()
+        brackets += (first in "([{") - (first in ")]}")
+        parts.append('""' if first in "\"'" else " " if first in "#\\\n" else first)
+    return len(text), "".join([*parts, text[at:]]).strip()
+
+
+def as_text(source: bytes) -> str:
+    """Enough to see its structure by, whatever character set it is in."""
+    return source.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
