@@ -63,7 +63,7 @@ def _is_stub(lines: list[Line], head: int) -> bool:
 
 
 def _imports(code: str) -> set[str]:
-    names = set()
+    names: set[str] = set()
     for package, clause in _IMPORT.findall(code[:2000]):
         for item in clause.split(","):
             parts = re.findall(r"\w+", " ".join([package, *re.findall(r"[\w.]+", item)[:1]]))[:8]

@@ -182,7 +182,7 @@ def test_only_a_character_set_decodes_source(codec):
         "from numpy.linalg import norm",
         "np.linalg.norm([1])",
         "getattr(np.linalg, 'norm')",
-        "import importlib; importlib.import_module('numpy.linalg')",
+        "import importlib; importlib.import_module('numpy.linalg').norm",
         "import sys; sys.modules['numpy.linalg'].norm",
         "import absent.part",
     ],

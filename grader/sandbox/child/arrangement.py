@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 
 from grader.result import Note
-from grader.sandbox.child.statements import Definition, Import, is_stub, names_bound
+from grader.sandbox.child.statements import Definition, Import, is_unfinished, names_bound
 
 _MAIN_GUARD = re.compile(r"""if\W+(__name__\s*==\s*['"]__main__['"]|__main__['"]\s*==\s*__name__)\W*:""")
 
@@ -47,8 +47,8 @@ class Arrangement:
     def is_unwritten(self, node: ast.stmt) -> bool:
         if isinstance(node, ast.ClassDef):
             methods = [part for part in node.body if isinstance(part, ast.FunctionDef)]
-            return bool(methods) and all(is_stub(method, self.lines) for method in methods)
-        return is_stub(node, self.lines)
+            return bool(methods) and all(is_unfinished(method, self.lines) for method in methods)
+        return is_unfinished(node, self.lines)
 
     def without_later_stubs(self, body: list[ast.stmt]) -> list[ast.stmt]:
         kept = []
@@ -77,8 +77,8 @@ class Arrangement:
             ]
             if any(self.hides(method, finished[method.name]) for method in methods):
                 # The template's `__init__` may be given code, which must not replace an edited one.
-                is_template = all(is_stub(m, self.lines) for m in methods if not m.name.startswith("_"))
-                again = [m for m in methods if is_template and not is_stub(m, self.lines)]
+                is_template = all(is_unfinished(m, self.lines) for m in methods if not m.name.startswith("_"))
+                again = [m for m in methods if is_template and not is_unfinished(m, self.lines)]
                 members = [*before.body, *(part for part in members if part not in again)]
         whole = copy.copy(node)
         whole.body = self.without_later_stubs(members)
@@ -88,7 +88,7 @@ class Arrangement:
         # A decorator of its own, such as `@size.setter`, gives an empty function a purpose.
         decorators = [list(map(ast.dump, getattr(each, "decorator_list", ()))) for each in (node, before)]
         is_plain = decorators[0] in ([], decorators[1])
-        return is_plain and is_stub(node, self.lines) and not is_stub(before, self.lines)
+        return is_plain and is_unfinished(node, self.lines) and not is_unfinished(before, self.lines)
 
     def defined_name(self, node: ast.stmt) -> str | None:
         if isinstance(node, Definition):

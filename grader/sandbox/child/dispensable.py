@@ -46,7 +46,8 @@ def dispensable(
     data.update(*(use.binds for use in uses if isinstance(use.node, ast.ImportFrom) and use.mentions & data))
     classes = {use.node.name for use in uses if isinstance(use.node, ast.ClassDef)}
 
-    changes = []  # for each statement, the names whose values it may change; None for any
+    # For each statement, the names whose values it may change; None for any.
+    changes: list[set[str] | None] = []
     for use in uses:
         run = [] if _only_defines(use.node) else _reached(use, holders)
         words = set().union(*(each.mentions for each in run))

@@ -132,8 +132,8 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         started = time.monotonic()
         try:
             exec(code, overwrites.scope)
-        except TypeError as error:
-            if not (str(error).endswith("is not callable") and overwrites.restore_called()):
+        except TypeError:  # perhaps from calling what an earlier line replaced with a value
+            if not overwrites.restore_called():
                 raise
             exec(code, overwrites.scope)
         finally:

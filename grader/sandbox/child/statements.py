@@ -42,9 +42,19 @@ def _has_only_open_gaps(function: ast.FunctionDef, lines: Sequence[str]) -> bool
     marks = [at for at in range(function.lineno, function.end_lineno or 0) if _GAP_COMMENT.match(lines[at])]
     if not marks or not all(lines[at + 1].lstrip().startswith("raise NotImplementedError") for at in marks):
         return False
+    gap = _unavoidable_gap(function)
+    return gap is not None and gap.lineno - 2 in marks
+
+
+def is_unfinished(node: ast.stmt, lines: Sequence[str]) -> bool:
+    """A stub, or a function that ends in NotImplementedError whatever else is in it."""
+    return is_stub(node, lines) or (isinstance(node, ast.FunctionDef) and bool(_unavoidable_gap(node)))
+
+
+def _unavoidable_gap(function: ast.FunctionDef) -> ast.stmt | None:
     gap = next(filter(_is_gap, _main_path(function.body)), None)
     returns = (node.lineno for node in ast.walk(function) if isinstance(node, ast.Return))
-    return gap is not None and gap.lineno - 2 in marks and all(line > gap.lineno for line in returns)
+    return gap if gap and all(line > gap.lineno for line in returns) else None
 
 
 def _main_path(body: list[ast.stmt]) -> Iterator[ast.stmt]:

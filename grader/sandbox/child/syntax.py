@@ -14,6 +14,7 @@ _OLD_STRING = re.compile(r"""(?s)\w*(?:('{3}|"{3})(?:\\.|[^\\])*?\1|(['"])(?:\\.
 _NEWER_LINE = re.compile(
     r"""^\s*type\s+\w+\s*[=[] | ^\s*(?:async\s+)?(?:def|class)\s+\w+\s*\[  # aliases and generics, 3.12
     | \b(?i:r?f|fr)(['"])(?:(?!\1).)*\{(?:(?!\1)[^}])*(?:\1.*\}|$)  # a quote or line end in braces, 3.12
+    | \{.*![rsa]\s+[:}]  # a space after a conversion, 3.12
     | \b(?:r?t|tr)['"].*\{ | ^\s*except\*?\s+[\w.]+\s*,\s*[\w.]*(?:Error|Exception)  # 3.14
     """,
     re.VERBOSE,
