@@ -139,7 +139,8 @@ def test_a_notebook_s_tools_cost_nothing_and_get_no_note(toy_grader, tmp_path):
     code = [
         "import otter\ngrader = otter.Notebook('a.ipynb')",
         "from google.colab import drive\ndrive.mount('/content/drive')",
-        "# Set-up for the checks.\nimport runpy\ngrader = runpy.run_path('kit')\nfrom IPython.display import HTML",
+        "# Set-up for the checks.\nimport runpy\ngrader = runpy.run_path('kit')",
+        "from IPython.display import HTML",
         "get_ipython().run_line_magic('matplotlib', 'inline')",
         source(largest="display(HTML('<b>'))\nRIGHT"),
         'grader.check("total")\ntotal([1])',
