@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from grader.course.bank.format import Bank
 from grader.course.kit_version import version_notes
 from grader.course.location import Course
-from grader.data.figures import Figure
+from grader.data.figures import Figure, Plot
 from grader.errors import UsageError
-from grader.feedback.explanation import add_diagnosis, add_evidence
+from grader.feedback.explanation import add_diagnosis, add_evidence, denials
 from grader.feedback.pictures import draw_pictures
+from grader.feedback.plots import take_plots
 from grader.grading.check_runner import finish_postponed, run_part
 from grader.grading.points import award_points, task_result
 from grader.grading.reruns import Rerun, note_calls
@@ -88,10 +89,17 @@ def grade_assignment(
         loaded = runner.load()
     chosen = [task for task in assignment.tasks if tasks is None or task.id in tasks]
     grading = _Grading(suite, runner, scope, loaded, [task.id for task in chosen if not task.manual])
+    plots = [] if source is None else _plots(runner, scope, "Drawn when your file was run")
     results = grading.results()
     for task in chosen:
         results.setdefault(task.id, TaskResult(id=task.id, target=task.target, status="unmarked"))
-    notes = [*loaded.notes, *version_notes(suite.bank, assignment.module_file, source or b"")]
+    for note in loaded.notes:
+        note.needs_staff |= "NotAllowed" in note.text
+    notes = [
+        *loaded.notes,
+        *grading.denied(),
+        *version_notes(suite.bank, assignment.module_file, source or b""),
+    ]
     if runner.clock.is_spent:
         text = (
             f"Your code used all of the {runner.limits.assignment_seconds:g} seconds that this assignment "
@@ -99,7 +107,9 @@ def grade_assignment(
         )
         notes.append(Note(text, needs_staff=True))
     in_order = [results[task.id] for task in chosen]
-    return AssignmentResult(id=assignment.id, title=assignment.title, tasks=in_order, notes=notes)
+    return AssignmentResult(
+        id=assignment.id, title=assignment.title, tasks=in_order, notes=notes, figures=plots
+    )
 
 
 class _Grading:
@@ -117,6 +127,7 @@ class _Grading:
                 runner,
             )
         self.figures: dict[str, list[Figure]] = {}
+        self.plots: dict[str, list[Figure]] = {}
         self.errors: dict[str, str] = {}
 
     @property
@@ -137,6 +148,7 @@ class _Grading:
         """A task that is going to be run again stops at its first failure."""
         for run in self.attempted:
             run_part(run, hidden=False, until_failure=self.awaits_rerun(run))
+            self.plots[run.task.id] = _plots(self.runner, self.scope, f"Drawn by `{run.task.config.target}`")
             if _is_unwritten(run):
                 run.target = Target("stub", run.target.source)
         for run in self.attempted:
@@ -178,9 +190,18 @@ class _Grading:
                 if self.scope.evidence:
                     with self.noting_errors(run):
                         add_evidence(run, result)
-        result.figures = self.figures.get(run.task.id, [])
+        result.figures = self.plots.get(run.task.id, []) + self.figures.get(run.task.id, [])
         result.error = result.error or self.errors.get(run.task.id)
         return result
+
+    def denied(self) -> list[Note]:
+        """Staff hear of all that the sandbox refused, since it may have cost a fair mark."""
+        return [
+            Note(f"`{run.task.config.target}`: {reason}", needs_staff=True)
+            for run in self.attempted
+            if run.has_failed
+            for reason in dict.fromkeys(denials(run.misses))
+        ]
 
     @contextlib.contextmanager
     def noting_errors(self, run: TaskRun) -> Iterator[None]:
@@ -189,6 +210,14 @@ class _Grading:
             yield
         except (UsageError, CourseError) as error:
             self.errors[run.task.id] = f"The mark stands, but some feedback is missing. {error}"
+
+
+def _plots(runner: Runner, scope: Scope, title: str) -> list[Figure]:
+    return (
+        [Plot(title, "A plot that your code drew.", png) for png in take_plots(runner)]
+        if scope.evidence
+        else []
+    )
 
 
 def _is_unwritten(run: TaskRun) -> bool:

@@ -121,6 +121,7 @@ class AssignmentResult(Struct, kw_only=True):
     tasks: list[TaskResult]
     title: str = ""
     notes: list[Note] = []
+    figures: list[Figure] = []  # plots that its top-level code drew
 
 
 class Adjustment(Struct, kw_only=True):

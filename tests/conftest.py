@@ -52,7 +52,7 @@ def toy_course(shared_folder):
 def grader_for(course):
     settings = settings_for(course, confine=True)
     with open_launcher(settings) as launcher:
-        prove_confinement(launcher, settings)
+        prove_confinement(launcher)
         yield Grader(course, open_banks(course), launcher)
 
 

@@ -111,7 +111,7 @@ def _work(pool: Pool, job: Callable[[Grader, Any], Any], pipe: Connection, core:
     try:
         with open_launcher(pool.settings) as launcher:
             grader = Grader(pool.course, pool.banks, launcher)
-            prove_confinement(launcher, pool.settings)
+            prove_confinement(launcher)
             while (item := pipe.recv()) is not None:
                 try:
                     pipe.send(job(grader, item))

@@ -77,7 +77,13 @@ class Table(_Figure, frozen=True):
     rows: tuple[tuple[Cell, ...], ...]  # the first cell names its row
 
 
-Figure = Tree | Scatter | Lines | Table
+class Plot(_Figure, frozen=True):
+    """One that the student's own code drew."""
+
+    png: bytes
+
+
+Figure = Tree | Scatter | Lines | Table | Plot
 
 
 def regions(labels: Sequence[object], classes: Sequence[object], columns: int) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """Filling in why a task failed. What a student sees comes from processes that saw only public cases."""
 
+from collections.abc import Iterator
+
 from grader.course.bank.format import UNCHANGED, StoredCase
 from grader.data.show import brief
 from grader.feedback.diagnosis import diagnose, observe
@@ -12,6 +14,7 @@ from grader.grading.check_runner import ask_again
 from grader.grading.runs import Miss, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.result import Failure, TaskResult
+from grader.sandbox.child.denials import explain_denial
 from grader.sandbox.child.messages import Outcome
 from grader.sandbox.runner import Runner
 
@@ -34,7 +37,8 @@ def add_diagnosis(run: TaskRun, result: TaskResult) -> None:
         result.fingerprint = _fingerprint(trials)
         if result.may_depend_on:  # its answers say little about its own code
             return
-        diagnosis = diagnose(run.task, trials)
+        denial = next(denials(public), None)
+        diagnosis = Diagnosis("general.denied", denial) if denial else diagnose(run.task, trials)
         result.error = result.error or "\n".join(broken_mistakes(run.task)) or None
         if not diagnosis and _passes_alone(run, public[0]):
             diagnosis = _STATE_KEPT
@@ -65,6 +69,11 @@ def add_evidence(run: TaskRun, result: TaskResult) -> None:
         check.failure = failures.get(check.id) if check.status == "failed" else None
     if problems:
         raise CourseError(problems[0])
+
+
+def denials(misses: list[Miss]) -> Iterator[str]:
+    """What the sandbox refused, in our own words."""
+    return filter(None, (explain_denial(miss.outcome.fault) for miss in misses if miss.outcome.fault))
 
 
 def _wrong(run: TaskRun, *, hidden: bool) -> list[Miss]:

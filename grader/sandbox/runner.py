@@ -229,7 +229,7 @@ class Runner:
         return Loaded({}, [])
 
     def open(self, describe: bool) -> Channel:
-        self.channel = Channel(self.launcher.launch(), self.limits, self.files, Clock(60))
+        self.channel = Channel(self.launcher.launch(self.assignment), self.limits, self.files, Clock(60))
         request = Load(
             module=self.assignment.id,
             files=self.files,
@@ -240,7 +240,6 @@ class Runner:
             skip=list(self.skipped),
             seconds=self.limits.call_seconds,
             output_bytes=self.limits.output_kb * 1024,
-            uses_chance=self.uses_chance,
             stand_ins=self.stand_ins,
             offered=self.offered,
             writes_back=self.writes_back,
@@ -263,10 +262,6 @@ class Runner:
             if 0 < line <= len(lines := self.source_lines.get(frame.file, []))
         ]
         return Fault(fault.kind, fault.type[:80], fault.message[:MAX_TEXT], frames)
-
-    @cached_property
-    def uses_chance(self) -> bool:
-        return any(b"random" in content or b"secrets" in content for content in self.files.values())
 
     @cached_property
     def source_lines(self) -> dict[str, list[str]]:

@@ -16,6 +16,7 @@ from typing import Any
 from grader.data import wire
 from grader.result import Frame
 from grader.sandbox.child.messages import Fault, Outcome, Probe
+from grader.sandbox.child.unavailable import available
 
 MAX_FRAMES = 8
 MAX_MESSAGE = 600
@@ -58,7 +59,7 @@ def bind(probe: Probe, module: types.ModuleType) -> Call:
         if probe.bytecode is not None:
             return getattr(_probes(probe.bytecode), probe.name)(module, **dict(case))
         if probe.is_variable:
-            return getattr(module, probe.name)
+            return available(getattr(module, probe.name))
         positional, keywords = split_arguments(case, probe.parameters)
         return getattr(module, probe.name)(*positional, **keywords)
 

@@ -41,7 +41,6 @@ class Load(Message):
     skip: list[Statement]
     seconds: float
     output_bytes: int
-    uses_chance: bool
     stand_ins: StandIns | None = None
     offered: list[str] = []  # the tasks that it runs for another process
     writes_back: bool = False  # whether a call from another process may change its arguments

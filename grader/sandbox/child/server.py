@@ -8,12 +8,12 @@ import sys
 import threading
 import traceback
 import types
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 from typing import NoReturn
 
-from grader.sandbox.child import messages
+from grader.sandbox import scratch
+from grader.sandbox.child import messages, plots
 from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady, watching
 from grader.sandbox.child.loader import Loader
 from grader.sandbox.child.mending import workshop
@@ -37,23 +37,10 @@ from grader.sandbox.child.surroundings import Surroundings
 _exit = os._exit
 _UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
 _KNOWN_CALLS, _SMALL = 20_000, 1000  # how many answers of stand-ins a process keeps, and of how many bytes
-SERVICES: dict[str, Callable[["Server", bytes], bytes]] = {"mend": workshop.serve}
-
-
-def keep_imports_to(allowed: Iterable[str]) -> None:
-    """Leave only the standard library and these packages, so that what else is installed changes no grade."""
-    for name in allowed:
-        __import__(name)
-    library = Path(os.__file__).parent
-    homes = (library, library.parent / "DLLs")
-    sys.path[:] = [
-        entry
-        for entry in sys.path
-        if Path(entry) in homes or Path(entry).name == "lib-dynload" or entry.endswith(".zip")
-    ]
-    sys.meta_path[:] = [
-        f for f in sys.meta_path if getattr(f, "__module__", "").startswith("_frozen_importlib")
-    ]
+SERVICES: dict[str, Callable[["Server", bytes], bytes]] = {
+    "mend": workshop.serve,
+    "plots": lambda server, payload: plots.take(),
+}
 
 
 class Server:
@@ -64,10 +51,8 @@ class Server:
         assert isinstance(request, Load)
         self.request = request
         self.is_loading = True
-        for name, content in request.files.items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(content)
-        self.surroundings = Surroundings(request.output_bytes, uses_chance=request.uses_chance)
+        scratch.place(request.files)
+        self.surroundings = Surroundings(request.output_bytes)
         faulthandler.enable(outgoing, all_threads=False)  # a crash leaves its traceback on the channel
         if sys.platform != "win32":
             signal.signal(signal.SIGPROF, self.time_out)
@@ -104,7 +89,7 @@ class Server:
             self.replacer.apply(vars(module), is_complete=True)
         targets = {target: loader.describe(module, target) for target in self.request.targets}
         _set_timer(0)
-        self.send(Loaded(targets, loader.notes, getattr(loader, "dispensable", [])))
+        self.send(Loaded(targets, loader.notes, loader.dispensable))
         return module
 
     def announce(self, statement: Statement) -> None:
@@ -113,7 +98,7 @@ class Server:
             self.surroundings.before_case(b"")
             self.send(Starting(statement))
             _set_timer(self.request.seconds)
-            if self.replacer and (scope := getattr(self.loader, "main_scope", None)):
+            if self.replacer and (scope := self.loader.main_scope):
                 self.replacer.apply(scope, is_complete=False)
 
     def answer(self, request: Ask) -> None:
@@ -199,13 +184,3 @@ class Server:
 def _set_timer(seconds: float) -> None:
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
-
-
-def serve_standard_streams(allowed: list[str]) -> NoReturn:
-    """The entry point where processes are spawned, not forked."""
-    incoming, outgoing = os.dup(0), os.dup(1)
-    null = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1, 2):
-        os.dup2(null, stream)
-    keep_imports_to(allowed)
-    Server(incoming, outgoing).serve()
