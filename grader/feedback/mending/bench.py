@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from msgspec import MsgspecError, msgpack
 
 from grader.course.bank.format import StoredCase
-from grader.feedback.mending.mend import ADVICE
+from grader.feedback.mending.advice import ADVICE
 from grader.grading.runs import TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.sandbox.channel import Budget
@@ -37,10 +37,10 @@ class Case(NamedTuple):
 class Bench:
     def __init__(self, runner: Runner, run: TaskRun, steps: int) -> None:
         self.runner, self.run, self.steps_left = runner, run, steps
-        self.checks = [check for check in run.part(hidden=False) if check.check.cases]
+        self.checks = run.part(hidden=False)
         self.cases: list[Case] = []
         for check in self.checks:
-            known = [v is Verdict.RIGHT and not self.alters(o.changed) for _, o, v in check.trials()]
+            known = [v is Verdict.RIGHT and not o.changed for _, o, v in check.trials()]
             for at, case in enumerate(check.check.cases):
                 self.cases.append(Case(check.check, case, known[at] if at < len(known) else None))
         self.limits = [min(1000 + 100 * len(case.stored.arguments), _MAX_LIMIT) for case in self.cases]
@@ -88,11 +88,8 @@ class Bench:
             self.some_runs(missing)
         return [self.known[pair] for pair in pairs]
 
-    def alters(self, changed: list[str]) -> bool:
-        return bool(changed) and not self.run.excused_changes.issuperset(changed)
-
     def is_right(self, case: int, ran: Ran) -> bool:
-        if ran.fault or self.alters(ran.changed):
+        if ran.fault or ran.changed:
             return False
         if (case, ran.answer) not in self.verdicts:
             check, stored, _ = self.cases[case]

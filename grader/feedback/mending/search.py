@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from grader.feedback.mending.advice import edits_of, texts_before
 from grader.feedback.mending.bench import Bench, Spent
-from grader.feedback.mending.mend import Mend, changes_of, runner_with, texts_before
 from grader.feedback.mending.slips import is_slip
 from grader.grading.check_runner import run_checks
+from grader.grading.mends import Mend, runner_with
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import Verdict, read_answer
 from grader.sandbox.child.mending.requests import AS_HANDED_IN, CUT_OFF, Proposals, Ran, Rewrite
@@ -40,7 +41,7 @@ class Base:
 
 
 def find_mend(runner: Runner, run: TaskRun, after: Sequence[Mend] = (), steps: int = STEPS) -> Mend | None:
-    """`after` holds mends of other tasks to build on. The runner's own process is left as it is."""
+    """`runner` has the files as they were handed in, and `after` any mends of other tasks to build on."""
     with runner.with_files(runner.files) as workshop, contextlib.suppress(Spent):
         applied = [rewrite for mend in after for rewrite in mend.rewrites]
         return Search(Bench(workshop, run, steps), applied).find()
@@ -169,11 +170,11 @@ class Search:
         runner, rewrites = self.bench.runner, self.bench.rewrites(version)
         with runner_with(runner, self.applied + rewrites) as fresh:
             for hidden in (False, True):
-                checks = [CheckRun(run.check) for run in self.run.part(hidden=hidden) if run.check.cases]
-                run_checks(fresh, self.run.task, checks, is_suspect=False)
+                checks = [CheckRun(run.check) for run in self.run.part(hidden=hidden)]
+                run_checks(fresh, checks, self.run.task.limits.task_seconds, until_failure=True)
                 if any(check.fatal_fault for check in checks):
                     raise Spent
-                if any(c.status != "passed" or c.changes(self.run.excused_changes) for c in checks):
+                if any(c.status != "passed" or c.has_failed for c in checks):
                     self.learn_from([] if hidden else checks)
                     return None
         is_small = len(rewrites) == 1 and is_slip(
@@ -181,7 +182,7 @@ class Search:
             rewrites[0].text,
             gave_one_answer=self.gave_one_answer(),
         )
-        return Mend(rewrites, changes_of(runner.files, rewrites), is_small) if rewrites else None
+        return Mend(rewrites, edits_of(runner.files, rewrites), is_small) if rewrites else None
 
     def learn_from(self, checks: list[CheckRun]) -> None:
         wrong = {

@@ -6,7 +6,7 @@ The text is only split into words, in linear time: student code is never parsed 
 import re
 from collections import Counter
 
-from grader.feedback.mending.mend import differing
+from grader.grading.mends import differing
 
 MAX_NEW_WORDS = 8
 MAX_LOST_WORDS = 12
