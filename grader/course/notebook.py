@@ -13,10 +13,10 @@ _IPYTHON_LINE = re.compile(r"^([ \t]*)([%!].*)$", re.MULTILINE)
 _SKIPPED = "pass  # IPython: "
 
 
-def read_notebook(path: Path) -> dict[str, Any]:
+def read_notebook(path: Path, content: bytes | None = None) -> dict[str, Any]:
     """With each cell's source as one string."""
     try:
-        notebook: dict[str, Any] = json.loads(path.read_bytes())
+        notebook: dict[str, Any] = json.loads(content or path.read_bytes())
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
     except (ValueError, KeyError, TypeError):

@@ -13,13 +13,14 @@ def environment(folder, **variables):
     return OUTSIDE_CI | harness | variables
 
 
-def python(folder, *arguments, encoding="utf-8", **variables):
+def python(folder, *arguments, encoding="utf-8", input=None, **variables):
     return subprocess.run(
         [sys.executable, *map(str, arguments)],
         cwd=folder,
         env=environment(folder, **variables),
         capture_output=True,
         encoding=encoding,
+        input=input,
         check=False,
     )
 

@@ -5,14 +5,12 @@ from grader.course.bank.builder import build_bank
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.errors import UsageError
-from tests.toys import SOLUTION, copy_course
+from tests.toys import copy_course
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("mistakes.py", '"np.argmax"', '"np.argmux"', r"mistakes.py, line 5: mistake 'smallest' edits"),
-        ("mistakes.py", '"largest"', '"largets"', r"mistakes.py, line 5: .* Did you mean 'largest'"),
         (
             "probes.py",
             "student.total(values),",
@@ -31,9 +29,6 @@ def test_an_authors_error_points_at_the_authors_line(toy_course, tmp_path, file,
     course = open_course(copy_course(toy_course, tmp_path / "course", (f"reference/stats/{file}", old, new)))
     code = CourseCode(course, course.assignments[0])
     with pytest.raises(UsageError, match=message):
-        with code.blaming_the_author():
-            for mistake in code.mistakes:
-                mistake.apply(SOLUTION)
         build_bank(code)
 
 

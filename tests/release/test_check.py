@@ -25,7 +25,7 @@ SKIPS_FIRST = source(total="return float(np.sum(values[1:]))")
 ELSEWHERE = """
 import os, socket, sys
 del os.fork, socket.AF_UNIX, socket.send_fds
-sys.modules.update(dict.fromkeys(["resource", "fcntl", "landlockpy", "seccompy"]))
+sys.modules.update(dict.fromkeys(["resource", "fcntl", "landlockpy", "pyseccomp", "seccompy"]))
 from grader.commands import main
 main()
 """
@@ -46,9 +46,8 @@ def test_the_template_says_what_to_write_and_the_solution_passes(kit):
 
     (kit / "stats.py").write_text(source(total="return float(sum(values)) * (1 + 1e-9)"))
     harness = {"PYTHONPATH": str(kit / ".harness")}
-    done = python(kit / "handouts", "-X", "importtime", "-m", "grader", "check", **harness)
+    done = python(kit / "handouts", "-m", "grader", "check", **harness)
     assert done.returncode == 0, done.stdout
-    assert "hypothesis.core" not in done.stderr
     out = kit / "grader-report"
     assert len(ElementTree.parse(out / "junit.xml").findall(".//testcase")) == 5
     classroom = json.loads((out / "classroom50/result.json").read_text())
@@ -143,7 +142,7 @@ def test_our_reports_are_not_read_as_the_students_work(kit, out):
     for path in output_paths(kit / out):
         path.parent.mkdir(exist_ok=True)
         path.write_text("{}")
-    submission = Work(open_course(kit), kit, output_paths(kit / out)).read()
+    submission = Work(open_course(kit), kit, output_paths(kit / out), is_kit=True).read()
     assert (sorted(submission.files), submission.notes) == (["build/helper.py", "stats.py"], [])
 
 

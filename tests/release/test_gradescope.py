@@ -18,9 +18,9 @@ from tests.toys import SOLUTION, source
 
 WITHOUT_LANDLOCK = f"""
 import os, sys
-from seccompy import Action, Filter
-rules = Filter(default=Action.ALLOW)
-rules.errno("landlock_create_ruleset", {errno.ENOSYS})
+import pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO({errno.ENOSYS}), "landlock_create_ruleset")
 rules.load()
 os.execv(sys.argv[1], sys.argv[1:])
 """
@@ -100,6 +100,6 @@ def test_work_that_cannot_be_read_is_told_why(root):
 
 def test_the_archive_goes_neither_over_another_nor_into_a_kit(toy_course, kit, tmp_path):
     (tmp_path / "autograder.zip").write_text("mine")
-    for out, message in ((tmp_path, "was not written by"), (kit / "dist", "in a student kit")):
+    for out, message in ((tmp_path, "would be lost"), (kit / "dist", "in a student kit")):
         with pytest.raises(UsageError, match=message):
             write_autograder(toy_course, out)

@@ -1,5 +1,6 @@
 import dataclasses
 import re
+import sys
 import tomllib
 
 import pytest
@@ -7,12 +8,12 @@ import yaml
 from msgspec.structs import replace
 
 from grader.commands.release.handouts import handout_files
+from grader.commands.release.harness import KIT_PACKAGES
 from grader.commands.release.kit import write_kit
 from grader.commands.release.public_code import public_code
 from grader.course.bank.store import bank_path, open_banks, write_bank
 from grader.course.location import open_course
 from grader.errors import UsageError
-from grader.feedback.catalogue import Variant
 from grader.feedback.recordings import Recorded, known_mistakes
 from grader.pipeline import Grader
 from grader.sandbox.launcher import open_launcher, settings_for
@@ -55,13 +56,13 @@ def test_a_search_of_the_kit_finds_no_secret(toy_course, released_kit):
     assert cases[1] - cases[0]
     assert not any(case in everything for case in cases[1] - cases[0])
     for secret in (
-        *("8675309123456789", bank.digest, "for staff only", str(toy_course.root)),
+        *("8675309123456789", bank.digest, "a remark for staff", str(toy_course.root)),
         *("np.sum(_as_array", "total(values * weights)", "np.argmin(values", "values[1:]))", "follows_own"),
     ):
         assert secret.encode() not in everything
     course_code = {name.rpartition("/")[2] for name in files if name.startswith(".harness/course/")}
     assert course_code == {"laws.py", "probes.py", "strategies.py"}
-    assert not [name for name in files if re.search("builtin|audit|gradebook|classrun|release", name)]
+    assert not [name for name in files if re.search("builtin|audit|lms|release", name)]
 
 
 def test_the_kit_does_not_depend_on_the_hidden_seed(toy_course, released_kit, tmp_path):
@@ -73,7 +74,17 @@ def test_the_kit_does_not_depend_on_the_hidden_seed(toy_course, released_kit, tm
 def test_the_kit_asks_for_what_it_imports_and_its_workflows_follow_its_readme(released_kit):
     project = tomllib.loads((released_kit / ".harness/pyproject.toml").read_text())["project"]
     names = {re.match(r"\w+", line)[0] for line in project["dependencies"] if "linux" not in line}
-    assert names == {"click", "hypothesis", "jinja2", "msgspec", "numpy", "pygments", "pytest", "pyyaml"}
+    assert names == set(KIT_PACKAGES.values())
+    sources = [path.read_text() for path in (released_kit / ".harness/grader").rglob("*.py")]
+    imported = {
+        name
+        for text in sources
+        for name in re.findall(r"(?m)^(?:from (\w+)\S* import|import (\w+))", text)
+        for name in name
+    }
+    # These come with another package, or serve only confinement or an assignment that allows them.
+    rest = {"", "grader", "markupsafe", "landlockpy", "pyseccomp", "seccompy", "pandas", "matplotlib"}
+    assert imported - sys.stdlib_module_names - rest <= set(KIT_PACKAGES)
     setup = re.search(r"```sh\n(.*)\n```", (released_kit / "README.md").read_text())[1]
     github = yaml.safe_load((released_kit / ".github/workflows/check.yml").read_text())["jobs"]["check"]
     gitlab = yaml.safe_load((released_kit / ".gitlab-ci.yml").read_text())["check"]
@@ -184,7 +195,7 @@ def test_a_broken_formula_is_reported_at_its_line(edited):
         handout_files(course, course.assignments[0])
 
 
-def test_grading_reuses_a_release_s_recorded_mistakes_until_they_change(toy_course, tmp_path):
+def test_grading_reuses_a_release_s_recorded_mistakes_when_a_hint_is_reworded(toy_course, tmp_path):
     course = open_course(copy_course(toy_course, tmp_path / "course"))
     write_kit(course, tmp_path / "kit")
 
@@ -199,5 +210,5 @@ def test_grading_reuses_a_release_s_recorded_mistakes_until_they_change(toy_cour
     change = ("reference/stats/mistakes.py", "That is a smallest value.", "The other end.")
     assert diagnosed(open_course(copy_course(course, tmp_path / "changed", change))) == (
         "The other end.",
-        {Variant},
+        {Recorded},
     )

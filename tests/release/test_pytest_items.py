@@ -4,8 +4,8 @@ from tests.release.commands import edit, python
 from tests.toys import SOLUTION, line_of, source
 
 
-def pytest_in(kit, *arguments):
-    return python(kit, "-m", "pytest", "-q", *arguments, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+def pytest_in(kit, *arguments, **options):
+    return python(kit, "-m", "pytest", "-q", *arguments, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", **options)
 
 
 def test_the_solution_passes_and_the_template_says_what_is_unwritten(kit):
@@ -41,3 +41,22 @@ def test_each_kind_of_failure_fails_its_own_items(kit):
     assert f"stats.py:{line_of(text, 'sklearn')}: in mean" in printed
     assert "sklearn is not allowed in this course" in printed
     assert "print(largest(values))" in printed
+
+
+def test_the_debugger_stops_in_the_students_code(kit):
+    text = source(
+        largest="best = int(np.argmin(values))\nreturn best",
+        shift="size = 7\nreturn np.linalg.inv(values)",
+    )
+    (kit / "stats.py").write_text(text)
+    chosen = "positive and (largest or shift)"
+    printed = pytest_in(
+        kit, "--pdb", "-k", chosen, input="p 'best', best >= 0\nc\np 'size', size\nc\n"
+    ).stdout
+    stops = re.findall(r"^> .*/(\w+\.py)\((\d+)\)(\w+)\(\)", printed, re.MULTILINE)
+    assert stops == [
+        ("stats.py", str(line_of(text, "return best")), "largest"),
+        ("stats.py", str(line_of(text, "linalg")), "shift"),
+    ]
+    assert "('best', True)" in printed
+    assert "('size', 7)" in printed

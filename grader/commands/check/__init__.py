@@ -39,16 +39,18 @@ def check(
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack the student's characters
     course = open_course(course_path, only)
-    home = course.root if not course.has_solutions else Path.cwd()
+    kit = None if course.has_solutions else course.root  # a student's own code needs no confinement
+    home = kit or Path.cwd()
     path, out = (path or home).resolve(), (out or home / DEFAULT_OUT).resolve()
     # What surrounds the interpreter is closed already, but for the libraries that a submission needs.
     libraries = [Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)]
     secrets = [p for p in (path, out) if not any(library.is_relative_to(p) for library in libraries)]
-    settings = settings_for(course, confine=not unconfined and course.has_solutions, secrets=secrets)
+    settings = settings_for(course, confine=not unconfined and not kit, secrets=secrets)
     with open_launcher(settings) as launcher:  # it warms up during these imports
-        from grader.commands.check.outputs import keep_compiled_templates, require_ours
+        from grader.commands.check.outputs import keep_compiled_templates, output_paths, require_ours
         from grader.commands.check.selection import Choice
         from grader.commands.check.session import Session
+        from grader.commands.check.work import Work
         from grader.course.bank.store import open_banks
         from grader.pipeline import Grader
 
@@ -57,7 +59,8 @@ def check(
         grader = Grader(course, open_banks(course, options.announce), launcher)
         keep_compiled_templates(course.bank_folder / "__pycache__")
         gc.freeze()  # or every collection, the last one too, walks all that was imported
-        session = Session(grader, choice, path, out, [out, path / DEFAULT_OUT], reveal)
+        reports = [*output_paths(out), *output_paths(path / DEFAULT_OUT)]
+        session = Session(grader, choice, Work(course, path, reports, is_kit=path == kit), out, reveal)
         prove_confinement(launcher, settings)
         status = session.watch() if watch else session.check(session.work.read())
     sys.exit(status)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,36 +9,22 @@ from jinja2 import FileSystemBytecodeCache
 from msgspec import json
 
 from grader import __version__
-from grader.errors import UsageError
-from grader.files import write_whole
+from grader.outputs import LEDGER, Outputs
 from grader.report.ci import classroom50_result, github_annotations, github_summary, junit_xml
 from grader.report.html import render_report
 from grader.report.pages import TEMPLATES
 from grader.result import Result
 
 REPORT, RESULT, JUNIT, CLASSROOM = "report.html", "result.json", "junit.xml", "classroom50/result.json"
-_SIGNATURE = "<!-- Written by `grader check`, which replaces it. -->\n"
-# What each file holds if it is ours.
-_MARKS = {
-    REPORT: re.escape(_SIGNATURE.strip()),
-    JUNIT: re.escape(_SIGNATURE.strip()),
-    RESULT: r'\A\{\s*"format": ?1,\s*"student":',
-    CLASSROOM: r'\A\{\s*"schema": "classroom50/result/v1"',
-}
+_NAMES = (REPORT, RESULT, JUNIT, CLASSROOM)
 
 
 def output_paths(out: Path) -> list[Path]:
-    return [out / name for name in _MARKS]
+    return [out / name for name in (*_NAMES, LEDGER)]
 
 
 def require_ours(out: Path) -> None:
-    for name, mark in _MARKS.items():
-        path = out / name
-        if path.exists() and not (path.is_file() and re.search(mark.encode(), path.read_bytes())):
-            raise UsageError(
-                f"{path} was not written by `grader check`, and would be lost. "
-                "Move it, or name another folder with --out."
-            )
+    Outputs(out).require_room(_NAMES)
 
 
 def keep_compiled_templates(folder: Path) -> None:
@@ -51,14 +36,11 @@ def keep_compiled_templates(folder: Path) -> None:
 
 
 def write_outputs(result: Result, out: Path) -> None:
-    require_ours(out)
-    write_whole(out / RESULT, json.encode(result))
-    write_whole(out / REPORT, f"{render_report(result)}\n{_SIGNATURE}")
-    write_whole(out / JUNIT, junit_xml(result) + _SIGNATURE)
-    if result.has_grader_error:
-        (out / CLASSROOM).unlink(missing_ok=True)  # that format cannot leave a mark open
-    else:
-        write_whole(out / CLASSROOM, classroom50_result(result, os.environ, datetime.now(UTC)))
+    texts = {REPORT: render_report(result), JUNIT: junit_xml(result)}
+    if not result.has_grader_error:  # that format cannot leave a mark open
+        texts[CLASSROOM] = classroom50_result(result, os.environ, datetime.now(UTC))
+    files = {RESULT: json.encode(result)} | {name: text.encode() for name, text in texts.items()}
+    Outputs(out).write(files, remove=[CLASSROOM])
 
 
 def tell_github(result: Result, folder: Path) -> str:

@@ -2,10 +2,8 @@
 
 import contextlib
 import importlib.abc
-import importlib.util
 import io
 import sys
-import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +13,8 @@ from typing import Any, NoReturn
 import pytest
 
 from grader.authoring.checks import Check
+from grader.commands.check.debugging import import_work, in_students_code, last_return
+from grader.commands.check.seeding import seeded
 from grader.course.bank.format import UNCHANGED, StoredCase
 from grader.course.bank.store import open_banks
 from grader.course.location import open_course
@@ -49,6 +49,7 @@ class PublicChecks:
     def __init__(self, test_file: str, assignment: str) -> None:
         course = open_course(Path(test_file).parents[1], [assignment])
         self.suite = Suite(course, course.assignments[0], open_banks(course)[assignment])
+        self.position = course.config.assignments.index(self.suite.assignment)
         self.modules: dict[str, ModuleType] = {}
 
     def of(self, task: str) -> list[str]:
@@ -59,21 +60,23 @@ class PublicChecks:
         return [check for check in self.suite.tasks[task].checks if not check.hidden]
 
     def run(self, task: str, name: str) -> None:
-        sys.meta_path.insert(0, finder := _Forbidding(self.suite.course.config.forbidden_imports))
+        """A failure's traceback ends in the student's code, since that is where `--pdb` stops."""
+        root = self.suite.course.root
+        rules = self.suite.course.config.rules(self.suite.assignment)
+        sys.meta_path.insert(0, finder := _Forbidding(rules.forbidden_imports))
         try:
-            if name == UNCHANGED:
-                self.require_unchanged(task)
-            else:
-                self.require_right(task, next(check for check in self.stored(task) if check.name == name))
-        except NotImplementedError as error:
-            *_, (frame, line) = traceback.walk_tb(error.__traceback__)
-            place = f"{Path(frame.f_code.co_filename).name}, line {line}"
-            unwritten = f"`{frame.f_code.co_qualname}` is not written yet ({place})."
+            with contextlib.chdir(root):
+                if name == UNCHANGED:
+                    self.require_unchanged(task)
+                else:
+                    self.require_right(task, next(c for c in self.stored(task) if c.name == name))
+        except Exception as error:
+            failure = in_students_code(error, root)
         else:
             return
         finally:
             sys.meta_path.remove(finder)
-        pytest.fail(unwritten, pytrace=False)
+        raise failure
 
     def require_right(self, task: str, check: LoadedCheck) -> None:
         for case in check.cases:
@@ -91,7 +94,7 @@ class PublicChecks:
             error.add_note(f"\nRule: {check.rule}\n\n{code}")
             raise
         if check.verdict(case, outcome) is Verdict.WRONG:
-            self.fail(task, check.rule, failure_of(Miss(check, case, outcome)))
+            self.fail(check, case, check.rule, failure_of(Miss(check, case, outcome)))
 
     def counterexample(self, task: str, check: LoadedCheck, law: Check) -> StoredCase | None:
         """The smallest new case that Hypothesis finds to break the law."""
@@ -123,7 +126,7 @@ class PublicChecks:
     def require_unchanged(self, task: str) -> None:
         for check, case, outcome in self.answered(task):
             if outcome.changed:
-                self.fail(task, UNCHANGED_RULE, change_of(Miss(check, case, outcome)))
+                self.fail(check, case, UNCHANGED_RULE, change_of(Miss(check, case, outcome)))
 
     def answered(self, task: str) -> Iterator[tuple[LoadedCheck, StoredCase, Outcome]]:
         """The cases that raise are other checks' to report, unless all do."""
@@ -138,24 +141,20 @@ class PublicChecks:
 
     def put(self, task: str, check: LoadedCheck, case: StoredCase) -> Outcome:
         call = bind(check.call, self.module(task))
-        return put_case(call, case.arguments, self.suite.assignment.given)
+        with seeded(case.arguments):
+            return put_case(call, case.arguments, self.suite.assignment.given)
 
     def module(self, task: str) -> ModuleType:
         """A fresh import for each task, as grading gives a task that fails."""
-        assignment = self.suite.assignment
         if task not in self.modules:
-            path = self.suite.course.root / assignment.module_file
-            spec = importlib.util.spec_from_file_location(assignment.id, path)
-            assert spec and spec.loader
-            module = sys.modules[assignment.id] = importlib.util.module_from_spec(spec)
-            spec.loader.exec_module(module)
-            self.modules[task] = module
+            self.modules[task] = import_work(self.suite.course.root, self.suite.assignment)
         return self.modules[task]
 
-    def fail(self, task: str, rule: str, failure: Failure) -> NoReturn:
-        id = self.suite.assignment.id
-        check = CheckResult(id="", rule=rule, status="failed", failure=failure)
-        assignment = AssignmentResult(id=id, tasks=[TaskResult(id=task, status="failed", checks=[check])])
+    def fail(self, check: LoadedCheck, case: StoredCase, rule: str, failure: Failure) -> NoReturn:
+        id, task = self.suite.assignment.id, check.task.id
+        place = last_return(lambda: self.put(task, check, case), check.task.config, self.suite.course.root)
+        failed = CheckResult(id="", rule=rule, status="failed", failure=failure)
+        assignment = AssignmentResult(id=id, tasks=[TaskResult(id=task, status="failed", checks=[failed])])
         (shown,) = outline(Result(student="", assignments=[assignment])).tasks
         advice = f"`grader check --task {id}.{task}` may name the mistake."
-        raise AssertionError("\n".join([*feedback(shown), "", advice]))
+        raise AssertionError("\n".join([*feedback(shown), "", advice])).with_traceback(place)

@@ -3,15 +3,14 @@
 import contextlib
 import shutil
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
-from grader.commands.check.outputs import REPORT, output_paths, tell_github, write_outputs
+from grader.commands.check.memory import Memory
+from grader.commands.check.outputs import REPORT, tell_github, write_outputs
 from grader.commands.check.selection import Choice
-from grader.commands.check.standin import without_hypothesis
 from grader.commands.check.work import Work
 from grader.errors import GraderError
 from grader.intake.limits import Refused
@@ -27,19 +26,10 @@ from grader.submission import Submission
 class Session:
     grader: Grader
     choice: Choice
-    path: Path
+    work: Work
     out: Path
-    report_folders: Sequence[Path]  # of this run, and of earlier ones
     reveal: bool
-
-    @property
-    def folder(self) -> Path:
-        return self.path if self.path.is_dir() else self.path.parent
-
-    @property
-    def work(self) -> Work:
-        ours = [path for folder in self.report_folders for path in output_paths(folder)]
-        return Work(self.grader.course, self.path, ours)
+    memory: Memory | None = None  # while watching
 
     @property
     def warnings(self) -> list[Note]:
@@ -48,15 +38,18 @@ class Session:
             return []
         version = ".".join(map(str, graded_on))
         text = (
-            f"You have Python {PYTHON}, and grading uses {version}. Syntax and library functions that are "
+            f"You have Python {PYTHON}, and grading uses {version}. Library functions that are "
             f"newer pass here and fail there, so check with {version} before you hand in."
         )
         return [Note(text)]
 
     def check(self, submission: Submission) -> int:
         """Returns the exit status."""
-        with without_hypothesis() if not self.grader.course.has_solutions else contextlib.nullcontext():
-            full = self.choice.narrow(self.grader.grade(submission, self.choice.to_run))
+        if self.memory:
+            graded = self.memory.grade(submission, self.choice.to_run)
+        else:
+            graded = self.grader.grade(submission, self.choice.to_run)
+        full = self.choice.narrow(graded)
         full.notes = [*full.notes, *self.warnings]
         result = full.for_student(reveal=self.reveal)
         width = shutil.get_terminal_size().columns
@@ -65,16 +58,17 @@ class Session:
             if task.error:
                 click.echo(inert(f"{task.id}: {task.error}"), err=True)
         write_outputs(result, self.out)
-        if annotations := tell_github(result, self.folder):
+        path = self.work.path
+        if annotations := tell_github(result, path if path.is_dir() else path.parent):
             click.echo(annotations)
         click.echo(inert(f"Report: {self.out / REPORT}"))
         if result.has_grader_error:
             return GraderError.exit_status
-        return int(any(task.status != "passed" for task in result.tasks))
+        return int(any(task.status not in ("passed", "unmarked") for task in result.tasks))
 
     def watch(self) -> int:
         """Until Ctrl+C. Returns the exit status of the last check."""
-        status = 1
+        status, self.memory = 1, Memory(self.grader)
         with contextlib.suppress(KeyboardInterrupt):
             for version in self.work.versions():
                 click.clear()
@@ -84,4 +78,5 @@ class Session:
                 else:
                     status = self.check(version)
                 click.echo("Watching for changes. Press Ctrl+C to stop.")
+                self.memory.warm_up()
         return status

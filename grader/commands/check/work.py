@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.course.location import CONFIG_FILE, Course
@@ -15,7 +15,8 @@ from grader.report.text import inert
 from grader.submission import Submission
 
 KIT_FILES = (CONFIG_FILE, "README.md", "pytest.ini", "handouts", "tests")
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.02  # between glances at when the files at the top were saved
+QUIET_POLLS = 25  # after so many, everything is read, for a change deeper down
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Work:
     course: Course
     path: Path
     ours: Collection[Path]  # resolved
+    is_kit: bool = False  # the path is the folder of a kit
+    looked_at: list[int] = field(default_factory=list, init=False)
 
     def read(self) -> Submission:
         config, path = self.course.config, self.path.resolve()
@@ -30,10 +33,10 @@ class Work:
         try:
             if not path.is_dir():
                 return read_submission(path, modules, defines=config.targets)
-            is_kit = not self.course.has_solutions and path == self.course.root
-            nodes = _children(path, {*self.ours, *(path / name for name in KIT_FILES if is_kit)})
+            data = [name for assignment in config.assignments for name in assignment.files]
+            nodes = _children(path, {*self.ours, *(path / n for n in (*KIT_FILES, *data) if self.is_kit)})
             # A kit always has hidden files, so a note about them would say nothing.
-            nodes = [node for node in nodes if not (is_kit and is_clutter(node))]
+            nodes = [node for node in nodes if not (self.is_kit and is_clutter(node))]
             return tidy(path.name, nodes, modules, config.targets)
         except Refused as refusal:
             raise Refused(inert(str(refusal))) from None  # it quotes the student's file names
@@ -44,13 +47,26 @@ class Work:
         if shown is not None:
             yield shown
         while True:
-            time.sleep(POLL_SECONDS)
+            self.wait(is_settling=_mark(previous) != _mark(shown))
             present = self.look()
             if present is not None and _mark(shown) != _mark(present) == _mark(previous):
                 yield (shown := present)
             previous = present
 
+    def wait(self, *, is_settling: bool) -> None:
+        for _ in range(1 if is_settling else QUIET_POLLS):
+            time.sleep(POLL_SECONDS)
+            if self.save_times() != self.looked_at:
+                return
+
+    def save_times(self) -> list[int]:
+        paths = [*self.path.glob("*.py"), *self.path.glob("*.ipynb")] if self.path.is_dir() else [self.path]
+        with contextlib.suppress(FileNotFoundError):
+            return [path.stat().st_mtime_ns for path in paths]
+        return []
+
     def look(self) -> Submission | Refused | None:
+        self.looked_at = self.save_times()
         with contextlib.suppress(FileNotFoundError):  # caught in the middle of a save
             try:
                 return self.read()

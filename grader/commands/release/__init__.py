@@ -8,9 +8,12 @@ from grader.commands import options
 @click.command()
 @click.option("--out", type=options.FOLDER, required=True, help="The output folder.")
 @click.option("--target", type=click.Choice(["kit", "gradescope"]), default="kit", show_default=True)
+@click.option(
+    "--notebook", is_flag=True, help="Give students a notebook, even where the solution is a .py file."
+)
 @options.course
 @options.assignment
-def release(out: Path, target: str, course_path: Path | None, only: tuple[str, ...]) -> None:
+def release(out: Path, target: str, notebook: bool, course_path: Path | None, only: tuple[str, ...]) -> None:
     """Write the student kit, or an autograder for Gradescope."""
     from grader.course.location import open_instructors_course
 
@@ -18,7 +21,7 @@ def release(out: Path, target: str, course_path: Path | None, only: tuple[str, .
     if target == "kit":
         from grader.commands.release.kit import write_kit
 
-        write_kit(course, out, options.announce)
+        write_kit(course, out, options.announce, as_notebooks=notebook)
         click.echo(f"Wrote the student kit to {out}. Zip or push all of it, hidden files included.")
     else:
         from grader.commands.release.gradescope import write_autograder

@@ -70,7 +70,11 @@ def try_solutions(course: Course) -> None:
     files = {a.module_file: course.solution(a).encode() for a in course.assignments}
     with open_launcher(settings_for(course, confine=False)) as launcher:
         result = Grader(course, open_banks(course), launcher).grade(Submission(student="", files=files))
-    if failed := [f"{task.target} {task.error or ''}" for task in result.tasks if task.status != "passed"]:
+    if failed := [
+        f"{task.target} {task.error or ''}"
+        for task in result.tasks
+        if task.status not in ("passed", "unmarked")
+    ]:
         sys.exit(f"The course's own solution does not pass here: {', '.join(failed)}")
     print(f"The course's own solution gets {result.score:g} of {result.max_score:g}.")
 

@@ -7,26 +7,23 @@ from collections.abc import Callable
 from pathlib import Path
 
 from grader.commands.release.autograder import STOPPED
-from grader.commands.release.harness import Harness
+from grader.commands.release.harness import exact_requirements, harness_files
 from grader.commands.release.new_course import course_files
 from grader.commands.release.text_files import fill
 from grader.course.bank.store import bank_path, open_banks
 from grader.course.location import KIT_HARNESS, Course
 from grader.errors import UsageError
-from grader.files import write_whole
 from grader.grading.points import ungraded
+from grader.outputs import Outputs
 from grader.report.ci import gradescope_results
 from grader.software import PYTHON
 
 ARCHIVE = "autograder.zip"
-_SIGNATURE = b"Written by `grader release`, which replaces it."
-_MODULES = ("grader.commands.release.autograder", "grader.sandbox.canary")
 
 
 def write_autograder(course: Course, out: Path, announce: Callable[[str], None] = lambda text: None) -> Path:
-    path = out / ARCHIVE
-    if path.exists() and not path.read_bytes().endswith(_SIGNATURE):
-        raise UsageError(f"{path} was not written by `grader release`. Move it, or name another folder.")
+    outputs = Outputs(out)
+    outputs.require_room([ARCHIVE])
     if any((folder / KIT_HARNESS).is_dir() for folder in (out.resolve(), *out.resolve().parents)):
         raise UsageError(
             f"{out} is in a student kit, and {ARCHIVE} holds the solutions. Name another folder."
@@ -34,26 +31,24 @@ def write_autograder(course: Course, out: Path, announce: Callable[[str], None] 
     open_banks(course, announce)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.comment = _SIGNATURE
         for name, content in sorted(_files(course).items()):
             entry = zipfile.ZipInfo(name)
             entry.create_system = 3  # Unix, so that the modes count
             entry.external_attr = (0o100755 if name in ("setup.sh", "run_autograder") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    write_whole(path, buffer.getvalue())
-    return path
+    outputs.write({ARCHIVE: buffer.getvalue()})
+    return out / ARCHIVE
 
 
 def _files(course: Course) -> dict[str, bytes]:
-    harness = Harness(_MODULES, course.config.allowed_imports)
     values = {
         "ids": shlex.join(a.id for a in course.assignments),
         "python": PYTHON,
     }
     files = {name: fill(name, **values) for name in ("setup.sh", "run_autograder")}
-    files["requirements.txt"] = "".join(f"{line}\n" for line in harness.requirements(exact=True)).encode()
+    files["requirements.txt"] = "".join(f"{line}\n" for line in exact_requirements(course)).encode()
     files["unfinished.json"] = gradescope_results(ungraded(course, "", STOPPED)).encode()
-    files |= {f"harness/{name}": content for name, content in harness.files().items()}
-    files |= {f"course/{name}": content for name, content in course_files(course.root).items()}
+    files |= {f"harness/{name}": content for name, content in harness_files("release").items()}
+    files |= {f"course/{name}": content for name, content in course_files(course).items()}
     banks = [bank_path(course, assignment) for assignment in course.assignments]
     return files | {f"course/.bank/{bank.name}": bank.read_bytes() for bank in banks}

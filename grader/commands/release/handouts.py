@@ -22,6 +22,8 @@ def handout_files(course: Course, assignment: AssignmentConfig) -> dict[str, byt
     """By path within the kit's handouts folder, with the images that the handout shows."""
     path = course.folder(assignment) / "handout.md"
     if not path.is_file():
+        if course.solution_path(assignment).suffix == ".ipynb":  # it has its own text
+            return {}
         raise UsageError(f"{path} does not exist. Write the handout of {assignment.id} there.")
     text = path.read_text(encoding="utf-8-sig")
 

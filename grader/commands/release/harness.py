@@ -1,49 +1,72 @@
-"""A copy of the part of this package that some of its modules need. It never holds the built-in course."""
+"""The copy of this package that a release holds, and what it needs installed. Never the built-in course."""
 
-import functools
-import importlib.metadata
-import re
 from collections.abc import Iterable
+from importlib import metadata
 from pathlib import Path
 
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
 import grader
-from grader.commands.release.imports import reachable
+from grader.course.location import Course
+from grader.course.packages import distributions
 
 _PACKAGE = Path(grader.__file__).parent
-# No import statement names these: they are started as processes, or imported by a course.
-_ALWAYS = ("grader.authoring", "grader.sandbox.child.server", "grader.sandbox.zygote")
-_PAGE_PARTS = _PACKAGE / "report" / "templates"
-_providers = functools.cache(importlib.metadata.packages_distributions)
+# What grades one submission. The modules at the top of `grader` come too.
+_GRADING = ("authoring", "course", "data", "feedback", "grading", "intake", "report", "sandbox")
+# By the name that is imported, with the name that is installed.
+KIT_PACKAGES = {
+    "click": "click",
+    "hypothesis": "hypothesis",
+    "jinja2": "jinja2",
+    "msgspec": "msgspec",
+    "numpy": "numpy",
+    "packaging": "packaging",
+    "pygments": "pygments",
+    "pytest": "pytest",
+    "yaml": "pyyaml",
+}
+_CONFINING = ("landlockpy", "pyseccomp", "tzdata")
 
 
-class Harness:
-    def __init__(self, modules: Iterable[str], allowed_imports: Iterable[str]) -> None:
-        self.sources = reachable("grader", _PACKAGE, [*_ALWAYS, *modules])
-        self.allowed_imports = list(allowed_imports)
-
-    def files(self) -> dict[str, bytes]:
-        paths = [source.path for source in self.sources]
-        if _PACKAGE / "report" / "pages.py" in paths:
-            paths += [path for path in _PAGE_PARTS.rglob("*.*") if path.stem != "class"]
-        return {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in sorted(paths)}
-
-    def requirements(self, *, exact: bool = False) -> list[str]:
-        """With `exact`, the versions that are installed here."""
-        providers = _providers()
-
-        def distributions(packages: Iterable[str]) -> set[str]:
-            return {_name(each) for package in packages for each in providers.get(package, [package])}
-
-        needed = distributions({name.partition(".")[0] for s in self.sources for name, _ in s.imports})
-        declared = {_name(line): line for line in importlib.metadata.requires("ml-grader") or []}
-        chosen = {name: name for name in distributions(self.allowed_imports)}
-        chosen |= {name: line for name, line in declared.items() if name in needed and "extra ==" not in line}
-        installed = {_name(each) for names in providers.values() for each in names}
-        return [
-            f"{name}=={importlib.metadata.version(name)}" if exact and name in installed else line
-            for name, line in sorted(chosen.items())
-        ]
+def harness_files(command: str) -> dict[str, bytes]:
+    """With one command's package."""
+    paths = [
+        *_PACKAGE.glob("*.py"),
+        *(_PACKAGE / "commands" / name for name in ("__init__.py", "options.py")),
+    ]
+    for folder in (*_GRADING, f"commands/{command}"):
+        paths += [path for path in (_PACKAGE / folder).rglob("*.*") if "__pycache__" not in path.parts]
+    return {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
-def _name(requirement: str) -> str:
-    return re.sub(r"[_.]", "-", re.split(r"[^\w.-]", requirement)[0].lower())
+def allowed_imports(course: Course) -> list[str]:
+    """Of the assignments that are released, and of no other."""
+    return sorted({name for a in course.assignments for name in course.config.rules(a).allowed_imports})
+
+
+def kit_requirements(course: Course) -> list[str]:
+    """Students' systems differ, so pip chooses the versions, and what each package needs in its turn."""
+    allowed = allowed_imports(course)
+    names = {*KIT_PACKAGES.values()}
+    if set(allowed) - {"numpy"}:
+        providers = metadata.packages_distributions()
+        names |= {"tzdata", *(each for name in allowed for each in providers.get(name, [name]))}
+    declared = [Requirement(line) for line in metadata.requires("ml-grader") or []]
+    oldest = {canonicalize_name(each.name): each.specifier for each in declared if not each.marker}
+    return sorted({f"{name}{oldest.get(name, '')}" for name in map(canonicalize_name, names)})
+
+
+def exact_requirements(course: Course) -> list[str]:
+    """For Linux: the versions that are installed here, where the cases were drawn."""
+    names = {*KIT_PACKAGES.values(), *_CONFINING, *distributions(allowed_imports(course))}
+    return list(_pinned(sorted(names)))
+
+
+def _pinned(names: list[str]) -> Iterable[str]:
+    declared = {each.name: each.specifier for each in map(Requirement, metadata.requires("ml-grader") or [])}
+    for name in names:
+        try:
+            yield f"{name}=={metadata.version(name)}"
+        except metadata.PackageNotFoundError:  # the instructor's system is not Linux
+            yield f"{name}{declared.get(name, '')}"

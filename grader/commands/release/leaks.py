@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import functools
+import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -12,15 +13,18 @@ from msgspec import MsgspecError, msgpack
 from grader.commands.release.public_code import PUBLIC_MODULES
 from grader.course.bank.format import Bank
 from grader.course.code import CourseCode
-from grader.course.config import AssignmentConfig
+from grader.course.stubs import make_stub
 from grader.data import wire
 from grader.errors import UsageError
 from grader.grading.suite import Suite
+from grader.sandbox.child.source import names_bound
 
 # A function has leaked when one file holds this share of its code, however it is spaced or quoted.
 LEAKED_SHARE = 0.6
 # Less code than this is an idiom that anyone might write. A task's own function has no such allowance.
 MIN_CHARACTERS = 60
+# The same for a gap among given lines, or a variable.
+MIN_GAP_CHARACTERS = 20
 _LAYOUT = re.compile(r"[\s(),'\"]")
 
 
@@ -35,7 +39,7 @@ def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes]) -> None:
     public = {case for suite in suites for _, case in _cases(suite.bank, hidden=False)}
     course = suites[0].course
     for assignment in course.config.assignments:  # one that is not released yet is a secret too
-        if (course.folder(assignment) / assignment.module_file).is_file():
+        if course.solution_path(assignment).is_file():
             leaks += _leaked_code(CourseCode(course, assignment), search)
     for suite in suites:
         leaks += _leaked_cases(suite, public, files)
@@ -66,6 +70,10 @@ class _Search:
 def _text(name: str, content: bytes) -> str:
     if name.endswith(".bank"):  # megabytes of numbers, with a little text between them
         content = b"\n".join(dict.fromkeys(re.findall(rb"[\t\n\r -~]{8,}", content)))
+    elif name.endswith(".ipynb"):
+        with contextlib.suppress(ValueError, KeyError, TypeError):  # then it is searched as it is
+            cells = json.loads(content)["cells"]
+            return "\n".join(f"{''.join(cell['source'])}\n{cell.get('outputs', '')}" for cell in cells)
     return content.decode(errors="replace")
 
 
@@ -86,30 +94,40 @@ def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
                     f"{name} holds the code of the mistake {mistake.id!r}." for name in search.holding(new)
                 )
     targets = {task.target for task in assignment.tasks}
+    given = dict(_definitions(ast.parse(make_stub(solution, assignment)), targets))
     reported = set()
     for owner, source in sources.items():
         with code.blaming_the_author(f"In {owner}."):
-            functions = list(_functions(ast.parse(source), assignment))
+            functions = list(_definitions(ast.parse(source), targets))
         for function, lines in functions:
-            is_exact = function in targets and source is solution
-            for name in search.holding_most(lines, 1 if is_exact else MIN_CHARACTERS):
+            secret = [line for line in lines if line not in given.get(function, [])]
+            at_least = MIN_CHARACTERS
+            if function in targets and source is solution:
+                is_whole = given.get(function) == ["raiseNotImplementedError"]
+                at_least = 1 if is_whole else MIN_GAP_CHARACTERS
+            for name in search.holding_most(secret, at_least):
                 if (name, function) not in reported:
                     reported.add((name, function))
                     yield f"{name} holds the code of `{function}` in {owner}."
 
 
-def _functions(module: ast.Module, assignment: AssignmentConfig) -> Iterator[tuple[str, list[str]]]:
-    """Each function and method that students are not given, with the lines of its body."""
-    targets = {task.target for task in assignment.tasks}
+def _definitions(module: ast.Module, targets: set[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each function and method with the lines of its body, and each variable task with its value."""
     for top in module.body:
         prefix, members = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
         for node in members:
             if isinstance(node, ast.FunctionDef) and node.name != "__init__":
-                name = prefix + node.name
-                if name in targets or name.partition(".")[0] not in assignment.given:
-                    body = node.body[1:] if ast.get_docstring(node) else node.body
-                    lines = ast.unparse(ast.Module(body, [])).splitlines()
-                    yield name, [line for line in map(_squeeze, lines) if line]
+                body = node.body[1:] if ast.get_docstring(node) else node.body
+                lines = ast.unparse(ast.Module(body, [])).splitlines()
+                yield prefix + node.name, [line for line in map(_squeeze, lines) if line]
+            elif node is top and isinstance(node, ast.Assign) and not _is_literal(node.value):
+                for name in targets.intersection(names_bound(node)):
+                    yield name, [_squeeze(ast.unparse(node.value))]
+
+
+def _is_literal(value: ast.expr) -> bool:
+    """Such a value is a public check's expected answer, and not code."""
+    return not any(isinstance(node, ast.Name) for node in ast.walk(value))
 
 
 def _cases(bank: Bank, *, hidden: bool) -> Iterator[tuple[str, bytes]]:

@@ -19,7 +19,12 @@ from grader.sandbox.launcher import settings_for
 
 def record_mistakes(course: Course, banks: dict[str, Bank]) -> None:
     """On all cores, since this is most of a release's time."""
-    tasks = [(assignment.id, task.id) for assignment in course.assignments for task in assignment.tasks]
+    tasks = [
+        (assignment.id, task.id)
+        for assignment in course.assignments
+        for task in assignment.tasks
+        if not task.manual
+    ]
     pool = Pool(course, banks, settings_for(course, confine=False), available_cores())  # no submission runs
     for _, failure in pool.run(_record, tasks):
         if failure:

@@ -1,23 +1,34 @@
 """The course's Python that students get: probes, strategies, laws, and what those import."""
 
 import ast
+import importlib.util
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from grader.commands.release.imports import Source, reachable
 from grader.course.location import Course
+from grader.course.notebook import solution_source
 from grader.errors import UsageError
 
 PUBLIC_MODULES = ("probes", "strategies", "laws")
 _SECRET_MODULES = {"checks", "judges", "mistakes", "alternatives", "figures"}
-_SECRET_DECLARATIONS = {"Task", "Mistake", "Equivalent"}
+_SECRET_DECLARATIONS = {"Task", "Mistake", "Equivalent", "Catalogue"}
 _PACKAGE = "<course>"
+
+
+@dataclass
+class Source:
+    path: Path
+    tree: ast.Module
+    reached_from: str  # the file and line of the first import of it
+    imports: list[tuple[str, int]]  # every name that it may import, in full, with the line
 
 
 def public_code(course: Course) -> dict[str, bytes]:
     """By path within reference/, with the data files beside a module that it names."""
     starts = [f"{_PACKAGE}.{a.id}.{name}" for a in course.assignments for name in PUBLIC_MODULES]
     paths = []
-    for source in reachable(_PACKAGE, course.reference, starts):
+    for source in _reachable(course.reference, starts):
         if _is_secret(course, source):
             raise UsageError(
                 f"{source.reached_from or source.path}: students get this file, so it may not bring in "
@@ -39,4 +50,42 @@ def _data_files(source: Source) -> list[Path]:
     texts = [node.value for node in ast.walk(source.tree) if isinstance(node, ast.Constant)]
     names = {text.rpartition("/")[2] for text in texts if isinstance(text, str)}
     nearby = sorted(source.path.parent.rglob("*"))
-    return [path for path in nearby if path.name in names and path.is_file() and path.suffix != ".py"]
+    return [
+        path
+        for path in nearby
+        if path.name in names and path.is_file() and path.suffix not in (".py", ".ipynb")
+    ]
+
+
+def _reachable(reference: Path, starts: Iterable[str]) -> list[Source]:
+    """The course's files that importing these modules can run, found without running any."""
+    found: dict[Path, Source] = {}
+    pending = [(name, "") for name in starts]
+    for name, origin in pending:
+        top, *parts = name.split(".")
+        for end in range(len(parts) + 1 if top == _PACKAGE else 0):
+            stem = reference.joinpath(*parts[:end])
+            files = [stem.with_name(stem.name + suffix) for suffix in (".py", ".ipynb") if end]
+            path = next(filter(Path.is_file, [stem / "__init__.py", *files]), None)
+            if path and path not in found:
+                tree = _parse(path)
+                home = ".".join([_PACKAGE, *path.parent.relative_to(reference).parts])
+                found[path] = Source(path, tree, origin, list(_imports(tree, home)))
+                pending += [(imported, f"{path}, line {line}") for imported, line in found[path].imports]
+    return list(found.values())
+
+
+def _parse(path: Path) -> ast.Module:
+    try:
+        return ast.parse(solution_source(path))
+    except SyntaxError as error:
+        raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
+
+
+def _imports(tree: ast.Module, home: str) -> Iterator[tuple[str, int]]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, node.lineno) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = importlib.util.resolve_name("." * node.level + (node.module or ""), home)
+            yield from ((f"{module}.{alias.name}", node.lineno) for alias in node.names)
