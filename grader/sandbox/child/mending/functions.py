@@ -36,10 +36,12 @@ class Function:
         self.preamble = "\n" * (self.first - 1)
         if self.owner:
             self.preamble = f"{self.preamble[1:]}class {self.owner.name}:\n"
+        elif self.text[0].isspace():
+            self.preamble = f"{self.preamble[1:]}if True:\n"
 
     def parse(self, text: str) -> ast.FunctionDef:
         node = ast.parse(self.preamble + text).body[0]
-        node = node.body[0] if isinstance(node, ast.ClassDef) else node
+        node = node.body[0] if isinstance(node, ast.ClassDef | ast.If) else node
         assert isinstance(node, ast.FunctionDef)
         return node
 
@@ -95,7 +97,7 @@ def _definitions(file: str, program: Program) -> Iterator[Function]:
 def _extent(node: ast.FunctionDef, program: Program) -> tuple[int, int]:
     """A function with a syntax error was replaced by one line, at the error. Its text is around that."""
     first, last = node.lineno, node.end_lineno or node.lineno
-    if all(line != first for line, _ in program.problems):
+    if all(note.line != first for note in program.notes) or last > first:
         return first, last
     header = re.compile(rf"\s*def\s+{node.name}\b")
     first = next((at for at in range(first, 0, -1) if header.match(program.lines[at - 1])), first)
