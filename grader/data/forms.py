@@ -10,8 +10,11 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 import numpy as np
+
+from grader.data.plain_types import Column, Ratio, Rows
 
 MAX_BITS = 1 << 20  # of an int; arithmetic on longer ones takes seconds
 MAX_EMPTY = 1_000_000  # rows that hold nothing, which cost no bytes to claim
@@ -40,8 +43,11 @@ def typed(value: Any, *kinds: type) -> Any:
 
 
 def _hashable(items: Any) -> Any:
-    if len(items) > _MAX_ALIKE_HASHES and max(Counter(map(hash, items)).values()) > _MAX_ALIKE_HASHES:
-        raise ValueError("too many keys share a hash")
+    alike: defaultdict[int, set[Any]] = defaultdict(set)
+    for item in items:
+        (others := alike[hash(item)]).add(item)
+        if len(others) > _MAX_ALIKE_HASHES:
+            raise ValueError("too many keys share a hash")
     return items
 
 
@@ -63,18 +69,6 @@ def _int(content: bytes) -> int:
     if len(typed(content, bytes)) > MAX_BITS // 8 + 1:
         raise ValueError("too long an int")
     return int.from_bytes(content, signed=True)
-
-
-def _zone(key: str) -> dt.tzinfo:
-    from zoneinfo import ZoneInfo
-
-    return ZoneInfo(key)
-
-
-def _zone_form() -> Form:
-    from zoneinfo import ZoneInfo
-
-    return Form(23, ZoneInfo, lambda zone: [zone.key], _zone)
 
 
 def _clock(moment: dt.time | dt.datetime) -> list[Any]:
@@ -130,6 +124,22 @@ def _scalar(array: Any) -> Any:
     return typed(array, np.ndarray).reshape(())[()]
 
 
+def _labels(labels: Any, count: int) -> Any:
+    if len(typed(labels, list)) != count:
+        raise ValueError("the labels do not fit the table")
+    return _hashable(labels)
+
+
+def _column(values: Any, labels: Any) -> Column:
+    return Column(typed(values, list), _labels(labels, len(values)))
+
+
+def _rows(rows: Any, labels: Any, columns: Any, is_numbered: Any) -> Rows:
+    if any(len(typed(row, list)) != len(columns) for row in typed(rows, list)):
+        raise ValueError("the rows do not fit the table")
+    return Rows(rows, _labels(labels, len(rows)), _labels(columns, len(columns)), bool(is_numbered))
+
+
 FROZENSET = Form(1, frozenset, list, lambda *items: frozenset(_hashable(items)))
 TUPLE = Form(3, tuple, list, lambda *items: items)
 SET = Form(4, set, list, lambda *items: set(_hashable(items)))
@@ -172,6 +182,9 @@ PLAIN_FORMS = [
     ),
     Form(13, dt.timedelta, lambda span: [span.days, span.seconds, span.microseconds], dt.timedelta),
     Form(14, dt.timezone, lambda zone: list(zone.__getinitargs__()), dt.timezone),
+    Form(29, Ratio, lambda ratio: [ratio.exact], lambda exact: Ratio(typed(exact, Fraction))),
+    Form(30, Column, lambda column: [list(column), column.labels], _column),
+    Form(31, Rows, lambda rows: [list(rows), rows.labels, rows.columns, rows.is_numbered], _rows),
 ]
 FORMS = [
     *PLAIN_FORMS,
@@ -191,15 +204,7 @@ FORMS = [
         lambda factory, *flat: defaultdict(factory, _dict(*flat)),
     ),
     Form(22, deque, lambda queue: [queue.maxlen, *queue], lambda most, *items: deque(items, most)),
+    Form(23, ZoneInfo, lambda zone: [zone.key], ZoneInfo),
     Form(27, np.ndarray, _array_parts, _array),
     Form(28, type(...), lambda _: [], lambda: ...),
 ]
-
-
-def late_forms(*, pandas: bool) -> list[Form]:
-    """Those whose modules are too slow to import for every run."""
-    if not pandas:
-        return [_zone_form()]
-    from grader.data.pandas_forms import FORMS
-
-    return FORMS

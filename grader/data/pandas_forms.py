@@ -1,18 +1,26 @@
-"""The forms of pandas values. This is imported only when such a value is met."""
+"""The forms of pandas values."""
 
+import importlib
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from grader.data.forms import MAX_EMPTY, Form, typed
 
-_ARRAYS = pd.arrays
-_MASKED = (_ARRAYS.IntegerArray, _ARRAYS.FloatingArray, _ARRAYS.BooleanArray)
 _MAX_ROWS = 100 * MAX_EMPTY
 
 
-def _cells(column: Any) -> Any:
+class _Pandas:
+    """Imports pandas at its first use: it is slow to import, and most courses do not have it."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(importlib.import_module("pandas"), name)
+
+
+pd = _Pandas()
+
+
+def cells_of(column: Any) -> Any:
     """The NumPy or pandas array behind a Series or an Index."""
     return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
 
@@ -93,91 +101,101 @@ def _text_form(code: int, kind: type) -> Form:
 
 
 def _index_parts(index: Any) -> list[Any]:
-    return [_cells(index), index.name]
+    return [cells_of(index), index.name]
 
 
 def _timed_index_parts(index: Any) -> list[Any]:
     return [*_index_parts(index), index.freqstr]
 
 
-FORMS = [
-    Form(
-        64,
-        pd.DataFrame,
-        lambda frame: [frame.index, frame.columns, *(_cells(column) for _, column in frame.items())],
-        _frame,
-    ),
-    Form(65, pd.Series, lambda series: [_cells(series), series.index, series.name], _series),
-    Form(66, pd.Index, _index_parts, _index),
-    Form(67, pd.CategoricalIndex, _index_parts, _index),
-    Form(68, pd.IntervalIndex, _index_parts, _index),
-    Form(69, pd.PeriodIndex, _index_parts, _index),
-    Form(70, pd.DatetimeIndex, _timed_index_parts, _index),
-    Form(71, pd.TimedeltaIndex, _timed_index_parts, _index),
-    Form(
-        72,
-        pd.RangeIndex,
-        lambda index: [range(index.start, index.stop, index.step), index.name],
-        _range_index,
-    ),
-    Form(
-        73,
-        pd.MultiIndex,
-        lambda index: [list(index.levels), [np.array(codes) for codes in index.codes], list(index.names)],
-        _multi_index,
-    ),
-    Form(
-        74,
-        pd.Categorical,
-        lambda cells: [cells.codes, cells.categories, cells.ordered],
-        lambda codes, names, ordered: pd.Categorical.from_codes(_array(codes), _categories(names), ordered),
-    ),
-    Form(
-        75,
-        _ARRAYS.DatetimeArray,
-        lambda cells: [(cells if cells.tz is None else cells.tz_convert(None)).to_numpy(), cells.tz],
-        lambda values, zone: _zoned(pd.array(_array(values)), zone),
-    ),
-    Form(
-        76, _ARRAYS.TimedeltaArray, lambda cells: [cells.to_numpy()], lambda values: pd.array(_array(values))
-    ),
-    Form(
-        77,
-        _ARRAYS.PeriodArray,
-        lambda cells: [cells.asi8, cells.freqstr],
-        lambda ordinals, unit: _ARRAYS.PeriodArray(_array(ordinals), dtype=pd.PeriodDtype(typed(unit, str))),
-    ),
-    Form(
-        78,
-        _ARRAYS.IntervalArray,
-        lambda cells: [cells.left, cells.right, cells.closed],
-        lambda left, right, closed: _ARRAYS.IntervalArray.from_arrays(
-            _categories(left), _categories(right), closed
+def pandas_forms() -> list[Form]:
+    arrays = pd.arrays
+    masked = (arrays.IntegerArray, arrays.FloatingArray, arrays.BooleanArray)
+    return [
+        Form(
+            64,
+            pd.DataFrame,
+            lambda frame: [frame.index, frame.columns, *(cells_of(column) for _, column in frame.items())],
+            _frame,
         ),
-    ),
-    Form(
-        79,
-        _ARRAYS.NumpyExtensionArray,
-        lambda cells: [cells.to_numpy()],
-        lambda values: _ARRAYS.NumpyExtensionArray(_array(values)),
-    ),
-    *(_masked_form(code, kind) for code, kind in enumerate(_MASKED, 80)),
-    _text_form(83, _ARRAYS.StringArray),
-    _text_form(84, _ARRAYS.ArrowStringArray),
-    Form(85, type(pd.NA), lambda _: [], lambda: pd.NA),
-    Form(86, type(pd.NaT), lambda _: [], lambda: pd.NaT),
-    Form(
-        87,
-        pd.Timestamp,
-        lambda moment: [moment.to_datetime64(), moment.tz],
-        lambda moment, zone: _zoned(pd.Timestamp(moment), zone),
-    ),
-    Form(88, pd.Timedelta, lambda span: [span.to_timedelta64()], pd.Timedelta),
-    Form(89, pd.Interval, lambda span: [span.left, span.right, span.closed], pd.Interval),
-    Form(
-        90,
-        pd.Period,
-        lambda period: [period.ordinal, period.freqstr],
-        lambda ordinal, unit: pd.Period(ordinal=ordinal, freq=typed(unit, str)),
-    ),
-]
+        Form(65, pd.Series, lambda series: [cells_of(series), series.index, series.name], _series),
+        Form(66, pd.Index, _index_parts, _index),
+        Form(67, pd.CategoricalIndex, _index_parts, _index),
+        Form(68, pd.IntervalIndex, _index_parts, _index),
+        Form(69, pd.PeriodIndex, _index_parts, _index),
+        Form(70, pd.DatetimeIndex, _timed_index_parts, _index),
+        Form(71, pd.TimedeltaIndex, _timed_index_parts, _index),
+        Form(
+            72,
+            pd.RangeIndex,
+            lambda index: [range(index.start, index.stop, index.step), index.name],
+            _range_index,
+        ),
+        Form(
+            73,
+            pd.MultiIndex,
+            lambda index: [list(index.levels), [np.array(codes) for codes in index.codes], list(index.names)],
+            _multi_index,
+        ),
+        Form(
+            74,
+            pd.Categorical,
+            lambda cells: [cells.codes, cells.categories, cells.ordered],
+            lambda codes, names, ordered: pd.Categorical.from_codes(
+                _array(codes), _categories(names), ordered
+            ),
+        ),
+        Form(
+            75,
+            arrays.DatetimeArray,
+            lambda cells: [(cells if cells.tz is None else cells.tz_convert(None)).to_numpy(), cells.tz],
+            lambda values, zone: _zoned(pd.array(_array(values)), zone),
+        ),
+        Form(
+            76,
+            arrays.TimedeltaArray,
+            lambda cells: [cells.to_numpy()],
+            lambda values: pd.array(_array(values)),
+        ),
+        Form(
+            77,
+            arrays.PeriodArray,
+            lambda cells: [cells.asi8, cells.freqstr],
+            lambda ordinals, unit: arrays.PeriodArray(
+                _array(ordinals), dtype=pd.PeriodDtype(typed(unit, str))
+            ),
+        ),
+        Form(
+            78,
+            arrays.IntervalArray,
+            lambda cells: [cells.left, cells.right, cells.closed],
+            lambda left, right, closed: arrays.IntervalArray.from_arrays(
+                _categories(left), _categories(right), closed
+            ),
+        ),
+        Form(
+            79,
+            arrays.NumpyExtensionArray,
+            lambda cells: [cells.to_numpy()],
+            lambda values: arrays.NumpyExtensionArray(_array(values)),
+        ),
+        *(_masked_form(code, kind) for code, kind in enumerate(masked, 80)),
+        _text_form(83, arrays.StringArray),
+        _text_form(84, arrays.ArrowStringArray),
+        Form(85, type(pd.NA), lambda _: [], lambda: pd.NA),
+        Form(86, type(pd.NaT), lambda _: [], lambda: pd.NaT),
+        Form(
+            87,
+            pd.Timestamp,
+            lambda moment: [moment.to_datetime64(), moment.tz],
+            lambda moment, zone: _zoned(pd.Timestamp(moment), zone),
+        ),
+        Form(88, pd.Timedelta, lambda span: [span.to_timedelta64()], pd.Timedelta),
+        Form(89, pd.Interval, lambda span: [span.left, span.right, span.closed], pd.Interval),
+        Form(
+            90,
+            pd.Period,
+            lambda period: [period.ordinal, period.freqstr],
+            lambda ordinal, unit: pd.Period(ordinal=ordinal, freq=typed(unit, str)),
+        ),
+    ]

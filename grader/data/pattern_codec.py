@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.structs import astuple
 
-from grader.data import patterns, wire
-from grader.data.patterns import AnyOrder, Each, Fields, Items, OneOf, Pattern
+from grader.data import wire
+from grader.data.patterns import Pattern
 
-_KINDS = {kind.__name__: kind for kind in patterns.Pattern.__subclasses__()}
+_KINDS = {kind.__name__: kind for kind in Pattern.__subclasses__()}
 
 
 def encode_pattern(root: Pattern) -> bytes:
@@ -17,7 +17,7 @@ def encode_pattern(root: Pattern) -> bytes:
 
     def row_of(part: Pattern) -> int:
         if id(part) not in rows:
-            table.append([type(part).__name__, *_map_parts(type(part), list(astuple(part)), row_of)])
+            table.append([type(part).__name__, *astuple(part.with_parts(row_of))])
             rows[id(part)] = len(table) - 1
         return rows[id(part)]
 
@@ -27,17 +27,6 @@ def encode_pattern(root: Pattern) -> bytes:
 
 def decode_pattern(data: bytes) -> Pattern:
     parts: list[Pattern] = []
-    for name, *arguments in wire.decode_answer(data):
-        kind = _KINDS[name]
-        parts.append(kind(*_map_parts(kind, arguments, parts.__getitem__)))
+    for name, *arguments in wire.decode(data):
+        parts.append(_KINDS[name](*arguments).with_parts(parts.__getitem__))
     return parts[-1]
-
-
-def _map_parts(kind: type[Pattern], arguments: list[Any], convert: Any) -> list[Any]:
-    if kind in (OneOf, Items, AnyOrder):
-        return [[convert(part) for part in arguments[0]]]
-    if kind is Each:
-        return [convert(arguments[0])]
-    if kind is Fields:
-        return [{key: convert(part) for key, part in arguments[0].items()}, arguments[1]]
-    return arguments

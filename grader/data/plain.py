@@ -1,74 +1,87 @@
-"""Answers as plain data, which is all that leaves the student's process.
+"""Answers as plain data, which is all that judges see. docs/values.md lists what each type becomes."""
 
-Plain data is None, bool, int, float, str, a frozenset of those, a list, or a dict with string keys.
-Arrays and tuples become lists. An object becomes a dict of its public attributes, with its class under KIND.
-"""
-
+import array
+import datetime as dt
+import enum
 import math
 import numbers
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from decimal import Decimal
+from fractions import Fraction
 from itertools import chain
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
-KIND = "__class__"
-TEXT = "__text__"  # in place of attributes, for a value that has no plain form
+from grader.data.forms import MAX_BITS
+from grader.data.pandas_forms import pd
+from grader.data.plain_types import KIND, TEXT, Column, Key, Plain, Ratio, Rows, first_opaque, frozen, opaque
+
+__all__ = ["KIND", "TEXT", "Converter", "Plain", "is_plain", "opaque", "to_key", "to_plain"]
+
 MAX_VALUES = 100_000
 MAX_DEPTH = 100
-MAX_TEXT = 10_000
-_MAX_PADDED_TEXT = 10_000_000  # a judge may make an array, which pads each value to the longest string
+_MAX_PADDED_TEXT = 25_000_000  # a judge may make an array, which pads each value to the longest string
 
-Plain = Any
-_SCALARS = {type(None), bool, int, float, str}
-_NUMPY = (np.ndarray, np.generic)
+_UNLIKE = "has members or keys that are not data"
+_TIMES = (dt.date, dt.time, dt.timedelta)
+_SCALARS = {type(None), bool, int, float, complex, str, bytes, Ratio, frozenset, dt.datetime, *_TIMES}
+_LISTS = {list, Column, Rows}
+_VIEWS = (type({}.keys()), type({}.items()), ValuesView)  # which are in order, though some are sets too
+_SEQUENCES = (Sequence, array.array, *_VIEWS)
 
 
-class TooLarge(Exception):
+class _TooLarge(Exception):
     pass
 
 
-def opaque(kind: str, text: str) -> Plain:
-    return {KIND: kind, TEXT: text}
-
-
-def to_plain(value: object, given: Collection[str] = (), make_set: Callable[[Any], Any] = frozenset) -> Plain:
+def to_plain(value: object, given: Collection[str] = ()) -> Plain:
     """Convert any value. An instance of a subclass of one of the `given` classes counts as that class."""
-    try:
-        return _Converter(given, make_set).convert(value)
-    except TooLarge:
-        return opaque(type(value).__name__, f"more than {MAX_VALUES:,} values")
+    return Converter(given).whole(value)
 
 
-class _Converter:
-    def __init__(self, given: Collection[str], make_set: Callable[[Any], Any]) -> None:
-        self.given, self.make_set = given, make_set
+def to_key(value: object) -> Key:
+    return value if type(value) is str else frozen(to_plain(value))
+
+
+class Converter:
+    def __init__(self, given: Collection[str]) -> None:
+        self.given = given
         self.budget = MAX_VALUES
         self.ancestors: set[int] = set()
+        self.open_objects = 0
+        self.is_simple = True  # all so far is what MessagePack holds as it is, which is much quicker to send
+
+    def whole(self, value: object) -> Plain:
+        try:
+            return self.convert(value)
+        except _TooLarge:
+            return opaque(type(value).__name__, f"more than {MAX_VALUES:,} values")
+
+    def spend(self, values: int) -> None:
+        self.budget -= values
+        if self.budget < 0:
+            raise _TooLarge
 
     def convert(self, value: Any) -> Plain:
         kind = type(value)
         self.budget -= 1
         if self.budget < 0:
-            raise TooLarge
-        if kind is float or kind is bool or value is None:
+            raise _TooLarge
+        if kind is float or kind is bool or value is None or (kind is int and -(2**63) <= value < 2**64):
             return value
         if kind is np.ndarray:
             return self.array(value)
-        if kind is str and len(value) <= MAX_TEXT and value.isascii():
-            self.budget -= len(value) // 8
-            return value
-        if kind is int:
-            return value if -(2**63) <= value < 2**64 else opaque("int", "too large")
         if kind is np.float64:
             return float(value)
         if issubclass(kind, str):
-            text = str.encode(value, errors="replace")[:MAX_TEXT].decode(errors="ignore")
-            self.budget -= len(text) // 8
-            return text
-        if issubclass(kind, _NUMPY):
-            return self.array(np.asarray(value))
+            self.spend(str.__len__(value) // 8)
+            self.is_simple = self.is_simple and str.isascii(value)
+            return str.__str__(value)
+        if issubclass(kind, np.ndarray | np.generic):
+            is_masked = kind.__name__.startswith("Masked") and np.ma.is_masked(value)
+            return self.convert(value.tolist()) if is_masked else self.array(np.asarray(value))
         if id(value) in self.ancestors:
             return opaque(kind.__name__, "contains itself")
         if len(self.ancestors) >= MAX_DEPTH:
@@ -79,47 +92,143 @@ class _Converter:
         return converted
 
     def array(self, array: Any) -> Plain:
-        self.budget -= array.size or math.prod(filter(None, array.shape))
-        if self.budget < 0:
-            raise TooLarge
+        self.spend(array.size or math.prod(filter(None, array.shape)))
         kind = array.dtype.kind
         if kind in "biu" or (kind == "f" and array.itemsize <= 8):
             return array.tolist()
-        if kind == "f":
-            return array.astype(float).tolist()
-        return self.convert(array.tolist()) if kind in "UTO" else opaque(array.dtype.name, str(array))
+        if kind in "fc":
+            array = array.astype(float if kind == "f" else complex)
+        elif kind in "Mm" and np.datetime_data(array.dtype)[0] in ("ns", "ps", "fs", "as"):
+            coarse = array.astype(f"{kind}8[us]")  # all that Python's times can hold
+            array = np.where((coarse == array) | np.isnat(array), coarse.astype(object), array.astype(str))
+        self.budget += array.size
+        return self.convert(array.tolist())
 
     def container(self, value: Any) -> Plain:
         kind = type(value)
-        if kind is not list and kind is not dict:
-            for base in kind.__mro__:
-                if base.__name__ in self.given:
-                    # What a student adds to its instances, such as links, is no part of the answer.
-                    declared = getattr(base, "__dataclass_fields__", None) or getattr(base, "_fields", None)
-                    return self.record(base.__name__, value, declared or _data_attributes(value))
-        if issubclass(kind, (list, tuple, range)):
+        if kind is list or kind is tuple:
             return list(map(self.convert, value))
-        if issubclass(kind, dict):
-            return {self.convert(str(key)): self.convert(item) for key, item in value.items()}
-        if issubclass(kind, (set, frozenset)):
-            items = list(map(self.convert, value))
-            return (
-                self.make_set(items) if set(map(type, items)) <= _SCALARS else {KIND: "set", "items": items}
-            )
+        if kind is dict:
+            return self.mapping(value)
+        for base in kind.__mro__:
+            if base.__name__ in self.given and not issubclass(base, enum.Enum):
+                # What a student adds to its instances, such as links, is no part of the answer.
+                declared = getattr(base, "__dataclass_fields__", None) or getattr(base, "_fields", None)
+                return self.record(base.__name__, value, declared or _data_attributes(value))
+        self.is_simple = False
+        if any(str(base.__module__).partition(".")[0] == "pandas" for base in kind.__mro__):
+            return self.pandas(value)
+        if issubclass(kind, bytes | bytearray):
+            self.spend(len(value) // 8)
+            return bytes(value)
+        if str(kind.__module__).startswith("scipy.sparse") and hasattr(value, "toarray"):
+            self.spend(math.prod(value.shape))
+            return value.toarray().tolist()
+        # An iterator that an object keeps, such as a counter, may be endless and is seldom the answer.
+        if issubclass(kind, _SEQUENCES) or (issubclass(kind, Iterator) and not self.open_objects):
+            return list(map(self.convert, value))
+        if issubclass(kind, Mapping):
+            return self.mapping(value)
+        if issubclass(kind, Set):
+            members = self.keys(value)
+            return opaque(kind.__name__, _UNLIKE) if members is None else frozenset(members)
+        return self.single(value)
+
+    def mapping(self, value: Any) -> Plain:
+        if all(type(key) is str for key in value):
+            return {self.convert(key): self.convert(item) for key, item in value.items()}
+        self.is_simple = False
+        keys = self.keys(value)
+        if keys is None:
+            return opaque(type(value).__name__, _UNLIKE)
+        return dict(zip(keys, map(self.convert, value.values()), strict=True))
+
+    def keys(self, values: Iterable[Any]) -> list[Key] | None:
+        """None if some would lose what tells them apart."""
+        converted = list(map(self.convert, values))
+        keys = list(map(frozen, converted))
+        return None if first_opaque(converted) or len(set(keys)) < len(keys) else keys
+
+    def single(self, value: Any) -> Plain:
+        kind = type(value)
         if issubclass(kind, numbers.Integral):
-            return self.convert(int(value))
-        if issubclass(kind, (numbers.Real, Decimal)):
-            return float(value)
-        if kind is complex or callable(value):
-            return opaque(kind.__name__, str(value) if kind is complex else "")
+            self.spend((bits := int(value).bit_length()) // 64)
+            return int(value) if bits <= MAX_BITS else opaque("int", f"more than {MAX_BITS:,} bits")
+        if issubclass(kind, Fraction) or (issubclass(kind, Decimal) and _is_moderate(value)):
+            exact = Fraction(value)
+            self.spend((bits := exact.numerator.bit_length() + exact.denominator.bit_length()) // 64)
+            return Ratio(exact) if bits <= MAX_BITS else opaque(kind.__name__, "too many digits")
+        if issubclass(kind, Decimal):
+            return opaque("Decimal", "too many digits") if value.is_finite() else float(value)
+        if issubclass(kind, numbers.Complex):
+            return float(value) if issubclass(kind, numbers.Real) else complex(value)
+        if issubclass(kind, dt.datetime):
+            moment = value if value.utcoffset() is None else value.astimezone(dt.UTC)
+            return dt.datetime.combine(moment.date(), moment.timetz())
+        if kind in _TIMES:
+            return value
+        if issubclass(kind, PurePath):
+            return self.convert(value.as_posix())
+        if issubclass(kind, enum.Enum):
+            return self.record(kind.__name__, value, ["name"])
+        if callable(value) or issubclass(kind, Iterator):
+            return opaque(kind.__name__, "")
         declared = (*getattr(kind, "__dataclass_fields__", ()), *getattr(kind, "__slots__", ()))
-        return self.record(kind.__name__, value, (*declared, *getattr(value, "__dict__", ())))
+        arguments = ["args"] if issubclass(kind, BaseException) else []
+        return self.record(kind.__name__, value, (*arguments, *declared, *getattr(value, "__dict__", ())))
 
     def record(self, name: str, value: object, keys: Iterable[str]) -> Plain:
         public = [key for key in dict.fromkeys(keys) if key[:1] != "_" and hasattr(value, key)]
         if not public:
             return opaque(name, "")
-        return {KIND: name} | {key: self.convert(getattr(value, key)) for key in public}
+        self.open_objects += 1
+        attributes = {key: self.convert(getattr(value, key)) for key in public}
+        self.open_objects -= 1
+        return {KIND: name} | attributes
+
+    def pandas(self, value: Any) -> Plain:
+        if isinstance(value, pd.Series | pd.DataFrame):
+            return self.table(value, is_series=isinstance(value, pd.Series))
+        if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
+            return self.cells(value)
+        if value is pd.NA or value is pd.NaT:
+            return math.nan
+        if isinstance(value, pd.Timestamp):
+            return str(value) if value.nanosecond else self.single(value.to_pydatetime())
+        if isinstance(value, pd.Timedelta):
+            return str(value) if value.nanoseconds else value.to_pytimedelta()
+        if isinstance(value, pd.Interval):
+            return self.record("Interval", value, ["left", "right", "closed"])
+        return str(value) if isinstance(value, pd.Period) else opaque(type(value).__name__, "")
+
+    def cells(self, column: Any) -> list[Plain]:
+        """pandas has four ways to say that a value is missing, and picks one by the column's type."""
+        if len(column) > self.budget:
+            raise _TooLarge
+        return [math.nan if cell is None else self.convert(cell) for cell in column.tolist()]
+
+    def labels(self, index: Any) -> list[Key] | None:
+        labels = self.cells(index)
+        return None if first_opaque(labels) else [_label(frozen(label)) for label in labels]
+
+    def table(self, table: Any, *, is_series: bool) -> Plain:
+        labels, columns = self.labels(table.index), [] if is_series else self.labels(table.columns)
+        if labels is None or columns is None:
+            return opaque(type(table).__name__, _UNLIKE)
+        if is_series:
+            return Column(self.cells(table), labels)
+        cells = [self.cells(column) for _, column in table.items()]
+        rows = [[column[at] for column in cells] for at in range(len(labels))]
+        return Rows(rows, labels, columns, table.index.name is None and labels == list(range(len(labels))))
+
+
+def _label(key: Key) -> Key:
+    """With None for NaN, which equals nothing."""
+    return tuple(map(_label, key)) if isinstance(key, tuple) else key if key == key else None
+
+
+def _is_moderate(number: Decimal) -> bool:
+    return number.is_finite() and abs(number.adjusted()) + len(number.as_tuple().digits) < MAX_BITS // 8
 
 
 def _data_attributes(value: object) -> list[str]:
@@ -130,18 +239,15 @@ def _data_attributes(value: object) -> list[str]:
 def is_plain(value: object) -> bool:
     """Whether decoded data, which a submission may have forged, is of the form that judges expect."""
     level: list[Any] = [value]
-    count = longest = 0
     for _ in range(MAX_DEPTH + 64):  # the axes of an array add to the depth that `to_plain` counts
-        kinds, count = set(map(type, level)), count + len(level)
-        if str in kinds:
-            longest = max(longest, *(len(item) for item in level if type(item) is str))
-        if count * longest > _MAX_PADDED_TEXT:
-            return False
-        kinds -= _SCALARS | {frozenset}
-        if not kinds or not kinds <= {list, dict}:
+        kinds = set(map(type, level))
+        if str in kinds or bytes in kinds:
+            longest = max(len(item) for item in level if type(item) in (str, bytes))
+            if len(level) * longest > _MAX_PADDED_TEXT:
+                return False
+        kinds -= _SCALARS
+        if not kinds or not kinds <= {dict, *_LISTS}:
             return not kinds
         dicts = [item for item in level if type(item) is dict] if dict in kinds else []
-        if not set(map(type, chain.from_iterable(dicts))) <= {str}:
-            return False
-        level = list(chain(*[item for item in level if type(item) is list], *map(dict.values, dicts)))
+        level = list(chain(*[item for item in level if type(item) in _LISTS], *map(dict.values, dicts)))
     return False

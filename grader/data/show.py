@@ -1,42 +1,89 @@
-"""Values as text: answers to be read, arguments to be pasted."""
+"""Answers as text to be read."""
 
-import math
-from typing import Any
+import datetime as dt
+from fractions import Fraction
+from itertools import islice
 
-import numpy as np
+from grader.data.plain_types import KIND, TEXT, Column, Key, Plain, Ratio, Rows
+from grader.data.source import source_of
 
-from grader.data.plain import KIND, TEXT, Plain
+__all__ = ["brief", "in_full", "show", "source_of"]
 
+_MAX_BITS_IN_FULL = 1000
 WIDTH = 72
 
 
 def show(answer: Plain, limit: int = 2000) -> str:
     """A plain answer, over several lines if it is long, and cut at about `limit` characters."""
-    text = _layout(answer, "", [limit])
+    text = _grid(answer) if isinstance(answer, Column | Rows) else _layout(answer, "", [limit])
+    text = text.encode(errors="backslashreplace").decode()
     return text if len(text) <= limit else text[:limit] + " ..."
 
 
 def brief(answer: Plain) -> str:
     """A plain answer on one short line."""
-    text = " ".join(show(answer, 120).split())
-    return text.replace("( ", "(").replace("[ ", "[").replace(" )", ")").replace(" ]", "]")
+    text = _layout(answer, None, [120]).encode(errors="backslashreplace").decode()
+    return text if len(text) <= 120 else text[:120] + " ..."
 
 
-def _layout(value: Plain, indent: str, room: list[int]) -> str:
+def in_full(value: Key) -> str:
+    """A number, or a key, with no digit rounded away."""
+    if isinstance(value, Ratio | Fraction):
+        exact = value.exact if isinstance(value, Ratio) else value
+        return f"{in_full(exact.numerator)}/{in_full(exact.denominator)}".removesuffix("/1")
+    if isinstance(value, int) and value.bit_length() > _MAX_BITS_IN_FULL:
+        return f"<an int of {value.bit_length():,} bits that ends in {abs(value) % 10**12:012}>"
+    return brief(value) if isinstance(value, tuple | frozenset) else str(value)
+
+
+def _grid(table: Column | Rows, most: int = 20) -> str:
+    """As pandas prints it."""
+    rows = [row[:most] if isinstance(table, Rows) else [row] for row in table[:most]]
+    lines = [[brief(label), *map(brief, row)] for label, row in zip(table.labels, rows, strict=False)]
+    if isinstance(table, Rows):
+        lines.insert(0, ["", *map(brief, table.columns[:most])])
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    texts = ["  ".join(map(str.rjust, line, widths)) for line in lines]
+    return "\n".join([f"<{_size(table)}>", *texts, *["..."] * (len(table) > most)])
+
+
+def _size(table: Column | Rows) -> str:
+    if isinstance(table, Column):
+        return f"Series of length {len(table)}"
+    return f"DataFrame of shape ({len(table)}, {len(table.columns)})"
+
+
+def _is_frozen_object(key: tuple[Key, ...]) -> bool:
+    return bool(key) and all(type(part) is tuple and len(part) == 2 for part in key) and key[0][0] == KIND
+
+
+def _layout(value: Plain, indent: str | None, room: list[int]) -> str:
+    """With no `indent`, on one line."""
     room[0] -= 2
+    if room[0] < -200:
+        return "..."
     if isinstance(value, float):
-        return repr(float(f"{value:.6g}") if abs(value) < 1e3 else value)
+        return repr(float(f"{value:.6g}" if abs(value) < 1e3 else value))
+    if isinstance(value, int | Fraction | dt.date | dt.time | dt.timedelta):
+        return in_full(value)
     if isinstance(value, frozenset):
-        return "{" + ", ".join(map(repr, sorted(value, key=repr)[:50])) + "}" if value else "set()"
+        members = sorted(_layout(member, None, [room[0] // 2]) for member in value)
+        return "{" + ", ".join(members[:50] + ["..."] * (len(value) > 50)) + "}" if value else "set()"
+    if isinstance(value, tuple) and not _is_frozen_object(value):
+        line = ", ".join(_layout(part, None, room) for part in islice(value, 100))
+        return f"({line}{',' * (len(value) == 1)})"
+    value = dict(value) if isinstance(value, tuple) else value
     if isinstance(value, dict) and TEXT in value:
-        return f"<{value.get(KIND)} object" + (f": {value[TEXT]}>" if value[TEXT] else ">")
+        return f"<{_name(value.get(KIND))} object" + (f": {_name(value[TEXT])}>" if value[TEXT] else ">")
+    if isinstance(value, Column | Rows):
+        return f"<{_size(value)}>" if indent is None else _grid(value).replace("\n", f"\n{indent}")
     if isinstance(value, list):
         opening, closing, entries = "[", "]", [("", item) for item in value]
     elif isinstance(value, dict) and KIND in value:
-        opening, closing = f"{value[KIND]}(", ")"
-        entries = [(f"{key}=", item) for key, item in value.items() if key != KIND]
+        opening, closing = f"{_name(value[KIND])}(", ")"
+        entries = [(f"{_name(key)}=", item) for key, item in value.items() if key != KIND]
     elif isinstance(value, dict):
-        opening, closing, entries = "{", "}", [(f"{key!r}: ", item) for key, item in value.items()]
+        opening, closing, entries = "{", "}", [(f"{brief(key)}: ", item) for key, item in value.items()]
     else:
         return repr(value)
     parts = []
@@ -44,31 +91,13 @@ def _layout(value: Plain, indent: str, room: list[int]) -> str:
         if room[0] < 0:
             parts.append("...")
             break
-        parts.append(label + _layout(item, indent + "  ", room))
+        parts.append(label + _layout(item, None if indent is None else indent + "  ", room))
     line = ", ".join(parts)
     is_flat_list = isinstance(value, list) and not any(isinstance(item, list | dict) for item in value)
-    if is_flat_list or (len(indent) + len(line) <= WIDTH and "\n" not in line):
+    if indent is None or is_flat_list or (len(indent) + len(line) <= WIDTH and "\n" not in line):
         return opening + line + closing
     return opening + ",".join(f"\n{indent}  {part}" for part in parts) + f"\n{indent}{closing}"
 
 
-def source_of(value: Any, indent: int = 0) -> str:
-    """Python source that rebuilds an argument exactly. `indent` is the column at which it starts."""
-    if isinstance(value, np.ndarray):
-        if value.size == 0:
-            return f"np.empty({value.shape}, dtype={str(value.dtype)!r})"
-        is_inferred = value.dtype.kind in "bU" or value.dtype in (np.int64, np.float64)
-        dtype = "" if is_inferred else f", dtype=np.{value.dtype}"
-        separator = ",\n" + " " * (indent + len("np.array([")) if value.ndim > 1 else ", "
-        if value.ndim == 0:
-            return f"np.array({source_of(value.item())}{dtype})"
-        return f"np.array([{separator.join(map(source_of, value.tolist()))}]{dtype})"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(source_of, value)) + "]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {source_of(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, frozenset):
-        return "{" + ", ".join(sorted(map(source_of, value))) + "}" if value else "set()"
-    if isinstance(value, float) and not math.isfinite(value):
-        return f"float('{value}')"
-    return repr(value)
+def _name(name: Plain) -> str:
+    return name if isinstance(name, str) else brief(name)

@@ -1,5 +1,6 @@
 """Values as MessagePack, each with its exact type. Decoding builds only data, never the sender's objects."""
 
+import functools
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -8,7 +9,8 @@ from msgspec import msgpack
 
 from grader.data import forms
 from grader.data.forms import Form
-from grader.data.plain import Plain, is_plain, to_plain
+from grader.data.pandas_forms import pandas_forms
+from grader.data.plain import Converter, Plain, is_plain
 
 Foreign = Callable[[Any], Any]
 
@@ -23,13 +25,15 @@ _unpack_array = msgpack.Decoder(tuple[str, tuple[int, ...], bytes]).decode
 
 
 class Case(dict[str, Any]):
-    """The arguments of one call, by name: `case["X"]` or `case.X`."""
+    """The arguments of one call, by name: `case["X"]` or `case.X`.
+
+    An argument hides the method of its name, such as `items`. For any case, use `dict(case).items()`.
+    """
 
     def __getattr__(self, name: str) -> Any:
-        try:
+        if name in self:
             return self[name]
-        except KeyError:
-            raise AttributeError(f"this case has no {name!r}, only {', '.join(self)}") from None
+        raise AttributeError(f"this case has no {name!r}, only {', '.join(self)}")
 
 
 class Malformed(Exception):
@@ -85,13 +89,14 @@ def _rare_form(value: Any) -> Form | None:
         return forms.TYPE
     if kind is Case:
         return forms.DICT
-    if package in ("pandas", "zoneinfo"):
-        _load(pandas=package == "pandas")
+    if package == "pandas":
+        _learn_pandas()
     return _BY_KIND.get(kind)
 
 
-def _load(*, pandas: bool) -> None:
-    for form in forms.late_forms(pandas=pandas):
+@functools.cache
+def _learn_pandas() -> None:
+    for form in pandas_forms():
         _BY_KIND[form.kind] = _BY_CODE[form.code] = form
 
 
@@ -102,8 +107,8 @@ def _decoder(foreign: Foreign | None) -> Callable[[bytes], Any]:
         parts = forms.typed(unpack(data), list)
         if code == _FOREIGN and foreign:
             return foreign(*parts)
-        if code not in _BY_CODE:
-            _load(pandas=code >= _FIRST_OF_PANDAS)
+        if code >= _FIRST_OF_PANDAS:
+            _learn_pandas()
         return _BY_CODE[code].build(*parts)
 
     unpack = msgpack.Decoder(ext_hook=build).decode
@@ -132,7 +137,9 @@ def _checked(unpack: Callable[[bytes], Any], data: bytes) -> Any:
 
 def encode_answer(value: object, given: Collection[str]) -> bytes:
     """Encode whatever a student's code returned."""
-    return encode(to_plain(value, given))
+    converter = Converter(given)
+    answer = converter.whole(value)
+    return _pack(answer) if converter.is_simple else encode(answer)
 
 
 def decode_answer(data: bytes) -> Plain:

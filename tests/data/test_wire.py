@@ -11,6 +11,7 @@ import pytest
 from msgspec import msgpack
 
 from grader.data import wire
+from grader.data.source import imports_for, source_of
 
 DAYS = pd.date_range("2020-03-28", periods=3, tz="Europe/Paris")
 FRAME = pd.DataFrame(
@@ -103,3 +104,10 @@ def test_damaged_bytes_give_a_value_or_are_malformed():
 def test_a_few_bytes_cannot_claim_pointers_code_or_much_memory(code, parts):
     with pytest.raises(wire.Malformed):
         wire.decode(msgpack.encode(msgpack.Ext(code, msgpack.encode(parts))))
+
+
+@pytest.mark.parametrize("value", VALUES, ids=lambda value: type(value).__name__)
+def test_a_value_is_rebuilt_by_its_source(value):
+    source, names = source_of(value), {}
+    exec("\n".join(imports_for(source)), names)
+    assert_same(eval(source, names), value)

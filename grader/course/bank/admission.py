@@ -10,7 +10,7 @@ from grader.authoring.judging import Unclear, Untestable, Wrong, require
 from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
-from grader.data.patterns import pattern
+from grader.data.patterns import pattern, same_as
 from grader.sandbox.child.calls import Call, put_case
 
 
@@ -39,7 +39,7 @@ def admit(check: Check, solve: Call, arguments: bytes, given: list[str]) -> Stor
         except Wrong as wrong:
             raise SolutionRejected(str(wrong)) from None
         return StoredCase(arguments, outcome.answer, None, traits)
-    accepted = accepted or pattern(answer, options.tolerance)
+    accepted = accepted or same_as(answer, options.tolerance)
     if difference := accepted.difference(answer):
         raise SolutionRejected(str(difference))
     return StoredCase(arguments, outcome.answer, encode_pattern(accepted), traits)

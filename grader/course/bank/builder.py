@@ -61,7 +61,7 @@ class _TaskBuilder:
         cases = (wire.decode_case(case.arguments) for check in self.stored.checks for case in check.cases)
         mutable = (np.ndarray, list, dict)
         self.stored.has_mutable_arguments = any(
-            isinstance(v, mutable) for case in cases for v in case.values()
+            isinstance(v, mutable) for case in cases for v in dict(case).values()
         )
         return self.stored
 

@@ -1,0 +1,85 @@
+"""What plain data is made of, besides Python's own types. A judge may treat each as a list or a float."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+KIND = "__class__"
+TEXT = "__text__"  # in place of attributes, for a value that has no plain form
+
+Plain = Any
+Key = Any  # plain data that can be hashed: tuples in place of lists and objects
+
+
+def opaque(kind: str, text: str) -> Plain:
+    """A placeholder. It matches no value, not even itself."""
+    return {KIND: kind, TEXT: text}
+
+
+def is_opaque(value: Plain) -> bool:
+    return isinstance(value, dict) and TEXT in value
+
+
+def first_opaque(value: Plain, *, in_objects: bool = True) -> Plain | None:
+    if is_opaque(value):
+        return value
+    if isinstance(value, dict) and (in_objects or KIND not in value):
+        value = list(value.values())
+    parts = (part for part in value if isinstance(part, list | dict)) if isinstance(value, list) else ()
+    return next(filter(None, (first_opaque(part, in_objects=in_objects) for part in parts)), None)
+
+
+class Ratio(float):
+    """A Fraction or a Decimal: a float to compute with, that keeps its exact value to be compared by."""
+
+    exact: Fraction
+
+    def __new__(cls, exact: Fraction) -> "Ratio":
+        try:
+            ratio = super().__new__(cls, exact)
+        except OverflowError:
+            ratio = super().__new__(cls, math.inf if exact > 0 else -math.inf)
+        ratio.exact = Fraction(exact)
+        return ratio
+
+
+class Column(list[Plain]):
+    """A Series: its values, and the `labels` of its index."""
+
+    def __init__(self, values: list[Plain], labels: list[Key]) -> None:
+        super().__init__(values)
+        self.labels = labels
+
+    def to_pandas(self) -> Any:
+        from grader.data.pandas_forms import pd
+
+        return pd.Series(list(self), pd.Index(self.labels))
+
+
+class Rows(list[Plain]):
+    """A DataFrame: its rows, the `labels` of its index and its `columns`."""
+
+    def __init__(self, rows: list[Plain], labels: list[Key], columns: list[Key], is_numbered: bool) -> None:
+        super().__init__(rows)
+        self.labels, self.columns = labels, columns
+        self.is_numbered = is_numbered  # its index has no name, and only counts the rows
+
+    def to_pandas(self) -> Any:
+        from grader.data.pandas_forms import pd
+
+        return pd.DataFrame(list(self), pd.Index(self.labels), pd.Index(self.columns))
+
+
+def frozen(value: Plain) -> Key:
+    """As a member of a set, a key or a label."""
+    if isinstance(value, list):
+        return tuple(map(frozen, value))
+    if isinstance(value, dict):
+        return tuple((key, frozen(item)) for key, item in value.items())
+    return value.exact if isinstance(value, Ratio) else value
+
+
+def thawed(key: Key) -> Plain:
+    if isinstance(key, tuple):
+        return list(map(thawed, key))
+    return Ratio(key) if isinstance(key, Fraction) else key
