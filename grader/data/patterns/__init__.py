@@ -1,6 +1,6 @@
 """Patterns: every acceptable answer to a case, as data that can be stored and matched without a solution."""
 
-from grader.data.patterns.base import DEFAULT_TOLERANCE, Difference, Pattern, Tolerance
+from grader.data.patterns.base import DEFAULT_TOLERANCE, Difference, Path, Pattern, Tolerance
 from grader.data.patterns.building import any_order, one_of, pattern, record, same_as
 from grader.data.patterns.containers import AnyOrder, Each, Entries, Fields, Items, Members, OneOf
 from grader.data.patterns.labelled import Labelled, table_of
@@ -32,6 +32,7 @@ __all__ = [
     "Near",
     "Nothing",
     "OneOf",
+    "Path",
     "Pattern",
     "SetWith",
     "Tolerance",

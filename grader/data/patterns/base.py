@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from grader.data.plain_types import Key, Plain
 from grader.data.show import brief
 
+Path = tuple[Key, ...]
+
 
 @dataclass(frozen=True)
 class Tolerance:
@@ -37,7 +39,7 @@ class Difference(Struct):
 
     found: Plain
     wanted: str
-    path: tuple[Key, ...] = ()
+    path: Path = ()
     progress: int = 0  # how many parts matched before it, to pick the nearest of several options
     flaw: str = ""  # finishes the sentence "The answer ...", where found and wanted would not show it
     table: "Pattern | None" = None  # the pattern, if `found` is a table
