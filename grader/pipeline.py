@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from grader.course.bank.format import Bank
 from grader.course.kit_version import version_notes
 from grader.course.location import Course
-from grader.data.figures import Figure, Plot
+from grader.data.figures import Figure, Plot, marks_a_fault
 from grader.errors import UsageError
 from grader.feedback.explanation import add_diagnosis, add_evidence, denials
 from grader.feedback.pictures import draw_pictures
@@ -190,7 +190,10 @@ class _Grading:
                 if self.scope.evidence:
                     with self.noting_errors(run):
                         add_evidence(run, result)
-        result.figures = self.plots.get(run.task.id, []) + self.figures.get(run.task.id, [])
+        figures = self.figures.get(run.task.id, [])
+        if result.status == "passed":  # a picture may call other tasks, whose faults are not this one's
+            figures = [figure for figure in figures if not marks_a_fault(figure)]
+        result.figures = self.plots.get(run.task.id, []) + figures
         result.error = result.error or self.errors.get(run.task.id)
         return result
 

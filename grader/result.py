@@ -46,6 +46,7 @@ class Edit(Struct):
     advice: str  # what to look at, without giving the change away
     before: str = ""  # these two are for staff
     after: str = ""
+    code: str = ""  # the student's own line
 
 
 class Excerpt(Struct):

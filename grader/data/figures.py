@@ -90,3 +90,16 @@ def regions(labels: Sequence[object], classes: Sequence[object], columns: int) -
     """A panel's regions, from the label of each cell: row by row, and the bottom row first."""
     cells = "".join(str(classes.index(label)) if label in classes else "?" for label in labels)
     return tuple(cells[start : start + columns] for start in range(0, len(cells), columns))[::-1]
+
+
+def marks_a_fault(part: Figure | Node) -> bool:
+    match part:
+        case Tree():
+            return marks_a_fault(part.root)
+        case Node():
+            return part.wrong or any(map(marks_a_fault, part.children))
+        case Scatter():
+            return any(panel.wrong for panel in part.panels)
+        case Table():
+            return any(cell.expected is not None for row in part.rows for cell in row)
+    return False

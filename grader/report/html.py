@@ -36,12 +36,13 @@ def _filled_line(*fields: str) -> Markup:
 
 
 def _listing(task: TaskOutline) -> list[tuple[int, Markup, bool]]:
-    """Each line of the task's source: its number, its markup, and whether the traceback passes through it."""
+    """Each line of the task's source: its number, its markup, and whether it is to be looked at."""
     from grader.report.highlight import highlighted_lines  # slow to import, and a clean report has no source
 
     source, lead = task.result.source, task.lead
     assert source is not None
     raised = {frame.line for frame in lead.traceback if frame.file == source.file} if lead else set()
+    raised = {edit.line for edit in task.result.edits if edit.file == source.file} or raised
     lines = enumerate(highlighted_lines(source.text), source.first_line)
     return [(number, line, number in raised) for number, line in lines]
 

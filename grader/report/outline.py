@@ -15,6 +15,7 @@ class Marks:
     possible: float  # without the points that are held
     held: float  # by hidden checks, in a self-check
     known: bool  # false after a grader error
+    unmarked: float = 0.0  # waiting for staff, and not among the possible points either
 
     @property
     def lost(self) -> float:
@@ -46,7 +47,7 @@ class TaskOutline:
     rows: list[Row]
     blockers: list["TaskOutline"] = field(default_factory=list)
     carried_from: list["TaskOutline"] = field(default_factory=list)
-    suspects: list["TaskOutline"] = field(default_factory=list)
+    possible_causes: list["TaskOutline"] = field(default_factory=list)
     affects: list["TaskOutline"] = field(default_factory=list)
     depth: int = 0  # the length of the chain of failed tasks under it
 
@@ -61,7 +62,9 @@ class TaskOutline:
 
     @property
     def place(self) -> tuple[str, int] | None:
-        """The student's line that raised, or else the first line of their function."""
+        """The faulty line, or the line that raised, or else the first line of the function."""
+        if location := self.result.location:
+            return location.file, location.line
         if (lead := self.lead) and lead.traceback:
             return lead.traceback[-1].file, lead.traceback[-1].line
         source = self.result.source
@@ -104,7 +107,9 @@ def points_per_weight(task: TaskResult) -> float:
 
 
 def _urgency(task: TaskOutline) -> tuple[int, int, float]:
-    """Root causes, then the costliest failures, then what is not begun, in the course's order."""
+    """Root causes, then the costliest failures, then what is not begun, then what may be none of its own."""
+    if task.possible_causes:
+        return 3, task.depth, -task.marks.lost
     if task.affects:
         return 0, task.depth, -task.marks.lost
     return (1, 0, -task.marks.lost) if task.result.status == "failed" else (2, 0, 0.0)
@@ -112,7 +117,9 @@ def _urgency(task: TaskOutline) -> tuple[int, int, float]:
 
 def _total(whole: Result | AssignmentResult, tasks: list[TaskOutline]) -> Marks:
     held = sum(task.marks.held for task in tasks)
-    return Marks(whole.score, whole.max_score - held, held, all(task.marks.known for task in tasks))
+    unmarked = sum(task.marks.unmarked for task in tasks)
+    known = all(task.marks.known for task in tasks)
+    return Marks(whole.score, whole.max_score - held - unmarked, held, known, unmarked)
 
 
 def _assignment(assignment: AssignmentResult, self_check: bool) -> AssignmentOutline:
@@ -127,8 +134,8 @@ def _assignment(assignment: AssignmentResult, self_check: bool) -> AssignmentOut
     for task in tasks.values():
         task.blockers = named(task.result.blocked_by)
         task.carried_from = named(task.result.carried_from)
-        task.suspects = named(task.result.may_depend_on)
-        for cause in dict.fromkeys(task.blockers + task.carried_from + task.suspects):
+        task.possible_causes = named(task.result.may_depend_on)
+        for cause in dict.fromkeys(task.blockers + task.carried_from + task.possible_causes):
             cause.affects.append(task)
             task.depth = max(task.depth, cause.depth + 1)
     listed = list(tasks.values())
@@ -146,6 +153,8 @@ def _task(task: TaskResult, assignment: str, self_check: bool) -> TaskOutline:
     _share_out_evidence(rows)
     possible = round(task.max_score - sum(row.marks.held for row in rows), 2)
     marks = Marks(task.score, possible, task.max_score - possible, task.status != "grader_error")
+    if task.status == "unmarked":
+        marks = Marks(0, 0, 0, True, task.max_score)
     return TaskOutline(task, visible(f"{assignment}.{task.id}"), task.target or task.id, marks, rows)
 
 

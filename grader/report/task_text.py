@@ -37,6 +37,12 @@ def feedback(task: TaskOutline, width: int = 100, *, short: bool = False) -> lis
         closing += wrap(task.result.diagnosis, width, "Hint: ")
     elif task.result.observations:
         closing += wrap(task.result.observations[0], width, "Seen: ")
+    if task.result.edits:
+        closing += wrap(wording.faulty_lines(task), width, "Line: ")
+        for edit in task.result.edits:
+            closing += _labelled(f"{edit.line:>6}  ", edit.code.strip())
+            if edit.before or edit.after:
+                closing += _labelled("     -  ", edit.before) + _labelled("     +  ", edit.after)
     for sentence in wording.explanations(task):
         closing += wrap(sentence, width)
     if len(failed) > 1:

@@ -15,7 +15,8 @@ _COLOURS = {"passed": "green", "failed": "red", "blocked": "yellow", "grader_err
 def render_terminal(result: Result, *, colour: bool, width: int) -> str:
     """The feedback, without a final newline."""
     report = outline(result)
-    failed = report.failed
+    # What may be failing only through another task waits until that one is fixed.
+    failed = [task for task in report.failed if not task.possible_causes] or report.failed
     blocks = [_overview(assignment) for assignment in report.assignments]
     blocks += [_failure(task, width) for task in failed[:MAX_FAILURES]]
     if len(failed) > MAX_FAILURES:
@@ -30,12 +31,13 @@ def render_terminal(result: Result, *, colour: bool, width: int) -> str:
 def _overview(assignment: AssignmentOutline) -> list[str]:
     lines = [click.style(_one_line(f"{assignment.title}  {wording.fraction(assignment.marks)}"), bold=True)]
     room = max((len(task.name) for task in assignment.tasks), default=0)
+    width = max([13, *(len(wording.STATUS[task.result.status]) for task in assignment.tasks)])
     for task in assignment.tasks:
         status = task.result.status
         label = "FAILED" if status == "failed" else wording.STATUS[status]
         score, slash, possible = wording.fraction(task.marks).partition(" / ")
         line = f"{task.name:<{room}}  {score:>5}{slash}{possible:<5}  {_cause(task)}".rstrip()
-        lines.append(f"  {click.style(f'{label:<13}', fg=_COLOURS.get(status))}  {_one_line(line)}")
+        lines.append(f"  {click.style(f'{label:<{width}}', fg=_COLOURS.get(status))}  {_one_line(line)}")
     return lines
 
 
@@ -43,7 +45,7 @@ def _cause(task: TaskOutline) -> str:
     causes = {
         "needs": task.blockers,
         "carried forward from": task.carried_from,
-        "may be due to": task.suspects,
+        "may be due to": task.possible_causes,
     }
     return "; ".join(
         f"{words} {', '.join(cause.name for cause in tasks)}" for words, tasks in causes.items() if tasks

@@ -11,9 +11,16 @@ STATUS = {
     "blocked": "blocked",
     "not_run": "not run",
     "unchecked": "not checked here",
-    "unmarked": "to be marked by staff",
-    "marked": "marked by staff",
+    "unmarked": "to be marked",
+    "marked": "marked by hand",
     "grader_error": "grader error",
+}
+_WHOLE_STORY = {
+    "grader_error": "The grader itself failed here. That is not your fault, and this task has no mark yet.",
+    "not_attempted": "`{name}` is missing, or is still as the template left it.",
+    "unchecked": "All the checks of this task are hidden, so nothing here says whether it is right.",
+    "unmarked": "Staff mark this part by hand.",
+    "marked": "Staff marked this part by hand.",
 }
 NO_TOTAL = (
     "The grader itself failed on part of this work, so there is no total yet. "
@@ -22,19 +29,22 @@ NO_TOTAL = (
 
 
 def fraction(marks: Marks) -> str:
+    if marks.unmarked and not marks.possible:
+        return count(marks.unmarked, "point")
     return f"{number(marks.score)} / {number(marks.possible)}" if marks.known else "not graded"
 
 
 def score_line(marks: Marks) -> str:
     if not marks.known:
         return NO_TOTAL
-    if marks.held:
-        return f"Score on public checks: {fraction(marks)}. {held_points(marks)}"
-    return f"Score: {fraction(marks)}"
+    label = "Score on public checks" if marks.held else "Score so far" if marks.unmarked else "Score"
+    return f"{label}: {fraction(marks)}" + (f". {held_points(marks)}" if held_points(marks) else "")
 
 
 def held_points(marks: Marks) -> str:
-    return f"Hidden checks hold another {count(marks.held, 'point')}; they run when your work is graded."
+    hidden = f"Hidden checks hold another {count(marks.held, 'point')}; they run when your work is graded."
+    by_hand = f"Parts worth {count(marks.unmarked, 'point')} are still to be marked by staff."
+    return " ".join([hidden] * bool(marks.held) + [by_hand] * bool(marks.unmarked))
 
 
 def next_step(report: Outline) -> str:
@@ -42,8 +52,11 @@ def next_step(report: Outline) -> str:
         task = report.to_fix[0]
         verb = "write" if task.result.status == "not_attempted" else "fix"
         return f"Next: {verb} `{task.name}`. {consequence(task)}".rstrip()
-    if all(task.status == "passed" for task in report.result.tasks):
-        return "Every public check passed." if report.marks.held else "Every task passed."
+    statuses = {task.status for task in report.result.tasks}
+    if "passed" in statuses and statuses <= {"passed", "unchecked", "unmarked", "marked"}:
+        if report.marks.held:
+            return "Every public check passed."
+        return "Every task passed." if statuses == {"passed"} else "Every check passed."
     return ""
 
 
@@ -53,10 +66,30 @@ def headline(task: TaskOutline) -> str:
         return task.result.diagnosis
     if task.result.status == "not_attempted":
         return "Not attempted."
-    if (lead := task.lead) and lead.kind != "wrong_answer":
-        return lead.message
     failed = task.failed_rows
-    return f"Breaks the rule: {failed[0].rule}" if failed else "It did not pass."
+    symptom = task.lead.message if task.lead else f"Breaks the rule: {failed[0].rule}" if failed else ""
+    return f"{symptom} {faulty_lines(task, advice=False)}".strip() or "It did not pass."
+
+
+def faulty_lines(task: TaskOutline, *, advice: bool = True) -> str:
+    edits = task.result.edits
+    if not edits:
+        return ""
+    lines = listing(list(dict.fromkeys(str(edit.line) for edit in edits)))
+    files = listing(list(dict.fromkeys(edit.file for edit in edits)))
+    where = f"{'line' if len({edit.line for edit in edits}) == 1 else 'lines'} {lines} of {files}"
+    claim = f"One change at {where} makes" if len(edits) == 1 else f"{len(edits)} changes, at {where}, make"
+    hints = dict.fromkeys(edit.advice for edit in edits if advice)
+    return " ".join([f"{claim} the public checks pass.", *hints])
+
+
+def gain(task: TaskOutline) -> str:
+    """With what is lost in the tasks that wait for it, which may have faults of their own."""
+    waiting = sum(
+        other.marks.lost for other in task.affects if task in other.blockers + other.possible_causes
+    )
+    own = f"{count(task.marks.lost, 'point')} to gain"
+    return f"{own}, and up to {number(waiting)} more" if round(waiting, 2) else own
 
 
 def consequence(task: TaskOutline) -> str:
@@ -67,42 +100,47 @@ def consequence(task: TaskOutline) -> str:
 
 def explanations(task: TaskOutline) -> list[str]:
     """Why the task's mark is what it is, where passes and failures alone do not say."""
-    status, checks = task.result.status, [check for row in task.rows for check in row.ran]
-    if status == "grader_error":
-        return ["The grader itself failed here. That is not your fault, and this task has no mark yet."]
-    if status == "not_attempted":
-        return [f"`{task.name}` is missing, or still raises `NotImplementedError`."]
-    said, unit = [], points_per_weight(task.result)
+    result, checks = task.result, [check for row in task.rows for check in row.ran]
+    if result.status in _WHOLE_STORY:
+        return [_WHOLE_STORY[result.status].format(name=task.name)]
+    said, unit = [], points_per_weight(result)
     if task.blockers:
-        what = "This task" if status == "blocked" else "Some checks"
+        what = "Some of its checks" if any(c.status == "passed" for c in checks) else "It"
         said.append(f"{what} cannot be judged, and cannot score, without a working {_names(task.blockers)}.")
     if task.carried_from:
         said.append(
             f"This was marked with a correct {_names(task.carried_from)} in place of yours. "
             "A mistake is charged once, where it is made."
         )
-    if task.suspects:
+    if task.possible_causes:
         said.append(
-            f"This may be failing only because of {_names(task.suspects)}. Fix that first, then check again."
+            f"It relies on your {_names(task.possible_causes)}, and may be failing only because of that. "
+            "Fix that first, then check again."
         )
-    if withheld := unit * sum(check.weight for check in checks if check.withheld):
+    if result.near_miss_points:
         said.append(
-            f"{count(withheld, 'point')} withheld: fixed answers could pass the checks that passed. "
-            "They count once your values pass a check on unseen cases."
+            f"One small slip is all that is wrong, so the task keeps {count(result.score, 'point')}: "
+            f"{number(result.near_miss_points)} more than its checks earn."
         )
-    if status == "failed" and any(check.status == "not_run" for check in checks):
+    elif withheld := round(unit * sum(check.weight for check in checks if check.withheld), 2):
+        said.append(
+            f"Checks worth {count(withheld, 'point')} passed but do not count yet. "
+            "They count once the function's answers are right on other inputs too."
+        )
+    if result.status == "failed" and any(check.status == "not_run" for check in checks):
         said.append(
             "Some checks were not run, because of an earlier failure. They earn nothing until they are."
         )
-    if (
-        task.failed_rows
-        and all(check.hidden for check in checks if check.status == "failed")
-        and not task.lead
-    ):
+    if task.failed_rows and all(c.hidden for c in checks if c.status == "failed") and not task.lead:
         said.append(
             "Only hidden checks failed. Their inputs stay private: try each rule on inputs of your own."
         )
     return said
+
+
+def before_adjustments(report: Outline) -> str:
+    earned = sum(task.marks.score for task in report.tasks)
+    return f"The tasks add up to {number(earned)}. With the above, the total is {number(report.marks.score)}."
 
 
 def row_remark(row: Row) -> str:
@@ -117,7 +155,7 @@ def row_remark(row: Row) -> str:
     if any(check.carried_forward for check in row.ran):
         remarks.append("carried forward")
     if any(check.withheld for check in row.ran):
-        remarks.append("points withheld")
+        remarks.append("does not count yet")
     if row.repeats and not row.evidence:
         remarks.append("same failure as above")
     return ", ".join(remarks)

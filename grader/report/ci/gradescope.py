@@ -39,7 +39,7 @@ def _test(task: TaskOutline, number: str, assignment: str) -> dict[str, object]:
     # The feedback explains one failure, and a hidden check has only its rule to show.
     others = [f"Also failed: {row.rule}" for row in task.failed_rows[1:]]
     test["output"] = visible("\n".join(paragraphs([feedback(task), others])))
-    if task.marks.known:
+    if task.marks.known and not task.marks.unmarked:
         test["score"], test["max_score"] = round(task.marks.score, 2), round(task.marks.possible, 2)
         test["status"] = "passed" if task.result.status == "passed" else "failed"
     return test

@@ -9,7 +9,8 @@ from grader.report.task_text import feedback
 from grader.report.text import visible
 from grader.result import Result
 
-_OUTCOMES = {"failed": "failure", "not_attempted": "failure", "blocked": "skipped", "grader_error": "error"}
+_OUTCOMES = {"failed": "failure", "not_attempted": "failure", "grader_error": "error"}
+_OUTCOMES |= dict.fromkeys(("blocked", "unchecked", "unmarked"), "skipped")
 
 
 def junit_xml(result: Result) -> str:
