@@ -4,20 +4,23 @@ import contextlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from grader.course.bank.format import Bank
 from grader.course.kit_version import version_notes
 from grader.course.location import Course
 from grader.data.figures import Figure, Plot, marks_a_fault
 from grader.errors import UsageError
 from grader.feedback.explanation import add_diagnosis, add_evidence, denials
+from grader.feedback.mending import find_mend
 from grader.feedback.pictures import draw_pictures
 from grader.feedback.plots import take_plots
 from grader.grading.check_runner import finish_postponed, run_part
 from grader.grading.points import award_points, task_result
 from grader.grading.reruns import Rerun, note_calls
-from grader.grading.runs import CheckRun, TaskRun
+from grader.grading.runs import CheckRun, Setting, TaskRun
 from grader.grading.suite import CourseError, Suite
-from grader.result import AssignmentResult, Note, Provenance, Result, TaskResult
+from grader.result import AssignmentResult, Location, Note, Provenance, Result, TaskResult
 from grader.sandbox.child.messages import Loaded, Target
 from grader.sandbox.process import Launcher
 from grader.sandbox.runner import Runner
@@ -124,7 +127,7 @@ class _Grading:
                 loaded.targets.get(task.config.target, Target("written")),
                 [CheckRun(check) for check in task.checks],
                 [self.runs[other.id] for other in suite.assignment.upstream(id) if other.id in self.runs],
-                runner,
+                Setting(runner),
             )
         self.figures: dict[str, list[Figure]] = {}
         self.plots: dict[str, list[Figure]] = {}
@@ -137,8 +140,22 @@ class _Grading:
     def results(self) -> dict[str, TaskResult]:
         self.run_as_handed_in()
         unsettled = [run for run in self.attempted if run.has_failed or run.is_postponed]
-        for run in list(filter(self.awaits_rerun, unsettled)):
-            self.mark_again(run)
+        to_mark_again = list(filter(self.awaits_rerun, unsettled))
+        for run in unsettled:  # in course order, since a task's mend may serve those that build on it
+            self.runner.restart()
+            if run in to_mark_again:
+                Rerun(self.suite, run, self.runs).mark()
+                with run.runner:
+                    self.draw(run)
+            elif self.scope.mending and not self.has_stand_ins:
+                Rerun(self.suite, run, self.runs).mark_in_kit()
+            if (
+                self.scope.mending
+                and run.has_failed
+                and not run.wrong_models
+                and not self.possible_causes(run)
+            ):
+                run.mend = find_mend(run.setting.unmended, run, run.setting.mends)
         for run in self.attempted:
             if run.is_postponed:
                 finish_postponed(run)
@@ -164,11 +181,13 @@ class _Grading:
     def awaits_rerun(self, run: TaskRun) -> bool:
         return self.has_stand_ins and bool(run.failed_upstream or run.calls)
 
-    def mark_again(self, run: TaskRun) -> None:
-        self.runner.restart()
-        Rerun(self.suite, run, self.runs).mark()
-        with run.runner:
-            self.draw(run)
+    def possible_causes(self, run: TaskRun) -> list[str]:
+        """The failed tasks that it calls, where nothing can stand in for them."""
+        return (
+            []
+            if self.has_stand_ins
+            else [other.task.id for other in run.upstream if other.task.id in run.calls]
+        )
 
     def draw(self, run: TaskRun) -> None:
         has_fatal_fault = any(check.fatal_fault for check in run.checks)
@@ -180,8 +199,15 @@ class _Grading:
 
     def result(self, run: TaskRun) -> TaskResult:
         result = task_result(run)
-        if not self.has_stand_ins and result.status == "failed":
-            result.may_depend_on = [other.task.id for other in run.upstream if other.task.id in run.calls]
+        if result.status == "failed":
+            result.may_depend_on += self.possible_causes(run)
+        if run.mend:
+            lines = self.runner.source_lines
+            result.edits = [
+                replace(edit, code=lines[edit.file][edit.line - 1][:200]) for edit in run.mend.edits
+            ]
+            result.location = Location(result.edits[0].file, result.edits[0].line)
+            result.is_near_miss = run.mend.is_small and self.has_stand_ins
         if result.status in ("failed", "blocked"):
             with run.runner:
                 if self.scope.diagnosis:

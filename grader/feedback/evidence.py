@@ -8,7 +8,7 @@ from grader.course.bank.format import StoredCase
 from grader.course.code import describe_error
 from grader.course.config import Limits
 from grader.data import wire
-from grader.data.patterns import Fields, OneOf, Path, Pattern
+from grader.data.patterns import Fields, OneOf, Path, Pattern, table_of
 from grader.data.plain import Plain
 from grader.data.show import show
 from grader.feedback.snippets import reproduction
@@ -40,7 +40,7 @@ def failure_of(
     if accepted:
         difference = accepted.difference(answer)
         assert difference
-        message, place = str(difference), difference.path
+        message, place, table = str(difference), difference.path, table_of(difference)
         if declared and declared.options.explain:
             try:
                 with np.errstate(all="ignore"):
@@ -55,6 +55,7 @@ def failure_of(
         if wrong is None:
             raise CourseError(f"The judge {check.name!r} gave two verdicts on one answer.")
         message, working, expected = str(wrong), wrong.hint, wrong.difference.wanted
+        table = table_of(wrong.difference)
     return Failure(
         kind="wrong_answer",
         message=message,

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from grader.grading.check_runner import ask_again, is_same, run_part
 from grader.grading.own_model import judge_on_own_model
-from grader.grading.runs import CheckRun, Miss, TaskRun
+from grader.grading.runs import CheckRun, Miss, Setting, TaskRun
 from grader.grading.stand_ins import makes_model, with_solutions_of
 from grader.grading.suite import CourseError, LoadedTask, Suite, Verdict
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.child.messages import Outcome, Types
 from grader.sandbox.runner import Runner
 
 MAX_TRIED_CASES = 6  # to see whether another way of putting them right does better
@@ -44,10 +44,11 @@ class Rerun:
         self.fits = [other for other in upstream if makes_model(other.task)]
 
     def mark(self) -> None:
-        attempts = self.attempts()
-        best = first = self.run_all(next(attempts))
+        settings = self.settings()
+        best = first = self.run_all(next(settings))
         uses_private_state = False
-        for runner in attempts:
+        for setting in settings:
+            runner = setting.runner
             if not best.has_failed or best.is_postponed or best.timed_out:
                 break
             with runner:
@@ -57,7 +58,7 @@ class Rerun:
             if self.fits and runner.stand_ins and runner.stand_ins.types == "own":
                 uses_private_state = self.uses_private_state(first, tried)
             if any(_rank(miss, outcome) > _rank(miss, miss.outcome) for miss, outcome in tried):
-                best = max(best, self.run_all(runner), key=_merit)
+                best = max(best, self.run_all(setting), key=_merit)
         if uses_private_state and best.has_failed and not any(fit.mend for fit in self.fits):
             others = [cause.task for cause in self.causes if cause not in self.fits]
             judge_on_own_model(
@@ -65,25 +66,36 @@ class Rerun:
             )
         self.adopt(best)
 
-    def attempts(self) -> Iterator[Runner]:
-        """Runners in which the causes are put right, the likest to the student's own right code first."""
-        suite, handed_in = self.suite, self.handed_in
-        causes = [cause.task for cause in self.causes]
-        mended = [cause for cause in self.causes if cause.mend and cause.mend.is_complete]
-        if mended:
-            files = handed_in.files
-            for cause in mended:
-                assert cause.mend
-                files = cause.mend.apply(files)
-            rest = [cause.task for cause in self.causes if cause not in mended]
-            yield with_solutions_of(suite, handed_in.with_files(files), rest + self.between() * bool(rest))
-        yield with_solutions_of(suite, handed_in, causes + self.between())
+    def settings(self) -> Iterator[Setting]:
+        """Ways to put the causes right, the likest to the student's own right code first."""
+        causes, between = [cause.task for cause in self.causes], self.between()
+
+        def standing_in(tasks: list[LoadedTask], types: Types = "solution") -> Runner:
+            return with_solutions_of(self.suite, self.handed_in, tasks, types)
+
+        if mends := [cause.mend for cause in self.causes if cause.mend]:
+            rest = [cause.task for cause in self.causes if not cause.mend]
+            yield Setting(standing_in(rest and rest + between), mends)
+        yield Setting(standing_in(causes + between))
         if not causes:
             return
         if not any(check.fatal_fault for cause in self.causes for check in cause.checks):
-            yield with_solutions_of(suite, handed_in, causes, "own")
-        yield with_solutions_of(suite, handed_in, causes, "plain")
-        yield with_solutions_of(suite, handed_in, causes, "numpy")
+            yield Setting(standing_in(causes, "own"))
+        yield Setting(standing_in(causes, "plain"))
+        yield Setting(standing_in(causes, "numpy"))
+
+    def mark_in_kit(self) -> None:
+        """With no solutions, only mends can show that a task has a fault of its own."""
+        called = [cause for cause in self.causes if cause.task.id in self.run.calls]
+        if called and all(cause.mend for cause in called):
+            attempt = self.run_all(Setting(self.handed_in, [cause.mend for cause in called if cause.mend]))
+            others = [cause for cause in self.causes if cause not in called]
+            attempt.calls = set()
+            with attempt.runner:
+                note_calls(attempt, others)
+            if attempt.has_failed and not attempt.calls:
+                self.adopt(attempt)
+                self.run.calls = set()
 
     def between(self) -> list[LoadedTask]:
         """Right functions that lead to a cause. Replacing them too saves most calls between processes."""
@@ -93,10 +105,10 @@ class Rerun:
             if other.replaced and other not in self.causes and "." not in other.task.config.target
         ]
 
-    def run_all(self, runner: Runner) -> TaskRun:
+    def run_all(self, setting: Setting) -> TaskRun:
         checks = [CheckRun(check.check) for check in self.run.checks]
-        attempt = replace(self.run, checks=checks, runner=runner, is_postponed=False)
-        with runner:
+        attempt = replace(self.run, checks=checks, setting=setting, is_postponed=False)
+        with setting.runner:
             for hidden in (False, True):
                 run_part(attempt, hidden=hidden)
         return attempt
@@ -124,7 +136,7 @@ class Rerun:
             used = self.causes
         for old, new in pairs:
             new.is_carried = bool(used) and new.status == "passed" and old.status != "passed"
-        run.checks, run.runner, run.is_postponed = best.checks, best.runner, best.is_postponed
+        run.checks, run.setting, run.is_postponed = best.checks, best.setting, best.is_postponed
         run.replaced, run.wrong_models = used, best.wrong_models
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from functools import cached_property
+from typing import NamedTuple
 
 from grader.course.bank.format import StoredCase
+from grader.grading.mends import Mend, mended_runner
 from grader.grading.suite import LoadedCheck, LoadedTask, Verdict
 from grader.result import CheckStatus
 from grader.sandbox.child.messages import Fault, Outcome, Target
@@ -75,14 +77,16 @@ class CheckRun:
         return self.status not in ("passed", "not_run") or any(outcome.changed for outcome in self.outcomes)
 
 
-class Mend(Protocol):
-    """A small change to the student's files with which a failed task passes."""
+@dataclass(eq=False)
+class Setting:
+    """The code around a task: as handed in, or with other tasks stood in for or mended."""
 
-    @property
-    def is_complete(self) -> bool:
-        """Whether every check that there is passes, hidden ones included."""
+    unmended: Runner
+    mends: list[Mend] = field(default_factory=list)
 
-    def apply(self, files: dict[str, bytes]) -> dict[str, bytes]: ...
+    @cached_property
+    def runner(self) -> Runner:
+        return mended_runner(self.unmended, self.mends) if self.mends else self.unmended
 
 
 @dataclass(eq=False)
@@ -91,12 +95,16 @@ class TaskRun:
     target: Target
     checks: list[CheckRun]
     upstream: list["TaskRun"]  # of the tasks that it uses or needs, directly or not
-    runner: Runner  # the one that its mark comes from, which may have stand-ins or mended files
+    setting: Setting  # the one that its mark comes from
     is_postponed: bool = False  # it is slow, so it is finished after the others
     calls: set[str] = field(default_factory=set)  # failed tasks that its failing cases call, as handed in
     replaced: list["TaskRun"] = field(default_factory=list)  # the failed tasks that were put right for it
     wrong_models: list["TaskRun"] = field(default_factory=list)  # failed tasks whose private state it needs
-    mend: Mend | None = None
+    mend: Mend | None = None  # of its own code
+
+    @property
+    def runner(self) -> Runner:
+        return self.setting.runner
 
     @property
     def is_attempted(self) -> bool:

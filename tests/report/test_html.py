@@ -28,7 +28,7 @@ def test_a_report_leads_with_the_root_cause_and_one_failure_a_task(visit):
     assert entropy.locator(".rule").all_text_contents() == [
         "The basic rule holds.",
         "The weighted rule holds. same failure as above",
-        "The shape rule holds. points withheld",
+        "The shape rule holds. does not count yet",
     ]
     returned, expected = (entropy.locator(side).first.bounding_box() for side in (".returned", ".expected"))
     assert returned["y"] == expected["y"]
@@ -80,10 +80,10 @@ def test_only_staff_see_hidden_evidence_and_our_errors():
 @pytest.mark.parametrize(
     "sentence",
     [
-        "2 points withheld",
-        "5 points carried forward",
+        "worth 2 points passed but do not count yet",
+        "marked with a correct entropy in place of yours",
         "cannot be judged, and cannot score, without a working entropy.",
-        "candidate_splits is missing, or still raises NotImplementedError.",
+        "candidate_splits is missing, or is still as the template left it.",
         "public cases passed, hidden cases failed",
         "Only hidden checks failed",
         "It fails exactly when k is even.",
@@ -110,7 +110,7 @@ def test_a_self_check_scores_the_public_checks():
     text = text_of(samples.self_check())
     assert "2 / 10 on public checks" in text
     assert "Hidden checks hold another 9 points" in text
-    assert "may be failing only because of entropy" in text
+    assert "relies on your entropy, and may be failing only because of that" in text
     assert "not run" not in text
 
 

@@ -51,12 +51,12 @@ def test_work_that_is_not_begun_is_taken_in_the_course_order():
     assert plain(samples.result(*tasks)).endswith("Next: write `a`.")
 
 
-def test_the_bottom_of_a_chain_of_causes_comes_first():
+def test_the_bottom_of_a_chain_of_causes_is_all_that_is_explained():
     chain = [
         samples.task(id, "failed", samples.check("c", "failed", points), may_depend_on=causes)
         for id, points, causes in [("a", 1, []), ("b", 5, ["a"]), ("c", 9, ["b"])]
     ]
-    assert re.findall(r"^FAILED  (\w)", plain(samples.result(*chain)), re.MULTILINE) == ["a", "b", "c"]
+    assert re.findall(r"^FAILED  (\w)", plain(samples.result(*chain)), re.MULTILINE) == ["a"]
 
 
 def test_a_self_check_and_a_grader_error_claim_no_grade():

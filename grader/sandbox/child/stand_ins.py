@@ -30,6 +30,7 @@ class Replacer:
     def __init__(self, request: StandIns, link: Link) -> None:
         self.request, self.link = request, link
         self.called: set[str] = set()
+        self.calls = 0
         self.placed: dict[str, Any] = {}
         self.models: dict[int, _Model] = {}
 
@@ -50,6 +51,7 @@ class Replacer:
 
     def ask(self, target: str, *details: Any) -> Any:
         self.called.add(target)
+        self.calls += 1
         return self.link.apply("call", ROOT, target, *details)
 
     def function(self, target: str, parameters: list[str], found: object) -> Callable[..., Any]:
