@@ -10,6 +10,7 @@ UNPACKED_BYTES = 200 * MB  # all that is read
 FILES = 5_000  # files and folders, apart from clutter
 FOLDER_DEPTH = 24
 SOURCE_BYTES = 1 * MB
+SOURCE_LINES = 100_000
 NOTEBOOK_BYTES = 40 * MB  # with its stored output
 NOTEBOOK_PARTS = 1_000_000  # lists and objects in its JSON
 NOTEBOOK_CELLS = 10_000
@@ -26,3 +27,8 @@ class Refused(UsageError):
 def require_size(name: str, size: int, limit: int) -> None:
     if size > limit:
         raise Refused(f"{name} is larger than the limit of {limit // MB} MB. Hand in a smaller one.")
+
+
+def require_lines(name: str, lines: int) -> None:
+    if lines > SOURCE_LINES:
+        raise Refused(f"{name} has more than {SOURCE_LINES:,} lines. Hand in a shorter one.")

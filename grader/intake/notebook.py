@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from grader.intake import limits
 from grader.intake.inventory import listed
-from grader.intake.limits import Refused, require_size
+from grader.intake.limits import Refused, require_lines, require_size
 from grader.intake.outline import outline
 from grader.intake.scan import as_text, logical_lines
 from grader.result import Note
@@ -77,8 +77,9 @@ class Notebook:
         self._future_imports: list[str] = []
         cells = _read_cells(name, content)
         code = {number: cell for number, cell in cells.items() if cell.cell_type == "code"}
-        size = sum(len(part) + 1 for cell in code.values() for part in ["".join(cell.source or cell.input)])
-        require_size(f"The code in {name}", size + 20 * len(code), limits.SOURCE_BYTES)
+        joined = "\n".join("".join(cell.source or cell.input) for cell in code.values())
+        require_size(f"The code in {name}", len(joined), limits.SOURCE_BYTES)
+        require_lines(f"The code in {name}", max(map(joined.count, "\r\n")))
         python = {number: self._python(number, cell) for number, cell in code.items()}
         others = {number: cell for number, cell in cells.items() if number not in code}
         python |= self._misplaced_code(others, "\n".join(python.values()), wanted)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from grader.intake import limits
 from grader.intake.inventory import Found, Inventory
-from grader.intake.limits import Refused
+from grader.intake.limits import Refused, require_lines
 from grader.intake.names import is_notebook
 from grader.intake.notebook import Notebook, looks_like_notebook
 from grader.intake.outline import Outline, outline
@@ -27,6 +27,7 @@ class Sources:
         content = self.inventory.read(found, limits.SOURCE_BYTES)
         if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise Refused(f"{found.path} is saved as UTF-16, which Python cannot run. Save it as UTF-8.")
+        require_lines(str(found.path), max(map(content.count, b"\r\n")))
         return content
 
     def notebook(self, found: Found) -> Notebook | None:
@@ -67,7 +68,7 @@ class Sources:
         return any(name.encode() in content for name in names)
 
     def _charge(self, source: bytes) -> None:
-        self._scanned += len(source)
+        self._scanned += max(len(source), 20 * max(map(source.count, b"\r\n")))  # short lines cost more
         if self._scanned > limits.KEPT_BYTES:
             raise TooMuchCode
 

@@ -205,6 +205,7 @@ def test_a_forbidden_submodule_is_refused_to_the_student_alone(use):
         ("time.sleep(1)", True),
         ("for n in range(9): print(double(n))", True),
         ("demo = [n for n in range(9)]", True),
+        ("model = Settings().fit(X)", True),
         ("TABLE = {}", False),
         ("TABLE.update(a=1)", False),
         ("alias.clear()", False),
@@ -222,7 +223,10 @@ def test_only_what_no_task_can_notice_is_dispensable(slow, is_dispensable):
 TABLE = {}
 LIMIT = 3
 alias = TABLE
-class Settings: sizes = []
+X = [1]
+class Settings:
+    sizes = []
+    def fit(self, X): self.X = X
 def double(n): return 2 * n
 def fill(): TABLE[1] = 2
 def configure():
@@ -283,3 +287,12 @@ for line in {[*NEWER, *OLDER]!r}:
             assert lines.split() == [b"2"] * len(NEWER) + [b"None"] * len(OLDER)
             return
     pytest.skip("needs Python 3.12 or later")
+
+
+def test_a_file_that_is_slow_to_compile_is_tried_once(toy_grader):
+    body = "x()"
+    for _ in range(9):
+        body = f"try:\n    if x: return\n    if x: return\nfinally:\n{indented(body)}"
+    result = grade(toy_grader, f"{SOLUTION}def f(x):\n{indented(body)}")
+    assert "too deeply nested to compile" in said(result)
+    assert not result.has_grader_error

@@ -1,10 +1,12 @@
 """Which top-level statements cannot matter to any task, so that later processes need not wait for them.
 
-All files are taken as one namespace, and attributes as names in it. That can only keep too much.
+All files are taken as one namespace, which can only keep too much.
 """
 
 import ast
+import dis
 import re
+import types
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -26,7 +28,8 @@ class _Use:
 
     place: Statement
     binds: set[str]
-    mentions: set[str]
+    mentions: set[str]  # globals
+    words: set[str]  # attributes and modules too
     assigns: set[str]  # through `global`, or as in `name.attribute = ...`
     looks_into: set[str]  # as in `name.attribute`
     node: ast.stmt
@@ -35,7 +38,11 @@ class _Use:
 def dispensable(
     slow: Collection[Statement], programs: Mapping[str, Program], needed: Iterable[str]
 ) -> list[Statement]:
-    uses = [_use(node, file) for file, program in programs.items() for node, _ in program.statements]
+    uses = [
+        _use(node, code, file, has_helpers=len(programs) > 1)
+        for file, program in programs.items()
+        for node, code in program.statements
+    ]
     own_modules = {part.removesuffix(".py") for file in programs for part in file.split("/")}
     holders: dict[str, list[_Use]] = {}
     for use in uses:
@@ -50,12 +57,13 @@ def dispensable(
     changes: list[set[str] | None] = []
     for use in uses:
         run = [] if _only_defines(use.node) else _reached(use, holders)
-        words = set().union(*(each.mentions for each in run))
+        used = set().union(*(each.mentions for each in run))
+        effects = (word for each in run for word in each.words if _HIDDEN_EFFECT.fullmatch(word))
         is_import = isinstance(use.node, Import)
-        if (is_import and words & own_modules) or any(map(_HIDDEN_EFFECT.fullmatch, words)):
+        if (is_import and use.words & own_modules) or any(effects):
             changes.append(None)
         else:
-            changes.append(use.binds.union(words & data, *(each.looks_into & classes for each in run)))
+            changes.append(use.binds.union(used & data, *(each.looks_into & classes for each in run)))
 
     names, kept = set(needed), set[int]()
     while more := [
@@ -63,42 +71,33 @@ def dispensable(
     ]:
         kept.update(more)
         names.update(*(uses[at].mentions | uses[at].binds for at in more))
+    if names & {"globals", "eval", "exec", "vars"} or any("modules" in uses[at].words for at in kept):
+        return []  # any name may be looked up
     return sorted(set(slow) - {uses[at].place for at in kept})
 
 
-def _use(statement: ast.stmt, file: str) -> _Use:
-    use = _Use((file, statement.lineno), set(names_bound(statement)), set(), set(), set(), statement)
+def _use(statement: ast.stmt, code: types.CodeType, file: str, *, has_helpers: bool) -> _Use:
+    use = _Use((file, statement.lineno), set(names_bound(statement)), set(), set(), set(), set(), statement)
+    codes = [code]
+    for each in codes:  # the compiler has told the globals from each function's own names
+        codes += [constant for constant in each.co_consts if isinstance(constant, types.CodeType)]
+        use.words.update(part for name in each.co_names for part in name.split("."))
+        for step in dis.get_instructions(each):
+            if step.opname.endswith(("_GLOBAL", "_NAME", "_GLOBALS")):
+                use.mentions.add(step.argval)
+            if step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL"):
+                use.assigns.add(step.argval)
     for node in ast.walk(statement):
-        if isinstance(node, ast.Name):
-            use.mentions.add(node.id)
-        elif isinstance(node, ast.alias):
-            use.mentions.update(node.name.split("."))
-        elif isinstance(node, ast.ImportFrom):
-            use.mentions.update((node.module or "").split("."))
-        elif isinstance(node, ast.Global):
-            use.assigns.update(node.names)
+        if isinstance(node, ast.alias) and node.name == "*":
+            use.words.add("*")
         elif isinstance(node, ast.Attribute | ast.Subscript):
             root = node.value
             while isinstance(root, ast.Attribute | ast.Subscript):
                 root = root.value
-            if isinstance(node, ast.Attribute):
-                use.mentions.add(node.attr)
-            if isinstance(root, ast.Name):
+            if isinstance(root, ast.Name) and root.id in use.mentions:
                 (use.looks_into if isinstance(node.ctx, ast.Load) else use.assigns).add(root.id)
-    if isinstance(statement, Definition):  # most names in a function are its own
-        local = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
-        if isinstance(statement, ast.FunctionDef):
-            own = {argument.arg for argument in statement.args.args}
-            own.update(*map(names_bound, statement.body))
-            header = [*statement.decorator_list, *statement.args.defaults, *statement.args.kw_defaults]
-            shared = {getattr(node, "id", "") for part in header if part for node in ast.walk(part)}
-            for node in ast.walk(statement):
-                shared.update(node.names if isinstance(node, ast.Global) else [getattr(node, "attr", "")])
-            local = own - shared
-        else:
-            local &= {"self"}
-        use.mentions -= local
-        use.assigns -= local
+    if has_helpers:  # `helper.TABLE` is a use of `TABLE`
+        use.mentions |= use.words
     return use
 
 

@@ -5,16 +5,17 @@ import builtins
 import contextlib
 import importlib
 import importlib.abc
+import os
 import sys
 import time
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any
 
 from grader.result import Note
-from grader.sandbox.child import notebook_tools
+from grader.sandbox.child import notebook_tools, plots
 from grader.sandbox.child.calls import fault_of, steady
 from grader.sandbox.child.dispensable import dispensable
 from grader.sandbox.child.forbidden import Ban, ForbiddenImport
@@ -28,6 +29,8 @@ from grader.sandbox.child.unavailable import Unavailable
 
 MAX_NOTES = 12
 SLOW_SECONDS = 0.02
+WHOLE_FILE = 0  # in place of a statement's line, while the file is compiled
+_exit = os._exit  # before the student's process replaces it
 
 
 def refuse_forbidden(module: str, forbidden: list[str]) -> None:
@@ -89,44 +92,66 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             self.main_scope = scope
             scope.update(self.preset)
         try:
-            program = compile_program(self.request.files[file], file, wanted, self.request.graded_on)
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            cause = f"cannot be read as Python: {str(error) or 'it is too large or too deeply nested'}"
-            self.note(Note(f"This file {cause}", file, getattr(error, "lineno", None)))
-            scope["__getattr__"] = _failing_lookup(SyntaxError(f"{file} {cause}"))
+            program = self.programs[file] = self.compile(file, wanted)
+        except (SyntaxError, ValueError, RecursionError) as error:
+            line = getattr(error, "lineno", None)
+            self.note(Note(f"This file cannot be read as Python: {error}.", file, line))
+            scope["__getattr__"] = _failing_lookup(SyntaxError(f"{file}: {error}"))
             return
-        self.programs[file] = program
         for note in program.notes:
             self.note(note)
         overwrites = Overwrites(scope, program, file, wanted, self.note)
+        previous_end = 0
         for node, code in program.statements:
+            if any(line.startswith("# %%") for line in program.lines[previous_end : node.lineno]):
+                with contextlib.suppress(Exception):
+                    plots.show()  # as Jupyter does between cells
+            previous_end = node.end_lineno or node.lineno
             if (file, node.lineno) not in self.request.omit:
                 self.run(node, code, overwrites)
         overwrites.restore_called()
 
+    def compile(self, file: str, wanted: list[str]) -> Program:
+        """A few hundred bytes can take minutes, so this is watched like a statement, and not tried twice."""
+        if (file, WHOLE_FILE) in self.request.skip:
+            raise SyntaxError("it is too large or too deeply nested to compile")
+        with self.watching((file, WHOLE_FILE)):
+            try:
+                return compile_program(self.request.files[file], file, wanted, self.request.graded_on)
+            except MemoryError:
+                _exit(1)
+
+    @contextlib.contextmanager
+    def watching(self, statement: Statement) -> Iterator[None]:
+        """Tell the grader what to leave out of the next process, should this one hang or die."""
+        self.running.append(statement)
+        try:
+            self.announce(statement)
+            yield
+        finally:
+            self.running.pop()
+            if self.running:
+                self.announce(self.running[-1])
+
     def run(self, node: ast.stmt, code: types.CodeType, overwrites: Overwrites) -> None:
         scope, file = overwrites.scope, overwrites.file
         statement = (file, node.lineno)
-        self.running.append(statement)
         try:
             if statement in self.request.skip:
                 raise RuntimeError(f"line {node.lineno} of {file} did not finish")
-            self.announce(statement)
-            self.execute(code, overwrites)
+            with self.watching(statement):
+                self.execute(code, overwrites)
         except BaseException as error:
             if statement not in self.request.skip:
                 self.note_failure(error, node, file)
                 if isinstance(node, ast.ClassDef):
-                    with contextlib.suppress(BaseException):
+                    with contextlib.suppress(BaseException), self.watching(statement):
                         exec(compile_forgiving_class(node, file), scope)
             for name in names_bound(node):
                 is_unanswered = name in overwrites.tasks and (scope.get(name) is None or scope[name] is ...)
                 if is_unanswered or not (name in scope or name in scope["__builtins__"]):
                     scope[name] = Unavailable(error)
         overwrites.after(node)
-        self.running.pop()
-        if self.running:
-            self.announce(self.running[-1])
 
     def execute(self, code: types.CodeType, overwrites: Overwrites) -> None:
         started = time.monotonic()
