@@ -41,7 +41,7 @@ def test_a_syntax_error_costs_its_own_function(toy_grader, broken, body):
         ('largest value."""', "largest value.", ["largest"]),
         ("    return int(np", "return int(np", ["largest"]),
         ("    return int(np", "\treturn int(np", []),
-        ("    def fit(", "   def fit(", ["fit", "shift"]),
+        ("    def fit(", "   def fit(", ["fit"]),
         ("    def shift(", "print('fitted')\n    def shift(", []),
         ("    def shift(", "    print(undefined)\n    def shift(", []),
         ("    def fit(", "def spare(self):\n        pass\n    def fit(", []),
@@ -194,8 +194,8 @@ def test_an_endless_loop_is_given_the_full_limit_once(toy_grader, monkeypatch):
 
     limits, ask = [], Runner.ask
 
-    def noting_timeouts(runner, probe, cases, seconds, budget):
-        outcomes = ask(runner, probe, cases, seconds, budget)
+    def noting_timeouts(runner, probe, cases, seconds, budget, **options):
+        outcomes = ask(runner, probe, cases, seconds, budget, **options)
         limits.extend(seconds for outcome in outcomes if outcome.fault)
         return outcomes
 
@@ -285,7 +285,7 @@ def test_a_misspelt_function_is_pointed_out(toy_grader):
 
 
 def test_time_spent_waiting_for_a_core_is_not_charged(toy_course):
-    from grader.sandbox.channel import Channel
+    from grader.sandbox.channel import Channel, Clock
     from grader.sandbox.process import Vitals
 
     class Starved:
@@ -294,6 +294,6 @@ def test_time_spent_waiting_for_a_core_is_not_charged(toy_course):
         def vitals(self):
             return Vitals(cpu_seconds=1.0, is_asleep=False, threads=1, unnamed_bytes=0)
 
-    channel = Channel(Starved(), toy_course.config.limits, {})
-    channel.watched_at -= 0.2
-    assert channel.watch() <= 0.25 / 20
+    channel = Channel(Starved(), toy_course.config.limits, {}, Clock(10))
+    channel.unwatched = 0.2
+    assert channel.watch(may_await_us=False) <= 0.25 / 20
