@@ -5,7 +5,17 @@ import datetime as dt
 import enum
 import math
 import numbers
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
+from collections.abc import (
+    Collection,
+    ItemsView,
+    Iterable,
+    Iterator,
+    KeysView,
+    Mapping,
+    Sequence,
+    Set,
+    ValuesView,
+)
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
@@ -28,8 +38,7 @@ _UNLIKE = "has members or keys that are not data"
 _TIMES = (dt.date, dt.time, dt.timedelta)
 _SCALARS = {type(None), bool, int, float, complex, str, bytes, Ratio, frozenset, dt.datetime, *_TIMES}
 _LISTS = {list, Column, Rows}
-_VIEWS = (type({}.keys()), type({}.items()), ValuesView)  # which are in order, though some are sets too
-_SEQUENCES = (Sequence, array.array, *_VIEWS)
+_SEQUENCES = (Sequence, array.array, KeysView, ItemsView, ValuesView)  # views keep a dict's order
 
 
 class _TooLarge(Exception):

@@ -73,10 +73,12 @@ def test_a_redraw_gives_the_same_cases_and_honours_visibility(toy_course, tmp_pa
         [case.arguments for check in bank.tasks["mean"].checks for case in check.cases] for bank in (old, new)
     ]
     assert cases[0] == cases[1]
-    assert len(set(cases[0])) == 24
+    assert len(set(cases[0])) == len(cases[0]) >= 24
 
 
 def test_a_check_that_the_solution_fails_is_refused(toy_course, tmp_path):
     edit = (CHECKS, 'Task("total", ', 'Task("total", accept=lambda case: 0, ')
-    with pytest.raises(UsageError, match=r"but should be 0\.\nIn the check 'positive' of .*checks\.py, line"):
+    with pytest.raises(
+        UsageError, match=r"check 'positive' of total \(.*checks\.py, line.*but should be 0\."
+    ):
         open_banks(open_course(copy_course(toy_course, tmp_path / "c", edit)))

@@ -2,20 +2,42 @@
 
 import contextlib
 import io
+from typing import Any
 
 import numpy as np
 
 from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear, Untestable, Wrong, require
 from grader.course.bank.format import StoredCase
+from grader.course.code import CourseCode
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import pattern, same_as
-from grader.sandbox.child.calls import Call, put_case
+from grader.data.plain_types import Plain, first_opaque
+from grader.data.show import brief
+from grader.sandbox.child.calls import Call, bind, put_case
+from grader.sandbox.child.messages import MAX_REPLY_BYTES, Probe
+
+_MAX_ANSWER_BYTES = MAX_REPLY_BYTES - 2**16  # the reply also holds what the call printed
 
 
 class SolutionRejected(Exception):
     """The solution fails a case of its own check."""
+
+
+class Uncarried(SolutionRejected):
+    """The solution's answer cannot leave a student's process, so no answer could be compared with it."""
+
+
+def solver(code: CourseCode, probe: Probe) -> Call:
+    """The solution, run where it finds the assignment's `files` by their relative names."""
+    call = bind(probe, code.solution)
+
+    def call_in_folder(case: wire.Case) -> Any:
+        with contextlib.chdir(code.folder):
+            return call(case)
+
+    return call_in_folder if code.assignment.files else call
 
 
 def admit(check: Check, solve: Call, arguments: bytes, given: list[str]) -> StoredCase:
@@ -28,10 +50,14 @@ def admit(check: Check, solve: Call, arguments: bytes, given: list[str]) -> Stor
         )
         outcome = put_case(solve, arguments, given)
     if outcome.changed:
-        raise SolutionRejected(f"the solution or the probe changes the argument {outcome.changed[0]}")
-    answer = wire.decode_answer(outcome.answer)
+        raise SolutionRejected(
+            f"the solution or the probe changes the argument {outcome.changed[0]}. "
+            "If it may, list that under the task's `in_place`"
+        )
+    answer = _read(outcome.answer)
     traits = sorted(options.traits(case)) if options.traits else []
     if check.judge:
+        _refuse(first_opaque(answer, in_objects=False))  # an object may hold more than its judge reads
         try:
             check.judge(case, answer)
         except Untestable as error:
@@ -39,7 +65,25 @@ def admit(check: Check, solve: Call, arguments: bytes, given: list[str]) -> Stor
         except Wrong as wrong:
             raise SolutionRejected(str(wrong)) from None
         return StoredCase(arguments, outcome.answer, None, traits)
-    accepted = accepted or same_as(answer, options.tolerance)
+    if accepted is None:
+        _refuse(first_opaque(answer))
+        accepted = same_as(answer, options.tolerance)
     if difference := accepted.difference(answer):
+        _refuse(first_opaque(difference.found, in_objects=False))
         raise SolutionRejected(str(difference))
     return StoredCase(arguments, outcome.answer, encode_pattern(accepted), traits)
+
+
+def _read(answer: bytes) -> Plain:
+    with contextlib.suppress(wire.Malformed):
+        if len(answer) <= _MAX_ANSWER_BYTES:
+            return wire.decode_answer(answer)
+    raise Uncarried("the solution's answer is too large to be carried. Use a smaller case")
+
+
+def _refuse(placeholder: Plain | None) -> None:
+    if placeholder:
+        raise Uncarried(
+            f"the solution's answer holds {brief(placeholder)}, which cannot be carried or compared. "
+            "Give the check a probe that returns data in its place, or a smaller case"
+        )

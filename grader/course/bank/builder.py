@@ -1,53 +1,60 @@
-"""Drawing the bank of one assignment. `store` runs this module in a process of its own."""
+"""Making the bank of one assignment from the course's code."""
 
 import ast
+import functools
 import math
-import sys
-import tempfile
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-
-import numpy as np
-from hypothesis.configuration import set_hypothesis_home_dir
-from msgspec import msgpack
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear
-from grader.course.bank.admission import admit
-from grader.course.bank.examples import examples
+from grader.course.bank.admission import SolutionRejected, Uncarried, admit, solver
+from grader.course.bank.drawing import Drawing, encoded
+from grader.course.bank.fingerprints import judge_digest, probe_digest
 from grader.course.bank.format import UNCHANGED, Bank, StoredCase, StoredCheck, StoredTask
-from grader.course.bank.store import bank_digest, write_bank
+from grader.course.bank.sources import files_digest, listed_data
 from grader.course.code import CourseCode
-from grader.course.config import CourseConfig, TaskConfig
+from grader.course.config import TaskConfig
 from grader.course.config_file import suggestion
 from grader.course.definitions import find_function
-from grader.course.location import CONFIG_FILE, Course
+from grader.course.location import CONFIG_FILE
 from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
 from grader.data.show import source_of
 from grader.errors import UsageError
-from grader.sandbox.child.calls import Call, bind
+from grader.files import digest
+from grader.sandbox.child.calls import Call
 
 
-def build_bank(code: CourseCode) -> Bank:
-    bank = Bank(digest=bank_digest(code.course, code.assignment), probes=code.probe_source, tasks={})
+def build_bank(code: CourseCode, kept: Bank | None = None) -> Bank:
+    """The checks that `kept` has keep their cases and answers. Rules and weights are always today's."""
+    bank = Bank(digest="", probes=code.probe_source, tasks={})
     for task in code.assignment.tasks:
-        bank.tasks[task.id] = _TaskBuilder(code, bank, task).build()
+        if not task.manual:
+            bank.tasks[task.id] = _TaskBuilder(
+                code, bank, task, kept.tasks.get(task.id) if kept else None
+            ).build()
+    bank.digest = digest(part for key, each in bank.check_digests().items() for part in (*key, each))
     return bank
 
 
 class _TaskBuilder:
-    def __init__(self, code: CourseCode, bank: Bank, task: TaskConfig) -> None:
-        self.code, self.bank, self.task = code, bank, task
+    def __init__(self, code: CourseCode, bank: Bank, task: TaskConfig, kept: StoredTask | None) -> None:
+        self.code, self.bank, self.task, self.kept = code, bank, task, kept
         self.checks = list(code.checks[task.id].values())
         self.place = f"{code.course.root / CONFIG_FILE}: task {task.id!r} of {code.assignment.id}"
-        self.solution = code.solution
-        function = find_function(ast.parse(code.course.solution(code.assignment)), task.target)
-        if function is None:
+        self.data = files_digest(code.course, listed_data(code.course, code.assignment))
+        self.stored = StoredTask(target=task.target, parameters=(), checks=[], in_place=tuple(task.in_place))
+        if function := find_function(ast.parse(code.course.solution(code.assignment)), task.target):
+            self.stored.parameters = tuple(
+                each.arg for each in function.args.posonlyargs + function.args.args
+            )
+        elif hasattr(code.solution, task.target):
+            # It may be a function that was made by a call, or a variable that holds something callable.
+            takes_arguments = any(check.is_drawn or any(check.cases) for check in self.checks)  # type: ignore[arg-type]
+            self.stored.is_variable = not (takes_arguments and callable(getattr(code.solution, task.target)))
+        else:
             raise UsageError(f"{self.place}: the solution has no `{task.target}`. Set the task's `target`.")
-        parameters = tuple(argument.arg for argument in function.args.posonlyargs + function.args.args)
-        self.stored = StoredTask(target=task.target, parameters=parameters, checks=[])
 
     def build(self) -> StoredTask:
         ids = [check.id for check in self.checks]
@@ -56,14 +63,22 @@ class _TaskBuilder:
         for name in sorted({*self.task.hidden, *self.task.public} - set(ids)):
             raise UsageError(f"{self.place} has no check {name!r}. {suggestion(name, ids)}")
         for check in self.checks:
-            with self.code.blaming_the_author(f"In the check {check.id!r} of {check.declared_at}."):
+            with self.code.blaming_the_author(f"In {self.name(check)}."):
                 self.stored.checks += self.store(check)
-        cases = (wire.decode_case(case.arguments) for check in self.stored.checks for case in check.cases)
-        mutable = (np.ndarray, list, dict)
-        self.stored.has_mutable_arguments = any(
-            isinstance(v, mutable) for case in cases for v in dict(case).values()
-        )
+        names, mutable = set[str](), set[str]()
+        for case in (
+            wire.decode_case(case.arguments) for check in self.stored.checks for case in check.cases
+        ):
+            names.update(case)
+            mutable.update(name for name in case if _is_mutable(case[name]))
+        for name in sorted(set(self.task.in_place) - names):
+            advice = suggestion(name, sorted(names))
+            raise UsageError(f"{self.place} has {name!r} under `in_place`, but no case has it. {advice}")
+        self.stored.has_mutable_arguments = bool(mutable - set(self.task.in_place))
         return self.stored
+
+    def name(self, check: Check) -> str:
+        return f"the check {check.id!r} of {check.task} ({check.declared_at})"
 
     def visibilities(self, check: Check) -> list[bool]:
         """Whether each of the check's parts is hidden."""
@@ -78,47 +93,40 @@ class _TaskBuilder:
     def store(self, check: Check) -> Iterator[StoredCheck]:
         if check.id == UNCHANGED:
             raise ValueError(f"{UNCHANGED!r} is the id of a built-in check")
-        probe_name = self.code.probe_name(check)
-        solve = bind(self.bank.probe(self.stored, probe_name), self.solution)
-        seen: set[bytes] = set()  # so that no hidden case repeats a public one
-        for hidden in self.visibilities(check):
-            cases = sorted(self.cases(check, solve, hidden, seen), key=lambda case: len(case.arguments))
+        probe = self.code.probe_name(check)
+        kept = {
+            old.hidden: old.cases for old in (self.kept.checks if self.kept else ()) if old.name == check.id
+        }
+        parts = kept or self.parts(check, solver(self.code, self.bank.probe(self.stored, probe)))
+        judges = judge_digest([check.judge, check.options.own_model])
+        code = digest([probe_digest(self.bank.probes, probe) if probe else "", judges, self.data])
+        for hidden, cases in parts.items():
             yield StoredCheck(
                 name=check.id,
                 rule=check.rule,
-                probe=probe_name,
-                cases=cases,
+                probe=probe,
+                cases=sorted(cases, key=lambda case: len(case.arguments)),
                 weight=check.weight,
                 hidden=hidden,
-                has_twin=len(self.visibilities(check)) == 2,
+                has_twin=len(parts) == 2,
                 weak=check.weak or _one_answer_passes(cases),
                 is_drawn=check.is_drawn,
                 is_law=check.is_law,
+                code_digest=code,
             )
 
-    def cases(self, check: Check, solve: Call, hidden: bool, seen: set[bytes]) -> list[StoredCase]:
+    def parts(self, check: Check, solve: Call) -> dict[bool, list[StoredCase]]:
+        """The cases, by whether they are hidden. A strategy with few values may leave none to hide."""
+        admit = functools.partial(self.admit, check, solve)
         if isinstance(check.cases, Sequence):
-            return [self.admit(check, solve, _encoded(example), is_fixed=True) for example in check.cases]
-        config = self.code.course.config
-        wanted = self.count(check, hidden)
-        seed = config.hidden_seed if hidden else config.seed
-        key = f"{seed}/{self.code.assignment.id}/{check.task}/{check.id}"
-        admitted: list[StoredCase] = []
-        refusals: Counter[str] = Counter()
-        for arguments in map(_encoded, examples(check.cases, wanted, key)):
-            if arguments not in seen:
-                seen.add(arguments)
-                try:
-                    admitted.append(self.admit(check, solve, arguments, is_fixed=False))
-                except Unclear as reason:
-                    refusals[str(reason)] += 1
-            if len(admitted) == wanted:
-                return admitted
-        reasons = "".join(f"; {count} were refused: {reason}" for reason, count in refusals.most_common(3))
-        raise ValueError(
-            f"the strategy gave {len(admitted)} usable new cases of the {wanted} wanted{reasons}. "
-            "Widen it, or lower the check's `count`"
-        )
+            return {self.visibilities(check)[0]: [admit(encoded(example)) for example in check.cases]}
+        config, drawing, parts = self.code.course.config, Drawing(check.cases, admit), {}
+        for hidden in self.visibilities(check):
+            seed = config.hidden_seed if hidden else config.seed
+            key = f"{seed}/{self.code.assignment.id}/{check.task}/{check.id}"
+            if cases := drawing.part(self.count(check, hidden), key):
+                parts[hidden] = cases
+        return parts
 
     def count(self, check: Check, hidden: bool) -> int:
         counts = self.code.course.config.cases_per_task
@@ -127,42 +135,35 @@ class _TaskBuilder:
         ]
         return check.count or math.ceil((counts.hidden if hidden else counts.public) / len(sharing))
 
-    def admit(self, check: Check, solve: Call, arguments: bytes, *, is_fixed: bool) -> StoredCase:
+    def admit(self, check: Check, solve: Call, arguments: bytes) -> StoredCase:
         try:
             return admit(check, solve, arguments, self.code.assignment.given)
         except Exception as error:
-            if isinstance(error, Unclear) and not is_fixed:
+            if isinstance(error, Unclear) and check.is_drawn:
                 raise
-            case = source_of(dict(wire.decode_case(arguments)))[:1500]
-            with self.code.blaming_the_author(f"In the check {check.id!r} of {check.declared_at}, on {case}"):
+            case, name = source_of(dict(wire.decode_case(arguments)))[:1500], self.name(check)
+            advice = (
+                "\nIf the task need not handle this case, narrow the strategy, or rule it out with `legal`."
+            )
+            advice *= check.is_drawn
+            if isinstance(error, SolutionRejected):
+                start = (
+                    "There is a problem with"
+                    if isinstance(error, Uncarried)
+                    else "The solution disagrees with"
+                )
+                raise UsageError(f"{start} {name}. On {case}: {str(error).rstrip('.')}.{advice}") from None
+            with self.code.blaming_the_author(f"In {name}, on {case}{advice}"):
                 raise
 
 
-def _encoded(example: object) -> bytes:
-    if not isinstance(example, Mapping):
-        raise TypeError(f"a case is a dict of arguments by name, not {type(example).__name__}")
-    return wire.encode_case(example)
+def _is_mutable(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_is_mutable, value))
+    return type(value).__hash__ is None
 
 
 def _one_answer_passes(cases: list[StoredCase]) -> bool:
     patterns = [decode_pattern(case.accepted) for case in cases if case.accepted]
     answers = (wire.decode_answer(case.answer) for case in cases)
     return bool(patterns) and any(all(pattern.accepts(answer) for pattern in patterns) for answer in answers)
-
-
-def _main() -> None:
-    root, config, id, path = msgpack.decode(sys.stdin.buffer.read(), type=tuple[str, CourseConfig, str, str])
-    (assignment,) = [assignment for assignment in config.assignments if assignment.id == id]
-    with tempfile.TemporaryDirectory() as home:
-        set_hypothesis_home_dir(home)
-        try:
-            write_bank(
-                Path(path), build_bank(CourseCode(Course(Path(root), config, [assignment]), assignment))
-            )
-        except UsageError as error:
-            print(error, file=sys.stderr)
-            sys.exit(error.exit_status)
-
-
-if __name__ == "__main__":
-    _main()

@@ -2,56 +2,109 @@
 
 import contextlib
 import random
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from types import ModuleType
 from typing import Any
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from hypothesis.errors import Unsatisfiable
 from hypothesis.strategies import SearchStrategy
 
+from grader.course.bank import extremes
+from grader.course.bank.extremes import Extremes, Finished
+
 MAX_ROUNDS = 40
+_LOCAL = re.compile(r"(grader|__main__)(\.|$)|_course_")
+_MAX_TRIES = 150  # in search of the simplest example that is usable
 
 
-def examples(strategy: SearchStrategy[Any], wanted: int, key: str) -> Iterator[Any]:
-    """A long, repeatable stream, drawn a round at a time. It may repeat itself."""
+def rounds(strategy: SearchStrategy[Any], wanted: int, key: str) -> Iterator[list[Any]]:
+    """A long, repeatable stream. It may repeat itself."""
     for round in range(MAX_ROUNDS):
-        # A run starts simple and follows each example with near copies, so draw more and mix them.
-        drawn = _draw(strategy, 2 * wanted + 6, f"{key}/{round}")
-        drawn = drawn[1:] if round < MAX_ROUNDS - 1 else drawn
+        # A run starts with the simplest example and follows each with near copies, so draw more and mix them.
+        drawn: list[Any] = []
+        _run(strategy, drawn.append, f"{key}/{round}", max_examples=2 * wanted + 6)
+        del drawn[0]
         random.Random(key).shuffle(drawn)
-        yield from drawn
+        yield drawn
 
 
-def _draw(strategy: SearchStrategy[Any], count: int, key: str) -> list[Any]:
+class _Usable(Exception):
+    """Hypothesis simplifies whatever makes a test fail."""
+
+
+def simplest(strategy: SearchStrategy[Any], is_usable: Callable[[Any], bool], key: str) -> list[Any]:
+    """The simplest usable example that a short search finds, if it finds any."""
+    found: list[Any] = []
+    errors: list[Exception] = []
+    tries, local = 0, _local_modules()
+
+    def attempt(example: Any) -> None:
+        nonlocal tries
+        tries += 1
+        sys.modules.update(local)  # for the solution, which may import them
+        try:
+            usable = is_usable(example)
+        except Exception as error:
+            errors.append(error)
+            raise Finished from None
+        finally:
+            local.update(_hide_local_modules())
+        found[:] = [example] if usable else found
+        if tries == _MAX_TRIES or (usable and tries == 1):
+            raise Finished
+        if usable:
+            raise _Usable
+
+    with contextlib.suppress(_Usable):
+        _run(strategy, attempt, key, max_examples=_MAX_TRIES, phases=[Phase.generate, Phase.shrink])
+    sys.modules.update(local)
+    if errors:
+        raise errors[0]
+    return found
+
+
+def at_the_bounds(strategy: SearchStrategy[Any]) -> list[Any]:
     drawn = []
 
+    def collect(example: Any) -> None:
+        if Extremes.running and not Extremes.running.is_overlong:
+            drawn.append(example)
+
+    with contextlib.suppress(Unsatisfiable):  # a filter may refuse every one
+        _run(strategy, collect, "", max_examples=100, backend=extremes.BACKEND)
+    return drawn
+
+
+def _run(strategy: SearchStrategy[Any], use: Callable[[Any], None], key: str, **options: Any) -> None:
     @seed(key)
     @settings(
-        max_examples=count,
-        phases=[Phase.generate],
         database=None,
         deadline=None,
         derandomize=False,
         verbosity=Verbosity.quiet,
+        report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
+        **{"phases": [Phase.generate], **options},
     )
     @given(strategy)
     def collect(example: Any) -> None:
-        drawn.append(example)
+        use(example)
 
-    with _local_modules_hidden():
-        collect()
-    return drawn
-
-
-@contextlib.contextmanager
-def _local_modules_hidden() -> Iterator[None]:
-    """Hypothesis mixes the literals of local modules into its draws, so any edit would change every case."""
-    names = [name for name in sys.modules if name.partition(".")[0] in ("grader", "__main__")]
-    hidden = {
-        name: sys.modules.pop(name) for name in names + [n for n in sys.modules if n.startswith("_course_")]
-    }
+    hidden = _hide_local_modules()
     try:
-        yield
+        with contextlib.suppress(Finished):
+            collect()
     finally:
         sys.modules.update(hidden)
+
+
+def _local_modules() -> dict[str, ModuleType]:
+    return {name: module for name, module in sys.modules.items() if _LOCAL.match(name)}
+
+
+def _hide_local_modules() -> dict[str, ModuleType]:
+    """Hypothesis mixes the literals of local modules into its draws, so any edit would change every case."""
+    return {name: sys.modules.pop(name) for name in _local_modules()}

@@ -1,9 +1,10 @@
-"""A stored bank (format 1). Cases, answers and patterns stay encoded until they are needed."""
+"""A stored bank. Cases, answers and patterns stay encoded until they are needed."""
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
+from grader.files import digest
 from grader.sandbox.child.messages import Probe, bytecode_of
 
 UNCHANGED = "arguments_unchanged"  # the check that every task with an array or list argument gets for free
@@ -17,16 +18,17 @@ class StoredCase(Struct, array_like=True, frozen=True, eq=False):
 
 
 class StoredCheck(Struct, kw_only=True, eq=False):
-    name: str  # the author's id, which a drawn check shares with its hidden twin
+    name: str  # the author's id, which the public and the hidden part of a drawn check share
     rule: str
     probe: str | None  # a function of probes.py
     cases: list[StoredCase]  # smallest first
     weight: float
     hidden: bool = False
-    has_twin: bool = False
+    has_twin: bool = False  # the check has both a public and a hidden part
     weak: bool = False
     is_drawn: bool = False
     is_law: bool = False
+    code_digest: str = ""  # a digest of its probe, its judges and the assignment's data files
 
     @property
     def id(self) -> str:
@@ -51,16 +53,31 @@ class StoredTask(Struct, kw_only=True):
     target: str
     parameters: tuple[str, ...]
     checks: list[StoredCheck]
-    has_mutable_arguments: bool = False
+    has_mutable_arguments: bool = False  # other than those that it may change
+    in_place: tuple[str, ...] = ()
+    is_variable: bool = False
     mistakes: list[StoredMistake] = []  # in a student's kit, which has no code to work them out
+
+    def digest_of(self, check: StoredCheck) -> str:
+        """Of all in the course that the verdicts of one check depend on. Its rule and weight are not."""
+        call = (self.target, self.parameters, self.in_place, self.is_variable)
+        return digest([check.code_digest, msgpack.encode([call, check.cases])])
 
 
 class Bank(Struct, kw_only=True, eq=False):
-    format: Literal[1] = 1
-    digest: str
+    format: Literal[1, 2] = 2
+    digest: str  # of its checks' digests
     probes: str  # the source of probes.py
     tasks: dict[str, StoredTask]
     graded_on: tuple[int, int] | None = None  # in a student's kit, the version of the instructor's Python
 
     def probe(self, task: StoredTask, name: str | None) -> Probe:
-        return Probe(name, bytecode_of(self.probes)) if name else Probe(task.target, None, task.parameters)
+        if name:
+            return Probe(name, bytecode_of(self.probes), in_place=task.in_place)
+        return Probe(task.target, None, task.parameters, task.in_place, task.is_variable)
+
+    def check_digests(self) -> dict[tuple[str, str], str]:
+        """By the ids of the task and of the check."""
+        return {
+            (id, check.id): task.digest_of(check) for id, task in self.tasks.items() for check in task.checks
+        }

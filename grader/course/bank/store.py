@@ -3,57 +3,37 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from msgspec import MsgspecError, json, msgpack
+from msgspec import msgpack
 
+from grader.course.bank.bank_file import Damaged, read_bank, write_bank
 from grader.course.bank.format import Bank
+from grader.course.bank.private_seed import seed_path
+from grader.course.bank.sources import FEEDBACK, folder_digest, settings_of
 from grader.course.config import AssignmentConfig
 from grader.course.location import Course
 from grader.errors import GraderError, UsageError
-from grader.files import digest, write_whole
+from grader.files import digest
 
-_NEVER_RUN = {"alternatives", "handout.md", "__pycache__"}
-# These explain or illustrate a verdict. No case depends on them.
-_FEEDBACK = {"mistakes", "mistakes.py", "figures.py", "picture_probes.py"}
+__all__ = ["bank_files", "bank_path", "folder_digest", "open_banks", "write_bank"]
 
-
-def folder_digest(course: Course, assignment: AssignmentConfig, ignoring: Iterable[str] = ()) -> str:
-    """Of the assignment's own folder, and of all in reference/ that is no other assignment's."""
-    skipped = {
-        *_NEVER_RUN,
-        *ignoring,
-        *(other.id for other in course.config.assignments if other.id != assignment.id),
-    }
-    parts: list[bytes | str] = []
-    for folder, folders, files in os.walk(course.reference, followlinks=True):
-        folders[:] = sorted(name for name in folders if name not in skipped and not name.startswith("."))
-        for name in sorted(name for name in files if name not in skipped and not name.startswith(".")):
-            path = Path(folder, name)
-            parts += [
-                path.relative_to(course.reference).as_posix(),
-                path.read_bytes().replace(b"\r\n", b"\n"),
-            ]
-    return digest(parts)
-
-
-def bank_digest(course: Course, assignment: AssignmentConfig) -> str:
-    config = course.config
-    tasks = [(task.id, task.target, task.hidden, task.public) for task in assignment.tasks]
-    settings = (config.seed, config.hidden_seed, config.cases_per_task, assignment.given, tasks)
-    return digest([json.encode(settings), folder_digest(course, assignment, _FEEDBACK)])
+NEWS = "\0"  # starts each line that the drawing process has for the instructor
 
 
 def bank_path(course: Course, assignment: AssignmentConfig) -> Path:
     if not course.has_solutions:
         return course.bank_folder / f"{assignment.id}.bank"
-    return course.bank_folder / f"{assignment.id}-{bank_digest(course, assignment)}.bank"
+    state = digest([settings_of(course, assignment), folder_digest(course, assignment, FEEDBACK)])
+    return course.bank_folder / f"{assignment.id}-{state}.bank"
 
 
-def write_bank(path: Path, bank: Bank) -> None:
-    write_whole(path, msgpack.encode(bank))
+def bank_files(course: Course) -> list[Path]:
+    """All of the bank's folder that another machine needs, to grade with the same cases."""
+    banks = [bank_path(course, assignment) for assignment in course.assignments]
+    return [*banks, *filter(Path.exists, [seed_path(course)])]
 
 
 def open_banks(course: Course, announce: Callable[[str], None] = lambda text: None) -> dict[str, Bank]:
@@ -61,27 +41,36 @@ def open_banks(course: Course, announce: Callable[[str], None] = lambda text: No
     if missing := [id for id, path in paths.items() if not path.exists()]:
         if not course.has_solutions:
             raise UsageError(f"The kit has lost its file {paths[missing[0]]}. Download the kit again.")
-        announce(f"Drawing the cases for {', '.join(missing)}. They are stored for later runs.")
+        if new := [id for id in missing if not any(course.bank_folder.glob(f"{id}-*.bank"))]:
+            announce(f"Drawing the cases for {', '.join(new)}. They are stored for later runs.")
+        if changed := [id for id in missing if id not in new]:
+            announce(f"Bringing the stored cases for {', '.join(changed)} up to date.")
         with ThreadPoolExecutor() as pool:
-            list(pool.map(lambda id: _draw_apart(course, id, paths[id]), missing))
-    return {id: _read(path) for id, path in paths.items()}
+            for news in pool.map(lambda id: _draw_apart(course, id, paths[id]), missing):
+                for line in news:
+                    announce(line)
+    return {id: _read(course, path) for id, path in paths.items()}
 
 
-def _draw_apart(course: Course, assignment: str, path: Path) -> None:
+def _draw_apart(course: Course, assignment: str, path: Path) -> list[str]:
     """In a fresh interpreter, since what Hypothesis draws depends on what has been imported."""
-    request = msgpack.encode((str(course.root), course.config, assignment, str(path)))
-    command = [sys.executable, "-P", "-m", "grader.course.bank.builder"]
-    environment = os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+    request = msgpack.encode((str(course.root), course.config, assignment, str(path.absolute())))
+    command = [sys.executable, "-P", "-m", "grader.course.bank.upkeep"]
+    environment = os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
     done = subprocess.run(command, input=request, stderr=subprocess.PIPE, env=environment, check=False)
-    message = done.stderr.decode(errors="replace").strip()
+    message, *news = (part.strip() for part in done.stderr.decode(errors="replace").split(NEWS))
     if done.returncode == UsageError.exit_status:
-        raise UsageError(message)
+        raise UsageError(news[-1] if news else message)
     if done.returncode:
         raise GraderError(f"The cases for {assignment} could not be drawn.\n{message}")
+    return news
 
 
-def _read(path: Path) -> Bank:
+def _read(course: Course, path: Path) -> Bank:
     try:
-        return msgpack.decode(path.read_bytes(), type=Bank)
-    except MsgspecError as error:
-        raise UsageError(f"{path} is damaged ({error}). Delete it to draw the same cases again.") from None
+        return read_bank(path, must_be_sealed=course.has_solutions)
+    except Damaged as error:
+        cure = "Restore it from a copy, or delete it to draw the cases again."
+        raise UsageError(
+            f"{path} is damaged: {error}. {cure if course.has_solutions else 'Download the kit again.'}"
+        ) from None

@@ -1,0 +1,98 @@
+"""Choosing the cases of one drawn check: its simplest, some at its bounds, and ordinary ones."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from hypothesis.strategies import SearchStrategy
+
+from grader.authoring.judging import Unclear
+from grader.course.bank import examples
+from grader.course.bank.format import StoredCase
+from grader.course.bank.reach import gain, reach_of, widest
+from grader.data import wire
+
+_MIN_ORDINARY = 8  # a small check gets its simplest case and its bounds on top of its count
+_MIN_AT_BOUNDS = 3
+_MAX_IDLE_ROUNDS = 3
+
+
+def encoded(example: object) -> bytes:
+    if not isinstance(example, Mapping):
+        raise TypeError(f"a case is a dict of arguments by name, not {type(example).__name__}")
+    return wire.encode_case(example)
+
+
+class Drawing:
+    """No case is given twice, so no hidden case repeats a public one."""
+
+    def __init__(self, strategy: SearchStrategy[Any], admit: Callable[[bytes], StoredCase]) -> None:
+        self.strategy, self.admit = strategy, admit
+        self.tried: dict[bytes, StoredCase | None] = {}
+        self.taken: set[bytes] = set()
+        self.refusals: Counter[str] = Counter()
+        self.is_mostly_refused = False  # the strategy has more to give, but too little of it is usable
+
+    def part(self, wanted: int, key: str) -> list[StoredCase]:
+        """Fewer if the strategy has no more. The first part has the simplest case and the bounds."""
+        is_first = not self.taken
+        ordinary = self.ordinary(wanted, key)
+        cases = []
+        if is_first:
+            at_bounds = max(_MIN_AT_BOUNDS, wanted // 3)
+            found = examples.simplest(self.strategy, lambda example: bool(self.usable(encoded(example))), key)
+            cases += [case for example in found if (case := self.take(encoded(example)))]
+            cases += islice(ordinary, max(wanted - at_bounds - 1, min(wanted, _MIN_ORDINARY)))
+            cases += list(islice(self.at_bounds(cases), at_bounds))
+        cases += islice(ordinary, max(0, wanted - len(cases)))
+        if (is_first and not cases) or (len(cases) < wanted and self.is_mostly_refused):
+            reasons = "".join(f"; {count} were refused: {why}" for why, count in self.refusals.most_common(3))
+            raise ValueError(
+                f"the strategy gave {len(cases)} usable new cases of the {wanted} wanted{reasons}. "
+                "Widen it, or lower the check's `count`"
+            )
+        return cases
+
+    def usable(self, arguments: bytes) -> StoredCase | None:
+        if arguments not in self.tried:
+            try:
+                self.tried[arguments] = self.admit(arguments)
+            except Unclear as reason:
+                self.tried[arguments] = None
+                self.refusals[str(reason)] += 1
+        return self.tried[arguments]
+
+    def take(self, arguments: bytes) -> StoredCase | None:
+        case = None if arguments in self.taken else self.usable(arguments)
+        if case:
+            self.taken.add(arguments)
+        return case
+
+    def ordinary(self, wanted: int, key: str) -> Iterator[StoredCase]:
+        seen: set[bytes] = set()
+        idle, self.is_mostly_refused = 0, False
+        for drawn in examples.rounds(self.strategy, wanted, key):
+            before = len(seen)
+            for arguments in map(encoded, drawn):
+                seen.add(arguments)
+                if case := self.take(arguments):
+                    yield case
+            idle = idle + 1 if len(seen) == before else 0
+            if idle == _MAX_IDLE_ROUNDS:
+                return
+        self.is_mostly_refused = self.refusals.total() > len(self.taken)
+
+    def at_bounds(self, cases: list[StoredCase]) -> Iterator[StoredCase]:
+        """First the one that reaches most of the bounds which `cases` do not."""
+        so_far = widest(reach_of(wire.decode_case(case.arguments)) for case in cases)
+        drawn = map(encoded, examples.at_the_bounds(self.strategy))
+        candidates = {arguments: reach_of(wire.decode_case(arguments)) for arguments in drawn}
+        while candidates:
+            goal = widest([so_far, *candidates.values()])
+            best = max(candidates, key=lambda arguments: gain(candidates[arguments], goal, so_far))
+            if not gain(reach := candidates.pop(best), goal, so_far):
+                return
+            if case := self.take(best):
+                so_far = widest([so_far, reach])
+                yield case
