@@ -73,7 +73,7 @@ class Runner:
         self.stand_ins: StandIns | None = None
         self.provider: Runner | None = None  # answers for the stand-ins
         self.offered: list[str] = []
-        self.writes_back = any(task.in_place for task in assignment.tasks)
+        self.is_mirrored = any(task.in_place for task in assignment.tasks)
         self.memory: Memory | None = None  # of what it has answered as a provider
         self.channel: Channel | None = None
         self.cases_put = 0  # to the present process
@@ -119,6 +119,8 @@ class Runner:
         loaded = self.start(describe=True)
         notes = [replace(note, text=note.text[:MAX_TEXT]) for note in loaded.notes[:20]]
         for (file, line), fault in self.skipped.items():
+            if not line:
+                continue  # the loader says that the file did not compile
             cause = "did not finish in time" if fault.kind == "timeout" else f"failed. {fault.message[:-1]}"
             notes.append(Note(f"When the file was imported, this line {cause}. It was skipped.", file, line))
         return Loaded(loaded.targets, notes)
@@ -242,7 +244,7 @@ class Runner:
             output_bytes=self.limits.output_kb * 1024,
             stand_ins=self.stand_ins,
             offered=self.offered,
-            writes_back=self.writes_back,
+            is_mirrored=self.is_mirrored,
             graded_on=self.graded_on,
             omit=self.omitted,
         )

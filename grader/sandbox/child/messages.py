@@ -43,7 +43,7 @@ class Load(Message):
     output_bytes: int
     stand_ins: StandIns | None = None
     offered: list[str] = []  # the tasks that it runs for another process
-    writes_back: bool = False  # whether a call from another process may change its arguments
+    is_mirrored: bool = False  # whether changes in place reach the other process
     omit: list[Statement] = []  # left out without a word, since an earlier process found them dispensable
     graded_on: tuple[int, int] | None = None  # in a kit, the version of the instructor's Python
 

@@ -11,20 +11,13 @@ from collections import namedtuple
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-import numpy as np
-
 from grader.data import wire
+from grader.sandbox.child.mirrors import Mirrors, Shared
 
 ROOT = 0  # the handle of the one object that an end offers from the start
 _MAX_MESSAGE = 600
-_MAX_FIELDS = 255
+_MAX_FIELDS, _MAX_LINEAGE = 255, 20
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul")
-
-
-def _public(name: str) -> str:
-    if type(name) is not str or name.startswith("_"):
-        raise AttributeError(f"{name} is private")
-    return name
 
 
 def _reflected(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -38,13 +31,11 @@ _SPECIAL: dict[str, Callable[..., Any]] = {
     "iter": iter,
     "next": next,
     "str": str,
+    "instancecheck": _reflected(isinstance),
     **{name: getattr(operator, name) for name in ("getitem", "setitem", "contains", "neg", *_ARITHMETIC)},
     **{f"r{name}": _reflected(getattr(operator, name)) for name in _ARITHMETIC},
 }
-_OPERATIONS: dict[str, Callable[..., Any]] = _SPECIAL | {
-    "getattr": lambda target, name: getattr(target, _public(name)),
-    "setattr": lambda target, name, value: setattr(target, _public(name), value),
-}
+_OPERATIONS: dict[str, Callable[..., Any]] = _SPECIAL | {"getattr": getattr, "setattr": setattr}
 _HOLDS_CODE = (types.FrameType, types.CodeType, types.ModuleType, types.TracebackType)
 
 
@@ -60,7 +51,9 @@ class Handle:
     _number: int
 
     def __getattr__(self, name: str) -> Any:
-        return self._link.apply("getattr", self._number, _public(name))
+        if name.startswith("__"):  # libraries look for such names, and must not be given the other end's
+            raise AttributeError(name)
+        return self._link.apply("getattr", self._number, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._link.apply("setattr", self._number, name, value)
@@ -93,12 +86,12 @@ class Link:
         root: object = None,
         given: Collection[str] = (),
         scope: Mapping[str, Any] | None = None,
-        writes_back: bool = False,
+        mirrors: Mirrors | None = None,
     ) -> None:
         self.exchange = exchange
         self.given = given  # classes that both ends define, whose instances are copied
         self.scope = {} if scope is None else scope  # where this end defines them
-        self.writes_back = writes_back  # whether a caller learns what a call did to its arguments
+        self.mirrors = mirrors  # without them, a change to a copy stays at the end that made it
         self.objects: list[Any] = [root]
         self.numbers: dict[int, int] = {}
         self.handles: dict[int, Handle] = {}
@@ -106,55 +99,66 @@ class Link:
     @property
     def is_stateless(self) -> bool:
         """While only copies have crossed, an answer depends on nothing but its question."""
-        return len(self.objects) == 1 and not self.handles
+        return len(self.objects) == 1 and not self.handles and self.mirrors is None
 
     def may_lend(self, value: object) -> bool:
         """The other end can call a lent object, and use its public attributes."""
         return not isinstance(value, _HOLDS_CODE)
 
+    def may_reach(self, attribute: str) -> bool:
+        return type(attribute) is str and not attribute.startswith("_")
+
     def apply(self, operation: str, number: int, /, *args: Any, **kwargs: Any) -> Any:
-        message = wire.encode([operation, number, list(args), kwargs], self.describe)
+        message = self.pack(operation, number, args, tuple(kwargs.items()))
         while True:
-            kind, *content = wire.decode(self.exchange(message), self.rebuild)
+            kind, *content = self.unpack(self.exchange(message))
             if kind == "return":
-                value, changed = content
-                for key, new in changed.items():
-                    overwrite(args[key] if type(key) is int else kwargs[key], new)
-                return value
+                return content[0]
             if kind == "raise":
                 raise self.error_from(*content)
             message = self.perform(kind, *content)
 
     def answer(self, message: bytes) -> bytes:
         """The reply to a call that this end did not provoke."""
-        return self.perform(*wire.decode(message, self.rebuild))
+        return self.perform(*self.unpack(message))
 
-    def perform(self, operation: str, number: int, args: list[Any], kwargs: dict[str, Any]) -> bytes:
+    def perform(self, operation: str, number: int, args: Any, kwargs: Any) -> bytes:
         try:
-            arguments: dict[Any, Any] = dict(enumerate(args)) | kwargs if self.writes_back else {}
-            before = {key: wire.encode(value, id) for key, value in arguments.items()}
-            value = _OPERATIONS[operation](self.objects[number], *args, **kwargs)
-            changed = {key: new for key, new in arguments.items() if wire.encode(new, id) != before[key]}
-            return wire.encode(["return", value, changed], self.describe)
+            if operation in ("getattr", "setattr") and not self.may_reach(args[0]):
+                raise AttributeError(f"{args[0]} is private")
+            return self.pack("return", _OPERATIONS[operation](self.objects[number], *args, **dict(kwargs)))
         except Exception as error:
-            return wire.encode(["raise", *self.describe_error(error)])
+            return self.pack("raise", *self.describe_error(error))
 
-    def describe_error(self, error: Exception) -> list[Any]:
-        return [[kind.__name__ for kind in type(error).__mro__], str(error)[:_MAX_MESSAGE]]
+    def pack(self, *parts: Any) -> bytes:
+        if self.mirrors is None:
+            return wire.encode([None, *parts], self.describe)
+        return wire.encode([self.mirrors.changes(), *map(self.mirrors.share, parts)], self.describe)
 
-    def error_from(self, names: list[str], message: str) -> Exception:
-        """Of the same name, and of the nearest class that this end knows."""
-        known = (self.scope.get(name) if name in self.given else vars(builtins).get(name) for name in names)
-        base = next((k for k in known if isinstance(k, type) and issubclass(k, Exception)), RemoteError)
-        kind: type[Exception] = base if base.__name__ == names[0] else type(names[0], (base,), {})
+    def unpack(self, message: bytes) -> list[Any]:
+        match wire.decode(message, self.rebuild):
+            case [_, str(), _, *_] as parts:
+                if self.mirrors:
+                    self.mirrors.settle()
+                return list(parts[1:])
+        raise wire.Malformed("not a message")
+
+    def describe_error(self, error: Exception) -> tuple[Any, ...]:
+        return _lineage(type(error)), str(error)[:_MAX_MESSAGE]
+
+    def error_from(self, lineage: tuple[str, ...], message: str) -> Exception:
         try:
-            return kind(message)
+            return _error_class(lineage[:_MAX_LINEAGE])(message)
         except TypeError:  # it takes other arguments
-            return RemoteError(f"{names[0]}: {message}")
+            return RemoteError(f"{lineage[0]}: {message}")
 
     def describe(self, value: Any) -> list[Any]:
         """For what the codec cannot copy."""
         kind = type(value)
+        if kind is Shared:
+            return ["shared", value.number, value.content]
+        if isinstance(value, type) and issubclass(value, Exception):
+            return ["error", _lineage(value)]
         if isinstance(value, Handle) and value._link is self:
             return ["yours", value._number]
         shared = next((base for base in kind.__mro__ if base.__name__ in self.given), None)
@@ -173,6 +177,10 @@ class Link:
 
     def rebuild(self, description: list[Any]) -> Any:
         match description:
+            case ["shared", int(number), content] if self.mirrors:
+                return self.mirrors.receive(number, content)
+            case ["error", tuple(lineage)]:
+                return _error_class(lineage[:_MAX_LINEAGE])
             case ["yours", int(number)] if 0 <= number < len(self.objects):
                 return self.objects[number]
             case ["copy", str(name), dict(fields)] if name in self.given:
@@ -193,19 +201,16 @@ def _tuple_class(name: str, fields: tuple[str, ...]) -> Any:
     return namedtuple(name, fields[:_MAX_FIELDS], rename=True)
 
 
-def overwrite(old: Any, new: Any) -> None:
-    """Repeat on the caller's argument what the other end did to its copy."""
-    if type(old) is not type(new):
-        return
-    if isinstance(old, np.ndarray):
-        old[...] = new
-    elif isinstance(old, list | bytearray):
-        old[:] = new
-    elif isinstance(old, dict | set):
-        old.clear()
-        old.update(new)
-    elif isinstance(old, tuple):
-        for part, new_part in zip(old, new, strict=False):
-            overwrite(part, new_part)
-    elif type(old).__module__.startswith("pandas"):
-        old.__init__(new)
+def _lineage(kind: type) -> tuple[str, ...]:
+    return tuple(base.__name__ for base in kind.__mro__)
+
+
+@functools.lru_cache(maxsize=256)
+def _error_class(lineage: tuple[str, ...]) -> type[Exception]:
+    """Python's own, or else one of that name which derives from the nearest of Python's."""
+    if not lineage:
+        return RemoteError
+    known = vars(builtins).get(lineage[0])
+    if isinstance(known, type) and issubclass(known, Exception):
+        return known
+    return type(lineage[0], (_error_class(lineage[1:]),), {})

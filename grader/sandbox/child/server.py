@@ -30,6 +30,7 @@ from grader.sandbox.child.messages import (
     Starting,
     Statement,
 )
+from grader.sandbox.child.mirrors import Mirrors
 from grader.sandbox.child.remote import Link
 from grader.sandbox.child.stand_ins import Provider, Replacer
 from grader.sandbox.child.surroundings import Surroundings
@@ -144,7 +145,10 @@ class Server:
                 known[payload] = reply.payload
             return reply.payload
 
-        return Replacer(self.request.stand_ins, Link(exchange, given=self.request.given))
+        return Replacer(
+            self.request.stand_ins,
+            Link(exchange, given=self.request.given, mirrors=self.mirrors(is_provider=False)),
+        )
 
     @cached_property
     def offers(self) -> Link:
@@ -153,8 +157,11 @@ class Server:
             root=Provider(self.module, self.request.offered),
             given=self.request.given,
             scope=vars(self.module),
-            writes_back=self.request.writes_back,
+            mirrors=self.mirrors(is_provider=True),
         )
+
+    def mirrors(self, *, is_provider: bool) -> Mirrors | None:
+        return Mirrors(is_provider=is_provider) if self.request.is_mirrored else None
 
     def converse(self, turn: Remote) -> Remote:
         self.send(turn)

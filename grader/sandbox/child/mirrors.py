@@ -1,0 +1,109 @@
+"""Keeping the two copies of a list, dict or array alike, so that a change in place crosses the boundary."""
+
+import contextlib
+import itertools
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from grader.data import wire
+
+MAX_MIRRORED = 256  # the latest
+# The parts of a larger or deeper container are copied with it, and have no mirrors of their own.
+_MAX_PARTS, _MAX_DEPTH = 32, 3
+
+
+@dataclass
+class Shared:
+    """A mutable value on its way to the other end."""
+
+    number: int
+    content: Any
+
+
+@dataclass
+class _Mirror:
+    value: Any
+    as_last_sent: bytes
+
+
+class Mirrors:
+    def __init__(self, *, is_provider: bool) -> None:
+        self.fresh_numbers = itertools.count(int(is_provider), 2)  # the other end takes the rest
+        self.mirrors: dict[int, _Mirror] = {}
+        self.numbers: dict[int, int] = {}  # by id
+
+    def share(self, value: Any, depth: int = 0) -> Any:
+        """The value, with its mutable parts marked."""
+        kind = type(value)
+        has_parts = kind in (list, tuple, dict) and len(value) <= _MAX_PARTS and depth < _MAX_DEPTH
+        if has_parts and kind is dict:
+            content: Any = {key: self.share(part, depth + 1) for key, part in value.items()}
+        else:
+            content = kind(self.share(part, depth + 1) for part in value) if has_parts else value
+        if not _is_mutable(value):
+            return content
+        number = self.numbers[id(value)] if id(value) in self.numbers else next(self.fresh_numbers)
+        self.keep(number, value)
+        return Shared(number, content)
+
+    def changes(self) -> list[Shared]:
+        """What has changed here since the other end last heard. What nothing here holds is then forgotten."""
+        changed = [each.value for each in self.mirrors.values() if _encoded(each.value) != each.as_last_sent]
+        news = [self.share(value) for value in changed]
+        del changed
+        for number, each in list(self.mirrors.items()):
+            is_view = isinstance(each.value, np.ndarray) and isinstance(each.value.base, np.ndarray)
+            if sys.getrefcount(each.value) <= 2 and not is_view:
+                self.forget(number)
+        return news
+
+    def receive(self, number: int, content: Any) -> Any:
+        if not _is_mutable(content):
+            raise wire.Malformed("not a mutable value")
+        if number in self.mirrors:
+            _overwrite(self.mirrors[number].value, content)
+            content = self.mirrors[number].value
+        self.keep(number, content)
+        return content
+
+    def settle(self) -> None:
+        """After a message, in which a part may have changed after its container."""
+        for each in self.mirrors.values():
+            each.as_last_sent = _encoded(each.value)
+
+    def keep(self, number: int, value: Any) -> None:
+        self.mirrors.pop(number, None)
+        self.mirrors[number], self.numbers[id(value)] = _Mirror(value, _encoded(value)), number
+        if len(self.mirrors) > MAX_MIRRORED:
+            self.forget(next(iter(self.mirrors)))
+
+    def forget(self, number: int) -> None:
+        self.numbers.pop(id(self.mirrors.pop(number).value), None)
+
+
+def _encoded(value: Any) -> bytes:
+    return wire.encode(value, id)
+
+
+def _is_mutable(value: Any) -> bool:
+    kind = type(value)
+    is_frame = kind.__name__ in ("DataFrame", "Series") and kind.__module__.startswith("pandas")
+    return kind in (np.ndarray, list, dict, set, bytearray) or is_frame
+
+
+def _overwrite(old: Any, new: Any) -> None:
+    if type(old) is not type(new) or old is new:
+        return
+    if isinstance(old, np.ndarray):
+        with contextlib.suppress(ValueError):  # read-only, or resized
+            old[...] = new
+    elif isinstance(old, list | bytearray):
+        old[:] = new
+    elif isinstance(old, dict | set):
+        old.clear()
+        old.update(new)
+    elif _encoded(old) != _encoded(new):
+        old.__init__(new)
