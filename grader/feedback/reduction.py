@@ -2,11 +2,14 @@
 
 import contextlib
 import functools
+import itertools
 
+from grader.authoring.checks import Options
 from grader.course.bank.admission import admit
 from grader.course.bank.format import StoredCase
 from grader.data import wire
-from grader.feedback.simpler_cases import axis_lengths, rounder, without
+from grader.feedback.domain import Domain
+from grader.feedback.simpler_cases import Axes, axis_lengths, infer_axes, rescaled, rounder, without
 from grader.grading.runs import Miss
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.sandbox.channel import Budget
@@ -17,6 +20,7 @@ from grader.sandbox.runner import Runner
 BY_HAND = 4  # rows or columns
 MAX_CALLS = 80
 MAX_CANDIDATES = 200  # those that are illegal, and so cost no call, included
+MAX_STUDIED_BYTES = 50_000  # of a check's cases, to see what they have in common
 
 
 class _Spent(Exception):
@@ -24,14 +28,15 @@ class _Spent(Exception):
 
 
 class Reduction:
-    """Each step keeps the case legal and admissible, and the kind of failure the same."""
+    """Each step keeps the kind of failure, and keeps the case one that the check could have had.
+
+    That is for the author's `legal` to say or, without one, for the check's own cases.
+    """
 
     def __init__(self, runner: Runner, miss: Miss) -> None:
         self.runner, self.check = runner, miss.check
         self.best = miss
-        assert miss.check.declared
-        self.options = miss.check.declared.options
-        self.axes = self.options.axes
+        self.options = miss.check.declared.options if miss.check.declared else Options()
         self.tried = {miss.case.arguments}
         self.calls = 0
         self.budget = Budget(self.check.task.limits.task_seconds)
@@ -39,8 +44,12 @@ class Reduction:
     @property
     def is_worthwhile(self) -> bool:
         """A small fixed case is shown as it is, since the check's rule speaks of it."""
-        is_small = all(length <= BY_HAND for length in axis_lengths(self.case, self.axes).values())
-        return bool(self.options.legal) and not self.best.is_fatal and (self.check.is_drawn or not is_small)
+        if self.best.is_fatal or not self.check.declared:
+            return False
+        if not self.options.legal and len(self.best.case.arguments) > MAX_STUDIED_BYTES:
+            return False
+        is_large = any(length > BY_HAND for length in axis_lengths(self.case, self.axes).values())
+        return self.check.is_drawn or (is_large and bool(self.options.legal))
 
     def reduce(self) -> Miss:
         with contextlib.suppress(_Spent):
@@ -52,6 +61,14 @@ class Reduction:
                         break
             self.shorten_all()
         return self.best
+
+    @property
+    def axes(self) -> Axes:
+        return self.options.axes or _axes(self.check)
+
+    @property
+    def domain(self) -> Domain | None:
+        return None if self.options.legal else _domain(self.check)
 
     @property
     def case(self) -> wire.Case:
@@ -67,10 +84,11 @@ class Reduction:
     def shorten(self, axis: str) -> None:
         length = axis_lengths(self.case, self.axes).get(axis, 0)
         # Past a few dozen, a case that resists halving fails because it is large, and stays so.
-        size, smallest = length // 2, max(1, length // 24)
+        size, smallest = max(1, length // 2), max(1, length // 24)
+        least = 1 if self.options.legal else 0  # which need not have thought of an empty case
         while size >= smallest:
             start = 0
-            while start < length and size < length:
+            while start < length and size <= length - least:
                 dropped = range(start, min(start + size, length))
                 if self.attempt(without(self.case, self.axes, axis, dropped)):
                     length -= len(dropped)
@@ -79,6 +97,9 @@ class Reduction:
             size //= 2
 
     def attempt(self, candidate: wire.Case) -> bool:
+        for name, value in dict.items(candidate):
+            if self.domain and (total := self.domain.fixed_sum(name)):
+                candidate[name] = rescaled(value, total)
         arguments = wire.encode(candidate)
         if arguments in self.tried:
             return False
@@ -110,6 +131,23 @@ class Reduction:
         return verdict is Verdict.WRONG
 
 
+@functools.lru_cache(maxsize=1024)
+def _domain(check: LoadedCheck) -> Domain:
+    return Domain(_cases(check))
+
+
+@functools.lru_cache(maxsize=1024)
+def _axes(check: LoadedCheck) -> Axes:
+    return infer_axes(_cases(check))
+
+
+def _cases(check: LoadedCheck) -> list[wire.Case]:
+    """The smallest, which come first. Leaving some out can only narrow what is inferred."""
+    sizes = itertools.accumulate(len(case.arguments) for case in check.cases)
+    count = max(2, sum(size <= MAX_STUDIED_BYTES for size in sizes))
+    return [wire.decode_case(case.arguments) for case in check.cases[:count]]
+
+
 def _admitted(check: LoadedCheck, arguments: bytes) -> StoredCase | None:
     return (_admit_small if len(arguments) < 2000 else _admit)(check, arguments)
 
@@ -118,6 +156,8 @@ def _admit(check: LoadedCheck, arguments: bytes) -> StoredCase | None:
     assert check.declared
     task = check.task
     try:
+        if not (check.declared.options.legal or _domain(check).holds(wire.decode_case(arguments))):
+            return None
         return admit(check.declared, bind(check.call, task.code.solution), arguments, task.assignment.given)
     except Exception:  # whatever the author's code cannot take is not a case to show
         return None

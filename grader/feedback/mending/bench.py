@@ -18,7 +18,7 @@ from grader.sandbox.runner import Runner
 # A step is about one line of Python. The rest is other work, as the steps that take about as long.
 _STEPS_A_REQUEST = 300
 _STEPS_A_VERDICT = 100
-_BATCH_STEPS = 60_000
+_BATCH_STEPS = 30_000
 _MAX_LIMIT = 300_000
 
 T = TypeVar("T")
@@ -52,20 +52,20 @@ class Bench:
         checks = [(run.check.call, [case.arguments for case in run.check.cases]) for run in self.checks]
         self.ask(requests.Open(checks, spared, applied), type(None))
 
-    def measure(self, cases: list[int]) -> list[Ran]:
+    def measure(self, case: int, *, patiently: bool = False) -> Ran:
         """Run the code as it was handed in. Its edits may then take a few times as long as it does."""
-        found = []
-        for case in cases:
-            usual = self.limits[case]
-            if self.cases[case].was_right or not self.timed_out(case):
-                self.limits[case] = _MAX_LIMIT
-            (ran,) = self.runs([(requests.AS_HANDED_IN, case)])
-            self.limits[case] = max(usual, 4 * ran.reached)
-            found.append(ran)
-        return found
+        usual = self.limits[case]
+        self.limits[case] = _MAX_LIMIT if patiently else usual
+        (ran,) = self.some_runs([(requests.AS_HANDED_IN, case)])
+        self.limits[case] = usual if ran.fault == requests.CUT_OFF else max(usual, 4 * ran.steps)
+        return ran
 
-    def timed_out(self, case: int) -> bool:
-        return any(run.timed_out for run in self.checks if run.check is self.cases[case].check)
+    def may_be_long(self, case: int) -> bool:
+        """Whether right code might need more steps on the case than its limit."""
+        if self.run.timed_out:
+            return False
+        limit = self.limits[case]
+        return bool(self.measure(case).fault) or self.limits[case] > limit
 
     def propose(self, version: int, failing: list[int], passing: list[int]) -> Proposals:
         limited = ([(case, self.limits[case]) for case in cases] for cases in (failing, passing))

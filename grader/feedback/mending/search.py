@@ -64,13 +64,8 @@ class Search:
         if not failing:
             return None
         bench.open([other.target for other in task.assignment.tasks if other.id != task.id], self.applied)
-        runs = dict(zip(failing[:_WATCHED], bench.measure(failing[:_WATCHED]), strict=False))
-        watched = sorted(
-            (c for c, ran in runs.items() if not bench.is_right(c, ran)), key=lambda c: runs[c].steps
-        )
-        if not watched:
+        if not (failing := self.cheapest_first(failing)):
             return None
-        failing = watched + failing[_WATCHED:]
         mixed = [
             case for pair in itertools.zip_longest(passing, failing) for case in pair if case is not None
         ]
@@ -80,6 +75,21 @@ class Search:
             if mend := heapq.heappop(self.queue)[2]():
                 return mend
         return None
+
+    def cheapest_first(self, failing: list[int]) -> list[int]:
+        """Without those that are far dearer than the rest, or that fail only after other cases."""
+        bench = self.bench
+        runs = {case: bench.measure(case) for case in failing[: 2 * _WATCHED]}
+        if all(ran.fault == CUT_OFF for ran in runs.values()) and not self.run.timed_out:
+            runs = {failing[0]: bench.measure(failing[0], patiently=True)}
+        # One that ends in an exception may have had far to go.
+        costs = {
+            case: ran.steps + 10 * len(bench.cases[case].stored.arguments) * bool(ran.fault)
+            for case, ran in runs.items()
+            if not bench.is_right(case, ran)
+        }
+        cheap = [case for case in costs if costs[case] <= 3000 + 5 * min(costs.values())]
+        return sorted(cheap, key=costs.__getitem__) + failing[2 * _WATCHED :] * bool(cheap)
 
     def spread(self, was_right: bool) -> Iterator[int]:
         """Small cases first, and one from each check before a second from any."""
@@ -124,21 +134,21 @@ class Search:
         return None
 
     def clears_hurdles(self, version: int) -> bool:
-        bench, steps_before, start = self.bench, self.bench.steps_left, 0
-        while start < len(self.hurdles) and (
-            start < 3 or steps_before - bench.steps_left < _STEPS_BEFORE_PROOF
-        ):
-            cases = self.hurdles[start : start + 1 + min(start, 8)]
-            for case, ran in zip(cases, bench.runs([(version, case) for case in cases]), strict=True):
-                if not bench.is_right(case, ran):
+        bench, steps_before, hurdles, start = self.bench, self.bench.steps_left, list(self.hurdles), 0
+        while start < len(hurdles) and (start < 3 or steps_before - bench.steps_left < _STEPS_BEFORE_PROOF):
+            cases = hurdles[start : start + 1 + min(start, 8)]
+            runs = bench.some_runs([(version, case) for case in cases])
+            for case, ran in zip(cases, runs, strict=False):
+                if ran.fault == CUT_OFF and start >= 3 and bench.may_be_long(case):
+                    self.hurdles.remove(case)  # it is left to the fresh process
+                elif not bench.is_right(case, ran):
                     self.put_first(case)
                     return False
-            start += len(cases)
+            start += len(runs)
         return True
 
     def put_first(self, case: int) -> None:
-        self.hurdles.remove(case)
-        self.hurdles.insert(0, case)
+        self.hurdles = [case, *(other for other in self.hurdles if other != case)]
 
     def weigh(self, base: Base, version: int, handicap: float) -> None:
         """Take up an edit that mends some cases and breaks none, unless others that do the same were."""

@@ -5,6 +5,7 @@ import builtins
 import difflib
 import inspect
 import itertools
+import re
 import types
 from collections.abc import Iterator
 
@@ -37,7 +38,7 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
 }
 _TAKE_WEIGHTS = ("average", "bincount", "histogram")
 # Where NumPy 2 dropped a name, what is left need not look like it.
-_RENAMED = {"NINF": "-{}.inf", "Infinity": "{}.inf", "PINF": "{}.inf", "in1d": "{}.isin", "alltrue": "{}.all"}
+_RENAMED = {"float_": "{}.float64", "NINF": "-{}.inf", "Infinity": "{}.inf", "PINF": "{}.inf", "in1d": "{}.isin", "alltrue": "{}.all"}
 _MODULES = {"np": "numpy as np", "pd": "pandas as pd", "numpy": "numpy"}
 
 
@@ -60,6 +61,8 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
             siblings = [n.attr for n in draft.nodes if isinstance(n, ast.Attribute) and _is_sibling(n, node)]
             for rank, other in enumerate(_CONFUSED.get(name, ())):
                 yield draft.replace(node, f"{owner}.{other}", 1.5 + 0.25 * rank, "function")
+                if draft.text.count(f"{owner}.{name}(") > 1:
+                    yield _everywhere(draft, node, f"{owner}.{other}", 2.2 + 0.25 * rank)._replace(kind="function")
             for other in dict.fromkeys(siblings if owner != draft.numpy else ()):
                 yield draft.replace(node, f"{owner}.{other}", 2.4, "variable")
             if not is_called and name in _CONFUSED.keys() | {"copy"}:
@@ -129,11 +132,13 @@ def _parameters(draft: Draft, node: ast.Call) -> list[str]:
 
 def for_error(draft: Draft, error: BaseException, line: int) -> Iterator[Edit]:
     """For a name or an attribute that does not exist."""
-    name = getattr(error, "name", None)
-    for node in draft.nodes if isinstance(name, str) else ():
-        if isinstance(error, AttributeError) and isinstance(node, ast.Attribute) and node.attr == name:
+    name, words = getattr(error, "name", None), re.findall(r"\w+", str(error)[:200])
+    for node in draft.nodes:
+        if isinstance(error, AttributeError) and isinstance(node, ast.Attribute):
+            if node.lineno != line or node.attr not in ([name] if name else words):
+                continue
             owner = draft.atom(node.value)
-            close = difflib.get_close_matches(node.attr, dir(error.obj), n=4, cutoff=0.55)
+            close = difflib.get_close_matches(node.attr, dir(draft.globals.get(owner, error.obj)), 4, 0.55)
             others = [_RENAMED.get(node.attr, f"{{}}.{node.attr.lower()}").format(owner)]
             others += [plain for plain in [node.attr.rstrip("_")] if hasattr(builtins, plain)]
             for rank, other in enumerate(others + [f"{owner}.{attribute}" for attribute in close]):

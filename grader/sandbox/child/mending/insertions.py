@@ -24,7 +24,7 @@ def at_the_ends(draft: Draft, error: BaseException | None, error_line: int | Non
     if not body or draft.indent(body[0]) is None:
         return
     first, last = body[0], body[-1]
-    if not isinstance(last, ast.Return | ast.Raise):
+    if not isinstance(last, ast.Return | ast.Raise) and draft.tree.name != "__init__":
         for value, cost in _results(draft, last_line(draft.tree)):
             yield _after(draft, last, f"return {value}", cost, "missing_return")
     for name in draft.parameters:
@@ -43,10 +43,12 @@ def at_the_ends(draft: Draft, error: BaseException | None, error_line: int | Non
         for at, value in enumerate(_EMPTY if unset else ()):
             setting = _before(draft, first, f"{unset[0]} = {value}", 1.3 + 0.1 * at, "unset")
             yield setting._replace(line=error_line)
-    for name, value in _class_collections(draft):
-        yield _before(draft, first, f"self.{name} = {value}", 1.5, "reset")
-    if resets := [f"self.{name} = {value}" for name, value in _class_collections(draft)]:
-        yield _before(draft, first, "; ".join(resets), 1.7, "reset")
+    uses = {n.attr: n.lineno for n in reversed(draft.nodes) if isinstance(n, ast.Attribute)}
+    resets = {f"self.{name} = {value}": uses[name] for name, value in _class_collections(draft) if name in uses}
+    for reset, line in resets.items():
+        yield _before(draft, first, reset, 1.5, "reset")._replace(line=line)
+    if len(resets) > 1:
+        yield _before(draft, first, "; ".join(resets), 1.7, "reset")._replace(line=min(resets.values()))
 
 
 def _class_collections(draft: Draft) -> Iterator[tuple[str, str]]:

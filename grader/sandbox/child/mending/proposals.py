@@ -36,7 +36,7 @@ class Evidence(NamedTuple):
     error_line: int | None  # if it arose in this function
 
 
-def proposals(function: Function, text: str, seen: Evidence) -> Iterator[Edit]:
+def proposals(function: Function, text: str, seen: Evidence, extra_cost: float) -> Iterator[Edit]:
     try:
         draft = Draft(function, text, seen.sorts)
     except SyntaxError as error:
@@ -45,7 +45,7 @@ def proposals(function: Function, text: str, seen: Evidence) -> Iterator[Edit]:
     surcharges = _surcharges(draft, seen)
     for edit in _edits(draft, seen, surcharges):
         if text[edit.start : edit.end] != edit.text:
-            yield edit._replace(cost=edit.cost + surcharges.get(edit.line, 0.3))
+            yield edit._replace(cost=edit.cost + extra_cost + surcharges.get(edit.line, 0.3))
 
 
 def _edits(draft: Draft, seen: Evidence, lines: Mapping[int, float]) -> Iterator[Edit]:

@@ -7,6 +7,7 @@ from grader.sandbox.child.messages import Probe
 SERVICE = "mend"
 AS_HANDED_IN = 0  # the number of the version with no edit
 CUT_OFF = "OutOfSteps"  # the type of the fault when a run is stopped
+MAX_STEPS = 24  # that are followed line by line
 
 
 class _Request(Struct, tag=True, array_like=True):
@@ -66,3 +67,18 @@ class Describe(_Request):
 
 
 Request = Open | Propose | Try | Describe
+
+
+class Follow(Struct):
+    """For the service "follow", whose reply is a list of steps. One more than the most means that it goes on."""
+
+    probe: Probe
+    case: bytes
+    function: str
+
+
+class Step(Struct):
+    file: str
+    line: int
+    values: dict[str, str]  # of the variables that the line changed
+    result: str | None = None  # if it returned

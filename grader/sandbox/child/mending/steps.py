@@ -12,8 +12,10 @@ from typing import Any, NoReturn
 import numpy as np
 
 from grader.sandbox.child.mending.functions import Key, key_of
+from grader.sandbox.child.messages import framed
 
 CALL_STEPS = 3  # a line of the student's is one step, and a call to a library counts as this many
+_CROSSING, _CALLS_A_CROSSING = framed.__code__, 300  # a message to a stand-in's process
 # The clock stops only what steps cannot: one line that takes for ever, or a bare `except` in a loop.
 _LEAST_SECONDS = 0.1
 _SECONDS_A_STEP = 2e-5
@@ -51,7 +53,7 @@ class Counter:
     def on_call(self, frame: types.FrameType, event: str, value: Any) -> Any:
         if frame.f_code.co_filename in self.files:
             return self.line_tracer
-        self.calls += 1
+        self.calls += _CALLS_A_CROSSING if frame.f_code is _CROSSING else 1
         return None
 
     def on_line(self, frame: types.FrameType, event: str, value: Any) -> Any:

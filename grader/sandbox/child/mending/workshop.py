@@ -1,5 +1,6 @@
 """Serving the grader's requests: versions of the student's code are made, swapped in and run."""
 
+import re
 import types
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -22,6 +23,8 @@ MAX_PROPOSALS = 4000
 _STEPS_A_CHARACTER = 1.5  # compiled
 _STEPS_A_PROPOSAL = 20
 _STEPS_A_CUT = 2000
+_STEPS_A_BLOW_UP = 100_000  # that the clock or the limit on memory had to stop
+_SHARED = 1.2  # the added cost of editing a helper that another task calls too
 
 
 @dataclass(eq=False)
@@ -94,7 +97,8 @@ class Workshop:
         with counter.counting(limit):
             outcome = self.server.put(*self.cases[case])
         if outcome.fault and outcome.fault.type in (CUT_OFF, "MemoryError"):
-            return Ran(steps + limit + _STEPS_A_CUT, fault=CUT_OFF)  # the same, whatever stopped it
+            extra = _STEPS_A_CUT if counter.lines > limit else _STEPS_A_BLOW_UP
+            return Ran(steps + limit + extra, fault=CUT_OFF)
         answer = outcome.answer if len(outcome.answer) < MAX_REPLY_BYTES // 2 else b""
         fault = outcome.fault.type if outcome.fault else None
         return Ran(steps + counter.steps + len(answer) // 8, answer, outcome.changed, fault, counter.lines)
@@ -129,12 +133,17 @@ class Workshop:
                 error_line = error_at[1] if error_at and error_at[0] == key else None
                 seen = Evidence(lines[:count], lines[count:], watcher.sorts[key], error, error_line)
                 text = texts.get(function, function.text)
-                for edit in sorted(proposals(function, text, seen)):
+                extra = _SHARED * self.is_shared(function)
+                for edit in sorted(proposals(function, text, seen, extra)):
                     found.setdefault((function, *edit[3:]), (edit, function, text))
         ranked = sorted(found.values(), key=lambda entry: entry[0].cost)[:MAX_PROPOSALS]
         first = len(self.versions)
         self.versions += [Version(base, function, text, edit) for edit, function, text in ranked]
         return Proposals(first, [entry[0].cost for entry in ranked], steps + _STEPS_A_PROPOSAL * len(found))
+
+    def is_shared(self, function: Function) -> bool:
+        call = re.compile(rf"\b{function.name.rpartition('.')[2]}\(")
+        return any(other.name in self.spared and call.search(other.text) for other in self.functions.values())
 
     def describe(self, number: int) -> list[Rewrite]:
         version = self.versions[number]

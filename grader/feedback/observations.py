@@ -1,0 +1,166 @@
+"""Saying which cases fail, if a trait tells them from the others more sharply than chance would."""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from grader.course.bank.format import StoredCase
+from grader.data import wire
+from grader.feedback.traits import EMPTY, SINGLE, traits_of
+from grader.grading.runs import CheckRun, TaskRun
+from grader.grading.suite import LoadedCheck, Verdict
+from grader.sandbox.child.messages import Outcome
+
+CHANCE = 0.02  # that some trait would fit as well if the failing cases were picked at random
+_EDGE_CHANCE = 0.05  # for a trait that is always worth a look: an author's, or an empty input
+_MAX_CASE_BYTES = 20_000
+_MAX_VETOES = 3  # so that what is said tells next to nothing of the hidden cases
+
+Mask = int  # a set of cases, as a bit for each
+Failing = Callable[[Outcome, Verdict], bool]
+
+
+class Claim(NamedTuple):
+    how: str  # "exactly when", "whenever" or "only when"
+    traits: tuple[str, ...]
+    joint: str = "and"
+
+    def fits(self, cases: "Cases") -> bool:
+        first, last = (cases.having.get(trait, 0) for trait in (self.traits[0], self.traits[-1]))
+        having = (first | last if self.joint == "or" else first & last) & cases.all
+        unexplained, unharmed = cases.failing & ~having, having & ~cases.failing
+        return not (unexplained and self.how != "whenever") and not (unharmed and self.how != "only when")
+
+
+class Cases:
+    """Those of some checks that were judged, with the ones that failed and the ones that have each trait."""
+
+    def __init__(self, checks: list[CheckRun], is_failing: Failing) -> None:
+        self.all = self.failing = 0
+        self.having: dict[str, Mask] = {}
+        self.of_check: dict[LoadedCheck, Mask] = {}
+        self.authors: set[str] = set()
+        shift = 0
+        for run in checks:
+            judged = 0
+            for at, (case, outcome, verdict) in enumerate(run.trials()):
+                self.authors.update(case.traits)
+                judged |= (verdict is not Verdict.UNTESTABLE) << shift + at
+                self.failing |= is_failing(outcome, verdict) << shift + at
+            for trait, mask in _masks(run.check).items():
+                self.having[trait] = self.having.get(trait, 0) | mask << shift & judged
+            self.of_check[run.check] = judged
+            self.all |= judged
+            shift += len(run.check.cases)
+
+
+def observe(run: TaskRun) -> list[str]:
+    """One sentence for all the failures or, failing that, one for each of two ways of failing."""
+    if found := _sentence(run, "fails", lambda _, verdict: verdict is Verdict.WRONG, "exactly when"):
+        return [found]
+    ways = {
+        _way(outcome): None
+        for check in _checks(run, hidden=False)
+        for _, outcome, verdict in check.trials()
+        if verdict is Verdict.WRONG
+    }
+    sentences = [
+        _sentence(run, way, functools.partial(_fails_so, way), "exactly when") for way in ways if len(ways) == 2
+    ]
+    if not any(sentences):
+        sentences = [_sentence(run, "fails", lambda _, verdict: verdict is Verdict.WRONG)]
+    return list(filter(None, sentences))
+
+
+def _way(outcome: Outcome) -> str:
+    if outcome.fault:
+        return f"raises {outcome.fault.type}" if outcome.fault.kind == "exception" else "does not finish"
+    return "gives a wrong answer"
+
+
+def _fails_so(way: str, outcome: Outcome, verdict: Verdict) -> bool:
+    return verdict is Verdict.WRONG and _way(outcome) == way
+
+
+def _checks(run: TaskRun, *, hidden: bool) -> list[CheckRun]:
+    return [check for check in run.part(hidden=hidden) if not check.check.is_law]
+
+
+def _sentence(run: TaskRun, verb: str, is_failing: Failing, how: str | None = None) -> str | None:
+    public = Cases(_checks(run, hidden=False), is_failing)
+    if public.failing in (0, public.all):
+        return None
+    for claim in itertools.islice(_exact_claims(public) if how else _loose_claims(public), _MAX_VETOES):
+        twins = [check for check in _checks(run, hidden=True) if check.check.has_twin]
+        if claim.fits(Cases(twins, is_failing)):
+            return f"On the public cases, it {verb} {claim.how} {f' {claim.joint} '.join(claim.traits)}."
+    return None
+
+
+def _telling(cases: Cases) -> tuple[dict[Mask, str], Mask]:
+    """A trait for each way of splitting the cases, the author's first; and the cases that count as evidence.
+
+    Cases with a probe that never fails pass for another reason, and so are no evidence. Nor is a check that
+    fails whole while the others pass: its cases are alike in many ways, and its rule names the one that matters.
+    """
+    probes = {check.probe for check, mask in cases.of_check.items() if mask & cases.failing}
+    evidence = sum(mask for check, mask in cases.of_check.items() if check.probe in probes)
+    is_one_check = cases.failing in cases.of_check.values()
+    traits: dict[Mask, str] = {}
+    for trait in sorted(cases.having, key=lambda trait: (trait not in cases.authors, not _is_edge(trait))):
+        if cases.having[trait] not in (0, cases.all) and (trait in cases.authors or not is_one_check):
+            traits.setdefault(cases.having[trait], trait)
+    return traits, evidence
+
+
+def _is_edge(trait: str) -> bool:
+    return trait.endswith((EMPTY, SINGLE)) and trait.startswith("`")
+
+
+def _exact_claims(cases: Cases) -> Iterator[Claim]:
+    traits, evidence = _telling(cases)
+    failing = cases.failing
+    chance = 1 / math.comb(evidence.bit_count(), failing.bit_count())
+    if trait := traits.get(failing):
+        is_expected = trait in cases.authors or _is_edge(trait)
+        if chance <= (_EDGE_CHANCE if is_expected else CHANCE / len(traits)):
+            yield Claim("exactly when", (trait,))
+    if chance * len(traits) ** 2 <= CHANCE:
+        for one, other in itertools.combinations([mask for mask in traits if not mask & ~failing], 2):
+            if one | other == failing not in (one, other):
+                yield Claim("exactly when", (traits[one], traits[other]), "or")
+        for one, other in itertools.combinations([mask for mask in traits if not failing & ~mask], 2):
+            if one & other == failing not in (one, other):
+                yield Claim("exactly when", (traits[one], traits[other]), "and")
+
+
+def _loose_claims(cases: Cases) -> Iterator[Claim]:
+    """The least likely to be chance first."""
+    traits, evidence = _telling(cases)
+    count, failures, found = evidence.bit_count(), cases.failing.bit_count(), []
+    for mask, trait in traits.items():
+        having = (mask & evidence).bit_count()
+        if not cases.failing & ~mask:
+            found.append((math.comb(having, failures) / math.comb(count, failures), "only when", trait))
+        elif not mask & ~cases.failing:
+            found.append((math.comb(failures, having) / math.comb(count, having), "whenever", trait))
+    for chance, how, trait in sorted(found):
+        if chance * (1 if trait in cases.authors else len(traits)) <= CHANCE / 2:
+            yield Claim(how, (trait,))
+
+
+@functools.lru_cache(maxsize=1024)
+def _masks(check: LoadedCheck) -> dict[str, Mask]:
+    """A case that is too large to look into leaves the whole check with the author's traits alone."""
+    is_small = all(len(case.arguments) <= _MAX_CASE_BYTES for case in check.cases)
+    masks: dict[str, Mask] = {}
+    for at, case in enumerate(check.cases):
+        for trait in (*case.traits, *(_derived(case) if is_small else ())):
+            masks[trait] = masks.get(trait, 0) | 1 << at
+    return masks
+
+
+def _derived(case: StoredCase) -> Iterator[str]:
+    return traits_of(wire.decode_case(case.arguments), wire.decode_answer(case.answer) if case.answer else {})

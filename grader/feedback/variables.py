@@ -1,0 +1,49 @@
+"""A table of the student's variables, line by line, on a small failing case."""
+
+from msgspec import MsgspecError, msgpack
+
+from grader.data import wire
+from grader.data.figures import Cell, Table
+from grader.feedback.shapes import size
+from grader.grading.runs import Miss
+from grader.sandbox.channel import Budget
+from grader.sandbox.child.mending.requests import MAX_STEPS, Follow, Step
+from grader.sandbox.runner import Runner
+
+MAX_VALUES = 20  # in the case
+MAX_VARIABLES = 6
+_MAX_TEXT = 80
+
+
+def variables_table(runner: Runner, miss: Miss) -> Table | None:
+    """None where the case is large or hidden, or the function has no variables to show."""
+    task, fault = miss.check.task, miss.outcome.fault
+    if miss.check.hidden or (fault and fault.kind == "crash") or len(miss.case.arguments) > 4000:
+        return None
+    if size(wire.decode_case(miss.case.arguments)) > MAX_VALUES:
+        return None
+    request = msgpack.encode(Follow(miss.check.call, miss.case.arguments, task.config.target))
+    seconds = task.limits.call_seconds
+    reply = runner.service("follow", request, seconds, Budget(seconds))
+    try:
+        steps = msgpack.decode(reply, type=list[Step]) if isinstance(reply, bytes) else []
+    except MsgspecError:
+        return None
+    names = list(dict.fromkeys(name for step in steps[1:MAX_STEPS] for name in step.values))[:MAX_VARIABLES]
+    if not names:
+        return None
+    has_result = any(step.result for step in steps[:MAX_STEPS])
+    rows = []
+    for step in steps[:MAX_STEPS]:
+        line, lines = runner.line_as_handed_in(step.file, step.line), runner.source_lines.get(step.file, [])
+        if not 0 < line <= len(lines):
+            return None
+        texts = [str(line), lines[line - 1].strip(), *(step.values.get(name, "") for name in names)]
+        rows.append(tuple(Cell(text[:_MAX_TEXT]) for text in texts + [step.result or ""] * has_result))
+    given = ", ".join(f"`{name[:30]} = {text[:_MAX_TEXT]}`" for name, text in list(steps[0].values.items())[:6])
+    caption = "Each row is a line as it ran, with the values that it changed."
+    caption = f"It starts with {given}. {caption}" if given else caption
+    if len(steps) > MAX_STEPS:
+        caption += f" These are the first {MAX_STEPS} steps."
+    columns = ("Line", "Code", *(name[:_MAX_TEXT] for name in names), *["Returns"] * has_result)
+    return Table("Your variables, line by line", caption, columns, tuple(rows))
