@@ -1,7 +1,7 @@
 """What a check's strategy can draw, judged from the cases that it did draw.
 
-A simpler case is let in only if it keeps every bound and every relation that all of those keep. Few cases share
-much by chance, and then little is let in: an error on the safe side.
+A simpler case is let in only if it keeps every bound and every relation that all of those keep. A handful of
+cases share much by chance, and then little is let in: an error on the safe side.
 """
 
 import itertools
@@ -33,11 +33,19 @@ class Domain:
                 self.lengths[path].update(lengths)
             for path, values in each.values.items():
                 self.values[path].update(values)
+        texts: defaultdict[str, list[str]] = defaultdict(list)
+        for name, value in (pair for case in cases for pair in dict.items(case) if isinstance(pair[1], str)):
+            texts[name].append(value)
+        self.choices = {name: set(found) for name, found in texts.items() if not _is_free_text(found)}
 
     def holds(self, case: Case) -> bool:
         described = _Description(case)
         return (
             self.facts <= described.facts
+            and all(
+                not isinstance(dict.get(case, name), str) or case[name] in seen
+                for name, seen in self.choices.items()
+            )
             and all(self.allows_lengths(path, found) for path, found in described.lengths.items())
             and all(self.allows_values(path, found) for path, found in described.values.items())
         )
@@ -60,7 +68,9 @@ class Domain:
         least = min(map(abs, numbers))
         grids = [grid for grid in _GRIDS if all(value % grid == 0 for value in numbers)]
         return all(
-            min(numbers) <= value <= max(numbers) and abs(value) >= least and all(value % g == 0 for g in grids)
+            min(numbers) <= value <= max(numbers)
+            and abs(value) >= least
+            and all(value % g == 0 for g in grids)
             for value in new
         )
 
@@ -100,7 +110,9 @@ class _Description:
                     self.facts.add(("differ by", one, other, b - a))
                 if type(a) is type(b) is int and a > 0 and b % a == 0:
                     self.facts.add(("divides", one, other))
-        for (here, these), (there, those) in itertools.permutations(list(self.values.items())[:_MAX_PATHS], 2):
+        for (here, these), (there, those) in itertools.permutations(
+            list(self.values.items())[:_MAX_PATHS], 2
+        ):
             if these <= those:
                 self.facts.add(("among", here, there))
             if not these.isdisjoint(those):
@@ -121,13 +133,18 @@ class _Description:
                 self.collect((*path, "key"), key)
 
 
+def _is_free_text(texts: list[str]) -> bool:
+    """As opposed to words from a list, or to text of some form."""
+    return min(map(len, texts)) <= 1 and len(set(texts)) > max(4, len(texts) / 2)
+
+
 def _is_single(path: Path, part: Any) -> bool:
     """A text that is an argument may get shorter, so it is its letters that count."""
     return len(path) > 1 if isinstance(part, str) else items_of(part) is None and part.__hash__ is not None
 
 
 def _facts(whole: Any, items: list[Any]) -> Iterator[Fact]:
-    """Those that the strategy may be keeping true of one collection. All hold of an empty one, if they can."""
+    """Those that a strategy may be keeping true of one collection."""
     texts = [repr(item) for item in items]
     distinct = len(set(texts))
     flags = {
@@ -141,7 +158,9 @@ def _facts(whole: Any, items: list[Any]) -> Iterator[Fact]:
     if all(map(is_number, items)) or all(isinstance(item, str) for item in items):
         order = sorted(items)
         flags |= {"rising": items == order, "falling": items == order[::-1], "unsorted": items != order}
-        flags["one largest"], flags["one smallest"] = (len(set(end)) == len(end) for end in (order[-2:], order[:2]))
+        flags["one largest"], flags["one smallest"] = (
+            len(set(end)) == len(end) for end in (order[-2:], order[:2])
+        )
         flags["tied largest"], flags["tied smallest"] = not flags["one largest"], not flags["one smallest"]
     if all(map(is_number, items)):
         total, ranks = float(sum(items)), sorted(set(items))

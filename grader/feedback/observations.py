@@ -3,12 +3,13 @@
 import functools
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from grader.course.bank.format import StoredCase
 from grader.data import wire
-from grader.feedback.traits import EMPTY, SINGLE, traits_of
+from grader.feedback.traits import EMPTY, SINGLE, SIZE, traits_of
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import LoadedCheck, Verdict
 from grader.sandbox.child.messages import Outcome
@@ -17,6 +18,7 @@ CHANCE = 0.02  # that some trait would fit as well if the failing cases were pic
 _EDGE_CHANCE = 0.05  # for a trait that is always worth a look: an author's, or an empty input
 _MAX_CASE_BYTES = 20_000
 _MAX_VETOES = 3  # so that what is said tells next to nothing of the hidden cases
+_NONE = wire.encode(None)
 
 Mask = int  # a set of cases, as a bit for each
 Failing = Callable[[Outcome, Verdict], bool]
@@ -57,18 +59,17 @@ class Cases:
 
 
 def observe(run: TaskRun) -> list[str]:
-    """One sentence for all the failures or, failing that, one for each of two ways of failing."""
+    """One sentence for all the failures, or else one for each of the two commonest ways of failing."""
     if found := _sentence(run, "fails", lambda _, verdict: verdict is Verdict.WRONG, "exactly when"):
         return [found]
-    ways = {
-        _way(outcome): None
+    ways = Counter(
+        _way(outcome)
         for check in _checks(run, hidden=False)
         for _, outcome, verdict in check.trials()
         if verdict is Verdict.WRONG
-    }
-    sentences = [
-        _sentence(run, way, functools.partial(_fails_so, way), "exactly when") for way in ways if len(ways) == 2
-    ]
+    )
+    commonest = [way for way, _ in ways.most_common(2)] if len(ways) > 1 else []
+    sentences = [_sentence(run, way, functools.partial(_fails_so, way), "exactly when") for way in commonest]
     if not any(sentences):
         sentences = [_sentence(run, "fails", lambda _, verdict: verdict is Verdict.WRONG)]
     return list(filter(None, sentences))
@@ -77,7 +78,7 @@ def observe(run: TaskRun) -> list[str]:
 def _way(outcome: Outcome) -> str:
     if outcome.fault:
         return f"raises {outcome.fault.type}" if outcome.fault.kind == "exception" else "does not finish"
-    return "gives a wrong answer"
+    return "returns `None`" if outcome.answer == _NONE else "gives a wrong answer"
 
 
 def _fails_so(way: str, outcome: Outcome, verdict: Verdict) -> bool:
@@ -103,7 +104,7 @@ def _telling(cases: Cases) -> tuple[dict[Mask, str], Mask]:
     """A trait for each way of splitting the cases, the author's first; and the cases that count as evidence.
 
     Cases with a probe that never fails pass for another reason, and so are no evidence. Nor is a check that
-    fails whole while the others pass: its cases are alike in many ways, and its rule names the one that matters.
+    fails whole while the others pass: its cases are alike in many ways, and its rule names the right one.
     """
     probes = {check.probe for check, mask in cases.of_check.items() if mask & cases.failing}
     evidence = sum(mask for check, mask in cases.of_check.items() if check.probe in probes)
@@ -142,6 +143,8 @@ def _loose_claims(cases: Cases) -> Iterator[Claim]:
     count, failures, found = evidence.bit_count(), cases.failing.bit_count(), []
     for mask, trait in traits.items():
         having = (mask & evidence).bit_count()
+        if SIZE.search(trait):
+            continue  # larger cases fail more often, whatever the mistake
         if not cases.failing & ~mask:
             found.append((math.comb(having, failures) / math.comb(count, failures), "only when", trait))
         elif not mask & ~cases.failing:

@@ -41,7 +41,11 @@ def is_number(value: object) -> bool:
 
 
 def is_missing(value: Any) -> bool:
-    return value is None or type(value).__name__ in ("NAType", "NaTType") or (is_number(value) and value != value)
+    return (
+        value is None
+        or type(value).__name__ in ("NAType", "NaTType")
+        or (is_number(value) and value != value)
+    )
 
 
 def size(case: dict[str, Any]) -> int:

@@ -19,7 +19,9 @@ def infer_axes(cases: list[Case]) -> Axes:
     for name in dict.fromkeys(name for case in cases for name in case):
         shapes = [_shape(dict.get(case, name)) for case in cases]
         depths = range(max(map(len, shapes)))
-        lengths = [tuple(shape[depth] if depth < len(shape) else None for shape in shapes) for depth in depths]
+        lengths = [
+            tuple(shape[depth] if depth < len(shape) else None for shape in shapes) for depth in depths
+        ]
         axes[name] = " ".join(_axis_for(each, names) for each in lengths)
     return axes
 
@@ -77,7 +79,9 @@ def _drop(value: Any, names: Sequence[str], axis: str, dropped: range) -> Any:
         return value.iloc[kept].reset_index(drop=True) if is_numbered else value.iloc[kept]
     if isinstance(value, str):
         return "".join(items[at] for at in kept)
-    parts = [item if isinstance(item := items[at], str) else _drop(item, names[1:], axis, dropped) for at in kept]
+    parts = [
+        item if isinstance(item := items[at], str) else _drop(item, names[1:], axis, dropped) for at in kept
+    ]
     if isinstance(value, dict):
         keys, smaller = list(value), value.copy()
         smaller.clear()
@@ -102,7 +106,9 @@ def rounder(value: Any) -> Iterator[Any]:
         yield from (small for small in (1, 2, 3) if small < value)
     elif type(value) in (list, tuple) and value and all(isinstance(item, float) for item in value):
         yield from (type(value)(round(item, digits) + 0.0 for item in value) for digits in (0, 1, 2))
-    elif is_table(value) and "f" in {kind.kind for kind in (value.dtypes if value.ndim == 2 else [value.dtype])}:
+    elif is_table(value) and "f" in {
+        kind.kind for kind in (value.dtypes if value.ndim == 2 else [value.dtype])
+    }:
         yield from (value.round(digits) for digits in (0, 1, 2))
 
 

@@ -1,6 +1,7 @@
-"""Facts about a case, worked out from its values. Each can finish the sentence "It fails exactly when ..."."""
+"""Facts about a case, worked out from its values. Each can finish "It fails exactly when ..."."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from grader.data.wire import Case
 from grader.feedback.shapes import is_missing, is_number, is_table, items_of, leaves
 
 EMPTY, SINGLE = "is empty", "has one item"
+SIZE = re.compile(r"has more than \d+ |has three different")
 _MAX_ARGUMENTS = 6
 
 
@@ -26,9 +28,15 @@ def traits_of(case: Case, answer: Plain) -> Iterator[str]:
     elif isinstance(answer, list):
         yield "the right answer is empty" if not answer else "the right answer is not empty"
         if len(answer) > 1 and all(map(is_number, answer)):
-            yield "the right answer is sorted" if answer == sorted(answer) else "the right answer is not sorted"
+            yield (
+                "the right answer is sorted" if answer == sorted(answer) else "the right answer is not sorted"
+            )
         if answer:
-            yield f"the right answer {SINGLE}" if len(answer) == 1 else "the right answer has more than one item"
+            yield (
+                f"the right answer {SINGLE}"
+                if len(answer) == 1
+                else "the right answer has more than one item"
+            )
 
 
 def _either(holds: object, fact: str, opposite: str | None = None) -> Iterator[str]:
@@ -56,7 +64,9 @@ def _facts(value: Any) -> Iterator[str]:
         yield f"is {kind}"
         yield from _either(not items, f"is an empty {kind.split()[1]}")
     if is_table(value):
-        yield from _either(value.index.tolist() != list(range(len(value))), "has an index other than 0, 1, ...")
+        yield from _either(
+            value.index.tolist() != list(range(len(value))), "has an index other than 0, 1, ..."
+        )
 
 
 def _number(value: Any) -> Iterator[str]:

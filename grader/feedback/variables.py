@@ -40,7 +40,9 @@ def variables_table(runner: Runner, miss: Miss) -> Table | None:
             return None
         texts = [str(line), lines[line - 1].strip(), *(step.values.get(name, "") for name in names)]
         rows.append(tuple(Cell(text[:_MAX_TEXT]) for text in texts + [step.result or ""] * has_result))
-    given = ", ".join(f"`{name[:30]} = {text[:_MAX_TEXT]}`" for name, text in list(steps[0].values.items())[:6])
+    given = ", ".join(
+        f"`{name[:30]} = {text[:_MAX_TEXT]}`" for name, text in list(steps[0].values.items())[:6]
+    )
     caption = "Each row is a line as it ran, with the values that it changed."
     caption = f"It starts with {given}. {caption}" if given else caption
     if len(steps) > MAX_STEPS:

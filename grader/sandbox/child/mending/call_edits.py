@@ -38,7 +38,14 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
 }
 _TAKE_WEIGHTS = ("average", "bincount", "histogram")
 # Where NumPy 2 dropped a name, what is left need not look like it.
-_RENAMED = {"float_": "{}.float64", "NINF": "-{}.inf", "Infinity": "{}.inf", "PINF": "{}.inf", "in1d": "{}.isin", "alltrue": "{}.all"}
+_RENAMED = {
+    "float_": "{}.float64",
+    "NINF": "-{}.inf",
+    "Infinity": "{}.inf",
+    "PINF": "{}.inf",
+    "in1d": "{}.isin",
+    "alltrue": "{}.all",
+}
 _MODULES = {"np": "numpy as np", "pd": "pandas as pd", "numpy": "numpy"}
 
 
@@ -62,7 +69,9 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
             for rank, other in enumerate(_CONFUSED.get(name, ())):
                 yield draft.replace(node, f"{owner}.{other}", 1.5 + 0.25 * rank, "function")
                 if draft.text.count(f"{owner}.{name}(") > 1:
-                    yield _everywhere(draft, node, f"{owner}.{other}", 2.2 + 0.25 * rank)._replace(kind="function")
+                    yield _everywhere(draft, node, f"{owner}.{other}", 2.2 + 0.25 * rank)._replace(
+                        kind="function"
+                    )
             for other in dict.fromkeys(siblings if owner != draft.numpy else ()):
                 yield draft.replace(node, f"{owner}.{other}", 2.4, "variable")
             if not is_called and name in _CONFUSED.keys() | {"copy"}:

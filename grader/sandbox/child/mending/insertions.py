@@ -44,7 +44,9 @@ def at_the_ends(draft: Draft, error: BaseException | None, error_line: int | Non
             setting = _before(draft, first, f"{unset[0]} = {value}", 1.3 + 0.1 * at, "unset")
             yield setting._replace(line=error_line)
     uses = {n.attr: n.lineno for n in reversed(draft.nodes) if isinstance(n, ast.Attribute)}
-    resets = {f"self.{name} = {value}": uses[name] for name, value in _class_collections(draft) if name in uses}
+    resets = {
+        f"self.{name} = {value}": uses[name] for name, value in _class_collections(draft) if name in uses
+    }
     for reset, line in resets.items():
         yield _before(draft, first, reset, 1.5, "reset")._replace(line=line)
     if len(resets) > 1:

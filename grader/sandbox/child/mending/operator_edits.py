@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.sandbox.child.mending.draft import SIZED, Draft, Edit, misfit
 
-_SYMBOLS = {
+_SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
     **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
     **{ast.LShift: "<<", ast.RShift: ">>", ast.And: "and", ast.Or: "or"},

@@ -70,7 +70,7 @@ Request = Open | Propose | Try | Describe
 
 
 class Follow(Struct):
-    """For the service "follow", whose reply is a list of steps. One more than the most means that it goes on."""
+    """For the service "follow". The reply is a list of steps: more than `MAX_STEPS` if the call goes on."""
 
     probe: Probe
     case: bytes

@@ -32,7 +32,9 @@ class _Brief(reprlib.Repr):
 
     def repr_dict(self, value: dict[Any, Any], level: int) -> str:
         """In its own order, where the library would sort it."""
-        pairs = (f"{self.repr1(k, level - 1)}: {self.repr1(v, level - 1)}" for k, v in list(value.items())[:7])
+        pairs = (
+            f"{self.repr1(k, level - 1)}: {self.repr1(v, level - 1)}" for k, v in list(value.items())[:7]
+        )
         return "{" + ", ".join(pairs) + "}" if level > 0 else "{...}"
 
 

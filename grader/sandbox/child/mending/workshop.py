@@ -1,9 +1,8 @@
 """Serving the grader's requests: versions of the student's code are made, swapped in and run."""
 
 import re
-import types
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import msgpack
 
@@ -35,7 +34,7 @@ class Version:
     function: Function
     before: str
     edit: Edit
-    compiled: types.FunctionType | None = None
+    compiled: Any = None  # a function, once it has been tried
 
     @property
     def text(self) -> str:
@@ -85,7 +84,6 @@ class Workshop:
                 steps = int(len(version.before) * _STEPS_A_CHARACTER)
             self.installed = version
             for edited in version.history if version else ():
-                assert edited.compiled
                 edited.function.become(edited.compiled)
         return steps
 
