@@ -60,3 +60,10 @@ def test_the_debugger_stops_in_the_students_code(kit):
     ]
     assert "('best', True)" in printed
     assert "('size', 7)" in printed
+
+
+def test_a_missing_constructor_is_named_in_a_few_lines(kit):
+    (kit / "stats.py").write_text(SOLUTION.replace("def __init__", "def _init_"))
+    printed = pytest_in(kit, "-x").stdout
+    assert "`Centre` has no `__init__`" in printed
+    assert len(printed.splitlines()) < 20

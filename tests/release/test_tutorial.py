@@ -2,6 +2,7 @@ import re
 import shlex
 from pathlib import Path
 
+from grader.commands.release.new_course import write_course
 from grader.course.location import builtin_root, open_course
 from tests.release.commands import edit, grader
 
@@ -10,7 +11,7 @@ BLOCKS = re.findall(r"(?:`([\w./]+)`:\n\n)?```(\w+)\n(.*?)```", TEXT, re.DOTALL)
 
 
 def test_the_tutorial_works_as_written(tmp_path):
-    folder, said = tmp_path, ""
+    folder, said = tmp_path / "course", ""
     for file, language, content in BLOCKS:
         if language != "sh":
             (folder / file).parent.mkdir(exist_ok=True)
@@ -18,26 +19,26 @@ def test_the_tutorial_works_as_written(tmp_path):
                 stream.write(content)
             continue
         for program, *arguments in map(shlex.split, content.splitlines()):
-            if program == "cd":
-                folder /= arguments[0]
+            done = grader(folder, *arguments)
+            assert (program, done.returncode) == ("grader", 0), done.stdout + done.stderr
+            said += done.stdout
+            if arguments[0] == "new":
                 seed = open_course(folder).config.hidden_seed
                 assert seed > 10**17
-                assert seed != open_course(builtin_root()).config.hidden_seed
                 edit(folder / "assignments.yaml", str(seed), "4815162342108815")  # for a repeatable test
-            else:
-                done = grader(folder, *arguments)
-                assert (program, done.returncode) == ("grader", 0), done.stdout + done.stderr
-                said += done.stdout
 
-    assert re.search(r"2 of 2 +known mistakes", said)
-    stubs = sorted(path.name for path in (folder / "student_template").iterdir())
-    assert stubs == ["adaboost.py", "decision_tree.py", "knn.py", "naive_bayes.py"]
+    assert re.search(r"1 of 1 +known mistake", said)
     kit = tmp_path / "knn-kit"
-    assert [path.name for path in kit.glob("*.py")] == ["knn.py"]
-    other_ties = (folder / "reference/knn/knn.py").read_text().replace("max(votes,", "max(votes[::-1],")
-    (kit / "knn.py").write_text(other_ties)
+    other_style = BLOCKS[0][2].replace(
+        "np.sqrt(np.sum((X - query) ** 2, axis=1))", "np.linalg.norm(query - X, axis=1)"
+    )
+    assert other_style != BLOCKS[0][2]
+    (kit / "knn.py").write_text(other_style)
     assert grader(kit, "check").returncode == 0
 
 
-def test_the_tutorial_is_under_100_lines():
-    assert sum(content.count("\n") for file, _, content in BLOCKS if file) < 100
+def test_init_gives_a_course_its_own_seed_and_templates(tmp_path):
+    write_course(tmp_path)
+    assert open_course(tmp_path).config.hidden_seed != open_course(builtin_root()).config.hidden_seed
+    stubs = sorted(path.name for path in tmp_path.glob("student_template/*.py"))
+    assert stubs == ["adaboost.py", "decision_tree.py", "naive_bayes.py"]

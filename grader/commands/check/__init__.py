@@ -47,6 +47,7 @@ def check(
     secrets = [p for p in (path, out) if not any(library.is_relative_to(p) for library in libraries)]
     settings = settings_for(course, confine=not unconfined and not kit, secrets=secrets)
     with open_launcher(settings) as launcher:  # it warms up during these imports
+        from grader.commands.check.memory import Memory
         from grader.commands.check.outputs import keep_compiled_templates, output_paths, require_ours
         from grader.commands.check.selection import Choice
         from grader.commands.check.session import Session
@@ -60,7 +61,9 @@ def check(
         keep_compiled_templates(course.bank_folder / "__pycache__")
         gc.freeze()  # or every collection, the last one too, walks all that was imported
         reports = [*output_paths(out), *output_paths(path / DEFAULT_OUT)]
-        session = Session(grader, choice, Work(course, path, reports, is_kit=path == kit), out, reveal)
+        work = Work(course, path, reports, is_kit=path == kit)
+        memory = Memory(grader, may_parse=watch and not settings.confine)
+        session = Session(grader, choice, work, out, reveal, memory)
         prove_confinement(launcher, settings)
         status = session.watch() if watch else session.check(session.work.read())
     sys.exit(status)

@@ -10,21 +10,25 @@ from types import FrameType, ModuleType, TracebackType
 
 import pytest
 
-from grader.course.config import AssignmentConfig, TaskConfig
+from grader.course.config import TaskConfig
+from grader.grading.suite import Suite
 from grader.intake.tidy import read_submission
 from grader.sandbox.child.calls import fault_of
-from grader.sandbox.child.source import compile_program
+from grader.sandbox.child.source import compile_program, decode
+from grader.sandbox.child.syntax import parse
 
 __tracebackhide__ = True
 
 
-def import_work(root: Path, assignment: AssignmentConfig) -> ModuleType:
-    path = root / assignment.module_file
+def import_work(suite: Suite) -> ModuleType:
+    assignment = suite.assignment
+    path = suite.course.root / assignment.module_file
     notebook = path.with_suffix(".ipynb")
     module = sys.modules[assignment.id] = ModuleType(assignment.id)
     module.__file__ = str(path)
     if path.exists() or not notebook.exists():
-        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+        tree = parse(decode(path.read_bytes()), str(path), suite.bank.graded_on)
+        exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
         return module
     program = compile_program(read_submission(notebook, [assignment.id]).files[path.name], str(path))
     linecache.cache[str(path)] = (0, None, [f"{line}\n" for line in program.lines], str(path))
@@ -34,8 +38,8 @@ def import_work(root: Path, assignment: AssignmentConfig) -> ModuleType:
     return module
 
 
-def _is_students(frame: FrameType, root: Path) -> bool:
-    path = Path(frame.f_code.co_filename)
+def is_students(file: str, root: Path) -> bool:
+    path = Path(file)
     if not path.is_relative_to(root):
         return False
     folders = path.relative_to(root).parts[:-1]
@@ -50,7 +54,9 @@ def _steps(step: TracebackType | None) -> Iterator[TracebackType]:
 
 def in_students_code(error: Exception, root: Path) -> BaseException:
     """The error with the student's frames alone, or in a few words if it has none."""
-    own = [step for step in _steps(error.__traceback__) if _is_students(step.tb_frame, root)]
+    own = [
+        step for step in _steps(error.__traceback__) if is_students(step.tb_frame.f_code.co_filename, root)
+    ]
     trace = None
     for step in reversed(own):
         trace = TracebackType(trace, step.tb_frame, step.tb_lasti, step.tb_lineno)
@@ -72,7 +78,11 @@ def last_return(call: Callable[[], object], task: TaskConfig, root: Path) -> Tra
     found: list[TracebackType] = []
 
     def watch(frame: FrameType, event: str, value: object) -> None:
-        if event == "return" and frame.f_code.co_name == task.function and _is_students(frame, root):
+        if (
+            event == "return"
+            and frame.f_code.co_name == task.function
+            and is_students(frame.f_code.co_filename, root)
+        ):
             found[:] = [TracebackType(None, frame, frame.f_lasti, frame.f_lineno)]
 
     hooks = sys.getprofile(), sys.breakpointhook

@@ -1,11 +1,8 @@
 """A kit's public checks as pytest runs them: in its own process, where a debugger can follow."""
 
 import contextlib
-import importlib.abc
 import io
-import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -13,7 +10,7 @@ from typing import Any, NoReturn
 import pytest
 
 from grader.authoring.checks import Check
-from grader.commands.check.debugging import import_work, in_students_code, last_return
+from grader.commands.check.debugging import import_work, in_students_code, is_students, last_return
 from grader.commands.check.seeding import seeded
 from grader.course.bank.format import UNCHANGED, StoredCase
 from grader.course.bank.store import open_banks
@@ -28,19 +25,11 @@ from grader.report.outline import outline
 from grader.report.task_text import feedback
 from grader.result import AssignmentResult, CheckResult, Failure, Result, TaskResult
 from grader.sandbox.child.calls import bind, put_case
-from grader.sandbox.child.loader import refuse_forbidden
+from grader.sandbox.child.forbidden import Ban
 from grader.sandbox.child.messages import Outcome
 
 LIVE_CASES = 25  # drawn for each law, after its stored ones
 __tracebackhide__ = True
-
-
-@dataclass
-class _Forbidding(importlib.abc.MetaPathFinder):
-    packages: list[str]
-
-    def find_spec(self, name: str, *_: Any, **__: Any) -> None:
-        refuse_forbidden(name, self.packages)
 
 
 class PublicChecks:
@@ -63,9 +52,8 @@ class PublicChecks:
         """A failure's traceback ends in the student's code, since that is where `--pdb` stops."""
         root = self.suite.course.root
         rules = self.suite.course.config.rules(self.suite.assignment)
-        sys.meta_path.insert(0, finder := _Forbidding(rules.forbidden_imports))
         try:
-            with contextlib.chdir(root):
+            with contextlib.chdir(root), Ban(rules.forbidden_imports, lambda file: is_students(file, root)):
                 if name == UNCHANGED:
                     self.require_unchanged(task)
                 else:
@@ -74,8 +62,6 @@ class PublicChecks:
             failure = in_students_code(error, root)
         else:
             return
-        finally:
-            sys.meta_path.remove(finder)
         raise failure
 
     def require_right(self, task: str, check: LoadedCheck) -> None:
@@ -147,7 +133,7 @@ class PublicChecks:
     def module(self, task: str) -> ModuleType:
         """A fresh import for each task, as grading gives a task that fails."""
         if task not in self.modules:
-            self.modules[task] = import_work(self.suite.course.root, self.suite.assignment)
+            self.modules[task] = import_work(self.suite)
         return self.modules[task]
 
     def fail(self, check: LoadedCheck, case: StoredCase, rule: str, failure: Failure) -> NoReturn:

@@ -29,12 +29,12 @@ def files_reached(module: str, files: Mapping[str, bytes], modules: list[str]) -
     return dict(files) if any(name in content for name in others for content in own.values()) else own
 
 
-def code_reached(suite: Suite, files: Mapping[str, bytes]) -> dict[str, Reach]:
+def code_reached(suite: Suite, files: Mapping[str, bytes], *, may_parse: bool) -> dict[str, Reach]:
     own = suite.assignment.module_file
     content = files.get(own, b"")
     helpers = [part for name in sorted(files) if name != own for part in (name, files[name])]
     try:
-        statements = ast.parse(content).body
+        statements = ast.parse(content).body if may_parse else []
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         statements = []
     imports_itself = re.search(

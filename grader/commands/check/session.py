@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +15,13 @@ from grader.commands.check.selection import Choice
 from grader.commands.check.work import Work
 from grader.errors import GraderError
 from grader.intake.limits import Refused
-from grader.pipeline import Grader
+from grader.pipeline import Grader, Scope
+from grader.report import wording
+from grader.report.outline import outline
+from grader.report.task_text import wrap
 from grader.report.terminal import render_terminal
-from grader.report.text import inert
-from grader.result import Note
+from grader.report.text import inert, listing
+from grader.result import Note, Result
 from grader.software import PYTHON
 from grader.submission import Submission
 
@@ -29,7 +33,7 @@ class Session:
     work: Work
     out: Path
     reveal: bool
-    memory: Memory | None = None  # while watching
+    memory: Memory
 
     @property
     def warnings(self) -> list[Note]:
@@ -43,17 +47,22 @@ class Session:
         )
         return [Note(text)]
 
-    def check(self, submission: Submission) -> int:
-        """Returns the exit status."""
-        if self.memory:
-            graded = self.memory.grade(submission, self.choice.to_run)
-        else:
-            graded = self.grader.grade(submission, self.choice.to_run)
-        full = self.choice.narrow(graded)
+    def result(self, submission: Submission, scope: Scope) -> Result:
+        full = self.choice.narrow(self.memory.grade(submission, self.choice.to_run, scope))
         full.notes = [*full.notes, *self.warnings]
+        return full
+
+    def check(self, submission: Submission, is_outdated: Callable[[], bool] = lambda: False) -> int:
+        """Verdicts are shown before the search for faulty lines starts. Returns the exit status."""
+        full = self.result(submission, Scope(mending=False))
         result = full.for_student(reveal=self.reveal)
         width = shutil.get_terminal_size().columns
         click.echo(render_terminal(result, colour=sys.stdout.isatty(), width=width))
+        if any(task.status == "failed" for task in full.tasks) and not is_outdated():
+            full = self.result(submission, Scope())
+            before, result = result, full.for_student(reveal=self.reveal)
+            for line in _findings(before, result, width):
+                click.echo(line)
         for task in full.tasks:
             if task.error:
                 click.echo(inert(f"{task.id}: {task.error}"), err=True)
@@ -64,11 +73,11 @@ class Session:
         click.echo(inert(f"Report: {self.out / REPORT}"))
         if result.has_grader_error:
             return GraderError.exit_status
-        return int(any(task.status not in ("passed", "unmarked") for task in result.tasks))
+        return int(any(task.status not in ("passed", "unchecked", "unmarked") for task in result.tasks))
 
     def watch(self) -> int:
         """Until Ctrl+C. Returns the exit status of the last check."""
-        status, self.memory = 1, Memory(self.grader)
+        status = 1
         with contextlib.suppress(KeyboardInterrupt):
             for version in self.work.versions():
                 click.clear()
@@ -76,7 +85,26 @@ class Session:
                     click.echo(f"Error: {version}", err=True)
                     status = version.exit_status
                 else:
-                    status = self.check(version)
+                    status = self.check(version, self.work.is_saved_again)
                 click.echo("Watching for changes. Press Ctrl+C to stop.")
                 self.memory.warm_up()
         return status
+
+
+def _findings(before: Result, after: Result, width: int) -> list[str]:
+    """What the search has added to the verdicts."""
+    said = []
+    for earlier, task in zip(before.tasks, outline(after).tasks, strict=True):
+        if task.result.edits and not earlier.edits:
+            said.append(f"`{task.name}`: {wording.faulty_lines(task)}")
+            said += [
+                f"Line {edit.line} could be `{edit.after.strip()}`."
+                for edit in task.result.edits
+                if edit.after
+            ]
+        if earlier.may_depend_on and not task.result.may_depend_on and task.result.status == "failed":
+            causes = listing([f"`{id}`" for id in earlier.may_depend_on])
+            said.append(f"`{task.name}` has a fault of its own: it still fails with {causes} put right.")
+    if before.score != after.score:
+        said.append(f"After that search: {wording.score_line(outline(after).marks)}")
+    return [line for sentence in said for line in wrap(sentence, width, rest="  ")]

@@ -56,8 +56,11 @@ class Work:
     def wait(self, *, is_settling: bool) -> None:
         for _ in range(1 if is_settling else QUIET_POLLS):
             time.sleep(POLL_SECONDS)
-            if self.save_times() != self.looked_at:
+            if self.is_saved_again():
                 return
+
+    def is_saved_again(self) -> bool:
+        return self.save_times() != self.looked_at
 
     def save_times(self) -> list[int]:
         paths = [*self.path.glob("*.py"), *self.path.glob("*.ipynb")] if self.path.is_dir() else [self.path]

@@ -15,9 +15,10 @@ from grader.commands import options
 @options.assignment
 def release(out: Path, target: str, notebook: bool, course_path: Path | None, only: tuple[str, ...]) -> None:
     """Write the student kit, or an autograder for Gradescope."""
+    from grader.course.bank.private_seed import privately_seeded
     from grader.course.location import open_instructors_course
 
-    course = open_instructors_course(course_path, only)
+    course = privately_seeded(open_instructors_course(course_path, only), options.announce)
     if target == "kit":
         from grader.commands.release.kit import write_kit
 

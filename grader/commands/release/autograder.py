@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 
+from grader.course.bank.private_seed import privately_seeded
 from grader.course.bank.store import open_banks
 from grader.course.location import Course, open_course
 from grader.files import write_whole
@@ -80,7 +81,7 @@ def try_solutions(course: Course) -> None:
 
 
 def _main(action: str, root: str, *assignments: str) -> None:
-    course = open_course(Path(root, "source", "course"), assignments)
+    course = privately_seeded(open_course(Path(root, "source", "course"), assignments))
     if action == "try":
         try_solutions(course)
     else:

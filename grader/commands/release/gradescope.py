@@ -10,7 +10,7 @@ from grader.commands.release.autograder import STOPPED
 from grader.commands.release.harness import exact_requirements, harness_files
 from grader.commands.release.new_course import course_files
 from grader.commands.release.text_files import fill
-from grader.course.bank.store import bank_path, open_banks
+from grader.course.bank.store import bank_files, open_banks
 from grader.course.location import KIT_HARNESS, Course
 from grader.errors import UsageError
 from grader.grading.points import ungraded
@@ -50,5 +50,4 @@ def _files(course: Course) -> dict[str, bytes]:
     files["unfinished.json"] = gradescope_results(ungraded(course, "", STOPPED)).encode()
     files |= {f"harness/{name}": content for name, content in harness_files("release").items()}
     files |= {f"course/{name}": content for name, content in course_files(course).items()}
-    banks = [bank_path(course, assignment) for assignment in course.assignments]
-    return files | {f"course/.bank/{bank.name}": bank.read_bytes() for bank in banks}
+    return files | {f"course/.bank/{bank.name}": bank.read_bytes() for bank in bank_files(course)}

@@ -18,6 +18,7 @@ from grader.commands.release.public_bank import public_bank, record_mistakes
 from grader.commands.release.public_code import public_code
 from grader.commands.release.starter import starter_file
 from grader.commands.release.text_files import fill
+from grader.course.bank.bank_file import bank_bytes
 from grader.course.bank.store import open_banks
 from grader.course.config import AssignmentConfig
 from grader.course.data_files import data_files
@@ -95,7 +96,7 @@ def _assignment_files(suite: Suite, name: str, starter: bytes, *, wants_notebook
     return _within("handouts", handouts) | {
         name: starter,
         f"tests/test_{assignment.id}.py": fill("test.py", assignment=assignment, file=name, tasks=tasks),
-        f"{KIT_HARNESS}/cases/{assignment.id}.bank": msgspec.msgpack.encode(bank),
+        f"{KIT_HARNESS}/cases/{assignment.id}.bank": bank_bytes(bank),
     }
 
 

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from grader.commands.release.starter import write_template
 from grader.commands.release.text_files import fill
+from grader.course.bank.private_seed import SEEDS
 from grader.course.location import CONFIG_FILE, Course, builtin_root, open_course
 from grader.errors import UsageError
 from grader.files import write_whole
-
-_SEEDS = range(10**18, 2**63)
 
 
 def write_course(folder: Path) -> None:
@@ -28,7 +27,7 @@ def write_course(folder: Path) -> None:
 
 
 def hidden_seed_line() -> str:
-    return f"hidden_seed: {secrets.choice(_SEEDS)} # draws the hidden cases; keep it secret"
+    return f"hidden_seed: {secrets.choice(SEEDS)} # draws the hidden cases; keep it secret"
 
 
 def course_files(course: Course) -> dict[str, bytes]:

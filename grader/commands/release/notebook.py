@@ -27,15 +27,9 @@ def notebook_template(solution: Path, stub: str, assignment: AssignmentConfig) -
     """From a solution that is a notebook. `stub` is the template of its code."""
     written = CELL_HEADING.split(solution_source(solution))[1:]
     code = zip(code_cells(stub), written, strict=True)
-    cells = []
-    for number, cell in enumerate(read_notebook(solution)["cells"], 1):
-        if cell["cell_type"] == "code":
-            cells.append(_code(*next(code)))
-        else:
-            try:
-                cells.append(_prose(cell))
-            except MarkerError as error:
-                raise UsageError(f"{solution}, cell {number}, line {error.line}: {error}") from None
+    originals = read_notebook(solution)["cells"]
+    texts = _texts(solution, originals)
+    cells = [texts.get(number) or _code(*next(code)) for number in range(1, len(originals) + 1)]
     return _assembled(cells, assignment)
 
 
@@ -138,3 +132,21 @@ def _label_answer(cells: list[Cell], task: TaskConfig) -> None:
         label = f"# answer: {task.id}" if cell["cell_type"] == "code" else f"<!-- answer: {task.id} -->"
         cell["source"] = f"{label}\n{cell['source']}"
     cell["metadata"].setdefault("tags", []).append(f"answer:{task.id}")
+
+
+def written_questions(solution: Path) -> list[str]:
+    """An id for each text cell that has a gap: the one that it names, or else a numbered one."""
+    cells = read_notebook(solution)["cells"] if solution.suffix == ".ipynb" else []
+    texts = [cell["source"] for cell in _texts(solution, cells).values() if cell["is_open"]]
+    return [[*ANSWER.findall(text), f"written_{number}"][0] for number, text in enumerate(texts, 1)]
+
+
+def _texts(solution: Path, cells: list[Cell]) -> dict[int, Cell]:
+    """The cells that are not code, by their number, without their answers."""
+    texts = {}
+    for number, cell in enumerate(cells, 1):
+        try:
+            texts |= {} if cell["cell_type"] == "code" else {number: _prose(cell)}
+        except MarkerError as error:
+            raise UsageError(f"{solution}, cell {number}, line {error.line}: {error}") from None
+    return texts

@@ -1,0 +1,200 @@
+"""A task's first check: the likeliest inputs on which the solution works, found by trying them."""
+
+import ast
+import contextlib
+import io
+import itertools
+import math
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from grader.commands.new.guesses import LEFT_OUT, guesses
+from grader.commands.new.survey import FIT_NAMES, Found, Survey
+from grader.commands.release.text_files import fill
+from grader.course.bank.examples import at_the_bounds, rounds, simplest
+from grader.data import wire
+from grader.feedback.cpu_limit import OutOfTime, cpu_limit
+from grader.sandbox.child.calls import put_case
+
+MAX_ATTEMPTS = 60
+SAMPLE = 150  # more than a task gets by default
+SECONDS_A_CASE = 0.5
+
+
+@dataclass
+class Draft:
+    task: Found
+    inputs: dict[str, str] = field(default_factory=dict)  # source, by the key of the case
+    calls: list[str] = field(default_factory=list)  # for a method: the constructor, any `fit`, then itself
+    attributes: list[str] = field(default_factory=list)  # by which a `fit` is judged
+    in_place: list[str] = field(default_factory=list)
+    count: int | None = None
+    problem: str | None = None
+
+    @property
+    def is_fit(self) -> bool:
+        return bool(self.task.owner) and self.task.name in FIT_NAMES
+
+    @property
+    def strategy(self) -> str:
+        """The source of a function that draws its cases."""
+        words = set(re.findall(r"\w+", " ".join(self.inputs.values())))
+        return fill("strategy.py", id=self.task.id, inputs=self.inputs, words=words).decode()
+
+
+@dataclass
+class _Parameter:
+    name: str
+    key: str
+    guesses: list[str]
+    is_positional: bool
+
+
+class Drafter:
+    def __init__(self, survey: Survey, scope: dict[str, Any], given: list[str]) -> None:
+        """`scope` holds the solution's definitions."""
+        self.survey, self.scope, self.given = survey, scope, given
+
+    def draft(self, task: Found) -> Draft:
+        if task.is_variable:
+            return Draft(task, problem=self.refusal(lambda case: self.scope[task.name]))
+        steps = [
+            *([self.survey.method(task.owner, "__init__")] if task.owner else []),
+            *filter(None, [task.fit]),
+            task,
+        ]
+        parameters: list[list[_Parameter]] = []
+        for step in steps:
+            parameters.append(self.parameters(step, {p.key for earlier in parameters for p in earlier}))
+        flat = [parameter for each in parameters for parameter in each]
+        tried = []
+        for choice in itertools.islice(_likeliest([len(p.guesses) for p in flat]), MAX_ATTEMPTS):
+            inputs = {
+                p.key: p.guesses[at] for p, at in zip(flat, choice, strict=True) if p.guesses[at] != LEFT_OUT
+            }
+            names = (
+                [task.owner.name, *(step.name for step in steps[1:] if step)] if task.owner else [task.name]
+            )
+            draft = Draft(
+                task, inputs, [_call(*pair, inputs) for pair in zip(names, parameters, strict=True)]
+            )
+            is_telling = self.try_out(draft)
+            tried.append(draft)
+            if is_telling or sum(not each.problem for each in tried) == 3:
+                return draft if is_telling else next(each for each in tried if not each.problem)
+        return next((draft for draft in tried if not draft.problem), tried[0])
+
+    def parameters(self, step: Found | None, taken: set[str]) -> list[_Parameter]:
+        if step is None or not isinstance(step.node, ast.FunctionDef):
+            return []
+        signature, context = step.node.args, ast.unparse(step.owner or step.node)
+        positional = signature.posonlyargs + signature.args
+        defaults = [None] * (len(positional) - len(signature.defaults)) + signature.defaults
+        pairs = list(zip(positional + signature.kwonlyargs, defaults + signature.kw_defaults, strict=True))
+        is_static = "staticmethod" in map(ast.unparse, step.node.decorator_list)
+        pairs = pairs[1:] if step.owner and not is_static else pairs
+        are_lists = (
+            sum(bool(re.match(r"(?i)list|sequence", ast.unparse(p.annotation or p))) for p, _ in pairs) > 1
+        )
+        parameters = []
+        for parameter, default in pairs:
+            options = guesses(parameter.arg, parameter.annotation, default, context)
+            if are_lists:  # they are probably paired
+                options.sort(key=lambda option: not option.endswith("max_size=rows))"))
+            key = f"new_{parameter.arg}" if parameter.arg in taken else parameter.arg
+            parameters.append(
+                _Parameter(parameter.arg, key, options, parameter in positional and not default)
+            )
+        return parameters
+
+    def try_out(self, draft: Draft) -> bool:
+        """Fills in what running it shows. Returns whether the solution works, and its answers vary."""
+        cases, answers, changed = set(), set(), set()
+        try:
+            for case in self.cases(draft):
+                cases.add(arguments := wire.encode_case(case))
+                with _watched():
+                    outcome = put_case(lambda case: self.answer(draft, case), arguments, self.given)
+                answers.add(outcome.answer)
+                changed.update(outcome.changed)
+        except (Exception, SystemExit, OutOfTime) as error:
+            draft.problem = _described(error)
+            return False
+        draft.in_place = sorted(changed)
+        draft.count = max(1, len(cases) // 3) if draft.inputs and len(cases) < 0.8 * SAMPLE else None
+        return len(answers) > 1 or bool(changed) or not draft.inputs
+
+    def cases(self, draft: Draft) -> Iterator[Any]:
+        """As the bank draws them: the simplest, ordinary ones, then those at the bounds."""
+        if not draft.inputs:
+            yield {}
+            return
+        scope: dict[str, Any] = {}
+        exec("\n".join([*imports_for([draft]), draft.strategy]), scope)
+        strategy, key = scope[f"{draft.task.id}_cases"](), draft.task.id
+        yield from simplest(strategy, lambda case: True, key)
+        yield from itertools.islice(itertools.chain.from_iterable(rounds(strategy, 12, key)), SAMPLE)
+        yield from at_the_bounds(strategy)
+
+    def answer(self, draft: Draft, case: wire.Case) -> Any:
+        first, *rest = draft.calls
+        answer = model = eval(first, self.scope, dict(case))
+        for call in rest:
+            answer = eval(f"model.{call}", self.scope, {**case, "model": model})
+        if not draft.is_fit:
+            return answer
+        if not draft.attributes:
+            names = [name for name in self.survey.attributes_set(draft.task) if name[0] != "_"]
+            names = [name for name in names if name.endswith("_")] or names
+            draft.attributes = [n for n in names if not self.refusal(lambda case, n=n: getattr(model, n))]
+        return {name: getattr(model, name) for name in draft.attributes}
+
+    def refusal(self, read: Any) -> str | None:
+        """Why that value cannot be an answer, if it cannot."""
+        try:
+            put_case(read, wire.encode_case({}), self.given)
+        except Exception as error:
+            return _described(error)
+        return None
+
+
+def imports_for(drafts: list[Draft]) -> list[str]:
+    text = " ".join(draft.strategy for draft in drafts if draft.inputs)
+    lines = {
+        "np.": "import numpy as np",
+        "pd.": "import pandas as pd",
+        "st.": "from hypothesis import strategies as st",
+    }
+    return [line for name, line in lines.items() if name in text]
+
+
+def _call(name: str, parameters: list[_Parameter], inputs: dict[str, str]) -> str:
+    passed = [p.key if p.is_positional else f"{p.name}={p.key}" for p in parameters if p.key in inputs]
+    return f"{name}({', '.join(passed)})"
+
+
+def _likeliest(sizes: list[int]) -> Iterator[tuple[int, ...]]:
+    """Every choice of one index for each size, those with the smallest sum first."""
+    while math.prod(sizes) > 100_000:
+        sizes = [size - (size == max(sizes)) for size in sizes]
+    return iter(sorted(itertools.product(*map(range, sizes)), key=sum))
+
+
+@contextlib.contextmanager
+def _watched() -> Iterator[None]:
+    with (
+        cpu_limit(SECONDS_A_CASE),
+        np.errstate(divide="raise", over="raise", invalid="raise"),
+        warnings.catch_warnings(action="ignore"),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
+        yield
+
+
+def _described(error: BaseException) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split())[:200]

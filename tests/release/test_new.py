@@ -1,0 +1,132 @@
+import pytest
+import yaml
+
+from grader.commands.new.assignment import add_assignment
+from grader.commands.new.entry import with_entry
+from grader.commands.new.survey import Survey
+from grader.course.location import open_course
+from grader.course.source_text import SourceText
+from grader.errors import UsageError
+from grader.submission import Submission
+from tests.conftest import grader_for
+
+SOLUTION = """
+import numpy as np
+
+def spread(xs: list[float]) -> float:
+    return max(xs) - _lowest(xs)
+
+def _lowest(xs):
+    return lowest(xs)
+
+def lowest(xs: list[float]) -> float:
+    return sum(xs) / len(xs) * 0 + min(xs)
+
+def tidy(xs: list[int]) -> None:
+    xs.sort()
+
+class Line:
+    def __init__(self, rate=0.1):
+        self.rate = rate
+
+    def fit(self, X, y):
+        self.w_ = np.zeros(X.shape[1])
+        self.w_ = self.w_ + self.rate * X.T @ (y - self.predict(X))
+        return self
+
+    def predict(self, X):
+        return X @ self.w_
+"""
+CONFIG = """\
+seed: 1  # public
+hidden_seed: 31415926535
+cases_per_task: {public: 6, hidden: 6}
+assignments:
+- id: old   # week 1
+  tasks:
+    - {id: f, points: 1}  # easy
+    # - {id: g, points: 1}
+
+# Deadlines
+time_zone: UTC
+"""
+
+
+def test_the_checks_pass_the_solution_and_fail_each_slip_in_its_own_task(tmp_path):
+    (tmp_path / "assignments.yaml").write_text(CONFIG)
+    (tmp_path / "mine.py").write_text(SOLUTION)
+    said = []
+    add_assignment("hw", tmp_path / "mine.py", tmp_path, said.append)
+    assert "The solution passes its checks." in said
+    course = open_course(tmp_path, ["hw"])
+    assert [(t.target, t.uses, t.needs, t.in_place) for t in course.assignments[0].tasks] == [
+        ("lowest", [], [], []),
+        ("spread", ["lowest"], [], []),
+        ("tidy", [], [], ["xs"]),
+        ("Line.fit", [], [], []),
+        ("Line.predict", [], ["fit"], []),
+    ]
+    slips = SOLUTION.replace("min(xs)", "xs[0]").replace("xs.sort()", "sorted(xs)").replace("self.rate *", "")
+    with grader_for(course) as grader:
+        for text, failed in ((SOLUTION, []), (slips, ["lowest", "tidy", "fit"])):
+            result = grader.grade(Submission(student="s", files={"hw.py": text.encode()}))
+            assert [task.id for task in result.tasks if task.score < 10] == failed
+    with pytest.raises(UsageError, match="already has an assignment 'hw'"):
+        add_assignment("hw", tmp_path / "mine.py", tmp_path, print)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CONFIG,
+        CONFIG.replace("\n", "\r\n"),
+        "assignments:\n    -   id: old  # last\n        title: |\n            # A title\n        tasks: []",
+        "assignments: [{id: old, tasks: []},]  # all\nseed: 1\n",
+    ],
+)
+def test_the_entry_is_added_and_the_rest_of_the_text_stays(text):
+    entry = {"id": "no", "title": "A: b #c", "tasks": [{"id": "on", "points": 10, "uses": ["f"]}]}
+    changed, before = with_entry(text, entry), yaml.safe_load(text)
+    assert yaml.safe_load(changed) == before | {"assignments": [*before["assignments"], entry]}
+    rest = iter(changed)
+    assert all(character in rest for character in text)
+    assert "# Deadlines" not in changed.partition("points: 10")[0]
+
+
+def test_with_markers_only_what_has_a_gap_is_a_task():
+    source = """
+import os.path, pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+def given(): return 1
+def gapped():
+    # BEGIN SOLUTION
+    return given()
+    # END SOLUTION
+# BEGIN SOLUTION
+step = gapped()
+answer = step + 1
+# END SOLUTION
+"""
+    survey = Survey(SourceText(source, "hw"))
+    assert [(t.id, [other.id for other in t.uses]) for t in survey.tasks] == [
+        ("gapped", []),
+        ("answer", ["gapped"]),
+    ]
+    assert survey.imports == ["pandas", "sklearn"]
+
+
+@pytest.mark.parametrize(
+    ("id", "text", "message"),
+    [
+        ("hw-1", SOLUTION, "one word"),
+        ("random", SOLUTION, "already a module"),
+        ("hw", "print(1)", "has no task"),
+        ("hw", "import my_helpers\ndef f(): pass", "No module named 'my_helpers'"),
+        ("hw", "def f(:", r"mine\.py, line 1"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, id, text, message):
+    (tmp_path / "mine.py").write_text(text)
+    with pytest.raises(UsageError, match=message):
+        add_assignment(id, tmp_path / "mine.py", tmp_path, print)
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]
