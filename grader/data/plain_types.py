@@ -29,6 +29,13 @@ def first_opaque(value: Plain, *, in_objects: bool = True) -> Plain | None:
     return next(filter(None, (first_opaque(part, in_objects=in_objects) for part in parts)), None)
 
 
+def holds_huge_int(value: Plain) -> bool:
+    """One that NumPy cannot hold, so that ordinary arithmetic on it may raise."""
+    if isinstance(value, list | tuple | frozenset | dict):
+        return any(map(holds_huge_int, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and not -(2**63) <= value < 2**64
+
+
 class Ratio(float):
     """A Fraction or a Decimal: a float to compute with, that keeps its exact value to be compared by."""
 

@@ -48,6 +48,9 @@ def test_the_public_part_has_the_simplest_case_and_the_bounds():
     ("strategy", "measure", "ends"),
     [
         (st.floats(-2.5, 7.25), float, (-2.5, 7.25)),
+        (st.integers(500, 900) | st.integers(3, 90) | st.just(100), int, (3, 900)),
+        (st.integers(1, 999).filter(lambda n: n % 2 == 0), int, (2, 998)),
+        (st.integers(1, 60).flatmap(lambda n: st.sets(st.integers(), min_size=n, max_size=n)), len, (1, 60)),
         (st.text(min_size=2, max_size=90), len, (2, 90)),
         (st.sets(st.integers(0, 999), max_size=30), len, (0, 30)),
         (st.lists(st.integers(3, 5000), min_size=1), max, (3, 5000)),

@@ -8,7 +8,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, PrimitiveProvider
 
@@ -16,13 +16,26 @@ BACKEND = "ml-grader-extremes"
 
 End = Literal["low", "high", "any"]
 _ENDS: tuple[End, ...] = ("low", "high", "any")
-# Where numbers and sizes go. With None, each range goes its own way, as distinct items or a filter may need.
-_PLANS: list[tuple[End | None, End | None]] = [
-    ("high", "high"),
-    ("low", "high"),
-    ("any", "high"),
-    ("low", "low"),
-    *[(None, None)] * 10,
+_FEW = 4  # values in a range that probably picks a branch, as `one_of` does
+
+
+class _Plan(NamedTuple):
+    """Where numbers and sizes go. With None, each range goes its own way."""
+
+    numbers: End | None
+    sizes: End | None
+    # If set, a range of few values gives this one. Any other steps inwards each time that it is asked
+    # again, as a filter or distinct items need.
+    branch: int | None = None
+
+
+_PLANS = [
+    _Plan("high", "high"),
+    _Plan("low", "high"),
+    _Plan("any", "high"),
+    _Plan("low", "low"),
+    *(_Plan(end, "high" if branch % 2 else "any", branch) for end in _ENDS[:2] for branch in range(_FEW)),
+    *[_Plan(None, None)] * 5,
 ]
 _MAX_CHOICES = 2500  # a collection that takes more has no bound worth reaching
 _MAX_ENDLESS = 6
@@ -42,13 +55,14 @@ class Extremes(PrimitiveProvider):
         self.endless: set[float] = set()
         self.ends: dict[Any, End] = {}
         self.choices: Counter[float] = Counter()
+        self.asked: Counter[Any] = Counter()
         self.is_overlong = False
 
     @contextlib.contextmanager
     def per_test_case_context_manager(self) -> Iterator[None]:
         if not self.plans:
             raise Finished
-        self.ends, self.choices, self.is_overlong = {}, Counter(), False
+        self.ends, self.choices, self.asked, self.is_overlong = {}, Counter(), Counter(), False
         Extremes.running = self
         try:
             yield
@@ -58,7 +72,10 @@ class Extremes(PrimitiveProvider):
                 del self.plans[0]
 
     def end(self, key: Any, *, is_size: bool = False) -> End:
-        return self.plans[0][is_size] or self.ends.setdefault(key, self.chance.choice(_ENDS))
+        plan = self.plans[0]
+        return (plan.sizes if is_size else plan.numbers) or self.ends.setdefault(
+            key, self.chance.choice(_ENDS)
+        )
 
     def draw_boolean(self, p: float = 0.5) -> bool:
         """A collection asks this before each item, with a `p` that depends on its bounds."""
@@ -72,13 +89,22 @@ class Extremes(PrimitiveProvider):
         return not self.is_overlong and (self.chance.random() < p if end == "any" else end == "high")
 
     def draw_integer(self, min_value: int | None = None, max_value: int | None = None, **_: Any) -> int:
-        return self.whole(min_value, max_value, self.end((min_value, max_value)))
+        key, branch = (min_value, max_value), self.plans[0].branch
+        end, asked = self.end(key), self.asked[key]
+        self.asked[key] += 1
+        if branch is None or min_value is None or max_value is None:
+            return self.whole(min_value, max_value, end if branch is None or not asked else "any")
+        width = max_value - min_value + 1
+        if width <= _FEW:
+            return min_value + (branch + asked) % width
+        return min_value + asked % width if end == "low" else max_value - asked % width
 
     def whole(self, low: int | None, high: int | None, end: End) -> int:
         if (bound := {"low": low, "high": high, "any": None}[end]) is not None:
             return bound
-        low = min(0, high or 0) - _SPREAD if low is None else low
-        return self.chance.randint(low, max(0, low) + _SPREAD if high is None else high)
+        spread = _SPREAD + 2 * self.asked[low, high]  # so that many items can be distinct
+        low = min(0, high or 0) - spread if low is None else low
+        return self.chance.randint(low, max(0, low) + spread if high is None else high)
 
     def draw_float(
         self,

@@ -1,5 +1,6 @@
 """How far a case reaches: its smallest and largest size and number at each place."""
 
+import datetime as dt
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
 from numbers import Real
@@ -34,7 +35,11 @@ def gain(reach: Reach, goal: Reach, so_far: Reach) -> int:
 
 
 def _measures(value: Any, place: Place) -> Iterator[tuple[Place, str, Any]]:
-    if isinstance(value, Real | Decimal):
+    if isinstance(value, Decimal):
+        yield from _measures(float(value), place) if not value.is_nan() else ()
+    elif type(value) in (dt.date, dt.datetime):
+        yield place, "number", value.toordinal()
+    elif isinstance(value, Real) and not isinstance(value, np.timedelta64):
         if value == value:
             yield place, "number", value.item() if isinstance(value, np.generic) else value
     elif isinstance(value, np.ndarray):
