@@ -1,10 +1,11 @@
 """The layers that confine a process on Linux. They are prepared once, and each forked process enters them."""
 
+import contextlib
 import ctypes
 import importlib
 import os
 import resource
-import signal
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from grader.sandbox.syscalls import Filter
 
 _prctl = ctypes.CDLL(None).prctl
-_PR_SET_PDEATHSIG = 1
+_PR_SET_PDEATHSIG, _SIGKILL = 1, 9
 _OPEN_FILES = 64
 
 
@@ -59,26 +60,36 @@ class Confinement:
     def layers(self) -> list[str]:
         return [self.files.name, "seccomp"] if self.files else []
 
-    def enter(self, order: Start) -> None:
-        _limit(resource.RLIMIT_AS, self.memory_in_use + order.memory_mb * 2**20)
-        _limit(resource.RLIMIT_FSIZE, order.scratch_mb * 2**20)
-        _limit(resource.RLIMIT_CORE, 0)
-        scratch = order.scratch
+    @contextlib.contextmanager
+    def prepared(self, order: Start) -> Iterator[Callable[[], None]]:
+        """Gives what a process forked meanwhile must call. All else is done here, where it costs less."""
         for name, target in self.data.items():
-            link = Path(scratch, name)
+            link = Path(order.scratch, name)
             link.parent.mkdir(parents=True, exist_ok=True)
             link.symlink_to(target)
-        if self.files:
-            scratch = self.files.enter(scratch)
-        _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
-        os.chdir(scratch)
-        os.environ["HOME"] = os.environ["TMPDIR"] = scratch
-        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)  # last, since a change of user clears it
-        if self.calls:
-            self.calls.load()
+        limits = [
+            _limit(resource.RLIMIT_AS, self.memory_in_use + order.memory_mb * 2**20),
+            _limit(resource.RLIMIT_FSIZE, order.scratch_mb * 2**20),
+            _limit(resource.RLIMIT_CORE, 0),
+            _limit(resource.RLIMIT_NOFILE, _OPEN_FILES),
+        ]
+        unconfined = contextlib.nullcontext((order.scratch, lambda: None))
+        with self.files.prepared(order.scratch) if self.files else unconfined as (home, enter_files):
+            os.environ["HOME"] = os.environ["TMPDIR"] = home
+
+            def enter() -> None:
+                enter_files()
+                for kind, value in limits:
+                    resource.setrlimit(kind, value)
+                os.chdir(home)
+                _prctl(_PR_SET_PDEATHSIG, _SIGKILL)  # last, since a change of user clears it
+                if self.calls:
+                    self.calls.load()
+
+            yield enter
 
 
-def _limit(kind: int, value: int) -> None:
+def _limit(kind: int, value: int) -> tuple[int, tuple[int, int]]:
     _, ceiling = resource.getrlimit(kind)
     value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
-    resource.setrlimit(kind, (value, value))
+    return kind, (value, value)

@@ -2,10 +2,12 @@
 
 import contextlib
 import ctypes
+import itertools
 import os
 import shutil
 import stat
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from grader.sandbox import readable_files
@@ -22,6 +24,7 @@ class Jail:
     def __init__(self, setup: Setup, libraries: list[Path]) -> None:
         # The root is one level down, so that the folder around it keeps this machine's other users out.
         self.root = setup.scratch_parent
+        self.uids = itertools.cycle(_UIDS)  # so that processes which run side by side are strangers
         os.umask(0o022)
         for folder in libraries:
             for path in readable_files.without_secrets([folder], map(Path, setup.secrets)):
@@ -36,18 +39,21 @@ class Jail:
                     ctypes.CDLL(str(extension))
         self.root.chmod(0o711)  # nobody can list the scratch folders, whose names cannot be guessed
 
-    def enter(self, scratch: str) -> str:
-        uid = _UIDS[os.getpid() % len(_UIDS)]
+    @contextlib.contextmanager
+    def prepared(self, scratch: str) -> Iterator[tuple[str, Callable[[], None]]]:
+        uid, home = next(self.uids), "/" + scratch.rpartition("/")[2]
         for folder, _, _ in os.walk(scratch):
             os.chown(folder, uid, uid)
-        os.chroot(self.root)
-        os.setgroups([])
-        os.setresgid(uid, uid, uid)
-        os.setresuid(uid, uid, uid)
-        _prctl(_PR_SET_DUMPABLE, 1)  # or the grader could not see its open files without CAP_SYS_PTRACE
-        inside = "/" + scratch.rpartition("/")[2]
-        os.devnull = f"{inside}/.null"
-        return inside
+
+        def enter() -> None:
+            os.chroot(self.root)
+            os.setgroups([])
+            os.setresgid(uid, uid, uid)
+            os.setresuid(uid, uid, uid)
+            _prctl(_PR_SET_DUMPABLE, 1)  # or the grader could not see its open files without CAP_SYS_PTRACE
+            os.devnull = f"{home}/.null"
+
+        yield home, enter
 
 
 def _mirror(source: Path, copy: Path, *, is_library: bool) -> None:

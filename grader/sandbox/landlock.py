@@ -1,7 +1,9 @@
 """The file layer where the kernel has Landlock."""
 
+import contextlib
 import ctypes
 import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import landlockpy
@@ -39,6 +41,8 @@ class Landlock:
         for path in (*readable_files.without_secrets(folders, map(Path, setup.secrets)), *data):
             self.shared.allow_path(path, AccessFS.READ_FILE)
         self.grants = [(str(path), _READ if path.is_dir() else AccessFS.READ_FILE) for path in folders + data]
+        if os.geteuid() == 0:
+            _drop_capabilities()
 
     def ruleset(self, writable: str) -> landlockpy.Ruleset:
         rules = landlockpy.Ruleset(handled_fs=self.files, handled_net=self.net, scoped=self.scope)
@@ -46,21 +50,23 @@ class Landlock:
         rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
         return rules
 
-    def enter(self, scratch: str) -> str:
-        with self.ruleset(scratch) as own, self.shared:
+    @contextlib.contextmanager
+    def prepared(self, scratch: str) -> Iterator[tuple[str, Callable[[], None]]]:
+        with self.ruleset(scratch) as own:
             for path, access in self.grants:
                 own.allow_path(path, access)
-            own.restrict()
-            self.shared.restrict()
-        if os.geteuid() == 0:
-            kept = _CAP_DAC_READ_SEARCH & _permitted_capabilities()  # the interpreter may be another user's
-            header, sets = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)(kept, kept)
-            if _libc.capset(header, sets):
-                raise OSError(ctypes.get_errno(), "root's capabilities could not be dropped")
-        return scratch
+
+            def enter() -> None:
+                for rules in (own, self.shared):
+                    rules.restrict()
+                    rules.close()
+
+            yield scratch, enter
 
 
-def _permitted_capabilities() -> int:
+def _drop_capabilities() -> None:
     header, sets = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
     _libc.capget(header, sets)
-    return int(sets[1])
+    kept = _CAP_DAC_READ_SEARCH & sets[1]  # the interpreter may be another user's
+    if _libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
+        raise OSError(ctypes.get_errno(), "root's capabilities could not be dropped")

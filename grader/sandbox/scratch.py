@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-import secrets
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -50,7 +50,7 @@ def remove(folder: Path) -> None:
             path = Path(entry.path)
             if entry.is_dir(follow_symlinks=False):
                 path.chmod(0o700)
-                pending.append(path.rename(folder / secrets.token_hex(8)))
+                pending.append(path.rename(folder / f"{time.time_ns()}-{entry.inode()}"))
             else:
                 path.unlink()
         if current != folder:

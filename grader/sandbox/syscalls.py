@@ -1,5 +1,6 @@
 """The system calls that student code may make: for computing, and for files, which another layer limits."""
 
+import contextlib
 import ctypes
 import errno
 import fcntl
@@ -55,6 +56,8 @@ def can_filter() -> bool:
 def _rules() -> pyseccomp.SyscallFilter:
     rules = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
     rules.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
+    with contextlib.suppress(OSError):  # before libseccomp 2.5
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)  # a tree, which the kernel loads faster than a list
 
     def add(action: int, name: str, *conditions: Arg) -> None:
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:  # else not on this architecture

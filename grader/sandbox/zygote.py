@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,6 +17,7 @@ from grader.sandbox.child import denials, libraries
 from grader.sandbox.child.server import Server
 from grader.sandbox.confinement import Confinement, load_layers
 from grader.sandbox.orders import MAX_MESSAGE, Setup, Start
+from grader.sandbox.rehearsal import rehearse
 
 _decode_order = msgpack.Decoder(Start | int).decode
 
@@ -28,6 +30,7 @@ def main(control_descriptor: int) -> NoReturn:
         if setup.confine:
             load_layers()
         confinement = Confinement(setup, libraries.prepare(setup.supplies))
+        rehearse()
         gc.freeze()  # so that collections in a child do not copy the shared pages
         control.send(msgpack.encode(confinement.layers))
         while True:
@@ -37,9 +40,9 @@ def main(control_descriptor: int) -> NoReturn:
             if isinstance(order := _decode_order(message), int):
                 control.send(msgpack.encode(_end(order, children)))
                 continue
-            if (pid := os.fork()) == 0:
-                control.close()
-                _serve(confinement, order, channels[0])
+            with confinement.prepared(order) as enter:
+                if (pid := os.fork()) == 0:
+                    _serve(confinement, enter, control_descriptor, channels[0])
             children.add(pid)
             os.close(channels[0])
             control.send(msgpack.encode(pid))
@@ -54,16 +57,14 @@ def main(control_descriptor: int) -> NoReturn:
     os._exit(0)  # the grader is waiting, and an orderly shutdown of NumPy takes a while
 
 
-def _serve(confinement: Confinement, order: Start, channel: int) -> NoReturn:
+def _serve(confinement: Confinement, enter: Callable[[], None], control: int, channel: int) -> NoReturn:
     leave = os._exit
     try:
-        null = os.open(os.devnull, os.O_RDWR)
-        confinement.enter(order)
+        os.close(control)
+        enter()
         denials.watch(confinement.libraries, confinement.data)
         server = Server(channel, os.dup(channel))
-        for stream in (0, 1, 2):
-            os.dup2(null, stream)
-        os.close(null)
+        os.dup2(1, 2)  # the null device
         server.serve()
     except BaseException:
         os.write(2, traceback.format_exc().encode(errors="replace"))

@@ -1,6 +1,7 @@
 """The interpreter state that student code meets: the same for every case, whatever came before."""
 
 import builtins
+import functools
 import io
 import os
 import random
@@ -79,12 +80,15 @@ class Randomness:
         np.random.seed(seed)
 
 
+fixed_chance = functools.cache(Randomness)
+
+
 class Surroundings:
     def __init__(self, output_bytes: int, *, uses_chance: bool = True) -> None:
         self.folder = os.getcwd()  # noqa: PTH109
         self.capture = Capture(output_bytes)
         self.stream = _Stream(self.capture, "utf-8", "backslashreplace", write_through=True)
-        self.randomness = Randomness()
+        self.randomness = fixed_chance()
         self.recursion_limit = 1000
         sys.stdin = io.StringIO()
         sys.breakpointhook = lambda *args, **kwargs: None
