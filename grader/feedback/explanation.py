@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 from grader.course.bank.format import UNCHANGED, StoredCase
 from grader.data.show import brief
-from grader.feedback.diagnosis import diagnose, observe
+from grader.feedback.diagnosis import diagnose
 from grader.feedback.evidence import change_of, describe_change, failure_of
+from grader.feedback.observations import observe
 from grader.feedback.recordings import broken_mistakes
 from grader.feedback.reduction import Reduction
 from grader.feedback.trials import Diagnosis, Trial, trials_of
+from grader.feedback.variables import variables_table
 from grader.files import digest
 from grader.grading.check_runner import ask_again
 from grader.grading.runs import Miss, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
-from grader.result import Failure, TaskResult
+from grader.result import TaskResult
 from grader.sandbox.child.denials import explain_denial
 from grader.sandbox.child.messages import Outcome
 from grader.sandbox.runner import Runner
@@ -42,8 +44,8 @@ def add_diagnosis(run: TaskRun, result: TaskResult) -> None:
         result.error = result.error or "\n".join(broken_mistakes(run.task)) or None
         if not diagnosis and _passes_alone(run, public[0]):
             diagnosis = _STATE_KEPT
-        elif not diagnosis:
-            result.observations = observe(trials)
+        elif not diagnosis or diagnosis.id.startswith("general."):  # these do not say when it fails
+            result.observations = observe(run)
     elif (change := _smallest_change(run, hidden=False)) and not result.may_depend_on:
         diagnosis = Diagnosis("general.changes_arguments", f"{describe_change(change)} {_WORK_ON_A_COPY}")
     if diagnosis:
@@ -58,13 +60,18 @@ def add_evidence(run: TaskRun, result: TaskResult) -> None:
         if (change := _smallest_change(run, hidden=hidden))
     }
     problems: list[str] = []
+    shown = {miss.check.id: miss for miss in public}
     if result.mistake == _STATE_KEPT.id:
         failures |= {miss.check.id: failure_of(miss, problems, _spoilers(run, miss)) for miss in public}
-    elif run.task.course.has_solutions and not result.may_depend_on:
-        failures |= _reduced(run.runner, public, problems, is_one_mistake=bool(result.diagnosis))
+    elif public and not result.may_depend_on:
+        if run.task.course.has_solutions:
+            shown |= _reduced(run.runner, public, is_one_mistake=bool(result.diagnosis or run.mend))
+        leading = next(shown[check.id] for check in result.checks if check.id in shown)
+        result.trace = variables_table(run.runner, leading)
     for miss in public + _wrong(run, hidden=True):
-        if miss.check.id not in failures:
-            failures[miss.check.id] = failure_of(miss, problems)
+        if (id := miss.check.id) not in failures:
+            failures[id] = failure_of(shown.get(id, miss), problems)
+            failures[id].is_reduced = shown.get(id, miss) is not miss
     for check in result.checks:
         check.failure = failures.get(check.id) if check.status == "failed" else None
     if problems:
@@ -126,22 +133,18 @@ def _spoilers(run: TaskRun, miss: Miss) -> list[tuple[LoadedCheck, StoredCase]]:
     return []
 
 
-def _reduced(
-    runner: Runner, misses: list[Miss], problems: list[str], *, is_one_mistake: bool
-) -> dict[str, Failure]:
-    failures: dict[str, Failure] = {}
-    by_probe: dict[str | None, Failure] = {}
+def _reduced(runner: Runner, misses: list[Miss], *, is_one_mistake: bool) -> dict[str, Miss]:
+    reduced: dict[str, Miss] = {}
+    by_probe: dict[str | None, Miss] = {}
     for miss in misses:
         check = miss.check
         reduction = Reduction(runner, miss)
         if not reduction.is_worthwhile:
             continue
         if is_one_mistake and not check.is_law and check.probe in by_probe:
-            failures[check.id] = by_probe[check.probe]  # one mistake needs one example
+            reduced[check.id] = by_probe[check.probe]  # one mistake needs one example
             continue
-        smallest = reduction.reduce()
-        failures[check.id] = failure_of(smallest, problems)
-        failures[check.id].is_reduced = smallest is not miss
+        reduced[check.id] = smallest = reduction.reduce()
         if not check.is_law and smallest is not miss:
-            by_probe[check.probe] = failures[check.id]
-    return failures
+            by_probe[check.probe] = smallest
+    return reduced

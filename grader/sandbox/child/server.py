@@ -16,7 +16,7 @@ from grader.sandbox import scratch
 from grader.sandbox.child import messages, plots
 from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady, watching
 from grader.sandbox.child.loader import Loader
-from grader.sandbox.child.mending import workshop
+from grader.sandbox.child.mending import walkthrough, workshop
 from grader.sandbox.child.messages import (
     Ask,
     Fault,
@@ -40,6 +40,7 @@ _UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
 _KNOWN_CALLS, _SMALL = 20_000, 1000  # how many answers of stand-ins a process keeps, and of how many bytes
 SERVICES: dict[str, Callable[["Server", bytes], bytes]] = {
     "mend": workshop.serve,
+    "follow": walkthrough.serve,
     "plots": lambda server, payload: plots.take(),
 }
 
