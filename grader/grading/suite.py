@@ -15,8 +15,9 @@ from grader.course.config import AssignmentConfig, TaskConfig
 from grader.course.location import Course
 from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
-from grader.data.patterns import Pattern
+from grader.data.patterns import Difference, Pattern
 from grader.data.plain import Plain, opaque
+from grader.data.plain_types import holds_huge_int
 from grader.errors import UsageError
 from grader.sandbox.child.messages import Outcome, Probe
 from grader.sandbox.runner import Memory
@@ -126,5 +127,11 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
         except Untestable:
             return Verdict.UNTESTABLE, None
         except Exception as error:
+            if holds_huge_int(answer) and not holds_huge_int(read_answer(case.answer)):
+                # Ordinary arithmetic raises on these, and a student may not turn a 0 into a grader error.
+                flaw = "holds an int that is far too large"
+                return Verdict.WRONG, Wrong(
+                    Difference(answer, "numbers of an ordinary size", flaw=flaw), None, None
+                )
             raise CourseError(describe_error(error, self.task.course.reference)) from error
         return Verdict.RIGHT, None

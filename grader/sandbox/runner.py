@@ -236,7 +236,7 @@ class Runner:
             module=self.assignment.id,
             files=self.files,
             definitions=self.assignment.definitions,
-            targets=[task.target for task in self.assignment.tasks] if describe else [],
+            targets=[task.target for task in self.assignment.tasks if describe and not task.manual],
             given=self.assignment.given,
             forbidden=self.rules.forbidden_imports,
             skip=list(self.skipped),
