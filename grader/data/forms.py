@@ -43,6 +43,9 @@ def typed(value: Any, *kinds: type) -> Any:
 
 
 def _hashable(items: Any) -> Any:
+    if len(items) <= _MAX_ALIKE_HASHES:
+        hash(tuple(items))  # raises unless each can be hashed
+        return items
     alike: defaultdict[int, set[Any]] = defaultdict(set)
     for item in items:
         (others := alike[hash(item)]).add(item)

@@ -18,7 +18,6 @@ from collections.abc import (
 )
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
@@ -26,18 +25,27 @@ import numpy as np
 
 from grader.data.forms import MAX_BITS
 from grader.data.pandas_forms import pd
-from grader.data.plain_types import KIND, TEXT, Column, Key, Plain, Ratio, Rows, first_opaque, frozen, opaque
+from grader.data.plain_types import (
+    KIND,
+    MAX_DEPTH,
+    TEXT,
+    TIMES,
+    Column,
+    Key,
+    Plain,
+    Ratio,
+    Rows,
+    first_opaque,
+    frozen,
+    is_plain,
+    opaque,
+)
 
 __all__ = ["KIND", "TEXT", "Converter", "Plain", "is_plain", "opaque", "to_key", "to_plain"]
 
 MAX_VALUES = 100_000
-MAX_DEPTH = 100
-_MAX_PADDED_TEXT = 25_000_000  # a judge may make an array, which pads each value to the longest string
 
 _UNLIKE = "has members or keys that are not data"
-_TIMES = (dt.date, dt.time, dt.timedelta)
-_SCALARS = {type(None), bool, int, float, complex, str, bytes, Ratio, frozenset, dt.datetime, *_TIMES}
-_LISTS = {list, Column, Rows}
 _SEQUENCES = (Sequence, array.array, KeysView, ItemsView, ValuesView)  # views keep a dict's order
 
 
@@ -174,7 +182,7 @@ class Converter:
         if issubclass(kind, dt.datetime):
             moment = value if value.utcoffset() is None else value.astimezone(dt.UTC)
             return dt.datetime.combine(moment.date(), moment.timetz())
-        if kind in _TIMES:
+        if kind in TIMES:
             return value
         if issubclass(kind, PurePath):
             return self.convert(value.as_posix())
@@ -243,20 +251,3 @@ def _is_moderate(number: Decimal) -> bool:
 def _data_attributes(value: object) -> list[str]:
     """Properties and slots included."""
     return [key for key in dir(value) if not callable(getattr(type(value), key, None))]
-
-
-def is_plain(value: object) -> bool:
-    """Whether decoded data, which a submission may have forged, is of the form that judges expect."""
-    level: list[Any] = [value]
-    for _ in range(MAX_DEPTH + 64):  # the axes of an array add to the depth that `to_plain` counts
-        kinds = set(map(type, level))
-        if str in kinds or bytes in kinds:
-            longest = max(len(item) for item in level if type(item) in (str, bytes))
-            if len(level) * longest > _MAX_PADDED_TEXT:
-                return False
-        kinds -= _SCALARS
-        if not kinds or not kinds <= {dict, *_LISTS}:
-            return not kinds
-        dicts = [item for item in level if type(item) is dict] if dict in kinds else []
-        level = list(chain(*[item for item in level if type(item) in _LISTS], *map(dict.values, dicts)))
-    return False

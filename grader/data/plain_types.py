@@ -1,11 +1,17 @@
 """What plain data is made of, besides Python's own types. A judge may treat each as a list or a float."""
 
+import datetime as dt
+import importlib
 import math
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 KIND = "__class__"
 TEXT = "__text__"  # in place of attributes, for a value that has no plain form
+MAX_DEPTH = 100
+_MAX_PADDED_TEXT = 25_000_000  # a judge may make an array, which pads each value to the longest string
+TIMES = (dt.date, dt.time, dt.timedelta)
 
 Plain = Any
 Key = Any  # plain data that can be hashed: tuples in place of lists and objects
@@ -58,8 +64,7 @@ class Column(list[Plain]):
         self.labels = labels
 
     def to_pandas(self) -> Any:
-        from grader.data.pandas_forms import pd
-
+        pd = importlib.import_module("pandas")
         return pd.Series(list(self), pd.Index(self.labels))
 
 
@@ -72,8 +77,7 @@ class Rows(list[Plain]):
         self.is_numbered = is_numbered  # its index has no name, and only counts the rows
 
     def to_pandas(self) -> Any:
-        from grader.data.pandas_forms import pd
-
+        pd = importlib.import_module("pandas")
         return pd.DataFrame(list(self), pd.Index(self.labels), pd.Index(self.columns))
 
 
@@ -90,3 +94,24 @@ def thawed(key: Key) -> Plain:
     if isinstance(key, tuple):
         return list(map(thawed, key))
     return Ratio(key) if isinstance(key, Fraction) else key
+
+
+_SCALARS = {type(None), bool, int, float, complex, str, bytes, Ratio, frozenset, dt.datetime, *TIMES}
+_LISTS = {list, Column, Rows}
+
+
+def is_plain(value: object) -> bool:
+    """Whether decoded data, which a submission may have forged, is of the form that judges expect."""
+    level: list[Any] = [value]
+    for _ in range(MAX_DEPTH + 64):  # the axes of an array add to the depth that `to_plain` counts
+        kinds = set(map(type, level))
+        if str in kinds or bytes in kinds:
+            longest = max(len(item) for item in level if type(item) in (str, bytes))
+            if len(level) * longest > _MAX_PADDED_TEXT:
+                return False
+        kinds -= _SCALARS
+        if not kinds or not kinds <= {dict, *_LISTS}:
+            return not kinds
+        dicts = [item for item in level if type(item) is dict] if dict in kinds else []
+        level = list(chain(*[item for item in level if type(item) in _LISTS], *map(dict.values, dicts)))
+    return False

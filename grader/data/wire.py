@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
-from msgspec import msgpack
+from msgspec import Raw, msgpack
 
 from grader.data import forms
 from grader.data.forms import Form
 from grader.data.pandas_forms import pandas_forms
-from grader.data.plain import Converter, Plain, is_plain
+from grader.data.plain import Converter
+from grader.data.plain_types import MAX_DEPTH, Plain, is_plain
 
 Foreign = Callable[[Any], Any]
 
@@ -22,6 +23,9 @@ _PLAIN_BY_CODE = {form.code: form for form in forms.PLAIN_FORMS}
 
 _pack = msgpack.Encoder().encode
 _unpack_array = msgpack.Decoder(tuple[str, tuple[int, ...], bytes]).decode
+_Level = dict[str | int | float | bool | None, Raw] | list[Raw] | str | msgpack.Ext
+_unpack_level = msgpack.Decoder(_Level).decode
+_SMALL, _BINARY = 4096, (0xC5, 0xC6)  # a size in bytes, and the first bytes of long binary data
 
 
 class Case(dict[str, Any]):
@@ -104,7 +108,7 @@ def _decoder(foreign: Foreign | None) -> Callable[[bytes], Any]:
     def build(code: int, data: memoryview) -> Any:
         if code == _ARRAY:
             return forms.array_from(*_unpack_array(data))
-        parts = forms.typed(unpack(data), list)
+        parts = forms.typed(unpack(_vetted(data)), list)
         if code == _FOREIGN and foreign:
             return foreign(*parts)
         if code >= _FIRST_OF_PANDAS:
@@ -115,8 +119,21 @@ def _decoder(foreign: Foreign | None) -> Callable[[bytes], Any]:
     return unpack
 
 
+def _vetted(data: Any, depth: int = 0) -> Any:
+    """Refuses a large map with compound keys, which could share one hash and take minutes to build."""
+    if len(data) > _SMALL and memoryview(data)[0] not in _BINARY:
+        if depth > 2 * MAX_DEPTH:
+            raise ValueError("nested too deeply")
+        level = _unpack_level(data)
+        if isinstance(level, dict | list):
+            for part in level.values() if isinstance(level, dict) else level:
+                if len(part) > _SMALL:
+                    _vetted(part, depth + 1)
+    return data
+
+
 def _build_plain(code: int, data: memoryview) -> Any:
-    return _PLAIN_BY_CODE[code].build(*forms.typed(_unpack_plain(data), list))
+    return _PLAIN_BY_CODE[code].build(*forms.typed(_unpack_plain(_vetted(data)), list))
 
 
 _unpack = _decoder(None)
@@ -130,7 +147,7 @@ def decode(data: bytes, foreign: Foreign | None = None) -> Any:
 
 def _checked(unpack: Callable[[bytes], Any], data: bytes) -> Any:
     try:
-        return unpack(data)
+        return unpack(_vetted(data))
     except Exception as error:  # forged parts can make a constructor raise anything
         raise Malformed(f"{type(error).__name__}: {error}"[:200]) from None
 

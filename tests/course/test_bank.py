@@ -197,6 +197,7 @@ def test_a_redraw_names_another_hypothesis(folder):
     [
         (("one.py", "10**30", "[len]"), "holds <builtin_function_or_method object>, which cannot be carried"),
         (("checks.py", '"xs": []', '"xs": [len]'), "builtin_function_or_method cannot be carried"),
+        (("checks.py", '[{"xs": []}]', '[{"xs": ["a" * 700_000]}] * 24'), "take 16 MB together"),
         (("assignments.yaml", ", in_place: [xs]", ""), "changes the argument xs.*`in_place`"),
     ],
 )

@@ -27,7 +27,7 @@ from grader.data.patterns import (
 from grader.data.plain import is_plain, to_plain
 from grader.data.show import show, source_of
 from grader.grading.suite import read_answer
-from grader.sandbox.channel import Broken, Channel
+from grader.sandbox.channel import Channel, ProcessLost
 from grader.sandbox.child.messages import Fault, Outcome, framed
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
@@ -55,9 +55,9 @@ EVERY_KIND = one_of(
 
 def read_replies(data):
     """Shared with the fuzzer."""
-    channel = Channel(None, Limits(), {})
+    channel = Channel(None, Limits(), {}, None)
     channel.buffer += data
-    with contextlib.suppress(Broken):
+    with contextlib.suppress(ProcessLost):
         while reply := channel.take_reply():
             read_one_answer(getattr(reply, "answer", b""))
     read_one_answer(data)

@@ -111,3 +111,18 @@ def test_a_value_is_rebuilt_by_its_source(value):
     source, names = source_of(value), {}
     exec("\n".join(imports_for(source)), names)
     assert_same(eval(source, names), value)
+
+
+def test_a_large_map_cannot_have_keys_that_share_a_hash():
+    keys = [wire.encode(n * (2**61 - 1)) for n in range(9, 1009)]
+    forged = b"\x91\xde" + len(keys).to_bytes(2) + b"\x00".join([*keys, b""])
+    for decode in (wire.decode, wire.decode_answer):
+        with pytest.raises(wire.Malformed):
+            decode(forged)
+    large = [
+        {str(n): (n, bytes(5000 * (n == 0))) for n in range(1000)},
+        "a" * 5000,
+        bytes(5000),
+        np.ones(999),
+    ]
+    assert_same(wire.decode(wire.encode(large)), large)

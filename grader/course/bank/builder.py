@@ -23,6 +23,7 @@ from grader.data.pattern_codec import decode_pattern
 from grader.data.show import source_of
 from grader.errors import UsageError
 from grader.files import digest
+from grader.sandbox.channel import Budget
 from grader.sandbox.child.calls import Call
 
 
@@ -65,6 +66,7 @@ class _TaskBuilder:
         for check in self.checks:
             with self.code.blaming_the_author(f"In {self.name(check)}."):
                 self.stored.checks += self.store(check)
+        self.require_small_answers()
         names, mutable = set[str](), set[str]()
         for case in (
             wire.decode_case(case.arguments) for check in self.stored.checks for case in check.cases
@@ -76,6 +78,16 @@ class _TaskBuilder:
             raise UsageError(f"{self.place} has {name!r} under `in_place`, but no case has it. {advice}")
         self.stored.has_mutable_arguments = bool(mutable - set(self.task.in_place))
         return self.stored
+
+    def require_small_answers(self) -> None:
+        """Past what a process may send, even the solution would fail."""
+        for hidden in (False, True):
+            cases = (case for check in self.stored.checks if check.hidden == hidden for case in check.cases)
+            if (size := sum(len(case.answer) for case in cases)) > 0.9 * Budget.reply_bytes:
+                raise UsageError(
+                    f"{self.place}: the solution's answers take {size / 2**20:.0f} MB together, which is "
+                    "more than can be carried. Use fewer or smaller cases."
+                )
 
     def name(self, check: Check) -> str:
         return f"the check {check.id!r} of {check.task} ({check.declared_at})"

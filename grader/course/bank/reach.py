@@ -24,7 +24,8 @@ def widest(reaches: Iterable[Reach]) -> Reach:
     total: Reach = {}
     for reach in reaches:
         for key, value in reach.items():
-            total[key] = max(value, total.setdefault(key, value))
+            if key not in total or value > total[key]:
+                total[key] = value
     return total
 
 
