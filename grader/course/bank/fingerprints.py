@@ -20,7 +20,7 @@ from grader.sandbox.child.source import names_bound
 # The arguments of the authoring calls that no case and no accepted answer depends on.
 _WEIGHING = ("rule", "weight", "weak", "explain")
 _WORDING = {"expect": ("hint", "name"), "Task": ("explain",)}
-_WORDING |= dict.fromkeys(("check", "threshold", "judge", "law"), _WEIGHING)
+_WORDING |= dict.fromkeys((".check", ".threshold", ".judge", "law"), _WEIGHING)
 _ABOUT = ("__doc__", "__module__", "declared_at")  # attributes that change nothing that an object does
 
 
@@ -46,9 +46,9 @@ def _code(tree: ast.AST, *, is_authoring: bool = False) -> str:
         if isinstance(body := getattr(node, "body", None), list):
             body[:] = [line for line in body if not (isinstance(line, ast.Expr) and _is_text(line.value))]
         if is_authoring and isinstance(node, ast.Call):
-            name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+            name = f".{node.func.attr}" if isinstance(node.func, ast.Attribute) else ast.unparse(node.func)
             node.keywords = [each for each in node.keywords if each.arg not in _WORDING.get(name, ())]
-            is_declaring = name in ("check", "threshold") and isinstance(node.func, ast.Attribute)
+            is_declaring = name in (".check", ".threshold")
             texts = list(map(_is_text, node.args[:2]))
             if (name == "require" and texts[1:] == [True]) or (is_declaring and texts == [True, True]):
                 del node.args[1]

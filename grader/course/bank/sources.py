@@ -21,21 +21,24 @@ FEEDBACK = {"mistakes", "mistakes.py", "figures.py", "picture_probes.py"}
 _LARGE = 2**20
 
 
-def walk(folder: Path, skipped: Iterable[str]) -> Iterator[Path]:
-    names = set(skipped)
+def walk(folder: Path, skipped: Iterable[str], skipped_at_top: Iterable[str] = ()) -> Iterator[Path]:
+    below = set(skipped)
+    names = below.union(skipped_at_top)
     for here, folders, files in os.walk(folder, followlinks=True):
         folders[:] = sorted(name for name in folders if name not in names and not name.startswith("."))
         yield from (Path(here, name) for name in sorted(files) if name not in names and name[0] != ".")
+        names = below
 
 
 def source_files(course: Course, assignment: AssignmentConfig, ignoring: Iterable[str] = ()) -> list[Path]:
     """Its own folder, what is shared in reference/, and what those take from other assignments."""
     root, skipped = course.reference, {*NEVER_RUN, *ignoring}
     others = {other.id for other in course.config.assignments} - {assignment.id}
-    found = [path for path in walk(root, skipped) if path.relative_to(root).parts[0] not in others]
+    found = list(walk(root, skipped, skipped_at_top=others))
     names_another = re.compile(rf"\b({'|'.join(others)})\b".encode())
-    for path in found:  # which grows
-        is_borrowed = path.relative_to(root).parts[0] in others
+    own = len(found)
+    for at, path in enumerate(found):  # which grows
+        is_borrowed = at >= own
         if others and path.suffix == ".py" and (is_borrowed or names_another.search(path.read_bytes())):
             found += [
                 file for file in dict.fromkeys(_borrowed(root, path, others, skipped)) if file not in found
