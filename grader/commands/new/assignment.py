@@ -122,7 +122,7 @@ def _drafts(survey: Survey, solution: Path) -> list[Draft]:
 def _entry(
     id: str, solution: Path, survey: Survey, drafts: list[Draft], config: CourseConfig
 ) -> dict[str, Any]:
-    tasks = []
+    tasks: list[dict[str, Any]] = []
     for draft in drafts:
         task = draft.task
         keys = {

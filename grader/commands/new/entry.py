@@ -21,7 +21,9 @@ def as_item(entry: dict[str, Any]) -> str:
 
 def with_entry(text: str, entry: dict[str, Any]) -> str:
     """After the last assignment. `text` is a valid configuration."""
-    assignments = next(value for key, value in yaml.compose(text).value if key.value == "assignments")
+    root = yaml.compose(text)
+    assert root
+    assignments = next(value for key, value in root.value if key.value == "assignments")
     if assignments.flow_style:
         end = assignments.value[-1].end_mark.index
         return f"{text[:end]}, {_flow(entry)}{text[end:]}"

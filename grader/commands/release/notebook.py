@@ -62,7 +62,7 @@ def _pieces(template: str, assignment: AssignmentConfig) -> Iterator[str]:
 
 def _cell(kind: str, source: str, **notes: Any) -> Cell:
     """Made afresh, since outputs and metadata can hold answers."""
-    blank = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    blank: Cell = {"outputs": [], "execution_count": None} if kind == "code" else {}
     return {"cell_type": kind, "source": source, "metadata": {}, **blank, **notes}
 
 
@@ -143,7 +143,7 @@ def written_questions(solution: Path) -> list[str]:
 
 def _texts(solution: Path, cells: list[Cell]) -> dict[int, Cell]:
     """The cells that are not code, by their number, without their answers."""
-    texts = {}
+    texts: dict[int, Cell] = {}
     for number, cell in enumerate(cells, 1):
         try:
             texts |= {} if cell["cell_type"] == "code" else {number: _prose(cell)}
