@@ -28,6 +28,7 @@ from grader.course.source_text import SourceText
 from grader.errors import UsageError
 from grader.files import write_whole
 from grader.sandbox.child.calls import module_from
+from grader.sandbox.child.notebook_tools import BUILTINS
 
 POINTS = 10
 _RESERVED = {
@@ -109,7 +110,7 @@ def _drafts(survey: Survey, solution: Path) -> list[Draft]:
         set_hypothesis_home_dir(home)
         try:
             with contextlib.redirect_stdout(io.StringIO()):
-                module = module_from(survey.source.source, "solution", display=print)
+                module = module_from(survey.source.source, "solution", **BUILTINS)
         except (Exception, SystemExit) as error:
             raise UsageError(
                 f"{solution} does not run ({type(error).__name__}: {error}). It has to be one file, "
@@ -127,7 +128,7 @@ def _entry(
         task = draft.task
         keys = {
             "id": task.id,
-            "points": POINTS,
+            "points": 1 if draft.is_fit and not draft.attributes else POINTS,
             "target": task.target if task.target != task.id else None,
             "uses": [other.id for other in task.uses],
             "needs": [task.fit.id] if task.fit and task.fit.id in [each["id"] for each in tasks] else [],
@@ -155,9 +156,6 @@ def _summary(node: ast.stmt) -> str:
 
 def _checks(drafts: list[Draft]) -> bytes:
     checked = [draft for draft in drafts if not (draft.task.is_variable and draft.problem)]
-    for draft in checked:
-        if draft.is_fit and not draft.attributes and not draft.problem:
-            draft.problem = "it sets no public attribute that can be compared"
     return fill(
         "checks.py",
         drafts=checked,

@@ -24,6 +24,8 @@ from grader.sandbox.child.calls import put_case
 MAX_ATTEMPTS = 60
 SAMPLE = 150  # more than a task gets by default
 SECONDS_A_CASE = 0.5
+_GENERATOR = "np.random.default_rng"
+_DATA_PACKAGES = ("builtins", "collections", "datetime", "decimal", "fractions", "numpy", "pandas")
 
 
 @dataclass
@@ -41,6 +43,13 @@ class Draft:
         return bool(self.task.owner) and self.task.name in FIT_NAMES
 
     @property
+    def probe(self) -> str | None:
+        """Where the task's own call, with the case's values, will not do."""
+        if self.is_fit and not self.attributes:  # its state is private, so only its methods can show a fault
+            return f"{self.calls[0]}.{self.calls[1]}\nTrue"
+        return self.calls[0] if not self.task.owner and self.calls and _GENERATOR in self.calls[0] else None
+
+    @property
     def strategy(self) -> str:
         """The source of a function that draws its cases."""
         words = set(re.findall(r"\w+", " ".join(self.inputs.values())))
@@ -53,16 +62,19 @@ class _Parameter:
     key: str
     guesses: list[str]
     is_positional: bool
+    argument: str  # the source that passes it
 
 
 class Drafter:
     def __init__(self, survey: Survey, scope: dict[str, Any], given: list[str]) -> None:
         """`scope` holds the solution's definitions."""
-        self.survey, self.scope, self.given = survey, scope, given
+        self.survey, self.scope, self.given = survey, {"np": np} | scope, given
 
     def draft(self, task: Found) -> Draft:
         if task.is_variable:
-            return Draft(task, problem=self.refusal(lambda case: self.scope[task.name]))
+            return Draft(
+                task, problem=None if self.is_data(self.scope[task.name]) else "it is not plain data"
+            )
         steps = [
             *([self.survey.method(task.owner, "__init__")] if task.owner else []),
             *filter(None, [task.fit]),
@@ -107,9 +119,12 @@ class Drafter:
             if are_lists:  # they are probably paired
                 options.sort(key=lambda option: not option.endswith("max_size=rows))"))
             key = f"new_{parameter.arg}" if parameter.arg in taken else parameter.arg
-            parameters.append(
-                _Parameter(parameter.arg, key, options, parameter in positional and not default)
-            )
+            argument = key
+            if "Generator" in ast.unparse(parameter.annotation or parameter) or parameter.arg == "rng":
+                key, options = f"{key}_seed", ["draw(st.integers(0, 999))"]
+                argument = f"{_GENERATOR}({key})"
+            is_positional = parameter in positional and not default
+            parameters.append(_Parameter(parameter.arg, key, options, is_positional, argument))
         return parameters
 
     def try_out(self, draft: Draft) -> bool:
@@ -127,7 +142,7 @@ class Drafter:
             return False
         draft.in_place = sorted(changed)
         draft.count = max(1, len(cases) // 3) if draft.inputs and len(cases) < 0.8 * SAMPLE else None
-        return len(answers) > 1 or bool(changed) or not draft.inputs
+        return len(answers) > 1 or bool(changed) or not draft.inputs or draft.is_fit
 
     def cases(self, draft: Draft) -> Iterator[Any]:
         """As the bank draws them: the simplest, ordinary ones, then those at the bounds."""
@@ -151,16 +166,18 @@ class Drafter:
         if not draft.attributes:
             names = [name for name in self.survey.attributes_set(draft.task) if name[0] != "_"]
             names = [name for name in names if name.endswith("_")] or names
-            draft.attributes = [n for n in names if not self.refusal(lambda case, n=n: getattr(model, n))]
+            draft.attributes = [n for n in names if hasattr(model, n) and self.is_data(getattr(model, n))]
         return {name: getattr(model, name) for name in draft.attributes}
 
-    def refusal(self, read: Any) -> str | None:
-        """Why that value cannot be an answer, if it cannot."""
-        try:
-            put_case(read, wire.encode_case({}), self.given)
-        except Exception as error:
-            return _described(error)
-        return None
+    def is_data(self, value: object) -> bool:
+        """Unlike a plot or a library's model, which two right solutions would not make alike."""
+        if isinstance(value, dict | list | tuple | set):
+            return all(map(self.is_data, value.values() if isinstance(value, dict) else value))
+        kind = type(value)
+        is_plain = kind.__module__.partition(".")[0] in _DATA_PACKAGES and not callable(value)
+        return (
+            is_plain and not re.search("GroupBy|Generator|RandomState", kind.__name__)
+        ) or kind.__name__ in self.given
 
 
 def imports_for(drafts: list[Draft]) -> list[str]:
@@ -174,7 +191,9 @@ def imports_for(drafts: list[Draft]) -> list[str]:
 
 
 def _call(name: str, parameters: list[_Parameter], inputs: dict[str, str]) -> str:
-    passed = [p.key if p.is_positional else f"{p.name}={p.key}" for p in parameters if p.key in inputs]
+    passed = [
+        p.argument if p.is_positional else f"{p.name}={p.argument}" for p in parameters if p.key in inputs
+    ]
     return f"{name}({', '.join(passed)})"
 
 

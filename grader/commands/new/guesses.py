@@ -63,7 +63,7 @@ def guesses(name: str, hint: ast.expr | None, default: ast.expr | None, context:
         for pattern, (type_name, strategy) in _STRATEGIES_BY_NAME.items()
         if re.fullmatch(pattern, name) and kind in ("", type_name)
     ]
-    if default and (kind == "str" or re.fullmatch(r"tol\w*|eps\w*|verbose|rng", name)):
+    if default and (kind == "str" or re.fullmatch(r"tol\w*|eps\w*|verbose", name)):
         return [LEFT_OUT]  # an option, whose other values cannot be guessed
     if kind in ("ndarray", "arraylike", "array"):
         options = [*_arrays(name, context), *_ARRAYS]
