@@ -46,9 +46,10 @@ def said(result):
         (source(bottom="float = 0\n_as_array = _as_array([1])\ncheck = total([1])"), "function `float`"),
         (SOLUTION.replace("        return self\n", "\treturn self\n"), "Tabs"),
         (SOLUTION.replace("        return self\n", "\t\treturn self\n"), "Tabs"),
+        (source(bottom="list = [1]", largest="isinstance(values, (list, tuple))\nRIGHT"), "function `list`"),
         (SOLUTION.replace("    def shift", "\tdef shift"), "Tabs"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_misplaced_work_is_graded(toy_grader, text, note):
     result = grade(toy_grader, text)
@@ -92,6 +93,7 @@ def load(text, wanted=()):
         ("x = ...\nx = 0", "written", 2),
         ("x = 3\nx = ...", "written", 1),
         ("x = [].sort()", "written", 1),
+        ("# %% cell 1\nif __name__ == '__main__':\n    y = 1\nx = y", "written", 4),
         ("y = 1", "missing", None),
         ("from functools import *\n@singledispatch\ndef x(a): pass\nx.register(int, str)", "written", 2),
     ],

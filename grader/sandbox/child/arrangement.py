@@ -24,6 +24,8 @@ class Arrangement:
         """Of what stands under `if __name__ == "__main__"`, the part that the tasks cannot do without."""
         if not (isinstance(node, ast.If) and _MAIN_GUARD.match(self.lines[node.lineno - 1])):
             return [node]
+        if any(line.startswith("# %% cell ") for line in self.lines[: node.lineno]):
+            return node.body  # a notebook is the main program
         outside = [other for other in body if other is not node]
         bound = {name for other in outside for name in names_bound(other) if not self.is_unwritten(other)}
         if not set(self.wanted).isdisjoint(set(names_bound(node)) - bound):

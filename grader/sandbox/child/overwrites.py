@@ -11,6 +11,8 @@ from grader.sandbox.child.source import ON_IMPORT_ERROR, Program
 from grader.sandbox.child.statements import Definition, Import, names_bound
 from grader.sandbox.child.unavailable import Unavailable
 
+_TAKE_A_FUNCTION = {"map", "filter", "reduce", "isinstance", "defaultdict", "astype", "apply", "agg"}
+
 
 class Overwrites:
     """Watches one module while it runs."""
@@ -52,7 +54,7 @@ class Overwrites:
         } - {"__loader__"}
         statements = [node for node, _ in self.program.statements] if replaced else []
         inner = [part for node in statements if isinstance(node, Definition) for part in ast.walk(node)]
-        called = {getattr(node.func, "id", None) for node in inner if isinstance(node, ast.Call)}
+        called = {name for node in inner if isinstance(node, ast.Call) for name in _functions_in(node)}
         for name in sorted(replaced & called):
             lines = [node.lineno for node in statements if name in names_bound(node)]
             self.restore(name, originals[name], max(lines, default=None))
@@ -62,3 +64,12 @@ class Overwrites:
         text = f"This line replaces the function `{name}` with a value. That was undone."
         self.note(Note(text, self.file, line))
         self.scope[name] = function
+
+
+def _functions_in(call: ast.Call) -> list[str]:
+    """The names that it calls, or passes where a function or a type is expected."""
+    parts = [call.func, *(keyword.value for keyword in call.keywords if keyword.arg in ("key", "dtype"))]
+    taker = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+    if taker in _TAKE_A_FUNCTION:
+        parts += call.args[1:] if taker == "isinstance" else call.args[:1]
+    return [name.id for part in parts for name in getattr(part, "elts", [part]) if isinstance(name, ast.Name)]
