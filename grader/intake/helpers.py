@@ -15,6 +15,7 @@ from grader.intake.sources import Sources, TooMuchCode
 from grader.submission import is_document
 
 _DATA = {".csv", ".tsv", ".txt", ".json", ".data", ".dat", ".names", ".npy", ".npz", ".arff"}
+_FEW = 20
 
 
 class Gatherer:
@@ -43,7 +44,10 @@ class Gatherer:
         places = self._importable_places()
         unread = list(self.files.values())
         while places and unread:
-            imports = self.sources.outline_of(unread.pop()).imports
+            source = unread.pop()
+            if len(places) < _FEW and not any(name.encode() in source for name in places):
+                continue  # far quicker than an outline
+            imports = self.sources.outline_of(source).imports
             for name in sorted(imports & places.keys()):
                 # From far away, `import random` means the standard module, but `import code.tools` does not.
                 is_standard = name in sys.stdlib_module_names and not any(

@@ -18,7 +18,7 @@ from grader.result import Note
 from grader.sandbox.child import notebook_tools, plots
 from grader.sandbox.child.calls import fault_of, steady
 from grader.sandbox.child.dispensable import dispensable
-from grader.sandbox.child.forbidden import Ban, ForbiddenImport
+from grader.sandbox.child.forbidden import Ban
 from grader.sandbox.child.messages import Load, Statement, Target
 from grader.sandbox.child.overwrites import Overwrites
 from grader.sandbox.child.own_modules import OwnModules
@@ -31,11 +31,6 @@ MAX_NOTES = 12
 SLOW_SECONDS = 0.02
 WHOLE_FILE = 0  # in place of a statement's line, while the file is compiled
 _exit = os._exit  # before the student's process replaces it
-
-
-def refuse_forbidden(module: str, forbidden: list[str]) -> None:
-    if (top := module.partition(".")[0]) in forbidden:
-        raise ForbiddenImport(f"{top} is not allowed in this course: write this part yourself")
 
 
 class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
