@@ -1,66 +1,55 @@
-"""All the pieces of one student or group as one entry, which holds the latest attempt."""
+"""The pieces of one student or group, sorted into attempts."""
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from grader.intake.inventory import Inventory, listed
 from grader.intake.limits import Refused
 from grader.intake.names import module_named
-from grader.intake.tree import Node, is_zip
-from grader.lms.entry import Attention, Entry
-from grader.lms.layouts.piece import Piece, contents
+from grader.intake.tree import Node
+from grader.lms.entry import Entry
+from grader.lms.piece import Piece, contents
 from grader.result import Note
 
 
-def make_entry(
-    student: str, pieces: list[Piece], modules: Sequence[str], *, are_copies: bool
-) -> tuple[Entry, list[Attention]]:
-    entry = Entry(student=student, people=pieces[0].people, modules=modules)
-    doubts = list(dict.fromkeys(piece.doubt for piece in pieces if piece.doubt))
-    try:
-        *earlier, latest = _in_order(pieces)
-        entry.copies = [contents(piece) for piece in latest] if are_copies else [_nodes(latest)]
-    except Refused as refusal:
-        entry.refusal = str(refusal)
-    else:
-        entry.submitted, entry.late = latest[0].submitted, latest[0].late
-        if earlier:
-            when = f"{entry.submitted:%Y-%m-%d %H:%M}"
-            entry.notes.append(Note(f"Graded the latest of {len(earlier) + 1} attempts, made on {when}."))
-            doubts += _only_in_earlier(earlier, latest, modules)
-        if not all(piece.is_work for piece in pieces):
-            entry.notes.append(Note("Left out: the text, link or receipt that came with the files."))
-    return entry, [Attention(doubt, student) for doubt in doubts]
-
-
-def _in_order(pieces: list[Piece]) -> list[list[Piece]]:
+def with_attempts(blank: Entry, pieces: list[Piece], *, are_copies: bool) -> Entry:
+    """The latest attempt, which holds the earlier ones."""
     attempts = defaultdict(list)
     for piece in pieces:
-        if piece.is_work:
-            attempts[piece.attempt].append(piece)
-    if not attempts:
-        raise Refused("Only text or a link was handed in, and no file. Ask for the files.")
-    times = [attempt[0].submitted for attempt in attempts.values()]
+        attempts[piece.attempt].append(piece)
+    entries = [_attempt(blank, attempt, are_copies) for attempt in attempts.values()]
+    times = [entry.submitted for entry in entries]
     if len(times) > 1 and (None in times or len(set(times)) < len(times)):
-        raise Refused(f"Cannot tell which attempt is the latest: {listed(list(attempts))}. Keep only one.")
-    return sorted(attempts.values(), key=lambda a: a[0].submitted.timestamp() if a[0].submitted else 0)
+        refusal = f"Cannot tell which attempt is the latest: {listed(list(attempts))}. Keep only one."
+        return replace(blank, people=pieces[0].people, refusal=refusal)
+    *earlier, latest = sorted(entries, key=lambda e: e.submitted.timestamp() if e.submitted else 0)
+    return replace(latest, earlier=earlier)
 
 
-def _nodes(pieces: Iterable[Piece]) -> list[Node]:
-    return [node for piece in pieces for node in contents(piece)]
-
-
-def _only_in_earlier(earlier: list[list[Piece]], latest: list[Piece], modules: Sequence[str]) -> list[str]:
-    """Some students take a second attempt for a way to add a file to the first."""
-    if any(map(is_zip, _nodes(latest))):
-        return []
-    lost = set().union(*(modules_in(_nodes(attempt), modules) for attempt in earlier))
-    lost -= modules_in(_nodes(latest), modules)
-    return [
-        f"Only an earlier attempt has a file named for {module}. It was not graded."
-        for module in sorted(lost)
-    ]
+def _attempt(blank: Entry, pieces: list[Piece], are_copies: bool) -> Entry:
+    work = [piece for piece in pieces if piece.is_work]
+    entry = replace(
+        blank,
+        people=pieces[0].people,
+        submitted=pieces[0].submitted,
+        serial=max(piece.serial for piece in pieces),
+        late=pieces[0].late,
+        origins=[piece.origin.name for piece in work],
+        doubts=list(dict.fromkeys(piece.doubt for piece in pieces if piece.doubt)),
+    )
+    try:
+        if not work:
+            raise Refused("Only text or a link was handed in, and no file. Ask for the files.")
+        nodes = [contents(piece) for piece in work]
+    except Refused as refusal:
+        return replace(entry, refusal=str(refusal))
+    entry.copies = nodes if are_copies else [[node for part in nodes for node in part]]
+    if len(work) < len(pieces):
+        entry.notes = [Note("Left out: the text, link or receipt that came with the files.")]
+    return entry
 
 
 def modules_in(nodes: Sequence[Node], modules: Sequence[str]) -> set[str]:

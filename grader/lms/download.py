@@ -1,31 +1,20 @@
 """Recognising a class's download and listing whose work it holds."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.files import digest
 from grader.intake.choice import Targets
-from grader.intake.inventory import is_clutter, is_reference, listed
+from grader.intake.inventory import is_clutter, is_reference
 from grader.intake.tree import File, Folder, Node, is_zip, named_by_user, open_zip
-from grader.lms.attempts import make_entry, modules_in
-from grader.lms.entry import Attention, Download, Layout, Person
-from grader.lms.layouts import blackboard, brightspace, canvas, gradescope, moodle, plain
-from grader.lms.layouts.piece import Piece
+from grader.lms.attempts import modules_in, with_attempts
+from grader.lms.entry import Download, Entry, Person, file_names
+from grader.lms.piece import Piece
+from grader.lms.platforms import PLATFORMS, plain
+from grader.report.summary import Attention
 
-_Reader = Callable[[Sequence[Node], Sequence[Person]], list[Piece]]
-_PLATFORMS: tuple[tuple[Layout, _Reader], ...] = (
-    ("gradescope", gradescope.read),
-    ("moodle", moodle.read),
-    ("blackboard", blackboard.read),
-    ("brightspace", brightspace.read),
-    ("canvas", canvas.read),
-)
-_MANIFESTS = {"gradescope": gradescope.METADATA, "brightspace": "index.html"}
 _WRAPPERS = 4
-_ID_BYTES = 150
 
 
 def read_class(
@@ -51,19 +40,19 @@ def read_class(
     owned = defaultdict(list)
     for piece in pieces:
         owned[piece.owner].append(piece)
-    for owner, student in _student_ids(owned).items():
-        entry, doubts = make_entry(student, owned[owner], modules, are_copies=layout in ("plain", "git"))
-        entry.defines = defines
-        download.entries.append(entry)
-        download.attention += doubts
+    owners = sorted(owned)
+    for owner, student in zip(owners, file_names(owners), strict=True):
+        entry = Entry(student=student, owner=owner, people=[], modules=modules, defines=defines)
+        download.entries.append(with_attempts(entry, owned[owner], are_copies=layout not in PLATFORMS))
     if len(owned) == 1 and layout == "plain":
-        text = "This is the only student found. If it is a folder of students, grade that folder instead."
-        download.attention.append(Attention(text, download.entries[0].student))
-    used = {piece.origin.name for piece in pieces} | {_MANIFESTS.get(layout)}
+        text = f"{owners[0]} is the only student found. If it is a folder of students, grade that one."
+        download.attention.append(Attention(text))
+    used = {piece.origin.name for piece in pieces} | {platform.manifest for platform in PLATFORMS.values()}
     strays = [node.name for node in levels[depth] if node.name not in used]
     strays += [node.name for level in levels[:depth] for node in level if not plain.owner_of(node)]
     if strays:
-        download.attention.append(Attention(f"Not graded, as they are no student's entry: {listed(strays)}."))
+        text = f"Not graded, as they are no student's entry: {', '.join(strays)}. Rename any that is."
+        download.attention.append(Attention(text))
     return download
 
 
@@ -95,13 +84,13 @@ def _levels(root: File | Folder, skipped: set[Path]) -> list[list[Node]]:
 
 def _recognise(
     levels: list[list[Node]], name: str, roster: list[Person], modules: Sequence[str]
-) -> tuple[Layout, list[Piece], int]:
+) -> tuple[str, list[Piece], int]:
     for depth, nodes in enumerate(levels):
-        for platform, read in _PLATFORMS:
-            pieces = read(nodes, roster)
+        for layout, platform in PLATFORMS.items():
+            pieces = platform.read_download(nodes, roster)
             recognised = {piece.origin.name for piece in pieces}
             if len(pieces) > sum(1 for node in nodes if plain.owner_of(node) and node.name not in recognised):
-                return platform, pieces, depth
+                return layout, pieces, depth
     depth = len(levels) - 1
     if not _is_class(levels[depth], modules):  # a class of one, which a zip may wrap in a folder of its name
         depth = int(depth > 0 and any(f"{node.name}.zip" == name for node in levels[0]))
@@ -118,16 +107,3 @@ def _is_class(nodes: list[Node], modules: Sequence[str]) -> bool:
         if max(seen.values(), default=0) > 1:
             return True
     return False
-
-
-def _student_ids(owners: Iterable[str]) -> dict[str, str]:
-    """The owner's name itself, unless it cannot name a file or differs from another only in case."""
-    ids: dict[str, str] = {}
-    taken: set[str] = set()
-    for owner in sorted(owners):
-        student = re.sub(r'[/\\:*?"<>|]|^\.', "_", owner).encode()[:_ID_BYTES].decode(errors="ignore")
-        while student.casefold() in taken or (student != owner and not student.endswith(digest([owner])[:6])):
-            student += f"-{digest([owner])[:6]}"
-        ids[owner] = student
-        taken.add(student.casefold())
-    return ids

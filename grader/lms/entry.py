@@ -1,46 +1,45 @@
 """A class's download, listed but not yet read."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.files import digest
 from grader.intake.choice import Targets
 from grader.intake.limits import Refused
 from grader.intake.tidy import tidy
 from grader.intake.tree import Node
+from grader.report.summary import Attention
 from grader.result import Note
 from grader.submission import Submission
 
-Layout = Literal["canvas", "moodle", "blackboard", "brightspace", "gradescope", "git", "plain"]
-# "id" is the institution's student number; a platform's name stands for its own number.
-IdKind = Literal["id", "username", "email", "canvas", "moodle", "brightspace"]
+_NAME_BYTES = 150
 
 
 class Person(Struct):
     name: str | None = None
-    ids: dict[IdKind, str] = {}
-
-
-class Attention(Struct):
-    """Something that needs a human. For staff only, as it may name any student."""
-
-    text: str
-    student: str | None = None
+    # By kind: "id" (the institution's number), "username", "email", or a platform's name for its own number.
+    ids: dict[str, str] = {}
 
 
 class Entry(Struct, kw_only=True):
-    """The work of one student or group. It can be pickled, and loaded in any process."""
+    """An attempt by one student or group."""
 
-    student: str  # unique in the class, the same in the next download, and safe as a file name
+    student: str  # unique in the download, and safe as a file name
+    owner: str  # as the download spells it
     people: list[Person]  # several for a group whose members the download names
     submitted: datetime | None = None  # without a zone where the download gives none
+    serial: int = 0
     late: bool | None = None  # the platform's own flag, if it has one
+    origins: list[str] = []  # the names of its pieces in the download
     notes: list[Note] = []
+    doubts: list[str] = []  # for staff
     refusal: str | None = None
     copies: list[list[Node]] = []  # several where, say, a zip lies beside its unpacked folder
+    earlier: list["Entry"] = []
     modules: Sequence[str] = ()
     defines: Targets | None = None
 
@@ -59,6 +58,20 @@ class Entry(Struct, kw_only=True):
 
 
 class Download(Struct):
-    layout: Layout
+    layout: str  # a platform's name, "git" or "plain"
     entries: list[Entry]
     attention: list[Attention]
+
+
+def file_names(names: Iterable[str]) -> Iterator[str]:
+    """Each name itself, unless it cannot name a file or differs from an earlier one only in case."""
+    taken: set[str] = set()
+    for name in names:
+        safe = re.sub(r'[/\\:*?"<>|]|^\.', "_", name).encode()[:_NAME_BYTES].decode(errors="ignore")
+        if safe != name or safe.casefold() in taken:
+            stem, suffix = safe, name
+            while safe == stem or safe.casefold() in taken:
+                suffix = digest([suffix])[:6]
+                safe = f"{stem}-{suffix}"
+        taken.add(safe.casefold())
+        yield safe

@@ -1,5 +1,6 @@
 """CSV files: read as people save them, and written so that no cell can become a formula."""
 
+import codecs
 import csv
 import io
 import re
@@ -9,9 +10,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from grader.errors import UsageError
-from grader.files import write_whole
 from grader.intake.names import letters
 from grader.intake.tree import printable
+from grader.report.text import number
 
 MAX_BYTES = 20_000_000
 _TITLE_ROWS = 20
@@ -33,6 +34,9 @@ class Table:
                 return present.index(title)
         return None
 
+    def has(self, *titles: str) -> bool:
+        return self.column(*titles) is not None
+
     def cell(self, line: int, column: int | None) -> str:
         """On one line, and without the wrapping that keeps a spreadsheet from reading it as a formula."""
         text = "" if column is None else " ".join(self.rows[line][column].split())
@@ -42,9 +46,8 @@ class Table:
         raise UsageError(f"{self.path}, line {line}: {problem}")
 
 
-def read_table(path: Path, titles: Collection[str], expected: str) -> Table:
+def read_table(path: Path, text: str, titles: Collection[str], expected: str) -> Table:
     """The header is the early row, under any usual separator, with the most of these titles."""
-    text = _read_text(path)
     known = set(map(letters, titles))
     opening = text[:100_000].splitlines(keepends=True)[:_TITLE_ROWS]
     candidates = [
@@ -72,11 +75,13 @@ def read_table(path: Path, titles: Collection[str], expected: str) -> Table:
     return table
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
-        text = path.read_bytes().decode("utf-8-sig")
+        content = path.read_bytes()
+        # Blackboard's gradebook comes as UTF-16.
+        text = content.decode("utf-16" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig")
         if "\0" in text:
             raise UnicodeError
         return text
@@ -94,15 +99,21 @@ def parse_number(text: str) -> float | None:
     return float(text.replace(",", "."))
 
 
-def write_table(path: Path, rows: Iterable[Sequence[str | float | None]], *, for_excel: bool = False) -> None:
+class Verbatim(str):
+    """A cell that staff wrote on the platform, and that must go back as it came."""
+
+
+def table_file(rows: Iterable[Sequence[str | float | None]], *, for_excel: bool = False) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_inert, row) for row in rows)
     # Without the byte-order mark Excel garbles every name that is not ASCII.
-    write_whole(path, text.getvalue().encode("utf-8-sig" if for_excel else "utf-8"))
+    return text.getvalue().encode("utf-8-sig" if for_excel else "utf-8")
 
 
 def _inert(cell: str | float | None) -> str:
     if not isinstance(cell, str):
-        return "" if cell is None else f"{round(cell, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+        return "" if cell is None else number(cell)
+    if cell == "-" or isinstance(cell, Verbatim):
+        return cell
     # Where the separator is a semicolon or a tab, a spreadsheet starts a new cell after one.
-    return cell if cell == "-" else re.sub(r'(^|[;\t\r\n])(?=[\s"]*[=+@-])', r"\1'", cell)
+    return re.sub(r'(^|[;\t\r\n])(?=[\s"]*[=+@-])', r"\1'", cell)

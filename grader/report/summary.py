@@ -1,14 +1,46 @@
-"""The little that a class run keeps of each result."""
+"""The little that the class page and the sheets need to know of each student."""
 
 from typing import Literal
 
 from msgspec import Struct
 
-from grader.report.outline import TaskOutline, outline
+from grader.report.outline import outline
 from grader.report.text import clip
-from grader.result import Result, TaskStatus
+from grader.result import Result, TaskResult, TaskStatus
 
-State = Literal["graded", "grader_error", "missing", "refused"]
+# Those that hold up a total come first. A student's own state is the first that any assignment has.
+State = Literal["grader_error", "refused", "unmarked", "graded", "missing", "excused", "not_enrolled"]
+STATES: dict[State, str] = {
+    "grader_error": "grader error",
+    "refused": "refused",
+    "unmarked": "unmarked",
+    "graded": "graded",
+    "missing": "missing",
+    "excused": "excused",
+    "not_enrolled": "not enrolled",
+}
+# "upload" must be read before anything is uploaded, "act" may change a grade, and "note" is routine.
+Urgency = Literal["upload", "act", "note"]
+
+
+class Attention(Struct, frozen=True):
+    """Something for staff to know, and what to do about it. Lines with the same text are shown as one."""
+
+    text: str
+    student: str | None = None
+    assignment: str | None = None
+    urgency: Urgency = "act"
+
+
+class Change(Struct, array_like=True):
+    """A line of the history of scores."""
+
+    time: str
+    student: str
+    assignment: str | None
+    before: float | None
+    after: float | None
+    reason: str
 
 
 class TaskSummary(Struct, array_like=True, gc=False):
@@ -16,56 +48,104 @@ class TaskSummary(Struct, array_like=True, gc=False):
     name: str
     status: TaskStatus
     score: float
-    max_score: float
     mistake: str | None = None
     fingerprint: str | None = None
     symptom: str = ""  # the diagnosis, or else what the first failure says
 
 
-class AssignmentSummary(Struct, array_like=True):
+class AssignmentSummary(Struct, kw_only=True, omit_defaults=True):
     id: str
     title: str
-    score: float
     max_score: float
-    tasks: list[TaskSummary]
+    state: State = "graded"
+    score: float | None = None  # only when the state is "graded"
+    tasks: list[TaskSummary] = []  # none if no work was graded
+    days_late: int = 0
+    slip_days: int = 0
+    late: float | None = None  # points lost, as a negative number; None if on time
+    manual: float | None = None  # the sum of its adjustments
+    extra: float | None = None  # adjustments to the total that were given with it
+
+    @property
+    def is_attempted(self) -> bool:
+        return any(task.status != "not_attempted" for task in self.tasks)
 
 
 class StudentSummary(Struct, kw_only=True, omit_defaults=True):
-    """Of a student who is missing or refused, give `student`, `state` and `reason`."""
-
     student: str
     name: str | None = None
-    section: str = ""
-    state: State = "graded"
-    reason: str = ""
-    score: float = 0.0  # a grade only when the state is "graded"
-    max_score: float = 0.0
+    ids: list[str] = []
+    sections: list[str] = []
     assignments: list[AssignmentSummary] = []
+    overall: float | None = None  # adjustments to the total, which belong to no assignment
+    has_report: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.name or self.student
+
+    @property
+    def state(self) -> State:
+        states = {assignment.state for assignment in self.assignments}
+        return next((state for state in STATES if state in states), "missing")
+
+    @property
+    def score(self) -> float | None:
+        if self.state != "graded":
+            return None
+        parts = [self.overall, *(points for a in self.assignments for points in (a.score, a.extra))]
+        return max(total(parts) or 0.0, 0.0)
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(a.max_score for a in self.assignments if a.state != "excused"), 6)
+
+    @property
+    def late(self) -> float | None:
+        return total([assignment.late for assignment in self.assignments])
+
+    @property
+    def manual(self) -> float | None:
+        return total([self.overall, *(points for a in self.assignments for points in (a.manual, a.extra))])
 
 
-def summarise(result: Result) -> StudentSummary:
-    assignments = [
-        AssignmentSummary(a.result.id, a.title, a.result.score, a.result.max_score, list(map(_task, a.tasks)))
-        for a in outline(result).assignments
-    ]
-    broken = [task.target or task.id for task in result.tasks if task.status == "grader_error"]
-    return StudentSummary(
-        student=result.student,
-        name=result.name,
-        state="grader_error" if broken else "graded",
-        reason=clip("in " + ", ".join(broken), 200) if broken else "",
-        score=result.score,
-        max_score=result.max_score,
-        assignments=assignments,
-    )
+def total(points: list[float | None]) -> float | None:
+    given = [each for each in points if each is not None]
+    return round(sum(given), 6) if given else None
 
 
-def _task(task: TaskOutline) -> TaskSummary:
-    result = task.result
-    summary = TaskSummary(result.id, task.name, result.status, result.score, result.max_score)
-    if result.diagnosis:
-        summary.mistake, summary.symptom = result.mistake or result.diagnosis, result.diagnosis
-    elif result.status == "failed":
-        summary.fingerprint = result.fingerprint
-        summary.symptom = clip(task.lead.message, 200) if task.lead else ""
+def summarise(result: Result) -> list[AssignmentSummary]:
+    summaries, errors = [], _first_errors(result)
+    for assignment in result.assignments:
+        statuses = {task.status for task in assignment.tasks}
+        state = next((state for state in STATES if state in statuses), None)
+        changes = [change for change in result.adjustments if change.assignment == assignment.id]
+        summaries.append(
+            AssignmentSummary(
+                id=assignment.id,
+                title=assignment.title or assignment.id,
+                max_score=assignment.max_score,
+                state=state or "graded",
+                score=None if state else assignment.score,
+                tasks=[_task(task, errors.get((assignment.id, task.id), "")) for task in assignment.tasks],
+                late=total([change.points for change in changes if change.kind == "late"]),
+                manual=total([change.points or None for change in changes if change.kind == "manual"]),
+            )
+        )
+    return summaries
+
+
+def _first_errors(result: Result) -> dict[tuple[str, str], str]:
+    if all(task.status != "failed" for task in result.tasks):
+        return {}
+    assignments = outline(result).assignments
+    return {(a.result.id, t.result.id): t.lead.message for a in assignments for t in a.tasks if t.lead}
+
+
+def _task(task: TaskResult, error: str) -> TaskSummary:
+    summary = TaskSummary(task.id, task.target or task.id, task.status, task.score)
+    if task.diagnosis:
+        summary.mistake, summary.symptom = task.mistake or task.diagnosis, task.diagnosis
+    elif task.status == "failed":
+        summary.fingerprint, summary.symptom = task.fingerprint, clip(error, 200)
     return summary

@@ -1,4 +1,3 @@
-import pickle
 import zipfile
 from datetime import UTC, datetime
 
@@ -29,6 +28,10 @@ def read(tmp_path):
     return read_zip
 
 
+def doubted(download):
+    return [entry.student for entry in download.entries if entry.doubts]
+
+
 def students(download):
     return [entry.student for entry in download.entries]
 
@@ -38,13 +41,13 @@ def test_a_messy_download_gives_what_clean_folders_give(layout, tmp_path):
     built = build(layout, tmp_path, [work(number) for number in range(30)], MODULES)
     download = read_class(built.path, MODULES)
     assert (download.layout, download.attention) == (layout, [])
-    entries = {entry.student: pickle.loads(pickle.dumps(entry)) for entry in download.entries}
+    entries = {entry.student: entry for entry in download.entries}
     assert len(entries) == 30
     for student in built.students:
         # Without a roster, "Lab_3_s_7" could as well be the user "7" of "Lab_3_s".
         entry = entries[student.entry.removeprefix("s_" * (layout == "blackboard"))]
         clean = read_submission(write_files(tmp_path / student.login, student.files), MODULES)
-        assert entry.load().files == clean.files == student.files
+        assert entry.load().program == clean.files == student.files
         assert entry.late == (student.late if layout == "canvas" else None)
         times = {"blackboard": student.time, "brightspace": student.time}
         assert entry.submitted == (times | {"gradescope": student.time.replace(tzinfo=UTC)}).get(layout)
@@ -131,10 +134,7 @@ def test_canvas_names_with_extra_numbers(read):
     guessed = read(files)
     known = read(files, [Person(None, {"canvas": id}) for id in ("4100", "4101", "4102")])
     assert students(guessed) == students(known) == ["ana_4100", "bo_4102", "team_7_4101"]
-    assert ([doubt.student for doubt in guessed.attention], known.attention) == (
-        ["bo_4102", "team_7_4101"],
-        [],
-    )
+    assert (doubted(guessed), doubted(known)) == (["bo_4102", "team_7_4101"], [])
 
 
 def test_canvas_anonymous_and_link_entries(read):
@@ -146,7 +146,7 @@ def test_canvas_anonymous_and_link_entries(read):
         linked.load()
 
 
-def test_a_module_that_only_an_earlier_attempt_has_is_listed(read):
+def test_every_attempt_is_kept(read):
     download = read(
         {
             "1-9 - Ana Ruiz - Mar 1, 2026 1205 AM/naive_bayes.py": CODE,
@@ -154,7 +154,7 @@ def test_a_module_that_only_an_earlier_attempt_has_is_listed(read):
         }
     )
     assert list(download.entries[0].load().files) == ["decision_tree.py"]
-    assert "naive_bayes" in download.attention[0].text
+    assert list(download.entries[0].earlier[0].load().files) == ["naive_bayes.py"]
 
 
 def test_attempts_with_dates_in_another_language_are_not_ordered_by_guess(read):
@@ -179,4 +179,4 @@ def test_gradescope_groups_and_odd_metadata(read):
         Person("Zoë", {"id": "0041", "email": "z@x.edu"}),
     ]
     assert group.submitted == datetime(2026, 3, 1, 18, tzinfo=UTC)
-    assert [doubt.student for doubt in download.attention] == ["submission_2"]
+    assert doubted(download) == ["submission_2"]

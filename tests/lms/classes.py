@@ -1,11 +1,18 @@
-"""A small course, and a class run through the gradebook with made-up scores."""
+"""A small course, and terms of it in which no code runs: each file says what it scores."""
 
+import contextlib
 import csv
+import dataclasses
+import re
 
 from grader.course.location import open_course
-from grader.lms import Gradebook, Row, read_roster
-from grader.lms.download import read_class
-from grader.result import AssignmentResult, Result, TaskResult
+from grader.lms.term.facts import Basis
+from grader.lms.term.gradebook import verdict_key
+from grader.lms.term.inputs import Inputs
+from grader.lms.term.publication import publish
+from grader.lms.term.term import Term
+from grader.lms.term.verdicts import verdict_on
+from grader.result import AssignmentResult, CheckResult, Note, Provenance, TaskResult
 from tests.intake.downloads import zipped
 
 COURSE = """\
@@ -16,39 +23,94 @@ assignments:
   - id: lab
     title: Lab 3
     due: {due}
-    tasks: [{{id: fit, points: 30}}, {{id: predict, points: 10}}]
-hidden_seed: 582903417760214
+    tasks: [{{id: fit, points: 30}}, {{id: predict, points: 10}}{task}]
+{more}hidden_seed: 582903417760214
 """
+TREES = "  - {id: trees, title: Decision trees, due: 2026-03-08, tasks: [{id: fit, points: 30}]}\n"
+ESSAY = ", {id: essay, points: 10, manual: true}"
 
 
-def course_in(folder, zone="UTC", late="{percent_per_day: 10}", due="2026-03-01 23:59"):
-    (folder / "assignments.yaml").write_text(COURSE.format(zone=zone, late=late, due=due))
+def course_in(folder, zone="UTC", late="{percent_per_day: 10}", due="2026-03-01 23:59", more="", task=""):
+    folder.mkdir(exist_ok=True)
+    (folder / "assignments.yaml").write_text(
+        COURSE.format(zone=zone, late=late, due=due, more=more, task=task)
+    )
     return open_course(folder)
 
 
-def judged(student, fit=20.0, status="failed"):
-    tasks = [
-        TaskResult(id="fit", score=fit, max_score=30, status=status),
-        TaskResult(id="predict", score=10, max_score=10, status="passed"),
-    ]
-    lab = AssignmentResult(id="lab", score=fit + 10, max_score=40, tasks=tasks)
-    return Result(student=student, score=fit + 10, max_score=40, assignments=[lab])
+def judged(assignment, source):
+    """`fit` earns the number in the source, or else 20. All other tasks pass."""
+    points = float((re.findall(rb"fit = (\d+)", source) or [20])[0])
+    tasks = [TaskResult(id=task.id, status="passed") for task in assignment.tasks]
+    for task in tasks:
+        task.checks = [
+            CheckResult(id="a", rule="A.", status="passed", weight=points if task.id == "fit" else 1)
+        ]
+    tasks[0].checks += [CheckResult(id="b", rule="B.", status="failed", weight=30 - points)]
+    tasks[0].status = "grader_error" if b"error" in source else "failed" if points < 30 else "passed"
+    if b"stub" in source:
+        tasks = [TaskResult(id=task.id, status="not_attempted") for task in tasks]
+    notes = [Note("The sandbox denied something.", needs_staff=True)] * (b"denied" in source)
+    return AssignmentResult(id=assignment.id, tasks=tasks, notes=notes)
 
 
-def open_book(folder, names, roster=None, adjustments=None, column=None):
-    """From the names in a download, and the text of the other files."""
-    (folder / "class.zip").write_bytes(zipped(dict.fromkeys(names, b"")))
-    for name, text in (("roster.csv", roster), ("adjustments.csv", adjustments)):
-        (folder / name).write_text(text or "", encoding="utf-8")
-    roster = roster and read_roster(folder / "roster.csv")
-    download = read_class(folder / "class.zip", ["lab"], roster)
-    book = Gradebook(course_in(folder), download, roster, adjustments and folder / "adjustments.csv", column)
-    return book, [entry.student for entry in download.entries]
+class Office:
+    """Runs on one output folder."""
 
+    def __init__(self, folder, **course):
+        self.folder, self.out, self.course, self.runs = folder, folder / "out", course_in(folder, **course), 0
 
-def export(folder, *args, **options):
-    book, students = open_book(folder, *args, **options)
-    return book.export(folder, [Row.of(book.apply(judged(student))) for student in students])
+    def grade(
+        self, files=(), roster=None, adjustments=None, only=None, paths=(), name="adjustments.csv", **options
+    ):
+        """From the names or files of a download, and the text of the tables."""
+        self.runs += 1
+        if files:
+            paths = [self.folder / f"download{self.runs}.zip"]
+            paths[0].write_bytes(zipped(files if isinstance(files, dict) else dict.fromkeys(files, b"")))
+        for key, file, text in (("roster", "roster.csv", roster), ("adjustments", name, adjustments)):
+            if text:
+                options[key] = self.folder / file
+                options[key].write_bytes(text if isinstance(text, bytes) else text.encode())
+        course = dataclasses.replace(
+            self.course, assignments=[a for a in self.course.assignments if only in (None, a.id)]
+        )
+        with Term.held(self.out, course) as term:
+            Inputs(course=course, paths=paths, are_named=bool(only), **options).add_to(term)
+            self._judge(term)
+            self.last = publish(term.book, term.folder)
+        return self
+
+    def _judge(self, term):
+        assignments = {assignment.id: assignment for assignment in self.course.assignments}
+        with term.records.transaction():
+            for hand_in in term.records.hand_ins.all().values():
+                if not hand_in.refusal:
+                    files = term.records.files.get(hand_in.files)
+                    result = judged(
+                        assignments[hand_in.assignment], files.get(f"{hand_in.assignment}.py", b"stub")
+                    )
+                    term.records.results.put(verdict_key(hand_in), result)
+                    term.records.verdicts.put(
+                        verdict_key(hand_in), verdict_on(result, {result.id: Basis()}, Provenance())
+                    )
+
+    def term(self):
+        return contextlib.closing(Term.open(self.out))
+
+    def rows(self, name="grades.csv"):
+        return read_csv(self.out / name)
+
+    def column(self, title="score", key="student", name="grades.csv"):
+        return {row[key]: row[title] for row in self.rows(name)}
+
+    @property
+    def said(self):
+        return "\n".join(f"{each.student}: {each.text}" for each in self.last.attention)
+
+    @property
+    def reasons(self):
+        return [change.reason for change in self.last.moved]
 
 
 def read_csv(path):
@@ -56,5 +118,6 @@ def read_csv(path):
         return list(csv.DictReader(stream))
 
 
-def said(exported):
-    return "\n".join(f"{each.student}: {each.text}" for each in exported.attention)
+def attempt(user, time, points=20, module="lab"):
+    """As Blackboard names it, from a time in March 2026 such as "01-10-00"."""
+    return {f"Lab_{user}_attempt_2026-03-{time}-00_{module}.py": f"fit = {points}".encode()}

@@ -1,64 +1,73 @@
 from datetime import datetime
 
 import pytest
+from msgspec import json
 
 from grader.course.times import parse_time
 from grader.errors import UsageError
-from grader.lms import read_roster
-from grader.lms.adjustments import Decisions
-from grader.lms.policy import apply_policy
-from tests.lms.classes import course_in, export, judged, open_book, said
+from grader.lms.roster_file import read_roster
+from grader.result import Result
+from tests.lms.classes import TREES, Office, attempt, course_in
 
-LATE = [f"Lab_{user}_attempt_2026-03-03-09-00-00_lab.py" for user in ("ana", "bo")]
+LATE = attempt("ana", "03-09-00") | attempt("bo", "03-09-00")
 ROSTER = "name,id,username\nAna Ruiz,0041,ana\nBo Li,42,bo\nBo Li,43,bo2\n"
 
 
-@pytest.mark.parametrize(
-    ("submitted", "score"),
-    [
-        ("2026-03-07 23:59:59", 30),
-        ("2026-03-08 00:14:59", 30),
-        ("2026-03-08 00:15", 27),
-        ("2026-03-08 05:14Z", 30),
-        ("2026-03-08 05:15Z", 27),
-        ("2026-03-08 23:59", 27),
-        ("2026-03-09 00:00", 24),  # 23 hours and a minute late, as the clocks went forward
-        ("2026-04-01 00:00", 22.5),
-    ],
-)
-def test_lateness(tmp_path, submitted, score):
+def test_lateness(tmp_path):
+    scores = {
+        "2026-03-07 23:59:59": "30",
+        "2026-03-08 00:14:59": "30",
+        "2026-03-08 00:15": "27",
+        "2026-03-08 05:14Z": "30",
+        "2026-03-08 05:15Z": "27",
+        "2026-03-08 23:59": "27",
+        "2026-03-09 00:00": "24",  # 23 hours and a minute late, as the clocks went forward
+        "2026-04-01 00:00": "22.5",
+    }
     late = "{percent_per_day: 10, grace_minutes: 15, max_percent: 25}"
-    config = course_in(tmp_path, "America/New_York", late, "2026-03-07").config
-    result = apply_policy(judged("a"), config, datetime.fromisoformat(submitted), Decisions(), None)
-    assert result.score == result.assignments[0].score == score
-    assert result.tasks == judged("a").tasks
+    office = Office(tmp_path, zone="America/New_York", late=late, due="2026-03-07")
+    times = "student,submitted\n" + "".join(f"s{n},{time}\n" for n, time in enumerate(scores))
+    office.grade([f"s{n}/lab.py" for n in range(len(scores))], adjustments=times)
+    assert list(office.column().values()) == list(scores.values())
+    assert set(office.column("lab.fit").values()) == {"20"}
+
+
+def test_slip_days_go_to_the_earliest_deadline_whatever_was_graded_first(tmp_path):
+    office = Office(tmp_path, late="{percent_per_day: 10, slip_days: 3}", more=TREES)
+    assert office.grade(attempt("ana", "10-09-00", module="trees")).column() == {"ana": "20"}
+    (row,) = office.grade(attempt("ana", "03-09-00")).rows()
+    assert (row["lab"], row["trees"], row["slip_days_used"]) == ("30", "18", "3")
+    assert office.reasons == ["earlier assignments leave fewer slip days"]
+    office.grade(adjustments="student,assignment,due\nana,lab,2026-03-02")
+    assert (office.column("trees"), office.reasons) == (
+        {"ana": "20"},
+        ["earlier assignments leave more slip days"],
+    )
 
 
 def test_adjustments_show_in_the_result_and_apply_once(tmp_path):
     text = "student,task,points,comment\n41,fit,2.5,Regraded\nana,,,Well done\nbo,,-40,Copied\n"
-    book, _ = open_book(tmp_path, LATE, ROSTER, text)
-    result = book.apply(judged("ana"))
-    changes = [(a.kind, a.points, a.task) for a in result.adjustments]
+    office = Office(tmp_path).grade(LATE, ROSTER, text).grade(LATE, ROSTER, text)
+    ana, bo = (
+        json.decode((office.out / f"results/{s}.json").read_bytes(), type=Result) for s in ("ana", "bo")
+    )
+    changes = [(a.kind, a.points, a.task) for a in ana.adjustments]
     assert changes == [("late", -6, None), ("manual", 2.5, "fit"), ("manual", 0, None)]
-    assert (result.name, result.score, result.adjustments[2].comment) == ("Ana Ruiz", 26.5, "Well done")
-    assert book.apply(result) == result
-    floored = book.apply(judged("bo"))
-    assert (floored.score, floored.adjustments[-1].points) == (0, -24)
+    assert (ana.name, ana.score, ana.adjustments[2].comment) == ("Ana Ruiz", 26.5, "Well done")
+    assert (bo.score, bo.adjustments[-1].points) == (0, -24)
 
 
 def test_an_extension_is_for_one_student_who_need_not_have_handed_in(tmp_path):
-    exported = export(tmp_path, LATE, ROSTER, "student,due\nAna Ruiz,3 March 2026\nbo2,2026-03-09\n")
-    assert [(row.state, row.score) for row in exported.rows] == [
-        ("graded", 30),
-        ("graded", 24),
-        ("missing", None),
-    ]
+    office = Office(tmp_path).grade(LATE, ROSTER, "student,due\nAna Ruiz,3 March 2026\nbo2,2026-03-09\n")
+    assert office.column() == {"ana": "30", "bo": "24", "43": ""}
+    assert office.grade(attempt("bo2", "08-10-00")).column()["bo2"] == "30"
+    assert office.reasons == ["work was handed in"]
 
 
 def test_work_with_no_time_is_not_penalised_until_one_is_given(tmp_path):
-    exported = export(tmp_path, ["a/lab.py", "b/lab.py"], None, "student,submitted\nb,2026-03-02 08:00\n")
-    assert [row.score for row in exported.rows] == [30, 27]
-    assert "no late penalty applies, for a." in said(exported)
+    office = Office(tmp_path).grade(["a/lab.py", "b/lab.py"], None, "student,submitted\nb,2026-03-02 08:00\n")
+    assert office.column() == {"a": "30", "b": "27"}
+    assert "a: No time is known" in office.said and "b: No time" not in office.said
 
 
 @pytest.mark.parametrize(
@@ -78,11 +87,14 @@ def test_work_with_no_time_is_not_penalised_until_one_is_given(tmp_path):
         ("student,comment\nana,late, sorry", "more cells"),
         ('student,comment,points\nana,"late,1\nbo,fine,2', "quotation mark"),
         ("points\n1", "whom"),
+        ("student,grade,points\nana,1,1", "whole assignment"),
+        ("student,grade\nana,-1", "from 0 up to 40"),
+        ("student,hand-in\nana,h123", "not one of this student's"),
     ],
 )
 def test_a_faulty_adjustment_stops_the_run_before_grading(tmp_path, text, message):
     with pytest.raises(UsageError, match=message):
-        open_book(tmp_path, LATE, ROSTER, text)
+        Office(tmp_path).grade(LATE, ROSTER, text)
 
 
 @pytest.mark.parametrize(
@@ -107,6 +119,10 @@ def test_a_roster_is_read_however_it_was_saved(tmp_path, text):
         (b"name,id\nAna,1.23457E+11", "spreadsheet"),
         (b"Ana,41", "no header row"),
         (b"name,id\n", "no students"),
+        (
+            b'ID,Voller Name,Bestwertung\nTeilnehmer/in7,Ana,"20,00"\nTeilnehmer/in8,Bo,"20,00"',
+            "another language",
+        ),
     ],
 )
 def test_a_faulty_roster_is_refused(tmp_path, content, message):

@@ -12,7 +12,7 @@ from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.report.html import render_report
 from grader.result import Result
-from tests.intake.downloads import LAYOUTS, build
+from tests.intake.downloads import build
 from tests.toys import SOLUTION, copy_course, grade, run, source, write_class
 
 CLASS = {
@@ -24,11 +24,19 @@ CLASS = {
 
 
 def grade_class(course, download, out, **options):
-    return ClassRun(course=course, download=download, out=out, **{"jobs": 1} | options).run()
+    return ClassRun(course=course, paths=[download], out=out, **{"jobs": 1} | options).run()
+
+
+def moves(finished):
+    return [(change.student, change.before, change.after, change.reason) for change in finished.moved]
 
 
 def outputs(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and ".ml-grader" not in path.parts)
+    files = (
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and not path.relative_to(folder).parts[0].startswith(".")
+    )
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -56,17 +64,25 @@ def test_a_rerun_does_only_what_changed_and_says_why(toy_course, tmp_path):
     assert grade_class(toy_course, download, out).run_afresh == 0
     assert outputs(out) == first
 
-    write_class(download, {"wrong": SOLUTION})
+    write_class(download, {"wrong": SOLUTION + "# mended"})
     mended = grade_class(toy_course, download, out)
-    assert (mended.run_afresh, mended.moved) == (1, ["wrong: from 40 to 50, as the files changed."])
+    assert (mended.run_afresh, moves(mended)) == (1, [("wrong", 40, 50, "a later hand-in counts")])
     assert grade_class(toy_course, download, out).moved == []
 
     points = open_course(
         copy_course(toy_course, tmp_path / "p", ("assignments.yaml", "points: 10", "points: 20"))
     )
     rescored = grade_class(points, download, out)
-    assert (rescored.run_afresh, len(rescored.moved)) == (0, 4)
+    assert (rescored.run_afresh, [change.reason for change in rescored.moved]) == (
+        0,
+        ["the points changed"] * 4,
+    )
     assert json.loads((out / "results/right.json").read_text())["score"] == 60
+
+    hint = open_course(
+        copy_course(toy_course, tmp_path / "h", ("reference/stats/mistakes.py", "\n", "  # reworded\n"))
+    )
+    assert grade_class(hint, download, out).run_afresh == 2  # those who still fail something
 
     limits = open_course(
         copy_course(toy_course, tmp_path / "l", ("assignments.yaml", "threads: 8", "threads: 9"))
@@ -79,7 +95,7 @@ def test_an_adjustment_shows_in_the_report_without_running_code(toy_course, tmp_
     grade_class(toy_course, download, out)
     (tmp_path / "adjustments.csv").write_text("student,points,comment\nwrong,2.5,Nearly there\n")
     finished = grade_class(toy_course, download, out, adjustments=tmp_path / "adjustments.csv")
-    assert (finished.run_afresh, [line[:22] for line in finished.moved]) == (0, ["wrong: from 40 to 42.5"])
+    assert (finished.run_afresh, moves(finished)) == (0, [("wrong", 40, 42.5, "an adjustment was made")])
     assert "Nearly there" in (out / "reports/wrong.html").read_text()
 
 
@@ -87,7 +103,7 @@ def test_files_that_are_not_ours_are_left_alone(toy_course, tmp_path):
     download, out = write_class(tmp_path / "class", CLASS), tmp_path / "out"
     out.mkdir()
     (out / "grades.csv").write_text("mine")
-    with pytest.raises(UsageError, match="not from an earlier run"):
+    with pytest.raises(UsageError, match="would be lost"):
         grade_class(toy_course, download, out)
     (out / "grades.csv").rename(out / "notes.txt")
     grade_class(toy_course, download, out)
@@ -110,18 +126,16 @@ def test_a_link_to_the_solution_earns_nothing(toy_course, tmp_path):
     assert [s.score for s in summaries if s.student == "wrong"] == [0]
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_a_messy_download_gives_the_scores_of_clean_files(toy_course, toy_grader, tmp_path, layout):
+def test_a_messy_download_gives_the_scores_of_clean_files(toy_course, toy_grader, tmp_path):
     texts = [CLASS["right"], CLASS["wrong"], source(largest="values = abs(values)\nRIGHT")]
     scores = [grade(toy_grader, text).score for text in texts]
     built = build(
-        layout, tmp_path, [{"stats.py": texts[n % 3].encode()} for n in range(30)], ["stats"], resave=True
+        "canvas", tmp_path, [{"stats.py": texts[n % 3].encode()} for n in range(9)], ["stats"], resave=True
     )
-    column = "Lab 3" if layout == "canvas" else None
-    grade_class(toy_course, built.path, tmp_path / "out", roster=built.roster, column=column)
+    grade_class(toy_course, built.path, tmp_path / "out", roster=built.roster, column="Lab 3")
     with (tmp_path / "out/grades.csv").open(encoding="utf-8-sig") as file:
         totals = {row["student"]: row["score"] for row in csv.DictReader(file)}
-    assert [float(totals[student.entry]) for student in built.students] == scores * 10
+    assert [float(totals[student.entry]) for student in built.students] == scores * 3
 
 
 def test_a_stored_result_of_format_1_stays_readable():

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from grader.commands.grade import student_job as student
-from grader.lms.folder import OutputFolder
-from tests.term.test_runs import grade_class, outputs
+from grader.commands.grade import judging
+from grader.lms.term.folder import OutputFolder
+from grader.lms.term.records import Records
+from tests.term.test_runs import grade_class, moves, outputs
 from tests.toys import command, run, source, write_class
 
 SIZE = 8
@@ -22,7 +23,7 @@ SIZE = 8
 @pytest.fixture(scope="module")
 def download(tmp_path_factory):
     slow = source(top="import time; time.sleep(0.03)")
-    return write_class(tmp_path_factory.mktemp("class"), {f"s{n}": slow for n in range(SIZE)})
+    return write_class(tmp_path_factory.mktemp("class"), {f"s{n}": f"{slow}# s{n}" for n in range(SIZE)})
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +38,14 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.005)
+
+
+def verdicts(out):
+    database = OutputFolder(out).database
+    if not database.exists():
+        return 0
+    with contextlib.closing(Records(database)) as records:
+        return len(records.verdicts.all())
 
 
 def parents():
@@ -63,7 +72,7 @@ def test_the_same_command_carries_on(toy_course, download, undisturbed, tmp_path
     with subprocess.Popen(
         arguments, env=environment, stdout=subprocess.DEVNULL, start_new_session=True
     ) as process:
-        wait_until(OutputFolder(out).recorded_students)
+        wait_until(lambda: verdicts(out))
         family = parents()
         started = descendants(process.pid, family)
         if blow == "interrupt":
@@ -77,7 +86,7 @@ def test_the_same_command_carries_on(toy_course, download, undisturbed, tmp_path
     wait_until(lambda: not set(started) & set(parents()))
     assert list(temporary.iterdir()) == []
     assert all(json.loads(path.read_text())["score"] == 50 for path in out.glob("results/*.json"))
-    finished_before = len(OutputFolder(out).recorded_students())
+    finished_before = verdicts(out)
     assert grade_class(toy_course, download, out, jobs=2).run_afresh == SIZE - finished_before
     assert outputs(out) == undisturbed
 
@@ -95,27 +104,34 @@ def test_a_full_disk_leaves_no_half_written_file(toy_course, download, undisturb
         patch.setattr(Path, "write_bytes", filling)
         grade_class(toy_course, download, tmp_path)
     assert outputs(tmp_path).items() <= undisturbed.items()
-    assert grade_class(toy_course, download, tmp_path).run_afresh == SIZE - 2
+    assert grade_class(toy_course, download, tmp_path).run_afresh == 0
     assert outputs(tmp_path) == undisturbed
 
 
 def test_our_own_failure_exports_no_grade_and_is_tried_again(toy_course, download, tmp_path, monkeypatch):
-    keep_sources = student.StudentJob.keep_sources
+    run_job = judging.run_job
 
-    def failing(job, submission, record):
-        return os._exit(1) if submission.student == "s1" else keep_sources(job, submission, record)
+    def failing(records, grader, job):
+        return (
+            os._exit(1)
+            if b"# s1" in records.files.get(job.files)["stats.py"]
+            else run_job(records, grader, job)
+        )
 
     with monkeypatch.context() as patch:
-        patch.setattr(student.StudentJob, "keep_sources", failing)
+        patch.setattr(judging, "run_job", failing)
         summaries = grade_class(toy_course, download, tmp_path, jobs=2).summaries
     assert [(s.student, s.state) for s in summaries if s.state != "graded"] == [("s1", "grader_error")]
     (row,) = [line for line in (tmp_path / "grades.csv").read_text().splitlines() if line.startswith("s1,")]
     assert ",0" not in row
-    assert grade_class(toy_course, download, tmp_path).moved[0].startswith("s1: from no grade to 50")
+    assert moves(grade_class(toy_course, download, tmp_path)) == [
+        ("s1", None, 50, "a grader error was put right")
+    ]
 
 
 def test_a_second_run_on_one_folder_is_turned_away(toy_course, download, tmp_path):
-    with OutputFolder(tmp_path).claimed([]):
+    OutputFolder(tmp_path).claim()
+    with OutputFolder(tmp_path).locked():
         second = run("grade", download, "--out", tmp_path, "--course", toy_course.root)
     assert (second.returncode, outputs(tmp_path)) == (2, {})
     assert "Another run" in second.stderr

@@ -1,32 +1,13 @@
 """An invented class for any course, made from its valid solutions and known mistakes."""
 
 import ast
-import csv
 import dataclasses
-import io
 import random
-import zipfile
 from collections.abc import Iterator
-from datetime import datetime, timedelta
-from pathlib import Path
 
 from grader.course.code import CourseCode
 from grader.course.definitions import find_function
 from grader.course.location import Course
-from grader.files import write_whole
-
-DUE = datetime(2027, 3, 1, 23, 59)
-_BIRDS = ["Avocet", "Bittern", "Curlew", "Dunlin", "Egret", "Fulmar", "Godwit", "Heron", "Ibis", "Jay"]
-_TREES = ["Alder", "Birch", "Cedar"]
-_WORKSHEET = [
-    "Identifier",
-    "Full name",
-    "Group",
-    "Grade",
-    "Maximum Grade",
-    "Last modified (submission)",
-    "Last modified (grade)",
-]
 
 
 def is_mistaken(number: int, share: float) -> bool:
@@ -66,7 +47,7 @@ def with_body(source: str, target: str, body: str) -> str:
     return "\n".join(lines)
 
 
-def _believable_work(course: Course, count: int) -> list[dict[str, str]]:
+def believable_work(course: Course, count: int) -> list[dict[str, str]]:
     """Mistakes in every assignment, and the usual accidents."""
     works: list[dict[str, str]] = [{} for _ in range(count)]
     for seed, assignment in enumerate(course.assignments):
@@ -90,28 +71,3 @@ def _believable_work(course: Course, count: int) -> list[dict[str, str]]:
     if last is not first:
         del works[20][last.module_file]
     return works
-
-
-def write_example_download(course: Course, folder: Path) -> tuple[Path, Path, Path]:
-    """A Moodle download, its worksheet, and a file of adjustments."""
-    names = [f"{bird} {tree}" for tree in _TREES for bird in _BIRDS]
-    works = _believable_work(course, len(names) - 1)
-    download, sheet = io.BytesIO(), io.StringIO()
-    worksheet = csv.writer(sheet)
-    worksheet.writerow(_WORKSHEET)
-    with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, name in enumerate(names):
-            time = DUE + timedelta(hours=20 if number % 11 == 5 else -3 - number)
-            handed_in = f"{time:%Y-%m-%d %H:%M}" if number < len(works) else "-"
-            worksheet.writerow([f"Participant {100 + number}", name, "", "", "300.00", handed_in, "-"])
-            for file, source in works[number].items() if number < len(works) else ():
-                archive.writestr(f"{name}_{100 + number}_assignsubmission_file/{file}", source)
-    adjustments = (
-        "student,points,comment,due\n"
-        f"{names[3]},5,The method is right; one bracket was left open.,\n"
-        f"{names[16]},,,{DUE + timedelta(days=3):%Y-%m-%d %H:%M}\n"
-    )
-    paths = folder / "download.zip", folder / "worksheet.csv", folder / "adjustments.csv"
-    for path, content in zip(paths, (download.getvalue(), sheet.getvalue(), adjustments), strict=True):
-        write_whole(path, content)  # type: ignore[arg-type]
-    return paths

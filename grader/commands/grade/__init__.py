@@ -1,3 +1,4 @@
+import contextlib
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -7,90 +8,109 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from grader.commands import options
-from grader.errors import GraderError
+from grader.errors import GraderError, UsageError
 
 if TYPE_CHECKING:
     from grader.commands.grade.class_run import ClassRun
+    from grader.course.location import Course
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_LINES_SHOWN = 10
+_LINES_SHOWN, _NAMES_SHOWN = 10, 3
 
 
 @click.command()
-@click.argument("path", type=options.EXISTING)
-@click.option("--out", type=options.FOLDER, required=True, help="The output folder. Use it again to regrade.")
-@click.option("--roster", type=_FILE, help="A CSV of students, or the export of Canvas or Moodle.")
-@click.option("--adjustments", type=_FILE, help="A CSV of extensions, manual points and comments.")
-@click.option("--column", help="The title or id of the Canvas assignment to fill in.")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=options.EXISTING)
+@click.option("--out", type=options.FOLDER, required=True, help="The term's folder. Each run adds to it.")
+@click.option("--roster", type=_FILE, help="A CSV of students, or the platform's export of grades.")
+@click.option("--adjustments", type=_FILE, help="A CSV of extensions, manual points, grades and comments.")
+@click.option("--column", help="The title or id of the export's column to fill in.")
 @options.course
 @options.assignment
 @options.jobs
 @options.reveal
 @options.unconfined
 def grade(
-    path: Path,
+    out: Path,
     course_path: Path | None,
     only: tuple[str, ...],
     jobs: int | None,
     unconfined: bool,
     **others: Any,
 ) -> None:
-    """Grade a class from a folder, a zip or an LMS download."""
+    """Add folders, zips or LMS downloads to a term and grade them. With no PATH, regrade what it holds."""
     from grader.commands.cores import available_cores
     from grader.commands.grade.class_run import ClassRun
-    from grader.course.location import open_instructors_course
+    from grader.course.bank.private_seed import privately_seeded
 
-    course = open_instructors_course(course_path, only)
+    course, jobs = (
+        privately_seeded(_course(course_path, only, out), options.announce),
+        jobs or available_cores(),
+    )
     run_and_report(
-        ClassRun(
-            course=course, download=path, jobs=jobs or available_cores(), confine=not unconfined, **others
-        )
+        ClassRun(course=course, are_named=bool(only), out=out, jobs=jobs, confine=not unconfined, **others)
     )
 
 
-def run_and_report(run: "ClassRun") -> None:
-    from grader.report.text import count, inert
+def _course(path: Path | None, only: tuple[str, ...], out: Path) -> "Course":
+    """The one that was named, or that we are in, or else the one that the term remembers."""
+    from grader.course.location import CONFIG_FILE, open_instructors_course
+    from grader.lms.term.term import Term
+
+    if path is None and not any(
+        (folder / CONFIG_FILE).exists() for folder in (Path.cwd(), *Path.cwd().parents)
+    ):
+        with contextlib.suppress(UsageError), contextlib.closing(Term.open(out)) as term:
+            path = term.course_root
+    return open_instructors_course(path, only)
+
+
+def run_and_report(run: "ClassRun", *, briefly: bool = False) -> None:
+    from grader.lms.term.history import sentence
+    from grader.report.class_page import gathered
+    from grader.report.summary import STATES
+    from grader.report.text import count
 
     run.announce, run.track = options.announce, _track
     finished = run.run()
     states = Counter(summary.state for summary in finished.summaries)
-    others = "".join(
-        f", {n} {state.replace('_', ' ')}" for state, n in sorted(states.items()) if state != "graded"
-    )
+    others = "".join(f", {n} {STATES[state]}" for state, n in sorted(states.items()) if state != "graded")
     click.echo(
         f"{count(states['graded'], 'student')} graded{others}. The code of {finished.run_afresh} was run."
     )
-    for heading, lines in (("Scores that moved", finished.moved), ("For your attention", finished.attention)):
-        if lines:
-            more = [f"... and {len(lines) - _LINES_SHOWN} more on the class page"] * (
-                len(lines) > _LINES_SHOWN
-            )
-            click.echo(
-                f"\n{heading}:" + "".join(f"\n  {inert(line)}" for line in lines[:_LINES_SHOWN] + more)
-            )
-    page, *exports = finished.files
-    click.echo(f"\nFor students: {run.out / 'reports'}\nGrades:       {', '.join(map(str, exports))}")
-    click.echo(f"Open {page.resolve()}")
+    if briefly:
+        return
+    _show(
+        "Scores that moved",
+        [f"{c.student}, {c.assignment or 'total'}: {sentence(c)}." for c in finished.moved],
+    )
+    lines: dict[bool, list[str]] = {True: [], False: []}
+    for item, students in gathered(finished.attention):
+        more = [f"{len(students) - _NAMES_SHOWN} others"] * (len(students) > _NAMES_SHOWN)
+        who = ", ".join(filter(None, [item.assignment, *students[:_NAMES_SHOWN], *more]))
+        lines[item.urgency == "upload"].append(f"{who}: {item.text}" if who else item.text)
+    _show("Before you upload", lines[True], len(lines[True]))
+    _show("For your attention", lines[False])
+    click.echo(
+        f"\nFor students: {run.out / 'reports'}\nGrades:       {', '.join(map(str, finished.exports))}"
+    )
+    click.echo(f"Open {(run.out / 'index.html').resolve()}")
     if states["grader_error"]:
         raise GraderError(
             "The grader failed for some students. Their staff reports give the cause; mend it and run again."
         )
 
 
+def _show(heading: str, lines: list[str], most: int = _LINES_SHOWN) -> None:
+    from grader.report.text import inert
+
+    if lines:
+        more = [f"... and {len(lines) - most} more on the class page"] * (len(lines) > most)
+        click.echo(f"\n{heading}:" + "".join(f"\n  {inert(line)}" for line in lines[:most] + more))
+
+
 def _track(items: Iterable[Any], total: int) -> Iterator[Any]:
     if not sys.stderr.isatty():
         yield from items
         return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    # No refreshing thread: workers are forked while the bar is up.
-    with Progress(
-        *columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stderr=False
-    ) as progress:
-        bar = progress.add_task("Grading", total=total)
-        progress.refresh()
-        for item in items:
-            progress.update(bar, advance=1, refresh=True)
-            yield item
+    with click.progressbar(items, length=total, label="Grading", show_pos=True, file=sys.stderr) as bar:
+        yield from bar

@@ -1,20 +1,27 @@
 "use strict";
-const body = document.querySelector("tbody");
-const [search, section, show, shown] = ["search", "section", "show", "shown"].map((id) => document.getElementById(id));
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const table = document.querySelector("table");
+const body = table.tBodies[0];
+const headers = [...table.tHead.rows[0].cells];
+const controls = [...document.querySelectorAll(".filters input, .filters select")];
+const [search, section, show, task, shown] = ["search", "section", "show", "task", "shown"].map((id) => document.getElementById(id));
+const TASK_COLUMN = 1;
+// Without accents, case or apostrophes, which people type in several ways.
+const folded = (text) => text.replace(/['`´‘’ʻʼ]/g, "").normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const rows = [...body.rows].map((element) => ({
   element,
-  name: folded(element.cells[0].textContent),
+  name: folded(`${element.cells[0].textContent} ${element.dataset.ids}`),
+  sections: element.dataset.sections.split(" "),
   tags: element.dataset.tags.split(" "),
 }));
+let order = { column: 0, sign: 1 };
 
 function filter() {
   const words = folded(search.value).split(/\s+/);
   let count = 0;
-  for (const { element, name, tags } of rows) {
+  for (const { element, name, sections, tags } of rows) {
     const matches =
       words.every((word) => name.includes(word)) &&
-      (!section?.value || element.dataset.section === section.value) &&
+      (!section?.value || sections.includes(section.value)) &&
       (!show.value || tags.includes(show.value));
     element.hidden = !matches;
     count += matches;
@@ -22,14 +29,22 @@ function filter() {
   shown.value = `${count} of ${rows.length}`;
 }
 
-function sortBy(header) {
-  const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+function showTask() {
+  table.classList.toggle("by-task", task.value !== "");
+  headers[TASK_COLUMN].firstChild.textContent = task.selectedOptions[0].text;
+  for (const { element } of task.value ? rows : []) {
+    element.cells[TASK_COLUMN].textContent = element.dataset.scores.split(",")[task.value];
+  }
+}
+
+function sortBy(column, sign) {
+  order = { column, sign };
   document.querySelector("[aria-sort]").removeAttribute("aria-sort");
-  header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-  const numeric = header.classList.contains("num");
+  headers[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  const numeric = headers[column].classList.contains("num");
   const compare = numeric ? (a, b) => a - b : new Intl.Collator(undefined, { numeric: true }).compare;
   const keyed = rows.map(({ element }) => {
-    const text = element.cells[header.cellIndex].textContent;
+    const text = element.cells[column].textContent;
     const key = numeric ? parseFloat(text) : text;
     return { element, key, absent: key === "" || Number.isNaN(key) };
   });
@@ -39,9 +54,45 @@ function sortBy(header) {
   body.append(...keyed.map(({ element }) => element));
 }
 
-for (const button of document.querySelectorAll("th button")) {
-  button.addEventListener("click", () => sortBy(button.parentElement));
+// The view is kept in the browser's history, so that Back from a report returns to it.
+function remember() {
+  history.replaceState({ order, values: Object.fromEntries(controls.map(({ id, value }) => [id, value])) }, "");
 }
-document.querySelector(".filters").addEventListener("input", filter);
-// Coming back from a report, the browser refills the controls.
-addEventListener("pageshow", filter);
+
+function restore() {
+  const { order: saved, values } = history.state ?? {};
+  for (const control of values ? controls : []) {
+    control.value = values[control.id] ?? "";
+    if (control.selectedIndex < 0) control.value = ""; // the page has been written again since
+  }
+  showTask();
+  if (headers[saved?.column]) sortBy(saved.column, saved.sign);
+  filter();
+}
+
+for (const button of document.querySelectorAll("th button")) {
+  const column = button.parentElement.cellIndex;
+  button.addEventListener("click", () => {
+    sortBy(column, column === order.column ? -order.sign : 1);
+    remember();
+  });
+}
+document.querySelector(".filters").addEventListener("input", ({ target }) => {
+  if (target === task) {
+    showTask();
+    sortBy(task.value ? TASK_COLUMN : 0, 1);
+  }
+  filter();
+  remember();
+});
+// A link to a student's row must find it shown.
+addEventListener("hashchange", () => {
+  const row = document.getElementById(location.hash.slice(1));
+  if (row?.hidden) {
+    for (const control of [search, section, show]) if (control) control.value = "";
+    filter();
+    row.scrollIntoView();
+  }
+  remember();
+});
+addEventListener("pageshow", restore);

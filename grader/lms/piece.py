@@ -1,4 +1,4 @@
-"""What a layout's reader gives back."""
+"""What a platform makes of each name in its download."""
 
 import os
 from collections.abc import Collection, Sequence
@@ -7,7 +7,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from grader.intake.tree import File, Folder, Node
-from grader.lms.entry import IdKind, Person
+from grader.lms.entry import Person
 
 
 class Piece(Struct, kw_only=True):
@@ -20,6 +20,7 @@ class Piece(Struct, kw_only=True):
     is_work: bool = True  # false for a text entry, a link or the platform's receipt
     attempt: str = ""  # equal for pieces that were handed in together
     submitted: datetime | None = None
+    serial: int = 0  # a number that grows with each upload, where there is no time
     late: bool | None = None
     doubt: str | None = None  # for staff
 
@@ -33,7 +34,7 @@ def contents(piece: Piece) -> list[Node]:
     return [node]
 
 
-def known_ids(roster: Sequence[Person], kind: IdKind) -> set[str]:
+def known_ids(roster: Sequence[Person], kind: str) -> set[str]:
     return {person.ids[kind].casefold() for person in roster if kind in person.ids}
 
 

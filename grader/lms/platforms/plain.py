@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from grader.intake.limits import Refused
 from grader.intake.names import OTHER_ARCHIVES, Likeness, module_named, source_stem
 from grader.intake.tree import File, Folder, Node
-from grader.lms.entry import Layout, Person
-from grader.lms.layouts.piece import Piece, usernames
+from grader.lms.entry import Person
+from grader.lms.piece import Piece, usernames
 
 
-def read(
-    nodes: Sequence[Node], roster: Sequence[Person], modules: Sequence[str]
-) -> tuple[Layout, list[Piece]]:
+def read(nodes: Sequence[Node], roster: Sequence[Person], modules: Sequence[str]) -> tuple[str, list[Piece]]:
     owned = [(node, owner) for node in nodes if (owner := owner_of(node))]
     if not owned and not any(is_module(node, modules) for node in nodes):
         owned = [

@@ -10,8 +10,9 @@ from msgspec import Struct, field
 
 from grader.course.times import known_time
 from grader.intake.tree import File, Node, printable
-from grader.lms.entry import IdKind, Person
-from grader.lms.layouts.piece import Piece
+from grader.lms.entry import Person
+from grader.lms.piece import Piece
+from grader.lms.platform import Platform
 
 METADATA = "submission_metadata.yml"
 _KEY = re.compile(rb"  [^\s-]")
@@ -29,16 +30,19 @@ class _Record(Struct):
     created_at: str = field(default="", name=":created_at")
 
 
-def read(nodes: Sequence[Node], roster: Sequence[Person]) -> list[Piece]:
-    metadata = next((node for node in nodes if isinstance(node, File) and node.name == METADATA), None)
-    if metadata is None:
-        return []
-    records = _wanted_lines(metadata)
-    return [
-        _piece(node, _parse(records.get(node.name, b"")))
-        for node in nodes
-        if node.name in records or re.fullmatch(r"submission_\d+", node.name)
-    ]
+class Gradescope(Platform):
+    manifest = METADATA
+
+    def read_download(self, nodes: Sequence[Node], roster: Sequence[Person]) -> list[Piece]:
+        metadata = next((node for node in nodes if isinstance(node, File) and node.name == METADATA), None)
+        if metadata is None:
+            return []
+        records = _wanted_lines(metadata)
+        return [
+            _piece(node, _parse(records.get(node.name, b"")))
+            for node in nodes
+            if node.name in records or re.fullmatch(r"submission_\d+", node.name)
+        ]
 
 
 def _piece(node: Node, record: _Record) -> Piece:
@@ -56,7 +60,7 @@ def _piece(node: Node, record: _Record) -> Piece:
 
 
 def _person(submitter: _Submitter) -> Person:
-    ids: dict[IdKind, str] = {"id": submitter.sid, "email": submitter.email}
+    ids = {"id": submitter.sid, "email": submitter.email}
     given = {kind: printable(id) for kind, id in ids.items() if id not in ("", "~", "null")}
     return Person(printable(submitter.name) or None, given)
 

@@ -1,0 +1,87 @@
+"""An invented term on Moodle: an assignment a week, then a resubmission and a dispute."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from grader.commands.demo.example_class import believable_work
+from grader.course.config import AssignmentConfig
+from grader.course.location import Course
+from grader.course.times import parse_time
+from grader.files import write_whole
+from grader.lms.report_forms import zipped
+from grader.lms.table import table_file
+
+FIRST_DUE = datetime(2027, 3, 1, 23, 59)
+_BIRDS = ["Avocet", "Bittern", "Curlew", "Dunlin", "Egret", "Fulmar", "Godwit", "Heron", "Ibis", "Jay"]
+_NAMES = [f"{bird} {tree}" for tree in ("Alder", "Birch", "Cedar") for bird in _BIRDS]
+_WORKSHEET = ["Identifier", "Full name", "Email address", "Group", "Grade", "Maximum Grade"]
+_WORKSHEET += ["Last modified (submission)", "Last modified (grade)"]
+_DISPUTES, _RESUBMITS, _HAS_EXTENSION, _IS_OFTEN_LATE, _DROPS = 3, 6, 16, 5, 29
+
+
+@dataclass
+class Step:
+    """One run of `grader grade`."""
+
+    assignment: AssignmentConfig
+    download: Path
+    worksheet: Path
+    adjustments: Path | None
+
+
+def example_term(course: Course, folder: Path) -> Iterator[Step]:
+    works = believable_work(course, len(_NAMES))
+    first, last = course.assignments[0], course.assignments[-1]
+    for week, assignment in enumerate(course.assignments):
+        theirs = {
+            number: {name: text for name, text in work.items() if name.lower().startswith(assignment.id)}
+            for number, work in enumerate(works)
+        }
+        hours = {number: -3 - number for number in theirs} | {_IS_OFTEN_LATE: 20, _HAS_EXTENSION: 44}
+        if week and assignment is last:
+            del theirs[_DROPS]
+        step = _step(course, assignment, folder / f"week{week + 1}", theirs, hours)
+        if assignment is last:
+            due = parse_time(last.due or "") + timedelta(days=3)
+            step.adjustments = folder / "extensions.csv"
+            write_whole(step.adjustments, f"student,due\n{_NAMES[_HAS_EXTENSION]},{due:%Y-%m-%d %H:%M}\n")
+        yield step
+    mended = {_RESUBMITS: {first.module_file: course.solution(first)}}
+    step = _step(
+        course,
+        first,
+        folder / "resubmission",
+        {n: mended.get(n, {}) for n in range(len(_NAMES))},
+        {_RESUBMITS: 30},
+    )
+    step.adjustments = folder / "disputes.csv"
+    write_whole(step.adjustments, f"student,points,comment\n{_NAMES[_DISPUTES]},5,The method is right.\n")
+    yield step
+
+
+def _step(
+    course: Course,
+    assignment: AssignmentConfig,
+    stem: Path,
+    works: dict[int, dict[str, str]],
+    hours: dict[int, int],
+) -> Step:
+    rows, files = [_WORKSHEET], []
+    most = f"{sum(task.points for task in assignment.tasks):.2f}"
+    for number, work in works.items():
+        # Moodle numbers the students anew for each assignment.
+        name, id = _NAMES[number], 100 * (course.config.assignments.index(assignment) + 1) + number
+        time = (
+            f"{parse_time(assignment.due or '') + timedelta(hours=hours[number]):%Y-%m-%d %H:%M}"
+            if work
+            else "-"
+        )
+        email = f"{name.lower().replace(' ', '.')}@example.edu"
+        rows.append([f"Participant {id}", name, email, f"Lab {'AB'[number % 2]}", "", most, time, "-"])
+        files += [(f"{name}_{id}_assignsubmission_file/{file}", text.encode()) for file, text in work.items()]
+    step = Step(assignment, stem.with_suffix(".zip"), stem.with_suffix(".csv"), None)
+    write_whole(step.download, zipped(files))
+    write_whole(step.worksheet, table_file(rows))
+    return step

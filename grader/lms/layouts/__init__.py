@@ -1,1 +1,0 @@
-"""How each platform names things. A reader lists the pieces that it recognises at the top of a download."""

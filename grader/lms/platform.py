@@ -1,0 +1,52 @@
+"""What a learning platform's module provides. Only `read_download` is required."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from grader.intake.tree import Node
+from grader.lms.entry import Person
+from grader.lms.piece import Piece
+from grader.lms.roster import Member
+from grader.lms.table import Table
+from grader.lms.upload import Column, Rows, Upload
+
+
+class Platform(ABC):
+    manifest = ""  # a file of the platform's own at the top of its download
+    export = ""  # what an instructor calls the file that serves as the roster
+    # Headers that mean something else in its export than on a plain roster, by kind of id.
+    id_titles: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    exports_one_assignment = False  # else its export is the whole gradebook
+    feedback_needs_export = False
+    advice = ""  # how to upload
+
+    @property
+    def title(self) -> str:
+        return type(self).__name__
+
+    @abstractmethod
+    def read_download(self, nodes: Sequence[Node], roster: Sequence[Person]) -> list[Piece]:
+        """The pieces that it recognises among those at the top of a download."""
+
+    def is_export(self, table: Table) -> bool:
+        return False
+
+    def read_member(self, member: Member, table: Table) -> Member | None:
+        """Add what only this platform's export says. None for a row that is no student."""
+        return member
+
+    def columns(self, table: Table) -> list[Column]:
+        """The columns of its export that take points."""
+        return []
+
+    def grade_rows(self, upload: Upload) -> Rows:
+        """The file to import, header first."""
+        return []
+
+    def feedback_name(self, origins: Sequence[str], member: Member | None) -> str | None:
+        """What a report is called in the zip that returns them, ending in one of `report_forms.FORMS`.
+
+        `origins` are the names of the student's work in the download; `member` is their row of the export.
+        """
+        return None

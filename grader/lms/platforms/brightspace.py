@@ -1,0 +1,84 @@
+"""Brightspace: its download, its grade file, and the zip of reports that it takes as feedback.
+
+A download has "<id>-<id> - <name> - <time>" for each attempt, as a folder or a file's prefix. Some sites add
+the student's number or username beside the name.
+"""
+
+import re
+from collections.abc import Sequence
+
+from grader.course.times import known_time
+from grader.intake.tree import Node
+from grader.lms.entry import Person
+from grader.lms.piece import Piece, known_ids
+from grader.lms.platform import Platform
+from grader.lms.roster import Member
+from grader.lms.table import Table, parse_number
+from grader.lms.upload import Column, Rows, Upload
+
+# The time is the first part that has a year and a space in it.
+_TIME = r"(?=(?:(?! - ).)*\b(?:19|2[01])\d\d\b)(?:(?! - )\S)+(?! - ) (?:(?! - ).)+"
+_NAME = re.compile(rf"(([0-9]+)-([0-9]+) - (.+?) - ({_TIME}))(?: - (.+))?")
+_COLUMN = re.compile(r"(.+) Points Grade(?: <.*?MaxPoints: ?([\d.,]+).*>| <.*>)?")
+_END = "End-of-Line Indicator"
+
+
+class Brightspace(Platform):
+    manifest = "index.html"
+    export = "the export of Brightspace's grades"
+    advice = "Import the file under Grades, and add the zip to the assignment with Add Feedback Files."
+
+    def read_download(self, nodes: Sequence[Node], roster: Sequence[Person]) -> list[Piece]:
+        matches = [(node, match) for node in nodes if (match := _NAME.fullmatch(node.name))]
+        # One number is the assignment's and the other the student's, usually the first.
+        first_is_shared = len({m[2] for _, m in matches}) == 1 < len({m[3] for _, m in matches})
+        logins, pieces = known_ids(roster, "username"), []
+        for node, match in matches:
+            person, user = _person(match[4].split(" - "), logins), match[3 if first_is_shared else 2]
+            person.ids["brightspace"] = user
+            clock = re.sub(r"(\d{4},? \d\d?)[_.]?(\d\d)( ?[AaPp][Mm])?$", r"\1:\2\3", match[5])
+            pieces.append(
+                Piece(
+                    origin=node,
+                    owner=f"{person.name}_{user}".replace(" ", "_"),
+                    people=[person],
+                    inner_name=match[6],
+                    attempt=match[5],
+                    submitted=known_time(clock),
+                )
+            )
+        return pieces
+
+    def is_export(self, table: Table) -> bool:
+        return table.has(_END) and table.has("org defined id", "username")
+
+    def columns(self, table: Table) -> list[Column]:
+        matches = [
+            (at, match) for at, header in enumerate(table.header) if (match := _COLUMN.fullmatch(header))
+        ]
+        return [
+            Column(at, match[0], match[1], possible=parse_number(match[2] or "")) for at, match in matches
+        ]
+
+    def grade_rows(self, upload: Upload) -> Rows:
+        titles = ("OrgDefinedId", "Username")
+        identity = {title: at for title in titles if (at := upload.table.column(title)) is not None}
+        rows: Rows = [
+            [*upload.cells(grade, list(identity.values())), grade.points, "#"] for grade in upload.grades
+        ]
+        return [[*identity, upload.column.header, _END], *rows]
+
+    def feedback_name(self, origins: Sequence[str], member: Member | None) -> str | None:
+        """Under the name that it gave the attempt, by which it finds the student."""
+        match = _NAME.fullmatch(origins[0]) if origins else None
+        return f"{match[1]}{' - ' if match[6] else '/'}report.html" if match else None
+
+
+def _person(parts: list[str], logins: set[str]) -> Person:
+    ids = {}
+    for part in parts if len(parts) > 1 else ():
+        if part.casefold() in logins:
+            ids["username"] = part
+        elif " " not in part and re.search(r"\d", part):
+            ids["id"] = part
+    return Person(" - ".join([part for part in parts if part not in ids.values()] or parts), ids)

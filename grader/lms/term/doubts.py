@@ -1,0 +1,79 @@
+"""What staff should look at in one student's grade, and what to do about it."""
+
+from collections.abc import Iterator
+
+from grader.lms.term.policy import Grade
+from grader.report.summary import Urgency
+
+_GIVE_GRADE = 'give a "grade" in the adjustments'
+_GIVE_TIME = 'Give the time in the "submitted" column of the adjustments.'
+_CHOOSE = 'To count another, copy its id from staff/hand-ins.csv to the "hand-in" column of the adjustments.'
+
+
+def doubts(grade: Grade) -> Iterator[tuple[str, Urgency]]:
+    share, counted = grade.share, grade.share.counted
+    if grade.state == "missing" and share.may_own:
+        whose = " or ".join(f"`{owner}`" for owner in share.may_own)
+        yield f'{whose} may be theirs. Say whose it is in a "folder" column of the roster.', "act"
+    elif grade.state == "missing":
+        yield f"Nothing was handed in, so there is no grade, not a zero. For a zero, {_GIVE_GRADE}.", "act"
+    elif grade.state == "refused" and counted:
+        yield f"Refused. {counted.refusal} Then grade it again, or {_GIVE_GRADE}.", "act"
+    elif grade.state == "grader_error":
+        yield (
+            "The grader failed, so there is no grade. The staff report says why: mend that and run again.",
+            "act",
+        )
+    elif grade.state == "unmarked":
+        yield "A part waits to be marked by hand. Until it is, no grade is uploaded.", "act"
+    elif grade.state == "graded" and not grade.was_run and not share.decided("grade"):
+        yield "No work was graded, so the adjustments alone make the grade. Work would add to them.", "note"
+    if counted and grade.was_run and grade.state != "excused":
+        yield from ((text, "act") for text in dict.fromkeys([*counted.doubts, *_of_the_work(grade)]))
+        yield from _of_the_choice(grade)
+
+
+def _of_the_work(grade: Grade) -> Iterator[str]:
+    share, counted, tasks = grade.share, grade.share.counted, grade.result.tasks
+    assert counted
+    yield from (note.text for note in (*counted.notes, *grade.result.notes) if note.needs_staff)
+    yield from (
+        f"{task.target}: {task.error}" for task in tasks if task.error and task.status != "grader_error"
+    )
+    if all(task.status == "not_attempted" for task in tasks) and not share.decided("grade"):
+        yield "No task was attempted. See whether the work is in a file that was left out."
+    for decision in share.decisions:
+        is_judgement = decision.kind in ("mark", "grade") or decision in grade.marks.values()
+        if decision.work != counted.work and (
+            is_judgement or (decision.kind == "points" and not decision.work)
+        ):
+            what = f"The mark for `{decision.task}`" if decision.task else "A grade or adjustment"
+            when = "on other work than counts now" if decision.work else "before there was any work"
+            yield f"{what} was given {when}, and still applies. Look at it again."
+    if not counted.is_whole:
+        yield "Version 0.1.0 did not keep all these files, so they cannot be run again. Give their download."
+
+
+def _of_the_choice(grade: Grade) -> Iterator[tuple[str, Urgency]]:
+    share, counted, late = grade.share, grade.share.counted, grade.late
+    assert counted
+    if late.due and not late.submitted and counted.late is not False:
+        if counted.late:
+            yield (
+                f"The platform marks this late, but gives no time. No penalty was applied. {_GIVE_TIME}",
+                "act",
+            )
+        else:
+            yield f"No time is known, so no late penalty applies. {_GIVE_TIME}", "note"
+    if share.decided("hand-in"):
+        return
+    at = share.hand_ins.index(counted)
+    for later in share.hand_ins[at + 1 :]:
+        if later.work != counted.work:
+            why = f"was refused. {later.refusal}" if later.refusal else "has no work for this assignment."
+            yield f"An earlier hand-in counts, as a later one {why} {_CHOOSE}", "act"
+    earlier = [hand_in for hand_in in share.hand_ins[:at] if hand_in.has_work]
+    if earlier and late.percent:
+        yield f"A late hand-in counts in place of an earlier one. {_CHOOSE}", "act"
+    elif any(not (h.submitted or h.serial) for h in (counted, *earlier)) and earlier:
+        yield f"Of several hand-ins, not all with a time, the one that arrived last counts. {_CHOOSE}", "note"

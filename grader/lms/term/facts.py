@@ -1,0 +1,131 @@
+"""All that a term stores. A new field needs a default, so that older records still open."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.lms.entry import Person
+from grader.report.summary import Attention, StudentSummary
+from grader.result import Note
+
+
+class Fact(Struct, kw_only=True, omit_defaults=True):
+    pass
+
+
+class HandIn(Fact, kw_only=True):
+    """One attempt at one assignment, by a student or group."""
+
+    id: str  # what staff write to choose it
+    assignment: str
+    owner: str  # as the download names them
+    people: list[Person]
+    layout: str = "plain"
+    download: str = ""  # equal for those that first came together
+    source: str = ""  # the name of that download
+    origins: list[str] = []  # the names of its pieces there
+    submitted: datetime | None = None
+    serial: int = 0
+    late: bool | None = None
+    files: str = ""  # the key of its files in the records
+    code: str = ""  # a digest of the files that its verdict can depend on
+    work: str = ""  # and of those that a mark can depend on
+    has_work: bool = False  # else nothing was found for this assignment, or only the template
+    is_whole: bool = True  # version 0.1.0 did not keep all the files
+    refusal: str | None = None
+    notes: list[Note] = []
+    doubts: list[str] = []
+
+
+class StoredRoster(Fact, kw_only=True):
+    name: str
+    text: str
+    assignments: list[str]  # those that it was given for
+    column: str | None = None  # the header of the column that staff named for them
+
+
+class Decision(Fact, kw_only=True):
+    """Something that staff decided. A later batch replaces one of the same student, place and kind."""
+
+    who: list[str]  # see `Identity.handle`
+    assignment: str | None = None  # None for the total
+    task: str | None = None
+    kind: Literal["points", "mark", "comment", "grade", "due", "submitted", "hand-in"]
+    points: float | None = None  # a grade without any excuses the student
+    text: str = ""
+    time: datetime | None = None
+    is_withdrawal: bool = False
+    work: str = ""  # the `work` of the hand-in that counted when it was made
+    source: str = ""  # the file that it came in, if any
+    named_no_assignment: bool = False
+    batch: int = 0
+
+
+class Basis(Struct, frozen=True):
+    """Digests of all that a verdict depends on besides the files. Points and policy are not among them."""
+
+    checks: str = ""
+    feedback: str = ""  # matters only to work that fails something
+    settings: str = ""
+    software: str = ""
+
+
+class Verdict(Fact, kw_only=True):
+    """What is known of a stored `AssignmentResult` without decoding it."""
+
+    digest: str
+    basis: Basis
+    is_attempted: bool
+    is_flawless: bool
+    is_final: bool  # not so after an error of the grader's, which is always tried again
+    bank: str = ""
+    versions: dict[str, str] = {}
+    confinement: list[str] = []
+
+
+class Causes(Fact, kw_only=True):
+    """The parts of a score and what each came from, to say later why it moved."""
+
+    score: float | None = None
+    state: str = "missing"
+    hand_in: str = ""
+    code: str = ""
+    is_chosen: bool = False
+    basis: Basis = Basis()
+    points: list[float] = []
+    automatic: float = 0
+    marks: dict[str, float] = {}
+    adjustments: list[float] = []
+    grade: float | None = None
+    percent_off: float = 0
+    submitted: str = ""
+    extension: str = ""
+    deadline: str = ""
+    slip_days: int = 0
+
+
+class Written(Struct, array_like=True):
+    key: str  # a digest of what the file was made from
+    checksum: int
+
+
+class Published(Fact, kw_only=True):
+    """What the folder shows of one student."""
+
+    key: str = ""  # a digest of all that it was made from
+    who: list[str]
+    summary: StudentSummary
+    attention: list[Attention] = []
+    causes: dict[str, Causes] = {}
+    files: dict[str, Written] = {}
+
+
+class Settings(Fact, kw_only=True):
+    course: bytes = b""  # its folder
+    config: bytes = b""  # as of the last run, without the hidden seed
+    seed: str = ""  # a digest of that
+    revealed: list[str] = []
+    latest: list[str] = []  # the assignments that the last download was for
+    notices: list[Attention] = []  # about the inputs of the last run
+    sheets: dict[str, Written] = {}

@@ -1,0 +1,159 @@
+"""A term, opened from its folder."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import json
+from msgspec.structs import replace
+
+from grader.course.config import CourseConfig
+from grader.course.location import Course
+from grader.errors import UsageError
+from grader.files import digest
+from grader.lms.term.decisions import Ruling
+from grader.lms.term.directory import Student
+from grader.lms.term.facts import Decision, HandIn, Settings
+from grader.lms.term.folder import OutputFolder
+from grader.lms.term.gradebook import Gradebook
+from grader.lms.term.policy import Grade, grades_of
+from grader.lms.term.publication import Publication, publish
+from grader.lms.term.records import Records
+from grader.lms.term.work import code_of, documents_of
+
+
+class Term:
+    """Whatever a method stores is on disk when it returns. Each thread or process opens its own."""
+
+    def __init__(self, folder: OutputFolder, records: Records) -> None:
+        self.folder, self.records = folder, records
+        self._book: Gradebook | None = None
+        self._version: object = None
+
+    @classmethod
+    def open(cls, root: Path) -> "Term":
+        folder = OutputFolder(root)
+        if not folder.database.is_file() or not (records := Records(folder.database)).settings.config:
+            raise UsageError(f"{root} holds no term yet. Run `grader grade` with `--out {root}` first.")
+        return cls(folder, records)
+
+    @classmethod
+    @contextlib.contextmanager
+    def held(cls, root: Path, course: Course, inputs: Sequence[Path] = ()) -> Iterator["Term"]:
+        """Begin or go on with the course's term, and keep other runs out meanwhile."""
+        folder = OutputFolder(root)
+        folder.claim(inputs)
+        with folder.locked(), contextlib.closing(Records(folder.database)) as records:
+            if not records.settings.config:
+                from grader.lms.term.first_release import take_over
+
+                with records.transaction():
+                    take_over(folder, records, course.config)
+                    cls(folder, records).adopt(course)
+            yield cls(folder, records)
+
+    def close(self) -> None:
+        self.records.close()
+
+    def adopt(self, course: Course) -> None:
+        """Remember the course as it is now, unless the term is another's."""
+        config = replace(course.config, hidden_seed=None)
+        new = Settings(course=os.fsencode(course.root), seed=digest([str(course.config.hidden_seed)]))
+        with self.records.changing_settings() as settings:
+            if settings.latest and settings.config:
+                old = self.config
+                shared = {a.id for a in old.assignments} & {a.id for a in config.assignments}
+                # A course may be moved, renamed or given a new seed, but not moved and changed at once.
+                has_changed = (settings.seed, old.title) != (new.seed, config.title)
+                if not shared or (settings.course != new.course and has_changed):
+                    raise UsageError(
+                        f"{self.folder.root} holds the term of another course, {old.title!r} in "
+                        f"{self.course_root}. Choose another --out."
+                    )
+            settings.course, settings.seed, settings.config = new.course, new.seed, json.encode(config)
+
+    @property
+    def course_root(self) -> Path:
+        return Path(os.fsdecode(self.records.settings.course))
+
+    @property
+    def config(self) -> CourseConfig:
+        """As it was at the last run."""
+        return json.decode(self.records.settings.config, type=CourseConfig)
+
+    @property
+    def book(self) -> Gradebook:
+        """Read again only when the records have changed, here or in another process."""
+        if self._book is None or self._version != self.records.version:
+            self._book, self._version = Gradebook(self.records, self.config), self.records.version
+        return self._book
+
+    def student(self, name: str) -> Student:
+        """By their id in the folder, any id on a roster, or a name that only they have."""
+        try:
+            first, *others = self.book.directory.identify(name)
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+        if others:
+            raise UsageError(f"{name!r} is a group whose members have grades of their own. Name one of them.")
+        return first
+
+    def grades(self, student: str) -> dict[str, Grade]:
+        """By assignment: the hand-ins and which counts (`share`), the staff's `result`, and the `marks`."""
+        book = self.book
+        grades = grades_of(book.account(self.student(student)), book.config, self.records)
+        return {grade.result.id: grade for grade in grades}
+
+    def files(self, hand_in: HandIn) -> dict[str, bytes]:
+        """Its code, data and documents."""
+        files, config = self.records.files.get(hand_in.files) or {}, self.book.config
+        assignment = next(each for each in config.assignments if each.id == hand_in.assignment)
+        return code_of(files, assignment, config) | documents_of(files, assignment, config)
+
+    def mark(
+        self,
+        students: Sequence[str],
+        assignment: str,
+        task: str,
+        points: float | None,
+        comment: str = "",
+        work: str = "",
+    ) -> None:
+        """The score of a manual task, or points added to any other. None withdraws the mark.
+
+        `work` is that of the hand-in which the marker saw: by default, the one that counts now.
+        """
+        if not any(
+            a.id == assignment and t.id == task for a in self.book.config.assignments for t in a.tasks
+        ):
+            raise UsageError(f"The course has no task {assignment}.{task}.")
+        mark = Decision(
+            who=[], assignment=assignment, task=task, kind="mark", points=points, text=comment, work=work
+        )
+        self._decide(students, replace(mark, is_withdrawal=points is None))
+
+    def extend(self, student: str, assignment: str, due: datetime | None) -> None:
+        """None withdraws the extension."""
+        self._decide(
+            [student], Decision(who=[], assignment=assignment, kind="due", time=due, is_withdrawal=not due)
+        )
+
+    def publish(self, *, quick: bool = False) -> Publication:
+        """Bring the folder's files up to date without running code. See `publication.publish`."""
+        with self.folder.locked():
+            return publish(self.book, self.folder, quick=quick)
+
+    def _decide(self, students: Sequence[str], decision: Decision) -> None:
+        with self.records.transaction():
+            book = self.book
+            ruling = Ruling(book)
+            try:
+                for student in students:
+                    ruling.add(self.student(student), decision)
+            except ValueError as error:
+                raise UsageError(str(error)) from None
+            ruling.store()
+            book.read_decisions()  # far quicker than matching everyone anew
+            self._version = self.records.version

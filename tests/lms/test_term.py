@@ -1,0 +1,203 @@
+"""One folder over several runs: nothing is lost, and each change has its reason."""
+
+from datetime import datetime
+
+import pytest
+
+from grader.errors import UsageError
+from grader.lms.term.term import Term
+from tests.lms.classes import ESSAY, TREES, Office, attempt, course_in
+
+ROSTER = "name,username\nAna Ruiz,ana\nBo Li,bo\nCy Dee,cy\n"
+WEEK_1 = attempt("ana", "01-10-00") | attempt("bo", "01-11-00", 10)
+WEEK_2 = attempt("ana", "08-10-00", 25, "trees") | attempt("cy", "08-10-00", 5, "trees")
+
+
+@pytest.fixture
+def office(tmp_path):
+    return Office(tmp_path, more=TREES).grade(WEEK_1, ROSTER)
+
+
+def test_a_resubmission_moves_one_score_and_the_old_download_undoes_nothing(office):
+    office.grade(attempt("bo", "02-09-00", 30))
+    assert (office.column(), office.reasons) == (
+        {"ana": "30", "bo": "36", "cy": ""},
+        ["a later hand-in counts"],
+    )
+    assert "bo: A late hand-in counts" in office.said
+    assert (office.grade(WEEK_1).column()["bo"], office.reasons) == ("36", [])
+    first = next(row["hand-in"] for row in office.rows("staff/hand-ins.csv") if row["counts"] == "no")
+    assert office.grade(adjustments=f"student,hand-in\nbo,{first}").column()["bo"] == "20"
+    assert office.grade(adjustments="student,hand-in\nbo,latest").column()["bo"] == "36"
+    assert [row["reason"] for row in office.rows("staff/history.csv")] == [
+        "a later hand-in counts",
+        *["staff chose another hand-in"] * 2,
+    ]
+
+
+def test_a_second_week_keeps_the_first(office):
+    report = (office.out / "reports/ana.html").read_bytes()
+    office.grade(WEEK_2)
+    assert [(row["lab"], row["trees"], row["score"]) for row in office.rows()] == [
+        ("30", "25", "55"),
+        ("20", "", "20"),
+        ("", "5", "5"),
+    ]
+    assert (office.out / "by-assignment/lab/reports/ana.html").read_bytes() == report
+    assert office.column("status", name="by-assignment/trees/grades.csv")["bo"] == "missing"
+    assert office.reasons == []
+
+
+def test_files_that_only_come_along_with_a_later_week_displace_nothing(office):
+    along = attempt("ana", "08-10-00") | {"Lab_ana_attempt_2026-03-08-10-00-00_plots.py": "import trees"}
+    office.grade(
+        WEEK_2
+        | along
+        | attempt("bo", "08-10-00", 1, "trees")
+        | {next(iter(attempt("bo", "08-10-00"))): "stub"}
+    )
+    assert [office.column("lab")[student] for student in ("ana", "bo")] == ["30", "20"]
+
+
+def test_a_refused_resubmission_leaves_the_earlier_work_counting(office):
+    office.grade({"Lab_bo_attempt_2026-03-01-20-00-00_lab.zip": b"PK"}, only="lab")
+    assert (
+        office.column()["bo"] == "20"
+        and "bo: An earlier hand-in counts, as a later one was refused" in office.said
+    )
+
+
+def test_canvas_s_later_upload_counts_whichever_download_comes_first(tmp_path):
+    office = Office(tmp_path).grade({"ana_1_25_lab-1.py": "fit = 30"}).grade({"ana_1_11_lab.py": "fit = 1"})
+    assert office.column() == {"ana_1": "40"}
+
+
+def test_adjustments_stay_and_one_with_no_assignment_is_applied_once(office):
+    text = "student,points,comment\nana,2,Neat\n"
+    assert office.grade(adjustments=text).grade(WEEK_1).column()["ana"] == "32"
+    row = office.grade(WEEK_2, adjustments=text).rows()[0]
+    assert (row["lab"], row["trees"], row["score"]) == ("30", "25", "57") and "not again" in office.said
+    weeks = [office.column(name=f"by-assignment/{id}/grades.csv")["ana"] for id in ("lab", "trees")]
+    assert weeks == ["32", "25"]
+    with pytest.raises(UsageError, match="Name the one"):
+        office.grade(adjustments=text.replace("2", "3"))
+    office.grade(adjustments="student,assignment,points\nbo,lab,1\n")
+    assert office.column()["ana"] == "57" and "ana: An earlier" in office.said
+    assert office.grade(adjustments="student,assignment,points\nana,lab,none\n").column()["ana"] == "55"
+
+
+def test_an_old_file_of_adjustments_does_not_undo_a_newer_one(office):
+    for name, points, score in (
+        ("a.csv", 1, "31"),
+        ("b.csv", 2, "32"),
+        ("a.csv", 1, "32"),
+        ("b.csv", 1, "31"),
+    ):
+        assert office.grade(adjustments=f"student,points\nana,{points}", name=name).column()["ana"] == score
+
+
+def test_a_faulty_input_stores_nothing(office):
+    with pytest.raises(UsageError, match="line 3"):
+        office.grade(WEEK_2, adjustments="student,points\nana,1\nnobody,1")
+    assert office.grade().column() == {"ana": "30", "bo": "20", "cy": ""}
+
+
+def test_a_missing_or_refused_student_can_be_given_a_grade(office):
+    office.grade({"Lab_di_attempt_2026-03-01-10-00-00_lab.zip": b"PK"}, only="lab")
+    office.grade(adjustments="student,points,grade\ncy,0,\ndi,,12.5\nbo,,EX\n")
+    assert office.column() == {"ana": "30", "bo": "", "cy": "0", "di": "12.5"}
+    assert office.column("status")["bo"] == "excused" and (office.out / "reports/di.html").exists()
+    office.grade(attempt("di", "01-12-00"))
+    assert (
+        office.column()["di"] == "12.5" and "di: A grade or adjustment was given on other work" in office.said
+    )
+
+
+def test_a_mark_survives_and_is_flagged_when_the_work_changes(tmp_path):
+    answer = {"Lab_ana_attempt_2026-03-01-10-00-00_essay.md": "Because."}
+    office = Office(tmp_path, task=ESSAY).grade(WEEK_1 | answer)
+    with office.term() as term, office.term() as other_tab:
+        assert term.files(term.grades("ana")["lab"].share.counted) == {
+            "lab.py": b"fit = 20",
+            "essay.md": b"Because.",
+        }
+        other_tab.mark(["bo"], "lab", "essay", 1)
+        term.mark(["ana"], "lab", "essay", 7.5, "Well argued")
+        term.mark(["ana", "bo"], "lab", "fit", 2, "A fair slip")
+        with pytest.raises(UsageError, match="from 0 up to 10"):
+            term.mark(["ana"], "lab", "essay", 11)
+        term.extend("ana", "lab", datetime(2026, 3, 4))
+        other_tab.publish(quick=True)
+    assert office.grade().column() == {"ana": "39.5", "bo": "23"} and "Look at it again" not in office.said
+    assert "Well argued" in (office.out / "reports/ana.html").read_text()
+    office.grade(attempt("ana", "02-10-00") | {"Lab_ana_attempt_2026-03-02-10-00-00_essay.md": "No."})
+    assert (
+        office.column()["ana"] == "39.5"
+        and "ana: The mark for `essay` was given on other work" in office.said
+    )
+
+
+def test_moodle_s_students_are_followed_though_their_numbers_change(tmp_path):
+    sheet = "Identifier,Full name,Email address,Grade,Maximum grade,Last modified (grade)\n"
+    sheet += "Participant {},Bo Li,one@x.edu,,30,-\nParticipant {},Bo Li,two@x.edu,,30,-\n"
+    office = Office(tmp_path, more=TREES)
+    for module, ids in (("lab", (1, 2)), ("trees", (2, 1))):
+        files = {
+            f"Bo Li_{id}_assignsubmission_file/{module}.py": f"fit = {n + 1}" for n, id in enumerate(ids)
+        }
+        office.grade(files, sheet.format(*ids))
+    assert office.column("score", "email") == {"one@x.edu": "12", "two@x.edu": "14"}
+    assert office.column("Grade", "Identifier", "upload/trees/moodle.csv")["Participant 2"] == "1.00"
+
+
+def test_partners_who_part_get_grades_of_their_own(tmp_path):
+    roster = "name,username,group\nAna Ruiz,ana,owls\nBo Li,bo,owls\n"
+    office = Office(tmp_path, more=TREES).grade(["owls/lab.py"], roster, "student,points\nowls,1")
+    office.grade({"ana/trees.py": "fit = 1", "bo/trees.py": "fit = 2"})
+    assert office.column() == {"ana": "32", "bo": "33"}
+    assert sorted(path.name for path in (office.out / "reports").iterdir()) == ["ana.html", "bo.html"]
+
+
+def test_namesakes_are_two_rows_until_the_roster_says_who_is_who(tmp_path):
+    office = Office(tmp_path).grade(
+        {"Bo Li/lab.py": "fit = 1", "Li, Bo/lab.py": "fit = 2"}, "name,id\nBo Li,1\nBo Li,2"
+    )
+    assert office.column("id") == {"Bo Li": "", "Li, Bo": ""} and 'column "folder"' in office.said
+    office.grade(roster='name,id,folder\nBo Li,1,"Li, Bo"\nBo Li,2,')
+    assert office.column("score", "id") == {"2": "11", "1": "12"}
+
+
+def test_a_student_who_drops_keeps_their_grades_and_is_not_missing(office):
+    office.grade(WEEK_2, ROSTER.replace("Bo Li,bo\n", ""))
+    assert office.column()["bo"] == "20" and "bo: Nothing" not in office.said
+
+
+def test_hidden_checks_are_revealed_for_one_assignment_alone(office):
+    office.grade(WEEK_1, reveal=True).grade(WEEK_2)
+    with office.term() as term:
+        assert term.records.settings.revealed == ["lab"]
+
+
+def test_notes_for_staff_reach_the_class_page(tmp_path):
+    office = Office(tmp_path).grade({"a/lab.py": "denied", "b/lab.py": ""})
+    assert "The sandbox denied something." in (office.out / "index.html").read_text()
+
+
+def test_damaged_and_deleted_outputs_are_restored(office):
+    files = {path: path.read_bytes() for path in office.out.rglob("*.*") if ".ml-grader" not in str(path)}
+    files.pop(office.out / ".written-by-grader.json")
+    for at, path in enumerate(files):
+        path.unlink() if at % 2 else path.write_bytes(files[path][::-1])
+    office.grade()
+    assert len(files) > 12 and {path: path.read_bytes() for path in files} == files
+
+
+def test_a_folder_of_another_course_is_refused(office, tmp_path):
+    office.course = course_in(tmp_path / "moved", more=TREES)
+    office.course.config.hidden_seed = 77
+    with pytest.raises(UsageError, match="another course"):
+        office.grade(WEEK_1)
+    office.course = course_in(tmp_path / "moved", more=TREES)
+    assert office.grade().column()["ana"] == "30"
+    with pytest.raises(UsageError, match="holds no term"):
+        Term.open(tmp_path)
