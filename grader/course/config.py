@@ -126,4 +126,4 @@ class CourseConfig(Section, kw_only=True):
 
     @property
     def targets(self) -> dict[str, list[str]]:
-        return {assignment.id: [task.target for task in assignment.tasks] for assignment in self.assignments}
+        return {a.id: [task.target for task in a.tasks if not task.manual] for a in self.assignments}
