@@ -20,7 +20,7 @@ class _Place(NamedTuple):
 
 
 def edited(source: str, edits: Mapping[str, str], within: str = "") -> str:
-    """Each key is an expression or a statement that stands once in the function `within`, or else in all."""
+    """Each key is an expression, a statement or `parameter=default`, which is looked for `within` first."""
     text, limit = source.encode(), len(source.encode())
     places = {_find(source, old, within): new for old, new in edits.items()}
     for place in sorted(places, key=lambda place: place.start, reverse=True):
@@ -33,7 +33,7 @@ def edited(source: str, edits: Mapping[str, str], within: str = "") -> str:
 
 
 def _find(source: str, old: str, within: str) -> _Place:
-    everywhere = _places(source).get(ast.unparse(ast.parse(textwrap.dedent(old).strip())), [])
+    everywhere = _places(source).get(_spelling(old), [])
     found = [place for place in everywhere if place.function == within] or everywhere
     if len(found) != 1:
         raise Stale(f"edits {old!r}, which stands {len(found)} times in the code, not once")
@@ -41,9 +41,25 @@ def _find(source: str, old: str, within: str) -> _Place:
 
 
 @functools.cache
+def _spelling(code: str) -> str:
+    return ast.unparse(ast.parse(textwrap.dedent(code).strip()))
+
+
+@functools.cache
 def _places(source: str) -> dict[str, list[_Place]]:
     lines = [0, *itertools.accumulate(map(len, source.encode().splitlines(keepends=True)))]
     places: dict[str, list[_Place]] = {}
+
+    def add(
+        spelling: str, first: ast.stmt | ast.expr | ast.arg, last: ast.stmt | ast.expr, function: str
+    ) -> None:
+        assert last.end_lineno and last.end_col_offset is not None
+        start, end = (
+            lines[first.lineno - 1] + first.col_offset,
+            lines[last.end_lineno - 1] + last.end_col_offset,
+        )
+        indent = None if isinstance(first, ast.expr) else first.col_offset
+        places.setdefault(spelling, []).append(_Place(start, end, indent, function))
 
     def visit(node: ast.AST, function: str, is_in_function: bool) -> None:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
@@ -51,13 +67,10 @@ def _places(source: str) -> dict[str, list[_Place]]:
                 function = f"{function}.{node.name}".lstrip(".")
             is_in_function = is_in_function or isinstance(node, ast.FunctionDef)
         elif isinstance(node, ast.stmt | ast.expr):
-            assert node.end_lineno and node.end_col_offset is not None
-            start, end = (
-                lines[node.lineno - 1] + node.col_offset,
-                lines[node.end_lineno - 1] + node.end_col_offset,
-            )
-            indent = node.col_offset if isinstance(node, ast.stmt) else None
-            places.setdefault(ast.unparse(node), []).append(_Place(start, end, indent, function))
+            add(ast.unparse(node), node, node, function)
+        elif isinstance(node, ast.arguments):
+            for parameter, default in zip(reversed(node.args), reversed(node.defaults), strict=False):
+                add(f"{parameter.arg} = {ast.unparse(default)}", parameter, default, function)
         # A call that stands alone counts once, as a statement.
         for child in ast.iter_child_nodes(node.value if isinstance(node, ast.Expr) else node):
             visit(child, function, is_in_function)

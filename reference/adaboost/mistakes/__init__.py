@@ -1,12 +1,6 @@
-"""Known mistakes in the AdaBoost tasks, and mutants of the solution that are as right as it is."""
+"""Known mistakes, a file for each task. Here are the mutants that are as right as the solution."""
 
 from grader.authoring import Equivalent
-
-from . import margins, rounds, steps, stopping, stumps, votes, weights
-
-MISTAKES = [
-    known for part in (steps, weights, stumps, stopping, rounds, votes, margins) for known in part.MISTAKES
-]
 
 ONLY_FOR_LISTS = "Cases hold arrays. The line is for lists, which students may pass in a sealed rerun."
 

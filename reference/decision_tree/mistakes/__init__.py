@@ -1,28 +1,6 @@
-"""Known mistakes, and the changes to the solution that do no harm."""
+"""Known mistakes, a file for each task. Here are the mutants that are as right as the solution."""
 
 from grader.authoring import Equivalent
-
-from . import (
-    best_split,
-    candidate_splits,
-    choose_depth,
-    cross_validate,
-    entropy,
-    fit,
-    information_gain,
-    predict,
-)
-
-MISTAKES = [
-    *entropy.MISTAKES,
-    *information_gain.MISTAKES,
-    *candidate_splits.MISTAKES,
-    *best_split.MISTAKES,
-    *fit.MISTAKES,
-    *predict.MISTAKES,
-    *cross_validate.MISTAKES,
-    *choose_depth.MISTAKES,
-]
 
 _ARRAYS = "Cases pass arrays. Lists come only from a student's own code, in a sealed rerun."
 _POSITIVE = "Cases have positive weights. A weight of 0 comes only from a student's own code."
