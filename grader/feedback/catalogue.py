@@ -1,18 +1,13 @@
 """What each known mistake does on the public cases, worked out on demand."""
 
-import ast
 import contextlib
-import functools
 import io
-from collections.abc import Callable
+import warnings
 from functools import cached_property
 from types import ModuleType
 
-import numpy as np
-
 from grader.authoring.mistakes import Mistake, either
 from grader.course.bank.format import Expectation, StoredCheck
-from grader.course.definitions import find_function
 from grader.course.known_mistakes import known_in
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
@@ -20,6 +15,7 @@ from grader.data.patterns import one_of, pattern
 from grader.data.plain import KIND, Plain
 from grader.feedback.cpu_limit import OutOfTime, cpu_limit
 from grader.feedback.evidence import judged_part
+from grader.feedback.general_mistakes import ignored_arguments, missed_items
 from grader.feedback.ties import TieBreaker
 from grader.grading.suite import LoadedCheck, LoadedTask
 from grader.sandbox.child.calls import Call, bind, module_from, put_case
@@ -33,10 +29,8 @@ def raised(error_type: str) -> Plain:
 class Variant:
     """A known mistake, ready to answer cases. If it proves to be broken, it has no more expectations."""
 
-    def __init__(
-        self, task: LoadedTask, mistake: Mistake, adapt: Callable[[ModuleType], None] | None = None
-    ) -> None:
-        self.task, self.mistake, self.adapt = task, mistake, adapt
+    def __init__(self, task: LoadedTask, mistake: Mistake) -> None:
+        self.task, self.mistake = task, mistake
         self.id, self.explanation = mistake.id, mistake.explanation
         self.catalogue = known_in(task.code)
         self.ties = TieBreaker()
@@ -53,11 +47,9 @@ class Variant:
     @cached_property
     def module(self) -> ModuleType:
         assert self.program
-        with cpu_limit(self.task.limits.call_seconds), contextlib.redirect_stdout(io.StringIO()):
+        with cpu_limit(self.task.limits.task_seconds):
             module = module_from(self.program, self.id, either=either)
         self.ties.install(vars(module))
-        if self.adapt:
-            self.adapt(module)
         return module
 
     def expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
@@ -72,8 +64,13 @@ class Variant:
 
     def work_out(self, check: LoadedCheck, index: int) -> Expectation | None:
         case = check.cases[index]
-        call = bind(check.call, self.module)
-        with np.errstate(all="ignore"), contextlib.redirect_stdout(io.StringIO()):
+        # In the assignment's folder, where its data files are.
+        with (
+            contextlib.chdir(self.task.code.folder),
+            contextlib.redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            call = bind(check.call, self.module)
             answers = self.ties.every_answer(lambda: self.answer(call, case.arguments))
         if answers is None:
             return None
@@ -106,39 +103,11 @@ class Variant:
 
 
 def variants(task: LoadedTask) -> list[Variant]:
-    """The course's own entries first, then one for each optional argument that could be ignored."""
-    listed = [Variant(task, mistake) for mistake in known_in(task.code).entries if mistake.task == task.id]
-    return [*listed, *_ignored_arguments(task)]
-
-
-IGNORED = "general.ignores_"
-
-
-def _ignored_arguments(task: LoadedTask) -> list[Variant]:
-    config = task.config
-    tree = ast.parse(task.course.solution(task.assignment))
-    owner = config.target.rpartition(".")[0]
-    ignoring = []
-    for target in [config.target, *([f"{owner}.__init__"] if owner and not config.needs else [])]:
-        if function := find_function(tree, target):
-            names = [parameter.arg for parameter in function.args.args]
-            for name in names[len(names) - len(function.args.defaults) :]:
-                explanation = f"Your answers are those for the default `{name}`, whatever is passed."
-                mistake = Mistake(task.id, IGNORED + name, explanation, {})
-                ignoring.append(Variant(task, mistake, functools.partial(_ignore, target, names, name)))
-    return ignoring
-
-
-def _ignore(target: str, names: list[str], name: str, module: ModuleType) -> None:
-    owner_name, _, function_name = target.rpartition(".")
-    owner = getattr(module, owner_name) if owner_name else module
-    function = getattr(owner, function_name)
-
-    def ignoring(*positional: object, **keywords: object) -> object:
-        arguments = dict(zip(names, positional, strict=False)) | keywords
-        return function(**{key: value for key, value in arguments.items() if key != name})
-
-    setattr(owner, function_name, ignoring)
+    """The course's own entries first."""
+    solution = task.course.solution(task.assignment)
+    listed = [mistake for mistake in known_in(task.code).entries if mistake.task == task.id]
+    general = [*ignored_arguments(solution, task.config), *missed_items(solution, task.config)]
+    return [Variant(task, mistake) for mistake in [*listed, *general]]
 
 
 def is_diagnostic(check: StoredCheck) -> bool:

@@ -1,87 +1,93 @@
-"""Naming a mistake from behaviour. An explanation must give every wrong answer, or none is given."""
+"""Naming a mistake from behaviour. What a diagnosis says is true of any code that gives those answers."""
 
 import functools
 from typing import NamedTuple
 
 from grader.data.pattern_codec import decode_pattern
 from grader.feedback import recognisers
-from grader.feedback.catalogue import IGNORED
+from grader.feedback.general_mistakes import GENERAL
 from grader.feedback.recordings import KnownMistake, known_mistakes
 from grader.feedback.trials import Diagnosis, Trial
 from grader.grading.suite import LoadedTask
 
-MIN_CASES_EACH_SIDE = 4
-# Real code often treats an edge apart, and so escapes its own mistake there.
-EXPLAINED_FOR_EACH_SPARED = 5
-_SOME_SPARED = "This fits every case that you fail; your code escapes it on a few others."
+# Two spellings of one mistake may part on an edge that one of them guards, or where numbers get too small.
+MATCHES_FOR_EACH_EXCEPTION = 5
+_ESCAPES = "This fits every case that you fail; your code escapes it on a few others."
+_BREAKS_DOWN = "This fits your answers but for a few, on inputs where your numbers overflow or underflow."
 _decoded = functools.lru_cache(maxsize=20_000)(decode_pattern)
 
 
 class _Fit(NamedTuple):
     mistake: KnownMistake
-    spared: int  # cases that the student gets right and the mistake does not
+    escaped: int  # cases that the student gets right and the mistake does not
+    broken_down: int  # cases that both may get wrong, but differently, since the student's numbers break down
     narrowness: float  # more, the fewer other answers it would have explained too
+
+    @property
+    def rank(self) -> tuple[int, bool, float]:
+        return self.escaped + self.broken_down, self.mistake.id.startswith(GENERAL), -self.narrowness
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        proviso = [_BREAKS_DOWN] if self.broken_down else [_ESCAPES] if self.escaped else []
+        return Diagnosis(self.mistake.id, " ".join([self.mistake.explanation, *proviso]))
 
 
 def diagnose(task: LoadedTask, trials: list[Trial]) -> Diagnosis | None:
+    """The trials come with the wrong ones first."""
     if not trials or trials[0].is_right:
         return None
     if diagnosis := recognisers.from_faults(trials):
         return diagnosis
-    fits = [fit for mistake in known_mistakes(task) if (fit := _fit(mistake, trials))]
-    if exact := _best([fit for fit in fits if not fit.spared]):
-        return Diagnosis(exact.id, exact.explanation)
-    if diagnosis := recognisers.from_answers(trials):
-        return diagnosis
-    if nearly := _best(fits):
-        return Diagnosis(nearly.id, f"{nearly.explanation} {_SOME_SPARED}")
-    return None
+    best = _best_fit(task, trials)
+    if best and not (best.escaped or best.broken_down):
+        return best.diagnosis
+    others = [trial for trial in trials if not recognisers.lacks_return_self(trial)]
+    if len(others) < len(trials):
+        text = f"`{task.config.function}` does not return the model. It must end with `return self`."
+        if diagnosis := diagnose(task, others):
+            return Diagnosis(diagnosis.id, f"{diagnosis.text} Also, {text}")
+        return Diagnosis("general.return_self", text) if all(trial.is_right for trial in others) else None
+    return recognisers.from_answers(trials) or (best.diagnosis if best else None)
 
 
-def _best(fits: list[_Fit]) -> KnownMistake | None:
+def _best_fit(task: LoadedTask, trials: list[Trial]) -> _Fit | None:
     """Of two explanations that both fit, only one that predicts the answers more closely is preferred."""
+    if all(trial.outcome.fault for trial in trials):
+        return None  # any slip at all can raise on every case
+    extreme = {
+        trial.check.name for trial in trials if not trial.is_right and recognisers.has_broken_down(trial)
+    }
+    fits = [fit for mistake in known_mistakes(task) if (fit := _fit(mistake, trials, extreme))]
+    fits.sort(key=lambda fit: fit.rank)
+    return fits[0] if len(fits) == 1 or (fits and fits[0].rank < fits[1].rank) else None
 
-    def rank(fit: _Fit) -> tuple[int, bool, float]:
-        return fit.spared, fit.mistake.id.startswith(IGNORED), -fit.narrowness
 
-    ranked = sorted(fits, key=rank)
-    is_clear = len(ranked) == 1 or (ranked and rank(ranked[0]) < rank(ranked[1]))
-    return ranked[0].mistake if is_clear else None
-
-
-def _fit(mistake: KnownMistake, trials: list[Trial]) -> _Fit | None:
-    """The trials come with the wrong ones first."""
-    narrowness, explained, spared = 0.0, 0, 0
+def _fit(mistake: KnownMistake, trials: list[Trial], extreme: set[str]) -> _Fit | None:
+    """`extreme` names the checks in which the student's numbers break down."""
+    narrowness, escaped, wrong = 0.0, 0, sum(not trial.is_right for trial in trials)
+    matched: list[Trial] = []
+    broken_down: list[Trial] = []
     for trial in trials:
         expectation = mistake.expectation(trial.check, trial.index)
         if expectation is None:
             continue
-        if not trial.is_right:
-            if not (expectation.pattern and _decoded(expectation.pattern).accepts(trial.answer)):
-                return None
-            explained += 1
-        elif not expectation.may_be_right:
-            spared += 1
-        if spared * EXPLAINED_FOR_EACH_SPARED > explained:
+        if trial.is_right:
+            escaped += not expectation.may_be_right
+        elif expectation.pattern and _decoded(expectation.pattern).accepts(trial.answer):
+            matched.append(trial)
+        elif trial.check.name in extreme:
+            broken_down.append(trial)
+        else:
+            return None
+        if (escaped + len(broken_down)) * MATCHES_FOR_EACH_EXCEPTION > wrong:
             return None
         narrowness += 1 / expectation.options
-    return _Fit(mistake, spared, narrowness) if explained and not mistake.is_broken else None
-
-
-def observe(trials: list[Trial]) -> list[str]:
-    """A trait of the cases that separates the failures from the passes."""
-    wrong = [set(trial.case.traits) for trial in trials if not trial.is_right]
-    right = [set(trial.case.traits) for trial in trials if trial.is_right]
-    if min(len(wrong), len(right)) < MIN_CASES_EACH_SIDE:
-        return []
-    passes_with = {
-        trait: sum(trait in traits for traits in right) for trait in sorted(set.intersection(*wrong))
-    }
-    if not passes_with:
-        return []
-    trait = min(passes_with, key=passes_with.__getitem__)
-    # The chance that so many failures, picked at random, would all have the trait.
-    coincidence = ((len(wrong) + passes_with[trait]) / len(trials)) ** len(wrong)
-    if passes_with[trait] == 0:
-        return [f"On the public cases, it fails exactly when {trait}."]
-    return [f"On the public cases, it fails only when {trait}."] if coincidence < 0.01 else []
+    if mistake.is_broken or len(matched) < max(1, (escaped + len(broken_down)) * MATCHES_FOR_EACH_EXCEPTION):
+        return None
+    # An exception says little, so the hint for one rests on exactly which cases raise it.
+    if escaped and all(trial.outcome.fault for trial in matched):
+        return None
+    if broken_down and sum(recognisers.has_fraction(trial.answer) for trial in matched) < len(matched) / 2:
+        return None
+    return _Fit(mistake, escaped, len(broken_down), narrowness)

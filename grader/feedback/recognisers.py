@@ -1,28 +1,20 @@
 """Mistakes that can be recognised in any assignment, with no entry in its catalogue."""
 
+import itertools
 import math
 import re
-from collections.abc import Callable, Iterator
-from typing import Any
-
-import numpy as np
+from collections.abc import Callable
 
 from grader.data import wire
 from grader.data.plain import KIND, Plain
+from grader.feedback.evidence import judged_part
+from grader.feedback.pairs import Pair
+from grader.feedback.relations import MIN_WITNESSES, relations
 from grader.feedback.trials import Diagnosis, Trial
 from grader.software import PYTHON
 
-# A relation with a free constant fits any one case, so it needs this many different wrong answers.
-MIN_WITNESSES = 3
-_NAMED_FACTORS = {
-    math.log(2): " That is ln 2: check the base of your logarithm.",
-    1 / math.log(2): " That is 1 / ln 2: check the base of your logarithm.",
-    math.log10(2): " That is log10(2): check the base of your logarithm.",
-    1 / math.log(10): " That is 1 / ln 10: check the base of your logarithm.",
-    100: " They look like percentages.",
-}
-
-Repair = Callable[[Any, Trial], Any]
+_BINCOUNT_REFUSES = r"Cannot cast array data|.* must have no negative elements"
+_RETURNS_SELF = re.compile(r"(fit_)?return(s|ed)_self")
 
 
 def from_faults(trials: list[Trial]) -> Diagnosis | None:
@@ -63,133 +55,115 @@ def _missing_attribute(wrong: list[Trial]) -> Diagnosis | None:
     return Diagnosis("general.missing_attribute", text)
 
 
+def _from_exceptions(wrong: list[Trial]) -> Diagnosis | None:
+    faults = [trial.outcome.fault for trial in wrong if trial.outcome.fault]
+    if len(faults) < len(wrong):
+        return None
+    if all(
+        fault.frames and "bincount(" in fault.frames[-1].code and re.match(_BINCOUNT_REFUSES, fault.message)
+        for fault in faults
+    ):
+        text = "Each failure is raised by `np.bincount`, which counts only whole numbers from 0 up."
+        return Diagnosis("general.bincount", text)
+    if all(fault.message.startswith("could not convert string to float") for fault in faults):
+        text = "Each failure comes of turning text into a number, as putting it in an array of numbers does."
+        return Diagnosis("general.text_as_number", text)
+    return _missing_attribute(wrong)
+
+
+def lacks_return_self(trial: Trial) -> bool:
+    """Whether the case asks only that the method return its object, and it does not."""
+    answer = trial.answer
+    keys = list(answer) if not trial.is_right and isinstance(answer, dict) else []
+    return len(keys) == 1 and bool(_RETURNS_SELF.fullmatch(str(keys[0]))) and answer[keys[0]] is False
+
+
 def from_answers(trials: list[Trial]) -> Diagnosis | None:
     wrong = [trial for trial in trials if not trial.is_right]
     if any(trial.outcome.fault for trial in wrong):
-        return _missing_attribute(wrong)
-    difference = wrong[0].accepted.difference(wrong[0].answer)
-    assert difference
-    # A probe may hand over several things. The recognisers look at the first that is wrong.
-    is_bundle = isinstance(wrong[0].expected, dict) and KIND not in wrong[0].expected
-    field = str(difference.path[0]) if is_bundle and difference.path else None
+        return _from_exceptions(wrong)
+    # A probe may hand over several things. If only one of them is wrong, the diagnosis is about that one.
+    first = wrong[0]
+    if isinstance(first.expected, dict) and KIND not in first.expected:
+        for field in first.expected:
+            is_alone = isinstance(field, str) and all(
+                _has(trial, field) and _pair(trial, field).accepts(trial.expected[field]) for trial in wrong
+            )
+            if is_alone and (diagnosis := _of_part([trial for trial in trials if _has(trial, field)], field)):
+                return diagnosis
+    return _of_part(trials, None)
+
+
+def _of_part(trials: list[Trial], field: str | None) -> Diagnosis | None:
     subject = f"`{field}`" if field else "your answer"
-    concerned = [trial for trial in trials if _has(trial.answer, field) and _has(trial.expected, field)]
-    if not set(wrong) <= set(concerned):
-        return None
-    if len(wrong) >= MIN_WITNESSES and all(_part(trial.answer, field) is None for trial in wrong):
-        extent = "every input" if len(wrong) == len(concerned) else "each input that fails"
+    wrong = [_pair(trial, field) for trial in trials if not trial.is_right]
+    is_always = len(wrong) == len(trials)
+    if (is_always or len(wrong) >= MIN_WITNESSES) and all(pair.found is None for pair in wrong):
+        extent = "every input" if is_always else "each input that fails"
         return Diagnosis(
             "general.none", f"On {extent}, {subject} is `None`. Is a `return` or an assignment missing?"
         )
-    if all(_holds_nan(_part(trial.answer, field)) for trial in wrong):
+    if all(_holds(math.isnan, pair.found) and not _holds(math.isnan, pair.right) for pair in wrong):
         text = f"On each input that fails, {subject} holds NaN. Look for 0 / 0, 0 * log(0) or inf - inf."
         return Diagnosis("general.nan", text)
-    if len({trial.outcome.answer for trial in wrong}) < MIN_WITNESSES:
+    # A few small whole numbers stand in all sorts of relations by chance.
+    is_telling = is_always and any(has_fraction(pair.right) for pair in wrong)
+    if (
+        len({trial.outcome.answer for trial in trials if not trial.is_right}) < MIN_WITNESSES
+        and not is_telling
+    ):
         return None
-    for id, text, repair in _relations(wrong, field):
-        if all(_is_repaired(trial, field, repair) for trial in concerned):
-            return Diagnosis(f"general.{id}", f"On every input we tried, {subject} {text}")
+    for relation in relations(wrong):
+        right = (_pair(trial, field) for trial in trials if trial.is_right)
+        if all(map(relation.holds, itertools.chain(wrong, right))):
+            return Diagnosis(f"general.{relation.id}", f"On every input we tried, {subject} {relation.text}")
     return None
 
 
-def _relations(wrong: list[Trial], field: str | None) -> Iterator[tuple[str, str, Repair]]:
-    yield "sign", "is right but for its sign.", lambda found, _: -np.array(found)
-    yield "complement", "is 1 minus the right one.", lambda found, _: 1 - np.array(found)
-    yield (
-        "transposed",
-        "has the right values, with rows and columns swapped.",
-        lambda found, _: _transposed(found),
-    )
-    yield (
-        "shape",
-        "has the right values in the wrong shape.",
-        lambda found, trial: _reshaped(found, trial, field),
-    )
-    yield (
-        "index",
-        "gives a label's position among the sorted labels, not the label.",
-        _labels_for_indices(field),
-    )
-    if pair := _largest_pair(wrong, field):
-        found_value, expected_value = pair
-        factor, offset = found_value / expected_value, found_value - expected_value
-        hint = next(
-            (hint for known, hint in _NAMED_FACTORS.items() if math.isclose(factor, known, rel_tol=2e-3)), ""
+def _pair(trial: Trial, field: str | None) -> Pair:
+    arguments = dict(wire.decode_case(trial.case.arguments))
+    if field is None:
+        return Pair(
+            judged_part(trial.answer, trial.accepted),
+            judged_part(trial.expected, trial.accepted),
+            arguments,
+            trial.accepted.accepts,
         )
-        if factor:
-            yield (
-                "factor",
-                f"is {factor:.4g} times the right one.{hint}",
-                lambda found, _: np.array(found) / factor,
-            )
-        direction = "more" if offset > 0 else "less"
-        yield (
-            "offset",
-            f"is {abs(offset):.4g} {direction} than the right one.",
-            lambda found, _: np.array(found) - offset,
-        )
-    text = "has the right proportions, but does not sum to 1."
-    yield "not_normalised", text, lambda found, _: np.array(found) / np.sum(found, axis=-1, keepdims=True)
+    answer = trial.answer
+    return Pair(
+        answer[field],
+        trial.expected[field],
+        arguments,
+        lambda part: trial.accepted.accepts(answer | {field: part}),
+    )
 
 
-def _is_repaired(trial: Trial, field: str | None, repair: Repair) -> bool:
-    try:
-        with np.errstate(all="ignore"):
-            repaired = repair(_part(trial.answer, field), trial)
-    except (TypeError, ValueError, IndexError, OverflowError):
-        return False
-    repaired = repaired.tolist() if isinstance(repaired, np.ndarray | np.generic) else repaired
-    return trial.accepted.accepts(trial.answer | {field: repaired} if field else repaired)
+def _has(trial: Trial, field: str) -> bool:
+    return all(isinstance(answer, dict) and field in answer for answer in (trial.answer, trial.expected))
 
 
-def _transposed(found: Plain) -> Plain:
-    if not isinstance(found, list):
-        raise TypeError
-    is_list_of_tables = np.ndim(found[0]) == 2
-    return [np.array(table).T.tolist() for table in found] if is_list_of_tables else np.array(found).T
+def has_broken_down(trial: Trial) -> bool:
+    """Whether its numbers have overflowed, or underflowed to 0."""
+    if fault := trial.outcome.fault:
+        return fault.type in ("ZeroDivisionError", "OverflowError", "FloatingPointError")
+    return _holds(
+        lambda number: not math.isfinite(number) or 0 < abs(number) < 1e-300, trial.answer
+    ) or _has_zero_row(trial.answer)
 
 
-def _reshaped(found: Plain, trial: Trial, field: str | None) -> Plain:
-    return np.reshape(found, np.shape(_part(trial.expected, field)))
+def _has_zero_row(value: Plain) -> bool:
+    parts = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+    return bool(parts) and (
+        all(type(part) is float and not part for part in parts) or any(map(_has_zero_row, parts))
+    )
 
 
-def _labels_for_indices(field: str | None) -> Repair:
-    def repair(found: Plain, trial: Trial) -> Plain:
-        expected = set(np.ravel(_part(trial.expected, field)).tolist())
-        for value in wire.decode_case(trial.case.arguments).values():
-            is_labels = isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iU"
-            if is_labels and expected <= set(value.tolist()) and np.min(found) >= 0:
-                return np.unique(value)[np.array(found)]
-        raise ValueError
-
-    return repair
+def has_fraction(value: Plain) -> bool:
+    """Such a value is seldom hit by chance."""
+    return _holds(lambda number: math.isfinite(number) and not (2 * number).is_integer(), value)
 
 
-def _largest_pair(wrong: list[Trial], field: str | None) -> tuple[float, float] | None:
-    """The student's value where the right one is largest, and so least blurred by tolerances."""
-    pairs: list[tuple[float, float]] = []
-    for trial in wrong:
-        try:
-            found, expected = (
-                np.array(_part(value, field), float) for value in (trial.answer, trial.expected)
-            )
-            pairs += zip(found.ravel().tolist(), expected.ravel().tolist(), strict=True)
-        except (TypeError, ValueError):
-            return None
-    found_value, expected_value = max(pairs, key=lambda pair: abs(pair[1]), default=(0.0, 0.0))
-    is_varied = len({round(expected, 3) for _, expected in pairs}) >= MIN_WITNESSES
-    return (found_value, expected_value) if is_varied and math.isfinite(found_value) else None
-
-
-def _has(answer: Plain, field: str | None) -> bool:
-    return field is None or (isinstance(answer, dict) and field in answer)
-
-
-def _part(answer: Plain, field: str | None) -> Plain:
-    return answer if field is None else answer[field]
-
-
-def _holds_nan(value: Plain) -> bool:
+def _holds(test: Callable[[float], bool], value: Plain) -> bool:
     if isinstance(value, list | dict):
-        return any(map(_holds_nan, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, float) and math.isnan(value)
+        return any(_holds(test, part) for part in (value.values() if isinstance(value, dict) else value))
+    return isinstance(value, float) and test(value)

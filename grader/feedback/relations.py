@@ -1,0 +1,144 @@
+"""Ways in which wrong answers can stand to the right ones. Each is verified on every case."""
+
+import contextlib
+import math
+import operator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.data.plain import Plain
+from grader.feedback import pairs
+from grader.feedback.pairs import Pair
+
+# A relation with a free constant fits any one case, so it needs this many different right values.
+MIN_WITNESSES = 3
+_LOG_BASES = {
+    math.log(2): "ln 2",
+    1 / math.log(2): "1 / ln 2",
+    math.log10(2): "log10(2)",
+    1 / math.log(10): "1 / ln 10",
+}
+
+
+class Relation(NamedTuple):
+    id: str
+    text: str  # finishes the sentence "On every input we tried, your answer ..."
+    test: Callable[[Pair], object]
+
+    def holds(self, pair: Pair) -> bool:
+        with (
+            contextlib.suppress(TypeError, ValueError, LookupError, ArithmeticError),
+            np.errstate(all="ignore"),
+        ):
+            return bool(self.test(pair))
+        return False  # it is about another kind of value
+
+
+def relations(wrong: list[Pair]) -> Iterator[Relation]:
+    """The more telling first. A constant, such as a factor, is worked out from these wrong answers."""
+    yield from _of_each_number()
+    yield from _of_sums(wrong[0])
+    yield from _of_layout()
+    yield from _of_labels()
+    yield from _with_a_constant(wrong)
+
+
+def _of_each_number() -> Iterator[Relation]:
+    spoilers: list[tuple[str, str, Callable[[Any], Any]]] = [
+        ("sign", "is right but for its sign.", np.negative),
+        ("complement", "is 1 minus the right one.", lambda right: 1 - right),
+        (
+            "percentage",
+            "is 100 times the right one: a percentage, not a share of 1.",
+            lambda right: 100 * right,
+        ),
+        ("share", "is a hundredth of the right one. Is a percentage asked for?", lambda right: right / 100),
+        ("absolute", "is the right one without its sign. It may be negative.", np.abs),
+        ("never_negative", "is right, but with 0 in place of what is negative.", partial(np.maximum, 0)),
+        ("logarithm", "is the logarithm of the right one.", np.log),
+        ("squared", "is the square of the right one. Is a square root missing?", np.square),
+        ("root", "is the square root of the right one.", np.sqrt),
+    ]
+    for id, text, spoil in spoilers:
+        yield Relation(id, text, partial(pairs.is_spoilt, spoil))
+    for decimals in range(8):
+        precision = f"{decimals} decimal{'s' * (decimals > 1)}" if decimals else "a whole number"
+        text = f"is the right one rounded to {precision}. Return it unrounded."
+        yield Relation("rounded", text, partial(pairs.is_rounded, decimals))
+    text = "is the right one with its fraction cut off. Look for `//`, `int` or an array of integers."
+    yield from (Relation("cut_to_whole", text, partial(pairs.is_spoilt, cut)) for cut in (np.floor, np.trunc))
+
+
+def _of_sums(first: Pair) -> Iterator[Relation]:
+    for name, value in first.arguments.items():
+        count = f"`{name}`" if isinstance(value, int) else f"the length of `{name}`"
+        text = f"is the right one times {count}, as a sum is in place of a mean."
+        yield Relation("sum_for_mean", text, partial(pairs.is_scaled, name, 1))
+        text = f"is the right one divided by {count}, as a mean is in place of a sum."
+        yield Relation("mean_for_sum", text, partial(pairs.is_scaled, name, -1))
+    for name in ("sum", "mean"):
+        gather = getattr(np, name)
+        text = f"is a sequence whose {name} is the right answer."
+        yield Relation("not_gathered", text, partial(pairs.is_gathered, gather, False))
+        text = f"is the {name} of the right values. Return each of them."
+        yield Relation("gathered", text, partial(pairs.is_gathered, gather, True))
+
+
+def _of_layout() -> Iterator[Relation]:
+    def mended_by(mend: Callable[[Any], Plain]) -> Callable[[Pair], bool]:
+        return lambda pair: pair.accepts(mend(pairs.sequence(pair.found)))
+
+    def spoilt_by(spoil: Callable[[Any], Plain]) -> Callable[[Pair], bool]:
+        return lambda pair: pairs.is_same(pairs.sequence(pair.found), spoil(pairs.sequence(pair.right)))
+
+    yield Relation(
+        "transposed", "has the right values, with rows and columns swapped.", mended_by(pairs.transposed)
+    )
+    yield Relation(
+        "shape",
+        "has the right values in the wrong shape.",
+        lambda pair: pair.accepts(np.reshape(np.array(pair.found, object), np.shape(pair.right)).tolist()),
+    )
+    yield Relation("reversed", "has the right items in reverse order.", mended_by(lambda items: items[::-1]))
+    yield Relation("sorted", "has the right items, but sorted. Their order matters.", spoilt_by(sorted))
+    yield Relation("order", "has the right items in the wrong order.", pairs.is_shuffled)
+    for end, verb, part in [("last", "ends", slice(-1)), ("first", "starts", slice(1, None))]:
+        cut, advice = operator.itemgetter(part), f"Check where your loop or slice {verb}."
+        yield Relation("one_too_few", f"lacks its {end} item. {advice}", spoilt_by(cut))
+        yield Relation(
+            "one_too_many", f"is right without its {end} item, which is one too many.", mended_by(cut)
+        )
+
+
+def _of_labels() -> Iterator[Relation]:
+    yield Relation(
+        "index", "gives a label's position among the sorted labels, not the label.", pairs.is_index
+    )
+    text = "has its text cut short. A NumPy array of strings has a fixed width, which may be too small."
+    yield Relation("text_cut_short", text, pairs.is_cut_short)
+    yield Relation("numbers_as_text", "is right, but has text in place of numbers.", pairs.is_text)
+
+
+def _with_a_constant(wrong: list[Pair]) -> Iterator[Relation]:
+    try:
+        found, right = np.concatenate([pairs.numbers(pair.found, pair.right) for pair in wrong], axis=1)
+    except (ValueError, OverflowError):
+        return
+    if len(set(np.round(right[np.isfinite(right)], 3))) >= MIN_WITNESSES:
+        at = np.argmax(np.where(np.isfinite(right), np.abs(right), 0))  # the least blurred by small guards
+        factor, offset = float(found[at] / right[at]), float(found[at] - right[at])
+        text = f"is {factor:.4g} times the right one."
+        for known, name in _LOG_BASES.items():
+            if math.isclose(factor, known, rel_tol=2e-3):
+                text += f" That is {name}: check the base of your logarithm."
+        if factor and math.isfinite(factor):
+            yield Relation("factor", text, partial(pairs.is_spoilt, lambda right: right * factor))
+        if math.isfinite(offset):
+            text = f"is {abs(offset):.4g} {'more' if offset > 0 else 'less'} than the right one."
+            yield Relation("offset", text, partial(pairs.is_offset, offset))
+    yield Relation(
+        "not_normalised", "has the right proportions, but does not sum to 1.", pairs.is_proportional
+    )
