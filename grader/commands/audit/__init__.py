@@ -9,9 +9,8 @@ from grader.commands import options
 @click.command()
 @options.course
 @options.assignment
-@click.option(
-    "--quick", is_flag=True, help="Diagnose only a sample of the mistakes, and try a sample of the mutants."
-)
+@click.option("--quick", is_flag=True, help="Try only a sample of the mistakes and of the mutants.")
+@click.option("--thorough", is_flag=True, help="Grade every mistake in full, and try more pairs.")
 @click.option(
     "--seeds",
     type=click.IntRange(1),
@@ -31,6 +30,7 @@ def audit(
     course_path: Path | None,
     only: tuple[str, ...],
     quick: bool,
+    thorough: bool,
     seeds: int,
     parts: tuple[str, ...],
     jobs: int | None,
@@ -42,13 +42,19 @@ def audit(
     from grader.course.location import open_instructors_course
     from grader.sandbox.launcher import settings_for
 
+    if quick and thorough:
+        raise click.UsageError("Choose --quick or --thorough, not both.")
     course = open_instructors_course(course_path, only)
     settings = settings_for(course, confine=not unconfined)
     findings = Audit(
-        course, settings, jobs or available_cores(), parts or PARTS, quick, options.announce
+        course, settings, jobs or available_cores(), parts or PARTS, quick, thorough, options.announce
     ).run(seeds)
     for problem in findings.problems:
         click.echo(problem)
+    if findings.weaknesses:
+        click.echo("Still weak:")
+    for weakness in findings.weaknesses:
+        click.echo(f"  {weakness}")
     for heading, taken in sorted(findings.taken.items()):
         click.echo(f"{findings.passed[heading]:>5} of {taken:<5} {heading}")
     if findings.equivalent:

@@ -2,9 +2,14 @@
 
 import ast
 import copy
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from grader.authoring.mistakes import Equivalent
+from grader.commands.audit.programs import functions_of
+
+_LAYOUT = re.compile(r"[\s(),'\"]")
 _OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],
     ast.Sub: [ast.Add],
@@ -39,27 +44,35 @@ class Mutant:
     number: int  # of the first changed line
     before: str
     line: str  # what it became; an `Equivalent` names the mutant by this
+    statement: str  # the same, with the lines before and after it that belong to its statement
     source: str
 
+    def is_named_by(self, equivalent: Equivalent) -> bool:
+        """However the solution has been formatted since."""
+        spellings = {_LAYOUT.sub("", text) for text in (self.line, self.statement)}
+        return equivalent.function == self.function and _LAYOUT.sub("", equivalent.line) in spellings
 
-def mutants_of(source: str, given: Collection[str]) -> list[Mutant]:
-    mutants = {}
-    for name, function in _functions(ast.parse(source), given):
-        body = function.body[1:] if ast.get_docstring(function) else function.body
-        for root in [*function.args.defaults, *body]:
-            for node in _walk(root):
-                for replacement in _replacements(node):
-                    mutant = _splice(source, name, node, replacement)
-                    mutants[mutant.source] = mutant
+
+def mutants_of(source: str, names: Collection[str], template: str) -> list[Mutant]:
+    """In the functions with these names, but for the lines of their bodies that the template gives."""
+    mutants, lines = {}, source.split("\n")
+    given = functions_of(ast.parse(template))
+    for name, function in functions_of(ast.parse(source)).items():
+        start, end = (given[name].lineno, given[name].end_lineno) if name in given else (0, 0)
+        given_lines = set(template.split("\n")[start:end])
+        body = [node for root in function.body for node in _walk(root)]
+        written = [node for node in body if lines[node.lineno - 1] not in given_lines]
+        defaults = [node for root in function.args.defaults for node in _walk(root)]
+        for node in [*defaults, *written] if written and name in names else []:
+            statement = next((each for each in reversed(body) if _is_statement_of(each, node)), node)
+            for replacement in _replacements(node):
+                mutant = _splice(source, name, node, replacement, statement)
+                mutants[mutant.source] = mutant
     return [mutant for mutant in mutants.values() if mutant.source != source]
 
 
-def _functions(module: ast.Module, given: Collection[str]) -> Iterator[tuple[str, ast.FunctionDef]]:
-    for node in module.body:
-        if isinstance(node, ast.FunctionDef) and node.name not in given:
-            yield node.name, node
-        elif isinstance(node, ast.ClassDef) and node.name not in given:
-            yield from ((f"{node.name}.{m.name}", m) for m in node.body if isinstance(m, ast.FunctionDef))
+def _is_statement_of(outer: ast.stmt | ast.expr, node: ast.stmt | ast.expr) -> bool:
+    return isinstance(outer, ast.stmt) and outer.lineno <= node.lineno <= (outer.end_lineno or 0)
 
 
 def _walk(node: ast.AST) -> Iterator[ast.stmt | ast.expr]:
@@ -108,10 +121,18 @@ def _replacements(node: ast.stmt | ast.expr) -> Iterator[str]:
         yield f"pass  # was: {ast.unparse(node).splitlines()[0]}"
 
 
-def _splice(source: str, function: str, node: ast.stmt | ast.expr, replacement: str) -> Mutant:
+def _splice(
+    source: str, function: str, node: ast.stmt | ast.expr, replacement: str, statement: ast.stmt | ast.expr
+) -> Mutant:
     assert node.end_lineno
     lines = source.encode().split(b"\n")  # columns count bytes
     first, last = lines[node.lineno - 1], lines[node.end_lineno - 1]
     line = first[: node.col_offset] + replacement.encode() + last[node.end_col_offset :]
     changed = b"\n".join([*lines[: node.lineno - 1], line, *lines[node.end_lineno :]])
-    return Mutant(function, node.lineno, first.decode().strip(), line.decode().strip(), changed.decode())
+    whole = [
+        *lines[statement.lineno - 1 : node.lineno - 1],
+        line,
+        *lines[node.end_lineno : statement.end_lineno],
+    ]
+    before, after = first.decode().strip(), line.decode().strip()
+    return Mutant(function, node.lineno, before, after, b"".join(whole).decode(), changed.decode())
