@@ -34,9 +34,10 @@ class Case(dict[str, Any]):
     An argument hides the method of its name, such as `items`. For any case, use `dict(case).items()`.
     """
 
+    def __getattribute__(self, name: str) -> Any:
+        return self[name] if name in self else super().__getattribute__(name)
+
     def __getattr__(self, name: str) -> Any:
-        if name in self:
-            return self[name]
         raise AttributeError(f"this case has no {name!r}, only {', '.join(self)}")
 
 

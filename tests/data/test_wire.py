@@ -126,3 +126,10 @@ def test_a_large_map_cannot_have_keys_that_share_a_hash():
         np.ones(999),
     ]
     assert_same(wire.decode(wire.encode(large)), large)
+
+
+def test_an_argument_hides_the_method_of_its_name():
+    case = wire.decode_case(wire.encode_case({"values": (1,), "items": 2, "keys": 3}))
+    assert (case.values, case.items, case.keys) == ((1,), 2, 3)
+    assert dict(**case) == dict(case) == wire.decode(wire.encode(case))
+    assert list(wire.Case(x=1).values()) == [1]
