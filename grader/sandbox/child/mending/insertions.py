@@ -40,9 +40,10 @@ def at_the_ends(draft: Draft, error: BaseException | None, error_line: int | Non
             yield _before(draft, first, f"if {name} == 0: return 0", 2.8, "edge")._replace(line=error_line)
     if isinstance(error, NameError) and error_line:  # which an unset local variable raises too
         unset = str(error).split("'")[1:2]
-        for at, value in enumerate(_EMPTY if unset else ()):
+        lines = [n.lineno for n in draft.nodes if isinstance(n, ast.Name) and n.id in unset]
+        for at, value in enumerate(_EMPTY if lines else ()):
             setting = _before(draft, first, f"{unset[0]} = {value}", 1.3 + 0.1 * at, "unset")
-            yield setting._replace(line=error_line)
+            yield setting._replace(line=min(lines))
     uses = {n.attr: n.lineno for n in reversed(draft.nodes) if isinstance(n, ast.Attribute)}
     resets = {
         f"self.{name} = {value}": uses[name] for name, value in _class_collections(draft) if name in uses

@@ -1,0 +1,110 @@
+import pytest
+
+from grader.data import wire
+from grader.feedback.mending.advice import ADVICE
+from grader.feedback.mending.slips import is_slip
+from tests.toys import grade, line_of, source, task
+
+POSITION = """\
+def position(x, xs):
+    count = 0
+    for item in xs:
+        if item < x:
+            count += 1
+    return count
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "kind"),
+    [
+        ("item < x", "item <= x", 4, "comparison"),
+        ("count = 0", "count = 1", 2, "constant"),
+        ("count += 1", "count = 1", 5, "update"),
+        ("return count", "return cuont", 6, "name"),
+        ("return count", "print(count)", 6, "return"),
+        ("return count", "print count", 6, "syntax"),
+        ("    return count", "        return count", 6, "indentation"),
+        ("\n    return count", "", 5, "missing_return"),
+        ("count = 0", "count = 0 * xs[0] * xs[-1]", 2, "edge"),
+    ],
+)
+def test_the_faulty_line_is_found(graded, old, new, line, kind):
+    result = graded("position", POSITION.replace(old, new))
+    assert (result.location.file, result.location.line) == ("lists.py", line)
+    assert ADVICE[kind] in [edit.advice for edit in result.edits]
+
+
+def test_two_faults_are_both_found_and_earn_no_share(graded):
+    text = POSITION.replace("item < x", "item <= x").replace("    count = 0\n", "")
+    result = graded("position", text + "\n# é\n")
+    assert [edit.line for edit in result.edits] == [3, 4]
+    assert not result.is_near_miss
+    assert result.score == 0
+
+
+def test_a_loop_that_never_ends_is_mended_and_the_result_repeats(graded):
+    text = """
+    def position(x, xs):
+        at = 0
+        while at < len(xs) and xs[at] < x:
+            at *= 1
+        return at
+    """
+    first, second = (graded("position", text).edits for _ in range(2))
+    assert first == second
+    assert [(edit.line, edit.after.strip()) for edit in first] == [(4, "at += 1")]
+
+
+def test_the_fault_is_followed_into_a_helper_in_another_file(toy_grader):
+    text = source(top="import extra", total="return extra.add_up(values)")
+    helper = "def add_up(values):\n    label = 'Σ'; found = 1.0\n    return found + values.sum()\n"
+    result = task(grade(toy_grader, text, extra=helper), "total")
+    assert result.location.file == "extra.py"
+    assert result.is_near_miss
+
+
+def test_another_tasks_function_is_never_blamed(toy_grader):
+    text = source(mean="return total(values) / total(values * 0 + 1)")
+    result = task(grade(toy_grader, text), "mean")
+    assert result.status == "failed"
+    assert all(edit.line > line_of(text, "def mean") for edit in result.edits)
+
+
+def test_only_staff_see_the_edit(toy_grader):
+    result = grade(toy_grader, source(largest="return int(np.argmin(values))"))
+    assert "argmax" in task(result, "largest").edits[0].after
+    assert "argmax" not in repr(task(result.for_student(), "largest").edits)
+
+
+def test_an_edit_that_fits_only_the_public_cases_is_not_reported(graded, plain_grader):
+    public = next(check for check in plain_grader.suites["lists"].tasks["kth"].checks if not check.hidden)
+    table = {str(wire.decode_case(c.arguments)["xs"]) + str(wire.decode_case(c.arguments)["k"]): wire.decode_answer(c.answer) for c in public.cases}
+    text = f"TABLE = {table}\ndef kth(xs, k):\n    return TABLE.get(str(xs) + str(k), 0) + 1\n"
+    result = graded("kth", text)
+    assert (result.location, result.score) == (None, 0)
+
+
+def test_two_cases_prove_no_unlikely_edit(graded):
+    assert graded("double", "def double(x):\n    return x * x - x * (x - 3)\n").edits[0].line == 2
+    assert graded("double", "def double(x):\n    y = x * x * x * 4\n    return y / x / x / x\n").edits == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_constant", "expected"),
+    [
+        ("return np.log((1 - e) / e)", "return np.log((1 - e) / e) / 2", False, True),
+        ("return hits // len(y)", "return hits / len(y)", True, True),
+        ("return 0", "return x", True, False),
+        ("a = b = c = x\n    return 0", "a = b = c = x\n    return len(x)", True, False),
+        ("return x", "return sum(x)", False, False),
+        ("'''A long docstring, in many words.'''\n    pass", "return x", False, False),
+        ("return np.zeros(3)\n    return a + b * c - d", "pass\n    return a + b * c - d", False, False),
+        ("raise NotImplementedError\n    return a + b * c", "pass\n    return a + b * c", False, False),
+        ("return a + b + c + d + e + f", f"return a + b + c + d + e + eval('{'x' * 50}')", False, False),
+        ("return " + "a + " * 30 + "b", "return " + "a + " * 30 + "b * c * d * e * f * g", False, False),
+    ],
+)
+def test_only_a_slip_in_real_work_is_small(before, after, is_constant, expected):
+    texts = (f"def f(x):\n    {body}\n" for body in (before, after))
+    assert is_slip(*texts, gave_one_answer=is_constant) is expected
