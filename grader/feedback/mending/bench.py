@@ -48,9 +48,16 @@ class Bench:
         self.verdicts: dict[tuple[int, bytes], bool] = {}
         self.known: dict[tuple[int, int], Ran] = {}
 
-    def open(self, spared: list[str], applied: list[Rewrite]) -> None:
+    def open(self, applied: list[Rewrite]) -> None:
         checks = [(run.check.call, [case.arguments for case in run.check.cases]) for run in self.checks]
-        self.ask(requests.Open(checks, spared, applied), type(None))
+        own, assignment = self.run.task.config, self.run.task.assignment
+        # A task does more work the more tasks it builds on, and most if it makes a model.
+        fees = {
+            task.target: 60 * (1 + len(assignment.upstream(task.id))) + 500 * (task.id in own.needs)
+            for task in assignment.tasks
+            if task.id != own.id
+        }
+        self.ask(requests.Open(checks, own.target, fees, applied), type(None))
 
     def measure(self, case: int, *, patiently: bool = False) -> Ran:
         """Run the code as it was handed in. Its edits may then take a few times as long as it does."""

@@ -18,7 +18,8 @@ from grader.grading.suite import Verdict, read_answer
 from grader.sandbox.child.mending.requests import AS_HANDED_IN, CUT_OFF, Proposals, Ran, Rewrite
 from grader.sandbox.runner import Runner
 
-STEPS = 2_000_000  # about a second
+STEPS = 1_500_000  # about a second
+_SHARE_FOR_MORE_EDITS = 0.6  # once it is spent, only single edits are tried
 MAX_EDITS = 3
 CASES_FOR_EACH_EDIT = 8  # with fewer, an edit may fit by chance, so only the likeliest are believed
 _LIKELY = 2.5
@@ -26,7 +27,7 @@ _SAMPLE = 8  # failing cases, and as many passing ones, on which progress is mea
 _WATCHED = 3  # of each, to rank the lines
 _BATCH = 24
 _MAX_PROOFS = 3
-_STEPS_BEFORE_PROOF = 30_000  # past this, the other cases are left to the fresh process, which is faster
+_STEPS_BEFORE_PROOF = 15_000  # past this, the other cases are left to the fresh process, which is faster
 
 
 @dataclass
@@ -51,19 +52,20 @@ def find_mend(runner: Runner, run: TaskRun, after: Sequence[Mend] = (), steps: i
 class Search:
     def __init__(self, bench: Bench, applied: list[Rewrite]) -> None:
         self.bench, self.applied, self.run = bench, applied, bench.run
-        self.queue: list[tuple[float, int, Callable[[], Mend | None]]] = []
+        self.queue: list[tuple[float, int, bool, Callable[[], Mend | None]]] = []
         self.order = itertools.count()
         self.hurdles: list[int] = []  # every public case, those that last refuted an edit first
         self.seen: Counter[tuple[object, ...]] = Counter()
         self.proofs = 0
+        self.reserve = (1 - _SHARE_FOR_MORE_EDITS) * bench.steps_left
         self.cases = sum(len(check.check.cases) for check in self.run.checks)
 
     def find(self) -> Mend | None:
-        bench, task = self.bench, self.run.task
+        bench = self.bench
         failing, passing = (list(itertools.islice(self.spread(right), _SAMPLE)) for right in (False, True))
         if not failing:
             return None
-        bench.open([other.target for other in task.assignment.tasks if other.id != task.id], self.applied)
+        bench.open(self.applied)
         if not (failing := self.cheapest_first(failing)):
             return None
         mixed = [
@@ -72,7 +74,8 @@ class Search:
         self.hurdles = list(dict.fromkeys([*mixed, *self.spread(False), *range(len(bench.cases))]))
         self.expand(Base(AS_HANDED_IN, 0, 0, failing, passing))
         while self.queue:
-            if mend := heapq.heappop(self.queue)[2]():
+            *_, is_single, work = heapq.heappop(self.queue)
+            if (is_single or bench.steps_left > self.reserve) and (mend := work()):
                 return mend
         return None
 
@@ -101,25 +104,23 @@ class Search:
                 by_check.setdefault(case.check.id, []).append(number)
         return (n for turn in itertools.zip_longest(*by_check.values()) for n in turn if n is not None)
 
-    def later(self, priority: float, work: Callable[[], Mend | None]) -> None:
-        heapq.heappush(self.queue, (priority, next(self.order), work))
+    def later(self, priority: float, work: Callable[[], Mend | None], *, is_single: bool = False) -> None:
+        heapq.heappush(self.queue, (priority, next(self.order), is_single, work))
 
     def expand(self, base: Base) -> None:
         proposals = self.bench.propose(base.version, base.failing[:_WATCHED], base.passing[: _WATCHED - 1])
         self.schedule(base, proposals, 0)
 
     def schedule(self, base: Base, proposals: Proposals, start: int) -> None:
-        if start < len(proposals.costs) and (
-            self.cases >= CASES_FOR_EACH_EDIT or proposals.costs[start] <= _LIKELY
-        ):
-            self.later(
-                base.handicap + proposals.costs[start], partial(self.try_batch, base, proposals, start)
-            )
+        cost = proposals.costs[start] if start < len(proposals.costs) else None
+        if cost is not None and (self.cases >= CASES_FOR_EACH_EDIT or cost <= _LIKELY):
+            work = partial(self.try_batch, base, proposals, start)
+            self.later(base.handicap + cost, work, is_single=not base.edits)
 
     def try_batch(self, base: Base, proposals: Proposals, start: int) -> Mend | None:
         bench, case = self.bench, base.failing[0]
         (before,) = bench.runs([(base.version, case)])
-        count = min(_BATCH, len(proposals.costs) - start)
+        count = min(_BATCH, 8 + start, len(proposals.costs) - start)
         runs = bench.some_runs([(proposals.first + start + at, case) for at in range(count)])
         self.schedule(base, proposals, start + len(runs))
         may_go_on = base.edits + 1 < min(MAX_EDITS, self.cases // CASES_FOR_EACH_EDIT)

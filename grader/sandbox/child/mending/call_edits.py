@@ -3,10 +3,8 @@
 import ast
 import builtins
 import difflib
-import inspect
 import itertools
 import re
-import types
 from collections.abc import Iterator
 
 from grader.sandbox.child.mending.draft import Draft, Edit, misfit
@@ -57,8 +55,8 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
             for rank, other in enumerate(_CONFUSED.get(name, ())):
                 if hasattr(builtins, other) or other in draft.globals:
                     yield draft.replace(node, other, 1.5 + 0.25 * rank, "function")
-            for other, value in draft.globals.items():
-                if type(value) is types.FunctionType and type(draft.globals.get(name)) is type(value):
+            for other in draft.signatures if name in draft.signatures else ():
+                if "." not in other:
                     yield draft.replace(node, other, 2.6, "function")
             for other, sort, cost in draft.variables(node.lineno):
                 if sort == "function":
@@ -130,13 +128,10 @@ def _arguments(draft: Draft, node: ast.Call) -> Iterator[Edit]:
 
 def _parameters(draft: Draft, node: ast.Call) -> list[str]:
     """Of the student's own function or method."""
-    function, skipped = draft.globals.get(getattr(node.func, "id", "")), 0
     match node.func, draft.function.owner:
         case ast.Attribute(value=ast.Name(id="self"), attr=name), ast.ClassDef(name=owner):
-            function, skipped = inspect.getattr_static(draft.globals.get(owner), name, None), 1
-    if type(function) is not types.FunctionType:
-        return []
-    return list(function.__code__.co_varnames[skipped : function.__code__.co_argcount])
+            return draft.signatures.get(f"{owner}.{name}", [])[1:]
+    return draft.signatures.get(getattr(node.func, "id", ""), [])
 
 
 def for_error(draft: Draft, error: BaseException, line: int) -> Iterator[Edit]:

@@ -27,13 +27,15 @@ class Edit(NamedTuple):
 
 class Variable(NamedTuple):
     name: str
-    sort: str  # as `steps.sort_of` gives it, or "" if it never held a value
+    sort: str  # as `watcher.sort_of` gives it, or "" if it never held a value
     cost: float  # less if it is otherwise unused, more if it was set long before
 
 
 class Draft:
-    def __init__(self, function: Function, text: str, sorts: Mapping[str, str]) -> None:
-        self.function, self.text, self.sorts = function, text, sorts
+    def __init__(
+        self, function: Function, text: str, sorts: Mapping[str, str], signatures: Mapping[str, list[str]]
+    ) -> None:
+        self.function, self.text, self.sorts, self.signatures = function, text, sorts, signatures
         self.tree = function.parse(text)
         self.lines = text.split("\n")
         self.starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]

@@ -6,7 +6,7 @@ import ast
 import gc
 import re
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +29,7 @@ class Function:
     last: int
     text: str
     owner: ast.ClassDef | None
+    parameters: list[str]
     live: list[types.FunctionType] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -38,6 +39,10 @@ class Function:
             self.preamble = f"{self.preamble[1:]}class {self.owner.name}:\n"
         elif self.text[0].isspace():
             self.preamble = f"{self.preamble[1:]}if True:\n"
+
+    @property
+    def is_editable(self) -> bool:
+        return bool(self.live) and self.last - self.first < MAX_LINES
 
     def parse(self, text: str) -> ast.FunctionDef:
         node = ast.parse(self.preamble + text).body[0]
@@ -61,14 +66,25 @@ class Function:
             function.__code__ = other.__code__
             function.__defaults__, function.__kwdefaults__ = other.__defaults__, other.__kwdefaults__
 
-    def copy_of_live(self) -> types.FunctionType:
-        live = self.live[0]
-        copy = types.FunctionType(live.__code__, live.__globals__, None, live.__defaults__, live.__closure__)
-        copy.__kwdefaults__ = live.__kwdefaults__
-        return copy
+
+def copy_of(function: types.FunctionType) -> types.FunctionType:
+    code, defaults = function.__code__, function.__defaults__
+    copy = types.FunctionType(code, function.__globals__, None, defaults, function.__closure__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
 
 
-def editable_functions(programs: Mapping[str, Program]) -> dict[Key, Function]:
+def _forward(*args: Any, _to: Any, **kwargs: Any) -> Any:
+    return _to(*args, **kwargs)
+
+
+def divert(function: types.FunctionType, to: Callable[..., Any]) -> None:
+    """Change the function itself, so that default arguments, aliases and helper modules all follow."""
+    function.__code__ = _forward.__code__.replace(co_freevars=function.__code__.co_freevars)
+    function.__defaults__, function.__kwdefaults__ = None, {"_to": to}
+
+
+def defined_functions(programs: Mapping[str, Program]) -> dict[Key, Function]:
     found = {
         (file, function.name): function
         for file, program in programs.items()
@@ -80,7 +96,7 @@ def editable_functions(programs: Mapping[str, Program]) -> dict[Key, Function]:
             function = found.get((code.co_filename, code.co_qualname))
             if function and value.__globals__.get("__name__"):
                 function.live.append(value)
-    return {key: f for key, f in found.items() if f.live and f.last - f.first < MAX_LINES}
+    return found
 
 
 def _definitions(file: str, program: Program) -> Iterator[Function]:
@@ -91,7 +107,7 @@ def _definitions(file: str, program: Program) -> Iterator[Function]:
                 name = f"{owner.name}.{node.name}" if owner else node.name
                 first, last = _extent(node, program)
                 text = "\n".join(program.lines[first - 1 : last]) + "\n"
-                yield Function(file, name, first, last, text, owner)
+                yield Function(file, name, first, last, text, owner, [arg.arg for arg in node.args.args])
 
 
 def _extent(node: ast.FunctionDef, program: Program) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """Edits that add a statement: a `return`, a guard for an edge, a first value, an update or a copy."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from grader.sandbox.child.mending.draft import NUMBERS, SIZED, Draft, Edit, last_line
 from grader.sandbox.child.mending.statement_edits import LOOPS, is_inert
@@ -19,7 +19,19 @@ def _after(draft: Draft, node: ast.stmt, code: str, cost: float, kind: str) -> E
     return Edit(cost, kind, last_line(node), at, at, f"{draft.indent(node)}{code}\n")
 
 
-def at_the_ends(draft: Draft, error: BaseException | None, error_line: int | None) -> Iterator[Edit]:
+def _at_edge(name: str, sort: str) -> str:
+    return (
+        f"{name} == 0"
+        if sort in NUMBERS
+        else f"len({name}) == 0"
+        if sort in (*SIZED, "text")
+        else f"{name} is None"
+    )
+
+
+def at_the_ends(
+    draft: Draft, edges: Collection[str], error: BaseException | None, error_line: int | None
+) -> Iterator[Edit]:
     body = [node for node in draft.tree.body if not is_inert(node)]
     if not body or draft.indent(body[0]) is None:
         return
@@ -28,30 +40,24 @@ def at_the_ends(draft: Draft, error: BaseException | None, error_line: int | Non
         for value, cost in _results(draft, last_line(draft.tree)):
             yield _after(draft, last, f"return {value}", cost, "missing_return")
     for name in draft.parameters:
-        if draft.sorts.get(name) not in (*SIZED, "text"):
-            continue
-        for value, cost in [*((value, 2.2 + 0.1 * at) for at, value in enumerate(_EMPTY)), (name, 2.5)]:
-            guard = _before(draft, first, f"if len({name}) == 0: return {value}", cost, "edge")
+        sort = draft.sorts.get(name, "")
+        for at, value in enumerate((*_EMPTY, name) if name in edges else ()):
+            guard = _before(
+                draft, first, f"if {_at_edge(name, sort)}: return {value}", 2.1 + 0.1 * at, "edge"
+            )
             yield guard._replace(line=error_line or guard.line)
-        copy = f"{name}.copy()" if draft.sorts[name] == "array" else f"list({name})"
-        yield _before(draft, first, f"{name} = {copy}", 2.5, "copy")
-    for name in draft.parameters:
-        if draft.sorts.get(name) in NUMBERS and error_line:
-            yield _before(draft, first, f"if {name} == 0: return 0", 2.8, "edge")._replace(line=error_line)
+        if sort in SIZED:
+            copy = f"{name}.copy()" if sort == "array" else f"list({name})"
+            yield _before(draft, first, f"{name} = {copy}", 2.5, "copy")
     if isinstance(error, NameError) and error_line:  # which an unset local variable raises too
         unset = str(error).split("'")[1:2]
         lines = [n.lineno for n in draft.nodes if isinstance(n, ast.Name) and n.id in unset]
         for at, value in enumerate(_EMPTY if lines else ()):
             setting = _before(draft, first, f"{unset[0]} = {value}", 1.3 + 0.1 * at, "unset")
             yield setting._replace(line=min(lines))
-    uses = {n.attr: n.lineno for n in reversed(draft.nodes) if isinstance(n, ast.Attribute)}
-    resets = {
-        f"self.{name} = {value}": uses[name] for name, value in _class_collections(draft) if name in uses
-    }
-    for reset, line in resets.items():
-        yield _before(draft, first, reset, 1.5, "reset")._replace(line=line)
-    if len(resets) > 1:
-        yield _before(draft, first, "; ".join(resets), 1.7, "reset")._replace(line=min(resets.values()))
+    resets = [f"self.{name} = {value}" for name, value in _class_collections(draft)]
+    for reset in (*resets, "; ".join(resets)) if resets else ():
+        yield _before(draft, first, reset, 1.5 + 0.2 * (reset not in resets), "reset")
 
 
 def _class_collections(draft: Draft) -> Iterator[tuple[str, str]]:
@@ -85,7 +91,7 @@ def _results(draft: Draft, line: int) -> Iterator[tuple[str, float]]:
         yield constant, 1.9 + 0.1 * at
 
 
-def within(draft: Draft, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit]:
+def within(draft: Draft, edges: Collection[str], owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit]:
     if draft.indent(block[0]) is None or draft.indent(block[-1]) is None:
         return
     is_in_loop = any(isinstance(outer, LOOPS) for outer in (owner, *draft.ancestors(owner)))
@@ -107,10 +113,9 @@ def within(draft: Draft, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edi
         name, sort = target.id, draft.sort(target)
         if sort == "array":
             yield _after(draft, node, f"{name} = {name} / {name}.sum()", 2.8, "missing_step")
-        test = f"{name} == 0" if sort in NUMBERS else f"len({name}) == 0" if sort in SIZED else None
-        for condition in filter(None, (test, f"{name} is None" if sort not in NUMBERS else None)):
+        for test in dict.fromkeys((_at_edge(name, sort), f"{name} is None")) if name in edges else ():
             for exit in exits if following else ():
-                yield _before(draft, following or node, f"if {condition}: {exit}", 3.1, "edge")
+                yield _before(draft, following or node, f"if {test}: {exit}", 2.2, "edge")
 
 
 def _updates(draft: Draft, owner: ast.If | ast.While, last: ast.stmt, *, is_in_loop: bool) -> Iterator[Edit]:

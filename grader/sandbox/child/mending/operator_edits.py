@@ -69,6 +69,8 @@ def _swap(draft: Draft, operator: ast.AST, left: ast.expr, right: ast.expr, kind
     old = symbol(operator)
     start = draft.text.find(old, draft.span(left)[1], draft.span(right)[0])
     for other, cost in other_operators(operator) if start >= 0 else ():
+        cost += 1.5 * (old.startswith("is") and isinstance(right, ast.Constant) and right.value is None)
+        cost += 1.5 * (kind == "operator" and "collection" in (draft.sort(left), draft.sort(right)))
         yield Edit(cost, kind, right.lineno, start, start + len(old), other)
 
 
@@ -135,7 +137,8 @@ def _constant(draft: Draft, node: ast.Constant) -> Iterator[Edit]:
 
 def _display(draft: Draft, node: ast.Tuple | ast.List) -> Iterator[Edit]:
     items = [draft.source(item) for item in node.elts]
-    is_index = isinstance(draft.parents[node], ast.Subscript)
+    parent = draft.parents[node]
+    is_index = isinstance(parent, ast.Subscript)
 
     def rebuilt(parts: list[str]) -> str:
         inside = ", ".join(parts)
@@ -143,6 +146,8 @@ def _display(draft: Draft, node: ast.Tuple | ast.List) -> Iterator[Edit]:
             return f"[{inside}]"
         return inside if is_index else f"({inside}{',' * (len(parts) == 1)})"
 
+    if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Tuple):
+        return  # it is unpacked at once
     if isinstance(node, ast.Tuple) and not is_index:
         yield draft.replace(node, f"[{', '.join(items)}]", 2, "type")
     if len(items) == 1:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from grader.sandbox.child.mending import call_edits, insertions, operator_edits, statement_edits, value_edits
 from grader.sandbox.child.mending.draft import Draft, Edit, last_line
-from grader.sandbox.child.mending.functions import Function
+from grader.sandbox.child.mending.functions import Function, Key
+from grader.sandbox.child.mending.watcher import Seen
 
 # For a line that does not parse: a pattern, and what to put in its place.
 _SYNTAX = [
@@ -29,16 +30,24 @@ _SYNTAX = [
 class Evidence(NamedTuple):
     """What was seen of one function."""
 
-    failing: list[set[int]]  # the lines that ran, for each case
-    passing: list[set[int]]
+    key: Key
+    failing: list[Seen]  # the first is the case on which edits are tried
+    passing: list[Seen]
     sorts: Mapping[str, str]
-    error: BaseException | None  # that ended the first failing case
-    error_line: int | None  # if it arose in this function
+    signatures: Mapping[str, list[str]]  # the parameters of each of the student's functions
+
+    @property
+    def error_line(self) -> int | None:
+        place = self.failing[0].error_at
+        return place[1] if place and place[0] == self.key else None
+
+    def count(self, runs: list[Seen], lines: range) -> int:
+        return sum(not run.lines[self.key].isdisjoint(lines) for run in runs)
 
 
 def proposals(function: Function, text: str, seen: Evidence, extra_cost: float) -> Iterator[Edit]:
     try:
-        draft = Draft(function, text, seen.sorts)
+        draft = Draft(function, text, seen.sorts, seen.signatures)
     except SyntaxError as error:
         yield from _syntax_edits(function, text, error.lineno or function.first)
         return
@@ -49,19 +58,20 @@ def proposals(function: Function, text: str, seen: Evidence, extra_cost: float) 
 
 
 def _edits(draft: Draft, seen: Evidence, lines: Mapping[int, float]) -> Iterator[Edit]:
-    if seen.error and seen.error_line:
-        yield from call_edits.for_error(draft, seen.error, seen.error_line)
+    error, edges = seen.failing[0].error, seen.failing[0].edges[seen.key]
+    if error and seen.error_line:
+        yield from call_edits.for_error(draft, error, seen.error_line)
     for node in draft.nodes:
         if isinstance(node, ast.expr) and node.lineno in lines:
             for module in (operator_edits, call_edits, value_edits):
                 yield from module.edits(draft, node)
         elif isinstance(node, ast.stmt) and node.lineno in lines:
             yield from statement_edits.edits(draft, node)
-    yield from insertions.at_the_ends(draft, seen.error, seen.error_line)
+    yield from insertions.at_the_ends(draft, edges, error, seen.error_line)
     for owner, block in statement_edits.blocks(draft):
         yield from statement_edits.moves(draft, owner, block)
         if owner is draft.tree or block[0].lineno in lines:
-            yield from insertions.within(draft, owner, block)
+            yield from insertions.within(draft, edges, owner, block)
 
 
 def _surcharges(draft: Draft, seen: Evidence) -> dict[int, float]:
@@ -72,12 +82,12 @@ def _surcharges(draft: Draft, seen: Evidence) -> dict[int, float]:
             continue
         body = getattr(node, "body", None)
         lines = range(node.lineno, max(node.lineno + 1, body[0].lineno) if body else last_line(node) + 1)
-        if seen.failing[0].isdisjoint(lines):
+        if not seen.count(seen.failing[:1], lines):
             continue
-        failing, passing = (sum(not ran.isdisjoint(lines) for ran in runs) for runs in seen[:2])
+        failing, passing = seen.count(seen.failing, lines), seen.count(seen.passing, lines)
         suspicion = failing / math.sqrt(len(seen.failing) * (failing + passing))  # Ochiai's measure
         surcharge = 1.5 * (1 - suspicion)
-        if seen.error and seen.error_line not in lines:
+        if seen.failing[0].error and seen.error_line not in lines:
             surcharge += 0.5
         found |= dict.fromkeys(lines, surcharge)
     return found

@@ -27,7 +27,10 @@ class Rewrite(Struct, frozen=True):
 
 class Open(_Request):
     checks: list[tuple[Probe, list[bytes]]]  # their cases are numbered through, from 0
-    spared: list[str]  # functions that are not to be edited, nor are those that only they call
+    target: str
+    fees: dict[
+        str, int
+    ]  # the other tasks' functions, which are never edited, with the steps that a call costs
     applied: list[Rewrite]  # earlier mends, to build on
 
 

@@ -34,6 +34,12 @@ def _is_value(draft: Draft, node: ast.expr) -> bool:
     parent = draft.parents[node]
     if type(getattr(node, "ctx", ast.Load())) is not ast.Load or isinstance(parent, ast.Expr):
         return False
+    if (
+        isinstance(node, ast.Tuple)
+        and isinstance(parent, ast.Assign)
+        and isinstance(parent.targets[0], ast.Tuple)
+    ):
+        return False
     if isinstance(node, ast.Slice | ast.Starred | ast.Lambda) or getattr(parent, "func", None) is node:
         return False
     if isinstance(node, ast.Name) and isinstance(parent, ast.Attribute):
@@ -68,7 +74,8 @@ def _replacements(draft: Draft, node: ast.expr) -> Iterator[Edit]:
         yield draft.replace(node, name, base + cost + misfit(wanted, sort), "variable")
         if sort in SIZED and wanted in (*NUMBERS, "", "none"):
             extra = 0 if is_size or isinstance(parent, ast.Return) else 1.2
-            yield draft.replace(node, f"len({name})", 2.9 + cost + extra, "value")
+            is_beside = draft.source(node).startswith((f"{name}.", f"sum({name})"))
+            yield draft.replace(node, f"len({name})", 2.9 + cost + extra - 1.5 * is_beside, "value")
             yield draft.replace(node, f"sum({name})", 3 + cost + extra * 1.5, "value")
     if not isinstance(node, ast.Constant) and isinstance(parent, ast.Return | ast.Assign):
         for constant, sort in (("0", "whole"), ("[]", "collection"), ("True", "flag"), ("False", "flag")):
@@ -113,6 +120,8 @@ def _wrapped(draft: Draft, node: ast.expr) -> Iterator[Edit]:
         forms += [("abs({0})", 2.9), ("int({0})", 3.8)]
         if library := draft.numpy or draft.library("math"):
             forms += [(f"{library}.{name}({{0}})", 3) for name in ("log", "exp", "sqrt")]
+    if sort == "array" and not is_looped:
+        forms += [("{1}.sum()", 2.9)]
     if draft.numpy and sort == "collection":
         forms += [(f"{draft.numpy}.array({{0}})", 2.9)]
     if sort == "text":

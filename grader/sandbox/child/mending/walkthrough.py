@@ -10,7 +10,8 @@ from msgspec import msgpack
 
 from grader.sandbox.child.calls import steady
 from grader.sandbox.child.mending.requests import MAX_STEPS, Follow, Step
-from grader.sandbox.child.mending.steps import Counter, OutOfSteps, prepare_clock, sort_of
+from grader.sandbox.child.mending.steps import Counter, OutOfSteps, prepare_clock
+from grader.sandbox.child.mending.watcher import sort_of, variables_of
 
 if TYPE_CHECKING:
     from grader.sandbox.child.server import Server
@@ -77,9 +78,7 @@ class Follower(Counter):
         return super().on_line(frame, event, value)
 
     def changes(self, frame: types.FrameType) -> dict[str, str]:
-        variables = dict(frame.f_locals)
-        attributes = getattr(variables.pop("self", None), "__dict__", {})
-        variables |= {f"self.{name}": value for name, value in attributes.items()}
+        variables = variables_of(frame)
         now = {name: _text(value) for name, value in variables.items() if sort_of(value) != "function"}
         changed = {name: text for name, text in now.items() if self.shown.get(name) != text}
         self.shown = now

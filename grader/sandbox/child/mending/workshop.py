@@ -1,6 +1,8 @@
 """Serving the grader's requests: versions of the student's code are made, swapped in and run."""
 
+import inspect
 import re
+import types
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -8,10 +10,11 @@ from msgspec import msgpack
 
 from grader.sandbox.child.mending import requests
 from grader.sandbox.child.mending.draft import Edit
-from grader.sandbox.child.mending.functions import Function, Key, editable_functions
+from grader.sandbox.child.mending.functions import Function, copy_of, defined_functions, divert
 from grader.sandbox.child.mending.proposals import Evidence, proposals
 from grader.sandbox.child.mending.requests import CUT_OFF, Proposals, Ran, Rewrite
-from grader.sandbox.child.mending.steps import Counter, Watcher, prepare_clock
+from grader.sandbox.child.mending.steps import Counter, at_a_flat_fee, prepare_clock
+from grader.sandbox.child.mending.watcher import Seen, Watcher
 from grader.sandbox.child.messages import MAX_REPLY_BYTES
 
 if TYPE_CHECKING:
@@ -23,7 +26,6 @@ _STEPS_A_CHARACTER = 1.5  # compiled
 _STEPS_A_PROPOSAL = 20
 _STEPS_A_CUT = 2000
 _STEPS_A_BLOW_UP = 100_000  # that the clock or the limit on memory had to stop
-_SHARED = 1.2  # the added cost of editing a helper that another task calls too
 
 
 @dataclass(eq=False)
@@ -59,14 +61,24 @@ class Workshop:
     def __init__(self, server: "Server", request: requests.Open) -> None:
         self.server, self.files = server, set(server.loader.programs)
         self.cases = [(probe, case) for probe, cases in request.checks for case in cases]
-        self.functions = editable_functions(server.loader.programs)
-        self.spared = set(request.spared)
-        by_place = {(function.file, function.first): function for function in self.functions.values()}
-        for rewrite in request.applied:
-            function = by_place[rewrite.file, rewrite.first]
-            function.become(function.compile(rewrite.text))
-            self.spared.add(function.name)
-        self.originals = {function: function.copy_of_live() for function in self.functions.values()}
+        defined = defined_functions(server.loader.programs)
+        by_place = {(function.file, function.first): function for function in defined.values()}
+        mended = [by_place[rewrite.file, rewrite.first] for rewrite in request.applied]
+        for function, rewrite in zip(mended, request.applied, strict=True):
+            if function.live:
+                function.become(function.compile(rewrite.text))
+        for target, fee in request.fees.items():
+            if type(other := _find(server.module, target)) is types.FunctionType:
+                divert(other, at_a_flat_fee(copy_of(other), fee))
+        self.target = request.target
+        self.signatures = {function.name: function.parameters for function in defined.values()}
+        self.other_tasks = "".join(f.text for f in defined.values() if f.name in request.fees)
+        self.functions = {
+            key: function
+            for key, function in defined.items()
+            if function.is_editable and function not in mended and function.name not in request.fees
+        }
+        self.originals = {function: copy_of(function.live[0]) for function in self.functions.values()}
         self.versions: list[Version | None] = [None]
         self.installed: Version | None = None
         self.counter = Counter(self.files)
@@ -112,36 +124,34 @@ class Workshop:
         return runs
 
     def propose(self, request: requests.Propose) -> Proposals:
-        base = self.versions[request.version]
-        watcher = Watcher(self.files, lambda key: key[1] in self.spared)
-        steps, error, error_at = 0, None, None
-        coverage: list[dict[Key, set[int]]] = []
+        base, watcher = self.versions[request.version], Watcher(self.files)
+        runs, steps = [], 0
         for case, limit in (*request.failing, *request.passing):
-            watcher.begin_case()
+            watcher.seen = Seen()
             ran = self.run(watcher, request.version, case, limit)
-            if ran.fault and not coverage:
-                error, error_at = watcher.error, watcher.error_at
-            coverage.append(watcher.ran)
+            if not ran.fault:
+                watcher.seen.error = watcher.seen.error_at = None  # their code caught it
+            runs.append(watcher.seen)
             steps += 2 * ran.steps
+        failing, passing = runs[: len(request.failing)], runs[len(request.failing) :]
         texts = {edited.function: edited.text for edited in (base.history if base else ())}
-        found: dict[tuple[Function, int, int, str], tuple[Edit, Function, str]] = {}
-        for key in list(coverage[0]):
+        found: dict[tuple[Function, int, int, str], Version] = {}
+        for key in list(failing[0].lines):
             if function := self.functions.get(key):
-                lines, count = [ran[key] for ran in coverage], len(request.failing)
-                error_line = error_at[1] if error_at and error_at[0] == key else None
-                seen = Evidence(lines[:count], lines[count:], watcher.sorts[key], error, error_line)
+                evidence = Evidence(key, failing, passing, watcher.sorts[key], self.signatures)
                 text = texts.get(function, function.text)
-                extra = _SHARED * self.is_shared(function)
-                for edit in sorted(proposals(function, text, seen, extra)):
-                    found.setdefault((function, *edit[3:]), (edit, function, text))
-        ranked = sorted(found.values(), key=lambda entry: entry[0].cost)[:MAX_PROPOSALS]
-        first = len(self.versions)
-        self.versions += [Version(base, function, text, edit) for edit, function, text in ranked]
-        return Proposals(first, [entry[0].cost for entry in ranked], steps + _STEPS_A_PROPOSAL * len(found))
+                for edit in sorted(proposals(function, text, evidence, self.extra_cost(function))):
+                    found.setdefault((function, *edit[3:]), Version(base, function, text, edit))
+        ranked = sorted(found.values(), key=lambda version: version.edit.cost)[:MAX_PROPOSALS]
+        self.versions += ranked
+        costs = [version.edit.cost for version in ranked]
+        return Proposals(len(self.versions) - len(ranked), costs, steps + _STEPS_A_PROPOSAL * len(found))
 
-    def is_shared(self, function: Function) -> bool:
-        call = re.compile(rf"\b{function.name.rpartition('.')[2]}\(")
-        return any(other.name in self.spared and call.search(other.text) for other in self.functions.values())
+    def extra_cost(self, function: Function) -> float:
+        """Code that other tasks run too is less likely to hold a fault of this one."""
+        name = function.name.rpartition(".")[2]
+        is_shared = name == "__init__" or re.search(rf"\b{name}\(", self.other_tasks)
+        return 0 if function.name == self.target else 1 if is_shared else 0.15
 
     def describe(self, number: int) -> list[Rewrite]:
         version = self.versions[number]
@@ -151,6 +161,12 @@ class Workshop:
             )
             for v in (version.history if version else ())
         ]
+
+
+def _find(module: object, target: str) -> object:
+    for name in target.split("."):
+        module = inspect.getattr_static(module, name, None)
+    return module
 
 
 _decode = msgpack.Decoder(requests.Request).decode

@@ -1,0 +1,83 @@
+"""Watching a run for what ranks edits: the lines that ran, the sorts of values, and any exception."""
+
+import numbers
+import types
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from operator import length_hint
+from typing import Any
+
+import numpy as np
+
+from grader.sandbox.child.mending.functions import Key, key_of
+from grader.sandbox.child.mending.steps import Counter
+
+_LOOKS = 6  # at the variables of one function, in one case
+
+
+class Seen:
+    """In one case."""
+
+    def __init__(self) -> None:
+        self.lines: defaultdict[Key, set[int]] = defaultdict(set)
+        self.edges: defaultdict[Key, set[str]] = defaultdict(set)  # variables that were empty, 0 or None
+        self.looks: defaultdict[types.CodeType, int] = defaultdict(int)
+        self.error: BaseException | None = None
+        self.error_at: tuple[Key, int] | None = None
+
+
+class Watcher(Counter):
+    def __init__(self, files: Collection[str]) -> None:
+        super().__init__(files)
+        self.sorts: defaultdict[Key, dict[str, str]] = defaultdict(dict)
+        self.seen = Seen()
+
+    def on_line(self, frame: types.FrameType, event: str, value: Any) -> Any:
+        seen, code = self.seen, frame.f_code
+        if event == "line":
+            seen.lines[key_of(code)].add(frame.f_lineno)
+        elif event == "exception" and value[1] is not seen.error:
+            seen.error, seen.error_at = value[1], (key_of(code), frame.f_lineno)
+            self.look(frame)
+        if (event == "return" or self.lines in (0, self.limit)) and seen.looks[code] < _LOOKS:
+            seen.looks[code] += 1
+            self.look(frame)
+        return super().on_line(frame, event, value)
+
+    def look(self, frame: types.FrameType) -> None:
+        key = key_of(frame.f_code)
+        for name, value in variables_of(frame).items():
+            if self.sorts[key].get(name, "none") == "none":
+                self.sorts[key][name] = sort_of(value)
+            if _is_edge(value):
+                self.seen.edges[key].add(name)
+
+
+def variables_of(frame: types.FrameType) -> dict[str, Any]:
+    variables = dict(frame.f_locals)
+    attributes = getattr(variables.pop("self", None), "__dict__", {})
+    return variables | {f"self.{name}": value for name, value in attributes.items()}
+
+
+def _is_edge(value: Any) -> bool:
+    sort = sort_of(value)
+    if sort in ("whole", "real"):
+        return bool(value == 0)
+    return sort == "none" or (sort in ("text", "collection", "array") and not length_hint(value, 1))
+
+
+_SORTS: list[tuple[Any, str]] = [
+    (type(None), "none"),
+    (bool | np.bool_, "flag"),
+    (numbers.Integral, "whole"),
+    (numbers.Number, "real"),
+    (str, "text"),
+    (list | tuple | set | frozenset | dict | range, "collection"),
+    (np.ndarray, "array"),
+    (Callable, "function"),
+]
+
+
+def sort_of(value: object) -> str:
+    other = "array" if hasattr(type(value), "iloc") else "other"
+    return next((sort for kind, sort in _SORTS if issubclass(type(value), kind)), other)
