@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.course.bank.format import StoredCase
 from grader.data import wire
-from grader.feedback.traits import EMPTY, SINGLE, SIZE, traits_of
+from grader.feedback.traits import EDGE, SIZE, traits_of
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import LoadedCheck, Verdict
 from grader.sandbox.child.messages import Outcome
@@ -110,14 +110,12 @@ def _telling(cases: Cases) -> tuple[dict[Mask, str], Mask]:
     evidence = sum(mask for check, mask in cases.of_check.items() if check.probe in probes)
     is_one_check = cases.failing in cases.of_check.values()
     traits: dict[Mask, str] = {}
-    for trait in sorted(cases.having, key=lambda trait: (trait not in cases.authors, not _is_edge(trait))):
+    for trait in sorted(
+        cases.having, key=lambda trait: (trait not in cases.authors, not EDGE.fullmatch(trait))
+    ):
         if cases.having[trait] not in (0, cases.all) and (trait in cases.authors or not is_one_check):
             traits.setdefault(cases.having[trait], trait)
     return traits, evidence
-
-
-def _is_edge(trait: str) -> bool:
-    return trait.endswith((EMPTY, SINGLE)) and trait.startswith("`")
 
 
 def _exact_claims(cases: Cases) -> Iterator[Claim]:
@@ -125,7 +123,7 @@ def _exact_claims(cases: Cases) -> Iterator[Claim]:
     failing = cases.failing
     chance = 1 / math.comb(evidence.bit_count(), failing.bit_count())
     if trait := traits.get(failing):
-        is_expected = trait in cases.authors or _is_edge(trait)
+        is_expected = trait in cases.authors or EDGE.fullmatch(trait)
         if chance <= (_EDGE_CHANCE if is_expected else CHANCE / len(traits)):
             yield Claim("exactly when", (trait,))
     if chance * len(traits) ** 2 <= CHANCE:

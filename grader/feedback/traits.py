@@ -9,7 +9,7 @@ from grader.data.plain import Plain
 from grader.data.wire import Case
 from grader.feedback.shapes import is_missing, is_number, is_table, items_of, leaves
 
-EMPTY, SINGLE = "is empty", "has one item"
+EDGE = re.compile(r"`\w+` (is (not )?empty|has one (item|row))")
 SIZE = re.compile(r"has more than \d+ |has three different")
 _MAX_ARGUMENTS = 6
 
@@ -33,7 +33,7 @@ def traits_of(case: Case, answer: Plain) -> Iterator[str]:
             )
         if answer:
             yield (
-                f"the right answer {SINGLE}"
+                "the right answer has one item"
                 if len(answer) == 1
                 else "the right answer has more than one item"
             )
@@ -55,7 +55,7 @@ def _facts(value: Any) -> Iterator[str]:
     items = items_of(value)
     if items is None:
         return
-    yield from _either(not items, EMPTY, "is not empty")
+    yield from _either(not items, "is empty", "is not empty")
     if isinstance(value, str):
         yield from _text(value)
     else:
@@ -142,7 +142,7 @@ def _relations(value: Any, other: Any) -> Iterator[str]:
     count = values.count(value) if isinstance(value, str) or is_number(value) else 0
     yield from _either(count, "occurs in {}", "does not occur in {}")
     yield from _either(count == 1, "occurs once in {}")
-    yield from _either(count > 1, "occurs more than once in {}")
+    yield from _either(count > 1, "occurs more than once in {}", "occurs at most once in {}")
     if is_number(value) and all(map(is_number, values)):
         yield from _either(values and value > max(values), "is greater than all of {}")
         yield from _either(values and value < min(values), "is less than all of {}")

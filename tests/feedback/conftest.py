@@ -39,7 +39,8 @@ hidden_seed: 271828182845904523
 cases_per_task: {public: 40, hidden: 30}
 limits: {call_seconds: 0.5}
 near_miss_share: 0.5
-assignments: [{id: lists, tasks: [{id: position, points: 10}, {id: kth, points: 10}, {id: double, points: 10}]}]
+assignments:
+  - {id: lists, tasks: [{id: position, points: 10}, {id: kth, points: 10}, {id: double, points: 10}]}
 """
 
 

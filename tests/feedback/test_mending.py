@@ -79,7 +79,11 @@ def test_only_staff_see_the_edit(toy_grader):
 
 def test_an_edit_that_fits_only_the_public_cases_is_not_reported(graded, plain_grader):
     public = next(check for check in plain_grader.suites["lists"].tasks["kth"].checks if not check.hidden)
-    table = {str(wire.decode_case(c.arguments)["xs"]) + str(wire.decode_case(c.arguments)["k"]): wire.decode_answer(c.answer) for c in public.cases}
+    table = {
+        str(wire.decode_case(c.arguments)["xs"])
+        + str(wire.decode_case(c.arguments)["k"]): wire.decode_answer(c.answer)
+        for c in public.cases
+    }
     text = f"TABLE = {table}\ndef kth(xs, k):\n    return TABLE.get(str(xs) + str(k), 0) + 1\n"
     result = graded("kth", text)
     assert (result.location, result.score) == (None, 0)

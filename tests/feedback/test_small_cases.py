@@ -20,7 +20,9 @@ def shown(result):
 
 
 def test_a_case_shrinks_as_far_as_the_strategy_allows_and_no_further(graded):
-    case = shown(graded("kth", "def kth(xs, k):\n    return -1 if len(xs) > 5 else sorted(xs)[k - 1]", NO_SEARCH))
+    case = shown(
+        graded("kth", "def kth(xs, k):\n    return -1 if len(xs) > 5 else sorted(xs)[k - 1]", NO_SEARCH)
+    )
     assert len(case["xs"]) == 6
     case = shown(graded("kth", "def kth(xs, k):\n    return -1", NO_SEARCH))
     assert len(set(case["xs"])) == len(case["xs"]) == 3

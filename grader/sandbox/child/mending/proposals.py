@@ -41,7 +41,7 @@ class Evidence(NamedTuple):
         place = self.failing[0].error_at
         return place[1] if place and place[0] == self.key else None
 
-    def count(self, runs: list[Seen], lines: range) -> int:
+    def reaching(self, runs: list[Seen], lines: range) -> int:
         return sum(not run.lines[self.key].isdisjoint(lines) for run in runs)
 
 
@@ -82,9 +82,9 @@ def _surcharges(draft: Draft, seen: Evidence) -> dict[int, float]:
             continue
         body = getattr(node, "body", None)
         lines = range(node.lineno, max(node.lineno + 1, body[0].lineno) if body else last_line(node) + 1)
-        if not seen.count(seen.failing[:1], lines):
+        if not seen.reaching(seen.failing[:1], lines):
             continue
-        failing, passing = seen.count(seen.failing, lines), seen.count(seen.passing, lines)
+        failing, passing = seen.reaching(seen.failing, lines), seen.reaching(seen.passing, lines)
         suspicion = failing / math.sqrt(len(seen.failing) * (failing + passing))  # Ochiai's measure
         surcharge = 1.5 * (1 - suspicion)
         if seen.failing[0].error and seen.error_line not in lines:
