@@ -65,6 +65,11 @@ def _of_the_choice(grade: Grade) -> Iterator[tuple[str, Urgency]]:
             )
         else:
             yield f"No time is known, so no late penalty applies. {_GIVE_TIME}", "note"
+    if (stated := share.decided("submitted")) and stated.work not in ("", counted.work):
+        yield (
+            'The "submitted" time in the adjustments was given for other work than counts now. Check it.',
+            "act",
+        )
     if share.decided("hand-in"):
         return
     at = share.hand_ins.index(counted)

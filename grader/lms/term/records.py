@@ -53,6 +53,7 @@ class Records:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connections: dict[int, sqlite3.Connection] = {}
+        self._rollbacks = 0
         self.hand_ins = Shelf(self, "hand_ins", HandIn)
         self.files = Shelf(self, "files", dict[str, bytes])
         self.rosters = Shelf(self, "rosters", StoredRoster)
@@ -78,7 +79,7 @@ class Records:
     @property
     def version(self) -> object:
         """Differs after any change, by this process or another."""
-        return self._connection.total_changes, self.run("PRAGMA data_version")
+        return self._connection.total_changes, self._rollbacks, self.run("PRAGMA data_version")
 
     @contextlib.contextmanager
     def changing_settings(self) -> Iterator[Settings]:
@@ -95,8 +96,10 @@ class Records:
         try:
             yield
             self.run("COMMIT")
-        finally:
+        except BaseException:
             self._connection.rollback()
+            self._rollbacks += 1
+            raise
 
     def run(self, statement: str, *values: object) -> list[Any]:
         try:

@@ -13,11 +13,11 @@ from grader.lms.term.directory import Student
 from grader.lms.term.facts import Published
 from grader.lms.term.folder import UPLOAD, report_name
 from grader.lms.term.gradebook import Account, Gradebook
+from grader.lms.term.pages import student_page
 from grader.lms.term.policy import grades_of
 from grader.lms.term.sheets import narrowed
 from grader.lms.term.views import Publisher, Views
 from grader.lms.upload import Column, Grade, Upload
-from grader.report.html import render_report
 from grader.report.summary import Attention, Urgency
 from grader.report.text import number
 from grader.result import Result
@@ -158,7 +158,7 @@ class Uploads:
     def _html(self, account: Account, ids: Sequence[str], file: str | None) -> bytes:
         if file:
             return (self.publisher.folder.root / file).read_bytes()
-        return render_report(self._shown(account, ids)).encode()
+        return student_page(self._shown(account, ids))
 
     def _text(self, account: Account, ids: Sequence[str]) -> str:
         from grader.report.terminal import render_terminal

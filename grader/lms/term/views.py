@@ -14,9 +14,9 @@ from grader.lms.term.facts import Published, Written
 from grader.lms.term.folder import OutputFolder, report_name, result_name, source_name
 from grader.lms.term.gradebook import Account
 from grader.lms.term.history import causes_of
+from grader.lms.term.pages import staff_page, student_page
 from grader.lms.term.policy import Grade, grades_of, result_of
 from grader.lms.term.records import Records
-from grader.report.html import render_report
 from grader.report.summary import AssignmentSummary, Attention, StudentSummary, summarise
 from grader.result import Result
 
@@ -91,7 +91,7 @@ class Publisher:
         def add_report(name: str, result: Result, *, staff: bool = False) -> bytes:
             encoded = json.encode(result)
             key = digest([encoded, self.software, "staff" * staff])
-            views[name] = key, partial(_page, result, staff)
+            views[name] = key, partial(staff_page if staff else student_page, result)
             return encoded
 
         whole = result_of(account, grades, self.config, with_overall=True)
@@ -117,10 +117,6 @@ class Publisher:
         # One hand-in may have a folder where another has a file.
         folders = {name[:at] for name in helpers for at, letter in enumerate(name) if letter == "/"}
         return {name: content for name, content in (helpers | modules).items() if name not in folders}
-
-
-def _page(result: Result, staff: bool) -> bytes:
-    return render_report(result, staff=staff).encode()
 
 
 def _has_report(grade: Grade) -> bool:
