@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from grader.commands.grade.class_run import ClassRun
+from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.report.html import render_report
@@ -79,15 +80,30 @@ def test_a_rerun_does_only_what_changed_and_says_why(toy_course, tmp_path):
     )
     assert json.loads((out / "results/right.json").read_text())["score"] == 60
 
-    hint = open_course(
-        copy_course(toy_course, tmp_path / "h", ("reference/stats/mistakes.py", "\n", "  # reworded\n"))
-    )
-    assert grade_class(hint, download, out).run_afresh == 2  # those who still fail something
+    more = ("reference/stats/mistakes.py", "\n", "\nUNUSED = 1\n")
+    mistakes = open_course(copy_course(toy_course, tmp_path / "m", more))
+    assert grade_class(mistakes, download, out).run_afresh == 2  # those who still fail something
 
     limits = open_course(
         copy_course(toy_course, tmp_path / "l", ("assignments.yaml", "threads: 8", "threads: 9"))
     )
     assert grade_class(limits, download, out).run_afresh == 4
+
+
+def test_rewording_a_rule_or_a_hint_runs_no_code(toy_course, tmp_path):
+    mistake = CourseCode(toy_course, toy_course.assignments[0]).mistakes[0]
+    download = write_class(tmp_path / "class", {"right": SOLUTION, "wrong": mistake.apply(SOLUTION)})
+    grade_class(toy_course, download, tmp_path / "out")
+    assert mistake.explanation in (tmp_path / "out/results/wrong.json").read_text()
+    hint = ("reference/stats/mistakes.py", mistake.explanation, "Think again.")
+    rule = ("reference/stats/checks.py", "It uses the weights.", "Weights matter.")
+    reworded = open_course(copy_course(toy_course, tmp_path / "course", hint, rule))
+    assert grade_class(reworded, download, tmp_path / "out").run_afresh == 0
+    files = outputs(tmp_path / "out")
+    assert (
+        b"Think again." in files["reports/wrong.html"] and b"Weights matter." in files["reports/right.html"]
+    )
+    assert not any(old.encode() in content for _, old, _ in (hint, rule) for content in files.values())
 
 
 def test_an_adjustment_shows_in_the_report_without_running_code(toy_course, tmp_path):

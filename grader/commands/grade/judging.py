@@ -19,7 +19,7 @@ from grader.lms.term.facts import Basis, HandIn
 from grader.lms.term.gradebook import verdict_key
 from grader.lms.term.records import Records
 from grader.lms.term.term import Term
-from grader.lms.term.verdicts import basis_of, holds, verdict_on
+from grader.lms.term.verdicts import basis_of, bring_up_to_date, verdict_on
 from grader.pipeline import Grader
 from grader.result import Provenance, Result
 from grader.sandbox.launcher import settings_for
@@ -59,9 +59,7 @@ class Judging:
         done: set[str] = set()
         students: set[str] = set()
         # A verdict may show that a hand-in holds no attempt, and then an earlier one counts.
-        while stale := [
-            (id, h) for id, h in self._counted() if verdict_key(h) not in done and self._is_stale(h)
-        ]:
+        while stale := self._stale(done):
             jobs: dict[str, dict[str, str]] = defaultdict(dict)
             for student, hand_in in stale:
                 students.add(student)
@@ -71,29 +69,33 @@ class Judging:
             self._judge([Job(*job) for job in jobs.items()])
         return len(students)
 
-    def _counted(self) -> Iterator[tuple[str, HandIn]]:
-        book = self.term.book
-        self._verdicts = book.verdicts
-        for student in book.directory.students:
-            for assignment in book.assignments:
-                hand_in = book.counted(student, assignment.id)
-                if hand_in and hand_in.is_whole and not hand_in.refusal:
-                    yield student.id, hand_in
-
-    def _is_stale(self, hand_in: HandIn) -> bool:
-        id, verdict = hand_in.assignment, self._verdicts.get(verdict_key(hand_in))
-        if verdict is None:
-            return True
-        if all(id != assignment.id for assignment in self.course.assignments):
-            return False
-        self._open([id])
-        return not holds(verdict, self._bases[id])
+    def _stale(self, done: set[str]) -> list[tuple[str, HandIn]]:
+        """The hand-ins that count and need a verdict, each with its student."""
+        book, records = self.term.book, self.term.records
+        counted = [(s.id, book.counted(s, a.id)) for s in book.directory.students for a in book.assignments]
+        runnable = [
+            (id, h) for id, h in counted if h and h.is_whole and not h.refusal and verdict_key(h) not in done
+        ]
+        judged = {verdict_key(h): h.assignment for _, h in runnable if verdict_key(h) in book.verdicts}
+        renewed = {assignment.id for assignment in self.course.assignments}.intersection(judged.values())
+        self._open(renewed)
+        with records.transaction():
+            current = {
+                key
+                for key, id in judged.items()
+                if id not in renewed
+                or bring_up_to_date(records, key, book.verdicts[key], self._bases[id], self._banks[id])
+            }
+        return [(student, hand_in) for student, hand_in in runnable if verdict_key(hand_in) not in current]
 
     def _open(self, ids: Iterable[str]) -> None:
         if course := self._narrowed(set(ids) - self._banks.keys()):
             self._banks |= open_banks(course, self.announce)
             for each in course.assignments:
-                self._bases[each.id] = basis_of(course, each, self._banks[each.id], confine=self.confine)
+                self._bases[each.id], texts = basis_of(
+                    course, each, self._banks[each.id], confine=self.confine
+                )
+                self.term.records.wordings.put(self._bases[each.id].wording, texts)
 
     def _narrowed(self, ids: set[str]) -> Course | None:
         assignments = [assignment for assignment in self.course.config.assignments if assignment.id in ids]

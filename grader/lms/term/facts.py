@@ -69,6 +69,7 @@ class Basis(Struct, frozen=True):
     feedback: str = ""  # matters only to work that fails something
     settings: str = ""
     software: str = ""
+    wording: str = ""  # of rules and hints, which a stored result can be given without running code
 
 
 class Verdict(Fact, kw_only=True):

@@ -92,7 +92,7 @@ def _verdict_reasons(old: Causes, new: Causes, is_other_work: bool) -> Iterator[
     # The first release's digests were made otherwise, so under a new grader the others tell nothing.
     elif old.basis.software != new.basis.software and not old.basis.settings:
         yield "it was graded again by a later version of the grader"
-    elif old.basis != new.basis:
+    else:
         if old.basis.checks != new.basis.checks:
             yield "the checks changed"
         elif old.basis.feedback != new.basis.feedback:

@@ -60,6 +60,7 @@ class Records:
         self.decisions = Shelf(self, "decisions", Decision)
         self.verdicts = Shelf(self, "verdicts", Verdict)
         self.results = Shelf(self, "results", AssignmentResult)  # under the keys of the verdicts
+        self.wordings = Shelf(self, "wordings", list[str])
         self.published = Shelf(self, "published", Published)
         self.history = Shelf(self, "history", Change)
         self._settings = Shelf(self, "settings", Settings)
