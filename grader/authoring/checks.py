@@ -65,7 +65,7 @@ class Explaining:
 
     # The working behind the expected value. It gets the student's answer, or None if there was none.
     explain: Callable[[Case, Plain], str | None] | None = None
-    # Facts about a case that finish the sentence "It fails exactly when ...".
+    # Facts about a case that finish the sentence "It fails exactly when ...", or a dict of which hold.
     traits: Callable[[Case], Iterable[str]] | None = None
     # Given a known mistake's answer, all that differ from it only in free choices, such as a threshold.
     like: Callable[[Case, Plain], Any] | None = None
@@ -84,6 +84,8 @@ class Options(Judging, Shrinking, Explaining):
             advice = f"Did you mean `{close[0]}`?" if close else f"The options are {', '.join(known)}."
             raise TypeError(f"there is no option `{name}`. {advice}")
         chosen = replace(self, **options)
+        if traits := options.get("traits"):
+            chosen = replace(chosen, traits=lambda case: _that_hold(traits(case)))
         if chosen.raises:
             right = {"raised": chosen.raises.__name__}
             return replace(chosen, accept=lambda case: right, like=None, explain=None, legal=None)
@@ -205,6 +207,10 @@ def law(
         )
 
     return declare
+
+
+def _that_hold(facts: Iterable[str]) -> Iterable[str]:
+    return [fact for fact, holds in facts.items() if holds] if isinstance(facts, Mapping) else facts
 
 
 def _rule(judge: Judge) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -26,10 +27,10 @@ class Model:
     constructor: str  # such as "KNN(k=k)"
     _: KW_ONLY
     fit: str | None = "fit(X, y)"
-    attributes: Sequence[str] = ()  # what `fit` sets
+    attributes: Sequence[str] | Mapping[str, str] = ()  # that `fit` sets; or expressions on `model`, by name
     methods: Sequence[str] = ()  # such as "predict(queries)"
     defaults: Mapping[str, Any] = field(default_factory=dict)  # for keys that a case may lack
-    setup: str = ""  # a line that runs first, such as "rng = np.random.default_rng(seed)"
+    setup: str = ""  # lines that run first, such as "rng = np.random.default_rng(seed)"
     other_fit: str | None = None  # a fit on other data; by default, `fit` with its last argument reversed
     other_constructor: str | None = None  # of the other one of two models
     checks: Sequence[str] = tuple(MODEL_RULES)  # those that the task of `fit` gets unasked
@@ -58,25 +59,32 @@ class Model:
 
     def read(self, *attributes: str, **expressions: str) -> Steps:
         """A probe for a fitted model's attributes (by default all), and for named expressions on `model`."""
-        steps = self._steps(*self._fitted(), self._fields(attributes, expressions))
+        steps = self.then(self._fields(attributes, expressions))
         return dataclasses.replace(steps, tried=len(self._fitted()) + 1)
 
     def ask(self, method: str, *attributes: str) -> Steps:
         """A probe for a method's answer. With attributes it is a dict of those, and of the method's name."""
         call = self._method(method)
-        return self._steps(
-            *self._fitted(), self._fields(attributes, {called(method): call}) if attributes else call
-        )
+        return self.then(self._fields(attributes, {called(method): call}) if attributes else call)
+
+    def then(self, *lines: str) -> Steps:
+        """A probe that makes and fits `model`, and goes on with these lines."""
+        return self._steps(*self._fitted(), *lines)
 
     def returns_self(self) -> Steps:
         answer = f"{{'returns_self': model.{self.fit} is model}}"
         return self._steps(f"model = {self.constructor}", answer)
 
-    def second_fit(self, method: str | None = None) -> Steps:
-        """A probe for the attributes, or for a method's answer, of a model that had another fit before."""
+    def second_fit(self, *between: str) -> Steps:
+        """A probe for the attributes of a model that had another fit before. These lines run between."""
         made, fitted = self._fitted()
-        answer = self._method(method) if method else self._fields((), {})
-        return self._steps(made, f"model.{self._other_fit()}", answer if method else "", fitted, answer)
+        return self._steps(made, f"model.{self._other_fit()}", *between, fitted, self._fields((), {}))
+
+    def latest_fit(self, method: str) -> Steps:
+        """A probe for a method's answer, after an earlier fit and question, and beside another model."""
+        (made, fitted), call = self._fitted(), self._method(method)
+        other = f"{self.other_constructor or self.constructor}.{self._other_fit()}"
+        return self._steps(made, f"model.{self._other_fit()}", call, fitted, other, call)
 
     def two_models(self) -> Steps:
         """A probe for the attributes of a model, once another has been made and fitted."""
@@ -85,7 +93,7 @@ class Model:
         return self._steps(made, other, fitted, f"other.{self._other_fit()}", self._fields((), {}))
 
     def _steps(self, *lines: str) -> Steps:
-        return Steps("\n".join(filter(None, [self.setup, *lines])), self.defaults)
+        return Steps("\n".join(filter(None, [textwrap.dedent(self.setup), *lines])), self.defaults)
 
     def _fitted(self) -> list[str]:
         return [f"model = {self.constructor}", *([f"model.{self.fit}"] if self.fit else [])]
@@ -99,7 +107,8 @@ class Model:
 
     def _fields(self, attributes: Sequence[str], expressions: Mapping[str, str]) -> str:
         names = attributes if attributes or expressions else self.attributes
-        fields = {**expressions, **{name: f"model.{name}" for name in names}}
+        declared = self.attributes if isinstance(self.attributes, Mapping) else {}
+        fields = {**expressions, **{name: declared.get(name, f"model.{name}") for name in names}}
         if not fields:
             raise ValueError(f"the model {called(self.constructor)} lists no `attributes` to judge a fit by")
         return "{" + ", ".join(f"{name!r}: {source}" for name, source in fields.items()) + "}"

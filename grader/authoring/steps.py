@@ -20,7 +20,7 @@ class Steps:
     tried: int = 1  # for a check with `raises`: how many of the last steps may raise
 
     def __post_init__(self) -> None:
-        if not isinstance((self.parsed() or [None])[-1], ast.Expr):
+        if not any(isinstance(last, ast.Expr) for last in self.parsed()[-1:]):
             raise ValueError(f"a probe ends with an expression that gives the answer, unlike {self.source!r}")
 
     def parsed(self) -> list[ast.stmt]:

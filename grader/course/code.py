@@ -125,9 +125,10 @@ class CourseCode:
         probe = check.options.probe
         if not callable(probe):
             return None
-        if getattr(self.module("probes"), probe.__name__, None) is not probe:
+        name: str = probe.__name__
+        if getattr(self.module("probes"), name, None) is not probe:
             raise ValueError("a probe must be a function of probes.py, which alone goes into the sandbox")
-        return probe.__name__
+        return name
 
     def picture_probe(self, picture: Picture) -> tuple[str, str]:
         """The name of its function, and source that defines it."""

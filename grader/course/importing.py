@@ -4,6 +4,7 @@ import contextlib
 import importlib.machinery
 import importlib.util
 import io
+import os
 import sys
 from importlib.abc import Loader, MetaPathFinder
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any
 from grader.course.location import Course
 from grader.course.notebook import solution_source
 from grader.files import digest
+from grader.sandbox.child.notebook_tools import BUILTINS
 
 _PREFIX = "_course_"
 
@@ -41,6 +43,9 @@ class _Solutions(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         path = Path(str(module.__file__))
         code = compile(solution_source(path), path, "exec", dont_inherit=True)
+        if path.suffix == ".ipynb":
+            vars(module).update(BUILTINS)
+        os.environ.setdefault("MPLBACKEND", "agg")  # so that `plt.show()` opens no window
         with contextlib.chdir(path.parent), contextlib.redirect_stdout(io.StringIO()):
             exec(code, vars(module))
 

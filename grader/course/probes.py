@@ -4,7 +4,7 @@ import ast
 import builtins
 import inspect
 import textwrap
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from types import ModuleType
 from typing import Any
 
@@ -14,6 +14,9 @@ from grader.course.config import AssignmentConfig, TaskConfig
 from grader.course.definitions import find_function
 from grader.files import digest
 
+_SCOPES = (
+    ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+)
 GIVEN = "_given"
 # Every generated probe may use these. `...` stands for a key that the case lacks.
 PRELUDE = f"""
@@ -32,18 +35,15 @@ class ProbeWriter:
 
     def write(self, steps: Steps, raises: type[BaseException] | None = None) -> tuple[str, str]:
         """The name and source of a function `probe(student, **case)`."""
-        module = ast.Module(steps.parsed(), [])
-        outside = self.helpers | set(_bound_names(module))
-        for node in ast.walk(module):
-            if isinstance(node, ast.Call):
-                self._pass_if_given(node, outside | set(steps.defaults))
-        names = _Names(self.students_names - set(_bound_names(module)), outside)
-        *lines, answer = map(ast.unparse, names.visit(module).body)
+        names = _Names(self.students_names, self.helpers, set(steps.defaults))
+        *lines, answer = [ast.unparse(names.visit(step)) for step in steps.parsed()]
         if raises:
             lines = [*lines, answer]
             lines[-steps.tried :] = self._catching(lines[-steps.tried :], raises)
             answer = "{'raised': raised}"
-        defaults = {name: name for name in names.keys if hasattr(builtins, name)}
+        defaults = {
+            name: name for name in names.keys if hasattr(builtins, name)
+        }  # a key may be `max` or `id`
         defaults |= {name: "..." for name, is_optional in names.keys.items() if is_optional}
         defaults |= {name: repr(value) for name, value in steps.defaults.items()}
         parameters = [f"{name}={defaults[name]}" if name in defaults else name for name in names.keys]
@@ -51,15 +51,6 @@ class ProbeWriter:
         body = textwrap.indent("\n".join([*lines, f"return {answer}"]), "    ")
         name = f"probe_{digest([signature, body])[:8]}"
         return name, f"def {name}({signature}):\n{body}\n"
-
-    def _pass_if_given(self, call: ast.Call, present: set[str]) -> None:
-        """Turn `m=m` into `**_given(m=m)`."""
-        if isinstance(call.func, ast.Name) and call.func.id == GIVEN:
-            return
-        known = present | self.students_names | set(vars(builtins))
-        for at, word in enumerate(call.keywords):
-            if word.arg and isinstance(word.value, ast.Name) and word.value.id not in known:
-                call.keywords[at] = ast.keyword(None, ast.Call(ast.Name(GIVEN), [], [word]))
 
     def _catching(self, lines: list[str], error: type[BaseException]) -> list[str]:
         name, home = error.__name__, error.__module__
@@ -75,41 +66,53 @@ class ProbeWriter:
 
 
 class _Names(ast.NodeTransformer):
-    """Looks the student's names up in their module, and notes the keys of the case."""
+    """Visits in the order of running. It marks the student's names, and notes the case's keys."""
 
-    def __init__(self, students: set[str], outside: set[str]) -> None:
-        self.students, self.outside = students, outside
+    def __init__(self, students: set[str], helpers: set[str], defaulted: set[str]) -> None:
+        self.students, self.helpers, self.defaulted = students, helpers, defaulted
+        self.local: set[str] = set()
         self.keys: dict[str, bool] = {}  # whether each may be missing
-        self.is_optional = False
 
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        name = node.func.id if isinstance(node.func, ast.Name) else None
-        if name in self.students or name is None:
-            node.func = self.visit(node.func)
-        self.is_optional = name == GIVEN
-        node.args = [self.visit(argument) for argument in node.args]
-        node.keywords = [self.visit(word) for word in node.keywords]
-        self.is_optional = False
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.alias):
+            self.local.add((getattr(node, "asname", None) or node.name).partition(".")[0])
+        if not isinstance(node, _SCOPES):
+            return super().visit(node)
+        outer = set(self.local)
+        self.local |= {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
+        self.local |= {part.id for part in ast.walk(node) if isinstance(part, ast.Name) and _is_stored(part)}
+        self.generic_visit(node)
+        self.local = outer
         return node
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        node.value = self.visit(node.value)  # in `X = X * 2`, X is first a key
+        node.targets = [self.visit(target) for target in node.targets]
+        return node
+
+    def visit_keyword(self, node: ast.keyword) -> ast.AST:
+        """`m=m` becomes `**_given(m=m)`."""
+        name = node.value.id if node.arg and isinstance(node.value, ast.Name) else None
+        if not name or not self._is_key(name) or name in self.defaulted or hasattr(builtins, name):
+            return self.generic_visit(node)
+        self.keys.setdefault(name, True)
+        return ast.keyword(None, ast.Call(ast.Name(GIVEN), [], [node]))
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
-        if node.id in self.students:
+        if _is_stored(node):
+            self.local.add(node.id)
+        elif self._is_key(node.id):
+            self.keys[node.id] = False
+        elif node.id in self.students - self.local:
             return ast.Attribute(ast.Name("student"), node.id)
-        if node.id not in self.outside:
-            self.keys[node.id] = self.is_optional and self.keys.get(node.id, True)
         return node
 
+    def _is_key(self, name: str) -> bool:
+        return name not in self.local | self.students | self.helpers
 
-def _bound_names(module: ast.Module) -> Iterator[str]:
-    for node in ast.walk(module):
-        if isinstance(node, ast.Name) and isinstance(getattr(node, "ctx", None), ast.Store):
-            yield node.id
-        elif isinstance(node, ast.arg):
-            yield node.arg
-        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
-            yield node.name
-        elif isinstance(node, ast.alias):
-            yield (node.asname or node.name).partition(".")[0]
+
+def _is_stored(name: ast.Name) -> bool:
+    return isinstance(name.ctx, ast.Store)
 
 
 def inferred_steps(

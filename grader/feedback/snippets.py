@@ -2,13 +2,14 @@
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.data.plain import KIND
-from grader.data.show import show, source_of
+from grader.data.show import show
+from grader.data.source import imports_for, source_of
 from grader.feedback.unrolling import Script, unrolled
 from grader.grading.suite import LoadedCheck
 from grader.sandbox.child.calls import split_arguments
@@ -17,6 +18,8 @@ MAX_CHARACTERS = 100_000
 MAX_PRINTED = 600  # characters
 SHORT = 12  # lines
 WIDTH = 110
+
+_ONE_LINE_BODY = re.compile(r"^(?P<head>( *)def .*:)\n\2    (?P<body>.*)$(?!\n\2 )", re.MULTILINE)
 
 Earlier = StoredCase | tuple[LoadedCheck, StoredCase]
 
@@ -36,8 +39,10 @@ def reproduction(
     """
     calls = [*(each if isinstance(each, tuple) else (check, each) for each in after), (check, case)]
     scripts = [(_script(*call), wire.decode_case(call[1].arguments)) for call in calls]
-    *earlier, (last, _) = scripts
-    printed = last.answer if at is None else _narrowed(last.answer, wire.decode_answer(case.answer), at)
+    *earlier, (last, arguments) = scripts
+    changed = [f"{name!r}: {name}" for name in check.call.in_place if name in arguments]
+    answer = f"{{'returned': {last.answer}, {', '.join(changed)}}}" if changed else last.answer
+    printed = answer if at is None else _narrowed(answer, wire.decode_answer(case.answer), at)
     endings = [script.answer for script, _ in earlier]
     endings.append(f"print({printed})" if watch is None else f"{last.answer}\nprint({watch})")
     imports = [line for script, _ in scripts for line in script.imports]
@@ -48,17 +53,17 @@ def reproduction(
             for (script, arguments), ending in zip(scripts, endings, strict=True)
             for line in [*_assignments(script, arguments, tightness), *script.steps, ending]
         ]
-        libraries = [
-            line for short, line in _LIBRARIES.items() if re.search(rf"\b{short}\.", "\n".join(body))
-        ]
-        parts = [list(dict.fromkeys(libraries + imports)), definitions, body]
+        parts = [list(dict.fromkeys([*imports_for("\n".join(body)), *imports])), definitions, body]
         code = ("\n" if tightness else "\n\n").join("\n".join(part) for part in parts if part)
+        code = _ONE_LINE_BODY.sub(_joined, code) if tightness > 1 else code
         if code.count("\n") < SHORT:
             break
     return code if len(code) <= MAX_CHARACTERS else ""
 
 
-_LIBRARIES = {"np": "import numpy as np", "pd": "import pandas as pd"}
+def _joined(function: re.Match[str]) -> str:
+    line = f"{function['head']} {function['body']}"
+    return line if len(line) <= WIDTH else function[0]
 
 
 def _script(check: LoadedCheck, case: StoredCase) -> Script:
@@ -71,9 +76,11 @@ def _script(check: LoadedCheck, case: StoredCase) -> Script:
     return Script([f"from {module} import {probe.name}"], [], {}, [], answer)
 
 
-def _assignments(script: Script, arguments: Mapping[str, Any], tightness: int) -> list[str]:
+def _assignments(script: Script, arguments: wire.Case, tightness: int) -> list[str]:
     """At tightness 1 each value takes one line, and at 2 short ones share a line."""
-    values = {name: source_of(value, len(name) + 3) for name, value in arguments.items()} | script.constants
+    values = {
+        name: source_of(value, len(name) + 3) for name, value in dict(arguments).items()
+    } | script.constants
     if tightness:
         values = {name: re.sub(r"\n *", " ", source) for name, source in values.items()}
     groups: list[list[str]] = []
@@ -81,7 +88,7 @@ def _assignments(script: Script, arguments: Mapping[str, Any], tightness: int) -
     def line(names: list[str]) -> str:
         return f"{', '.join(names)} = {', '.join(values[name] for name in names)}"
 
-    for name in values:
+    for name in sorted(values, key=lambda name: len(values[name]) * (tightness > 1)):
         if tightness > 1 and groups and len(line([*groups[-1], name])) <= WIDTH:
             groups[-1].append(name)
         else:

@@ -26,7 +26,9 @@ def unrolled(module: str, probes: str, probe: str, keys: tuple[str, ...]) -> Scr
     constants: dict[str, str] = {}
     if straight := _straight_body(function):
         steps, answer = straight
-        steps = _other_keys(function, keys) + [inner for step in steps for inner in _spliced(step, tree)]
+        steps = _other_keys(function, keys) + [
+            inner for step in steps for inner in _spliced(step, tree, function)
+        ]
         constants = _defaults(function, keys)
         while steps and (empty := _empty_list(steps[0])) and empty not in keys:
             constants[empty], steps = "[]", steps[1:]
@@ -78,7 +80,7 @@ def _straight_body(function: ast.FunctionDef) -> tuple[list[ast.stmt], ast.expr]
     return (steps, last.value) if isinstance(last, ast.Return) and last.value else None
 
 
-def _spliced(step: ast.stmt, tree: ast.Module) -> list[ast.stmt]:
+def _spliced(step: ast.stmt, tree: ast.Module, probe: ast.FunctionDef) -> list[ast.stmt]:
     """A helper's own steps in place of `a, b = helper(c)`, if it uses those very names for them."""
     if not (isinstance(step, ast.Assign) and isinstance(step.value, ast.Call) and not step.value.keywords):
         return [step]
@@ -89,8 +91,8 @@ def _spliced(step: ast.stmt, tree: ast.Module) -> list[ast.stmt]:
     steps, answer = straight
     assigned = [node for inner in steps if not isinstance(inner, ast.FunctionDef) for node in ast.walk(inner)]
     changed = {n.id for n in assigned if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    is_same = ast.unparse(answer) == ast.unparse(step.targets[0]) and changed <= names_used([answer])
-    return steps if is_same else [step]
+    clashes = (changed - names_used([answer])) & names_used([probe])
+    return steps if ast.unparse(answer) == ast.unparse(step.targets[0]) and not clashes else [step]
 
 
 def _defaults(function: ast.FunctionDef, keys: tuple[str, ...]) -> dict[str, str]:

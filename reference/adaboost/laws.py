@@ -1,11 +1,13 @@
 """Properties of every valid solution, which need no solution to judge."""
 
-from grader.authoring import Anything, Between, Case, Each, Plain, expect, law, one_of, pattern, record
+from grader.authoring import Between, Case, Plain, expect, law, one_of, record
 
 from ..shared.strategies import PROBABILITY
-from . import probes, strategies
+from . import strategies
+from .model import MODEL, VOTING
 
 SLACK = 1e-3
+QUERIES = strategies.with_queries(strategies.rotations((3, 6)))
 
 
 @law("weighted_error", strategies.predictions())
@@ -34,7 +36,7 @@ def stump_is_well_formed(case: Case, answer: Plain) -> None:
     expect(answer, record("Stump", feature=Between(-columns, columns), threshold=Between()))
 
 
-@law("fit", strategies.rotations((1, 6)), probe=probes.final_weights, count=5)
+@law("fit", strategies.rotations((1, 6)), probe=MODEL.read("weights_"), count=5)
 def last_mistakes_hold_half(case: Case, answer: Plain) -> None:
     """After a full round, the rows that its hypothesis got wrong hold half of the weight."""
     expect(answer, {"weights_": [Between(0.0)] * len(case.y)})
@@ -43,18 +45,13 @@ def last_mistakes_hold_half(case: Case, answer: Plain) -> None:
     expect(held, 0.5, name="the weight of those rows", tolerance=PROBABILITY)
 
 
-QUERIES = strategies.with_queries(strategies.rotations((3, 6)))
-
-
-@law("predict", QUERIES, probe=probes.scripted_vote, count=5)
+@law("predict", QUERIES, model=VOTING, count=5)
 def predictions_are_labels(case: Case, answer: Plain) -> None:
     """There is one prediction a row, and it is a label that `fit` saw."""
-    expect(answer, {"returned": [one_of(set(case.y.tolist()))] * case.says.shape[1]})
+    expect(answer, [one_of(sorted(set(case.y.tolist())))] * case.says.shape[1])
 
 
-@law("margins", strategies.with_truth(QUERIES), probe=probes.scripted_vote, count=5)
+@law("margins", strategies.with_truth(QUERIES), model=VOTING, count=5)
 def margins_are_bounded(case: Case, answer: Plain) -> None:
-    """There is one margin a row, from -1 to 1 so long as the alphas are positive."""
-    is_bounded = pattern({"alphas_": Each(Between(SLACK, 100))}).accepts(answer)
-    margin = Between(-1 - SLACK, 1 + SLACK) if is_bounded else Anything()
-    expect(answer, {"returned": [margin] * len(case.truth)})
+    """There is one margin a row, from -1 to 1."""
+    expect(answer, [Between(-1 - SLACK, 1 + SLACK)] * len(case.truth))

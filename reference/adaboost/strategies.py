@@ -1,23 +1,14 @@
 """Arguments for the AdaBoost tasks. probes.py says what a script is."""
 
-from typing import Any
-
 import numpy as np
 from hypothesis import strategies as st
 
-from ..shared.strategies import GRIDS, Array, labels, lists_of, measurements, weights
-
-Arguments = dict[str, Any]
-Names = list[list[Any]]
-Range = tuple[int, int]
+from ..shared import strategies as shared
+from ..shared.strategies import GRIDS, Arguments, Array, Cases, Names, Span, labels, lists_of
 
 SIGNS: Names = [[1, -1], [-1, 1]]
 TWO, MANY = (2, 2), (3, 5)
-
-
-def generators() -> st.SearchStrategy[np.random.Generator]:
-    """For tables that are too large to draw quickly cell by cell."""
-    return st.integers(0, 2**32).map(np.random.default_rng)
+GENERATORS = st.integers(0, 2**32).map(np.random.default_rng)  # for tables too large to draw cell by cell
 
 
 @st.composite
@@ -26,9 +17,9 @@ def row_weights(draw: st.DrawFn, rows: int, kind: str) -> Array:
     if kind == "equal":
         return np.full(rows, 1 / rows)
     if kind == "skewed":
-        values = 2.0 ** draw(generators()).integers(0, 11, rows)
+        values = 2.0 ** draw(GENERATORS).integers(0, 11, rows)
         return np.asarray(values / values.sum())
-    return draw(weights(rows, (1,) if kind == "shares" else (None, 0.05, 2000)))
+    return draw(shared.weights(rows, (1,) if kind == "shares" else (None, 0.05, 2000)))
 
 
 def spoiled(y: Array, wrong: Array, rng: np.random.Generator) -> Array:
@@ -41,14 +32,14 @@ def spoiled(y: Array, wrong: Array, rng: np.random.Generator) -> Array:
 @st.composite
 def predictions(
     draw: st.DrawFn,
-    rows: Range = (3, 12),
-    classes: Range = TWO,
+    rows: Span = (3, 12),
+    classes: Span = TWO,
     names: Names = SIGNS,
     kind: str = "shares",
     mostly_wrong: bool = False,
 ) -> Arguments:
     """For weighted_error: some rows right and some wrong."""
-    size, rng = draw(st.integers(*rows)), draw(generators())
+    size, rng = draw(st.integers(*rows)), draw(GENERATORS)
     y, shares = draw(labels(size, classes, names)), draw(row_weights(size, kind))
     chosen = rng.permutation(size) < rng.integers(1, size)
     is_heavier_part = shares[chosen].sum() > shares[~chosen].sum()
@@ -56,7 +47,7 @@ def predictions(
     return {"y": y, "predicted": spoiled(y, wrong, rng), "weights": shares}
 
 
-def errors(low: float, high: float) -> st.SearchStrategy[Arguments]:
+def errors(low: float, high: float) -> Cases:
     """For vote_weight."""
     steps = st.sampled_from(range(round(low * 10_000), round(high * 10_000) + 1))
     return steps.map(lambda step: {"error": step / 10_000})
@@ -64,10 +55,10 @@ def errors(low: float, high: float) -> st.SearchStrategy[Arguments]:
 
 @st.composite
 def updates(
-    draw: st.DrawFn, rows: Range = (2, 12), kind: str = "shares", alphas: tuple[float, float] = (0.05, 1.5)
+    draw: st.DrawFn, rows: Span = (2, 12), kind: str = "shares", alphas: tuple[float, float] = (0.05, 1.5)
 ) -> Arguments:
     """For reweight: some rows right and some wrong."""
-    size, rng = draw(st.integers(*rows)), draw(generators())
+    size, rng = draw(st.integers(*rows)), draw(GENERATORS)
     return {
         "weights": draw(row_weights(size, kind)),
         "correct": rng.permutation(size) < rng.integers(1, size),
@@ -79,17 +70,17 @@ def updates(
 def column(draw: st.DrawFn, rows: int, values: str) -> Array:
     """Values that are all "distinct", full of "repeats", or of "any_scale"."""
     if values == "any_scale":
-        return draw(measurements(rows, GRIDS[1:]))
-    rng = draw(generators())
+        return draw(shared.measurements(rows, GRIDS[1:]))
+    rng = draw(GENERATORS)
     return (rng.permutation(rows) if values == "distinct" else rng.integers(0, 4, rows)).astype(float)
 
 
 @st.composite
 def tables(
     draw: st.DrawFn,
-    rows: Range = (4, 10),
-    columns: Range = (1, 1),
-    classes: Range = TWO,
+    rows: Span = (4, 10),
+    columns: Span = (1, 1),
+    classes: Span = TWO,
     names: Names = SIGNS,
     kind: str = "shares",
     values: str = "distinct",
@@ -97,14 +88,14 @@ def tables(
     """For fit_stump."""
     size = draw(st.integers(*rows))
     X = np.column_stack(draw(lists_of(column(size, values), draw(st.integers(*columns)))))
-    y = draw(generators()).permutation(draw(labels(size, classes, names)))
+    y = draw(GENERATORS).permutation(draw(labels(size, classes, names)))
     return {"X": X, "y": y, "weights": draw(row_weights(size, kind))}
 
 
 @st.composite
 def long_tables(draw: st.DrawFn) -> Arguments:
     """Many distinct values, with a step in the labels at just one place and some noise."""
-    size, rng = draw(st.integers(105, 140)), draw(generators())
+    size, rng = draw(st.integers(105, 140)), draw(GENERATORS)
     ranks = rng.permutation(size)
     y = np.where((ranks < rng.integers(15, size - 15)) ^ (rng.random(size) < 0.08), 1, -1)
     shares = rng.integers(2, 9, size)
@@ -121,7 +112,7 @@ def lopsided_tables(draw: st.DrawFn) -> Arguments:
 
 
 @st.composite
-def stump_problems(draw: st.DrawFn, rounds: Range = (2, 4)) -> Arguments:
+def stump_problems(draw: st.DrawFn, rounds: Span = (2, 4)) -> Arguments:
     """For boosting real stumps."""
     table = draw(tables(rows=(7, 13), columns=(1, 2)))
     return {"X": table["X"], "y": table["y"], "rounds": draw(st.integers(*rounds))}
@@ -148,52 +139,50 @@ def script_for(y: Array, rounds: int, rng: np.random.Generator, stop: str | None
 @st.composite
 def scripts(
     draw: st.DrawFn,
-    rounds: Range = (1, 6),
-    classes: Range = TWO,
+    rounds: Span = (1, 6),
+    classes: Span = TWO,
     names: Names = SIGNS,
     stop: str | None = None,
-    rows: Range = (5, 12),
+    rows: Span = (5, 12),
 ) -> Arguments:
     """For boosting a scripted learner. `rounds` counts those before the stop."""
     y = draw(labels(draw(st.integers(*rows)), classes, names))
-    return {"y": y, "script": script_for(y, draw(st.integers(*rounds)), draw(generators()), stop)}
+    return {"y": y, "script": script_for(y, draw(st.integers(*rounds)), draw(GENERATORS), stop)}
 
 
 @st.composite
-def rotations(draw: st.DrawFn, rounds: Range, classes: Range = TWO, names: Names = SIGNS) -> Arguments:
+def rotations(draw: st.DrawFn, rounds: Span, classes: Span = TWO, names: Names = SIGNS) -> Arguments:
     """Scripts that err on each third of the rows in turn, which keeps every error far from 0 and 1/2."""
-    size, rng = draw(st.sampled_from([3, 5, 6, 7, 8])), draw(generators())
+    size, rng = draw(st.sampled_from([3, 5, 6, 7, 8])), draw(GENERATORS)
     y, thirds = draw(labels(size, classes, names)), np.array_split(rng.permutation(size), 3)
     script = [spoiled(y, thirds[turn % 3], rng) for turn in range(draw(st.integers(*rounds)))]
     return {"y": y, "script": np.array(script)}
 
 
 @st.composite
-def after_another(draw: st.DrawFn, problems: st.SearchStrategy[Arguments], same_rows: bool) -> Arguments:
+def after_another(draw: st.DrawFn, problems: Cases, same_rows: bool) -> Arguments:
     """A problem, and an earlier one with as many rounds and two of its labels."""
-    problem, rng = draw(problems), draw(generators())
+    problem, rng = draw(problems), draw(GENERATORS)
     size = len(problem["y"]) + (0 if same_rows else draw(st.sampled_from([0, 2])))
     first_y = draw(labels(size, TWO, [np.unique(problem["y"]).tolist()]))
     return {"first_y": first_y, "first_script": script_for(first_y, len(problem["script"]), rng)} | problem
 
 
 @st.composite
-def with_queries(
-    draw: st.DrawFn, problems: st.SearchStrategy[Arguments], queries: Range = (5, 10)
-) -> Arguments:
+def with_queries(draw: st.DrawFn, problems: Cases, queries: Span = (5, 10)) -> Arguments:
     """For predict: what each hypothesis says about some new rows."""
     problem = draw(problems)
     shape = len(problem["script"]), draw(st.integers(*queries))
-    return problem | {"says": draw(generators()).choice(np.unique(problem["y"]), shape)}
+    return problem | {"says": draw(GENERATORS).choice(np.unique(problem["y"]), shape)}
 
 
 @st.composite
-def with_truth(draw: st.DrawFn, problems: st.SearchStrategy[Arguments], agreed: bool = False) -> Arguments:
+def with_truth(draw: st.DrawFn, problems: Cases, agreed: bool = False) -> Arguments:
     """For margins: a true label for each query, which some hypotheses name and some do not.
 
     If `agreed`, the hypotheses are all right about the first query and all wrong about the second.
     """
-    problem, rng = draw(problems), draw(generators())
+    problem, rng = draw(problems), draw(GENERATORS)
     says, names = problem["says"].copy(), np.unique(problem["y"])
     truth = rng.choice(names, says.shape[1])
     for query, label in enumerate(truth):
@@ -202,15 +191,3 @@ def with_truth(draw: st.DrawFn, problems: st.SearchStrategy[Arguments], agreed: 
     if agreed:
         says[:, :2], truth[:2] = names[0], names[:2]
     return problem | {"says": says, "truth": truth}
-
-
-def with_unseen_label(problem: Arguments) -> Arguments:
-    """The first two queries have true labels that `fit` never saw, below and above all of its own."""
-    unseen = [problem["y"].min() - 1, problem["y"].max() + 1]
-    return problem | {"truth": np.array([*unseen, *problem["truth"][2:]])}
-
-
-def asked_about_its_rows(problem: Arguments, with_labels: bool) -> Arguments:
-    """Queries are training rows, since a valid threshold may fall on either side of any other value."""
-    asked = {"queries": problem["X"][:0:-1].copy()}
-    return problem | asked | ({"truth": problem["y"][:0:-1].copy()} if with_labels else {})

@@ -1,20 +1,18 @@
-"""Inputs for the decision tree tasks. By default they are plain: a stratum asks for its own difficulty."""
+"""Inputs for the decision tree tasks. By default they are plain: a check asks for its own difficulty."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from ..shared.strategies import ANY_LABELS, INDEX_LABELS, Array, labels, lists_of, measurements, weights
+from ..shared import strategies as shared
+from ..shared.strategies import INDEX_LABELS, Arguments, Array, Cases, Names, Span, labels, lists_of
 
-Arguments = dict[str, Any]
-Span = tuple[int, int]
+Grids = list[tuple[float, float]]  # (origin, step)
 
 KINDS = ("unordered", "binary", "ordered", "continuous")
-ODD_LABELS = [names for names in ANY_LABELS if names not in INDEX_LABELS]
-WHOLE_LABELS: list[list[Any]] = [[7, 3, 10, 2], [12, 0, 5, 40], [101, 100, 300, 9], [2, 4, 6, 1]]
 PLAIN_GRIDS = [(0.0, 1.0), (1.0, 0.5), (0.0, 2.5)]
 ODD_GRIDS = [(1.0, 1e-4), (0.0, 1e-7), (1e6, 0.03125), (-5.0, 0.125), (-3e4, 2500.0)]
 CODES = [[0, 1, 2, 3, 4, 5], [3, 1, 8, 4, 12, 10], [2, 5, 1, 0, 9, 7]]
@@ -26,19 +24,19 @@ def label_sets(
     draw: st.DrawFn,
     rows: Span = (3, 16),
     classes: Span = (2, 2),
-    names: list[list[Any]] = INDEX_LABELS,
+    names: Names = INDEX_LABELS,
     totals: tuple[float | None, ...] = (),
 ) -> Arguments:
     """`y`, and `weights` if any totals are given."""
     count = draw(st.integers(*rows))
     case = {"y": draw(labels(count, classes, names))}
     if totals:
-        case["weights"] = draw(weights(count, totals).filter(lambda drawn: len(set(drawn)) > 1))
+        case["weights"] = draw(shared.weights(count, totals).filter(lambda drawn: len(set(drawn)) > 1))
     return case
 
 
 @st.composite
-def parted(draw: st.DrawFn, labelled: st.SearchStrategy[Arguments]) -> Arguments:
+def parted(draw: st.DrawFn, labelled: Cases) -> Arguments:
     """Labels with a mask `left` that leaves neither side empty."""
     case = draw(labelled)
     rows = len(case["y"])
@@ -47,50 +45,46 @@ def parted(draw: st.DrawFn, labelled: st.SearchStrategy[Arguments]) -> Arguments
 
 
 @st.composite
-def codes(draw: st.DrawFn, rows: int, distinct: Span, names: list[list[Any]] = CODES) -> Array:
+def codes(draw: st.DrawFn, rows: int, distinct: Span, names: Names = CODES) -> Array:
     return np.array(draw(labels(rows, distinct, names)), dtype=float)
 
 
 @st.composite
-def spread(draw: st.DrawFn, rows: int, grids: list[tuple[float, float]] = PLAIN_GRIDS) -> Array:
+def spread(draw: st.DrawFn, rows: int, grids: Grids = PLAIN_GRIDS) -> Array:
     """A continuous column without repeats, in any order."""
     origin, step = draw(st.sampled_from(grids))
     points = draw(st.permutations(range(rows + 3)))[:rows]
     return np.array([origin + step * point for point in points]).round(9)
 
 
-def column(rows: int, kind: str, grids: list[tuple[float, float]] = PLAIN_GRIDS) -> st.SearchStrategy[Array]:
+def column(rows: int, kind: str, grids: Grids = PLAIN_GRIDS) -> st.SearchStrategy[Array]:
     if kind == "continuous":
         return spread(rows, grids)
     return codes(rows, (2, 2), INDEX_LABELS) if kind == "binary" else codes(rows, (3, 4))
 
 
-def features(kind: str, values: st.SearchStrategy[Array]) -> st.SearchStrategy[Arguments]:
-    return st.fixed_dictionaries({"values": values, "kind": st.just(kind)})
+def features(kind: str, rows: Span, values: Callable[[int], st.SearchStrategy[Array]]) -> Cases:
+    return st.integers(*rows).flatmap(values).map(lambda drawn: {"values": drawn, "kind": kind})
 
 
-def continuous_values(grids: list[tuple[float, float]]) -> st.SearchStrategy[Arguments]:
-    return features("continuous", st.integers(3, 24).flatmap(lambda rows: spread(rows, grids)))
+def coded_values(kind: str, distinct: Span) -> Cases:
+    return features(kind, (distinct[1], 12), lambda rows: codes(rows, distinct))
 
 
-def repeating_values() -> st.SearchStrategy[Arguments]:
-    drawn = st.integers(3, 12).flatmap(lambda rows: measurements(rows, PLAIN_GRIDS))
-    varied = drawn.filter(lambda values: len(set(values)) > 1)
-    return features("continuous", varied.map(lambda values: np.append(values, values[:2])))
-
-
-def coded_values(kind: str, distinct: Span) -> st.SearchStrategy[Arguments]:
-    return features(kind, st.integers(distinct[1], 12).flatmap(lambda rows: codes(rows, distinct)))
+def repeating_values() -> Cases:
+    varied = features("continuous", (3, 12), lambda rows: shared.measurements(rows, PLAIN_GRIDS))
+    varied = varied.filter(lambda case: len(set(case["values"])) > 1)
+    return varied.map(lambda case: case | {"values": np.append(case["values"], case["values"][:2])})
 
 
 @st.composite
 def tables(
     draw: st.DrawFn,
     /,
-    labelled: st.SearchStrategy[Arguments],
+    labelled: Cases,
     kinds: Sequence[str] = ("continuous",),
     columns: Span = (1, 2),
-    grids: list[tuple[float, float]] = PLAIN_GRIDS,
+    grids: Grids = PLAIN_GRIDS,
     **settings: Sequence[Any],
 ) -> Arguments:
     """Labels with `X` and `kinds`, and one of the listed values of each setting. kinds[0] always occurs."""
@@ -120,7 +114,7 @@ def grouped_codes(draw: st.DrawFn) -> Arguments:
 
 
 @st.composite
-def with_queries(draw: st.DrawFn, training: st.SearchStrategy[Arguments], nudged: bool = False) -> Arguments:
+def with_queries(draw: st.DrawFn, training: Cases, nudged: bool = False) -> Arguments:
     """Add `queries`: the training rows, shuffled, and new rows made of their values or of nearby ones."""
     case = draw(training)
     X = case["X"]
@@ -137,7 +131,7 @@ def folded(
     draw: st.DrawFn,
     even: bool = True,
     classes: Span = (2, 2),
-    names: list[list[Any]] = INDEX_LABELS,
+    names: Names = INDEX_LABELS,
     columns: Span = (1, 2),
     folds: Span = (2, 6),
 ) -> Arguments:
@@ -146,13 +140,6 @@ def folded(
     rows = k * draw(st.integers(2, 4 if k < 6 else 2)) + (0 if even else draw(st.integers(1, k - 1)))
     case = draw(tables(label_sets((rows, rows), classes, names), columns=columns))
     return {"X": case["X"], "y": case["y"], "k": k}
-
-
-@st.composite
-def column_depths(draw: st.DrawFn) -> Arguments:
-    """Depths for a model that looks at its first `depth` columns."""
-    case = draw(folded(draw(st.booleans()), (2, 3), columns=(3, 3), folds=(2, 4)))
-    return case | {"depths": [1, 2, 3]}
 
 
 @st.composite

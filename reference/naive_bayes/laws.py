@@ -1,28 +1,20 @@
 """Properties of every right solution, which can be checked without one."""
 
-from grader.authoring import AnyLabel, Anything, Between, Case, Each, Plain, Tolerance, expect, law, one_of
+from grader.authoring import Anything, Between, Case, Each, Plain, Tolerance, expect, law, one_of
 
 from ..shared.strategies import PROBABILITY
-from . import probes
-from .strategies import (
-    hypotheses,
-    irrelevant_observations,
-    tallies,
-    training_sets,
-    two_training_sets,
-    with_queries,
-    without,
-)
+from .model import MODEL
+from .strategies import hypotheses, observations, tallies, training_sets, two_training_sets, with_queries
 
 # For a sum of several answers, or two answers compared, each of which may use up its own tolerance.
 LOOSE = Tolerance(absolute=1e-4, relative=0.011)
 # No count is 0 in these, so even a fit that does not smooth leaves a model that can predict.
 FULL_TABLES = training_sets(features=(1, 3), coverage="every class")
+QUERIES = with_queries(FULL_TABLES)
 
 
 def spanning(*ends: float) -> Between:
-    low, high = float(min(ends)), float(max(ends))
-    return Between(low * (1 - LOOSE.relative), high * (1 + LOOSE.relative))
+    return Between(float(min(ends)) * (1 - LOOSE.relative), float(max(ends)) * (1 + LOOSE.relative))
 
 
 def expect_same(answer: Plain, found: str, wanted: str, hint: str) -> None:
@@ -41,7 +33,7 @@ def is_an_average(case: Case, answer: Plain) -> None:
     expect(answer, spanning(*case.likelihoods))
 
 
-@law("posterior", irrelevant_observations())
+@law("posterior", observations().map(lambda case: case | {"evidence": case["likelihood"]}))
 def irrelevant_data(case: Case, answer: Plain) -> None:
     """When P(D | H) equals P(D), the data say nothing and the posterior is the prior."""
     expect(answer, case.prior, tolerance=PROBABILITY)
@@ -59,7 +51,7 @@ def no_data(case: Case, answer: Plain) -> None:
     expect(answer, case.prior, tolerance=PROBABILITY, hint="Only total + m is sure to be above 0.")
 
 
-@law("fit", training_sets(), probe=probes.whole_model, count=5)
+@law("fit", training_sets(), probe=MODEL.read("priors_", "likelihoods_"), count=5)
 def estimates_sum_to_one(case: Case, answer: Plain) -> None:
     """The priors sum to 1, and so does each row of each table of likelihoods."""
     expect(answer, {"priors_": Each(Between()), "likelihoods_": Each(Each(Each(Between())))})
@@ -68,45 +60,68 @@ def estimates_sum_to_one(case: Case, answer: Plain) -> None:
         expect_distributions(table, f"likelihoods_[{feature}]")
 
 
-@law("fit", without("m", FULL_TABLES), probe=probes.default_m, count=2)
+BY_DEFAULT = MODEL.then(
+    "other = NaiveBayes(n_values)",
+    "other.fit(X, y)",
+    "dict(by_default=learnt(other), with_m_1=learnt(model))",
+)
+REFITTED = MODEL.but(
+    setup="other = NaiveBayes(n_values, m=m); other.fit(X2, y2); fresh = learnt(other)"
+).then("model.fit(X2, y2)", "dict(refitted=learnt(model), fresh=fresh)")
+BESIDE_ANOTHER = MODEL.then(
+    "before = learnt(model)", "NaiveBayes(n_values).fit(X2, y2)", "dict(after=learnt(model), before=before)"
+)
+
+
+@law("fit", FULL_TABLES, probe=BY_DEFAULT, count=2)
 def m_is_one_by_default(case: Case, answer: Plain) -> None:
     """A model that is given no m uses m = 1."""
     expect_same(answer, "by_default", "with_m_1", "Keep the default that the template gives for m.")
 
 
-@law("fit", two_training_sets(), probe=probes.refitted_and_fresh, count=4)
+@law("fit", two_training_sets(), probe=REFITTED, count=4)
 def second_fit_starts_afresh(case: Case, answer: Plain) -> None:
     """A second `fit` gives the model that a new one would learn from the same data."""
     expect_same(answer, "refitted", "fresh", "Does `fit` add to something that an earlier `fit` left behind?")
 
 
-@law("fit", two_training_sets(), probe=probes.two_models, count=2)
+@law("fit", two_training_sets(), probe=BESIDE_ANOTHER, count=2)
 def models_are_separate(case: Case, answer: Plain) -> None:
     """Fitting one model leaves another as it was."""
     expect_same(answer, "after", "before", "Is something stored on the class or the module, not on `self`?")
 
 
-@law("predict_proba", with_queries(FULL_TABLES), probe=probes.default_probabilities, count=4)
+ROW_BY_ROW = MODEL.read(
+    alone="[p for row in queries for p in np.ravel(model.predict_proba(row[None]))]",
+    together="np.ravel(model.predict_proba(queries))",
+)
+ASKED_AGAIN = MODEL.then(
+    "first = np.array(model.predict_proba(queries, use_prior=True))",
+    "model.predict_proba(queries, use_prior=False)",
+    "dict(again=model.predict_proba(queries, use_prior=True), first=first)",
+)
+
+
+@law("predict_proba", QUERIES, model=MODEL, count=4)
 def rows_sum_to_one(case: Case, answer: Plain) -> None:
     """Each row of X gets a row of probabilities that sums to 1."""
-    expect(answer, {"predict_proba": [Each(Between(0))] * len(case.queries)})
-    expect_distributions(answer["predict_proba"], "predict_proba")
+    expect(answer, [Each(Between(0))] * len(case.queries))
+    expect_distributions(answer, "predict_proba(queries)")
 
 
-@law("predict_proba", with_queries(FULL_TABLES), probe=probes.together_and_alone, count=3)
+@law("predict_proba", QUERIES, probe=ROW_BY_ROW, count=3)
 def rows_are_independent(case: Case, answer: Plain) -> None:
     """A row gets the same probabilities alone as it does among others."""
     expect_same(answer, "alone", "together", "Does a sum or a running product mix different rows?")
 
 
-@law("predict_proba", with_queries(FULL_TABLES), probe=probes.asked_again, count=3)
+@law("predict_proba", QUERIES, probe=ASKED_AGAIN, count=3)
 def predicting_changes_nothing(case: Case, answer: Plain) -> None:
     """Predicting, with or without the prior, leaves the model as it was."""
     expect_same(answer, "again", "first", "Does `predict_proba` write to `priors_` or `likelihoods_`?")
 
 
-@law("predict", with_queries(FULL_TABLES), probe=probes.default_labels, count=4)
+@law("predict", QUERIES, model=MODEL, count=4)
 def one_known_label_a_row(case: Case, answer: Plain) -> None:
     """Each row of X gets one of the labels that occurred in training."""
-    expect(answer, {"predict": [AnyLabel()] * len(case.queries)})
-    expect(answer["predict"], Each(one_of(sorted(set(case.y.tolist())))), name="predict")
+    expect(answer, [one_of(sorted(set(case.y.tolist())))] * len(case.queries))

@@ -6,22 +6,19 @@ from typing import Any, Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from ..shared.strategies import INDEX_LABELS, Array, lists_of
+from ..shared.strategies import INDEX_LABELS, Arguments, Array, Cases, Names, Span, lists_of
 
-Arguments = dict[str, Any]
+Floats = st.SearchStrategy[float]
 # Where each code is sure to occur: in every class, somewhere in the column, or (for some codes) nowhere.
 Coverage = Literal["every class", "some class", "gaps"]
 
 PERCENTS = st.integers(1, 99).map(lambda percent: percent / 100)
 SMALL = st.sampled_from([0.002, 0.0035, 0.00125, 0.00064, 0.00027, 0.00013])
 OTHER_MS = (2.0, 0.5, 5, 0.1, 2.5, 0.01, 30.0)
-WIDE = 2000
 
 
 @st.composite
-def hypotheses(
-    draw: st.DrawFn, count: tuple[int, int] = (1, 6), likelihoods: st.SearchStrategy[float] = PERCENTS
-) -> Arguments:
+def hypotheses(draw: st.DrawFn, count: Span = (1, 6), likelihoods: Floats = PERCENTS) -> Arguments:
     """Priors in whole percents that sum to 1, and a likelihood for each."""
     size = draw(st.integers(*count))
     cuts = draw(st.lists(st.integers(1, 99), min_size=size - 1, max_size=size - 1, unique=True))
@@ -30,21 +27,11 @@ def hypotheses(
 
 
 @st.composite
-def observations(
-    draw: st.DrawFn,
-    priors: st.SearchStrategy[float] = PERCENTS,
-    likelihoods: st.SearchStrategy[float] = PERCENTS,
-) -> Arguments:
+def observations(draw: st.DrawFn, priors: Floats = PERCENTS, likelihoods: Floats = PERCENTS) -> Arguments:
     """A prior, a likelihood and an evidence that can go together."""
     prior, likelihood, otherwise = draw(priors), draw(likelihoods), draw(likelihoods)
     evidence = round(prior * likelihood + (1 - prior) * otherwise, 12)
     return {"prior": prior, "likelihood": likelihood, "evidence": evidence}
-
-
-@st.composite
-def irrelevant_observations(draw: st.DrawFn) -> Arguments:
-    chance = draw(PERCENTS)
-    return {"prior": draw(PERCENTS), "likelihood": chance, "evidence": chance}
 
 
 @st.composite
@@ -58,12 +45,8 @@ def tallies(
     """Arguments of an m-estimate. Unless `counts` says otherwise, the outcome was seen, but not always."""
     total = draw(st.sampled_from(totals))
     count = draw(st.sampled_from(counts or range(1, total)))
-    return {
-        "count": count,
-        "total": total,
-        "prior": draw(st.sampled_from(priors)),
-        "m": draw(st.sampled_from(ms)),
-    }
+    prior, m = draw(st.sampled_from(priors)), draw(st.sampled_from(ms))
+    return {"count": count, "total": total, "prior": prior, "m": m}
 
 
 @st.composite
@@ -86,11 +69,11 @@ def columns(draw: st.DrawFn, sizes: list[int], n_codes: int, coverage: Coverage)
 @st.composite
 def training_sets(
     draw: st.DrawFn,
-    classes: tuple[int, int] = (2, 2),
-    features: tuple[int, int] = (1, 4),
+    classes: Span = (2, 2),
+    features: Span = (1, 4),
     coverage: Coverage = "some class",
     ms: Sequence[float] = (1.0,),
-    names: list[list[Any]] | None = None,
+    names: Names | None = None,
 ) -> Arguments:
     """Classes of unequal sizes. Without `names`, the labels are 0, 1, ... and first appear in that order."""
     count = draw(st.integers(*classes))
@@ -103,15 +86,8 @@ def training_sets(
     labels = draw(st.sampled_from(names or INDEX_LABELS))[:count]
     appearance = draw(st.permutations(range(count))) if names else list(dict.fromkeys(indices))
     y = np.array([labels[appearance.index(index)] for index in indices])
-    return {
-        "n_values": list(n_values),
-        "X": np.column_stack(codes)[order],
-        "y": y,
-        "m": draw(st.sampled_from(ms)),
-    }
-
-
-MANY_CLASSES = training_sets(classes=(3, 5), features=(1, 3))
+    X = np.column_stack(codes)[order]
+    return {"n_values": list(n_values), "X": X, "y": y, "m": draw(st.sampled_from(ms))}
 
 
 @st.composite
@@ -128,15 +104,11 @@ def two_training_sets(draw: st.DrawFn) -> Arguments:
     case = draw(training_sets(classes=(3, 3), coverage="every class"))
     X, y = case["X"], case["y"]
     (X, y), (X2, y2) = draw(st.permutations([(X, y), (X[y < 2], 1 - y[y < 2])]))
-    return {"n_values": case["n_values"], "X": X, "y": y, "X2": X2, "y2": y2}
-
-
-def without(name: str, cases: st.SearchStrategy[Arguments]) -> st.SearchStrategy[Arguments]:
-    return cases.map(lambda case: {key: value for key, value in case.items() if key != name})
+    return case | {"X": X, "y": y, "X2": X2, "y2": y2}
 
 
 @st.composite
-def with_queries(draw: st.DrawFn, /, training: st.SearchStrategy[Arguments], **fixed: Any) -> Arguments:
+def with_queries(draw: st.DrawFn, /, training: Cases, **fixed: Any) -> Arguments:
     """Rows to classify: the commonest codes of each class, a training row, and a few of any codes."""
     case = draw(training)
     X, y = case["X"], case["y"]
@@ -144,26 +116,3 @@ def with_queries(draw: st.DrawFn, /, training: st.SearchStrategy[Arguments], **f
     any_row = st.tuples(*(st.integers(0, n - 1) for n in case["n_values"]))
     rows = [*typical, X[0], *draw(st.lists(any_row, min_size=1, max_size=4))]
     return case | {"queries": np.array(draw(st.permutations(rows)))} | fixed
-
-
-@st.composite
-def wide_problems(draw: st.DrawFn) -> Arguments:
-    """Three columns, of which the middle one stands for all but two of 2,000 features.
-
-    Its code 0 has a quarter of each class, which leaves the outer columns and the prior to decide.
-    Codes 1 and 2 each favour a class by a factor too large for a float.
-    """
-    counts = draw(st.permutations([[2, 4, 1, 1], [3, 1, 7, 1]]))
-    sizes = [sum(row) for row in counts]
-    middle = np.concatenate([np.repeat(range(4), row) for row in counts])
-    (first, _), (last, _) = (draw(columns(sizes, n_codes, "every class")) for n_codes in (2, 3))
-    queries = [[0, 0, 0], [1, 0, 1], [0, 0, 2], [1, 0, 2], [0, 1, 1], [1, 2, 0]]
-    return {
-        "n_values": [2, 4, 3],
-        "X": np.column_stack([first, middle, last]),
-        "y": np.repeat([0, 1], sizes),
-        "m": 1.0,
-        "queries": np.array(draw(st.permutations(queries))),
-        "use_prior": True,
-        "copies": [1, WIDE - 2, 1],
-    }

@@ -9,27 +9,32 @@ from numpy.typing import NDArray
 from grader.authoring import Tolerance
 
 Array = NDArray[Any]
+Arguments = dict[str, Any]
+Cases = st.SearchStrategy[Arguments]
+Names = list[list[Any]]  # sets of labels, of which a case takes one
+Span = tuple[int, int]
 
 PROBABILITY = Tolerance(absolute=1e-5, relative=0.005)
 
-INDEX_LABELS: list[list[Any]] = [[0, 1, 2, 3, 4, 5]]
-INTEGER_LABELS: list[list[Any]] = [
+INDEX_LABELS: Names = [[0, 1, 2, 3, 4, 5]]
+INTEGER_LABELS: Names = [
     [1, -1, 0, 2, -2, 3],
     [7, 3, 10, 2, 42, 5],
     [-5, 0, -20, 100, 9, -1],
     [1_000_001, 1_000_000, 1_000_003, 1_000_002, 999_999, 2_000_000],
 ]
-STRING_LABELS: list[list[Any]] = [
+STRING_LABELS: Names = [
     ["yes", "no", "maybe", "never", "often", "n"],
     ["cat", "caterpillar", "Cat", "dog", "ant", "catfish"],
     ["2", "10", "1", "0", "-1", "01"],
 ]
 # Too much for a narrow array type.
-WIDE_LABELS: list[list[Any]] = [
+WIDE_LABELS: Names = [
     [1_000_001, 1_000_000],
     ["an Adelie penguin that nests on Torgersen", "an Adelie penguin that nests on Torgersen Island"],
 ]
-ANY_LABELS = INDEX_LABELS + INTEGER_LABELS + STRING_LABELS
+ODD_LABELS = INTEGER_LABELS + STRING_LABELS
+ANY_LABELS = INDEX_LABELS + ODD_LABELS
 
 
 def lists_of(items: st.SearchStrategy[Any], size: int) -> st.SearchStrategy[list[Any]]:
@@ -37,9 +42,7 @@ def lists_of(items: st.SearchStrategy[Any], size: int) -> st.SearchStrategy[list
 
 
 @st.composite
-def labels(
-    draw: st.DrawFn, rows: int, classes: tuple[int, int] = (2, 4), names: list[list[Any]] = ANY_LABELS
-) -> Array:
+def labels(draw: st.DrawFn, rows: int, classes: Span = (2, 4), names: Names = ANY_LABELS) -> Array:
     """One label a row. The number of classes that occur is in the range `classes`, rows permitting."""
     count = min(rows, draw(st.integers(*classes)))
     codes = [*range(count), *draw(lists_of(st.integers(0, count - 1), rows - count))]

@@ -12,9 +12,9 @@ from sklearn.tree import DecisionTreeClassifier
 from grader.authoring import Case, pattern
 from grader.data.plain import to_plain
 from reference.decision_tree import decision_tree as solution
+from reference.decision_tree.checks._tables import PENGUIN_SIZES, TENNIS, XOR
+from reference.decision_tree.checks.fit import any_tree
 from reference.decision_tree.decision_tree import DecisionTree, Leaf, Split
-from reference.decision_tree.examples import PENGUIN_SIZES, TENNIS, XOR
-from reference.decision_tree.judges.trees import any_tree
 from reference.decision_tree.probes import Scripted
 
 HANDOUT = Path(solution.__file__).with_name("handout.md").read_text(encoding="utf-8")

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import CategoricalNB
 
-from reference.naive_bayes import examples, naive_bayes
+from reference.naive_bayes import naive_bayes
+from reference.naive_bayes.checks._problems import PENGUINS
 from reference.naive_bayes.naive_bayes import NaiveBayes, m_estimate, posterior, total_probability
 from reference.shared.datasets import play_tennis
 
@@ -54,7 +55,7 @@ def test_agrees_with_scikit_learn(labels, features, codes, m, use_prior):
 
 
 def test_each_penguin_table_agrees_with_scikit_learn():
-    case = examples.binned_penguins()
+    case = PENGUINS
     model = NaiveBayes(case["n_values"]).fit(case["X"], case["y"])
     for j, codes in enumerate(case["n_values"]):
         oracle = CategoricalNB(alpha=1 / codes, min_categories=codes).fit(case["X"][:, [j]], case["y"])

@@ -1,0 +1,122 @@
+"""The votes behind `predict` and `margins`, and the checks that the two have in common."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Case, Plain, Task, pattern
+
+from ...shared.cases import EDGE, Facts
+from ...shared.strategies import INDEX_LABELS, INTEGER_LABELS, WIDE_LABELS, Arguments, Cases
+from ..model import FIRST_ROWS, QUERIES, ROWS, STUMPS
+from ..strategies import MANY, after_another, scripts, stump_problems, with_queries
+from ._boosting import Run, legal_run, run_traits, runs
+from ._examples import AXES, FIVE_ROUNDS, PENGUINS, TEN_SCRIPT, boosted, rotation, script, table
+
+Tally = dict[Any, float]
+
+
+def every_ballot(problem: Arguments, *names: Any) -> Arguments:
+    """A query for each way in which the hypotheses can vote, with any `names` for the sorted labels."""
+    labels = np.unique(problem["y"])
+    problem = problem | {"says": np.array(list(product(labels, repeat=len(problem["script"])))).T.copy()}
+    return {key: np.array(names or labels)[np.searchsorted(labels, old)] for key, old in problem.items()}
+
+
+def long_run(rounds: int) -> Arguments:
+    """A rotation, and six queries on which its hypotheses vote irregularly."""
+    turns, queries = np.ogrid[:rounds, 1:7]
+    return rotation(3, rounds) | {"says": np.where((turns * turns // 3 + turns * queries) % 7 < 3, 1, -1)}
+
+
+SIGNS = [every_ballot(TEN_SCRIPT), every_ballot(FIVE_ROUNDS)]
+_pairs: list[Any] = [(0, 1), (2, -1), ("cat", "catfish"), ("2", "10"), *WIDE_LABELS, ("no", "yes")]
+TWO_LABELS = [every_ballot(TEN_SCRIPT, *names) for names in _pairs]
+# Here the first hypothesis always says "no", so its array has no room for "yes".
+TWO_LABELS[-1]["says"] = TWO_LABELS[-1]["says"][:, :4].copy()
+_three = script("aaabbbcc", "baabbbcc abccbbcc aaabacab aaacbbcc")
+THREE_LABELS = [every_ballot(_three, *names) for names in [(0, 1, 2), (1, -1, 0), ("n", "yes", "maybe")]]
+_stops = ["++-- +++-", "+-++ +++-", "+++- -+-- ++--", "+++- -+-- +--- --++", "+++- -+-- +--- +-+-"]
+EARLY_STOPS = [every_ballot(script("++--", hypotheses)) for hypotheses in _stops]
+EARLY_STOPS += [every_ballot(script("+++--", h)) for h in ("++++- -++-- +---- --+++", "++++- -++-- --+--")]
+
+
+def tallies(case: Case, run: Run, alphas: Sequence[float] | None = None) -> list[Tally]:
+    """For each query, the vote of each label that is named."""
+    if "says" in case:
+        ballots = case.says[list(run.kept)]
+    else:
+        rows = [case.X.tolist().index(query) for query in case.queries.tolist()]
+        ballots = np.array([run.predictions[call][rows] for call in run.kept])
+    weights = np.array(alphas or run.alphas)
+    return [{label: math.fsum(weights[said == label]) for label in said.tolist()} for said in ballots.T]
+
+
+def working(case: Case, right: Any, answer: Plain) -> tuple[int, str]:
+    """The first query on which the answer differs, and its votes."""
+    miss = pattern(right).difference(answer)
+    query = int(miss.path[0]) if miss and miss.path else 0
+    votes = ", ".join(
+        f"{vote:.4g} for {label!r}" for label, vote in tallies(case, runs(case)[0])[query].items()
+    )
+    return query, f"On query {query} the alphas add up to {votes}."
+
+
+def vote_traits(case: Case) -> Facts:
+    return run_traits(case) | {"there is only one query": len(tallies(case, runs(case)[0])) == 1}
+
+
+def legal(case: Case) -> bool:
+    """Queries are training rows, since a valid threshold may fall on either side of any other value."""
+    return legal_run(case) and all(query.tolist() in case.X.tolist() for query in case.get("queries", []))
+
+
+def add_common_checks(
+    task: Task, ask: Callable[[Cases], Cases], fix: Callable[[Arguments], Arguments]
+) -> None:
+    """`ask` adds to drawn cases what the method is told, and `fix` to fixed ones."""
+    truth = ", truth" * (task.id == "margins")
+    refitted = f"""
+        from contextlib import suppress
+        lines, queries = list(np.hstack([first_script, np.full(says.shape, first_y[0])])), {QUERIES}
+        learner, given = scripted(lines)
+        model = AdaBoost(learner, len(script))
+        model.fit({FIRST_ROWS}, first_y)
+        with suppress(Exception): model.{task.id}(queries{truth})
+        lines[:], given[:] = np.hstack([script, says]), []
+        model.fit({ROWS}, y)
+        with suppress(Exception): model.{task.id}(queries[::-1].copy(){truth})
+        model.{task.id}(queries{truth})
+    """
+
+    def own_rows(problem: Arguments) -> Arguments:
+        return (
+            problem
+            | {"queries": problem["X"][:0:-1].copy()}
+            | ({"truth": problem["y"][:0:-1].copy()} if truth else {})
+        )
+
+    def drawn(
+        id: str, rule: str, problems: Cases, queries: tuple[int, int] = (5, 10), **options: Any
+    ) -> None:
+        task.check(id, rule, ask(with_queries(problems, queries)), **options)
+
+    task.check("signs", "It is right for every way to vote for +1 and -1.", list(map(fix, SIGNS)))
+    task.check("two_labels", "It is right for any two integers or strings.", list(map(fix, TWO_LABELS)))
+    task.check("three_labels", "It is right for every way to vote for three.", list(map(fix, THREE_LABELS)))
+    drawn("weighted_vote", "Each hypothesis votes with its alpha.", scripts((3, 7)), weight=3)
+    drawn("any_integers", "Labels may be any integers.", scripts((3, 6), (2, 3), INTEGER_LABELS))
+    drawn("many_classes", "Each label has its own vote.", scripts((4, 8), MANY, INDEX_LABELS), weight=3)
+    task.check("many_rounds", "All the hypotheses vote.", [fix(long_run(7)), fix(long_run(110))], weight=EDGE)
+    drawn("one_row", "One row gives one value.", scripts((3, 5)), (1, 1), count=4, weak=True, weight=EDGE)
+    twice = after_another(scripts((3, 5), (3, 3), INDEX_LABELS), same_rows=True)
+    axes = AXES | {"first_y": "rows", "first_script": "rounds rows"}
+    drawn("second_fit", "It follows the latest fit.", twice, probe=refitted, axes=axes, count=4, weight=EDGE)
+    real = partial(task.check, model=STUMPS)
+    real("stumps", "It is right for boosted stumps.", stump_problems((3, 4)).map(own_rows), count=5)
+    known = [own_rows(boosted(table(TEN_SCRIPT["y"]), 3)), own_rows(boosted(PENGUINS, 4))]
+    real("real_data", "It is right for the ten-point example and the penguins.", known)

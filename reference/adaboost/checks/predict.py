@@ -1,0 +1,46 @@
+from typing import Any
+
+from grader.authoring import Case, Plain, Task, one_of, require, tied_for_best
+
+from ...shared.cases import EDGE
+from ..model import VOTING
+from ._boosting import Run, runs
+from ._examples import AXES, wrong_on
+from ._votes import EARLY_STOPS, Tally, add_common_checks, every_ballot, legal, tallies, vote_traits, working
+
+CLOSE = [
+    every_ballot(wrong_on(8, range(2), range(2, 5))),  # both errors are 1/4
+    every_ballot(wrong_on(9, range(3), range(3, 7))),  # both are 1/3
+    every_ballot(wrong_on(24, range(7), range(7, 17))),  # 7/24 and 5/17, whose alphas are 0.006 apart
+    every_ballot(wrong_on(18, range(5), range(5, 12))),  # 5/18 and 7/26: here the second leads
+]
+
+
+def winners(votes: Tally, guarded: Tally) -> Any:
+    best = [list(votes)[index] for index in tied_for_best(votes.values(), gap=5e-3)]
+    drift = max(abs(guarded[label] - votes[label]) for label in votes)
+    leads = [votes[best[0]] - votes[label] for label in votes if label not in best]
+    require(all(lead > 4 * drift for lead in leads), "a guard could tip the vote")
+    return one_of(best)
+
+
+def labels(case: Case, run: Run) -> list[Any]:
+    return list(map(winners, tallies(case, run), tallies(case, run, run.guarded_alphas)))
+
+
+def accept(case: Case) -> Any:
+    return one_of(labels(case, run) for run in runs(case))
+
+
+def explain(case: Case, answer: Plain) -> str:
+    return working(case, labels(case, runs(case)[0]), answer)[1]
+
+
+task = Task(
+    "predict", model=VOTING, accept=accept, explain=explain, traits=vote_traits, legal=legal, axes=AXES
+)
+add_common_checks(task, ask=lambda cases: cases, fix=lambda case: case)
+task.check(
+    "early_stops", "After an early stop, the hypotheses that were kept vote.", EARLY_STOPS, weight=EDGE
+)
+task.check("ties_and_close_votes", "Any tied label is right, and a narrow lead is a win.", CLOSE, weight=EDGE)

@@ -1,0 +1,45 @@
+from grader.authoring import Case, Plain, Task, Tolerance
+
+from ...shared.cases import EDGE, Facts, calls
+from ...shared.strategies import PROBABILITY, STRING_LABELS
+from ..strategies import predictions
+from ._examples import AXES, TEN_ROUNDS, TEN_SCRIPT, WHOLE_NUMBERS, label_traits, legal_weights, weight_traits
+
+NAMES = "y predicted weights"
+TEN = calls(
+    NAMES, *((t["y"], said, t["weights"]) for t, said in zip(TEN_ROUNDS, TEN_SCRIPT["script"], strict=True))
+)
+EDGES = calls(
+    NAMES, ([1, -1, 1], [1, -1, 1], [0.5, 0.25, 0.25]), ([1, -1, 1], [-1, 1, -1], [0.5, 0.25, 0.25])
+)
+EDGES += calls(NAMES, ([1], [1], [1.0]), ([1], [-1], [1.0]), ([1, 1, 1], [1, -1, 1], [0.5, 0.125, 0.375]))
+EDGES += calls(NAMES, ([1, -1], [1, 1], [0.996, 0.004]), (["cat", "cat"], ["cat", "catfish"], [0.75, 0.25]))
+EDGES += calls(NAMES, ([1_000_000, 1_000_001, 1_000_001], [1_000_000] * 3, [0.625, 0.25, 0.125]))
+SKEWED = predictions(rows=(30, 300), kind="skewed")
+EITHER = Tolerance(relative=PROBABILITY.relative)  # an error may be read as a probability or as any number
+
+
+def explain(case: Case, answer: Plain) -> str:
+    wrong = case.weights[case.predicted != case.y]
+    weight = f"weight {wrong.sum():.4g} out of a total of {case.weights.sum():.4g}"
+    return f"The prediction is wrong on {len(wrong)} of {len(case.y)} rows, with {weight}."
+
+
+def traits(case: Case) -> Facts:
+    error = case.weights[case.predicted != case.y].sum() / case.weights.sum()
+    of_error = {"no row is misclassified": error == 0, "the error is above 1/2": error > 0.5}
+    return label_traits(case) | weight_traits(case) | of_error
+
+
+task = Task(
+    "weighted_error", tolerance=EITHER, explain=explain, traits=traits, legal=legal_weights, axes=AXES
+)
+check = task.check
+check("ten_points", "The three stumps of the ten-point example have errors 3/10, 3/14 and 2/11.", TEN)
+check("shares", "The error is the weight of the misclassified rows.", predictions(), weight=2)
+check("any_total", "The error is a share of the total weight.", predictions(kind="any_total"))
+check("integer_labels", "Labels may be any integers.", predictions(classes=(2, 5), names=WHOLE_NUMBERS))
+check("string_labels", "Labels may be strings.", predictions(classes=(2, 5), names=STRING_LABELS))
+check("above_half", "An error above 1/2 is given as it is.", predictions(mostly_wrong=True))
+check("many_rows", "The error is right for many rows with very uneven weights.", SKEWED, count=4, weight=EDGE)
+check("edges", "An error may be 0, 1 or small; there may be one row, or labels that are close.", EDGES)

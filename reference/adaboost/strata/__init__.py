@@ -1,1 +1,0 @@
-"""The checks, a module for each group of tasks."""

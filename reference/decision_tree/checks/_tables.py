@@ -1,0 +1,140 @@
+"""Cases that several tasks share, and what holds of any labelled table."""
+
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Case
+
+from ...shared import cases
+from ...shared.cases import Facts, Values, spelt
+from ...shared.datasets import PENGUIN_KINDS, penguins, play_tennis
+from ...shared.strategies import ANY_LABELS, ODD_LABELS, Arguments, Array
+from ..strategies import KINDS, ODD_GRIDS, TOTALS, label_sets, tables, without_conflicts
+
+SMALLEST_TOTAL = 0.2  # below it, a guard of 1e-5 beside a sum of weights could pass the tolerance
+AXES = dict.fromkeys(["y", "left", "weights", "values"], "rows") | {"X": "rows columns", "kinds": "columns"}
+AXES |= {"queries": "queries columns", "guesses": "depths rows", "depths": "depths"}
+
+
+def labelled(y: Values, weights: Values | None = None) -> Arguments:
+    return {"y": spelt(y)} | ({} if weights is None else {"weights": spelt(weights).astype(float)})
+
+
+def table(y: Values, *columns: tuple[str, Values], weights: Values | None = None, **rest: Any) -> Arguments:
+    X = np.column_stack([spelt(values) for _, values in columns]).astype(float)
+    return {"X": X, "y": spelt(y), "kinds": [kind for kind, _ in columns]} | labelled(y, weights) | rest
+
+
+def numbers(y: Values, *columns: Values, **rest: Any) -> Arguments:
+    """Continuous columns; by default one that counts 0, 1, 2, ..."""
+    return table(y, *(("continuous", values) for values in columns or [range(len(y))]), **rest)
+
+
+def folds(case: Arguments, k: int, **rest: Any) -> Arguments:
+    return {"X": case["X"], "y": case["y"], **rest, "k": k}
+
+
+def penguin_table(*features: str, **rest: Any) -> Arguments:
+    X, y = penguins(*features)
+    return {"X": X, "y": y, "kinds": [PENGUIN_KINDS[name] for name in features]} | rest
+
+
+_days, _played = play_tennis()
+_kinds = ["unordered", "ordered", "binary", "binary"]
+TENNIS = table((_played == "Yes").astype(int), *zip(_kinds, _days.T, strict=True))
+TEN_POINTS = numbers("1110001110")
+XOR = table("0110", ("binary", "0011"), ("binary", "0101"))
+TWO_GROUPS = table("010101", ("unordered", "012301"))
+STEPS = numbers("0011022", "6543210", "3041526")
+PENGUINS = penguin_table("island", "sex", "year", "bill_length_mm")
+PENGUIN_SIZES = penguin_table("bill_depth_mm", "bill_length_mm", "flipper_length_mm", "body_mass_g")
+
+TWO_CLASSES, MANY_CLASSES = label_sets(), label_sets((4, 24), (3, 6))
+ANY_NAMES = label_sets(classes=(2, 4), names=ODD_LABELS)
+SHARES = label_sets(classes=(2, 3), totals=(1,))
+ANY_TOTAL = label_sets(classes=(2, 3), totals=(None, SMALLEST_TOTAL, 2000))
+
+FEW_ROWS, MORE_ROWS = label_sets((4, 8)), label_sets((6, 10), (2, 3))
+WEIGHTED_ROWS = label_sets((4, 8), (2, 3), totals=TOTALS)
+NAMED, ANY_SCALE = tables(label_sets((4, 7), (2, 5), ODD_LABELS)), tables(FEW_ROWS, grids=ODD_GRIDS)
+ALL_KINDS = tables(MORE_ROWS, KINDS, (2, 3)).map(without_conflicts)
+EVERYTHING = tables(label_sets((5, 8), (2, 4), ANY_LABELS, TOTALS), KINDS, (2, 2)).map(without_conflicts)
+
+
+def weights_of(case: Case) -> Array:
+    return np.ones(len(case.y)) if case.get("weights") is None else np.asarray(case.weights)
+
+
+def legal_weights(case: Case) -> bool:
+    weights = weights_of(case)
+    return len(weights) == 0 or bool(weights.min() > 0 and weights.sum() >= SMALLEST_TOTAL - 1e-9)
+
+
+def legal_column(values: Array, kind: str) -> bool:
+    distinct = np.unique(values)
+    if kind == "continuous":
+        return bool((np.diff(distinct) > 1e4 * np.spacing(abs(distinct[1:]))).all())
+    return len(distinct) <= (2 if kind == "binary" else 20) and set(distinct) <= set(range(21))
+
+
+def legal_table(case: Case) -> bool:
+    settings = (case.get("max_depth") or 0, case.get("min_samples", 2) - 1, case.get("min_entropy", 0))
+    columns = np.vstack([case.X, case.get("queries", case.X)]).T
+    return legal_weights(case) and min(settings) >= 0 and all(map(legal_column, columns, case.kinds))
+
+
+def label_traits(case: Case) -> Facts:
+    classes, is_weighted = set(case.y.tolist()), case.get("weights") is not None
+    return cases.label_traits(case) | {
+        "y is empty": not classes,
+        "a label is negative": case.y.dtype.kind != "U" and min(classes, default=0) < 0,
+        "the labels are not 0, 1, 2, ...": classes != set(range(len(classes))),
+        "weights are given": is_weighted,
+        "no weights are given": not is_weighted and "k" not in case,
+        "weights are given that do not sum to 1": is_weighted and not np.isclose(case.weights.sum(), 1),
+    }
+
+
+def column_traits(values: Array, kind: str) -> Facts:
+    gaps = np.diff(np.unique(values))
+    return {
+        f"a feature is {kind}": True,
+        "a feature has only one distinct value": len(gaps) == 0,
+        "an unordered feature has four or more distinct values": kind == "unordered" and len(gaps) >= 3,
+        "a feature has a repeated value": len(gaps) + 1 < len(values),
+        "a feature has a negative value": values.min() < 0,
+        "two values of a feature are less than 0.001 apart": (gaps < 1e-3).any(),
+    }
+
+
+def table_traits(case: Case) -> Facts:
+    columns = map(column_traits, case.X.T, case.kinds)
+    return {
+        **label_traits(case),
+        **{fact: True for facts in columns for fact in facts if facts[fact]},
+        "there are two or more columns": len(case.kinds) > 1,
+        "max_depth is set": case.get("max_depth") is not None,
+        "max_depth is 0": case.get("max_depth") == 0,
+        "min_samples is above 2": case.get("min_samples", 2) > 2,
+        "min_entropy is above 0": case.get("min_entropy", 0) > 0,
+    }
+
+
+def fold_traits(case: Case) -> Facts:
+    return label_traits(case) | {
+        "the folds differ in size": len(case.y) % case.k,
+        "each fold is a single row": len(case.y) == case.k,
+        "k is above 2": case.k > 2,
+        "the depths are not sorted": case.get("depths", []) != sorted(case.get("depths", [])),
+        "0 is one of the depths": 0 in case.get("depths", []),
+    }
+
+
+def legal_folds(case: Case) -> bool:
+    depths = case.get("depths", [0])
+    return bool(2 <= case.k <= len(case.y) and len(set(depths)) == len(depths) and min(depths) >= 0)
+
+
+TABLE = {"legal": legal_table, "axes": AXES}
+FOLDS = {"traits": fold_traits, "legal": legal_folds, "axes": AXES}

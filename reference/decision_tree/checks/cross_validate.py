@@ -1,0 +1,69 @@
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Case, Plain, Task, any_order, require
+
+from ...shared.cases import EDGE, listed
+from ...shared.strategies import ANY_LABELS, Array
+from ..model import VALIDATED
+from ..probes import NearestRow
+from ..strategies import folded
+from ._tables import FOLDS, PENGUIN_SIZES, folds, numbers, penguin_table
+
+EVEN = [
+    folds(numbers(y), k)
+    for y, k in [("001011", 2), ("001101011", 3), ("000111010011", 4), ("0001100111" * 2, 5)]
+]
+UNEVEN = [folds(numbers("0001101"), 3), folds(numbers("00111"), 2), folds(numbers("00100011110"), 4)]
+SINGLE = [folds(numbers(y), len(y)) for y in ("00011", "01", "000")]
+PENGUINS = [folds(PENGUIN_SIZES, 3), folds(penguin_table("bill_depth_mm", "bill_length_mm"), 5)]
+NAMED = folded(classes=(2, 4), names=ANY_LABELS, folds=(2, 12))
+
+
+def masks(case: Case) -> list[Array]:
+    return [np.arange(len(case.y)) % case.k == fold for fold in range(case.k)]
+
+
+def hits(case: Case) -> list[Array]:
+    return [NearestRow().fit(case.X[~m], case.y[~m]).predict(case.X[m]) == case.y[m] for m in masks(case)]
+
+
+def telling_accuracy(case: Case) -> float:
+    accuracies = [fold.mean() for fold in hits(case)]
+    require(len(set(accuracies)) > 1, "every fold has the same accuracy")
+    return float(np.mean(accuracies))
+
+
+def other_rows(case: Case) -> Any:
+    require(len(set(case.X[:, 0].round(2))) == len(case.y), "the first column does not tell the rows apart")
+    return {"trained_on": any_order(sorted(case.X[~mask, 0].tolist()) for mask in masks(case))}
+
+
+def explain(case: Case, answer: Plain) -> str:
+    scores = listed((f"{fold.sum()}/{len(fold)}" for fold in hits(case)), most=12)
+    rows = listed(map(str, range(0, len(case.y), case.k)))
+    return f"Fold 0 is rows {rows}. Each tested by a model fitted on the rest, the folds score {scores}."
+
+
+task = Task("cross_validate", probe=VALIDATED, explain=explain, **FOLDS)
+check, drawn = task.check, partial(task.check, accept=telling_accuracy)
+check("textbook", "Row i is tested in fold i % k, by a model fitted on the rest.", EVEN)
+check("uneven_examples", "Each fold counts once, whatever its size.", UNEVEN, weight=EDGE)
+check("leave_one_out", "k may be the number of rows.", SINGLE, weight=EDGE)
+check("new_models", "Each fold gets a new model.", EVEN, probe="cross_validate(lambda: Hoarder(), X, y, k)")
+check(
+    "training_rows",
+    "Each fold's model is fitted on exactly the other rows.",
+    EVEN[:2] + UNEVEN[:1],
+    probe="log = []; cross_validate(lambda: Recorder(log), X, y, k); {'trained_on': log}",
+    accept=other_rows,
+    like=lambda case, answer: {"trained_on": any_order(answer["trained_on"])},
+    explain=None,
+    weak=True,
+)
+check("penguins", "Cross-validation on the penguins.", PENGUINS, weight=EDGE)
+drawn("even_folds", "The mean accuracy of folds of one size.", folded(), weight=2)
+drawn("uneven_folds", "The plain mean, when k does not divide the rows.", folded(even=False))
+drawn("any_labels", "Labels may be any integers or strings, and k any size.", NAMED)

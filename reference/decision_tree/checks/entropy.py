@@ -1,0 +1,42 @@
+import numpy as np
+
+from grader.authoring import Case, Plain, Task
+
+from ...shared.cases import EDGE
+from . import _tables as shared
+from ._cuts import tally, weight_by_label
+from ._tables import AXES, TENNIS, label_traits, labelled, legal_weights, weights_of
+
+TEXTBOOK = list(map(labelled, ["01", "0001", "10110", TENNIS["y"]]))
+EMPTY = np.array([], dtype=int)
+ZERO = [labelled(EMPTY), labelled("0"), labelled("111"), labelled("11", "23"), labelled(EMPTY, [])]
+CLASSES = [labelled("0123"), labelled("0012"), labelled(range(12)), labelled("0" * 499 + "1")]
+LABELS = [labelled("aab"), labelled("-+++"), labelled("0225"), labelled(["no", "n", "No"])]
+WEIGHTS = [labelled("011", "211"), labelled("001", [0.125, 0.125, 0.75]), labelled("01", [499, 1])]
+WEIGHTS.append(labelled("0101", [1.5, 0.25, 2.5, 0.25]))
+
+
+def bits(case: Case) -> float:
+    """Worked out apart from the solution, since the judges of four other tasks rest on its entropy."""
+    totals = np.array(list(weight_by_label(case.y, weights_of(case)).values()))
+    return float(np.sum(totals / totals.sum() * np.log2(totals.sum() / totals)))
+
+
+def explain(case: Case, answer: Plain) -> str:
+    if len(case.y) == 0:
+        return "There are no labels, so the sum has no terms."
+    return f"The total weight is {weights_of(case).sum():.4g}: {tally(case.y, weights_of(case))}."
+
+
+task = Task("entropy", accept=bits, explain=explain, traits=label_traits, legal=legal_weights, axes=AXES)
+check = task.check
+check("textbook", "Textbook examples, PlayTennis among them, in bits.", TEXTBOOK)
+check("zero", "An empty y, or one with a single class, has entropy 0.", ZERO, weak=True)
+check("every_class", "Every class counts, however many or rare.", CLASSES, weight=EDGE)
+check("label_examples", "Labels may be strings, negative or far apart.", LABELS, weight=EDGE)
+check("weight_examples", "A label's share is its share of the weight.", WEIGHTS, weight=EDGE)
+check("two_classes", "The entropy of two classes.", shared.TWO_CLASSES)
+check("many_classes", "The entropy of three or more classes.", shared.MANY_CLASSES)
+check("any_labels", "Labels may be any integers or strings.", shared.ANY_NAMES)
+check("weighted", "The entropy under weights that sum to 1.", shared.SHARES)
+check("any_total", "Weights may have any total.", shared.ANY_TOTAL)

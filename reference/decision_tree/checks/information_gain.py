@@ -1,0 +1,45 @@
+from grader.authoring import Case, Plain, Task
+
+from ...shared.cases import EDGE, Facts, Values, spelt
+from ...shared.strategies import Arguments
+from ..decision_tree import entropy
+from ..strategies import parted
+from . import _tables as shared
+from ._tables import AXES, TENNIS, label_traits, labelled, legal_weights, weights_of
+
+
+def sides(y: Values, left: str, weights: Values | None = None) -> Arguments:
+    return {"y": spelt(y), "left": spelt(left) == "L"} | labelled(y, weights)
+
+
+TEXTBOOK = [sides("0011", "LLRR"), sides("00011", "LRRRL")]
+TEXTBOOK += [{"y": TENNIS["y"], "left": TENNIS["X"][:, j] == code} for j, code in [(2, 0), (3, 0), (0, 1)]]
+ZERO = [sides("011", "LLL"), sides("0011", "RRRR"), sides("01", "LL", "13"), sides("1", "R")]
+ZERO += [sides("0101", "LLRR"), sides("111", "LRR")]
+WEIGHTS = [sides("0101", "LLRR", "5112"), sides("00101", "LRLRR", [0.4, 0.1, 0.2, 0.05, 0.25])]
+
+
+def explain(case: Case, answer: Plain) -> str:
+    y, w = case.y, weights_of(case)
+    left, right = (
+        f"{w[side].sum() / w.sum():.4g} of the weight and entropy {entropy(y[side], w[side]):.4f}"
+        for side in (case.left, ~case.left)
+    )
+    return f"The entropy of y is {entropy(y, w):.4f}. The left side has {left}; the right has {right}."
+
+
+def traits(case: Case) -> Facts:
+    a, b = case.left.sum(), (~case.left).sum()
+    return label_traits(case) | {"a side is empty": 0 in (a, b), "the sides differ in size": a != b}
+
+
+task = Task("information_gain", explain=explain, traits=traits, legal=legal_weights, axes=AXES)
+check = task.check
+check("textbook", "Textbook examples, PlayTennis among them.", TEXTBOOK)
+check("zero", "The gain is 0 if a side is empty or the sides are alike.", ZERO, weak=True)
+check("weight_examples", "Weights count in each entropy and each share.", WEIGHTS, weight=EDGE)
+check("two_classes", "Each side counts by its share of the rows.", parted(shared.TWO_CLASSES))
+check("many_classes", "The gain with three or more classes.", parted(shared.MANY_CLASSES))
+check("any_labels", "Labels may be any integers or strings.", parted(shared.ANY_NAMES))
+check("weighted", "The gain under weights that sum to 1.", parted(shared.SHARES))
+check("any_total", "Weights may have any total.", parted(shared.ANY_TOTAL))

@@ -1,0 +1,179 @@
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Anything, Case, Plain, SetWith, Task, expect, one_of, pattern, record, require
+
+from ...shared.cases import EDGE, Values
+from ...shared.strategies import ANY_LABELS, WIDE_LABELS, Arguments, Array
+from ..model import MODEL
+from ..strategies import KINDS, ODD_GRIDS, grouped_codes, label_sets, tables, with_queries, without_conflicts
+from . import _tables as shared
+from ._tables import FEW_ROWS, TABLE, TEN_POINTS, numbers, table, table_traits
+from ._trees import Node, root_in, walk
+
+
+def asking(case: Arguments, *queries: float) -> Arguments:
+    """About these values of its one column, or else about the training rows backwards."""
+    return case | {"queries": np.array(queries, float)[:, None] if queries else case["X"][::-1]}
+
+
+def holding_out(case: Arguments) -> Arguments:
+    """With every fifth row as a query, and not a training row."""
+    held = np.arange(len(case["y"])) % 5 == 0
+    return case | {"X": case["X"][~held], "y": case["y"][~held], "queries": case["X"][held]}
+
+
+TEXTBOOK = [asking(TEN_POINTS, -5, 1.5, 3.5, 7, 9, 99), asking(TEN_POINTS, 4), asking(shared.STEPS)]
+TEXTBOOK += [asking(numbers("0011"), 0, 3, 0.5, 2.5), asking(numbers("0101", "0213", "5555"))]
+TEXTBOOK += map(asking, [numbers("0011", "0213", [0.25, 0.5, 0.75, 1.25]), numbers("0010111", max_depth=1)])
+SETS = [asking(shared.TENNIS), asking(shared.TWO_GROUPS), asking(table("011", ("ordered", "012")))]
+NAMES: list[Values] = [
+    ["no", "maybe", "yes"],
+    ["maybe", "no"],
+    ["10", "2"],
+    "-7",
+    [7, 3, 12],
+    [1001, 1000],
+    "25",
+]
+LABELS = [asking(numbers(y)) for y in (*NAMES, *WIDE_LABELS)]
+CLOSE = [asking(numbers("0011", start + step * np.arange(4))) for start, step in ((1e8, 1), (-1e6, 1 / 128))]
+ONE_LEAF = [asking(numbers("11"), 0, 5, 9), asking(numbers("100", max_depth=0), 0)]
+ONE_SPLIT = [numbers("0011"), numbers("100"), table("110", ("ordered", "025"))]
+UNSEEN = [
+    asking(table(y, ("unordered", x)), code)
+    for y, x, code in [("010", "012", 7), ("1010", "1358", 4), ("01", "25", 0)]
+]
+TWICE = [asking(numbers("0011")), asking(numbers("10111"))]
+BY_SIZE = shared.penguin_table("sex", "bill_length_mm", max_depth=2)
+PENGUINS = [
+    holding_out(shared.PENGUINS),
+    holding_out(BY_SIZE | {"y": np.unique(BY_SIZE["y"], return_inverse=True)[1]}),
+]
+WHOLE_LABELS: list[list[Any]] = [[7, 3, 10, 2], [12, 0, 5, 40], [101, 100, 300, 9], [2, 4, 6, 1]]
+NAMED = with_queries(tables(label_sets((3, 5), (3, 4), ANY_LABELS + WHOLE_LABELS)))
+ANY_SCALE = with_queries(tables(label_sets((3, 5), (3, 4)), grids=ODD_GRIDS))
+WITH_SETS = with_queries(grouped_codes() | tables(FEW_ROWS, KINDS).map(without_conflicts))
+NUDGED = with_queries(tables(FEW_ROWS, ("continuous", *KINDS)).map(without_conflicts), nudged=True)
+
+
+def possible_labels(root: Node, query: Array) -> list[Any]:
+    """Under any right tree, with any form of each rule."""
+
+    @cache
+    def below(node: Node) -> set[Any]:
+        labels = set(node.labels if node.stop else ())
+        for cut, on_left, on_right in node.branches:
+            value, left, right = query[cut.feature], cut.values[cut.left], cut.values[~cut.left]
+            is_set = isinstance(cut.rule, set | frozenset)
+            labels |= below(on_left) if (value not in right if is_set else value < right.min()) else set()
+            labels |= below(on_right) if (value not in left if is_set else value > left.max()) else set()
+        return labels
+
+    return sorted(below(root))
+
+
+def any_labels(case: Case) -> Any:
+    return list(map(one_of, map(partial(possible_labels, Node(case)), case.queries)))
+
+
+def telling_labels(case: Case) -> Any:
+    """For cases that no constant answer passes."""
+    options = list(map(partial(possible_labels, Node(case).plain()), case.queries))
+    require(not set.intersection(*map(set, options)), "one label would do for every row")
+    return list(map(one_of, options))
+
+
+def only_split(case: Case) -> tuple[Any, Any, Any]:
+    """The forms of the rule, and the two labels, of a tree that can only be one split."""
+    (cut, left, right), *others = Node(case).plain().branches
+    require(
+        not others and all(leaf.stop and len(leaf.labels) == 1 for leaf in (left, right)), "not one split"
+    )
+    return cut.forms, left.labels[0], right.labels[0]
+
+
+def unseen_code(case: Case, astray: bool = False) -> Any:
+    """Which label is on the right depends on whether the tree holds the set or its complement."""
+    (forms, *labels), unseen = only_split(case), frozenset(case.queries.ravel().tolist())
+    require(case.queries.size == 1 and unseen.isdisjoint(case.X.ravel()), "the query is not one unseen code")
+    return one_of(
+        {"root_": record("Split", rule=rule), "predict": [sides[goes_right != astray]]}
+        for form, sides in zip(forms, [labels, labels[::-1]], strict=True)
+        for goes_right, rule in enumerate(
+            [SetWith(form.inside | unseen, form.outside), SetWith(form.inside, form.outside | unseen)]
+        )
+    )
+
+
+def like_unseen_code(case: Case, answer: Plain) -> Any:
+    astray = unseen_code(case, astray=True)
+    return astray if astray.accepts(answer) else {"predict": answer["predict"]}
+
+
+def like(case: Case, answer: Plain) -> Any:
+    if "queries" not in case or not isinstance(answer, list) or len(answer) != len(case.queries):
+        return answer
+    options = map(partial(possible_labels, Node(case)), case.queries)
+    return [label if len(labels) == 1 else Anything() for label, labels in zip(answer, options, strict=True)]
+
+
+def explain(case: Case, answer: Plain) -> str | None:
+    if not (miss := pattern(any_labels(case)).difference(answer)) or not miss.path:
+        return f"The answer needs one label for each query row, so its length is {len(case.queries)}."
+    node, query, steps = Node(case), case.queries[miss.path[0]], []
+    while node.branches:
+        cut, left, right = node.branches[0]
+        goes_left = replace(cut, values=query[[cut.feature]]).left[0]
+        node, side = (left, "left") if goes_left else (right, "right")
+        steps.append(f"goes {side} at {cut}, then ")
+    return f"In one right tree, row {query.tolist()} {''.join(steps)}reaches the leaf {node.labels[0]!r}."
+
+
+task = Task(
+    "predict", model=MODEL, accept=telling_labels, like=like, explain=explain, traits=table_traits, **TABLE
+)
+check, edge = task.check, partial(task.check, weight=EDGE)
+with_tree = partial(edge, probe=MODEL.ask("predict", "root_"), like=like_unseen_code, explain=None, weak=True)
+on_threshold = partial(
+    check, probe=MODEL.ask("predict(np.array([[float(model.root_.rule)]]))"), explain=None, weak=True
+)
+
+check("textbook", "Each row gets the label of the leaf that it reaches.", TEXTBOOK, accept=any_labels)
+edge("set_examples", "A value in the set goes left, as in PlayTennis.", SETS)
+edge("label_examples", "Labels come back whole and unchanged.", LABELS)
+edge("scale_examples", "Large values that are close stay apart.", CLOSE)
+edge("one_leaf", "A tree of one leaf gives its label to every row.", ONE_LEAF, accept=any_labels, weak=True)
+on_threshold(
+    "on_threshold",
+    "A value equal to the threshold goes left.",
+    ONE_SPLIT,
+    accept=lambda case: [only_split(case)[1]],
+)
+with_tree(
+    "unseen_code", "A code that is not in the set goes right, even a new one.", UNSEEN, accept=unseen_code
+)
+edge(
+    "refit", "After a second fit, predictions follow the new tree.", TWICE, probe=MODEL.latest_fit("predict")
+)
+edge("penguins", "The species of penguins that training did not see.", PENGUINS)
+check(
+    "thresholds",
+    "Rows follow thresholds to a leaf.",
+    with_queries(tables(FEW_ROWS, max_depth=[20, 2])),
+    weight=2,
+)
+check("sets", "Rows follow sets as well as thresholds.", WITH_SETS)
+check("any_labels", "Labels may be any integers or strings.", NAMED)
+edge("any_scale", "Values may be close together, large or negative.", ANY_SCALE)
+
+
+@task.judge(NUDGED, probe=MODEL.ask("predict", "root_"))
+def new_values(case: Case, answer: Plain) -> None:
+    """Values that training never saw follow the rules of the model's own tree."""
+    # Only a tree that was really grown can show that `predict` walks it.
+    expect([walk(root_in(answer), row)[1] for row in case.X], case.y, name="the tree's labels for X")
+    expect(answer, {"predict": [walk(root_in(answer), query)[1] for query in case.queries]})

@@ -1,1 +1,0 @@
-"""Every right answer to each task, and the working behind it."""

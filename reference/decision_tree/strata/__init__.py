@@ -1,1 +1,0 @@
-"""The checks of each task: fixed cases, then one drawn stratum for each difficulty."""

@@ -1,0 +1,38 @@
+from grader.authoring import Case, Plain, Task
+
+from ...shared.cases import EDGE, Facts, calls
+from ...shared.strategies import PROBABILITY
+from ..naive_bayes import posterior
+from ..strategies import PERCENTS, SMALL, observations
+
+NAMES = "prior likelihood evidence"
+EXAMPLES = calls(NAMES, (0.0001, 0.99, 0.01), (0.3, 0.9, 0.41))
+EDGES = calls(NAMES, (0.0, 0.5, 0.25), (0.5, 0.0, 0.25), (1.0, 0.25, 0.25), (0.5, 0.5, 0.25))
+EDGES += calls(NAMES, (0.25, 1.0, 1.0), (0.001, 0.01, 0.00002))
+
+
+def explain(case: Case, answer: Plain) -> str:
+    return f"P(H | D) = {case.prior:g} * {case.likelihood:g} / {case.evidence:g} = {posterior(**case):.6g}."
+
+
+def traits(case: Case) -> Facts:
+    is_impossible, is_rare = case.prior * case.likelihood == 0, case.evidence < 0.01
+    return {"the prior or the likelihood is 0": is_impossible, "the evidence is below 0.01": is_rare}
+
+
+def legal(case: Case) -> bool:
+    """From an evidence of 1e-5 up, a guard of 1e-9 on it is well within the tolerance."""
+    joint = case.prior * case.likelihood
+    return (
+        all(0 <= p <= 1 for p in case.values())
+        and max(joint, 1e-5) <= case.evidence <= joint + 1 - case.prior
+    )
+
+
+task = Task("posterior", tolerance=PROBABILITY, explain=explain, traits=traits, legal=legal)
+check = task.check
+check("examples", "The handout's test for a rare disease comes out right.", EXAMPLES, weight=EDGE, weak=True)
+check("bayes_rule", "P(H | D) is P(H) P(D | H) / P(D).", observations(), weight=3)
+check("rare_hypothesis", "A small posterior keeps its precision.", observations(priors=SMALL))
+check("rare_data", "Bayes' theorem holds when the data are unlikely, too.", observations(PERCENTS, SMALL))
+check("edges", "A hypothesis may be impossible or certain, or be ruled out or proved.", EDGES, weak=True)

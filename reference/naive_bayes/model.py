@@ -1,0 +1,11 @@
+"""How the classifier is made, fitted and asked."""
+
+from grader.authoring import Model
+
+MODEL = Model(
+    "NaiveBayes(n_values, m=m)",
+    attributes=["classes_", "priors_", "likelihoods_"],
+    methods=["predict_proba(queries, use_prior=use_prior)", "predict(queries, use_prior=use_prior)"],
+    other_fit="fit(X, np.roll(y, 1))",
+    checks=["returns_self", "second_fit"],  # a law covers two models
+)

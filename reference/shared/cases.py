@@ -1,0 +1,45 @@
+"""Writing fixed cases briefly, and saying things about any case."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Case
+
+from .strategies import Arguments, Array
+
+Values = str | Sequence[Any] | Array
+Facts = dict[str, Any]  # whether each holds
+
+EDGE = 0.5  # the weight of a check of one small rule
+_SYMBOLS = {"+": 1, "-": -1} | {str(digit): digit for digit in range(10)}
+
+
+def spelt(values: Values) -> Array:
+    """A string stands for one value a character: a digit, a letter, or + and - for 1 and -1."""
+    return np.array([_SYMBOLS.get(c, c) for c in values] if isinstance(values, str) else values)
+
+
+def spelt_rows(text: str) -> Array:
+    return np.array([spelt(word) for word in text.split()])
+
+
+def calls(names: str, *rows: Sequence[Any]) -> list[Arguments]:
+    """A case for each row of values. Lists become arrays."""
+    values = ([np.array(value) if isinstance(value, list) else value for value in row] for row in rows)
+    return [dict(zip(names.split(), row, strict=True)) for row in values]
+
+
+def listed(terms: Iterable[str], separator: str = ", ", most: int = 6) -> str:
+    parts = list(terms)
+    return separator.join(parts[:most] + ["..."] * (len(parts) > most))
+
+
+def label_traits(case: Case) -> Facts:
+    classes = set(case.y.tolist())
+    return {
+        "there is only one class": len(classes) == 1,
+        "there are three or more classes": len(classes) > 2,
+        "the labels are strings": case.y.dtype.kind == "U",
+    }
