@@ -11,7 +11,6 @@ from grader.feedback.evidence import judged_part
 from grader.feedback.pairs import Pair
 from grader.feedback.relations import MIN_WITNESSES, relations
 from grader.feedback.trials import Diagnosis, Trial
-from grader.software import PYTHON
 
 _BINCOUNT_REFUSES = r"Cannot cast array data|.* must have no negative elements"
 _RETURNS_SELF = re.compile(r"(fit_)?return(s|ed)_self")
@@ -31,9 +30,7 @@ def from_faults(trials: list[Trial]) -> Diagnosis | None:
         return Diagnosis("general.missing_module", f"{fault.message}. {cure}")
     if fault.type == "SyntaxError":
         place = f" on line {fault.frames[-1].line} of {fault.frames[-1].file}" if fault.frames else ""
-        return Diagnosis(
-            "general.syntax_error", f"Python {PYTHON} cannot read your code{place}: {fault.message}."
-        )
+        return Diagnosis("general.syntax_error", f"Python cannot read your code{place}: {fault.message}.")
     removed = re.match(r"`np\.(\w+)` was removed|module 'numpy' has no attribute '(\w+)'", fault.message)
     if removed:
         history = "was removed in NumPy 2" if removed[1] else "does not exist in NumPy 2"

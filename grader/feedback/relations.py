@@ -3,6 +3,7 @@
 import contextlib
 import math
 import operator
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -31,7 +32,7 @@ class Relation(NamedTuple):
     def holds(self, pair: Pair) -> bool:
         with (
             contextlib.suppress(TypeError, ValueError, LookupError, ArithmeticError),
-            np.errstate(all="ignore"),
+            warnings.catch_warnings(action="ignore"),
         ):
             return bool(self.test(pair))
         return False  # it is about another kind of value

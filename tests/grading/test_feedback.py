@@ -4,11 +4,13 @@ import sys
 import numpy as np
 import pytest
 
+from grader.commands.audit.programs import with_bodies
 from grader.course.bank.store import open_banks
 from grader.course.location import open_course
 from grader.data import wire
 from grader.feedback.ties import TieBreaker
-from grader.pipeline import Grader
+from grader.pipeline import Grader, Scope
+from grader.submission import Submission
 from tests.toys import copy_course, grade, lead, source, task
 
 
@@ -22,6 +24,10 @@ from tests.toys import copy_course, grade, lead, source, task
         ("total", "return sum(values) - 3", "general.offset", "3 less"),
         ("total", "return -sum(values)", "general.sign", "sign"),
         ("total", "return 1 - sum(values)", "general.complement", "1 minus"),
+        ("total", "return 100 * sum(values)", "general.percentage", "percentage"),
+        ("total", "return np.mean(values)", "general.mean_for_sum", "length of `values`"),
+        ("total", "return sum(values[:-1])", "general.skips_last", "last item"),
+        ("shift", "return (values - self.centre_)[::-1]", "general.reversed", "reverse order"),
         ("total", "sum(values)", "general.none", "`None`"),
         ("total", "return np.log(values).sum() * 0 + sum(values)", "general.nan", "NaN"),
         ("total", "return np.mat(values).sum()", "general.numpy_name", "`np.mat` was removed"),
@@ -112,3 +118,47 @@ def test_a_broken_catalogue_entry_costs_feedback_and_no_mark(toy_course, toy_gra
     assert [task.id for task in result.tasks if task.status != "passed"] == ["largest"]
     assert task(result, "largest").status == "failed"
     assert "mistakes.py" in task(result, "largest").error
+
+
+def test_an_exception_is_not_named_after_a_mistake_that_raises_on_more_cases(
+    toy_course, toy_grader, tmp_path
+):
+    checks = toy_grader.suites["stats"].bank.tasks["total"].checks
+    lowest = min(
+        wire.decode_case(case.arguments)["values"].min() for c in checks if not c.hidden for case in c.cases
+    )
+    edits = {"np.sum(_as_array(values))": "np.sum(values) if min(values) >= 0 else int('')"}
+    entry = f'Mistake("total", "negatives", "It fails on all negatives.", {edits})]'
+    course = open_course(
+        copy_course(toy_course, tmp_path / "c", ("reference/stats/mistakes.py", "\n]", f"\n{entry}"))
+    )
+    grader = Grader(course, open_banks(course), toy_grader.launcher)
+    everywhere, nearly = (
+        source(total=f"if {low} < min(values) < 0: int('')\nRIGHT") for low in (lowest - 1, lowest)
+    )
+    assert task(grade(grader, everywhere), "total").mistake == "negatives"
+    assert task(grade(grader, nearly), "total").mistake is None
+
+
+MARGINALS = [
+    "return np.exp(logs) / np.prod(each, axis=0)[:, None]",
+    "return np.exp(logs - np.log(each).sum(axis=0)[:, None])",
+    "return [[p / math.prod(m) for p in row] for row, m in zip(np.exp(logs).tolist(), each.T.tolist())]",
+    "return np.exp(logs) / np.maximum(np.prod(each, axis=0), 1e-300)[:, None]",
+    "return np.prod(factors / each[:, :, None], axis=0) * (self.priors_ if use_prior else 1)",
+]
+
+
+@pytest.mark.parametrize("last_line", MARGINALS)
+def test_a_mistake_is_named_whether_or_not_its_spelling_underflows(builtin_grader, last_line):
+    body = f"""import math
+factors = np.array([table[:, codes].T for table, codes in zip(self.likelihoods_, X.T)])
+each, logs = factors @ self.priors_, np.log(factors).sum(axis=0) + use_prior * np.log(self.priors_)
+{last_line}"""
+    solution = builtin_grader.course.solution(builtin_grader.suites["naive_bayes"].assignment)
+    files = {"naive_bayes.py": with_bodies(solution, {"NaiveBayes.predict_proba": body}).encode()}
+    scope = Scope(hidden=False, evidence=False, mending=False)
+    result = builtin_grader.grade(
+        Submission(student="s", files=files), {"naive_bayes": ["predict_proba"]}, scope
+    )
+    assert result.tasks[0].mistake == "evidence_from_marginals"

@@ -18,8 +18,8 @@ from grader.errors import UsageError
 from grader.feedback.general_mistakes import ignored_arguments
 
 QUICK_SAMPLE = 12  # the quick form tries one in this many mistakes and mutants
-IN_FULL = 5  # of each task's mistakes that change only its own function, this many are graded in full
-PAIRS = 16
+IN_FULL = 3  # of each task's mistakes that change only its own function, this many are graded in full
+PAIRS = 10
 Reports = dict[tuple[str, str], Report]  # by assignment and the exam's name
 
 
@@ -49,7 +49,7 @@ class Syllabus:
         yield from self.valid()
         yield exams.Template(self.id, "the template", self.template)
         yield from itertools.islice(
-            trivial_code(self.solution, self.assignment), 2 if self.is_quick else None
+            trivial_code(self.solution, self.assignment), 1 if self.is_quick else None
         )
         for task in self.tasks:
             yield FixedAnswers(self.id, task.id, task.id)
@@ -123,7 +123,9 @@ class Syllabus:
 
     def alone(self, named: Reports) -> Iterator[Exam]:
         """Another task cannot tell mistakes in one function apart, once a stand-in has replaced it."""
-        for task in self.tasks:
+        last = self.tasks[-1:]
+        one_pair = [*last, *(other for task in last for other in self.assignment.upstream(task.id)[-1:])]
+        for task in one_pair if self.is_quick else self.tasks:
             own = [m for m in self.mistakes if m.task == task.id and (self.id, _name(m)) in named]
             self.chance.shuffle(own)
             kinds = {named[self.id, _name(mistake)].kind_of_failure: mistake for mistake in own}
@@ -132,14 +134,15 @@ class Syllabus:
             for mistake in own:
                 strays = self.changes(mistake) - {task.target, ""}
                 if mistake in sample or self.is_thorough or (strays and not self.is_quick):
-                    scope = exams.FEEDBACK if self.is_thorough or mistake is sample[0] else exams.DIAGNOSES
+                    with_feedback = self.is_thorough or (mistake is sample[0] and not self.is_quick)
+                    scope = exams.FEEDBACK if with_feedback else exams.DIAGNOSES
                     name = _name(mistake)
                     yield exams.MistakeAlone(
                         self.id, name, self.sources[name], task.id, self.reached(mistake), scope
                     )
 
     def pairs(self, alone: Reports) -> Iterator[Exam]:
-        """Pairs in which one task builds on the other come first, and every pair of tasks has its turn."""
+        """In tasks of which one builds on the other, if there are any. Pairs of tasks take turns."""
         targets = {task.id: task.target for task in self.tasks}
         usable = [
             mistake
