@@ -103,7 +103,8 @@ from ..two.inputs import NUMBERS
 add, push, limit = Task("add"), Task("push"), Task("LIMIT")
 add.check("sums", "It adds.", NUMBERS, weight=1)
 push.check("end", "It pushes.", [{"xs": []}])
-limit.check("value", "It is large.")
+check = limit.check
+check("value", "It is large.")
 def floor(case):
     return case.n - 0
 @add.judge([{"n": 1}])
@@ -157,6 +158,7 @@ def test_rewording_draws_nothing(folder, monkeypatch):
     old = stored(folder)[0]
     monkeypatch.setattr(Drawing, "part", None)
     edit(folder, "checks.py", '"It adds.", NUMBERS, weight=1', '"It sums.", NUMBERS, weight=3')
+    edit(folder, "checks.py", "It is large.", "It is huge.")
     edit(folder, "checks.py", "It grows.", "It is larger.")
     edit(folder, "one.py", "Add the step.", "Add.")
     edit(folder, "one.py", "a comment", "another")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.course.bank.sources import FEEDBACK, content, settings_of, source_files
-from grader.course.config import AssignmentConfig
+from grader.course.code import CourseCode
 from grader.course.definitions import statements_for
 from grader.course.location import Course
 from grader.course.notebook import solution_source
@@ -24,34 +24,45 @@ _WORDING |= dict.fromkeys((".check", ".threshold", ".judge", "law"), _WEIGHING)
 _ABOUT = ("__doc__", "__module__", "declared_at")  # attributes that change nothing that an object does
 
 
-def recipe(course: Course, assignment: AssignmentConfig) -> str:
+def recipe(code: CourseCode) -> str:
     """Two states of a course with the same recipe can share their cases and answers."""
+    course, assignment = code.course, code.assignment
+    rules = {(check.id, check.rule) for checks in code.checks.values() for check in checks.values()}
     parts: list[str | bytes] = [settings_of(course, assignment)]
     for path in source_files(course, assignment, FEEDBACK):
-        parts += [path.relative_to(course.reference).as_posix(), _unworded(course, path)]
+        parts += [path.relative_to(course.reference).as_posix(), _unworded(course, path, rules)]
     return digest(parts)
 
 
-def _unworded(course: Course, path: Path) -> str | bytes:
+def _unworded(course: Course, path: Path, rules: set[tuple[str, str]]) -> str | bytes:
     if path.suffix in (".py", ".ipynb"):
         with contextlib.suppress(Exception):  # a file that is not Python counts as it is
-            # Code that is graded may have a `check` of its own.
-            is_authoring = path.stem not in (path.parent.name, "probes")
-            return _code(ast.parse(solution_source(path)), is_authoring=is_authoring)
+            tree = ast.parse(solution_source(path))
+            if path.stem not in (path.parent.name, "probes"):  # which may have a `check` of their own
+                for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
+                    _drop_wording(call, rules)
+            return _code(tree)
     return content(course, path)
 
 
-def _code(tree: ast.AST, *, is_authoring: bool = False) -> str:
+def _drop_wording(call: ast.Call, rules: set[tuple[str, str]]) -> None:
+    name = f".{call.func.attr}" if isinstance(call.func, ast.Attribute) else ast.unparse(call.func)
+    first = call.args[:2]
+    if all(isinstance(each, ast.Constant) for each in first) and tuple(map(ast.literal_eval, first)) in rules:
+        name = ".check"  # under another name, such as that of a partial
+    call.keywords = [each for each in call.keywords if each.arg not in _WORDING.get(name, ())]
+    texts = list(map(_is_text, first))
+    if (name == "require" and texts[1:] == [True]) or (
+        name in (".check", ".threshold") and texts == [True, True]
+    ):
+        del call.args[1]
+
+
+def _code(tree: ast.AST) -> str:
+    """Without comments and docstrings."""
     for node in ast.walk(tree):
         if isinstance(body := getattr(node, "body", None), list):
             body[:] = [line for line in body if not (isinstance(line, ast.Expr) and _is_text(line.value))]
-        if is_authoring and isinstance(node, ast.Call):
-            name = f".{node.func.attr}" if isinstance(node.func, ast.Attribute) else ast.unparse(node.func)
-            node.keywords = [each for each in node.keywords if each.arg not in _WORDING.get(name, ())]
-            is_declaring = name in (".check", ".threshold")
-            texts = list(map(_is_text, node.args[:2]))
-            if (name == "require" and texts[1:] == [True]) or (is_declaring and texts == [True, True]):
-                del node.args[1]
     return ast.unparse(tree)
 
 

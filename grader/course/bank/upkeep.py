@@ -27,7 +27,7 @@ from grader.errors import UsageError
 def store_bank(code: CourseCode, path: Path) -> str | None:
     """Returns what the instructor should know."""
     id = code.assignment.id
-    history = History(recipe=recipe(code.course, code.assignment), hypothesis=hypothesis.__version__)
+    history = History(recipe=recipe(code), hypothesis=hypothesis.__version__)
     files = sorted(path.parent.glob(f"{id}-*.bank"), key=lambda file: -file.stat().st_mtime_ns)
     earlier: dict[Path, History] = {}
     for file in files:
