@@ -1,18 +1,25 @@
 """The built-in course, through the whole harness."""
 
 import dataclasses
+import shutil
+import sys
 
 import pytest
 from msgspec.structs import replace
 
 from grader.commands.audit.plan import Audit
 from grader.commands.demo.example_class import with_body
+from grader.course.bank.builder import build_bank
 from grader.course.bank.store import open_banks
+from grader.course.code import CourseCode
 from grader.course.location import builtin_root, open_course
 from grader.course.stubs import make_stub
 from grader.data import wire
+from grader.errors import UsageError
 from grader.feedback.snippets import reproduction
+from grader.grading.suite import Verdict
 from grader.pipeline import Grader
+from grader.sandbox.child.calls import bind, module_from, put_case
 from grader.sandbox.launcher import settings_for
 from grader.sandbox.runner import Runner
 from grader.submission import Submission
@@ -54,22 +61,92 @@ def test_the_quick_audit_finds_nothing(builtin_course, assignment):
     assert findings.taken["valid solutions get full marks"] >= 5
 
 
-@each_assignment
-def test_the_code_in_a_report_gives_the_answer_that_was_judged(builtin_grader, assignment, monkeypatch):
-    import sys
-
-    from grader.data.plain import to_plain
-
-    suite = builtin_grader.suites[assignment.id]
-    monkeypatch.setitem(sys.modules, assignment.id, suite.code.solution)
-    for task in suite.tasks.values():
-        for check in task.checks:
+def test_the_code_in_a_report_is_short_and_gives_the_answer_that_was_judged(builtin_grader, monkeypatch):
+    lengths = []
+    for id, suite in builtin_grader.suites.items():
+        monkeypatch.setitem(sys.modules, id, suite.code.solution)
+        for check in (check for task in suite.tasks.values() for check in task.checks if not check.hidden):
             case, printed = check.cases[0], []
             code = reproduction(check, case)
             exec(code, {"print": printed.append, "__name__": "builtins"})
-            assert [to_plain(value, assignment.given) for value in printed] == [
-                wire.decode_answer(case.answer)
+            assert [wire.encode_answer(value, suite.assignment.given) for value in printed] == [
+                case.answer
             ], code
+            exec(reproduction(check, case, at=()), {"print": printed.append, "__name__": "builtins"})
+            assert len(str(printed[-1])) < 1500, code
+            lengths.append(len(code.splitlines()))
+    assert sum(length <= 12 for length in lengths) >= 0.9 * len(lengths)
+
+
+def failed_checks(suite, task, source):
+    """Which of the task's checks this source fails, run here and not in the sandbox."""
+    module = module_from(source, suite.assignment.id)
+
+    def is_right(check, case):
+        outcome = put_case(bind(check.call, module), case.arguments, suite.assignment.given)
+        return check.verdict(case, outcome) is Verdict.RIGHT
+
+    return {c.id for c in suite.tasks[task].checks if not all(is_right(c, case) for case in c.cases)}
+
+
+WINNERS_IN_FIRST_ARRAY = """
+winners = np.array(self.hypotheses_[0].predict(X))
+for row, votes in enumerate(_tallies(self.hypotheses_, self.alphas_, X)):
+    winners[row] = max(votes, key=votes.get)
+return winners
+"""
+NO_NEGATIVE_GAIN = """
+X, best, found = np.asarray(X), 0, None
+for j, kind in enumerate(kinds):
+    for rule in candidate_splits(X[:, j], kind):
+        if (gain := information_gain(y, _goes_left(X[:, j], rule), weights)) >= best:
+            best, found = gain, (j, rule)
+return found
+"""
+
+
+@pytest.mark.parametrize(
+    ("id", "task", "body", "check"),
+    [
+        ("adaboost", "predict", WINNERS_IN_FIRST_ARRAY, "two_labels"),
+        ("decision_tree", "best_split", NO_NEGATIVE_GAIN, "zero_gain"),
+    ],
+    ids=["a label cut short", "a gain rounded below 0"],
+)
+def test_a_slip_that_rarely_shows_is_caught_in_public(builtin_grader, id, task, body, check):
+    suite = builtin_grader.suites[id]
+    source = with_body(COURSE.solution(suite.assignment), suite.assignment.task(task).target, body)
+    assert check in failed_checks(suite, task, source)
+
+
+def test_a_dummy_tree_cannot_show_that_predict_walks_it(builtin_grader):
+    suite = builtin_grader.suites["decision_tree"]
+    dummy = "self.root_ = Split(0, float(X[:, 0].min()), Leaf(0), Leaf(1))"
+    source = with_body(COURSE.solution(suite.assignment), "DecisionTree.fit", dummy)
+    strong = {check.id for check in suite.tasks["predict"].checks if check.hidden and not check.weak}
+    assert strong <= failed_checks(suite, "predict", source)
+
+
+def test_one_line_of_yaml_drops_a_task(tmp_path):
+    lines = (COURSE.root / "assignments.yaml").read_text(encoding="utf-8").splitlines(keepends=True)
+    (tmp_path / "assignments.yaml").write_text("".join(line for line in lines if "id: margins" not in line))
+    (tmp_path / "reference").symlink_to(COURSE.reference)
+    course = open_course(tmp_path, ["adaboost"])
+    code = CourseCode(course, course.assignments[0])
+    named = {*code.checks, *(each.task for each in [*code.laws, *code.mistakes, *code.pictures])}
+    assert named == {task.id for task in course.assignments[0].tasks}
+    assert "margins" not in code.probe_source + make_stub(course.solution(code.assignment), code.assignment)
+
+
+def test_a_solution_in_the_wrong_base_is_told_where_it_disagrees(tmp_path):
+    shutil.copy(COURSE.root / "assignments.yaml", tmp_path)
+    solution = shutil.copytree(COURSE.reference, tmp_path / "reference") / "decision_tree/decision_tree.py"
+    solution.write_text(solution.read_text().replace("math.log2", "math.log"))
+    course = open_course(tmp_path, ["decision_tree"])
+    with pytest.raises(
+        UsageError, match=r"(?s)(?=.*textbook)(?=.*entropy)(?=.*is 0.693147, but should be 1)"
+    ):
+        build_bank(CourseCode(course, course.assignments[0]))
 
 
 def test_an_endless_helper_costs_one_whole_limit_pictures_included(

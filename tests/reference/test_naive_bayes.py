@@ -102,8 +102,8 @@ def test_handout_scores():
     for c, label in enumerate(model.classes_):
         day = zip(model.likelihoods_, [0, 2, 0, 1], strict=True)
         factors = [model.priors_[c], *(table[c, code] for table, code in day)]
-        product = r" \times ".join(f"{factor:.4f}" for factor in factors)
-        assert f"{label}: ${product} = {np.prod(factors):.4f}$" in HANDOUT
+        product = " \N{MULTIPLICATION SIGN} ".join(f"{factor:.4f}" for factor in factors)
+        assert f"{label}: {product} = {np.prod(factors):.4f}" in HANDOUT
 
 
 def test_handout_predictions():

@@ -119,6 +119,7 @@ def test_wrong_cells_are_marked_once_with_their_working():
     assert "2 of 6" in drawn(("naive_bayes", "predict_proba"), answer)[0].caption
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # an error of 0 has no alpha
 @pytest.mark.parametrize(
     ("spoil", "number", "said"),
     [
