@@ -1,6 +1,7 @@
 """Reading a roster: a plain CSV, or a platform's own export."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from grader.errors import UsageError
@@ -34,15 +35,16 @@ def read_roster(path: Path, text: str | None = None) -> Roster:
     id_columns = {id_kind: table.column(*titles[id_kind]) for id_kind in titles}
     name, first, last = (table.column(*each) for each in (_NAME, _FIRST, _LAST))
     section, group, folder = (table.column(*each) for each in (_SECTION, _GROUP, _FOLDER))
+    sections, groups = _lists(table, section), _lists(table, group)
     members = []
     for line in table.rows:
         row = Member(
             table.cell(line, name) or f"{table.cell(line, first)} {table.cell(line, last)}".strip() or None,
             {id_kind: id for id_kind, at in id_columns.items() if (id := table.cell(line, at).lstrip("#"))},
             line,
-            _several(table.cell(line, section), ", |; ?"),
-            _several(table.cell(line, group), "; ?"),
-            _several(table.cell(line, folder), "; ?"),
+            list(sections[table.cell(line, section)]),
+            list(groups[table.cell(line, group)]),
+            [table.cell(line, folder)] if table.cell(line, folder) else [],
         )
         if any(re.fullmatch(r"\d[.,]\d+E\+\d+", id) for id in row.ids.values()):
             table.fail(
@@ -57,8 +59,15 @@ def read_roster(path: Path, text: str | None = None) -> Roster:
     return Roster(kind, _without_repeats(members, table), table)
 
 
-def _several(cell: str, separator: str) -> list[str]:
-    return [part for part in re.split(separator, cell) if part]
+def _lists(table: Table, column: int | None) -> dict[str, list[str]]:
+    """The names in each cell. "A and B" is two if either is also in another cell, and else one."""
+    cells = {table.cell(line, column) for line in table.rows}
+    parts = {cell: [part for part in re.split(r",? and |[,;] ?", cell) if part] for cell in cells}
+    uses = Counter(part for each in parts.values() for part in set(each))
+    return {
+        cell: each if len(each) < 2 or any(uses[part] > 1 for part in each) else [cell]
+        for cell, each in parts.items()
+    }
 
 
 def _without_repeats(members: list[Member], table: Table) -> list[Member]:

@@ -110,6 +110,12 @@ def test_a_roster_is_read_however_it_was_saved(tmp_path, text):
     assert [(m.name, m.ids) for m in read_roster(tmp_path / "roster.csv")] == [("Ana Ruiz", {"id": "0041"})]
 
 
+def test_a_student_may_be_in_several_sections(tmp_path):
+    text = 'id,section\n1,A\n2,A and B\n3,"A, B, and C"\n4,Law and Order\n1,B\n'
+    members = read_roster(tmp_path, text)
+    assert [m.sections for m in members] == [["A", "B"], ["A", "B"], ["A", "B", "C"], ["Law and Order"]]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -4,8 +4,10 @@ from datetime import datetime
 
 import pytest
 
+from grader.course.stubs import make_stub
 from grader.errors import UsageError
 from grader.lms.term.term import Term
+from tests.intake.downloads import write_files
 from tests.lms.classes import ESSAY, TREES, Office, attempt, course_in
 
 ROSTER = "name,username\nAna Ruiz,ana\nBo Li,bo\nCy Dee,cy\n"
@@ -26,6 +28,7 @@ def test_a_resubmission_moves_one_score_and_the_old_download_undoes_nothing(offi
     )
     assert "bo: A late hand-in counts" in office.said
     assert (office.grade(WEEK_1).column()["bo"], office.reasons) == ("36", [])
+    assert "bo: This download's hand-in is not the one that counts" in office.said
     first = next(row["hand-in"] for row in office.rows("staff/hand-ins.csv") if row["counts"] == "no")
     assert office.grade(adjustments=f"student,hand-in\nbo,{first}").column()["bo"] == "20"
     assert office.grade(adjustments="student,hand-in\nbo,latest").column()["bo"] == "36"
@@ -57,6 +60,14 @@ def test_files_that_only_come_along_with_a_later_week_displace_nothing(office):
         | {next(iter(attempt("bo", "08-10-00"))): "stub"}
     )
     assert [office.column("lab")[student] for student in ("ana", "bo")] == ["30", "20"]
+
+
+def test_an_untouched_template_opens_no_assignment(tmp_path):
+    office = Office(tmp_path, more=TREES)
+    write_files(tmp_path / "reference", {"trees/trees.py": b"def fit():\n    return 1\n"})
+    template = make_stub(office.course.solution(office.course.assignments[1]), office.course.assignments[1])
+    office.grade({f"{s}/{name}.py": text for s in "ab" for name, text in (("lab", ""), ("trees", template))})
+    assert office.column("max_score") == {"a": "40", "b": "40"}
 
 
 def test_a_refused_resubmission_leaves_the_earlier_work_counting(office):
@@ -148,6 +159,16 @@ def test_moodle_s_students_are_followed_though_their_numbers_change(tmp_path):
         office.grade(files, sheet.format(*ids))
     assert office.column("score", "email") == {"one@x.edu": "12", "two@x.edu": "14"}
     assert office.column("Grade", "Identifier", "upload/trees/moodle.csv")["Participant 2"] == "1.00"
+
+
+def test_a_moodle_resubmission_does_not_borrow_the_first_attempt_s_time(tmp_path):
+    sheet = "Identifier,Full name,Grade,Maximum grade,Last modified (submission),Last modified (grade)\n"
+    sheet += "Participant 1,Bo Li,,40,2026-03-0{} 10:00,-\n"
+    first, second = ({"Bo Li_1_assignsubmission_file/lab.py": f"fit = {n}"} for n in (1, 30))
+    office = Office(tmp_path).grade(first, sheet.format(1)).grade(second)
+    assert "No time is known" in office.said
+    assert office.grade(roster=sheet.format(3)).column() == {"Bo_Li_1": "32"}
+    assert office.grade(first, sheet.format(1)).column() == {"Bo_Li_1": "32"}
 
 
 def test_partners_who_part_get_grades_of_their_own(tmp_path):

@@ -76,8 +76,6 @@ class Canvas(Platform):
             return None
         if id is None or not id.isdecimal():
             table.fail(member.line, "the ID is not a whole number. Export the gradebook from Canvas again.")
-        # Canvas lists a student's sections as "A, B, and C".
-        member.sections = [name for part in member.sections for name in re.split("(?:^| )and ", part) if name]
         return member if "id" in member.ids or name not in ("studenttest", "teststudent") else None
 
     def columns(self, table: Table) -> list[Column]:

@@ -57,9 +57,6 @@ class Moodle(Platform):
         member.pseudonym, member.ids["moodle"] = identifier.groups()
         if member.name and member.name.startswith(identifier[0]):  # marking is anonymous
             member.name = member.name.removeprefix(identifier[0]).strip(" ()") or None
-        member.groups = [
-            name for group in member.groups for name in dict.fromkeys([group, *group.split(", ")])
-        ]
         member.submitted = known_time(cell("last modified (submission)"))
         # An override gives the student a due date of their own, and an extension is part of the status.
         written = [

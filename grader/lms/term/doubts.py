@@ -7,7 +7,9 @@ from grader.report.summary import Urgency
 
 _GIVE_GRADE = 'give a "grade" in the adjustments'
 _GIVE_TIME = 'Give the time in the "submitted" column of the adjustments.'
-_CHOOSE = 'To count another, copy its id from staff/hand-ins.csv to the "hand-in" column of the adjustments.'
+HOW_TO_CHOOSE = (
+    'To count another, copy its id from staff/hand-ins.csv to the "hand-in" column of the adjustments.'
+)
 
 
 def doubts(grade: Grade) -> Iterator[tuple[str, Urgency]]:
@@ -64,7 +66,8 @@ def _of_the_choice(grade: Grade) -> Iterator[tuple[str, Urgency]]:
                 "act",
             )
         else:
-            yield f"No time is known, so no late penalty applies. {_GIVE_TIME}", "note"
+            is_odd = any(hand_in.submitted for hand_in in share.hand_ins)
+            yield f"No time is known, so no late penalty applies. {_GIVE_TIME}", "act" if is_odd else "note"
     if (stated := share.decided("submitted")) and stated.work not in ("", counted.work):
         yield (
             'The "submitted" time in the adjustments was given for other work than counts now. Check it.',
@@ -76,9 +79,12 @@ def _of_the_choice(grade: Grade) -> Iterator[tuple[str, Urgency]]:
     for later in share.hand_ins[at + 1 :]:
         if later.work != counted.work:
             why = f"was refused. {later.refusal}" if later.refusal else "has no work for this assignment."
-            yield f"An earlier hand-in counts, as a later one {why} {_CHOOSE}", "act"
+            yield f"An earlier hand-in counts, as a later one {why} {HOW_TO_CHOOSE}", "act"
     earlier = [hand_in for hand_in in share.hand_ins[:at] if hand_in.has_work]
     if earlier and late.percent:
-        yield f"A late hand-in counts in place of an earlier one. {_CHOOSE}", "act"
+        yield f"A late hand-in counts in place of an earlier one. {HOW_TO_CHOOSE}", "act"
     elif any(not (h.submitted or h.serial) for h in (counted, *earlier)) and earlier:
-        yield f"Of several hand-ins, not all with a time, the one that arrived last counts. {_CHOOSE}", "note"
+        yield (
+            f"Of several hand-ins, not all with a time, the one that arrived last counts. {HOW_TO_CHOOSE}",
+            "note",
+        )

@@ -1,7 +1,7 @@
 """What a run adds to a term: downloads, a roster and adjustments. All is stored, or on an error nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from grader.lms.roster_file import read_roster
 from grader.lms.table import read_text
 from grader.lms.term.adjustments import read_adjustments
 from grader.lms.term.decisions import Ruling
+from grader.lms.term.doubts import HOW_TO_CHOOSE
 from grader.lms.term.facts import StoredRoster
 from grader.lms.term.hand_ins import Inbox, templates_of
 from grader.lms.term.term import Term
@@ -55,7 +56,9 @@ class Inputs:
             begun, latest = [a.id for a in term.book.assignments], term.records.settings.latest
             if not (scope or begun):
                 raise UsageError(f"{term.folder.root} holds no term yet. Name a download to grade.")
+            latest = _purpose(roster, term, scope, latest) if roster and not scope else latest
             self._add_roster(term, inbox, roster, text, scope, latest)
+            notices += _passed_over(term, inbox.seen)
             if self.adjustments:
                 ruling = Ruling(term.book, scope or (begun if begun == latest else []))
                 read_adjustments(self.adjustments, ruling)
@@ -114,6 +117,24 @@ class Inputs:
             term.records.rosters.put(key, given)
             if any(member.submitted for member in roster):
                 _give_times(term, [*term.records.rosters.all()].index(key), None if is_new else inbox.seen)
+
+
+def _passed_over(term: Term, given: Collection[str]) -> Iterator[Attention]:
+    """Whoever undoes an edit to a student's file, and grades it again, expects that to count."""
+    book = term.book
+    for student in (student for student in book.directory.students if student.hand_ins[1:]):
+        for assignment in book.assignments:
+            works = {
+                h.work
+                for h in student.hand_ins
+                if h.assignment == assignment.id and h.id in given and h.has_work
+            }
+            if works and (counted := book.counted(student, assignment.id)) and counted.work not in works:
+                yield Attention(
+                    f"This download's hand-in is not the one that counts. {HOW_TO_CHOOSE}",
+                    student.id,
+                    assignment.id,
+                )
 
 
 def _purpose(roster: Roster, term: Term, scope: list[str], latest: list[str]) -> list[str]:
