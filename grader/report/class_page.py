@@ -9,9 +9,10 @@ from urllib.parse import quote
 
 from grader.report.pages import render_page
 from grader.report.summary import STATES, AssignmentSummary, Attention, Change, StudentSummary, Urgency
-from grader.report.text import listing, number, visible
+from grader.report.text import clip, listing, number, visible
 
 BANDS = 10
+_LONGEST_LINE = 2000
 _BATCHES_SHOWN = 30  # of the history. The rest is in its sheet
 
 
@@ -100,7 +101,7 @@ def gathered(attention: Iterable[Attention]) -> list[tuple[Attention, list[str]]
     """Each thing to say, the most urgent first, with all the students whom it is about."""
     students: dict[Attention, list[str]] = {}
     for each in attention:
-        line = Attention(each.text, None, each.assignment, each.urgency)
+        line = Attention(clip(each.text, _LONGEST_LINE), None, each.assignment, each.urgency)
         students.setdefault(line, []).extend(filter(None, [each.student]))
     return sorted(students.items(), key=lambda item: get_args(Urgency).index(item[0].urgency))
 

@@ -85,7 +85,7 @@ def run_and_report(run: "ClassRun", *, briefly: bool = False) -> None:
     )
     lines: dict[bool, list[str]] = {True: [], False: []}
     for item, students in gathered(finished.attention):
-        more = [f"{len(students) - _NAMES_SHOWN} others"] * (len(students) > _NAMES_SHOWN)
+        more = [count(len(students) - _NAMES_SHOWN, "other")] * (len(students) > _NAMES_SHOWN)
         who = ", ".join(filter(None, [item.assignment, *students[:_NAMES_SHOWN], *more]))
         lines[item.urgency == "upload"].append(f"{who}: {item.text}" if who else item.text)
     _show("Before you upload", lines[True], len(lines[True]))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grader.lms.term.policy import Grade
 from grader.report.summary import Urgency
+from grader.report.text import clip
 
 _GIVE_GRADE = 'give a "grade" in the adjustments'
 _GIVE_TIME = 'Give the time in the "submitted" column of the adjustments.'
@@ -39,9 +40,8 @@ def _of_the_work(grade: Grade) -> Iterator[str]:
     share, counted, tasks = grade.share, grade.share.counted, grade.result.tasks
     assert counted
     yield from (note.text for note in (*counted.notes, *grade.result.notes) if note.needs_staff)
-    yield from (
-        f"{task.target}: {task.error}" for task in tasks if task.error and task.status != "grader_error"
-    )
+    for error in (task.error for task in tasks if task.error and task.status != "grader_error"):
+        yield f"{clip(error.splitlines()[0], 300)} See the staff report, and mend the course."
     if all(task.status == "not_attempted" for task in tasks) and not share.decided("grade"):
         yield "No task was attempted. See whether the work is in a file that was left out."
     for decision in share.decisions:

@@ -97,7 +97,7 @@ class Publisher:
         whole = result_of(account, grades, self.config, with_overall=True)
         for staff, result in ((True, whole), (False, self.shown(account, grades))):
             encoded = add_report(report_name(student, staff=staff), result, staff=staff)
-            views[result_name(student, staff=staff)] = digest([encoded, str(staff)]), partial(bytes, encoded)
+            views[result_name(student, staff=staff)] = digest([encoded]), partial(bytes, encoded)
         for grade in filter(_has_report, grades):
             add_report(report_name(student, grade.result.id), self.shown(account, grades, [grade.result.id]))
         for name, content in self._sources(grades).items():
