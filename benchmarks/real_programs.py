@@ -87,9 +87,7 @@ def tally(result: Result) -> Counter[str]:
     """A program counts if a task that it fails has the feedback."""
     failed = [task for task in outline(result).tasks if task.result.status == "failed"]
     tasks, shown = [task.result for task in failed], [task.lead.code for task in failed if task.lead]
-    has_pattern = any(
-        " exactly when " in text or " only when " in text for t in tasks for text in t.observations
-    )
+    has_pattern = any(text.startswith("On the public cases") for task in tasks for text in task.observations)
     has_line, has_diagnosis = any(task.location for task in tasks), any(task.diagnosis for task in tasks)
     return Counter(
         {

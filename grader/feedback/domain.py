@@ -163,7 +163,7 @@ def _facts(whole: Any, items: list[Any]) -> Iterator[Fact]:
         )
         flags["tied largest"], flags["tied smallest"] = not flags["one largest"], not flags["one smallest"]
     if all(map(is_number, items)):
-        total, ranks = float(sum(items)), sorted(set(items))
+        total, ranks = sum(items), sorted(set(items))
         flags |= {"negative": any(item < 0 for item in items), "positive": any(item > 0 for item in items)}
         flags |= {"zero": 0 in items, "sum above 0": total > 0, "sum not 0": total != 0}
         flags |= {"even sum": total % 2 == 0, "odd sum": total % 2 == 1}

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from grader.course.bank.format import StoredCase
 from grader.data import wire
-from grader.feedback.traits import EDGE, SIZE, traits_of
+from grader.data.show import brief
+from grader.feedback.traits import EDGE, traits_of
 from grader.grading.runs import CheckRun, TaskRun
-from grader.grading.suite import LoadedCheck, Verdict
+from grader.grading.suite import LoadedCheck, Verdict, read_answer
 from grader.sandbox.child.messages import Outcome
 
 CHANCE = 0.02  # that some trait would fit as well if the failing cases were picked at random
@@ -60,7 +61,7 @@ class Cases:
 
 def observe(run: TaskRun) -> list[str]:
     """One sentence for all the failures, or else one for each of the two commonest ways of failing."""
-    if found := _sentence(run, "fails", lambda _, verdict: verdict is Verdict.WRONG, "exactly when"):
+    if found := _one_answer(run) or _sentence(run, "fails", _fails, "exactly when"):
         return [found]
     ways = Counter(
         _way(outcome)
@@ -71,8 +72,26 @@ def observe(run: TaskRun) -> list[str]:
     commonest = [way for way, _ in ways.most_common(2)] if len(ways) > 1 else []
     sentences = [_sentence(run, way, functools.partial(_fails_so, way), "exactly when") for way in commonest]
     if not any(sentences):
-        sentences = [_sentence(run, "fails", lambda _, verdict: verdict is Verdict.WRONG)]
+        sentences = [_sentence(run, "fails", _fails)]
     return list(filter(None, sentences))
+
+
+def _one_answer(run: TaskRun) -> str | None:
+    checks = _checks(run, hidden=False)
+    answers = {outcome.answer for check in checks for outcome in check.outcomes}
+    is_complete = all(len(check.outcomes) == len(check.check.cases) for check in checks)
+    if len(answers) > 1 or answers & {b"", _NONE} or not is_complete:
+        return None
+    if (
+        any(check.check.probe for check in checks)
+        or len({case.answer for check in checks for case in check.check.cases}) < 2
+    ):
+        return None
+    return f"On the public cases, it always returns `{brief(read_answer(answers.pop()))}`."
+
+
+def _fails(_: Outcome, verdict: Verdict) -> bool:
+    return verdict is Verdict.WRONG
 
 
 def _way(outcome: Outcome) -> str:
@@ -141,8 +160,6 @@ def _loose_claims(cases: Cases) -> Iterator[Claim]:
     count, failures, found = evidence.bit_count(), cases.failing.bit_count(), []
     for mask, trait in traits.items():
         having = (mask & evidence).bit_count()
-        if SIZE.search(trait):
-            continue  # larger cases fail more often, whatever the mistake
         if not cases.failing & ~mask:
             found.append((math.comb(having, failures) / math.comb(count, failures), "only when", trait))
         elif not mask & ~cases.failing:

@@ -10,7 +10,6 @@ from grader.data.wire import Case
 from grader.feedback.shapes import is_missing, is_number, is_table, items_of, leaves
 
 EDGE = re.compile(r"`\w+` (is (not )?empty|has one (item|row))")
-SIZE = re.compile(r"has more than \d+ |has three different")
 _MAX_ARGUMENTS = 6
 
 
@@ -19,6 +18,10 @@ def traits_of(case: Case, answer: Plain) -> Iterator[str]:
     arguments = {f"`{name}`": value for name, value in list(dict.items(case))[:_MAX_ARGUMENTS]}
     for name, value in arguments.items():
         yield from (f"{name} {fact}" for fact in _facts(value))
+    for name, table in arguments.items():
+        for at in range(min(table.shape[1], _MAX_ARGUMENTS) if is_table(table) and table.ndim == 2 else 0):
+            facts = _collection(table.iloc[:, at].tolist(), "value")
+            yield from (f"the column `{table.columns[at]}` of {name} {fact}" for fact in facts)
     for (name, value), (other_name, other) in itertools.permutations(arguments.items(), 2):
         yield from (f"{name} {fact.format(other_name)}" for fact in _relations(value, other))
     if isinstance(answer, bool) or answer is None or (isinstance(answer, str) and len(answer) <= 20):
@@ -118,12 +121,10 @@ def _collection(items: list[Any], item: str) -> Iterator[str]:
         yield from _either(abs(sum(numbers) - 1) > 1e-9, "does not sum to 1")
     yield from _either(len(items) > 1 and len(counts) == 1, f"has {item}s that are all equal")
     yield from _either(len(counts) > 1, f"has two different {item}s")
-    yield from _either(len(counts) > 2, f"has three different {item}s")
     yield from _either(counts and max(counts) > 2, f"has the same {item} three times or more")
     yield from _either(any(a == b for a, b in itertools.pairwise(texts)), f"has equal {item}s side by side")
     yield from _either(counts[1:] and counts.count(max(counts)) > 1, f"has a tie for its commonest {item}")
     yield from _either(len(items) % 2, f"has an odd number of {item}s", f"has an even number of {item}s")
-    yield from (f"has more than {count} {item}s" for count in (2, 3, 4, 5, 10) if len(items) > count)
     yield from _either(item == "row" and items and len(items[0]) > 1, "has more than one column")
 
 

@@ -84,6 +84,7 @@ def test_arguments_of_one_length_shrink_together_and_keep_their_types():
         ("sum(item < x for item in xs) + 0 * xs[0]", ["fails exactly when `xs` is empty"]),
         ("sum(item < x for item in xs) + (hash((x, *xs)) % 3 == 0)", []),
         ("sum(item < x for item in xs) + 100", []),
+        ("0", ["always returns `0`"]),
     ],
 )
 def test_a_pattern_is_stated_only_if_it_is_true_and_no_accident(graded, body, sentences):

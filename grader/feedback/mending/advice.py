@@ -58,10 +58,14 @@ def texts_before(files: dict[str, bytes], rewrites: list[Rewrite]) -> Iterator[s
 
 
 def edits_of(files: dict[str, bytes], rewrites: list[Rewrite]) -> list[Edit]:
-    edits = []
+    """From the top down. Two edits to one line are shown as one."""
+    edits: dict[tuple[str, int], Edit] = {}
     for rewrite, text in zip(rewrites, texts_before(files, rewrites), strict=True):
-        old, new = (
-            ("\n".join(part))[:1000] for part in differing(text.split("\n"), rewrite.text.split("\n"))
-        )
-        edits.append(Edit(rewrite.file, rewrite.line, ADVICE[rewrite.kind], old, new))
-    return sorted(edits, key=lambda edit: (edit.file, edit.line))
+        old, new = ("\n".join(part)[:1000] for part in differing(text.split("\n"), rewrite.text.split("\n")))
+        edit = Edit(rewrite.file, rewrite.line, ADVICE[rewrite.kind], before=old, after=new)
+        first = edits.setdefault((edit.file, edit.line), edit)
+        if first is not edit and first.after == old:
+            first.after = new
+        elif first is not edit:
+            first.before, first.after = f"{first.before}\n{old}".strip("\n"), f"{first.after}\n{new}"
+    return [edits[place] for place in sorted(edits)]

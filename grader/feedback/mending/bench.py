@@ -20,6 +20,7 @@ _STEPS_A_REQUEST = 300
 _STEPS_A_VERDICT = 100
 _BATCH_STEPS = 30_000
 _MAX_LIMIT = 300_000
+MAX_EDITS = 3
 
 T = TypeVar("T")
 
@@ -109,7 +110,7 @@ class Bench:
         return self.verdicts[case, ran.answer]
 
     def rewrites(self, version: int) -> list[Rewrite]:
-        rewrites = self.ask(requests.Describe(version), list[Rewrite])
+        rewrites = self.ask(requests.Describe(version), list[Rewrite])[:MAX_EDITS]
         for rewrite in rewrites:
             length = len(self.runner.source_lines.get(rewrite.file, []))
             if not (0 < rewrite.first <= rewrite.line <= rewrite.last <= length and rewrite.kind in ADVICE):

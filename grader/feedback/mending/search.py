@@ -4,23 +4,20 @@ import contextlib
 import heapq
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from grader.feedback.mending.advice import edits_of, texts_before
-from grader.feedback.mending.bench import Bench, Spent
-from grader.feedback.mending.slips import is_slip
-from grader.grading.check_runner import run_checks
-from grader.grading.mends import Mend, runner_with
-from grader.grading.runs import CheckRun, TaskRun
-from grader.grading.suite import Verdict, read_answer
+from grader.feedback.mending.bench import MAX_EDITS, Bench, Spent
+from grader.feedback.mending.proof import prove
+from grader.feedback.mending.sample import cheapest_first, spread
+from grader.grading.mends import Mend
+from grader.grading.runs import TaskRun
 from grader.sandbox.child.mending.requests import AS_HANDED_IN, CUT_OFF, Proposals, Ran, Rewrite
 from grader.sandbox.runner import Runner
 
 STEPS = 1_500_000  # about a second
 _SHARE_FOR_MORE_EDITS = 0.6  # once it is spent, only single edits are tried
-MAX_EDITS = 3
 CASES_FOR_EACH_EDIT = 8  # with fewer, an edit may fit by chance, so only the likeliest are believed
 _LIKELY = 2.5
 _SAMPLE = 8  # failing cases, and as many passing ones, on which progress is measured
@@ -62,47 +59,22 @@ class Search:
 
     def find(self) -> Mend | None:
         bench = self.bench
-        failing, passing = (list(itertools.islice(self.spread(right), _SAMPLE)) for right in (False, True))
+        failing, passing = (list(itertools.islice(spread(bench, right), _SAMPLE)) for right in (False, True))
         if not failing:
             return None
         bench.open(self.applied)
-        if not (failing := self.cheapest_first(failing)):
+        if not (failing := cheapest_first(bench, failing)):
             return None
         mixed = [
             case for pair in itertools.zip_longest(passing, failing) for case in pair if case is not None
         ]
-        self.hurdles = list(dict.fromkeys([*mixed, *self.spread(False), *range(len(bench.cases))]))
+        self.hurdles = list(dict.fromkeys([*mixed, *spread(bench, False), *range(len(bench.cases))]))
         self.expand(Base(AS_HANDED_IN, 0, 0, failing, passing))
         while self.queue:
             *_, is_single, work = heapq.heappop(self.queue)
             if (is_single or bench.steps_left > self.reserve) and (mend := work()):
                 return mend
         return None
-
-    def cheapest_first(self, failing: list[int]) -> list[int]:
-        """Without those that are far dearer than the rest, or that fail only after other cases."""
-        bench = self.bench
-        runs = {case: bench.measure(case) for case in failing[: 2 * _WATCHED]}
-        if all(ran.fault == CUT_OFF for ran in runs.values()) and not self.run.timed_out:
-            runs = {failing[0]: bench.measure(failing[0], patiently=True)}
-        # One that ends in an exception may have had far to go.
-        costs = {
-            case: ran.steps + 10 * len(bench.cases[case].stored.arguments) * bool(ran.fault)
-            for case, ran in runs.items()
-            if not bench.is_right(case, ran)
-        }
-        cheap = [case for case in costs if costs[case] <= 3000 + 5 * min(costs.values())]
-        return sorted(cheap, key=costs.__getitem__) + failing[2 * _WATCHED :] * bool(cheap)
-
-    def spread(self, was_right: bool) -> Iterator[int]:
-        """Small cases first, and one from each check before a second from any."""
-        by_check: dict[str, list[int]] = {}
-        for number, case in sorted(
-            enumerate(self.bench.cases), key=lambda pair: len(pair[1].stored.arguments)
-        ):
-            if case.was_right is was_right:
-                by_check.setdefault(case.check.id, []).append(number)
-        return (n for turn in itertools.zip_longest(*by_check.values()) for n in turn if n is not None)
 
     def later(self, priority: float, work: Callable[[], Mend | None], *, is_single: bool = False) -> None:
         heapq.heappush(self.queue, (priority, next(self.order), is_single, work))
@@ -152,16 +124,16 @@ class Search:
         self.hurdles = [case, *(other for other in self.hurdles if other != case)]
 
     def weigh(self, base: Base, version: int, handicap: float) -> None:
-        """Take up an edit that mends some cases and breaks none, unless others that do the same were."""
+        """Take up an edit that mends some cases and breaks few, unless one that does the same was."""
         bench = self.bench
 
         def wrong(cases: list[int]) -> list[int]:
             runs = bench.runs([(version, case) for case in cases])
             return [case for case, ran in zip(cases, runs, strict=True) if not bench.is_right(case, ran)]
 
-        if wrong(base.passing[:1]) or wrong(base.passing):
+        if len(wrong(base.passing[:2])) == 2 or 3 * len(broken := wrong(base.passing)) > len(base.passing):
             return
-        failing = wrong(base.failing) or wrong(self.hurdles[:_SAMPLE])
+        failing = wrong(base.failing) + broken or wrong(self.hurdles[:_SAMPLE])
         behaviour = tuple(
             (case, bench.known[version, case].fault, bench.known[version, case].answer) for case in failing
         )
@@ -169,46 +141,30 @@ class Search:
         if not failing or self.seen[behaviour] > 1:
             return
         mended = [case for case in base.failing if case not in failing]
-        handicap += 1 - len(mended) / len(base.failing)
-        following = Base(version, base.edits + 1, handicap, failing, [*base.passing, *mended])
+        handicap += 1 - len(mended) / len(base.failing) + 0.5 * len(broken)
+        following = Base(
+            version,
+            base.edits + 1,
+            handicap,
+            failing,
+            [case for case in base.passing + mended if case not in broken],
+        )
         self.later(handicap + 1.5, partial(self.expand, following))
 
     def prove(self, version: int) -> Mend | None:
-        """Only a fresh process counts. It is thrown away, since it sees hidden cases."""
         self.proofs += 1
         if self.proofs > _MAX_PROOFS:
             raise Spent
-        runner, rewrites = self.bench.runner, self.bench.rewrites(version)
-        with runner_with(runner, self.applied + rewrites) as fresh:
-            for hidden in (False, True):
-                checks = [CheckRun(run.check) for run in self.run.part(hidden=hidden)]
-                run_checks(fresh, checks, self.run.task.limits.task_seconds, until_failure=True)
-                if any(check.fatal_fault for check in checks):
-                    raise Spent
-                if any(c.status != "passed" or c.has_failed for c in checks):
-                    self.learn_from([] if hidden else checks)
-                    return None
-        is_small = len(rewrites) == 1 and is_slip(
-            next(texts_before(runner.files, rewrites)),
-            rewrites[0].text,
-            gave_one_answer=self.gave_one_answer(),
-        )
-        return Mend(rewrites, edits_of(runner.files, rewrites), is_small) if rewrites else None
-
-    def learn_from(self, checks: list[CheckRun]) -> None:
-        wrong = {
-            case for check in checks for case, _, verdict in check.trials() if verdict is not Verdict.RIGHT
-        }
-        for number in [number for number, case in enumerate(self.bench.cases) if case.stored in wrong][:2]:
+        mend, refuting = prove(self.bench.runner, self.run, self.applied, self.bench.rewrites(version))
+        for number in [number for number, case in enumerate(self.bench.cases) if case.stored in refuting][:2]:
             self.put_first(number)
-
-    def gave_one_answer(self) -> bool:
-        answers = {outcome.answer for check in self.bench.checks for outcome in check.outcomes}
-        return len(answers) == 1 and answers != {b""} and read_answer(answers.pop()) is not None
+        return mend
 
 
 def _gets_further(before: Ran, after: Ran) -> bool:
-    """Past an exception, if not yet to the right answer."""
+    """Past an exception or a change to the arguments, if not yet to the right answer."""
+    if before.changed:
+        return not after.changed and after.answer == before.answer
     if not before.fault or after.fault == CUT_OFF:
         return False
     return not after.fault or (after.fault != before.fault and after.reached >= before.reached)

@@ -47,6 +47,8 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[Edit]:
             left, sign, right = draft.source(target), symbol(node.op), draft.source(value)
             for other, cost in [*other_operators(node.op), ("", 1.8)]:
                 yield draft.replace(node, f"{left} {other}= {right}", cost + 0.2, "update")
+            if isinstance(value, ast.Call) and right.startswith(f"{left}."):
+                yield draft.replace(node, right, 1.5, "update")
             if draft.sort(target) not in ("whole", "real"):
                 yield draft.replace(node, f"{left} = {left} {sign} {draft.atom(value)}", 1.6, "sharing")
             if sign == "+" and draft.numpy and isinstance(target, ast.Subscript):

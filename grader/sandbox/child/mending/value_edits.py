@@ -104,6 +104,7 @@ def _wrapped(draft: Draft, node: ast.expr) -> Iterator[Edit]:
         forms += [("sorted({0})", 2.2), ("list({0})", 2.2), ("{1}[::-1]", 2.9), ("set({0})", 3)]
         forms += [("sorted(set({0}))", 3.2), ("{1}[1:]", 3.2), ("{1}[:-1]", 3.2)]
         if is_looped:
+            forms += [("reversed({0})", 2.5)]
             forms += [("range(len({0}))", 2), ("enumerate({0})", 2.2)]
         else:
             forms += [("len({0})", 2.8), ("sum({0})", 3), ("{1}[0]", 2.9), ("{1}[1]", 3.2), ("{1}[-1]", 3.5)]
