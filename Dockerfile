@@ -1,8 +1,10 @@
-# Confined grading for instructors on macOS and Windows; see docs/security.md.
-FROM python:3.12-slim
+# Any command of the grader, confined, on macOS and Windows; see docs/platforms.md.
+ARG BASE=python:3.12-slim
+FROM ${BASE}
 COPY pyproject.toml README.md assignments.yaml /source/
 COPY grader /source/grader
 COPY reference /source/reference
-RUN pip install --no-cache-dir /source && rm -r /source
+ENV PATH=/opt/python/bin:$PATH
+RUN python -m venv /opt/python && pip install --no-cache-dir /source && rm -r /source
 WORKDIR /course
 ENTRYPOINT ["grader"]

@@ -2,7 +2,7 @@
 
 import functools
 import importlib.util
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from grader.errors import UsageError
 
@@ -24,18 +24,27 @@ def _importable(allowed: frozenset[str]) -> tuple[str, ...]:
     return tuple(sorted(name for name in names if name.isidentifier() and importlib.util.find_spec(name)))
 
 
-def distributions(allowed: Iterable[str]) -> list[str]:
+def distributions(allowed: Collection[str]) -> list[str]:
     """What to install for these imports: their distributions, and all that those need on this system."""
+    for name in allowed:
+        if importlib.util.find_spec(name) is None:
+            raise UsageError(f"allowed_imports lists {name!r}, which is not installed. Install it.")
+    return with_needs(providers(allowed))
+
+
+def providers(imports: Iterable[str]) -> list[str]:
+    """The installed distributions that hold these."""
+    return [owner for name in imports for owner in _providers().get(name, [])]
+
+
+def with_needs(wanted: Iterable[str]) -> list[str]:
+    """Those of these distributions that are installed, and all that they need."""
     from importlib import metadata
 
     from packaging.requirements import Requirement
     from packaging.utils import canonicalize_name
 
-    pending = []
-    for name in allowed:
-        if importlib.util.find_spec(name) is None:
-            raise UsageError(f"allowed_imports lists {name!r}, which is not installed. Install it.")
-        pending += _providers().get(name, [])
+    pending: list[str] = list(map(canonicalize_name, wanted))
     installed = {owner for owners in _providers().values() for owner in owners}
     found = set()
     while pending:
@@ -53,6 +62,6 @@ def _providers() -> dict[str, list[str]]:
 
     from packaging.utils import canonicalize_name
 
-    providers = dict(metadata.packages_distributions())
-    providers.pop("__pycache__", None)
-    return {name: [canonicalize_name(each) for each in owners] for name, owners in providers.items()}
+    found = dict(metadata.packages_distributions())
+    found.pop("__pycache__", None)
+    return {name: [canonicalize_name(each) for each in owners] for name, owners in found.items()}

@@ -112,8 +112,23 @@ def can_confine(course: Course) -> bool:
     return True
 
 
+def has_confinement() -> bool:
+    """Whether this kind of system has a way. Unlike `can_confine`, it starts no process to prove that."""
+    if not _can_fork():
+        return False
+    if os.geteuid() == 0:
+        return True
+    from grader.sandbox import landlock
+
+    return landlock.abi() > 0
+
+
+def _can_fork() -> bool:
+    return sys.platform == "linux" and hasattr(os, "fork")
+
+
 def _open_source(setup: Setup) -> Source:
-    if sys.platform == "linux" and hasattr(os, "fork"):
+    if _can_fork():
         from grader.sandbox.fork_launcher import Zygote
 
         return Zygote(setup)

@@ -55,7 +55,7 @@ def can_filter() -> bool:
 
 def _rules() -> pyseccomp.SyscallFilter:
     rules = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
-    rules.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
+    rules.set_attr(pyseccomp.Attr.ACT_BADARCH, ERRNO(errno.EPERM))
     with contextlib.suppress(OSError):  # before libseccomp 2.5
         rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)  # a tree, which the kernel loads faster than a list
 
@@ -72,6 +72,8 @@ def _rules() -> pyseccomp.SyscallFilter:
             add(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
     for command in _HARMLESS_FCNTL:  # others can aim a signal at any process
         add(ALLOW, "fcntl", Arg(1, EQ, command))
+    # SQLite insists on locks. A real one on a shared file would let two processes signal to each other.
+    add(ERRNO(0), "fcntl", Arg(1, EQ, fcntl.F_SETLK))
     add(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # read our own limits, set none
     add(ALLOW, "clone", Arg(0, MASKED_EQ, _THREAD, _THREAD))
     add(ERRNO(errno.ENOSYS), "clone3")  # its flags cannot be filtered; libc then tries clone

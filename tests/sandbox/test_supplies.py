@@ -153,6 +153,16 @@ def test_data_is_read_by_name_and_a_students_file_does_not_replace_it(start):
 
 
 @pytest.mark.parametrize("way", CONFINED)
+def test_a_database_can_be_written(start):
+    body = """
+        with __import__("sqlite3").connect("own.db") as database:
+            database.execute("create table t as select 7")
+        return database.execute("select * from t").fetchone()[0]
+    """
+    assert answer(start(body)) == 7
+
+
+@pytest.mark.parametrize("way", CONFINED)
 def test_the_kernel_keeps_data_unchanged_and_processes_apart(start, course):
     neighbour = start("open('note', 'w').close(); return os.getcwd()", "data")
     body = f"""

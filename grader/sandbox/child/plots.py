@@ -49,10 +49,11 @@ def prepare() -> None:
 
 def show() -> None:
     """Keep the open figures and close them, so that the next plot starts a new one."""
-    if (pyplot := sys.modules.get("matplotlib.pyplot")) and (numbers := pyplot.get_fignums()):
-        for number in numbers:
-            _keep(pyplot.figure(number))
-        pyplot.close("all")
+    # Not through pyplot, whose functions students overwrite by accident, as in `plt.figure = plt.figure()`.
+    if (helpers := sys.modules.get("matplotlib._pylab_helpers")) and helpers.Gcf.figs:
+        for _, manager in sorted(helpers.Gcf.figs.items()):
+            _keep(manager.canvas.figure)
+        helpers.Gcf.destroy_all()
 
 
 def before_case() -> None:

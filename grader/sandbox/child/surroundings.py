@@ -84,7 +84,7 @@ fixed_chance = functools.cache(Randomness)
 
 
 class Surroundings:
-    def __init__(self, output_bytes: int, *, uses_chance: bool = True) -> None:
+    def __init__(self, output_bytes: int) -> None:
         self.folder = os.getcwd()  # noqa: PTH109
         self.capture = Capture(output_bytes)
         self.stream = _Stream(self.capture, "utf-8", "backslashreplace", write_through=True)
