@@ -21,6 +21,8 @@ from tests.release.commands import environment, grader, python
 from tests.toys import SOLUTION, line_of, source
 
 SKIPS_FIRST = source(total="return float(np.sum(values[1:]))")
+# With no function body, the search for the faulty line starts no process for each edit.
+ABORTS = "import os\nlargest = eval('lambda values: os.abort()')"
 # Takes away what Windows lacks.
 ELSEWHERE = """
 import os, socket, sys
@@ -69,7 +71,7 @@ def test_a_task_has_three_names_and_a_wrong_one_gets_a_suggestion(toy_course):
 
 
 def test_it_works_without_fork_and_on_a_cp1252_console(kit):
-    text = source(total="print('é → λ'); return float(np.sum(values[1:]))", largest="import os; os.abort()")
+    text = source(total="print('é → λ'); return float(np.sum(values[1:]))", bottom=ABORTS)
     (kit / "stats.py").write_text(text, encoding="utf-8")
     done = python(kit, "-c", ELSEWHERE, "check", encoding="cp1252", PYTHONIOENCODING="cp1252")
     assert (done.returncode, done.stderr) == (1, "")

@@ -12,7 +12,9 @@ BLOCKS = re.findall(r"(?:`([\w./]+)`:\n\n)?```(\w+)\n(.*?)```", TEXT, re.DOTALL)
 
 def test_the_tutorial_works_as_written(tmp_path):
     folder, said = tmp_path / "course", ""
-    for file, language, content in BLOCKS:
+    for at, (file, language, content) in enumerate(BLOCKS, 1):
+        if (file, language, content) in BLOCKS[at:]:
+            continue  # the same commands run later, on more
         if language != "sh":
             (folder / file).parent.mkdir(exist_ok=True)
             with (folder / file).open("a", encoding="utf-8") as stream:

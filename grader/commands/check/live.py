@@ -17,7 +17,7 @@ from grader.pipeline import Scope, grade_assignment
 from grader.report import wording
 from grader.report.outline import TaskOutline, outline
 from grader.report.task_text import feedback, paragraphs, wrap
-from grader.result import Result
+from grader.result import AssignmentResult, Result
 
 WIDTH = 100
 _COLOURS = {"passed": "green", "failed": "red"}
@@ -39,12 +39,18 @@ class LiveChecks:
         except UsageError as error:
             print(error)
             return
-        with contextlib.chdir(self.suite.course.root):
-            runner, scope = LiveRunner(self.suite, self.scope), Scope(hidden=False, mending=False)
-            graded = grade_assignment(self.suite, runner, choice.to_run[self.suite.assignment.id], scope)
+        graded = self._grade({id for _, id in choice.chosen})
+        if any(task.status in ("failed", "blocked") for task in graded.tasks):
+            needed = choice.to_run[self.suite.assignment.id]  # one of these may be the cause
+            graded = self._grade(needed) if len(needed) > len(graded.tasks) else graded
         report = outline(choice.narrow(Result(student="", assignments=[graded], is_self_check=True)))
         notes = [line for remark in wording.remarks(report) for line in wrap(remark, WIDTH, rest="  ")]
         print("\n".join(paragraphs([*map(_shown, report.tasks), notes])))
+
+    def _grade(self, tasks: set[str]) -> AssignmentResult:
+        with contextlib.chdir(self.suite.course.root):
+            runner = LiveRunner(self.suite, self.scope)
+            return grade_assignment(self.suite, runner, tasks, Scope(hidden=False, mending=False))
 
 
 def _shown(task: TaskOutline) -> list[str]:

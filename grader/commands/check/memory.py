@@ -1,7 +1,6 @@
 """Results that still hold: from the verdicts to the search for the faulty line, and from save to save."""
 
 import contextlib
-import copy
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -50,7 +49,7 @@ class Memory:
 
     def grade(self, submission: Submission, tasks: Mapping[str, set[str]], scope: Scope) -> Result:
         graded = [self._assignment(self.grader.suites[id], submission, tasks[id], scope) for id in tasks]
-        return self.grader.assemble(submission, copy.deepcopy(graded))
+        return self.grader.assemble(submission, [replace(each) for each in graded])  # callers narrow these
 
     def _assignment(
         self, suite: Suite, submission: Submission, wanted: set[str], scope: Scope

@@ -1,10 +1,8 @@
 """A task's first check: the likeliest inputs on which the solution works, found by trying them."""
 
-import ast
 import contextlib
 import io
 import itertools
-import math
 import re
 import warnings
 from collections.abc import Iterator
@@ -13,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.commands.new.guesses import LEFT_OUT, guesses
+from grader.commands.new.guesses import LEFT_OUT
+from grader.commands.new.parameters import GENERATOR, Parameter, call_of, likeliest, parameters_of
 from grader.commands.new.survey import FIT_NAMES, Found, Survey
 from grader.commands.release.text_files import fill
 from grader.course.bank.examples import at_the_bounds, rounds, simplest
@@ -24,7 +23,6 @@ from grader.sandbox.child.calls import put_case
 MAX_ATTEMPTS = 60
 SAMPLE = 150  # more than a task gets by default
 SECONDS_A_CASE = 0.5
-_GENERATOR = "np.random.default_rng"
 _DATA_PACKAGES = ("builtins", "collections", "datetime", "decimal", "fractions", "numpy", "pandas")
 
 
@@ -47,22 +45,13 @@ class Draft:
         """Where the task's own call, with the case's values, will not do."""
         if self.is_fit and not self.attributes:  # its state is private, so only its methods can show a fault
             return f"{self.calls[0]}.{self.calls[1]}\nTrue"
-        return self.calls[0] if not self.task.owner and self.calls and _GENERATOR in self.calls[0] else None
+        return self.calls[0] if not self.task.owner and self.calls and GENERATOR in self.calls[0] else None
 
     @property
     def strategy(self) -> str:
         """The source of a function that draws its cases."""
         words = set(re.findall(r"\w+", " ".join(self.inputs.values())))
         return fill("strategy.py", id=self.task.id, inputs=self.inputs, words=words).decode()
-
-
-@dataclass
-class _Parameter:
-    name: str
-    key: str
-    guesses: list[str]
-    is_positional: bool
-    argument: str  # the source that passes it
 
 
 class Drafter:
@@ -80,12 +69,12 @@ class Drafter:
             *filter(None, [task.fit]),
             task,
         ]
-        parameters: list[list[_Parameter]] = []
+        parameters: list[list[Parameter]] = []
         for step in steps:
-            parameters.append(self.parameters(step, {p.key for earlier in parameters for p in earlier}))
+            parameters.append(parameters_of(step, {p.key for earlier in parameters for p in earlier}))
         flat = [parameter for each in parameters for parameter in each]
         tried = []
-        for choice in itertools.islice(_likeliest([len(p.guesses) for p in flat]), MAX_ATTEMPTS):
+        for choice in itertools.islice(likeliest([len(p.guesses) for p in flat]), MAX_ATTEMPTS):
             inputs = {
                 p.key: p.guesses[at] for p, at in zip(flat, choice, strict=True) if p.guesses[at] != LEFT_OUT
             }
@@ -93,39 +82,13 @@ class Drafter:
                 [task.owner.name, *(step.name for step in steps[1:] if step)] if task.owner else [task.name]
             )
             draft = Draft(
-                task, inputs, [_call(*pair, inputs) for pair in zip(names, parameters, strict=True)]
+                task, inputs, [call_of(*pair, inputs) for pair in zip(names, parameters, strict=True)]
             )
             is_telling = self.try_out(draft)
             tried.append(draft)
             if is_telling or sum(not each.problem for each in tried) == 3:
                 return draft if is_telling else next(each for each in tried if not each.problem)
         return next((draft for draft in tried if not draft.problem), tried[0])
-
-    def parameters(self, step: Found | None, taken: set[str]) -> list[_Parameter]:
-        if step is None or not isinstance(step.node, ast.FunctionDef):
-            return []
-        signature, context = step.node.args, ast.unparse(step.owner or step.node)
-        positional = signature.posonlyargs + signature.args
-        defaults = [None] * (len(positional) - len(signature.defaults)) + signature.defaults
-        pairs = list(zip(positional + signature.kwonlyargs, defaults + signature.kw_defaults, strict=True))
-        is_static = "staticmethod" in map(ast.unparse, step.node.decorator_list)
-        pairs = pairs[1:] if step.owner and not is_static else pairs
-        are_lists = (
-            sum(bool(re.match(r"(?i)list|sequence", ast.unparse(p.annotation or p))) for p, _ in pairs) > 1
-        )
-        parameters = []
-        for parameter, default in pairs:
-            options = guesses(parameter.arg, parameter.annotation, default, context)
-            if are_lists:  # they are probably paired
-                options.sort(key=lambda option: not option.endswith("max_size=rows))"))
-            key = f"new_{parameter.arg}" if parameter.arg in taken else parameter.arg
-            argument = key
-            if "Generator" in ast.unparse(parameter.annotation or parameter) or parameter.arg == "rng":
-                key, options = f"{key}_seed", ["draw(st.integers(0, 999))"]
-                argument = f"{_GENERATOR}({key})"
-            is_positional = parameter in positional and not default
-            parameters.append(_Parameter(parameter.arg, key, options, is_positional, argument))
-        return parameters
 
     def try_out(self, draft: Draft) -> bool:
         """Fills in what running it shows. Returns whether the solution works, and its answers vary."""
@@ -188,20 +151,6 @@ def imports_for(drafts: list[Draft]) -> list[str]:
         "st.": "from hypothesis import strategies as st",
     }
     return [line for name, line in lines.items() if name in text]
-
-
-def _call(name: str, parameters: list[_Parameter], inputs: dict[str, str]) -> str:
-    passed = [
-        p.argument if p.is_positional else f"{p.name}={p.argument}" for p in parameters if p.key in inputs
-    ]
-    return f"{name}({', '.join(passed)})"
-
-
-def _likeliest(sizes: list[int]) -> Iterator[tuple[int, ...]]:
-    """Every choice of one index for each size, those with the smallest sum first."""
-    while math.prod(sizes) > 100_000:
-        sizes = [size - (size == max(sizes)) for size in sizes]
-    return iter(sorted(itertools.product(*map(range, sizes)), key=sum))
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ from msgspec import MsgspecError, msgpack
 from grader.commands.release.public_code import PUBLIC_MODULES
 from grader.course.bank.format import Bank
 from grader.course.code import CourseCode
+from grader.course.known_mistakes import known_in
 from grader.course.stubs import make_stub
 from grader.data import wire
 from grader.errors import UsageError
@@ -85,6 +86,8 @@ def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
     assignment, solution = code.assignment, code.course.solution(code.assignment)
     sources = {f"the solution of {assignment.id}": solution}
     sources |= {str(path): path.read_text(encoding="utf-8-sig") for path in code.alternatives}
+    if base := known_in(code).base:
+        sources[f"the base of the mistakes of {assignment.id}"] = base
     for mistake in code.mistakes:
         with code.blaming_the_author():
             sources[f"the mistake {mistake.id!r} of {mistake.task}"] = mistake.apply(solution)
