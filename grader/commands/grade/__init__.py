@@ -38,14 +38,15 @@ def grade(
     **others: Any,
 ) -> None:
     """Add folders, zips or LMS downloads to a term and grade them. With no PATH, regrade what it holds."""
+    from grader.commands.container import move_if_needed
     from grader.commands.cores import available_cores
     from grader.commands.grade.class_run import ClassRun
     from grader.course.bank.private_seed import privately_seeded
 
-    course, jobs = (
-        privately_seeded(_course(course_path, only, out), options.announce),
-        jobs or available_cores(),
-    )
+    course = _course(course_path, only, out)
+    if not unconfined:
+        move_if_needed(course, out)
+    course, jobs = privately_seeded(course, options.announce), jobs or available_cores()
     run_and_report(
         ClassRun(course=course, are_named=bool(only), out=out, jobs=jobs, confine=not unconfined, **others)
     )
