@@ -64,6 +64,6 @@ def check(
         work = Work(course, path, reports, is_kit=path == kit)
         memory = Memory(grader, may_parse=watch and not settings.confine)
         session = Session(grader, choice, work, out, reveal, memory)
-        prove_confinement(launcher, settings)
+        prove_confinement(launcher)
         status = session.watch() if watch else session.check(session.work.read())
     sys.exit(status)

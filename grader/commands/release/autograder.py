@@ -56,7 +56,7 @@ def _graded(root: Path, course: Course, submission: Submission) -> Iterator[Assi
     settings = settings_for(course, confine=True, secrets=secrets)
     with open_launcher(settings) as launcher:
         grader = Grader(course, open_banks(course), launcher)
-        prove_confinement(launcher, settings)
+        prove_confinement(launcher)
         print(f"Confined by: {', '.join(launcher.layers)}", flush=True)
         for assignment in course.assignments:
             (graded,) = grader.grade(submission, {assignment.id: None}).assignments
