@@ -3,12 +3,13 @@
 import ast
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.commands.audit.exams import MARKS, Exam, Program, Report
 from grader.commands.audit.programs import functions_of, with_bodies
 from grader.course.bank.format import StoredCase
 from grader.course.config import AssignmentConfig
+from grader.data import wire
 from grader.feedback.general_mistakes import shortening
 from grader.grading.points import task_result
 from grader.grading.runs import CheckRun, TaskRun
@@ -89,54 +90,72 @@ def mark_of(
 
 
 @dataclass
-class TrivialCode(Program):
+class EmptyBody(Program):
+    """A task that does nothing, while all else is right. `source` is the solution."""
+
     heading = _HEADING
-    tasks: list[str]
+    task: str
 
     def take(self, grader: Grader) -> Report:
-        cure = "Set weak=True on the checks that it passes, or give them cases that it fails"
-        return Report(
-            [
-                f"{task.id} {_earnings(task)}. {cure}: {_passed(task)}."
-                for task in self.grade(grader, MARKS, self.tasks)
-                if _is_too_much(task)
-            ]
-        )
+        assignment = grader.suites[self.assignment].assignment
+        target = assignment.task(self.task).target
+        makes_model = "." in target and any(self.task in other.needs for other in assignment.tasks)
+        body = f"return {_parameters(self.source, target)[0] if makes_model else None}"
+        program = replace(self, source=with_bodies(self.source, {target: body}))
+        return _unearned(program.grade(grader, MARKS, [self.task]))
 
 
-def trivial_code(solution: str, assignment: AssignmentConfig) -> Iterator[TrivialCode]:
+@dataclass
+class DummyModel(Program):
+    """A model of one row has one class, so methods of one line agree with it. `source` is the solution."""
+
+    heading = _HEADING
+    fits: list[str]
+    methods: list[str]
+
+    def take(self, grader: Grader) -> Report:
+        tasks, functions = grader.suites[self.assignment].tasks, functions_of(ast.parse(self.source))
+        bodies = {}
+        for id in [*self.fits, *self.methods]:
+            target = tasks[id].config.target
+            model, *data = _parameters(self.source, target)
+            if id in self.fits:
+                label = f"{model}._label = next(iter({data[:2][-1]}))" if data else ""
+                rest = ast.unparse(ast.Module(functions[target].body, []))
+                bodies[target] = "\n".join([shortening(data, "[1]"), label, rest])
+            else:
+                rows = f"len({data[0]})" if data else 1
+                bodies[target] = f"return [{_trivial_row(tasks[id]) or f'{model}._label'}] * {rows}"
+        program = replace(self, source=with_bodies(self.source, bodies))
+        return _unearned(program.grade(grader, MARKS, [*self.fits, *self.methods]))
+
+
+def _trivial_row(task: LoadedTask) -> list[float] | float | None:
+    """Certainty, in the form that the method gives for a row. None if it gives labels."""
+    answers = (wire.decode_answer(case.answer) for check in task.checks for case in check.cases)
+    row = next((answer[0] for answer in answers if isinstance(answer, list) and answer), None)
+    return [1.0] if isinstance(row, list) else 1.0 if isinstance(row, float) else None
+
+
+def trivial_code(solution: str, assignment: AssignmentConfig, *, with_model: bool) -> Iterator[Exam]:
     functions = functions_of(ast.parse(solution))
     tasks = [task for task in assignment.tasks if task.target in functions and not task.manual]
-    needed = {id for task in tasks for id in task.needs}
-    fits = [task for task in tasks if task.id in needed and "." in task.target]
-    methods = [task for task in tasks if task.needs and task not in fits and "." in task.target]
+    for task in tasks:
+        yield EmptyBody(assignment.id, "code that does nothing", solution, task.id)
+    in_classes = [task for task in tasks if "." in task.target and _parameters(solution, task.target)]
+    fits = [task.id for task in in_classes if any(task.id in other.needs for other in in_classes)]
+    methods = [task.id for task in in_classes if task.needs and task.id not in fits]
+    if with_model and fits:
+        yield DummyModel(assignment.id, "a dummy model", solution, fits, methods)
 
-    def parameters(target: str) -> list[str]:
-        return [parameter.arg for parameter in functions[target].args.args]
 
-    bodies = {task.target: "return None" for task in tasks}
-    bodies |= {task.target: f"return {parameters(task.target)[0]}" for task in fits}
-    if tasks:
-        yield TrivialCode(
-            assignment.id, "code that does nothing", with_bodies(solution, bodies), [t.id for t in tasks]
-        )
-    # A model of one row has one class, so that one-line methods agree with it.
-    for name, answer in (
-        [("one label", "{0}._label"), ("certainty", "[1.0]"), ("ones", "1.0")] if methods else []
-    ):
-        bodies = {}
-        for task in fits:
-            model, *data = parameters(task.target)
-            label = f"next(iter({data[min(1, len(data) - 1)]}))" if data else "0"
-            body = ast.unparse(ast.Module(functions[task.target].body, []))
-            bodies[task.target] = f"{shortening(data, '[1]')}\n{model}._label = {label}\n{body}"
-        for task in methods:
-            model, *data = parameters(task.target)
-            bodies[task.target] = f"return [{answer.format(model)}] * {f'len({data[0]})' if data else 1}"
-        program = with_bodies(solution, bodies)
-        yield TrivialCode(
-            assignment.id, f"a dummy model that answers with {name}", program, [t.id for t in fits + methods]
-        )
+def _parameters(source: str, target: str) -> list[str]:
+    return [parameter.arg for parameter in functions_of(ast.parse(source))[target].args.args]
+
+
+def _unearned(tasks: list[TaskResult]) -> Report:
+    cure = "Set weak=True on the checks that it passes, or give them cases that it fails"
+    return Report([f"{t.id} {_earnings(t)}. {cure}: {_passed(t)}." for t in tasks if _is_too_much(t)])
 
 
 def _is_too_much(task: TaskResult) -> bool:

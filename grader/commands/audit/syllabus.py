@@ -18,8 +18,8 @@ from grader.errors import UsageError
 from grader.feedback.general_mistakes import ignored_arguments
 
 QUICK_SAMPLE = 12  # the quick form tries one in this many mistakes and mutants
-IN_FULL = 3  # of each task's mistakes that change only its own function, this many are graded in full
-PAIRS = 10
+IN_FULL = 2  # of each task's mistakes that change only its own function, this many are graded in full
+PAIRS = 6
 Reports = dict[tuple[str, str], Report]  # by assignment and the exam's name
 
 
@@ -48,9 +48,7 @@ class Syllabus:
     def solutions(self) -> Iterator[Exam]:
         yield from self.valid()
         yield exams.Template(self.id, "the template", self.template)
-        yield from itertools.islice(
-            trivial_code(self.solution, self.assignment), 1 if self.is_quick else None
-        )
+        yield from trivial_code(self.solution, self.assignment, with_model=not self.is_quick)
         for task in self.tasks:
             yield FixedAnswers(self.id, task.id, task.id)
             yield TaskReview(self.id, task.id, task.id)

@@ -73,3 +73,6 @@ one_against_the_rest = wrong.edit(
 )
 """Your predictions match one signed score that chooses between the smallest and the largest label. With more
 classes, keep a vote for each."""
+
+first_array_reused = wrong.edit(WINNERS, f"{WINNERS}.astype(self.hypotheses_[0].predict(X).dtype)")
+"""Your text labels are cut short, as when winners are written into the first hypothesis's narrower array."""

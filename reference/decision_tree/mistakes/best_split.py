@@ -29,6 +29,9 @@ least_gain = wrong.edit(BEST, "min(candidates, key=gain_of)")
 none_at_zero_gain = wrong.edit("not candidates", "max([0, *map(gain_of, candidates)]) < 1e-12")
 """You return None when the best gain is 0. A split that gains nothing is still returned."""
 
+none_below_zero = wrong.edit("not candidates", "max([-1, *map(gain_of, candidates)]) < 0")
+"""You return None where a gain of 0 comes out just below 0 by rounding. Start the best so far lower."""
+
 pair_of_nones = wrong.edit("return None", "return (None, None)")
 """With no candidate you return (None, None). The answer then is a single None."""
 
