@@ -58,8 +58,8 @@ labels_zero_and_one = wrong.edit(
 
 @wrong.function
 def bincount_with_gaps(y, weights=None):
-    """Your code fails on strings and negative labels, and gives NaN where a smaller label does not occur, as
-    np.bincount does. Count only the labels that are there."""
+    """Your results match counting with np.bincount, whose share of 0 for a label that does not occur gives
+    NaN. Count only the labels that are there."""
     totals = np.bincount(y, weights) if len(y) else []
     shares = np.divide(totals, np.sum(totals))
     return -np.sum(shares * np.log2(shares))
