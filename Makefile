@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint template
+.PHONY: demo test lint template platforms
 
 demo: .venv/installed
 	$(BIN)/grader demo
@@ -16,6 +16,9 @@ lint: .venv/installed-dev
 
 template: .venv/installed
 	$(BIN)/grader template
+
+platforms: .venv/installed-dev
+	$(BIN)/python -m benchmarks.platforms
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
