@@ -67,10 +67,11 @@ class Records:
         ((version,),) = self.run("PRAGMA user_version")
         if version > _FORMAT:
             raise UsageError(f"{path} was written by a later version of the grader. Upgrade it.")
-        if not version:
+        names = {each.name for each in vars(self).values() if isinstance(each, Shelf)}
+        if missing := names - {name for (name,) in self.run("SELECT name FROM sqlite_master")}:
             with self.transaction():
-                for shelf in (each for each in vars(self).values() if isinstance(each, Shelf)):
-                    self.run(f"CREATE TABLE IF NOT EXISTS {shelf.name} (key TEXT PRIMARY KEY, value BLOB)")
+                for name in sorted(missing):
+                    self.run(f"CREATE TABLE IF NOT EXISTS {name} (key TEXT PRIMARY KEY, value BLOB)")
                 self.run(f"PRAGMA user_version = {_FORMAT}")
 
     @property
