@@ -15,7 +15,6 @@ from typing import Any
 
 from grader.commands.check.seeding import seeded
 from grader.course.packages import importable
-from grader.feedback.cpu_limit import OutOfTime, cpu_limit
 from grader.grading.suite import Suite
 from grader.result import Frame, Note
 from grader.sandbox.channel import Budget
@@ -23,6 +22,7 @@ from grader.sandbox.child.calls import MAX_FRAMES, Call, bind, fault_of, put_cas
 from grader.sandbox.child.messages import Fault, Loaded, Outcome, Probe, Target
 from grader.sandbox.child.notebook_tools import DISPLAY_PACKAGES
 from grader.sandbox.child.statements import is_stub
+from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 from grader.sandbox.runner import Runner
 
 CELL = "your cell"
@@ -32,7 +32,7 @@ class LiveRunner(Runner):
     def __init__(self, suite: Suite, scope: dict[str, Any]) -> None:
         super().__init__(None, suite.course.config, suite.assignment, {suite.assignment.module_file: b""})  # type: ignore[arg-type]
         self.scope = scope
-        self.module = types.ModuleType(suite.assignment.id)
+        self.module = self.live_module = types.ModuleType(suite.assignment.id)
         vars(self.module).update({name: value for name, value in scope.items() if not name.startswith("__")})
         classes = [value for value in scope.values() if isinstance(value, type)]
         values = [*scope.values(), *(member for each in classes for member in vars(each).values())]

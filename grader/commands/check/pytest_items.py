@@ -2,7 +2,9 @@
 
 import contextlib
 import io
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -11,6 +13,7 @@ import pytest
 
 from grader.authoring.checks import Check
 from grader.commands.check.debugging import import_work, in_students_code, is_students, last_return
+from grader.commands.check.live_runner import LiveRunner
 from grader.commands.check.seeding import seeded
 from grader.course.bank.format import UNCHANGED, StoredCase
 from grader.course.bank.store import open_banks
@@ -19,11 +22,13 @@ from grader.data import wire
 from grader.feedback.evidence import change_of, failure_of
 from grader.feedback.snippets import reproduction
 from grader.grading.points import UNCHANGED_RULE
+from grader.grading.pytest_checks import LoadedTest
 from grader.grading.runs import Miss
 from grader.grading.suite import LoadedCheck, Suite, Verdict
 from grader.report.outline import outline
 from grader.report.task_text import feedback
 from grader.result import AssignmentResult, CheckResult, Failure, Result, TaskResult
+from grader.sandbox.channel import Budget
 from grader.sandbox.child.calls import bind, put_case
 from grader.sandbox.child.forbidden import Ban
 from grader.sandbox.child.messages import Outcome
@@ -65,12 +70,31 @@ class PublicChecks:
         raise failure
 
     def require_right(self, task: str, check: LoadedCheck) -> None:
+        if isinstance(check, LoadedTest):
+            self.require_passing(task, check)
+            return
         for case in check.cases:
             self.require_right_on(task, check, case)
         law = check.declared
         if law and law.is_drawn and (drawn := self.counterexample(task, check, law)):
             self.require_right_on(task, check, drawn)
             pytest.fail("A case failed, then passed. Is something kept from one call to the next?", False)
+
+    def require_passing(self, task: str, check: LoadedTest) -> None:
+        """One of the instructor's own pytest tests, with the examples that grading uses."""
+        runner = LiveRunner(self.suite, {})
+        runner.live_module = self.module(task)
+        trial = check.trial(runner, math.inf, Budget(math.inf))
+        trial.is_debugged = True
+        for case, attempt in zip(
+            check.cases, trial.run([each.arguments for each in check.cases]), strict=False
+        ):
+            if check.verdict(case, attempt) is Verdict.WRONG:
+                failure = failure_of(Miss(check, case, attempt))
+                if attempt.fault and trial.errors:
+                    trial.errors[0].add_note(f"\nRule: {check.rule}\n\n{failure.code}")
+                    raise trial.errors[0]
+                self.fail(check, partial(trial.run, [case.arguments]), check.rule, failure)
 
     def require_right_on(self, task: str, check: LoadedCheck, case: StoredCase) -> None:
         try:
@@ -80,7 +104,9 @@ class PublicChecks:
             error.add_note(f"\nRule: {check.rule}\n\n{code}")
             raise
         if check.verdict(case, outcome) is Verdict.WRONG:
-            self.fail(check, case, check.rule, failure_of(Miss(check, case, outcome)))
+            self.fail(
+                check, lambda: self.put(task, check, case), check.rule, failure_of(Miss(check, case, outcome))
+            )
 
     def counterexample(self, task: str, check: LoadedCheck, law: Check) -> StoredCase | None:
         """The smallest new case that Hypothesis finds to break the law."""
@@ -112,11 +138,19 @@ class PublicChecks:
     def require_unchanged(self, task: str) -> None:
         for check, case, outcome in self.answered(task):
             if outcome.changed:
-                self.fail(check, case, UNCHANGED_RULE, change_of(Miss(check, case, outcome)))
+                self.fail(
+                    check,
+                    partial(self.put, task, check, case),
+                    UNCHANGED_RULE,
+                    change_of(Miss(check, case, outcome)),
+                )
 
     def answered(self, task: str) -> Iterator[tuple[LoadedCheck, StoredCase, Outcome]]:
         """The cases that raise are other checks' to report, unless all do."""
-        errors, cases = [], [(check, case) for check in self.stored(task) for case in check.cases]
+        errors, cases = (
+            [],
+            [(check, case) for check in self.stored(task) if not check.test for case in check.cases],
+        )
         for check, case in cases:
             try:
                 yield check, case, self.put(task, check, case)
@@ -136,9 +170,9 @@ class PublicChecks:
             self.modules[task] = import_work(self.suite)
         return self.modules[task]
 
-    def fail(self, check: LoadedCheck, case: StoredCase, rule: str, failure: Failure) -> NoReturn:
+    def fail(self, check: LoadedCheck, repeat: Callable[[], object], rule: str, failure: Failure) -> NoReturn:
         id, task = self.suite.assignment.id, check.task.id
-        place = last_return(lambda: self.put(task, check, case), check.task.config, self.suite.course.root)
+        place = last_return(repeat, check.task.config, self.suite.course.root)
         failed = CheckResult(id="", rule=rule, status="failed", failure=failure)
         assignment = AssignmentResult(id=id, tasks=[TaskResult(id=task, status="failed", checks=[failed])])
         (shown,) = outline(Result(student="", assignments=[assignment])).tasks

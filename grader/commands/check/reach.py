@@ -58,6 +58,7 @@ def _entries(suite: Suite, id: str) -> set[str]:
     """The names that the task's checks call, and those of the tasks that it builds on."""
     assignment = suite.assignment
     names = {task.target.partition(".")[0] for task in (assignment.task(id), *assignment.upstream(id))}
+    names.update(name for check in suite.tasks[id].checks if check.test for name in check.test.names)
     probes = {check.probe for check in suite.tasks[id].checks if check.probe}
     for node in _statements_run(ast.parse(suite.bank.probes).body, probes) if probes else []:
         names.update(re.findall(r"\w+", ast.unparse(node)))

@@ -16,6 +16,7 @@ from grader.commands.release.leaks import refuse_leaks
 from grader.commands.release.notebook import as_notebook, stamped
 from grader.commands.release.public_bank import public_bank, record_mistakes
 from grader.commands.release.public_code import public_code
+from grader.commands.release.public_tests import public_tests
 from grader.commands.release.starter import starter_file
 from grader.commands.release.text_files import fill
 from grader.course.bank.bank_file import bank_bytes
@@ -61,6 +62,7 @@ def write_kit(
     record_mistakes(course, banks)
 
     suites = [Suite(course, assignment, banks[assignment.id]) for assignment in released]
+    code = {name: text for suite in suites for name, text in public_tests(suite).files.items()} | code
     files = _within(f"{KIT_HARNESS}/course", code) | {CONFIG_FILE: _config(course)}
     data: dict[str, bytes] = {}
     for suite in suites:

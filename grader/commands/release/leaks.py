@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import MsgspecError, msgpack
 
 from grader.commands.release.public_code import PUBLIC_MODULES
+from grader.commands.release.public_tests import public_tests
 from grader.course.bank.format import Bank
 from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
@@ -44,6 +45,9 @@ def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes]) -> None:
             leaks += _leaked_code(CourseCode(course, assignment), search)
     for suite in suites:
         leaks += _leaked_cases(suite, public, files)
+        for test, lines in public_tests(suite).hidden.items():
+            holders = search.holding_most([*filter(None, map(_squeeze, lines))], MIN_CHARACTERS)
+            leaks += [f"{name} holds the hidden test {test}." for name in holders]
     if leaks:
         listed = "".join(f"\n  {leak}" for leak in list(dict.fromkeys(leaks))[:10])
         raise UsageError(f"No kit was written, since it would give secrets away. Take these out:{listed}")
@@ -142,7 +146,8 @@ def _cases(bank: Bank, *, hidden: bool) -> Iterator[tuple[str, bytes]]:
 
 def _leaked_cases(suite: Suite, public: set[bytes], files: Mapping[str, bytes]) -> Iterator[str]:
     """A hidden case that happens to equal a public one is not told apart from it, so it is no leak."""
-    written = set(_written_cases(suite.code, files))
+    tests = tuple(f"/course/{name}" for name in public_tests(suite).files)  # only pytest can import them
+    written = set(_written_cases(suite.code, {k: v for k, v in files.items() if not k.endswith(tests)}))
     banks = {name: _stored_cases(content) for name, content in files.items() if name.endswith(".bank")}
     for check, case in _cases(suite.bank, hidden=True):
         if case not in public:

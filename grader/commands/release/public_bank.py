@@ -43,7 +43,10 @@ def public_bank(suite: Suite) -> Bank:
 
 
 def _public_task(suite: Suite, id: str, task: StoredTask) -> StoredTask:
-    checks = [replace(check, cases=[], code_digest="") if check.hidden else check for check in task.checks]
+    checks = [
+        replace(check, cases=[], code_digest="", test=None) if check.hidden else check
+        for check in task.checks
+    ]
     return replace(task, checks=checks, mistakes=list(filter(_shows_in_public, record(suite.tasks[id]))))
 
 

@@ -18,6 +18,7 @@ from grader.course.config import TaskConfig
 from grader.course.config_file import suggestion
 from grader.course.definitions import find_function
 from grader.course.location import CONFIG_FILE
+from grader.course.pytests import pytest_files
 from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
 from grader.data.show import source_of
@@ -30,11 +31,15 @@ from grader.sandbox.child.calls import Call
 def build_bank(code: CourseCode, kept: Bank | None = None) -> Bank:
     """The checks that `kept` has keep their cases and answers. Rules and weights are always today's."""
     bank = Bank(digest="", probes=code.probe_source, tasks={})
+    tests = {}
+    if pytest_files(code.folder):
+        from grader.course.pytests.recording import record_tests
+
+        tests = record_tests(code, bank, kept)
     for task in code.assignment.tasks:
         if not task.manual:
-            bank.tasks[task.id] = _TaskBuilder(
-                code, bank, task, kept.tasks.get(task.id) if kept else None
-            ).build()
+            builder = _TaskBuilder(code, bank, task, kept.tasks.get(task.id) if kept else None)
+            bank.tasks[task.id] = builder.build(*tests.get(task.id, ([], [])))
     bank.digest = digest(part for key, each in bank.check_digests().items() for part in (*key, each))
     return bank
 
@@ -57,10 +62,14 @@ class _TaskBuilder:
         else:
             raise UsageError(f"{self.place}: the solution has no `{task.target}`. Set the task's `target`.")
 
-    def build(self) -> StoredTask:
-        ids = [check.id for check in self.checks]
+    def build(self, tests: list[StoredCheck], guides: list[StoredCheck]) -> StoredTask:
+        ids = [*(check.id for check in self.checks), *dict.fromkeys(test.name for test in tests)]
+        if len(set(ids)) < len(ids):
+            raise UsageError(f"{self.place} has a check and a test called {max(ids, key=ids.count)!r}.")
         if not ids:
-            raise UsageError(f"{self.place} has no check. Add a `Task` for it to checks.py.")
+            raise UsageError(
+                f"{self.place} has no check. Add a `Task` for it to checks.py, or a test to a test_*.py."
+            )
         for name in sorted({*self.task.hidden, *self.task.public} - set(ids)):
             raise UsageError(f"{self.place} has no check {name!r}. {suggestion(name, ids)}")
         for check in self.checks:
@@ -73,10 +82,12 @@ class _TaskBuilder:
         ):
             names.update(case)
             mutable.update(name for name in case if _is_mutable(case[name]))
-        for name in sorted(set(self.task.in_place) - names):
+        for name in sorted(set(self.task.in_place) - names) if self.checks else ():
             advice = suggestion(name, sorted(names))
             raise UsageError(f"{self.place} has {name!r} under `in_place`, but no case has it. {advice}")
         self.stored.has_mutable_arguments = bool(mutable - set(self.task.in_place))
+        self.stored.checks += tests
+        self.stored.guides = guides
         return self.stored
 
     def require_small_answers(self) -> None:

@@ -17,6 +17,15 @@ class StoredCase(Struct, array_like=True, frozen=True, eq=False):
     traits: list[str] = []
 
 
+class StoredTest(Struct, kw_only=True):
+    """What running a pytest test on the solution showed."""
+
+    names: list[str]  # of the student's functions, methods and attributes that it uses
+    object_places: list[str]  # where the solution gives it objects and not data, such as `fit()`
+    changes_inputs: bool  # the solution changes the test's values in place
+    constants: list[int] = []  # the numbers of those that pass it, of the constants that were tried
+
+
 class StoredCheck(Struct, kw_only=True, eq=False):
     name: str  # the author's id, which the public and the hidden part of a drawn check share
     rule: str
@@ -29,6 +38,7 @@ class StoredCheck(Struct, kw_only=True, eq=False):
     is_drawn: bool = False
     is_law: bool = False
     code_digest: str = ""  # a digest of its probe, its judges and the assignment's data files
+    test: StoredTest | None = None  # if it is a pytest test
 
     @property
     def id(self) -> str:
@@ -57,6 +67,7 @@ class StoredTask(Struct, kw_only=True):
     in_place: tuple[str, ...] = ()
     is_variable: bool = False
     mistakes: list[StoredMistake] = []  # in a student's kit, which has no code to work them out
+    guides: list[StoredCheck] = []  # the calls that its public tests make; they earn nothing
 
     def digest_of(self, check: StoredCheck) -> str:
         """Of all in the course that the verdicts of one check depend on. Its rule and weight are not."""
@@ -69,6 +80,7 @@ class Bank(Struct, kw_only=True, eq=False):
     digest: str  # of its checks' digests
     probes: str  # the source of probes.py
     tasks: dict[str, StoredTask]
+    shared: str = ""  # the source of the given classes that pytest tests make for themselves
     graded_on: tuple[int, int] | None = None  # in a student's kit, the version of the instructor's Python
 
     def probe(self, task: StoredTask, name: str | None) -> Probe:

@@ -34,6 +34,9 @@ class Mirrors:
         self.fresh_numbers = itertools.count(int(is_provider), 2)  # the other end takes the rest
         self.mirrors: dict[int, _Mirror] = {}
         self.numbers: dict[int, int] = {}  # by id
+        self.is_provider = is_provider
+        self.keeps_own = False  # whether the other end's changes to this end's values go to copies
+        self.own_changes = 0  # how often the other end has changed one of those
 
     def share(self, value: Any, depth: int = 0) -> Any:
         """The value, with its mutable parts marked."""
@@ -43,7 +46,7 @@ class Mirrors:
             content: Any = {key: self.share(part, depth + 1) for key, part in value.items()}
         else:
             content = kind(self.share(part, depth + 1) for part in value) if has_parts else value
-        if not _is_mutable(value):
+        if not is_mutable(value):
             return content
         number = self.numbers[id(value)] if id(value) in self.numbers else next(self.fresh_numbers)
         self.keep(number, value)
@@ -61,11 +64,18 @@ class Mirrors:
         return news
 
     def receive(self, number: int, content: Any) -> Any:
-        if not _is_mutable(content):
+        if not is_mutable(content):
             raise wire.Malformed("not a mutable value")
-        if number in self.mirrors:
-            _overwrite(self.mirrors[number].value, content)
-            content = self.mirrors[number].value
+        if mirror := self.mirrors.get(number):
+            is_own = number % 2 == self.is_provider
+            if is_own and _encoded(content) != mirror.as_last_sent:
+                self.own_changes += 1
+                if self.keeps_own:
+                    self.forget(number)
+                    self.keep(number, content)
+                    return content
+            overwrite(mirror.value, content)
+            content = mirror.value
         self.keep(number, content)
         return content
 
@@ -88,13 +98,13 @@ def _encoded(value: Any) -> bytes:
     return wire.encode(value, id)
 
 
-def _is_mutable(value: Any) -> bool:
+def is_mutable(value: Any) -> bool:
     kind = type(value)
     is_frame = kind.__name__ in ("DataFrame", "Series") and kind.__module__.startswith("pandas")
     return kind in (np.ndarray, list, dict, set, bytearray) or is_frame
 
 
-def _overwrite(old: Any, new: Any) -> None:
+def overwrite(old: Any, new: Any) -> None:
     if type(old) is not type(new) or old is new:
         return
     if isinstance(old, np.ndarray):

@@ -6,10 +6,11 @@ Either end may call the other while it waits, so a function can be given a callb
 import builtins
 import functools
 import operator
+import sys
 import types
 from collections import namedtuple
 from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from typing import Any, ClassVar, cast
 
 from grader.data import wire
 from grader.sandbox.child.mirrors import Mirrors, Shared
@@ -17,7 +18,8 @@ from grader.sandbox.child.mirrors import Mirrors, Shared
 ROOT = 0  # the handle of the one object that an end offers from the start
 _MAX_MESSAGE = 600
 _MAX_FIELDS, _MAX_LINEAGE = 255, 20
-_ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul")
+ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul")
+_LIBRARIES = {"numpy", "pandas", "scipy", "sklearn", "json", "decimal", "statistics", "dataclasses"}
 
 
 def _reflected(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -32,10 +34,9 @@ _SPECIAL: dict[str, Callable[..., Any]] = {
     "next": next,
     "str": str,
     "instancecheck": _reflected(isinstance),
-    **{name: getattr(operator, name) for name in ("getitem", "setitem", "contains", "neg", *_ARITHMETIC)},
-    **{f"r{name}": _reflected(getattr(operator, name)) for name in _ARITHMETIC},
+    **{name: getattr(operator, name) for name in ("getitem", "setitem", "contains", "neg", *ARITHMETIC)},
+    **{f"r{name}": _reflected(getattr(operator, name)) for name in ARITHMETIC},
 }
-_OPERATIONS: dict[str, Callable[..., Any]] = _SPECIAL | {"getattr": getattr, "setattr": setattr}
 _HOLDS_CODE = (types.FrameType, types.CodeType, types.ModuleType, types.TracebackType)
 
 
@@ -66,18 +67,23 @@ class Handle:
 
 
 @functools.lru_cache(maxsize=256)
-def _handle_class(name: str, specials: tuple[str, ...]) -> type[Handle]:
+def _handle_class(name: str, specials: tuple[str, ...], base: type[Handle]) -> type[Handle]:
     """With only the special methods that the object has, so that NumPy does not take it for a sequence."""
 
     def forwarding(operation: str) -> Callable[..., Any]:
         return lambda self, /, *args, **kwargs: self._link.apply(operation, self._number, *args, **kwargs)
 
-    methods = {f"__{special}__": forwarding(special) for special in specials if special in _SPECIAL}
-    return type(name, (Handle,), {"__slots__": (), **methods})
+    methods = {f"__{special}__": forwarding(special) for special in specials}
+    return type(name, (base,), {"__slots__": (), **methods})
 
 
 class Link:
     """One end. `exchange` sends a message and returns the other end's next."""
+
+    specials: ClassVar = _SPECIAL
+    others: ClassVar[dict[str, Callable[..., Any]]] = {"getattr": getattr, "setattr": setattr}
+    handle_base: ClassVar = Handle
+    passed_on: ClassVar[tuple[type[BaseException], ...]] = (Exception,)
 
     def __init__(
         self,
@@ -126,9 +132,12 @@ class Link:
         try:
             if operation in ("getattr", "setattr") and not self.may_reach(args[0]):
                 raise AttributeError(f"{args[0]} is private")
-            return self.pack("return", _OPERATIONS[operation](self.objects[number], *args, **dict(kwargs)))
-        except Exception as error:
+            return self.pack("return", self.run(operation, self.objects[number], args, dict(kwargs)))
+        except self.passed_on as error:
             return self.pack("raise", *self.describe_error(error))
+
+    def run(self, operation: str, subject: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        return (self.specials.get(operation) or self.others[operation])(subject, *args, **kwargs)
 
     def pack(self, *parts: Any) -> bytes:
         if self.mirrors is None:
@@ -143,12 +152,12 @@ class Link:
                 return list(parts[1:])
         raise wire.Malformed("not a message")
 
-    def describe_error(self, error: Exception) -> tuple[Any, ...]:
-        return _lineage(type(error)), str(error)[:_MAX_MESSAGE]
+    def describe_error(self, error: BaseException) -> tuple[Any, ...]:
+        return lineage_of(type(error)), str(error)[:_MAX_MESSAGE]
 
-    def error_from(self, lineage: tuple[str, ...], message: str) -> Exception:
+    def error_from(self, lineage: tuple[str, ...], message: str, *details: Any) -> BaseException:
         try:
-            return _error_class(lineage[:_MAX_LINEAGE])(message)
+            return error_class(lineage)(message)
         except TypeError:  # it takes other arguments
             return RemoteError(f"{lineage[0]}: {message}")
 
@@ -158,7 +167,7 @@ class Link:
         if kind is Shared:
             return ["shared", value.number, value.content]
         if isinstance(value, type) and issubclass(value, Exception):
-            return ["error", _lineage(value)]
+            return ["error", lineage_of(value)]
         if isinstance(value, Handle) and value._link is self:
             return ["yours", value._number]
         shared = next((base for base in kind.__mro__ if base.__name__ in self.given), None)
@@ -172,7 +181,9 @@ class Link:
                 raise TypeError(f"a {kind.__name__} cannot be passed to or from the student's code")
             self.numbers[id(value)] = len(self.objects)
             self.objects.append(value)
-        specials = [name for name in _SPECIAL if any(f"__{name}__" in vars(k) for k in kind.__mro__[:-1])]
+        specials = [
+            name for name in self.specials if any(f"__{name}__" in vars(k) for k in kind.__mro__[:-1])
+        ]
         return ["mine", self.numbers[id(value)], kind.__name__, specials]
 
     def rebuild(self, description: list[Any]) -> Any:
@@ -180,7 +191,7 @@ class Link:
             case ["shared", int(number), content] if self.mirrors:
                 return self.mirrors.receive(number, content)
             case ["error", tuple(lineage)]:
-                return _error_class(lineage[:_MAX_LINEAGE])
+                return error_class(lineage)
             case ["yours", int(number)] if 0 <= number < len(self.objects):
                 return self.objects[number]
             case ["copy", str(name), dict(fields)] if name in self.given:
@@ -188,12 +199,16 @@ class Link:
             case ["tuple", str(name), list(fields), list(items)]:
                 return _tuple_class(name, tuple(fields))(*items) if fields else tuple(items)
             case ["mine", int(number), str(name), list(specials)]:
-                if number not in self.handles:
-                    handle = self.handles[number] = _handle_class(name, tuple(specials))()
-                    object.__setattr__(handle, "_link", self)
-                    object.__setattr__(handle, "_number", number)
-                return self.handles[number]
+                return self.handle(number, name, specials)
         raise wire.Malformed("not a value")
+
+    def handle(self, number: int, name: str, specials: list[str]) -> Handle:
+        if number not in self.handles:
+            known = tuple(special for special in specials if special in self.specials)
+            handle = self.handles[number] = _handle_class(name, known, self.handle_base)()
+            object.__setattr__(handle, "_link", self)
+            object.__setattr__(handle, "_number", number)
+        return self.handles[number]
 
 
 @functools.lru_cache(maxsize=256)
@@ -201,16 +216,35 @@ def _tuple_class(name: str, fields: tuple[str, ...]) -> Any:
     return namedtuple(name, fields[:_MAX_FIELDS], rename=True)
 
 
-def _lineage(kind: type) -> tuple[str, ...]:
-    return tuple(base.__name__ for base in kind.__mro__)
+def name_of(kind: type) -> str:
+    """With its module, if the other end may know the class by that."""
+    is_known = str(kind.__module__).partition(".")[0] in _LIBRARIES
+    return f"{kind.__module__}.{kind.__name__}" if is_known else kind.__name__
+
+
+def class_named(name: str) -> type | None:
+    """One of Python's or of a well-known library's. Nothing is imported for it."""
+    module, _, own = name.rpartition(".")
+    home = sys.modules.get(module) if module.partition(".")[0] in _LIBRARIES else None if module else builtins
+    found = vars(home).get(own) if home else None
+    return found if isinstance(found, type) else None
+
+
+def lineage_of(kind: type) -> tuple[str, ...]:
+    return tuple(map(name_of, kind.__mro__))
+
+
+def error_class(lineage: tuple[str, ...]) -> type[Exception]:
+    """The class itself if this end has it, or else one of that name which derives from the nearest known."""
+    lineage = lineage[:_MAX_LINEAGE]
+    if not lineage:
+        return RemoteError
+    known = class_named(lineage[0])
+    if known and issubclass(known, Exception):
+        return known
+    return _subclass(lineage[0].rpartition(".")[2], cast(Any, error_class(lineage[1:])))
 
 
 @functools.lru_cache(maxsize=256)
-def _error_class(lineage: tuple[str, ...]) -> type[Exception]:
-    """Python's own, or else one of that name which derives from the nearest of Python's."""
-    if not lineage:
-        return RemoteError
-    known = vars(builtins).get(lineage[0])
-    if isinstance(known, type) and issubclass(known, Exception):
-        return known
-    return type(lineage[0], (_error_class(lineage[1:]),), {})
+def _subclass(name: str, base: type[Exception]) -> type[Exception]:
+    return type(name, (base,), {})

@@ -1,0 +1,22 @@
+"""What a test's failure says."""
+
+import linecache
+import traceback
+from pathlib import Path
+
+from grader.sandbox.child.calls import steady
+
+_MAX_DETAIL = 1500
+
+
+def account_of(error: BaseException, home: Path) -> tuple[str, str]:
+    """A sentence with the test's line, and the details."""
+    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    own = [place for place in places if Path(place[0]).is_relative_to(home)]
+    line = linecache.getline(*own[-1]).strip().removesuffix(":") if own else ""
+    text = str(error).replace(str(home), ".").strip()
+    if not isinstance(error, AssertionError) and isinstance(error, Exception):
+        text = f"{type(error).__name__}: {text}"
+    detail = "\n".join(row for row in text.splitlines() if row.strip() and "Use -v" not in row)
+    sentence = f"The test failed at `{line[:300]}`." if line else "The test failed."
+    return sentence, steady(detail, _MAX_DETAIL)

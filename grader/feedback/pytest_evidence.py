@@ -1,0 +1,27 @@
+"""The evidence for a failed pytest test: the calls that it made, and what it says of the answers."""
+
+import contextlib
+
+from grader.course.pytests.script import Script
+from grader.course.pytests.trial import Attempt
+from grader.data.plain import to_plain
+from grader.data.show import show
+from grader.feedback.snippets import MAX_CHARACTERS
+from grader.grading.runs import Miss
+from grader.result import Failure
+
+
+def failure_of_test(miss: Miss, fault_message: str) -> Failure:
+    attempt = miss.outcome
+    assert isinstance(attempt, Attempt)
+    failure = Failure(kind="wrong_answer", message=attempt.sentence, printed=attempt.printed)
+    if fault := attempt.fault:
+        failure.kind, failure.message, failure.traceback = fault.kind, fault_message, fault.frames
+    failure.working = attempt.detail or None
+    with contextlib.suppress(LookupError, ValueError, TypeError, RecursionError):  # replies can be forged
+        script = Script(attempt.transcript, miss.check.task.assignment.id) if attempt.transcript else None
+        if script and len(code := script.text) <= MAX_CHARACTERS:
+            failure.code = code
+            if script.returned and script.is_whole and not fault:
+                failure.returned = show(to_plain(script.returned[0]))
+    return failure

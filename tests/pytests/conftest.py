@@ -1,0 +1,1 @@
+collect_ignore = ["course"]  # its tests are for the grader to run
