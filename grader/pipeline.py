@@ -84,6 +84,7 @@ def grade_assignment(
     suite: Suite, runner: Runner, tasks: Collection[str] | None = None, scope: Scope = FULL
 ) -> AssignmentResult:
     assignment = suite.assignment
+    runner.is_mirrored |= suite.changes_inputs
     source = runner.files.get(assignment.module_file)
     if source is None:
         targets = {task.target: Target("missing") for task in assignment.tasks}
@@ -126,7 +127,7 @@ class _Grading:
                 task,
                 loaded.targets.get(task.config.target, Target("written")),
                 [CheckRun(check) for check in task.checks],
-                [self.runs[other.id] for other in suite.assignment.upstream(id) if other.id in self.runs],
+                [self.runs[other.id] for other in suite.upstream(id) if other.id in self.runs],
                 Setting(runner),
             )
         self.figures: dict[str, list[Figure]] = {}

@@ -23,6 +23,12 @@ def failure_of(
 ) -> Failure:
     """`after` are the cases to run first. An error in the course's `explain` is added to `problems`."""
     check, case, outcome = miss
+    if check.test:
+        from grader.feedback.pytest_evidence import failure_of_test
+
+        return failure_of_test(
+            miss, _describe_fault(check.task.limits, outcome.fault) if outcome.fault else ""
+        )
     accepted = check.pattern(case)
     expected = show(judged_part(wire.decode_answer(case.answer), accepted)) if accepted else None
     if fault := outcome.fault:

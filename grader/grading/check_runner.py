@@ -73,8 +73,8 @@ def run_checks(
         check = run.check
         limit = time_limit(check.task, after_timeout=after_timeout)
         cases = [case.arguments for case in check.cases]
-        run.outcomes = runner.ask(check.call, cases, limit, budget, hidden=check.hidden)
         try:
+            run.outcomes = check.put(runner, cases, limit, budget)
             run.verdicts = list(map(check.verdict, check.cases, run.outcomes))
         except CourseError as error:
             run.error = str(error)
@@ -90,10 +90,20 @@ def ask_again(runner: Runner, miss: Miss, watched: list[str] | None = None) -> O
     check, fault = miss.check, miss.outcome.fault
     seconds = time_limit(check.task, after_timeout=bool(fault and fault.kind == "timeout"))
     budget = Budget(check.task.limits.task_seconds)
-    (outcome,) = runner.ask(
-        check.call, [miss.case.arguments], seconds, budget, hidden=check.hidden, watched=watched or ()
-    )
+    (outcome,) = check.put(runner, [miss.case.arguments], seconds, budget, watched or ())
     return outcome
+
+
+def guide_runs(runner: Runner, run: TaskRun) -> list[CheckRun]:
+    """The public checks, with the calls that a pytest test makes in the place of that test."""
+    public = run.part(hidden=False)
+    guides = [CheckRun(guide) for guide in run.task.guides]
+    if guides:
+        run_checks(runner, guides, run.task.limits.task_seconds, after_timeout=run.timed_out)
+    # A test may accept other answers than the solution's.
+    passed = {each.check.name for each in public if each.status == "passed"}
+    guides = [each for each in guides if each.status == "passed" or each.check.name not in passed]
+    return [each for each in public if not each.check.test] + guides
 
 
 def is_same(first: Outcome, second: Outcome) -> bool:

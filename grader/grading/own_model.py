@@ -38,7 +38,7 @@ def _verdicts(run: CheckRun, solution: Runner, budget: Budget, *, is_real: bool)
     check = run.check
     cases = [case.arguments for case in check.cases]
     # What the solution's method makes of the student's model. Their `fit` is not told the questions.
-    solved = solution.ask(check.call, cases, check.task.limits.call_seconds, budget, hidden=check.hidden)
+    solved = check.put(solution, cases, check.task.limits.call_seconds, budget)
     solved += solved[-1:] * (len(cases) - len(solved))
     is_varied = len({outcome.answer for outcome in solved if not outcome.fault}) > 2
     verdicts = []

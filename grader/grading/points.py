@@ -4,10 +4,12 @@ from grader.course.bank.format import UNCHANGED, StoredCheck
 from grader.course.config import CourseConfig
 from grader.course.location import Course
 from grader.grading.runs import CheckRun, TaskRun
+from grader.grading.suite import Verdict
 from grader.result import AssignmentResult, CheckResult, CheckStatus, Result, TaskResult, TaskStatus
 
 UNCHANGED_RULE = "It leaves its arguments as they were."
 _UNCHANGED_WEIGHT = 0.5
+_FEW_HIDDEN_CASES, _HIDDEN_SHARE_RIGHT = 5, 1 / 4
 
 
 def task_result(run: TaskRun) -> TaskResult:
@@ -36,9 +38,24 @@ def _withhold_unproven(run: TaskRun, checks: list[CheckResult]) -> None:
     strong = [each for each in values if not each.check.weak]
     backing = [each for each in strong if each.check.hidden] or strong or values
     is_backed = not backing or any(each.status == "passed" for each in backing)
+    if values and all(each.check.test for each in values):
+        is_backed = _are_tests_backed(values)
     failed_unseen = {c.name for c in checks if c.hidden and c.cases and c.status in ("failed", "not_run")}
     for check in checks:
         check.withheld = check.status == "passed" and (not is_backed or check.name in failed_unseen)
+
+
+def _are_tests_backed(runs: list[CheckRun]) -> bool:
+    """A pytest test often has one case, so it is what passes together that shows work."""
+    passed = [each.check.test for each in runs if each.status == "passed" and each.check.test]
+    if len(passed) == len(runs):
+        return True
+    if not passed or set(passed[0].constants).intersection(*(test.constants for test in passed)):
+        return False
+    hidden = [each for each in runs if each.check.hidden]
+    cases = sum(len(each.check.cases) for each in hidden)
+    right = sum(each.verdicts.count(Verdict.RIGHT) for each in hidden)
+    return cases < _FEW_HIDDEN_CASES or right >= _HIDDEN_SHARE_RIGHT * cases
 
 
 def _weight(course: CourseConfig, weight: float, *, hidden: bool, is_half: bool) -> float:

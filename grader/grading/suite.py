@@ -2,10 +2,11 @@
 
 import enum
 import hashlib
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from grader.authoring.checks import Check, Judge
 from grader.authoring.judging import Untestable, Wrong
@@ -19,8 +20,9 @@ from grader.data.patterns import Difference, Pattern
 from grader.data.plain import Plain, opaque
 from grader.data.plain_types import holds_huge_int
 from grader.errors import UsageError
+from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Outcome, Probe
-from grader.sandbox.runner import Memory
+from grader.sandbox.runner import Memory, Runner
 
 # Classmates give the same answers, so verdicts are remembered, within a bound that keeps memory flat.
 _REMEMBERED_ANSWERS = 24
@@ -51,6 +53,18 @@ class Suite:
         self.code = CourseCode(course, assignment)
         self.memories: dict[tuple[str, ...], Memory] = {}  # the solution's answers, by the tasks on offer
         self.tasks = {task.id: LoadedTask(self, task) for task in assignment.tasks if task.id in bank.tasks}
+        tests = [check.test for task in bank.tasks.values() for check in task.checks if check.test]
+        self.changes_inputs = any(test.changes_inputs for test in tests)
+
+    def upstream(self, id: str) -> list[TaskConfig]:
+        """As the assignment has it, but a task also uses each earlier one that its tests call."""
+        tasks: list[TaskConfig] = []
+        for task in self.assignment.tasks:
+            checks = self.tasks[task.id].checks if task.id in self.tasks else []
+            names = {name for check in checks if check.test for name in check.test.names}
+            called = [t.id for t in tasks if names >= {*t.target.split(".")} and not t.manual]
+            tasks.append(replace(task, uses=task.uses + called))
+        return replace(self.assignment, tasks=tasks).upstream(id)
 
 
 class LoadedTask:
@@ -58,7 +72,13 @@ class LoadedTask:
         self.id, self.config, self.stored = config.id, config, suite.bank.tasks[config.id]
         self.course, self.assignment, self.bank = suite.course, suite.assignment, suite.bank
         self.code, self.limits = suite.code, suite.course.config.rules(suite.assignment).limits
-        self.checks = [LoadedCheck(**asdict(check), task=self) for check in self.stored.checks]
+        self.checks = list(map(self.loaded, self.stored.checks))
+        self.guides = list(map(self.loaded, self.stored.guides))
+
+    def loaded(self, check: StoredCheck) -> "LoadedCheck":
+        from grader.grading.pytest_checks import LoadedTest  # it derives from LoadedCheck
+
+        return (LoadedTest if check.test else LoadedCheck)(**asdict(check), task=self)
 
 
 class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
@@ -68,6 +88,12 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
     def call(self) -> Probe:
         """What the student's process runs on each case."""
         return self.task.bank.probe(self.task.stored, self.probe)
+
+    def put(
+        self, runner: Runner, cases: list[bytes], seconds: float, budget: Budget, watched: Sequence[str] = ()
+    ) -> list[Outcome]:
+        """An outcome for each case, up to and including the first whose fault is fatal."""
+        return runner.ask(self.call, cases, seconds, budget, hidden=self.hidden, watched=watched)
 
     @cached_property
     def declared(self) -> Check | None:

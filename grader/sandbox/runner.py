@@ -4,6 +4,7 @@ import contextlib
 import copy
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from types import ModuleType
 from typing import Self, TypeVar
 
 from msgspec.structs import replace
@@ -52,6 +53,8 @@ class Memory(dict[bytes, bytes]):
 
 
 class Runner:
+    live_module: ModuleType | None = None  # the student's code, where it runs in this very process
+
     def __init__(
         self,
         launcher: Launcher,

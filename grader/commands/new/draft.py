@@ -17,8 +17,8 @@ from grader.commands.new.survey import FIT_NAMES, Found, Survey
 from grader.commands.release.text_files import fill
 from grader.course.bank.examples import at_the_bounds, rounds, simplest
 from grader.data import wire
-from grader.feedback.cpu_limit import OutOfTime, cpu_limit
 from grader.sandbox.child.calls import put_case
+from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 
 MAX_ATTEMPTS = 60
 SAMPLE = 150  # more than a task gets by default

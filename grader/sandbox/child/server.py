@@ -15,6 +15,7 @@ from typing import NoReturn
 from grader.sandbox import scratch
 from grader.sandbox.child import messages, plots
 from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady, watching
+from grader.sandbox.child.examinee import Examinee
 from grader.sandbox.child.loader import Loader
 from grader.sandbox.child.mending import walkthrough, workshop
 from grader.sandbox.child.messages import (
@@ -73,6 +74,8 @@ class Server:
             _set_timer(request.seconds)
             if isinstance(request, Service):
                 reply: Service | Remote = Service(request.name, SERVICES[request.name](self, request.payload))
+            elif not self.request.offered:  # then it is a pytest test that asks
+                reply = Remote(self.examinee.answer(request.payload), True)
             else:
                 self.surroundings.before_case(request.payload)
                 reply = Remote(self.offers.answer(request.payload), True, self.offers.is_stateless)
@@ -159,6 +162,17 @@ class Server:
             given=self.request.given,
             scope=vars(self.module),
             mirrors=self.mirrors(is_provider=True),
+        )
+
+    @cached_property
+    def examinee(self) -> Examinee:
+        return Examinee(
+            lambda payload: self.converse(Remote(payload, True)).payload,
+            self.module,
+            self.request.given,
+            self.request.files,
+            self.surroundings,
+            self.replacer.called if self.replacer else (),
         )
 
     def mirrors(self, *, is_provider: bool) -> Mirrors | None:
