@@ -106,7 +106,7 @@ class Runner:
         """The solution is confined too, since a student's code chooses its arguments."""
         files = {self.assignment.module_file: source.encode()}
         runner = Runner(self.launcher, self.course, self.assignment, files)
-        runner.clock, runner.memory = self.clock, memory
+        runner.clock, runner.memory, runner.is_mirrored = self.clock, memory, self.is_mirrored
         return runner
 
     def restart(self) -> None:
