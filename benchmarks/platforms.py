@@ -15,6 +15,7 @@ import tempfile
 import zipfile
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from benchmarks.timing import write_files
 
@@ -116,7 +117,7 @@ def container(course: Path, work: Path) -> None:
     refusal = {"names": ["landlock_create_ruleset"], "action": "SCMP_ACT_ERRNO"}
     (work / "old.json").write_text(json.dumps({"defaultAction": "SCMP_ACT_ALLOW", "syscalls": [refusal]}))
     base = "localhost/ml-grader-base"
-    podman: dict[str, object] = {
+    podman: dict[str, Any] = {
         "CONTAINERS_STORAGE_CONF": work / "storage.conf",
         "CONTAINERS_CONF": work / "containers.conf",
         "GRADER_ENGINE": "podman",
@@ -173,7 +174,7 @@ def gvisor(course: Path, work: Path) -> None:
 def wine(course: Path, work: Path) -> None:
     """The kit, on the Windows build of Python."""
     kit, python = work / "kit", STORE / "winpy"
-    windows = {"WINEPREFIX": STORE / "wine", "WINEDEBUG": "-all"}
+    windows: dict[str, Any] = {"WINEPREFIX": STORE / "wine", "WINEDEBUG": "-all"}
     run(*GRADER, "release", "--assignment", "week", "--out", kit, cwd=course)
     if not python.exists():
         create = ("micromamba", "create", "-y", "-p", python, "--platform", "win-64", "-c", "conda-forge")

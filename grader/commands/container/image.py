@@ -67,7 +67,7 @@ def recipe(course: Course) -> dict[str, str]:
 
 def _imports(course: Course) -> set[str]:
     """What the course's own code imports, which may be more than students are allowed."""
-    names = set()
+    names: set[str] = set()
     for path in course.reference.rglob("*.py"):
         with contextlib.suppress(SyntaxError, ValueError):  # reported when it is imported
             for node in ast.walk(ast.parse(path.read_bytes())):
