@@ -84,8 +84,7 @@ class CourseLauncher:
     def layers(self) -> list[str]:
         return self.source(self.lightest).layers
 
-    def launch(self, assignment: AssignmentConfig | None = None) -> Process:
-        assignment = assignment or self.lightest
+    def launch(self, assignment: AssignmentConfig) -> Process:
         return self.proved_source(assignment).start(self.settings.course.config.rules(assignment).limits)
 
     def close(self) -> None:
@@ -98,7 +97,7 @@ def open_launcher(settings: Settings) -> contextlib.closing[CourseLauncher]:
     return contextlib.closing(CourseLauncher(settings))
 
 
-def prove_confinement(launcher: CourseLauncher, settings: Settings | None = None) -> None:
+def prove_confinement(launcher: CourseLauncher) -> None:
     """Fail now, if the first `launch` would."""
     launcher.proved_source(launcher.lightest)
 
@@ -145,7 +144,7 @@ class _CanaryLauncher(Launcher):
     def layers(self) -> list[str]:
         return self.source.layers
 
-    def launch(self, assignment: AssignmentConfig | None = None) -> Process:
+    def launch(self, assignment: AssignmentConfig) -> Process:
         return self.source.start(Limits())
 
 
