@@ -11,6 +11,7 @@ from grader.commands.grade.class_run import ClassRun
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.errors import UsageError
+from grader.pipeline import Grader
 from grader.report.html import render_report
 from grader.result import Result
 from tests.intake.downloads import build
@@ -104,6 +105,44 @@ def test_rewording_a_rule_or_a_hint_runs_no_code(toy_course, tmp_path):
         b"Think again." in files["reports/wrong.html"] and b"Weights matter." in files["reports/right.html"]
     )
     assert not any(old.encode() in content for _, old, _ in (hint, rule) for content in files.values())
+
+
+def test_an_edited_check_reruns_its_task_alone_and_gives_what_a_fresh_run_gives(
+    toy_course, tmp_path, monkeypatch
+):
+    short = source(largest="return int(np.argmax(values[:50]))")
+    sources = {"right": SOLUTION, "short": short, "elsewhere": source(shift="return values")}
+    download = write_class(tmp_path / "class", sources)
+    grade_class(toy_course, download, tmp_path / "out")
+    case = '{"values": np.array([1.0, 3.0, 3.0])}'
+    edit = ("reference/stats/checks.py", case, case + ', {"values": np.arange(51.0)}')
+    edited, log, grade = (
+        open_course(copy_course(toy_course, tmp_path / "course", edit)),
+        tmp_path / "log",
+        Grader.grade,
+    )
+
+    def logged(grader, submission, only):
+        student = next(
+            name for name, text in sources.items() if text.encode() == submission.files["stats.py"]
+        )
+        with log.open("a") as file:
+            print(student, only["stats"], file=file)
+        return grade(grader, submission, only)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Grader, "grade", logged)
+        moved = moves(grade_class(edited, download, tmp_path / "out"))
+    # With all checks in one file, an edit may be to the feedback on any task that fails.
+    assert log.read_text().splitlines() == [
+        "elsewhere None",
+        "right ['largest']",
+        "short ['largest']",
+        "short None",
+    ]
+    assert [(student, reason) for student, *_, reason in moved] == [("short", "the checks changed")]
+    grade_class(edited, download, tmp_path / "fresh")
+    assert outputs(tmp_path / "out/staff/results") == outputs(tmp_path / "fresh/staff/results")
 
 
 def test_an_adjustment_shows_in_the_report_without_running_code(toy_course, tmp_path):

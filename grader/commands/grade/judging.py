@@ -15,11 +15,12 @@ from grader.course.bank.format import Bank
 from grader.course.bank.store import open_banks
 from grader.course.location import Course
 from grader.grading.points import ungraded
+from grader.lms.term.basis import basis_of
 from grader.lms.term.facts import Basis, HandIn
 from grader.lms.term.gradebook import verdict_key
 from grader.lms.term.records import Records
 from grader.lms.term.term import Term
-from grader.lms.term.verdicts import basis_of, bring_up_to_date, verdict_on
+from grader.lms.term.verdicts import merged, tasks_to_rerun, verdict_on
 from grader.pipeline import Grader
 from grader.result import Provenance, Result
 from grader.sandbox.launcher import settings_for
@@ -32,12 +33,19 @@ _SAVE_SECONDS = 0.5  # saving waits for the disk, which takes longer than gradin
 class Job(NamedTuple):
     files: str  # their key in the records
     verdicts: dict[str, str]  # the key of each that is wanted, by assignment
+    tasks: dict[str, list[str] | None]  # those that may be enough to run, by assignment; None for all
 
 
 def run_job(records: Records, grader: Grader, job: Job) -> Result:
     """In a worker."""
-    files = records.files.get(job.files) or {}
-    return grader.grade(Submission(student="", files=files), dict.fromkeys(job.verdicts))
+    submission = Submission(student="", files=records.files.get(job.files) or {})
+    result = grader.grade(submission, job.tasks)
+    for at, part in enumerate(result.assignments):
+        if job.tasks[part.id] and (stored := records.results.get(job.verdicts[part.id])):
+            result.assignments[at] = (
+                merged(stored, part) or grader.grade(submission, {part.id: None}).assignments[0]
+            )
+    return result
 
 
 @dataclass
@@ -53,6 +61,7 @@ class Judging:
     def __post_init__(self) -> None:
         self._banks: dict[str, Bank] = {}
         self._bases: dict[str, Basis] = {}
+        self._tasks: dict[str, list[str] | None] = {}  # to run again, by the key of a verdict
 
     def run(self) -> int:
         """Returns the number of students whose code was run."""
@@ -66,7 +75,12 @@ class Judging:
                 if (key := verdict_key(hand_in)) not in done:
                     done.add(key)
                     jobs[hand_in.files][hand_in.assignment] = key
-            self._judge([Job(*job) for job in jobs.items()])
+            self._judge(
+                [
+                    Job(files, keys, {id: self._tasks.get(key) for id, key in keys.items()})
+                    for files, keys in jobs.items()
+                ]
+            )
         return len(students)
 
     def _stale(self, done: set[str]) -> list[tuple[str, HandIn]]:
@@ -77,16 +91,17 @@ class Judging:
             (id, h) for id, h in counted if h and h.is_whole and not h.refusal and verdict_key(h) not in done
         ]
         judged = {verdict_key(h): h.assignment for _, h in runnable if verdict_key(h) in book.verdicts}
-        renewed = {assignment.id for assignment in self.course.assignments}.intersection(judged.values())
+        renewed = {each.id: each for each in self.course.assignments if each.id in judged.values()}
         self._open(renewed)
         with records.transaction():
-            current = {
-                key
-                for key, id in judged.items()
-                if id not in renewed
-                or bring_up_to_date(records, key, book.verdicts[key], self._bases[id], self._banks[id])
-            }
-        return [(student, hand_in) for student, hand_in in runnable if verdict_key(hand_in) not in current]
+            for key, id in judged.items():
+                self._tasks[key] = []
+                if id in renewed:
+                    verdict, basis = book.verdicts[key], self._bases[id]
+                    self._tasks[key] = tasks_to_rerun(
+                        records, key, verdict, renewed[id], basis, self._banks[id]
+                    )
+        return [(student, h) for student, h in runnable if self._tasks.get(verdict_key(h)) != []]
 
     def _open(self, ids: Iterable[str]) -> None:
         if course := self._narrowed(set(ids) - self._banks.keys()):

@@ -9,6 +9,9 @@ from grader.lms.entry import Person
 from grader.report.summary import Attention, StudentSummary
 from grader.result import Note
 
+# The docstrings, rules and hints in each of a course's files, by its name and the digest of its code.
+Wording = dict[str, list[str]]
+
 
 class Fact(Struct, kw_only=True, omit_defaults=True):
     pass
@@ -65,8 +68,10 @@ class Decision(Fact, kw_only=True):
 class Basis(Struct, frozen=True):
     """Digests of all that a verdict depends on besides the files. Points and policy are not among them."""
 
-    checks: str = ""
-    feedback: str = ""  # matters only to work that fails something
+    checks: str = ""  # the code that serves all tasks
+    feedback: str = ""  # the same, with what matters only to work that fails something
+    task_checks: dict[str, str] = {}  # each task's cases and own code
+    task_feedback: dict[str, str] = {}
     settings: str = ""
     software: str = ""
     wording: str = ""  # of rules and hints, which a stored result can be given without running code
@@ -78,7 +83,6 @@ class Verdict(Fact, kw_only=True):
     digest: str
     basis: Basis
     is_attempted: bool
-    is_flawless: bool
     is_final: bool  # not so after an error of the grader's, which is always tried again
     bank: str = ""
     versions: dict[str, str] = {}

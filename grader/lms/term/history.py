@@ -93,9 +93,9 @@ def _verdict_reasons(old: Causes, new: Causes, is_other_work: bool) -> Iterator[
     elif old.basis.software != new.basis.software and not old.basis.settings:
         yield "it was graded again by a later version of the grader"
     else:
-        if old.basis.checks != new.basis.checks:
+        if (old.basis.checks, old.basis.task_checks) != (new.basis.checks, new.basis.task_checks):
             yield "the checks changed"
-        elif old.basis.feedback != new.basis.feedback:
+        elif (old.basis.feedback, old.basis.task_feedback) != (new.basis.feedback, new.basis.task_feedback):
             yield "the known mistakes changed"
         if old.basis.settings != new.basis.settings:
             yield "the tasks, limits or rules changed"

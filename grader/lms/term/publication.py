@@ -7,13 +7,13 @@ from pathlib import Path
 
 from grader.files import digest
 from grader.lms.term import sheets
+from grader.lms.term.basis import software_digests
 from grader.lms.term.facts import Published, Settings, Written
 from grader.lms.term.folder import BY_ASSIGNMENT, GRADES, INDEX, UPLOAD, OutputFolder
 from grader.lms.term.gradebook import Account, Gradebook
 from grader.lms.term.history import changes
 from grader.lms.term.parallel import in_parallel
 from grader.lms.term.uploads import Uploads, upload_folder
-from grader.lms.term.verdicts import software_digests
 from grader.lms.term.views import Publisher, Views
 from grader.report.class_page import render_class_page
 from grader.report.summary import Attention, Change, StudentSummary

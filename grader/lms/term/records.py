@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import msgpack
 
 from grader.errors import UsageError
-from grader.lms.term.facts import Decision, HandIn, Published, Settings, StoredRoster, Verdict
+from grader.lms.term.facts import Decision, HandIn, Published, Settings, StoredRoster, Verdict, Wording
 from grader.report.summary import Change
 from grader.result import AssignmentResult
 
@@ -60,7 +60,7 @@ class Records:
         self.decisions = Shelf(self, "decisions", Decision)
         self.verdicts = Shelf(self, "verdicts", Verdict)
         self.results = Shelf(self, "results", AssignmentResult)  # under the keys of the verdicts
-        self.wordings = Shelf(self, "wordings", list[str])
+        self.wordings = Shelf(self, "texts", Wording)
         self.published = Shelf(self, "published", Published)
         self.history = Shelf(self, "history", Change)
         self._settings = Shelf(self, "settings", Settings)

@@ -1,0 +1,97 @@
+"""Digests of all that a verdict depends on: the grader, the settings, and the course's code by task."""
+
+import functools
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import json
+from msgspec.structs import replace
+
+import grader
+from grader.course.bank.format import Bank
+from grader.course.bank.sources import source_files
+from grader.course.config import AssignmentConfig
+from grader.course.location import Course
+from grader.files import digest
+from grader.lms.term.course_files import CourseFile, read_course_file
+from grader.lms.term.facts import Basis, Wording
+from grader.software import VERSIONS
+
+_AFTER_VERDICTS = ("report", "lms", "commands")  # no verdict depends on these packages
+_MISTAKES = ("mistakes", "mistakes.py")
+
+
+class Software(NamedTuple):
+    judging: str
+    everything: str
+
+
+@functools.cache
+def software_digests() -> Software:
+    root = Path(grader.__file__).parent
+    judging: list[str | bytes] = [*VERSIONS.values()]
+    others = []
+    for top in sorted(path for path in root.iterdir() if path.name != "builtin"):
+        paths = sorted(top.rglob("*")) if top.is_dir() else [top]
+        sources = [path.read_bytes() for path in paths if path.suffix in (".py", ".html", ".css", ".js")]
+        if top.name in _AFTER_VERDICTS:
+            others += sources
+        else:
+            judging += sources
+    return Software(digest(judging), digest([digest(judging), *others]))
+
+
+def basis_of(
+    course: Course, assignment: AssignmentConfig, bank: Bank, *, confine: bool
+) -> tuple[Basis, Wording]:
+    # All is taken but what is known to be policy, so that a new setting cannot be forgotten.
+    tasks = [replace(task, points=0) for task in assignment.tasks]
+    own = replace(assignment, title=assignment.id, due=None, tasks=tasks)
+    config = replace(course.config, assignments=[own], title="", time_zone=None, late=None, near_miss_share=0)
+    rules = [check.rule for task in bank.tasks.values() for check in task.checks]
+    files = {
+        path: read_course_file(course, path, set(rules)) for path in source_files(course, assignment, ())
+    }
+    judging, users = set(source_files(course, assignment, _MISTAKES)), _users(course, assignment, files)
+
+    def code(task: str | None, *, with_feedback: bool) -> str:
+        paths = [path for path in files if task in users[path]]
+        if with_feedback:
+            return digest(files[path].code for path in paths)
+        return digest(files[path].undeclared for path in paths if path in judging)
+
+    def cases(id: str) -> bytes:
+        task = bank.tasks[id]
+        checks = [(check.id, task.digest_of(check), check.weight, check.weak) for check in task.checks]
+        return json.encode((checks, task.has_mutable_arguments))
+
+    wording = {
+        f"{path.relative_to(course.reference)} {file.code}": file.texts for path, file in files.items()
+    }
+    basis = Basis(
+        checks=code(None, with_feedback=False),
+        feedback=code(None, with_feedback=True),
+        task_checks={id: digest([cases(id), code(id, with_feedback=False)]) for id in bank.tasks},
+        task_feedback={id: code(id, with_feedback=True) for id in bank.tasks},
+        settings=digest([json.encode((config, confine))]),
+        software=software_digests().judging,
+        wording=digest([json.encode((wording, rules))]),
+    )
+    return basis, wording
+
+
+def _users(
+    course: Course, assignment: AssignmentConfig, files: dict[Path, CourseFile]
+) -> dict[Path, set[str | None]]:
+    """The tasks that each file serves, where None stands for all. A file named for a task is that task's."""
+    ids = {task.id for task in assignment.tasks}
+    folders = {course.folder(assignment) / name for name in ("checks", "mistakes")}
+    users = {path: {path.stem if path.parent in folders and path.stem in ids else None} for path in files}
+    named = [path for path in files if None not in users[path]]
+    for _ in named:  # and that of whatever imports it, however indirectly
+        for importer in (path for path in files if path.name != "__init__.py"):
+            for path in named:
+                is_in_reach = path.parent == importer.parent or path.parent.name in files[importer].imports
+                if is_in_reach and path.stem in files[importer].imports:
+                    users[path] |= users[importer]
+    return users

@@ -1,0 +1,65 @@
+"""Telling a course's code from its rules and hints, so that rewording them runs no submission again."""
+
+import ast
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.course.bank.sources import files_digest
+from grader.course.location import Course
+from grader.files import digest
+
+
+@dataclass
+class CourseFile:
+    code: str  # a digest of it, less its comments and its texts
+    undeclared: str  # and less the statements that declare checks, whose effect on verdicts the bank holds
+    texts: list[str] = field(default_factory=list)  # its docstrings, rules and hints, in order
+    imports: set[str] = field(default_factory=set)  # each word that may name a module
+
+
+def read_course_file(course: Course, path: Path, rules: Collection[str]) -> CourseFile:
+    try:
+        tree = ast.parse(path.read_bytes()) if path.suffix == ".py" else None
+    except (SyntaxError, ValueError):
+        tree = None
+    if tree is None:
+        whole = files_digest(course, [path])
+        return CourseFile(whole, whole)
+    texts = []
+    for constant in dict.fromkeys(_prose(tree, rules)):
+        texts.append(" ".join(str(constant.value).split()))
+        constant.value = ""
+    statements = [(statement, ast.dump(statement, annotate_fields=False)) for statement in tree.body]
+    undeclared = (code for statement, code in statements if not _declares_checks(statement))
+    return CourseFile(digest(code for _, code in statements), digest(undeclared), texts, set(_imports(tree)))
+
+
+def _declares_checks(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="check"))):
+            return True
+        case ast.For(body=body, orelse=[]):
+            return all(map(_declares_checks, body))
+    return False
+
+
+def _imports(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            module = getattr(node, "module", None) or ""
+            yield from module.split(".")
+            if module.rpartition(".")[2] in ("", "checks", "mistakes"):  # else they are a module's members
+                yield from (word for alias in node.names for word in alias.name.split("."))
+
+
+def _prose(tree: ast.AST, rules: Collection[str]) -> Iterator[ast.Constant]:
+    for node in ast.walk(tree):
+        found: list[ast.AST] = []
+        if isinstance(node, ast.Expr):
+            found = [node.value]
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "Mistake":
+            found = [*node.args[2:3], *(each.value for each in node.keywords if each.arg == "explanation")]
+        elif isinstance(node, ast.Constant) and node.value in rules:
+            found = [node]
+        yield from (each for each in found if isinstance(each, ast.Constant) and isinstance(each.value, str))
