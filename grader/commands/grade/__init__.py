@@ -43,7 +43,7 @@ def grade(
     from grader.commands.grade.class_run import ClassRun
     from grader.course.bank.private_seed import privately_seeded
 
-    course = _course(course_path, only, out)
+    course = course_of_term(course_path, only, out)
     if not unconfined:
         move_if_needed(course, out)
     course, jobs = privately_seeded(course, options.announce), jobs or available_cores()
@@ -52,7 +52,7 @@ def grade(
     )
 
 
-def _course(path: Path | None, only: tuple[str, ...], out: Path) -> "Course":
+def course_of_term(path: Path | None, only: tuple[str, ...], out: Path) -> "Course":
     """The one that was named, or that we are in, or else the one that the term remembers."""
     from grader.course.location import CONFIG_FILE, open_instructors_course
     from grader.lms.term.term import Term

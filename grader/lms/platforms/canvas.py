@@ -11,6 +11,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from grader.course.times import known_time
 from grader.intake.names import letters
 from grader.intake.tree import File, Folder, Node
 from grader.lms.entry import Person
@@ -76,6 +77,7 @@ class Canvas(Platform):
             return None
         if id is None or not id.isdecimal():
             table.fail(member.line, "the ID is not a whole number. Export the gradebook from Canvas again.")
+        member.due = known_time(table.cell(member.line, table.column("due in canvas")))  # from `canvas pull`
         return member if "id" in member.ids or name not in ("studenttest", "teststudent") else None
 
     def columns(self, table: Table) -> list[Column]:

@@ -28,7 +28,7 @@ def doubts(grade: Grade) -> Iterator[tuple[str, Urgency]]:
             "act",
         )
     elif grade.state == "unmarked":
-        yield "A part waits to be marked by hand. Until it is, no grade is uploaded.", "act"
+        yield "A part waits to be marked, with `grader mark`. Until it is, no grade is uploaded.", "act"
     elif grade.state == "graded" and not grade.was_run and not share.decided("grade"):
         yield "No work was graded, so the adjustments alone make the grade. Work would add to them.", "note"
     if counted and grade.was_run and grade.state != "excused":
@@ -51,7 +51,11 @@ def _of_the_work(grade: Grade) -> Iterator[str]:
         ):
             what = f"The mark for `{decision.task}`" if decision.task else "A grade or adjustment"
             when = "on other work than counts now" if decision.work else "before there was any work"
-            yield f"{what} was given {when}, and still applies. Look at it again."
+            where = " with `grader mark`" if decision.task else ""
+            yield f"{what} was given {when}, and still applies. Look at it again{where}."
+        elif any(t.id == decision.task and decision.automatic not in (None, t.score) for t in tasks):
+            moved = f"The checks score `{decision.task}` otherwise than when it was marked."
+            yield f"{moved} Look at it again with `grader mark`."
     if not counted.is_whole:
         yield "Version 0.1.0 did not keep all these files, so they cannot be run again. Give their download."
 

@@ -48,6 +48,40 @@ class StoredRoster(Fact, kw_only=True):
     column: str | None = None  # the header of the column that staff named for them
 
 
+class RubricItem(Fact, kw_only=True):
+    id: str
+    text: str
+    points: float
+
+
+class Rubric(Fact, kw_only=True):
+    items: list[RubricItem] = []
+    counts_up: bool = False  # from zero, and not down from the task's points
+
+
+class Marking(Fact, kw_only=True):
+    """What a mark is made of, so that it can follow a change of the rubric."""
+
+    start: float | None = None  # the points before the items. None while there is only a comment
+    items: list[str] = []
+    comment: str = ""
+    is_shared: bool = False  # given to a whole group who failed alike
+
+
+class Rival(Fact, kw_only=True):
+    """A mark from an assistant's sheet. If it conflicts with ours, it is kept until staff choose."""
+
+    who: list[str]
+    assignment: str
+    task: str
+    points: float | None
+    items: list[RubricItem]
+    comment: str
+    work: str
+    source: str
+    is_settled: bool = False
+
+
 class Decision(Fact, kw_only=True):
     """Something that staff decided. A later batch replaces one of the same student, place and kind."""
 
@@ -61,6 +95,8 @@ class Decision(Fact, kw_only=True):
     is_withdrawal: bool = False
     work: str = ""  # the `work` of the hand-in that counted when it was made
     source: str = ""  # the file that it came in, if any
+    marking: Marking | None = None  # of a mark from `grader mark`
+    automatic: float | None = None  # the score of the task when a mark added points to it
     named_no_assignment: bool = False
     batch: int = 0
 
@@ -124,6 +160,17 @@ class Published(Fact, kw_only=True):
     attention: list[Attention] = []
     causes: dict[str, Causes] = {}
     files: dict[str, Written] = {}
+
+
+class CanvasLink(Fact, kw_only=True):
+    """An assignment on a Canvas site, as of the last pull. Students go by Canvas's number for them."""
+
+    site: str
+    course: int
+    id: int
+    assignments: list[str]  # several if it takes their sum
+    versions: dict[int, str] = {}  # each student's attempt and deadline
+    unfetched: list[int] = []  # those with a file that Canvas would not give
 
 
 class Settings(Fact, kw_only=True):

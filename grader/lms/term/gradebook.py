@@ -140,6 +140,8 @@ class Gradebook:
     def _share(self, student: Student, assignment: AssignmentConfig, decisions: list[Decision]) -> Share:
         id, counted = assignment.id, self.counted(student, assignment.id)
         rows = [row for person in student.people for row in person.rows_for(id, self.rosters)]
+        # The latest roster that gives a date is right, as an extension may have been taken back.
+        dues = [next((r.due for r in p.rows_for(id, self.rosters) if r.due), None) for p in student.people]
         unsettled = self.directory.unsettled.get((student.people[0], id))
         absence: State = "missing"
         if not rows and any(id in given.assignments for given in self.rosters):
@@ -154,7 +156,7 @@ class Gradebook:
             counted=counted,
             verdict=self.verdicts.get(verdict_key(counted)) if counted else None,
             decisions=[decision for decision in decisions if decision.assignment == id],
-            extension=max((row.due for row in rows if row.due), key=datetime.timestamp, default=None),
+            extension=max(filter(None, dues), key=datetime.timestamp, default=None),
             absence=absence,
             may_own=sorted(unsettled[0]) if unsettled else [],
         )

@@ -146,6 +146,9 @@ def _apply_policy(grade: Grade) -> None:
             changes += [replace(_adjustment(decision), points=0)] * (decision is grade.marks[decision.task])
         elif decision.kind in ("points", "mark", "comment"):
             change = replace(_adjustment(decision), points=0) if given else _adjustment(decision)
+            for task in (t for t in result.tasks if decision.kind == "mark" and t.id == decision.task):
+                # A regrade may since have given the points that the mark made up for.
+                change.points = round(max(-task.score, min(change.points, task.max_score - task.score)), 6)
             is_for_total = decision.named_no_assignment and grade.was_run
             changes.append(replace(change, assignment=None) if is_for_total else change)
     if given and given.points is not None:

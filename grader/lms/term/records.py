@@ -10,7 +10,18 @@ from typing import Any, Generic, TypeVar
 from msgspec import msgpack
 
 from grader.errors import UsageError
-from grader.lms.term.facts import Decision, HandIn, Published, Settings, StoredRoster, Verdict, Wording
+from grader.lms.term.facts import (
+    CanvasLink,
+    Decision,
+    HandIn,
+    Published,
+    Rival,
+    Rubric,
+    Settings,
+    StoredRoster,
+    Verdict,
+    Wording,
+)
 from grader.report.summary import Change
 from grader.result import AssignmentResult
 
@@ -58,11 +69,15 @@ class Records:
         self.files = Shelf(self, "files", dict[str, bytes])
         self.rosters = Shelf(self, "rosters", StoredRoster)
         self.decisions = Shelf(self, "decisions", Decision)
+        self.rubrics = Shelf(self, "rubrics", Rubric)  # by "assignment.task"
+        self.rivals = Shelf(self, "rivals", Rival)
         self.verdicts = Shelf(self, "verdicts", Verdict)
         self.results = Shelf(self, "results", AssignmentResult)  # under the keys of the verdicts
         self.wordings = Shelf(self, "texts", Wording)
         self.published = Shelf(self, "published", Published)
         self.history = Shelf(self, "history", Change)
+        self.canvas_links = Shelf(self, "canvas_links", CanvasLink)
+        self.canvas_grades = Shelf(self, "canvas_grades", list[str])  # what a push may have left there
         self._settings = Shelf(self, "settings", Settings)
         ((version,),) = self.run("PRAGMA user_version")
         if version > _FORMAT:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -146,12 +146,16 @@ class Term:
             return publish(self.book, self.folder, quick=quick)
 
     def _decide(self, students: Sequence[str], decision: Decision) -> None:
+        self.decide((self.student(student), decision) for student in students)
+
+    def decide(self, decisions: Iterable[tuple[Student, Decision]]) -> None:
+        """All or none. The students are those of `book`."""
         with self.records.transaction():
             book = self.book
             ruling = Ruling(book)
             try:
-                for student in students:
-                    ruling.add(self.student(student), decision)
+                for student, decision in decisions:
+                    ruling.add(student, decision)
             except ValueError as error:
                 raise UsageError(str(error)) from None
             ruling.store()

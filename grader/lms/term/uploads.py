@@ -15,11 +15,11 @@ from grader.lms.term.folder import UPLOAD, report_name
 from grader.lms.term.gradebook import Account, Gradebook
 from grader.lms.term.pages import student_page
 from grader.lms.term.policy import grades_of
+from grader.lms.term.scale import Scale
 from grader.lms.term.sheets import narrowed
 from grader.lms.term.views import Publisher, Views
 from grader.lms.upload import Column, Grade, Upload
 from grader.report.summary import Attention, Urgency
-from grader.report.text import number
 from grader.result import Result
 
 _TEXT_WIDTH = 98
@@ -84,16 +84,10 @@ class Uploads:
             destination.roster,
             PLATFORMS[destination.roster.kind],
         )
-        most = round(sum(t.points for a in self.book.assignments if a.id in ids for t in a.tasks), 6)
-        possible, graded = column.possible or most, list(self._graded(ids))
-        if possible > most and self._are_points_missing(ids, graded, most):
-            text = (
-                f"No grades were written for {platform.title}. It gives {number(possible)} points and the "
-                f"course {number(most)}, and most students have points added, which scaling would inflate. "
-                "If those are for a part marked by hand, add it as a task with `manual: true` and name it in "
-                "their rows. If not, make the two maximums equal."
-            )
-            return self._say(text, ids, "upload")
+        graded = list(self._graded(ids))
+        scale = Scale.of(self.book.config, ids, column.possible)
+        if fault := scale.fault([narrowed(self.published[s.id].summary, ids) for s, _ in graded]):
+            return self._say(f"No grades were written for {platform.title}. {fault}", ids, "upload")
         upload = Upload(roster.table, column, [])
         for student, score in graded:
             for person in (person for person in student.people if person.rows):
@@ -109,23 +103,14 @@ class Uploads:
                         f"Excused in {platform.title}, so the grade is not uploaded.", ids, "note", student.id
                     )
                 else:
-                    upload.grades.append(
-                        Grade(student.id, row, round(score * possible / most, 2) if most else score)
-                    )
+                    upload.grades.append(Grade(student.id, row, scale.points(score)))
                     if row.doubt:
                         self._say(row.doubt, ids, "act", student.id)
         name, content = f"{upload_folder(ids)}/{roster.kind}.csv", table_file(platform.grade_rows(upload))
         self.grades[name] = digest([content]), partial(bytes, content)
-        scale = f", scaled from {number(most)} to {number(possible)} points" if possible != most else ""
-        self._say(f"`{name}` fills in {column.header}{scale}. {platform.advice}", ids, "note")
+        self._say(f"`{name}` fills in {column.header}{scale.remark}. {platform.advice}", ids, "note")
         for each in upload.attention:
             self._say(each.text, ids, each.urgency, each.student)
-
-    def _are_points_missing(
-        self, ids: Sequence[str], graded: list[tuple[Student, float]], most: float
-    ) -> bool:
-        added = sum((narrowed(self.published[s.id].summary, ids).manual or 0) > 0 for s, _ in graded)
-        return 2 * added > len(graded) and any(score > most for _, score in graded)
 
     def _add_feedback(self, ids: Sequence[str], kind: str, destination: Destination | None) -> None:
         platform, reports, keys, left_out = PLATFORMS[kind], {}, [self.publisher.software], []
