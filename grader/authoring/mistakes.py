@@ -13,8 +13,11 @@ Option = TypeVar("Option")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def either(first: Option, *others: Option) -> Option:
-    """A detail that differs among students who make one mistake. A diagnosis tries every option."""
+def either(first: Option, *others: Option, anew: bool = False) -> Option:
+    """A detail that differs among students who make one mistake. A diagnosis tries every option.
+
+    A call keeps its choice throughout a case, unless it is to choose `anew` each time that it is reached.
+    """
     return first
 
 

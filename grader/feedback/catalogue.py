@@ -13,12 +13,12 @@ from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import one_of, pattern
 from grader.data.plain import KIND, Plain
-from grader.feedback.cpu_limit import OutOfTime, cpu_limit
 from grader.feedback.evidence import judged_part
 from grader.feedback.general_mistakes import ignored_arguments, missed_items
 from grader.feedback.ties import TieBreaker
 from grader.grading.suite import LoadedCheck, LoadedTask
 from grader.sandbox.child.calls import Call, bind, module_from, put_case
+from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 
 
 def raised(error_type: str) -> Plain:
@@ -112,4 +112,4 @@ def variants(task: LoadedTask) -> list[Variant]:
 
 def is_diagnostic(check: StoredCheck) -> bool:
     """A diagnosis is shown to the student, so it rests on public cases alone."""
-    return not check.hidden and not check.is_law
+    return not check.hidden and not check.is_law and not check.test

@@ -54,6 +54,11 @@ def _missing_attribute(wrong: list[Trial]) -> Diagnosis | None:
 
 def _from_exceptions(wrong: list[Trial]) -> Diagnosis | None:
     faults = [trial.outcome.fault for trial in wrong if trial.outcome.fault]
+    if all(fault.message.startswith("could not convert string to float") for fault in faults) and all(
+        trial.outcome.fault or _is_read_as_number(trial) for trial in wrong
+    ):
+        text = "Each failure comes of turning text into a number, as putting it in an array of numbers does."
+        return Diagnosis("general.text_as_number", text)
     if len(faults) < len(wrong):
         return None
     if all(
@@ -62,10 +67,15 @@ def _from_exceptions(wrong: list[Trial]) -> Diagnosis | None:
     ):
         text = "Each failure is raised by `np.bincount`, which counts only whole numbers from 0 up."
         return Diagnosis("general.bincount", text)
-    if all(fault.message.startswith("could not convert string to float") for fault in faults):
-        text = "Each failure comes of turning text into a number, as putting it in an array of numbers does."
-        return Diagnosis("general.text_as_number", text)
     return _missing_attribute(wrong)
+
+
+def _is_read_as_number(trial: Trial) -> bool:
+    """Text such as "10" raises nothing, and comes back as a number."""
+    found, right = trial.answer, trial.expected
+    if not (isinstance(found, list) and isinstance(right, list) and len(found) == len(right)):
+        return False
+    return all(type(one) is float and type(other) is str for one, other in zip(found, right, strict=True))
 
 
 def lacks_return_self(trial: Trial) -> bool:
@@ -110,10 +120,12 @@ def _of_part(trials: list[Trial], field: str | None) -> Diagnosis | None:
         and not is_telling
     ):
         return None
+    # Where the right answer is None, as when nothing is found, there is nothing to get wrong in this way.
+    passes = [trial for trial in trials if trial.is_right and trial.answer is not None]
+    extent = "every input we tried" if len(wrong) + len(passes) == len(trials) else "each input that fails"
     for relation in relations(wrong):
-        right = (_pair(trial, field) for trial in trials if trial.is_right)
-        if all(map(relation.holds, itertools.chain(wrong, right))):
-            return Diagnosis(f"general.{relation.id}", f"On every input we tried, {subject} {relation.text}")
+        if all(map(relation.holds, itertools.chain(wrong, (_pair(trial, field) for trial in passes)))):
+            return Diagnosis(f"general.{relation.id}", f"On {extent}, {subject} {relation.text}")
     return None
 
 

@@ -55,11 +55,10 @@ class TieBreaker:
         ]
         return tied[self.branch(len(tied))] if len(tied) > 1 else first
 
-    def either(self, *options: Any) -> Any:
-        """A student writes a line in one way, so one call keeps its choice however often it is reached."""
+    def either(self, *options: Any, anew: bool = False) -> Any:
         caller = sys._getframe(1)
         place = caller.f_code, caller.f_lasti
-        if place not in self.chosen:
+        if anew or place not in self.chosen:
             self.chosen[place] = self.branch(len(options))
         return options[self.chosen[place] % len(options)]
 

@@ -12,7 +12,7 @@ from grader.course.config import AssignmentConfig
 from grader.data import wire
 from grader.feedback.general_mistakes import shortening
 from grader.grading.points import task_result
-from grader.grading.runs import CheckRun, TaskRun
+from grader.grading.runs import CheckRun, Setting, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, LoadedTask, Verdict
 from grader.pipeline import Grader
 from grader.result import AssignmentResult, TaskResult
@@ -51,6 +51,8 @@ class FixedAnswers(Exam):
         )
         if _is_too_much(table):
             cure = "Give it a check that draws from a strategy, with more values than the public cases use up"
+            if any(check.test for check in task.checks):
+                cure = "Add tests that have `@pytest.mark.hidden` or `@given`"
             return Report([f"a table of the public answers {_earnings(table)}. {cure}."])
         return Report()
 
@@ -61,7 +63,13 @@ def _constant(task: LoadedTask, rank: int) -> Callable[[LoadedCheck, StoredCase]
     for check in task.checks:
         counts.setdefault(check.probe, Counter()).update(case.answer for case in check.cases)
     chosen = {probe: each.most_common(rank + 1)[-1][0] for probe, each in counts.items() if each}
-    return lambda check, case: case.answer if check.is_law else chosen[check.probe]
+
+    def answer(check: LoadedCheck, case: StoredCase) -> bytes:
+        if check.test:  # constants were tried on it when the bank was drawn
+            return case.answer if rank in check.test.constants else b""
+        return case.answer if check.is_law else chosen[check.probe]
+
+    return answer
 
 
 def mark_of(
@@ -84,7 +92,7 @@ def mark_of(
             )
         )
     runner = Runner(grader.launcher, task.course.config, task.assignment, {})
-    result = task_result(TaskRun(task, Target("written"), runs, [], runner))
+    result = task_result(TaskRun(task, Target("written"), runs, [], Setting(runner)))
     whole = [AssignmentResult(id=task.assignment.id, tasks=[result])]
     return grader.assemble(Submission(student="", files={}), whole).tasks[0]
 

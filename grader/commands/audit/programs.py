@@ -8,7 +8,7 @@ from grader.course.config import AssignmentConfig
 
 def functions_of(module: ast.Module) -> dict[str, ast.FunctionDef]:
     """By name, which for a method is `Class.method`."""
-    found = {}
+    found: dict[str, ast.FunctionDef] = {}
     for top in module.body:
         prefix, members = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
         found |= {prefix + node.name: node for node in members if isinstance(node, ast.FunctionDef)}

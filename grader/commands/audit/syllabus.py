@@ -154,7 +154,8 @@ class Syllabus:
                 by_tasks.setdefault((first.task, second.task), []).append((first, second))
         related = [pairs for (_, later), pairs in by_tasks.items() if later in self.reached(pairs[0][0])]
         groups = related or list(by_tasks.values())
-        for group in (groups, *groups):
+        self.chance.shuffle(groups)
+        for group in groups:
             self.chance.shuffle(group)
         in_turn = filter(None, itertools.chain.from_iterable(itertools.zip_longest(*groups)))
         for pair in itertools.islice(in_turn, 1 if self.is_quick else PAIRS * (8 if self.is_thorough else 1)):
