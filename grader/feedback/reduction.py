@@ -5,7 +5,7 @@ import functools
 import itertools
 
 from grader.authoring.checks import Options
-from grader.course.bank.admission import admit
+from grader.course.bank.admission import admit, solver
 from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.feedback.domain import Domain
@@ -13,7 +13,6 @@ from grader.feedback.simpler_cases import Axes, axis_lengths, infer_axes, rescal
 from grader.grading.runs import Miss
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.calls import bind
 from grader.sandbox.child.messages import Outcome
 from grader.sandbox.runner import Runner
 
@@ -158,7 +157,7 @@ def _admit(check: LoadedCheck, arguments: bytes) -> StoredCase | None:
     try:
         if not (check.declared.options.legal or _domain(check).holds(wire.decode_case(arguments))):
             return None
-        return admit(check.declared, bind(check.call, task.code.solution), arguments, task.assignment.given)
+        return admit(check.declared, solver(task.code, check.call), arguments, task.assignment.given)
     except Exception:  # whatever the author's code cannot take is not a case to show
         return None
 
