@@ -105,7 +105,7 @@ def _fails_so(way: str, outcome: Outcome, verdict: Verdict) -> bool:
 
 
 def _checks(run: TaskRun, *, hidden: bool) -> list[CheckRun]:
-    return [check for check in run.part(hidden=hidden) if not check.check.is_law]
+    return [check for check in run.part(hidden=hidden) if not (check.check.is_law or check.check.test)]
 
 
 def _sentence(run: TaskRun, verb: str, is_failing: Failing, how: str | None = None) -> str | None:

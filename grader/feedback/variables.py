@@ -18,7 +18,12 @@ _MAX_TEXT = 80
 def variables_table(runner: Runner, miss: Miss) -> Table | None:
     """None where the case is large or hidden, or the function has no variables to show."""
     task, fault = miss.check.task, miss.outcome.fault
-    if miss.check.hidden or (fault and fault.kind == "crash") or len(miss.case.arguments) > 4000:
+    if (
+        miss.check.hidden
+        or miss.check.test
+        or (fault and fault.kind == "crash")
+        or len(miss.case.arguments) > 4000
+    ):
         return None
     if size(wire.decode_case(miss.case.arguments)) > MAX_VALUES:
         return None

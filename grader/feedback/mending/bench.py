@@ -7,6 +7,7 @@ from msgspec import MsgspecError, msgpack
 
 from grader.course.bank.format import StoredCase
 from grader.feedback.mending.advice import ADVICE
+from grader.grading.check_runner import guide_runs
 from grader.grading.runs import TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.sandbox.channel import Budget
@@ -19,6 +20,7 @@ from grader.sandbox.runner import Runner
 _STEPS_A_REQUEST = 300
 _STEPS_A_VERDICT = 100
 _BATCH_STEPS = 30_000
+_LARGE = 3000
 _MAX_LIMIT = 300_000
 MAX_EDITS = 3
 
@@ -38,7 +40,7 @@ class Case(NamedTuple):
 class Bench:
     def __init__(self, runner: Runner, run: TaskRun, steps: int) -> None:
         self.runner, self.run, self.steps_left = runner, run, steps
-        self.checks = run.part(hidden=False)
+        self.checks = guide_runs(runner, run)
         self.cases: list[Case] = []
         for check in self.checks:
             known = [v is Verdict.RIGHT and not o.changed for _, o, v in check.trials()]
@@ -88,6 +90,8 @@ class Bench:
         if not runs:
             raise Spent
         self.steps_left -= sum(max(ran.steps, 10) for ran in runs)
+        if self.run.task.config.needs:  # on a large case, making the model costs far more than its fee
+            self.steps_left -= sum(2 * max(ran.steps - _LARGE, 0) for ran in runs)
         self.known.update(zip(pairs, runs, strict=False))
         return runs
 
