@@ -1,11 +1,7 @@
 """The test's end of the link. It is not confined, so it lends little and believes nothing."""
 
-import abc
-import functools
 import pickle
 import sys
-import types
-import typing
 import warnings
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path, PurePath, PurePosixPath
@@ -19,6 +15,7 @@ from msgspec import MsgspecError, msgpack
 from grader.course.pytests.chance import Chance
 from grader.course.pytests.handles import StudentObject
 from grader.course.pytests.late_names import LateName
+from grader.course.pytests.lending import is_code, may_lend
 from grader.course.pytests.transcript import Step, Transcript
 from grader.data import wire
 from grader.sandbox.channel import ProcessLost, crash, forgery
@@ -28,7 +25,6 @@ from grader.sandbox.child.mirrors import Mirrors
 from grader.sandbox.child.remote import ROOT, Handle, Link, class_named, error_class
 from grader.sandbox.child.turns import SHARED_FOLDER, SharedFolder, Turn, decode_turn, encode_turn, is_inside
 
-_HARMLESS_BASES = (object, abc.ABC, typing.Generic, list, dict, set)
 _READING = ("len", "iter", "next", "reversed", "getitem", "str", "repr", "call")
 _SAME_PLACE = ("iter", "next", "reversed", "getitem", "copy", "deepcopy")
 _MAX_PRINTED = 2**16
@@ -97,7 +93,9 @@ class Examiner(Link):
         if operation == "getattr" and issubclass(type(result), Handle):
             if number >= 0:
                 self.attributes.add(result._number)
-            if type(result).__name__ == "method":
+            else:
+                self.attributes.discard(result._number)
+            if type(result).__name__ == "method" and number >= 0:
                 self.methods[number, args[0]] = result
         return result
 
@@ -106,7 +104,7 @@ class Examiner(Link):
             if self.lost is None:
                 return super().apply(operation, number, *args, **kwargs)
         except ProcessLost as lost:
-            self.lost = lost.fault
+            self.lost = lost.fault if lost.fault.is_fatal else forgery().fault
         raise Lost(f"The student's process was lost: {self.lost.type}")
 
     def place_of(self, operation: str, number: int, args: Any) -> str:
@@ -186,23 +184,10 @@ class Examiner(Link):
         return super().describe_error(error)
 
     def may_lend(self, value: object) -> bool:
-        """Only what the tests define. What a library's object offers is not known, and may be a file."""
-        kind = type(value)
-        if kind is functools.partial:
-            return self.may_lend(value.func)  # type: ignore[attr-defined]
-        if kind is types.MethodType:
-            return self.may_lend(value.__self__) and self.may_lend(value.__func__)  # type: ignore[attr-defined]
-        if kind is types.FunctionType:
-            return value.__module__ in self.own_modules
-        if kind is types.GeneratorType:
-            return True
-        lineage = (value if isinstance(value, type) else kind).__mro__
-        are_own = [base.__module__ in self.own_modules for base in lineage if base not in _HARMLESS_BASES]
-        return bool(are_own) and all(are_own)
+        return may_lend(value, self.own_modules)
 
     def run(self, operation: str, subject: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-        is_code = isinstance(subject, type | types.FunctionType | types.GeneratorType | functools.partial)
-        if subject is None or (is_code and operation == "setattr"):
+        if subject is None or (operation == "setattr" and is_code(subject)):
             raise AttributeError("the test's code cannot be changed")
         return super().run(operation, subject, args, kwargs)
 

@@ -54,11 +54,17 @@ class _File:
             wanted = wanted | self.fixtures
         return "autouse=True" in heading or any(each in wanted or _ALWAYS.fullmatch(each) for each in names)
 
+    def imports(self, alias: ast.alias) -> bool:
+        return (alias.asname or alias.name) in {"*", *self.wanted, *self.fixtures}
+
     def excerpt(self) -> str:
         """Whole if nothing but its docstring is left out. Else only comments right above kept code stay."""
         lines, pieces = self.text.splitlines(), []
         dropped = [node for node in self.units(self.tree.body) if node not in self.kept]
-        if all(isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in dropped):
+        aliases = (each for node in self.tree.body if isinstance(node, ast.ImportFrom) for each in node.names)
+        if all(map(self.imports, aliases)) and all(
+            isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in dropped
+        ):
             return self.text
         for node in (node for node in self.units(self.tree.body) if node in self.kept):
             start, end = first_line(node) - 1, node.end_lineno
@@ -70,6 +76,11 @@ class _File:
                 text = ast.unparse(heading).replace("\n", "\n" + " " * node.col_offset)
                 text = text.rpartition("\n")[0] if self.kept.intersection(node.body) else text
                 pieces.append("\n" + " " * node.col_offset + text)
+            elif isinstance(node, ast.ImportFrom) and node.module != "__future__":
+                names = [alias for alias in node.names if self.imports(alias)] or node.names
+                pieces.append(
+                    " " * node.col_offset + ast.unparse(ast.ImportFrom(node.module, names, node.level))
+                )
             else:
                 pieces.append("\n" * isinstance(node, Definition) + "\n".join(lines[start:end]))
         return "\n".join(pieces).lstrip("\n") + "\n"
@@ -155,7 +166,9 @@ class Excerpts:
                 module = getattr(node, "module", None) or ""
                 if other := self.files.get(f"{module}.{alias.name}".strip(".")):
                     other.wanted |= file.attributes
-                elif (other := self.files.get(module)) and (node in file.kept or node not in file.tree.body):
+                elif (other := self.files.get(module)) and (
+                    file.imports(alias) or node not in file.tree.body
+                ):
                     other.wanted |= file.wanted if alias.name == "*" else {alias.name}
 
     def sources(self) -> dict[Path, str]:

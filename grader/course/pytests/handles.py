@@ -8,7 +8,7 @@ from grader.sandbox.child.remote import Handle
 
 def _ordering(relation: str) -> Callable[[Handle, object], Any]:
     def compare(self: Handle, other: object) -> Any:
-        if not isinstance(other, Handle):
+        if not isinstance(other, Handle) or min(self._number, other._number) < 0:
             return NotImplemented
         return self._link.apply("compare", self._number, other, relation) is True
 
@@ -34,8 +34,10 @@ class StudentObject(Handle):
         self._link.apply("delattr", self._number, name)
 
     def __eq__(self, other: object) -> Any:
-        if isinstance(other, Handle):
-            return self is other or self._link.apply("compare", self._number, other, "eq") is True
+        if self is other:
+            return True
+        if isinstance(other, Handle) and min(self._number, other._number) >= 0:  # neither is sealed
+            return self._link.apply("compare", self._number, other, "eq") is True
         match self._link.apply("data", self._number):
             case list([data]) if not isinstance(data, Handle):
                 return data == other

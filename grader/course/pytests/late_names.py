@@ -1,8 +1,11 @@
 """What `from ID import f` and `import ID` give a test file, which is read once for all the students."""
 
+import dis
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
+
+import pytest
 
 from grader.sandbox.child.remote import ROOT, Link
 
@@ -26,6 +29,10 @@ class StudentModule(types.ModuleType):
 
     def __setattr__(self, name: str, value: Any) -> None:
         _link(self, name).apply("setattr", ROOT, name, value)
+
+    def __delattr__(self, name: str) -> None:
+        """This is how `monkeypatch` undoes its work, so the student's own value comes back."""
+        _link(self, name).apply("restore", ROOT, name)
 
 
 def connect(module: StudentModule, link: Link | None) -> None:
@@ -75,3 +82,30 @@ def _forwarding(special: str) -> Callable[..., Any]:
 
 for _special in Link.specials.keys() - {"str"}:
     setattr(LateName, f"__{_special}__", _forwarding(_special))
+
+
+def late_names_of(
+    item: pytest.Function, modules: dict[str, types.ModuleType]
+) -> Iterator[tuple[dict[str, Any], str, LateName]]:
+    """The student's names that a test and its fixtures can come to use, each with the scope that has it."""
+    fixtures = (each.func for kind in item._fixtureinfo.name2fixturedefs.values() for each in kind)
+    pending: list[Any] = [item.function, *fixtures]
+    pending += [each for name, each in vars(item.cls or object).items() if not name.startswith("test")]
+    seen: set[tuple[str, str]] = set()
+    for value in pending:  # which grows
+        value = getattr(getattr(value, "hypothesis", None), "inner_test", value)
+        value = getattr(value, "__wrapped__", value)
+        if isinstance(value, types.FunctionType) and value.__globals__.get("__name__") in modules:
+            scope = value.__globals__
+            for name in sorted(_names(value.__code__) & scope.keys()):
+                if (scope["__name__"], name) not in seen:
+                    seen.add((scope["__name__"], name))
+                    if type(scope[name]) is LateName:
+                        yield scope, name, scope[name]
+                    elif isinstance(scope[name], types.FunctionType):
+                        pending.append(scope[name])
+
+
+def _names(code: types.CodeType) -> set[str]:
+    own = {step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    return own.union(*(_names(c) for c in code.co_consts if isinstance(c, types.CodeType)))

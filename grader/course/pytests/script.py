@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from grader.course.pytests.replies import Code, Reference, paths_in, read_part
 from grader.course.pytests.transcript import Step, Transcript
 from grader.data import wire
 from grader.data.source import imports_for, source_of
+from grader.sandbox.child.mirrors import is_mutable
 from grader.sandbox.child.remote import ROOT
 
 MAX_CALLS = 8  # more are not all shown
@@ -30,17 +32,6 @@ _FORMS = {
 }
 _SHOWN = {"call", "getattr", "setattr", *_FORMS}
 _NOTHING = object()
-
-
-class _Code(str):
-    def __repr__(self) -> str:
-        return str(self)
-
-
-class _Object(int):
-    """A handle in a reply, with the name of its class."""
-
-    kind = "object"
 
 
 class Script:
@@ -79,7 +70,7 @@ class Script:
 
     def chosen(self) -> list[Step]:
         steps = [step for step in self.transcript.steps if step.operation in _SHOWN and step.question]
-        steps = [step for step in steps if step.operation != "getattr" or not _paths(self.result(step))]
+        steps = [step for step in steps if step.operation != "getattr" or not paths_in(self.result(step))]
         if len(steps) <= MAX_CALLS:
             return steps
         # One step of each kind: the first, which may prepare an object, unless it is a function's.
@@ -93,11 +84,11 @@ class Script:
 
     def is_plain_call(self, step: Step) -> bool:
         origin = self.transcript.origins.get(step.subject)
-        return bool(origin and origin.subject == ROOT) and not _paths(self.result(step))
+        return bool(origin and origin.subject == ROOT) and not paths_in(self.result(step))
 
     def result(self, step: Step) -> Any:
         with contextlib.suppress(wire.Malformed, ValueError):
-            _, kind, value = wire.decode(step.reply, _read)
+            _, kind, value = wire.decode(step.reply, read_part)
             return value if kind == "return" else _NOTHING
         return _NOTHING
 
@@ -108,22 +99,39 @@ class Script:
         changes, _, _, args, kwargs = wire.decode(step.question, self.argument)
         if changes and self.is_whole and step in self.transcript.steps[1:]:
             self.is_whole = False  # the test changed something in place
-        source, result = self.source(step, args, kwargs), self.result(step)
+        result = self.result(step)
+        if result is None and self.is_plain_call(step) and wire.decode(step.reply, read_part)[0]:
+            return self.write_in_place(step, args, kwargs)
+        source = self.source(step, args, kwargs)
         if step.operation in ("setattr", "setitem", "delitem"):
             self.lines.append(source)
-        elif not _paths(result):
+        elif not paths_in(result):
             line = source if result is None and step is not self.transcript.steps[-1] else f"print({source})"
             self.lines += [line] * (self.is_whole or line not in self.lines)
             self.last_value = result
         elif step.operation != "getattr":
-            is_new = any(self.transcript.origins.get(n) is step for at in _paths(result) for n in (at, ~at))
-            name = self.fresh(result.kind.lower() if isinstance(result, _Object) else "result")
+            is_new = any(self.transcript.origins.get(n) is step for at in paths_in(result) for n in (at, ~at))
+            name = self.fresh(result.kind.lower() if isinstance(result, Reference) else "result")
             self.lines.append(f"{name} = {source}" if is_new else source)
             if is_new:
                 source = self.variables[f"<{name}>"] = name
             self.last_value = _NOTHING
         self.expressions[step] = source
         return source
+
+    def write_in_place(self, step: Step, args: Any, kwargs: Any) -> str:
+        """A function that returns nothing and changes its arguments, so those are printed."""
+        names = {}
+        for at, value in enumerate(args):
+            if is_mutable(value):
+                names[at] = self.variables[f"<{len(self.variables)}>"] = self.fresh("data")
+                self.lines.append(f"{names[at]} = {source_of(value, len(names[at]) + 3)}")
+        self.lines.append(
+            self.source(step, [Code(names[at]) if at in names else v for at, v in enumerate(args)], kwargs)
+        )
+        self.lines += [f"print({name})" for name in names.values()]
+        self.last_value = _NOTHING
+        return "None"
 
     def source(self, step: Step, args: Any, kwargs: Any) -> str:
         if step.subject == ROOT and step.operation == "getattr":
@@ -143,11 +151,12 @@ class Script:
         return _FORMS.get(step.operation, "{}").format(subject, *map(source_of, args))
 
     def named(self, value: Any) -> str:
-        source = source_of(value, len("data = "))
-        if len(source) > _SHORT and source not in self.variables:
-            self.variables[source] = self.fresh("data")
-            self.lines.append(f"{self.variables[source]} = {source}")
-        return self.variables.get(source, source)
+        source = source_of(value, len(self.fresh("data")) + 3)
+        key = " ".join(source.split())
+        if len(source) > _SHORT and key not in self.variables:
+            self.variables[key] = self.fresh("data")
+            self.lines.append(f"{self.variables[key]} = {source}")
+        return self.variables.get(key, source)
 
     def fresh(self, name: str) -> str:
         name = name if re.fullmatch(r"[a-z]\w{0,30}", name, re.ASCII) else "result"
@@ -157,7 +166,7 @@ class Script:
     def handle(self, number: int) -> str:
         origins = self.transcript.origins
         origin = origins.get(number) or origins[~number]
-        path = _paths(self.result(origin)).get(max(number, ~number))
+        path = paths_in(self.result(origin)).get(max(number, ~number))
         if path is None:  # it was passed to a function of the test's
             self.is_whole = False
             return "..."
@@ -168,52 +177,29 @@ class Script:
             case ["shared", _, content]:
                 return content
             case ["yours", number]:
-                return _Code(self.handle(number))
+                return Code(self.handle(number))
             case ["name", name]:
                 self.names[name] = None
-                return _Code(name)
+                return Code(name)
             case ["copy", name, fields]:
                 self.names[name] = None
-                return _Code(f"{name}({', '.join(f'{key}={source_of(fields[key])}' for key in fields)})")
+                return Code(f"{name}({', '.join(f'{key}={source_of(fields[key])}' for key in fields)})")
             case ["tuple", _, _, items]:
                 return tuple(items)
             case ["pickled", number, _]:
                 return self.library_object(self.transcript.copied[number])
         self.is_whole = False
-        return _Code("...")
+        return Code("...")
 
-    def library_object(self, value: Any) -> _Code:
+    def library_object(self, value: Any) -> Code:
         name = getattr(value, "__name__", "")
         if getattr(np, name, None) is value:
-            return _Code(f"np.{name}")
+            return Code(f"np.{name}")
         if isinstance(value, np.random.Generator) and (seeds := value.bit_generator.seed_seq):
             seed = getattr(seeds, "entropy", 0)
             self.is_whole &= np.random.default_rng(seed).bit_generator.state == value.bit_generator.state
-            return _Code(f"np.random.default_rng({seed})")
+            return Code(f"np.random.default_rng({seed})")
         if isinstance(value, PurePath):
             self.is_whole = False
-            return _Code(repr(value.as_posix()))
-        return _Code(f"pickle.loads({pickle.dumps(value)!r})")
-
-
-def _read(description: list[Any]) -> Any:
-    match description:
-        case ["shared", _, content] | ["data", content]:
-            return content
-        case ["object", int(number), str(kind), *_]:
-            found = _Object(number)
-            found.kind = kind
-            return found
-        case ["tuple", _, _, list(items)]:
-            return tuple(items)
-        case ["copy", str(name), dict(fields)]:
-            return _Code(f"{name}({', '.join(f'{key}={fields[key]!r}' for key in fields)})")
-    return _Code("...")
-
-
-def _paths(value: Any) -> dict[int, str]:
-    """To each handle in a reply."""
-    if isinstance(value, _Object):
-        return {int(value): ""}
-    parts = value.items() if type(value) is dict else enumerate(value) if type(value) in (list, tuple) else ()
-    return {n: f"[{key!r}]{rest}" for key, part in parts for n, rest in _paths(part).items()}
+            return Code(repr(value.as_posix()))
+        return Code(f"pickle.loads({pickle.dumps(value)!r})")

@@ -1,7 +1,6 @@
 """One assignment's tests, collected by pytest once and then run for any number of students."""
 
 import contextlib
-import dis
 import importlib
 import io
 import os
@@ -11,14 +10,14 @@ import types
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 import pytest
 from _pytest.config import _prepareconfig
 
 from grader.course.pytests import CONFTEST, pytest_files
 from grader.course.pytests.chance import Chance
-from grader.course.pytests.late_names import LateName, StudentModule, connect
+from grader.course.pytests.late_names import LateName, StudentModule, connect, late_names_of
+from grader.course.pytests.plugin import Plugin
 from grader.course.pytests.snapshot import Snapshot
 from grader.sandbox.child.remote import Link
 from grader.sandbox.child.turns import SHARED_FOLDER
@@ -32,7 +31,7 @@ class Session:
 
     def __init__(self, folder: Path, reference: Path, student: StudentModule) -> None:
         self.folder, self.reference, self.student = folder, reference, student
-        self.chance, self.plugin = Chance(), _Plugin()
+        self.chance, self.plugin = Chance(), Plugin()
         self.modules: dict[str, types.ModuleType] = {}  # those of the course that the tests import
         self.own_names = {path.stem for path in folder.glob("*.py")} - {
             student.__name__,
@@ -54,7 +53,7 @@ class Session:
         self.items = {item.nodeid: item for item in items if isinstance(item, pytest.Function)}
         parameters = [item.callspec.params for item in items if hasattr(item, "callspec")]
         self.snapshot = Snapshot([*self.modules.values(), *parameters], self.modules)
-        self.late = {id: list(_late_names(item, self.modules)) for id, item in self.items.items()}
+        self.late = {id: list(late_names_of(item, self.modules)) for id, item in self.items.items()}
 
     def is_the_courses(self, module: object) -> bool:
         return Path(getattr(module, "__dict__", {}).get("__file__") or "").is_relative_to(self.reference)
@@ -124,72 +123,6 @@ class Session:
         return self.plugin.errors[0] if self.plugin.errors else None
 
 
-class _Module(pytest.Module):
-    def _getobj(self) -> types.ModuleType:
-        return importlib.import_module(self.path.stem)
-
-
-class _Plugin:
-    def __init__(self) -> None:
-        self.errors: list[BaseException] = []
-        self.around: Callable[[Callable[[], None]], None] = lambda step: None
-
-    def pytest_configure(self, config: pytest.Config) -> None:
-        config.addinivalue_line("markers", "task(id): the task that a test belongs to")
-        config.addinivalue_line("markers", "hidden: students do not get this test")
-        config.pluginmanager.register(_Fixtures())  # after pytest's own, so as to replace one
-
-    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Dir:
-        return pytest.Dir.from_parent(parent, path=path)
-
-    def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> pytest.Module:
-        return _Module.from_parent(parent, path=module_path)
-
-    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
-        """For a failure in collection, or in a subtest."""
-        self.errors += [call.excinfo.value] if call.excinfo else []
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[Any]) -> None:
-        self.pytest_exception_interact(call)
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_protocol(self, item: pytest.Function) -> bool:
-        """pytest's own, without its reports, and fit to be run again."""
-        for name in ("_instance", "_obj", "_excinfo"):
-            vars(item).pop(name, None)
-        item._initrequest()
-        with self.noting_errors():
-            self.around(lambda: item.ihook.pytest_runtest_setup(item=item))
-        self.errors += [each.value for each in vars(item).pop("_excinfo", None) or ()]  # unittest's
-        with self.noting_errors():
-            item.ihook.pytest_runtest_teardown(item=item, nextitem=None)
-        item.funcargs = {}
-        return True
-
-    @contextlib.contextmanager
-    def noting_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except BaseException as error:
-            if not is_outcome(error):
-                raise
-            self.errors.append(error)
-
-
-class _Fixtures:
-    @pytest.fixture
-    def tmp_path(self) -> Path:
-        """Relative, so that it names the same files in the student's process."""
-        return Path(SHARED_FOLDER)
-
-
-def is_outcome(error: BaseException) -> bool:
-    """Whether it ends a test, and not the grader."""
-    kinds = (Exception, BaseExceptionGroup, pytest.fail.Exception, pytest.skip.Exception)
-    return isinstance(error, kinds) or hasattr(error, "fault")
-
-
 @contextlib.contextmanager
 def _private_folder(data: Path) -> Iterator[None]:
     with tempfile.TemporaryDirectory(prefix="ml-grader-") as folder, contextlib.chdir(folder):
@@ -198,30 +131,3 @@ def _private_folder(data: Path) -> Iterator[None]:
             with contextlib.suppress(OSError):  # Windows may allow no links
                 Path(path.name).symlink_to(path)
         yield
-
-
-def _late_names(
-    item: pytest.Function, modules: dict[str, types.ModuleType]
-) -> Iterator[tuple[dict[str, Any], str, LateName]]:
-    """The student's names that a test and its fixtures can come to use, each with the scope that has it."""
-    fixtures = (each.func for kind in item._fixtureinfo.name2fixturedefs.values() for each in kind)
-    pending: list[Any] = [item.function, *fixtures]
-    pending += [each for name, each in vars(item.cls or object).items() if not name.startswith("test")]
-    seen: set[tuple[str, str]] = set()
-    for value in pending:  # which grows
-        value = getattr(getattr(value, "hypothesis", None), "inner_test", value)
-        value = getattr(value, "__wrapped__", value)
-        if isinstance(value, types.FunctionType) and value.__globals__.get("__name__") in modules:
-            scope = value.__globals__
-            for name in sorted(_names(value.__code__) & scope.keys()):
-                if (scope["__name__"], name) not in seen:
-                    seen.add((scope["__name__"], name))
-                    if type(scope[name]) is LateName:
-                        yield scope, name, scope[name]
-                    elif isinstance(scope[name], types.FunctionType):
-                        pending.append(scope[name])
-
-
-def _names(code: types.CodeType) -> set[str]:
-    own = {step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
-    return own.union(*(_names(c) for c in code.co_consts if isinstance(c, types.CodeType)))

@@ -15,7 +15,8 @@ import pytest
 
 from grader.course.pytests import properties
 from grader.course.pytests.examiner import Examiner
-from grader.course.pytests.session import Session, is_outcome
+from grader.course.pytests.plugin import is_outcome
+from grader.course.pytests.session import Session
 from grader.course.pytests.transcript import Transcript
 from grader.course.pytests.wording import account_of
 from grader.data import wire
@@ -72,6 +73,9 @@ class Trial:
 
     @contextlib.contextmanager
     def setting(self) -> Iterator[None]:
+        runner = self.runner
+        if not runner.live_module and (runner.channel is None or runner.has_seen_hidden > self.hidden):
+            runner.start(describe=False)  # now, so that it inherits nothing of the tests' setting
         with self.session.active(), warnings.catch_warnings(), contextlib.ExitStack() as more:
             if not self.is_debugged:
                 more.enter_context(contextlib.redirect_stdout(io.StringIO()))

@@ -1,12 +1,14 @@
 """What a test's failure says."""
 
 import linecache
+import re
 import traceback
 from pathlib import Path
 
 from grader.sandbox.child.calls import steady
 
 _MAX_DETAIL = 1500
+_NOISE = re.compile(r"Use -v|Full output truncated|\+ +(where|and) .*<(built-in|bound|function|method)")
 
 
 def account_of(error: BaseException, home: Path) -> tuple[str, str]:
@@ -17,6 +19,6 @@ def account_of(error: BaseException, home: Path) -> tuple[str, str]:
     text = str(error).replace(str(home), ".").strip()
     if not isinstance(error, AssertionError) and isinstance(error, Exception):
         text = f"{type(error).__name__}: {text}"
-    detail = "\n".join(row for row in text.splitlines() if row.strip() and "Use -v" not in row)
+    detail = "\n".join(row for row in text.splitlines() if row.strip() and not _NOISE.search(row))
     sentence = f"The test failed at `{line[:300]}`." if line else "The test failed."
     return sentence, steady(detail, _MAX_DETAIL)

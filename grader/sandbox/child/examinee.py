@@ -86,9 +86,12 @@ class Examinee(Link):
         super().__init__(exchange, root=module, given=given, scope=vars(module))
         self.module, self.files, self.surroundings, self.stood_in = module, files, surroundings, stood_in
         self.last_error: BaseException | None = None
+        self.replaced: dict[str, Any] = {}  # what a test has put something else in the place of
         self.begin([])
 
     def begin(self, watched: list[str]) -> None:
+        vars(self.module).update(self.replaced)
+        self.replaced = {}
         self.objects, self.numbers, self.handles = [self.module], {}, {}
         self.mirrors, self.watched = Mirrors(is_provider=True), watched
         self.copies: dict[int, Any] = {}
@@ -110,6 +113,12 @@ class Examinee(Link):
             return self.pack("raise", *self.describe_error(TypeError(f"an argument is unusable: {error}")))
 
     def run(self, operation: str, subject: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        if operation == "restore":
+            return vars(self.module).update(
+                {name: self.replaced.pop(name) for name in args if name in self.replaced}
+            )
+        if operation == "setattr" and subject is self.module and hasattr(subject, args[0]):
+            self.replaced.setdefault(args[0], getattr(subject, args[0]))
         with self.observed():
             return super().run(operation, subject, args, kwargs)
 

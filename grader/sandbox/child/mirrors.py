@@ -36,6 +36,7 @@ class Mirrors:
         self.numbers: dict[int, int] = {}  # by id
         self.is_provider = is_provider
         self.keeps_own = False  # whether the other end's changes to this end's values go to copies
+        self.given_away: set[int] = set()  # the numbers of those copies
         self.own_changes = 0  # how often the other end has changed one of those
 
     def share(self, value: Any, depth: int = 0) -> Any:
@@ -67,10 +68,11 @@ class Mirrors:
         if not is_mutable(content):
             raise wire.Malformed("not a mutable value")
         if mirror := self.mirrors.get(number):
-            is_own = number % 2 == self.is_provider
+            is_own = number % 2 == self.is_provider and number not in self.given_away
             if is_own and _encoded(content) != mirror.as_last_sent:
                 self.own_changes += 1
                 if self.keeps_own:
+                    self.given_away.add(number)
                     self.forget(number)
                     self.keep(number, content)
                     return content
