@@ -55,6 +55,11 @@ def is_spoilt(spoil: Callable[[Any], Any], pair: Pair) -> bool:
     return _is_close(found, spoil(right))
 
 
+def is_logarithm(pair: Pair) -> bool:
+    found, right = numbers(pair.found, pair.right)
+    return _is_close(np.exp(found), right)  # this way round, since the right value may have underflowed to 0
+
+
 def is_offset(offset: float, pair: Pair) -> bool:
     found, right = numbers(pair.found, pair.right)
     return _is_close(found - right, offset)
@@ -114,12 +119,9 @@ def is_cut_short(pair: Pair) -> bool:
     def whole(found: Plain, right: Plain) -> Plain:
         if isinstance(found, list):
             return [whole(*both) for both in zip(found, sequence(right), strict=True)]
-        longer = (
-            x
-            for x in [right, *labels]
-            if isinstance(x, str) and isinstance(found, str) and found and x.startswith(found)
-        )
-        return next(longer, found)
+        if not (isinstance(found, str) and found):
+            return found
+        return next((label for label in [right, *labels] if str(label).startswith(found)), found)
 
     return isinstance(pair.found, list) and pair.accepts(whole(pair.found, pair.right))
 

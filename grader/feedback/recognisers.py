@@ -12,6 +12,7 @@ from grader.feedback.pairs import Pair
 from grader.feedback.relations import MIN_WITNESSES, relations
 from grader.feedback.trials import Diagnosis, Trial
 
+MAX_FIELDS = 8  # a larger dict is one answer, not several
 _BINCOUNT_REFUSES = r"Cannot cast array data|.* must have no negative elements"
 _RETURNS_SELF = re.compile(r"(fit_)?return(s|ed)_self")
 
@@ -90,20 +91,19 @@ def from_answers(trials: list[Trial]) -> Diagnosis | None:
     if any(trial.outcome.fault for trial in wrong):
         return _from_exceptions(wrong)
     # A probe may hand over several things. If only one of them is wrong, the diagnosis is about that one.
-    first = wrong[0]
-    if isinstance(first.expected, dict) and KIND not in first.expected:
-        for field in first.expected:
-            is_alone = isinstance(field, str) and all(
-                _has(trial, field) and _pair(trial, field).accepts(trial.expected[field]) for trial in wrong
-            )
-            if is_alone and (diagnosis := _of_part([trial for trial in trials if _has(trial, field)], field)):
-                return diagnosis
-    return _of_part(trials, None)
+    bundles = (t.expected for t in wrong if isinstance(t.expected, dict) and KIND not in t.expected)
+    for field in [*(key for key in list(next(bundles, {}))[:MAX_FIELDS] if isinstance(key, str)), None]:
+        pairs = (_pair(trial, field) for trial in wrong if _has(trial, field))
+        if all(pair.accepts(pair.right) for pair in pairs) and (diagnosis := _of_part(trials, field)):
+            return diagnosis
+    return None
 
 
 def _of_part(trials: list[Trial], field: str | None) -> Diagnosis | None:
-    subject = f"`{field}`" if field else "your answer"
-    wrong = [_pair(trial, field) for trial in trials if not trial.is_right]
+    """About this field of the answers that have it, and about the whole of any others."""
+    misses = [trial for trial in trials if not trial.is_right]
+    subject = f"`{field}`" if all(_has(trial, field) for trial in misses) else "your answer"
+    wrong = [_pair(trial, field) for trial in misses]
     is_always = len(wrong) == len(trials)
     if (is_always or len(wrong) >= MIN_WITNESSES) and all(pair.found is None for pair in wrong):
         extent = "every input" if is_always else "each input that fails"
@@ -115,13 +115,12 @@ def _of_part(trials: list[Trial], field: str | None) -> Diagnosis | None:
         return Diagnosis("general.nan", text)
     # A few small whole numbers stand in all sorts of relations by chance.
     is_telling = is_always and any(has_fraction(pair.right) for pair in wrong)
-    if (
-        len({trial.outcome.answer for trial in trials if not trial.is_right}) < MIN_WITNESSES
-        and not is_telling
-    ):
+    # Another probe asks another question. And a right answer of None, for "nothing found", has no parts.
+    probes = {trial.check.probe for trial in misses}
+    passes = [t for t in trials if t.is_right and t.check.probe in probes and t.answer is not None]
+    has_varied = len({trial.outcome.answer for trial in [*misses, *passes]}) >= MIN_WITNESSES
+    if not (is_telling or (has_varied and len(misses) >= MIN_WITNESSES)):
         return None
-    # Where the right answer is None, as when nothing is found, there is nothing to get wrong in this way.
-    passes = [trial for trial in trials if trial.is_right and trial.answer is not None]
     extent = "every input we tried" if len(wrong) + len(passes) == len(trials) else "each input that fails"
     for relation in relations(wrong):
         if all(map(relation.holds, itertools.chain(wrong, (_pair(trial, field) for trial in passes)))):
@@ -131,7 +130,7 @@ def _of_part(trials: list[Trial], field: str | None) -> Diagnosis | None:
 
 def _pair(trial: Trial, field: str | None) -> Pair:
     arguments = dict(wire.decode_case(trial.case.arguments))
-    if field is None:
+    if not _has(trial, field):
         return Pair(
             judged_part(trial.answer, trial.accepted),
             judged_part(trial.expected, trial.accepted),
@@ -147,8 +146,10 @@ def _pair(trial: Trial, field: str | None) -> Pair:
     )
 
 
-def _has(trial: Trial, field: str) -> bool:
-    return all(isinstance(answer, dict) and field in answer for answer in (trial.answer, trial.expected))
+def _has(trial: Trial, field: str | None) -> bool:
+    return field is not None and all(
+        isinstance(answer, dict) and field in answer for answer in (trial.answer, trial.expected)
+    )
 
 
 def has_broken_down(trial: Trial) -> bool:

@@ -59,12 +59,12 @@ def _of_each_number() -> Iterator[Relation]:
         ("share", "is a hundredth of the right one. Is a percentage asked for?", lambda right: right / 100),
         ("absolute", "is the right one without its sign. It may be negative.", np.abs),
         ("never_negative", "is right, but with 0 in place of what is negative.", partial(np.maximum, 0)),
-        ("logarithm", "is the logarithm of the right one.", np.log),
         ("squared", "is the square of the right one. Is a square root missing?", np.square),
         ("root", "is the square root of the right one.", np.sqrt),
     ]
     for id, text, spoil in spoilers:
         yield Relation(id, text, partial(pairs.is_spoilt, spoil))
+    yield Relation("logarithm", "is the logarithm of the right one.", pairs.is_logarithm)
     for decimals in range(8):
         precision = f"{decimals} decimal{'s' * (decimals > 1)}" if decimals else "a whole number"
         text = f"is the right one rounded to {precision}. Return it unrounded."
@@ -118,9 +118,9 @@ def _of_labels() -> Iterator[Relation]:
     yield Relation(
         "index", "gives a label's position among the sorted labels, not the label.", pairs.is_index
     )
+    yield Relation("numbers_as_text", "is right, but has text in place of numbers.", pairs.is_text)
     text = "has its text cut short. A NumPy array of strings has a fixed width, which may be too small."
     yield Relation("text_cut_short", text, pairs.is_cut_short)
-    yield Relation("numbers_as_text", "is right, but has text in place of numbers.", pairs.is_text)
 
 
 def _with_a_constant(wrong: list[Pair]) -> Iterator[Relation]:

@@ -162,3 +162,20 @@ each, logs = factors @ self.priors_, np.log(factors).sum(axis=0) + use_prior * n
         Submission(student="s", files=files), {"naive_bayes": ["predict_proba"]}, scope
     )
     assert result.tasks[0].mistake == "evidence_from_marginals"
+
+
+@pytest.mark.parametrize(
+    ("id", "old", "new", "mistake"),
+    [
+        ("cross_validate", "range(k)) / k", "range(k))", "general.sum_for_mean"),
+        ("predict", "in np.asarray(X)])", "in np.asarray(X)])[:, None]", "general.shape"),
+        ("fit", "        return self\n", "", "general.return_self"),
+    ],
+)
+def test_a_general_mistake_is_named_though_the_checks_have_several_probes(
+    builtin_grader, id, old, new, mistake
+):
+    solution = builtin_grader.course.solution(builtin_grader.suites["decision_tree"].assignment)
+    work = Submission(student="s", files={"decision_tree.py": solution.replace(old, new).encode()})
+    scope = Scope(hidden=False, evidence=False, mending=False)
+    assert builtin_grader.grade(work, {"decision_tree": [id]}, scope).tasks[0].mistake == mistake
