@@ -47,7 +47,10 @@ class Matching:
         team = self._by_group.get(letters(label), [])
         if layout == "moodle" and found and (team or not _may_be(label, found[0])):
             found = []  # the number is a group's, which may equal some participant's
-        if team and all(member in team for member in found):
+        is_own_name = any(
+            name_keys(label) & name_keys(member.name) for member in found
+        )  # a group may bear it
+        if team and not is_own_name and all(member in team for member in found):
             return Match(team)
         if not found and layout in _NAMED_BY_ID:
             found = self._by_id.get(comparable(person.ids.get("username", owner)), [])
