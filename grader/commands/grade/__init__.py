@@ -1,13 +1,12 @@
 import contextlib
-import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from grader.commands import options
+from grader.commands.progress import track
 from grader.errors import GraderError, UsageError
 
 if TYPE_CHECKING:
@@ -71,7 +70,7 @@ def run_and_report(run: "ClassRun", *, briefly: bool = False) -> None:
     from grader.report.summary import STATES
     from grader.report.text import count
 
-    run.announce, run.track = options.announce, _track
+    run.announce, run.track = options.announce, track
     finished = run.run()
     states = Counter(summary.state for summary in finished.summaries)
     others = "".join(f", {n} {STATES[state]}" for state, n in sorted(states.items()) if state != "graded")
@@ -107,11 +106,3 @@ def _show(heading: str, lines: list[str], most: int = _LINES_SHOWN) -> None:
     if lines:
         more = [f"... and {len(lines) - most} more on the class page"] * (len(lines) > most)
         click.echo(f"\n{heading}:" + "".join(f"\n  {inert(line)}" for line in lines[:most] + more))
-
-
-def _track(items: Iterable[Any], total: int) -> Iterator[Any]:
-    if not sys.stderr.isatty():
-        yield from items
-        return
-    with click.progressbar(items, length=total, label="Grading", show_pos=True, file=sys.stderr) as bar:
-        yield from bar

@@ -1,0 +1,83 @@
+"""What the term has to return to each student of a Canvas assignment."""
+
+from msgspec import Struct, json
+from msgspec.structs import replace
+
+from grader.errors import UsageError
+from grader.files import digest
+from grader.lms.canvas_api.objects import EXCUSED
+from grader.lms.term.directory import Student
+from grader.lms.term.facts import CanvasLink
+from grader.lms.term.policy import Grade, grades_of
+from grader.lms.term.scale import Scale
+from grader.lms.term.sheets import narrowed
+from grader.lms.term.term import Term
+from grader.lms.term.views import Publisher
+from grader.report.summary import StudentSummary
+from grader.report.text import number
+from grader.result import Result
+
+_NO_GRADE = {
+    "grader_error": "The grader failed on their work. The staff report says why.",
+    "refused": "Their work was refused. The class page says why.",
+    "excused": "They were excused at the last pull, and no longer are. Pull again.",
+    "unmarked": "A part waits to be marked by hand.",
+}
+_NO_WORK = 'Nothing was handed in. For a zero, give a "grade" in the adjustments.'
+
+
+class Return(Struct):
+    student: str  # in the term
+    name: str
+    grades: list[Grade]
+    grade: str = ""  # on Canvas's scale, or EX
+    why_not: str = ""  # if there is no grade
+    report: Result | None = None
+    fingerprint: str = ""  # of what the report says
+    doubts: list[str] = []
+
+
+def returns_of(term: Term, link: CanvasLink, scale: Scale) -> dict[int, Return]:
+    """By Canvas's number for each student."""
+    book, ids, graded = term.book, link.assignments, []
+    returns: dict[int, Return] = {}
+    publisher = Publisher(term.folder, term.records, book.config, term.records.settings.revealed, "")
+    for student in book.directory.students:
+        if not (users := {user: name for user, name in _users(student).items() if user in link.versions}):
+            continue
+        account = book.account(student)
+        grades = grades_of(account, book.config, term.records)
+        standing = publisher.standing(account, grades)
+        summary = narrowed(standing.summary, ids)
+        due = Return(student.id, "", [grade for grade in grades if grade.result.id in ids])
+        due.grade, due.why_not = _grade(summary, due.grades, scale)
+        if due.grade not in ("", EXCUSED):
+            graded.append(summary)
+            due.report = publisher.shown(account, grades, ids)
+            # Without who it is for: that changes when, say, a group breaks up in a later week.
+            due.fingerprint = digest(
+                [json.encode(replace(due.report, student="", name=None, provenance=None))]
+            )
+            due.doubts = [a.text for a in standing.attention if a.assignment in ids and a.urgency != "note"]
+        returns |= {user: replace(due, name=name) for user, name in users.items()}
+    if fault := scale.fault(graded):
+        raise UsageError(f"No grades can go to Canvas. {fault}")
+    return returns
+
+
+def _users(student: Student) -> dict[int, str]:
+    return {
+        int(person.ids["canvas"]): person.name or student.id
+        for person in student.people
+        if person.rows and person.ids.get("canvas", "").isdecimal()
+    }
+
+
+def _grade(summary: StudentSummary, grades: list[Grade], scale: Scale) -> tuple[str, str]:
+    """The grade, or else why there is none."""
+    excused = [grade.state == "excused" and grade.share.decided("grade") for grade in grades]  # not by Canvas
+    if any(excused):
+        return (EXCUSED, "") if all(excused) else ("", "Excused from a part of this. Grade them in Canvas.")
+    if summary.score is None:
+        return "", _NO_GRADE.get(summary.state, _NO_WORK)
+    return number(scale.points(summary.score)), ""
