@@ -73,6 +73,7 @@ def _script(check: LoadedCheck, case: StoredCase) -> Script:
         return unrolled(module, check.task.bank.probes, probe.name, keys)
     positional, keywords = split_arguments(wire.Case({key: key for key in keys}), probe.parameters)
     answer = f"{probe.name}({', '.join([*positional, *(f'{key}={key}' for key in keywords)])})"
+    answer = probe.name if probe.is_variable else answer
     return Script([f"from {module} import {probe.name}"], [], {}, [], answer)
 
 
@@ -99,7 +100,7 @@ def _assignments(script: Script, arguments: wire.Case, tightness: int) -> list[s
 def _narrowed(expression: str, right: Any, path: Sequence[Any]) -> str:
     """Follow the path for as long as the right answer there is too long to read."""
     for step in path:
-        if len(show(right)) <= MAX_PRINTED:
+        if len(show(right)) <= MAX_PRINTED or type(right) not in (list, dict):  # tables index otherwise
             break
         try:
             part = right[step]

@@ -16,6 +16,8 @@ from grader.sandbox.child.calls import bind, module_from, put_case
 SOLUTION = """
 import numpy as np
 
+LIMIT = 7
+
 class Empty(Exception):
     pass
 
@@ -147,6 +149,20 @@ def test_a_threshold_keeps_its_labels_from_the_student(course):
     assert failed(suite) == failed(suite, "for x in X]", "for x in X[:3]] + ['a']") == set()
     for wrong in ("for x in X[::-1]]", "for x in X[:3]]", "for x in X] and None"):
         assert failed(suite, "for x in X]", wrong) == {"good"}
+
+
+def test_a_threshold_takes_a_series_for_a_sequence(course):
+    suite = course("predict", THRESHOLD % 0.75)
+    as_series = "__import__('pandas').Series([self.y_[i] for i in %s])\n        return [self.y_["
+    assert failed(suite, "[self.y_[", as_series % [0, 1, 2, 2]) == set()
+    assert failed(suite, "[self.y_[", as_series % [0, 0, 0, 2]) == {"good"}
+
+
+def test_a_variable_needs_no_cases(course):
+    suite = course("LIMIT", "t = Task('LIMIT')\nt.check('value', 'R.')")
+    (check,) = suite.tasks["LIMIT"].checks
+    assert (failed(suite), failed(suite, "LIMIT = 7", "LIMIT = 8")) == (set(), {"value"})
+    assert reproduction(check, check.cases[0]).endswith("print(LIMIT)")
 
 
 def test_a_threshold_that_a_constant_passes_is_refused(course):
