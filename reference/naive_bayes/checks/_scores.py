@@ -86,7 +86,7 @@ class Scores:
         return f"For query {row}, {rule} is {leaders}.{limit}"
 
 
-def add_common_checks(task: Task, label_weight: float) -> None:
+def add_common_checks(task: Task, label_weight: float, unseen_weight: float) -> None:
     minor = partial(task.check, weight=EDGE, weak=True)
     wide = partial(minor, probe=WIDENED.ask(f"{task.id}(queries.repeat(copies, 1), use_prior=use_prior)"))
     tennis, penguins, kinds, unseen, edges = (
@@ -104,7 +104,9 @@ def add_common_checks(task: Task, label_weight: float) -> None:
     minor("label_kinds", "Labels may be negative, large or text, in any order.", kinds, weight=1)
     minor("play_tennis", "Rows are classified as in the handout's PlayTennis example.", tennis)
     minor("penguins", "The answer is right on real data (the Palmer penguins).", penguins)
-    minor("unseen_codes", "A code that training never met counts like any other.", unseen, weight=1)
+    minor(
+        "unseen_codes", "A code that training never met counts like any other.", unseen, weight=unseen_weight
+    )
     minor("default", "The prior is used unless `use_prior` says otherwise.", LOPSIDED)
     minor("edges", "The shape is the same with one row, one feature, one class or a dozen classes.", edges)
     latest = MODEL.latest_fit(task.id)
