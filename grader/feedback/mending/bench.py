@@ -20,7 +20,6 @@ from grader.sandbox.runner import Runner
 _STEPS_A_REQUEST = 300
 _STEPS_A_VERDICT = 100
 _BATCH_STEPS = 30_000
-_LARGE = 3000
 _MAX_LIMIT = 300_000
 MAX_EDITS = 3
 
@@ -90,8 +89,6 @@ class Bench:
         if not runs:
             raise Spent
         self.steps_left -= sum(max(ran.steps, 10) for ran in runs)
-        if self.run.task.config.needs:  # on a large case, making the model costs far more than its fee
-            self.steps_left -= sum(2 * max(ran.steps - _LARGE, 0) for ran in runs)
         self.known.update(zip(pairs, runs, strict=False))
         return runs
 

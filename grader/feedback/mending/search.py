@@ -55,7 +55,7 @@ class Search:
         self.seen: Counter[tuple[object, ...]] = Counter()
         self.proofs = 0
         self.reserve = (1 - _SHARE_FOR_MORE_EDITS) * bench.steps_left
-        self.cases = sum(len(check.check.cases) for check in self.run.checks)
+        self.cases = max(len(bench.cases), sum(len(check.check.cases) for check in self.run.checks))
 
     def find(self) -> Mend | None:
         bench = self.bench

@@ -8,6 +8,8 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
+import numpy as np
+
 CALL_STEPS = 3  # a line of the student's is one step, and a call to a library counts as this many
 _OURS = str(Path(__file__).parents[1])  # calls within the harness are not counted
 # The clock stops only what steps cannot: one line that takes for ever, or a bare `except` in a loop.
@@ -57,13 +59,14 @@ class Counter:
         return self.line_tracer
 
 
-def at_a_flat_fee(function: Callable[..., Any], fee: int) -> Callable[..., Any]:
+def at_a_fee(function: Callable[..., Any], fee: int) -> Callable[..., Any]:
     """Another task's function runs unwatched, so that its code has no bearing on this task's search."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
         tracer = sys.gettrace()
         if isinstance(counter := getattr(tracer, "__self__", None), Counter):
-            counter.fees += fee
+            arguments = (*args, *kwargs.values())
+            counter.fees += fee + sum(value.size for value in arguments if type(value) is np.ndarray)
         sys.settrace(None)
         try:
             return function(*args, **kwargs)

@@ -13,7 +13,7 @@ from grader.sandbox.child.mending.draft import Edit
 from grader.sandbox.child.mending.functions import Function, copy_of, defined_functions, divert
 from grader.sandbox.child.mending.proposals import Evidence, proposals
 from grader.sandbox.child.mending.requests import CUT_OFF, Proposals, Ran, Rewrite
-from grader.sandbox.child.mending.steps import Counter, at_a_flat_fee, prepare_clock
+from grader.sandbox.child.mending.steps import Counter, at_a_fee, prepare_clock
 from grader.sandbox.child.mending.watcher import Seen, Watcher
 from grader.sandbox.child.messages import MAX_REPLY_BYTES
 
@@ -69,7 +69,7 @@ class Workshop:
                 function.become(function.compile(rewrite.text))
         for target, fee in request.fees.items():
             if type(other := _find(server.module, target)) is types.FunctionType:
-                divert(other, at_a_flat_fee(copy_of(other), fee))
+                divert(other, at_a_fee(copy_of(other), fee))
         self.target = request.target
         self.signatures = {function.name: function.parameters for function in defined.values()}
         self.other_tasks = "".join(f.text for f in defined.values() if f.name in request.fees)
