@@ -1,5 +1,9 @@
+import os
+
+import click
 import pytest
 
+from grader.commands.container import _arguments
 from grader.intake import limits
 from tests import toys
 from tests.canvas.stand_in import TOKEN
@@ -60,6 +64,10 @@ def test_a_later_pull_fetches_only_what_is_new_and_follows_extensions(desk, canv
         canvas.rows[1]["cached_due_date"] = f"2026-03-{due}T23:59:59Z"
         assert "0 new attempts" in desk.run("pull", "--unconfined")
         assert scores(desk)["Li, Bo"] == score
+    canvas.assignment["due_at"] = None
+    for due, score in (("2026-03-04T00:00:00Z", "40"), (None, "32")):
+        canvas.rows[1]["cached_due_date"] = due
+        assert "grader canvas push" in desk.pull() and scores(desk)["Li, Bo"] == score
     desk.hand_in(2, 20, "01T11:00")
     del canvas.users[1]
     desk.pull()
@@ -122,6 +130,20 @@ def test_a_wrong_page_or_assignment_is_refused(desk, canvas):
     assert "trees" not in desk.rows()[0]
     canvas.assignment["anonymize_students"] = True
     assert "anonymously" in desk.pull(status=2)
+
+
+def test_only_the_grading_moves_into_a_container_and_without_the_token(desk, monkeypatch):
+    def move(course, out):
+        context = click.get_current_context()
+        seen.extend([context.command.name, *_arguments(context.command, context.params), *os.environ])
+        context.exit()
+
+    seen = []
+    monkeypatch.setattr("grader.commands.container.move_if_needed", move)
+    desk.student(1, "Li, Bo", 30)
+    desk.run("pull", "--from", desk.canvas.page, "--jobs=1")
+    assert seen[:5] == ["grade", "--out", desk.out, "--jobs", "1"] and "CANVAS_TOKEN" not in seen
+    assert "grader failed" in desk.push() and not desk.canvas.scores
 
 
 def test_a_deadline_that_differs_is_pointed_out_and_the_later_counts(desk):

@@ -49,7 +49,7 @@ def pull(term: Term, course: Course, client: Client, link: CanvasLink, track: Tr
     new = _not_yet_held(works, term, link)
     fetcher = Fetcher(client, course.config, term.folder.root / STATE / f"canvas-{link.course}-{link.id}")
     entries = [fetcher.entry(work) for work in track(new, len(new), "Fetching")]
-    roster, text = fetcher.folder / "canvas-pull.csv", _export(client, students)
+    roster, text = fetcher.folder / "canvas-pull.csv", _export(client, course, students)
     write_whole(roster, text)
     inputs = Inputs(course=course, roster=roster, column=str(link.id), are_named=True)
     inputs.reveal = set(link.assignments) <= set(records.settings.revealed)  # reports stay as they are
@@ -82,17 +82,19 @@ def _not_yet_held(works: list[Work], term: Term, link: CanvasLink) -> list[Work]
     return [w for w in works if (w.owner, w.serial, w.submitted, str(w.people)) not in held]
 
 
-def _export(client: Client, students: Sequence[tuple[User, Submission]]) -> str:
+def _export(client: Client, course: Course, students: Sequence[tuple[User, Submission]]) -> str:
     """As Canvas exports its gradebook, with each student's group and deadline."""
     assignment, text = client.assignment, io.StringIO()
     sections = {section.id: section.name for section in client.sections()}
+    # For those with no deadline in Canvas, as an empty cell would leave an earlier pull's in force.
+    ours = min((local(parse_time(a.due), course.config) for a in course.assignments if a.due), default=None)
     titles = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Group", "Due in Canvas"]
     writer = csv.writer(text)
     writer.writerow([*titles, f"{printable(assignment.name)} ({assignment.id})"])
     writer.writerow(["Points Possible", *[""] * len(titles[1:]), assignment.points_possible])
     for user, submission in students:
         names = {sections.get(each.course_section_id or 0, "") for each in user.enrollments} - {""}
-        group, due = client.groups.get(user.id), submission.deadline(assignment)
+        group, due = client.groups.get(user.id), submission.deadline(assignment) or ours
         who = [user.sortable_name or user.name, user.id, user.sis_user_id, user.login_id]
         where = [" and ".join(sorted(names)), group and group.name]
         writer.writerow([*who, *where, due and due.isoformat(), EXCUSED if submission.excused else ""])

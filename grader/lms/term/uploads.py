@@ -23,6 +23,7 @@ from grader.report.summary import Attention, Urgency
 from grader.result import Result
 
 _TEXT_WIDTH = 98
+_PUSH = "You do not need it: `grader canvas push` returns the grades and reports, and checks them first."
 
 
 def upload_folder(assignments: Sequence[str]) -> str:
@@ -108,7 +109,9 @@ class Uploads:
                         self._say(row.doubt, ids, "act", student.id)
         name, content = f"{upload_folder(ids)}/{roster.kind}.csv", table_file(platform.grade_rows(upload))
         self.grades[name] = digest([content]), partial(bytes, content)
-        self._say(f"`{name}` fills in {column.header}{scale.remark}. {platform.advice}", ids, "note")
+        is_pulled = any(str(link.id) == column.id for link in self.book.records.canvas_links.all().values())
+        advice = _PUSH if is_pulled and roster.kind == "canvas" else platform.advice
+        self._say(f"`{name}` fills in {column.header}{scale.remark}. {advice}", ids, "note")
         for each in upload.attention:
             self._say(each.text, ids, each.urgency, each.student)
 
