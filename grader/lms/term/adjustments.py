@@ -46,7 +46,7 @@ def read_adjustments(path: Path, ruling: Ruling) -> None:
     for line in table.rows:
         cells = {key: table.cell(line, at) for key, at in columns.items()}
         try:
-            assignment, task = _place(cells["assignment"], cells["task"], ruling.book.config)
+            assignment, task = place_named(cells["assignment"], cells["task"], ruling.book.config)
             blank = Decision(
                 who=[], assignment=assignment, task=task, kind="points", source=printable(path.name)
             )
@@ -92,7 +92,7 @@ def _decisions(cells: dict[str, str], blank: Decision, student: Student) -> Iter
         yield replace(blank, kind="comment", text=comment, is_withdrawal=comment.lower() == _NONE)
 
 
-def _place(assignment: str, task: str, config: CourseConfig) -> tuple[str | None, str | None]:
+def place_named(assignment: str, task: str, config: CourseConfig) -> tuple[str | None, str | None]:
     assignments = config.assignments
     if assignment:
         assignments = [a for a in assignments if letters(assignment) in (letters(a.id), letters(a.title))]

@@ -86,8 +86,9 @@ class Term:
     @property
     def book(self) -> Gradebook:
         """Read again only when the records have changed, here or in another process."""
-        if self._book is None or self._version != self.records.version:
-            self._book, self._version = Gradebook(self.records, self.config), self.records.version
+        version = self.records.version  # first, so that a change during the reading is not missed
+        if self._book is None or self._version != version:
+            self._book, self._version = Gradebook(self.records, self.config), version
         return self._book
 
     def student(self, name: str) -> Student:
