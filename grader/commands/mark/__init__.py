@@ -1,0 +1,64 @@
+"""`grader mark`: the page for all that needs a person.
+
+`desk` holds the marks, `rubric` their arithmetic and `exchange` their sheet. `queues`, `panel` and `work` are
+the left, right and middle of the page, which `app` serves and `guard` protects.
+"""
+
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.errors import UsageError
+
+if TYPE_CHECKING:
+    from grader.commands.mark.desk import Desk
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), help="By default 8642, or any if that is taken.")
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@click.option("--hide-names", is_flag=True, help="Keep names off the page, or out of the exported sheet.")
+@click.option("--export", "sheet_out", type=_FILE, help="Write the marks to a new CSV file, and stop.")
+@click.option("--import", "sheet_in", type=_FILE, help="Take in an assistant's CSV file, and stop.")
+def mark(
+    folder: Path,
+    port: int | None,
+    no_browser: bool,
+    hide_names: bool,
+    sheet_out: Path | None,
+    sheet_in: Path | None,
+) -> None:
+    """Mark written answers, groups who failed alike and disputes in the term in DIR."""
+    from grader.commands.mark.desk import Desk
+    from grader.lms.term.term import Term
+
+    with contextlib.closing(Term.open(folder)) as term:
+        if sheet_out and sheet_out.exists():
+            raise UsageError(f"{sheet_out} exists, and may hold somebody's marks. Choose a new name.")
+        conflicts = _import(Desk(term), sheet_in) if sheet_in else 0
+        if sheet_out:
+            from grader.commands.mark.sheet import write_sheet
+            from grader.files import write_whole
+
+            write_whole(sheet_out, write_sheet(Desk(term), hide_names))
+            click.echo(f"Wrote {sheet_out}.")
+    if sheet_in or sheet_out:
+        raise click.exceptions.Exit(1 if conflicts else 0)
+    from grader.commands.mark.server import serve
+
+    serve(folder, port, hide_names=hide_names, open_browser=not no_browser)
+
+
+def _import(desk: "Desk", path: Path) -> int:
+    from grader.commands.mark.exchange import take_in
+    from grader.report.text import inert
+
+    outcome = take_in(desk, path)
+    click.echo(inert("\n".join(outcome.lines(hide_names=False))))
+    desk.term.publish()
+    return len(outcome.conflicts)
