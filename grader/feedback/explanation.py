@@ -62,7 +62,8 @@ def add_evidence(run: TaskRun, result: TaskResult) -> None:
     problems: list[str] = []
     shown = {miss.check.id: miss for miss in public}
     if result.mistake == _STATE_KEPT.id:
-        failures |= {miss.check.id: failure_of(miss, problems, _spoilers(run, miss)) for miss in public}
+        failure = failure_of(public[0], problems, _spoilers(run, public[0]))
+        failures |= {miss.check.id: failure for miss in public}  # one mistake needs one example
     elif public and not result.may_depend_on:
         if run.task.course.has_solutions:
             shown |= _reduced(run.runner, public, is_one_mistake=bool(result.diagnosis or run.mend))

@@ -25,13 +25,16 @@ def judge_on_own_model(suite: Suite, run: TaskRun, fits: list[TaskRun], runner: 
         for hidden in (False, True):
             run_checks(runner, [each for each in reruns.values() if each.check.hidden == hidden], seconds)
         for original, rerun in reruns.items():
-            if rerun.status == "failed":
-                try:
+            try:
+                if rerun.status == "failed":
                     rerun.verdicts = _verdicts(rerun, solution, Budget(seconds), is_real=is_real)
-                except CourseError as error:
-                    rerun.error = str(error)
-            if rerun.status not in ("failed", "not_run"):
-                run.checks[run.checks.index(original)] = rerun
+            except CourseError as error:
+                original.error = str(error)
+            else:
+                # Only a case that is wrong on both models shows a fault of the method's own.
+                for at, verdict in enumerate(rerun.verdicts[: len(original.verdicts)]):
+                    if original.verdicts[at] is Verdict.WRONG:
+                        original.verdicts[at] = verdict
 
 
 def _verdicts(run: CheckRun, solution: Runner, budget: Budget, *, is_real: bool) -> list[Verdict]:

@@ -27,8 +27,6 @@ def task_result(run: TaskRun) -> TaskResult:
         result.blocked_by = [other.task.id for other in run.wrong_models]
     elif result.status == "blocked":
         result.blocked_by = [other.task.id for other in run.upstream if not other.is_attempted]
-    elif run.wrong_models and result.status == "failed":
-        result.may_depend_on = [other.task.id for other in run.wrong_models]
     return result
 
 

@@ -3,8 +3,10 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from grader.grading.check_runner import ask_again, is_same, run_part
+from grader.grading.likeness import likest_solution, valid_solutions
 from grader.grading.own_model import judge_on_own_model
 from grader.grading.runs import CheckRun, Miss, Setting, TaskRun
 from grader.grading.stand_ins import makes_model, with_solutions_of
@@ -24,6 +26,10 @@ def note_calls(run: TaskRun, others: list[TaskRun]) -> None:
             run.calls |= {other.task.id for other in others if other.task.config.function in names}
         else:
             run.calls |= {ids[name] for name in ask_again(run.runner, miss, list(ids)).called if name in ids}
+        if (fault := miss.outcome.fault) and fault.type in ("NameError", "AttributeError"):
+            run.calls |= {
+                other.task.id for other in others if f"'{other.task.config.function}'" in fault.message
+            }
 
 
 class Rerun:
@@ -40,17 +46,21 @@ class Rerun:
             for other in run.upstream
             if other in run.failed_upstream or any(cause not in other.upstream for cause in other.replaced)
         ]
+        self.has_raised = False  # in the first setting
         self.causes = upstream + methods
         self.fits = [other for other in upstream if makes_model(other.task)]
 
     def mark(self) -> None:
         settings = self.settings()
         best = first = self.run_all(next(settings))
+        self.has_raised = any(miss.outcome.fault for miss in first.misses)
         uses_private_state = False
-        for setting in settings:
-            runner = setting.runner
-            if not best.has_failed or best.is_postponed or best.timed_out:
+        # Wrong answers beside the student's own mended code are its own. A stand-in could only hide them.
+        is_settled = all(cause.mend for cause in self.causes) and not self.has_raised
+        while best.has_failed and not (is_settled or best.is_postponed or best.timed_out):
+            if (setting := next(settings, None)) is None:
                 break
+            runner = setting.runner
             with runner:
                 tried = [(miss, ask_again(runner, miss)) for miss in _sample(best)]
             if runner.stand_ins and not any(outcome.called for _, outcome in tried):
@@ -71,7 +81,7 @@ class Rerun:
         causes, between = [cause.task for cause in self.causes], self.between()
 
         def standing_in(tasks: list[LoadedTask], types: Types = "solution") -> Runner:
-            return with_solutions_of(self.suite, self.handed_in, tasks, types)
+            return with_solutions_of(self.suite, self.handed_in, tasks, types, self.likest if tasks else None)
 
         if mends := [cause.mend for cause in self.causes if cause.mend]:
             rest = [cause.task for cause in self.causes if not cause.mend]
@@ -83,6 +93,15 @@ class Rerun:
             yield Setting(standing_in(causes, "own"))
         yield Setting(standing_in(causes, "plain"))
         yield Setting(standing_in(causes, "numpy"))
+        # Only the reference is written to take whatever a caller may pass.
+        if self.likest is not valid_solutions(self.suite)[0] and self.has_raised:
+            yield Setting(with_solutions_of(self.suite, self.handed_in, causes))
+
+    @cached_property
+    def likest(self) -> str:
+        if any("." in cause.task.config.target and cause not in self.fits for cause in self.causes):
+            return valid_solutions(self.suite)[0]  # only its methods are sure to need no private state
+        return likest_solution(self.suite, self.handed_in, self.run.upstream)
 
     def mark_in_kit(self) -> None:
         """With no solutions, only mends can show that a task has a fault of its own."""

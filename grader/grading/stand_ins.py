@@ -4,23 +4,29 @@ import ast
 import functools
 
 from grader.course.definitions import find_function
+from grader.grading.likeness import valid_solutions
 from grader.grading.suite import LoadedTask, Suite
 from grader.sandbox.child.messages import StandIns, Types
 from grader.sandbox.runner import Memory, Runner
 
 
 def with_solutions_of(
-    suite: Suite, runner: Runner, tasks: list[LoadedTask], types: Types = "solution"
+    suite: Suite,
+    runner: Runner,
+    tasks: list[LoadedTask],
+    types: Types = "solution",
+    source: str | None = None,
 ) -> Runner:
-    """The student's code, calling out to the solution for these tasks."""
+    """The student's code, calling out for these tasks to a valid solution, by default the reference."""
     stand_ins = _stand_ins(suite, tasks, types)
     if not stand_ins.targets:
         return runner.with_files(runner.files)
     # Apart for each offer, so that nobody gets an answer for a task that is not on offer to them.
-    memory = suite.memories.setdefault(tuple(stand_ins.targets), Memory())
+    source = source or _solution(suite)
+    memory = suite.memories.setdefault(key := (source, *stand_ins.targets), Memory())
     if sum(other.size for other in suite.memories.values()) > 2 * Memory.LIMIT:
-        suite.memories = {tuple(stand_ins.targets): memory}
-    return runner.with_stand_ins(stand_ins, runner.for_solution(_solution(suite), memory))
+        suite.memories = {key: memory}
+    return runner.with_stand_ins(stand_ins, runner.for_solution(source, memory))
 
 
 def solution_on_own_model(suite: Suite, runner: Runner, fits: list[LoadedTask]) -> Runner:
@@ -43,9 +49,8 @@ def _stand_ins(suite: Suite, tasks: list[LoadedTask], types: Types) -> StandIns:
     return StandIns(targets, [task.config.target for task in tasks if makes_model(task)], types)
 
 
-@functools.cache
 def _solution(suite: Suite) -> str:
-    return suite.course.solution(suite.assignment)
+    return valid_solutions(suite)[0]
 
 
 @functools.cache

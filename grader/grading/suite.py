@@ -51,7 +51,8 @@ class Suite:
     def __init__(self, course: Course, assignment: AssignmentConfig, bank: Bank) -> None:
         self.course, self.assignment, self.bank = course, assignment, bank
         self.code = CourseCode(course, assignment)
-        self.memories: dict[tuple[str, ...], Memory] = {}  # the solution's answers, by the tasks on offer
+        self.memories: dict[tuple[str, ...], Memory] = {}  # by solution and tasks on offer
+        self.choices: dict[tuple[str, LoadedCheck], dict[int, Pattern]] = {}  # what valid solutions answer
         self.tasks = {task.id: LoadedTask(self, task) for task in assignment.tasks if task.id in bank.tasks}
         tests = [check.test for task in bank.tasks.values() for check in task.checks if check.test]
         self.changes_inputs = any(test.changes_inputs for test in tests)

@@ -89,10 +89,11 @@ def watching(module: types.ModuleType, targets: list[str]) -> Iterator[set[str]]
     """Collects the targets that get called. One that is not a plain function may have been."""
     called, watched = set(), {}
     for target in targets:
-        try:
-            watched[inspect.unwrap(operator.attrgetter(target)(module)).__code__] = target
-        except Exception:
+        with contextlib.suppress(Exception):  # it is missing
+            found = operator.attrgetter(target)(module)
             called.add(target)
+            watched[inspect.unwrap(found).__code__] = target
+            called.remove(target)
 
     def note(frame: types.FrameType, *_: object) -> None:
         if frame.f_code in watched:

@@ -1,0 +1,56 @@
+"""Choosing the valid solution that stands in for a student: the one that makes their free choices.
+
+Thresholds at midpoints would hide a caller's `<` for `<=`, which the student's own thresholds expose.
+"""
+
+import functools
+from collections.abc import Iterable
+
+from grader.data.patterns import Pattern, pattern
+from grader.grading.runs import TaskRun
+from grader.grading.suite import LoadedCheck, Suite, Verdict, read_answer
+from grader.sandbox.channel import Budget, Clock
+from grader.sandbox.runner import Runner
+
+
+@functools.cache
+def valid_solutions(suite: Suite) -> list[str]:
+    """The reference comes first."""
+    others = (path.read_text(encoding="utf-8-sig") for path in suite.code.alternatives)
+    return [suite.course.solution(suite.assignment), *others]
+
+
+def likest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> str:
+    """By the right answers that the student gives in these tasks."""
+    reference, *others = valid_solutions(suite)
+    answers = [
+        (check.check, at, read_answer(outcome.answer))
+        for run in (runs if others else ())
+        for check in run.part(hidden=False)
+        if not check.check.weak and not check.check.test
+        for at, (_, outcome, verdict) in enumerate(check.trials())
+        if verdict is Verdict.RIGHT
+    ]
+
+    def agreement(source: str) -> int:
+        with runner.for_solution(source) as solution:
+            solution.clock = Clock(solution.limits.assignment_seconds)  # this is not the student's time
+            for check in dict.fromkeys(check for check, _, _ in answers):
+                if (source, check) not in suite.choices:
+                    suite.choices[source, check] = _choices(check, None if source is reference else solution)
+        given = ((suite.choices[source, check].get(at), answer) for check, at, answer in answers)
+        return sum(bool(choice and choice.accepts(answer)) for choice, answer in given)
+
+    return reference if agreement(reference) == len(answers) else max([reference, *others], key=agreement)
+
+
+def _choices(check: LoadedCheck, solution: Runner | None) -> dict[int, Pattern]:
+    """A solution's answer to each case. The bank has those of the reference."""
+    answers = [case.answer for case in check.cases]
+    if solution:
+        limits, cases = check.task.limits, [case.arguments for case in check.cases]
+        answers = [
+            each.answer
+            for each in check.put(solution, cases, limits.call_seconds, Budget(limits.task_seconds))
+        ]
+    return {at: pattern(read_answer(answer)) for at, answer in enumerate(answers) if answer}
