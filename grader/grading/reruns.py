@@ -61,13 +61,12 @@ class Rerun:
             if (setting := next(settings, None)) is None:
                 break
             runner = setting.runner
-            with runner:
-                tried = [(miss, ask_again(runner, miss)) for miss in _sample(best)]
+            tried = _try(runner, _sample(best))
             if runner.stand_ins and not any(outcome.called for _, outcome in tried):
                 break  # its failures are all its own
             if self.fits and runner.stand_ins and runner.stand_ins.types == "own":
                 uses_private_state = self.uses_private_state(first, tried)
-            if any(_rank(miss, outcome) > _rank(miss, miss.outcome) for miss, outcome in tried):
+            if _does_better(tried, best.runner):
                 best = max(best, self.run_all(setting), key=_merit)
         if uses_private_state and best.has_failed and not any(fit.mend for fit in self.fits):
             others = [cause.task for cause in self.causes if cause not in self.fits]
@@ -165,6 +164,19 @@ def _sample(run: TaskRun) -> list[Miss]:
     kinds = {miss.outcome.fault and miss.outcome.fault.type: miss for miss in reversed(misses)}
     chosen = list(dict.fromkeys([*map(misses.index, kinds.values()), *range(len(misses))]))
     return [misses[at] for at in sorted(chosen[:MAX_TRIED_CASES])]
+
+
+def _try(runner: Runner, misses: list[Miss]) -> list[tuple[Miss, Outcome]]:
+    with runner:
+        return [(miss, ask_again(runner, miss)) for miss in misses]
+
+
+def _does_better(tried: list[tuple[Miss, Outcome]], rival: Runner) -> bool:
+    if not any(_rank(miss, outcome) > _rank(miss, miss.outcome) for miss, outcome in tried):
+        return False
+    # Code that keeps state between calls does better on a few cases in any fresh process.
+    pairs = zip(tried, _try(rival, [miss for miss, _ in tried]), strict=True)
+    return any(_rank(miss, outcome) > _rank(miss, before) for (miss, outcome), (_, before) in pairs)
 
 
 def _rank(miss: Miss, outcome: Outcome) -> int:

@@ -93,7 +93,7 @@ PRIVATE = "self.centre_ = self._centre = float(np.max(values) - np.std(values) *
 def test_a_method_that_needs_private_state_is_judged_on_the_students_own_model(toy_grader):
     assert losers(grade(toy_grader, source(fit=PRIVATE, shift="return values - self._centre"))) == ["fit"]
     wrong = task(grade(toy_grader, source(fit=PRIVATE, shift="return values + self._centre")), "shift")
-    assert (wrong.score, wrong.may_depend_on) == (0, ["fit"])
+    assert (wrong.score, wrong.status) == (0, "failed")
 
 
 def test_private_state_that_fit_never_makes_blocks_the_method(toy_grader):
