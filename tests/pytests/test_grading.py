@@ -57,6 +57,16 @@ def test_the_solution_gets_full_marks_and_skipped_tests_are_no_checks(grade):
     assert "TestCentre.test_gaps.hidden" in statuses(result, "centre")
 
 
+def test_a_test_is_not_run_for_answers_that_have_passed_it_before(grade, monkeypatch):
+    grade(tasks=["centre"], scope=MARKS)
+    with monkeypatch.context() as patch:
+        patch.delattr(trial.Trial, "run_item")
+        assert not losers(grade(tasks=["centre"], scope=MARKS, more="# another student"))
+    late_slip = (CENTRE, f"{CENTRE} + (values == [7, 7, 8])")
+    found = statuses(grade(late_slip, tasks=["centre"], scope=MARKS), "centre")
+    assert [name for name in found if found[name] == "failed"] == ["TestCentre.test_gaps"]
+
+
 def test_right_code_in_another_style_gets_full_marks(grade):
     in_place = "values.sort()\n    return np.mean(values)"
     result = grade(

@@ -46,11 +46,7 @@ def drawn(
         parts.update({hidden: cases for hidden, cases in found.items() if cases})
 
     with trial.setting():
-        trial.open_item(item.nodeid, draw)
+        trial.open_item(item.nodeid, draw, trial.send)
     attempts = (each for cases in parts.values() for each in trial.run([case.arguments for case in cases]))
     needs_hypothesis = any(each.detail.startswith("InvalidArgument") for each in attempts)  # as `note` does
     return {} if needs_hypothesis else parts
-
-
-def id_of(case: StoredCase) -> str:
-    return str(wire.decode_case(case.arguments)["test"])

@@ -18,7 +18,7 @@ from grader.course.pytests import cases, dummies, guides, properties
 from grader.course.pytests.excerpts import Excerpts
 from grader.course.pytests.loading import Test, open_session, shared_source, tests_of
 from grader.course.pytests.script import Script
-from grader.course.pytests.trial import DISCARDED, PASSED, Attempt, Trial, own_seconds
+from grader.course.pytests.trial import DISCARDED, PASSED, Attempt, Trial, id_of, own_seconds
 from grader.errors import UsageError
 from grader.files import digest
 from grader.sandbox.channel import Budget
@@ -161,7 +161,7 @@ class _Recording:
         while part:
             attempts = self.trial(make_link=make_link).run([case.arguments for case in part])
             for case, attempt in zip(part, attempts, strict=False):
-                item = self.session.items[cases.id_of(case)]
+                item = self.session.items[id_of(case.arguments)]
                 if attempt.answer == PASSED:
                     passed[case] = attempt
                 elif not (

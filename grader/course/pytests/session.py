@@ -4,12 +4,14 @@ import contextlib
 import importlib
 import io
 import os
+import re
 import sys
 import tempfile
 import types
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import pytest
 from _pytest.config import _prepareconfig
@@ -18,11 +20,15 @@ from grader.course.pytests import CONFTEST, pytest_files
 from grader.course.pytests.chance import Chance
 from grader.course.pytests.late_names import LateName, StudentModule, connect, late_names_of
 from grader.course.pytests.plugin import Plugin
+from grader.course.pytests.precedents import Precedents
 from grader.course.pytests.snapshot import Snapshot
 from grader.sandbox.child.remote import Link
 from grader.sandbox.child.turns import SHARED_FOLDER
 
 _UNUSED = ("cacheprovider", "stepwise", "faulthandler", "unraisableexception", "threadexception", "logging")
+_CLOCKS = re.compile(
+    rb"(import|from) .*\b(time|timeit|datetime|tracemalloc)\b"
+)  # a test of speed is always run
 _OPTIONS = ("-c", os.devnull, "--noconftest", "--capture=no", "--color=no", "-qq")
 
 
@@ -53,6 +59,8 @@ class Session:
         self.items = {item.nodeid: item for item in items if isinstance(item, pytest.Function)}
         parameters = [item.callspec.params for item in items if hasattr(item, "callspec")]
         self.snapshot = Snapshot([*self.modules.values(), *parameters], self.modules)
+        sources = (Path(str(module.__file__)).read_bytes() for module in self.modules.values())
+        self.precedents: Precedents[Any] | None = None if any(map(_CLOCKS.search, sources)) else Precedents()
         self.late = {id: list(late_names_of(item, self.modules)) for id, item in self.items.items()}
 
     def is_the_courses(self, module: object) -> bool:

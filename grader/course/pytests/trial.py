@@ -1,6 +1,7 @@
 """Putting the cases of a test to one student's code."""
 
 import contextlib
+import functools
 import io
 import itertools
 import sys
@@ -16,6 +17,7 @@ import pytest
 from grader.course.pytests import properties
 from grader.course.pytests.examiner import Examiner
 from grader.course.pytests.plugin import is_outcome
+from grader.course.pytests.precedents import Conversation, Send
 from grader.course.pytests.session import Session
 from grader.course.pytests.transcript import Transcript
 from grader.course.pytests.wording import account_of
@@ -41,6 +43,11 @@ class Attempt(Outcome):
     was_skipped: bool = False
 
 
+@functools.lru_cache(maxsize=4096)
+def id_of(case: bytes) -> str:
+    return str(wire.decode_case(case)["test"])
+
+
 def own_seconds(call_seconds: float) -> float:
     """CPU time for the test's own code, in one case."""
     return max(3 * call_seconds, 6)
@@ -64,11 +71,26 @@ class Trial:
     def run(self, cases: Sequence[bytes]) -> list[Attempt]:
         """An attempt for each case, up to and including the first whose fault is fatal."""
         attempts: list[Attempt] = []
-        with self.setting():
-            for id, group in itertools.groupby(cases, lambda case: wire.decode_case(case)["test"]):
-                attempts += self.run_item(id, list(group))
-                if attempts[-1].fault and attempts[-1].fault.is_fatal:
-                    break
+        for id, group in itertools.groupby(cases, id_of):
+            attempts += self.recall_or_run(id, list(group))
+            if attempts[-1].fault and attempts[-1].fault.is_fatal:
+                break
+        return attempts
+
+    def recall_or_run(self, id: str, cases: list[bytes]) -> list[Attempt]:
+        precedents = self.session.precedents
+        if precedents is None or self.object_places is None or self.runner.live_module:
+            return self.run_item(id, cases, self.send)
+        test = wire.encode([cases, list(self.watched), self.keeps_inputs])
+        conversation = Conversation[Attempt](precedents, test, self.send)
+        if attempts := conversation.follow():
+            return attempts
+        attempts = self.run_item(id, cases, conversation.send)
+        if conversation.has_diverged:
+            self.session.precedents = None
+            return self.run_item(id, cases, self.send)
+        if all(attempt.answer == PASSED for attempt in attempts):
+            conversation.keep(attempts)
         return attempts
 
     @contextlib.contextmanager
@@ -84,7 +106,7 @@ class Trial:
                 more.enter_context(_memory_limit())
             yield
 
-    def run_item(self, id: str, cases: list[bytes]) -> list[Attempt]:
+    def run_item(self, id: str, cases: list[bytes], send: Send) -> list[Attempt]:
         attempts: list[Attempt] = []
 
         def each_case(put: Callable[[bytes], Attempt]) -> None:
@@ -94,7 +116,8 @@ class Trial:
                     return
 
         has_examples = "example" in wire.decode_case(cases[0])
-        rest = self.open_item(id, each_case if has_examples else None)
+        with self.setting():
+            rest = self.open_item(id, each_case if has_examples else None, send)
         if has_examples and rest.answer == PASSED:
             return attempts
         is_fatal = bool(rest.fault and rest.fault.is_fatal)
@@ -102,9 +125,11 @@ class Trial:
             attempts.pop()  # it went wrong at the very end
         return attempts + [rest] * (1 if is_fatal else len(cases) - len(attempts))
 
-    def open_item(self, id: str, use: Callable[[Callable[[bytes], Attempt]], None] | None) -> Attempt:
+    def open_item(
+        self, id: str, use: Callable[[Callable[[bytes], Attempt]], None] | None, send: Send
+    ) -> Attempt:
         """Run one test. For one with `@given`, `use` is handed a function that tries it on a case."""
-        session, link = self.session, self.connect()
+        session, link = self.session, self.connect(send)
         link.shares_folder = SHARED_FOLDER in session.items[id].fixturenames
         self.begin(link, id.encode())
 
@@ -142,10 +167,10 @@ class Trial:
             session.is_spoilt, link.lost = True, Fault("timeout", "Timeout", "")
         return self.attempt(link, error)
 
-    def connect(self) -> Examiner:
+    def connect(self, send: Send) -> Examiner:
         session = self.session
         given = {name: kind for name, kind in vars(session.student).items() if isinstance(kind, type)}
-        link = self.link = self.make_link(self.send, given, session.modules, session.folder, session.chance)
+        link = self.make_link(send, given, session.modules, session.folder, session.chance)
         link.object_places, link.turn.watched = self.object_places, list(self.watched)
         link.copies.keeps_own = self.keeps_inputs
         self.local = None

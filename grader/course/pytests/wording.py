@@ -1,6 +1,7 @@
 """What a test's failure says."""
 
 import linecache
+import os
 import re
 import traceback
 from pathlib import Path
@@ -14,7 +15,7 @@ _NOISE = re.compile(r"Use -v|Full output truncated|\+ +(where|and) .*<(built-in|
 def account_of(error: BaseException, home: Path) -> tuple[str, str]:
     """A sentence with the test's line, and the details."""
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    own = [place for place in places if Path(place[0]).is_relative_to(home)]
+    own = [place for place in places if place[0].startswith(f"{home}{os.sep}")]
     line = linecache.getline(*own[-1]).strip().removesuffix(":") if own else ""
     text = str(error).replace(str(home), ".").strip()
     if not isinstance(error, AssertionError) and isinstance(error, Exception):
