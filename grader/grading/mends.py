@@ -11,11 +11,12 @@ from grader.sandbox.runner import Runner
 
 @dataclass(frozen=True)
 class Mend:
-    """With it, a fresh process passed all of a task's checks, the hidden ones too."""
+    """With it, a fresh process passed all of a task's checks, hidden ones too, but for `still_failed`."""
 
     rewrites: list[Rewrite]
     edits: list[Edit]  # from the top of the file down
     is_small: bool  # one slip in real work, which `near_miss_share` is for
+    still_failed: frozenset[str] = frozenset()  # ids of checks, where the task has another fault as well
 
 
 def apply(files: dict[str, bytes], mends: Iterable[Mend]) -> dict[str, bytes]:

@@ -11,6 +11,8 @@ from grader.grading.suite import Verdict, read_answer
 from grader.sandbox.child.mending.requests import Rewrite
 from grader.sandbox.runner import Runner
 
+_CASES_FOR_A_PART = 16
+
 
 def prove(
     runner: Runner, run: TaskRun, applied: list[Rewrite], rewrites: list[Rewrite]
@@ -27,9 +29,32 @@ def prove(
             if any(check.status != "passed" or check.has_failed for check in checks):
                 trials = (trial for check in checks for trial in check.trials() if not hidden)
                 return None, {case for case, _, verdict in trials if verdict is not Verdict.RIGHT}
+    return _mend(runner, run, rewrites, frozenset()), set()
+
+
+def prove_in_part(
+    runner: Runner, run: TaskRun, applied: list[Rewrite], rewrites: list[Rewrite]
+) -> Mend | None:
+    """If it mends most of the failed checks of values, by weight, and breaks no check."""
+    pairs = [(old, CheckRun(old.check)) for hidden in (False, True) for old in run.part(hidden=hidden)]
+    with runner_with(runner, applied + rewrites) as fresh:
+        run_checks(fresh, [new for _, new in pairs], run.task.limits.task_seconds)
+    failed = {new.check for _, new in pairs if new.status != "passed" or new.has_failed}
+    were_wrong = [old.check for old, _ in pairs if old.status != "passed" or old.has_failed]
+    of_values = [check for check in were_wrong if not check.weak]
+    # A check counts only if its hidden half agrees.
+    mended = [check for check in of_values if all(other.name != check.name for other in failed)]
+    is_most = 2 * sum(check.weight for check in mended) > sum(check.weight for check in of_values)
+    is_telling = sum(len(check.cases) for check in mended) >= _CASES_FOR_A_PART
+    if len(rewrites) != 1 or not (is_most and is_telling and failed.issubset(were_wrong)):
+        return None
+    return _mend(runner, run, rewrites, frozenset(check.id for check in failed))
+
+
+def _mend(runner: Runner, run: TaskRun, rewrites: list[Rewrite], still_failed: frozenset[str]) -> Mend:
     before = next(texts_before(runner.files, rewrites))
     is_small = len(rewrites) == 1 and is_slip(before, rewrites[0].text, gave_one_answer=_gave_one_answer(run))
-    return Mend(rewrites, edits_of(runner.files, rewrites), is_small), set()
+    return Mend(rewrites, edits_of(runner.files, rewrites), is_small, still_failed)
 
 
 def _gave_one_answer(run: TaskRun) -> bool:

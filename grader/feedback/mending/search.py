@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from grader.feedback.mending.bench import MAX_EDITS, Bench, Spent
-from grader.feedback.mending.proof import prove
+from grader.feedback.mending.proof import prove, prove_in_part
 from grader.feedback.mending.sample import cheapest_first, spread
 from grader.grading.mends import Mend
 from grader.grading.runs import TaskRun
@@ -38,11 +38,21 @@ class Base:
     passing: list[int]
 
 
-def find_mend(runner: Runner, run: TaskRun, after: Sequence[Mend] = (), steps: int = STEPS) -> Mend | None:
-    """`runner` has the files as they were handed in, and `after` any mends of other tasks to build on."""
+def find_mend(
+    runner: Runner, run: TaskRun, after: Sequence[Mend] = (), steps: int = STEPS, *, or_in_part: bool = False
+) -> Mend | None:
+    """`runner` has the files as they were handed in, and `after` any mends of other tasks to build on.
+
+    With `or_in_part`, the last resort is one edit that mends most checks and leaves some `still_failed`.
+    """
     with runner.with_files(runner.files) as workshop, contextlib.suppress(Spent):
-        applied = [rewrite for mend in after for rewrite in mend.rewrites]
-        return Search(Bench(workshop, run, steps), applied).find()
+        bench, applied = Bench(workshop, run, steps), [rewrite for mend in after for rewrite in mend.rewrites]
+        search = Search(bench, applied)
+        with contextlib.suppress(Spent):
+            if mend := search.find():
+                return mend
+        if or_in_part and search.promising and len(bench.checks) > 2 and not run.timed_out:
+            return prove_in_part(workshop, run, applied, bench.rewrites(min(search.promising)[1]))
     return None
 
 
@@ -54,6 +64,7 @@ class Search:
         self.hurdles: list[int] = []  # every public case, those that last refuted an edit first
         self.seen: Counter[tuple[object, ...]] = Counter()
         self.proofs = 0
+        self.promising: list[tuple[int, int]] = []  # single edits that mend most: cases left, and the version
         self.reserve = (1 - _SHARE_FOR_MORE_EDITS) * bench.steps_left
         self.cases = max(len(bench.cases), sum(len(check.check.cases) for check in self.run.checks))
 
@@ -138,6 +149,8 @@ class Search:
             (case, bench.known[version, case].fault, bench.known[version, case].answer) for case in failing
         )
         self.seen[behaviour] += 1
+        if failing and not base.edits and not broken and 2 * len(failing) < len(base.failing):
+            self.promising.append((len(failing), version))
         if not failing or self.seen[behaviour] > 1:
             return
         mended = [case for case in base.failing if case not in failing]
