@@ -138,6 +138,11 @@ def test_a_call_while_the_file_is_imported_is_refused(collect):
         collect("from learn import mean\nEXPECTED = mean([1])")
 
 
+def test_a_file_that_pytest_cannot_collect_gives_its_reason(collect):
+    with pytest.raises(ValueError, match="parametrize"):
+        collect("@pytest.mark.parametrize('a, b', [(1,)])\ndef test_mean(a, b): ...")
+
+
 def test_a_test_finds_its_task_or_is_refused_with_the_cure(collect, plain_course):
     (assignment,) = plain_course.assignments
     tests = """

@@ -102,7 +102,8 @@ class Session:
                     importlib.import_module(file.stem)
             session.perform_collect()
         if self.plugin.errors:
-            raise self.plugin.errors[0]
+            error = self.plugin.errors[0]
+            raise error if isinstance(error, Exception) else ValueError(str(error))
         return session.items
 
     def run(self, id: str, link: Link, body: Callable[[pytest.Function], None]) -> BaseException | None:

@@ -203,7 +203,9 @@ class Trial:
             self.runner.restart()
         if fault := link.lost or getattr(error, "fault", None):
             attempt.answer, attempt.fault = b"", self.runner.trimmed(fault)
-            self.errors += filter(None, [self.local.last_error] if self.local else [])
+            if self.local and (raised := self.local.last_error):
+                self.errors.append(raised)
+                attempt.fault.frames = self.runner.frames(raised)  # type: ignore[attr-defined]
         elif error and properties.is_assumption(error):
             attempt.answer = DISCARDED
         elif error:

@@ -6,6 +6,8 @@ import re
 import traceback
 from pathlib import Path
 
+import pytest
+
 from grader.sandbox.child.calls import steady
 
 _MAX_DETAIL = 1500
@@ -18,7 +20,9 @@ def account_of(error: BaseException, home: Path) -> tuple[str, str]:
     own = [place for place in places if place[0].startswith(f"{home}{os.sep}")]
     line = linecache.getline(*own[-1]).strip().removesuffix(":") if own else ""
     text = str(error).replace(str(home), ".").strip()
-    if not isinstance(error, AssertionError) and isinstance(error, Exception):
+    if isinstance(error, pytest.FixtureLookupError):
+        text = f"There is no fixture `{error.argname}`. No third-party plugin is loaded."
+    elif not isinstance(error, AssertionError) and isinstance(error, Exception):
         text = f"{type(error).__name__}: {text}"
     detail = "\n".join(row for row in text.splitlines() if row.strip() and not _NOISE.search(row))
     sentence = f"The test failed at `{line[:300]}`." if line else "The test failed."
