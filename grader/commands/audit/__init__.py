@@ -9,7 +9,7 @@ from grader.commands import options
 @click.command()
 @options.course
 @options.assignment
-@click.option("--quick", is_flag=True, help="Try only a sample of the mistakes and of the mutants.")
+@click.option("--quick", is_flag=True, help="Try only a sample of the alternatives, mistakes and mutants.")
 @click.option("--thorough", is_flag=True, help="Grade every mistake in full, and try more pairs.")
 @click.option(
     "--seeds",

@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections.abc import Collection, Iterator
+from typing import TypeVar
 
 from grader.authoring.mistakes import Mistake
 from grader.commands.audit import exams
@@ -17,9 +18,10 @@ from grader.course.stubs import make_stub
 from grader.errors import UsageError
 from grader.feedback.general_mistakes import ignored_arguments
 
-QUICK_SAMPLE = 12  # the quick form tries one in this many mistakes and mutants
+QUICK_SAMPLE = 6  # the quick form tries this many mistakes and mutants, and half as many alternatives
 IN_FULL = 2  # of each task's mistakes that change only its own function, this many are graded in full
 PAIRS = 6
+Item = TypeVar("Item")
 Reports = dict[tuple[str, str], Report]  # by assignment and the exam's name
 
 
@@ -31,16 +33,19 @@ class Syllabus:
         self.solution = code.course.solution(self.assignment)
         self.template = make_stub(self.solution, self.assignment)
         self.known = known_in(code)
-        self.step = QUICK_SAMPLE if is_quick else 1
         self.chance = random.Random(f"{code.course.config.seed} {self.id}")
         self.sources: dict[str, str] = {}  # of the mistakes, by name
         self.mistakes: list[Mistake] = []
         self.problems: list[str] = []
         self.weaknesses: list[str] = []
 
+    def sample(self, items: list[Item], size: int = QUICK_SAMPLE) -> list[Item]:
+        """Evenly spread, for the quick form."""
+        return items[:: max(1, len(items) // size)][:size] if self.is_quick else items
+
     def valid(self) -> Iterator[Exam]:
         yield exams.ValidSolution(self.id, "the reference", self.solution, exams.FEEDBACK)
-        for path in self.code.alternatives:
+        for path in self.sample(self.code.alternatives, QUICK_SAMPLE // 2):
             yield exams.ValidSolution(self.id, path.name, path.read_text(encoding="utf-8-sig"))
         if self.known.base:
             yield exams.ValidSolution(self.id, "mistakes/base.py", self.known.base)
@@ -70,7 +75,7 @@ class Syllabus:
                 self.problems.append(
                     f"{self.id}: no mutant of {entry.function} is {entry.line!r}. Update or remove it."
                 )
-        for mutant in mutants[:: self.step]:
+        for mutant in self.sample(mutants):
             tasks = sorted(self.tasks, key=lambda task: task.target != mutant.function)
             yield exams.MutantKilled(
                 self.id,
@@ -101,7 +106,7 @@ class Syllabus:
                 self.code.has_task(task, where)
             except UsageError as misspelt:
                 self.problems.append(str(misspelt))
-        for mistake in usable[:: self.step]:
+        for mistake in self.sample(usable):
             if not any(
                 text.startswith(f"{mistake.declared_at}: mistake {mistake.id!r}") for text in problems
             ):
@@ -121,18 +126,16 @@ class Syllabus:
 
     def alone(self, named: Reports) -> Iterator[Exam]:
         """Another task cannot tell mistakes in one function apart, once a stand-in has replaced it."""
-        last = self.tasks[-1:]
-        one_pair = [*last, *(other for task in last for other in self.assignment.upstream(task.id)[-1:])]
-        for task in one_pair if self.is_quick else self.tasks:
+        for task in [] if self.is_quick else self.tasks:
             own = [m for m in self.mistakes if m.task == task.id and (self.id, _name(m)) in named]
             self.chance.shuffle(own)
             kinds = {named[self.id, _name(mistake)].kind_of_failure: mistake for mistake in own}
             by_kind = [kinds[kind] for kind in sorted(kinds, key=len)]  # those that fail least come first
-            sample = by_kind[:: max(1, len(by_kind) // IN_FULL)][: 1 if self.is_quick else IN_FULL]
+            sample = by_kind[:: max(1, len(by_kind) // IN_FULL)][:IN_FULL]
             for mistake in own:
                 strays = self.changes(mistake) - {task.target, ""}
-                if mistake in sample or self.is_thorough or (strays and not self.is_quick):
-                    with_feedback = self.is_thorough or (mistake is sample[0] and not self.is_quick)
+                if mistake in sample or self.is_thorough or strays:
+                    with_feedback = self.is_thorough or mistake is sample[0]
                     scope = exams.FEEDBACK if with_feedback else exams.DIAGNOSES
                     name = _name(mistake)
                     yield exams.MistakeAlone(
@@ -158,7 +161,7 @@ class Syllabus:
         for group in groups:
             self.chance.shuffle(group)
         in_turn = filter(None, itertools.chain.from_iterable(itertools.zip_longest(*groups)))
-        for pair in itertools.islice(in_turn, 1 if self.is_quick else PAIRS * (8 if self.is_thorough else 1)):
+        for pair in itertools.islice(in_turn, PAIRS * (8 if self.is_thorough else 1)):
             if source := combined(self.right(pair[0]), *(self.sources[_name(mistake)] for mistake in pair)):
                 marks = {m.task: alone[self.id, _name(m)].marks[m.task] for m in pair}
                 reached = [*self.reached(pair[0]), *self.reached(pair[1])]
