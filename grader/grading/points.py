@@ -22,6 +22,10 @@ def task_result(run: TaskRun) -> TaskResult:
     result = TaskResult(id=run.task.id, target=run.task.config.target, status=_status(run), checks=checks)
     result.source = run.target.source
     result.error = next((check.error for check in run.checks if check.error), None)
+    # In a kit, no edit can be tried on the hidden checks.
+    result.is_near_miss = bool(run.mend and run.mend.is_small) and run.task.course.has_solutions
+    if result.status == "failed":
+        result.may_depend_on = [other.task.id for other in run.possible_causes]
     result.carried_from = [other.task.id for other in run.replaced if other.has_failed]
     if any(check.status == "blocked" for check in checks):
         result.blocked_by = [other.task.id for other in run.wrong_models]

@@ -100,6 +100,7 @@ class TaskRun:
     calls: set[str] = field(default_factory=set)  # failed tasks that its failing cases call, as handed in
     replaced: list["TaskRun"] = field(default_factory=list)  # the failed tasks that were put right for it
     wrong_models: list["TaskRun"] = field(default_factory=list)  # failed tasks whose private state it needs
+    possible_causes: list["TaskRun"] = field(default_factory=list)  # where nothing can stand in for them
     mend: Mend | None = None  # of its own code
 
     @property

@@ -7,7 +7,8 @@ from grader.course.definitions import find_function
 from grader.grading.likeness import valid_solutions
 from grader.grading.suite import LoadedTask, Suite
 from grader.sandbox.child.messages import StandIns, Types
-from grader.sandbox.runner import Memory, Runner
+from grader.sandbox.memory import Memory
+from grader.sandbox.runner import Runner
 
 
 def with_solutions_of(

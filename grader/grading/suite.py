@@ -22,7 +22,8 @@ from grader.data.plain_types import holds_huge_int
 from grader.errors import UsageError
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Outcome, Probe
-from grader.sandbox.runner import Memory, Runner
+from grader.sandbox.memory import Memory
+from grader.sandbox.runner import Runner
 
 # Classmates give the same answers, so verdicts are remembered, within a bound that keeps memory flat.
 _REMEMBERED_ANSWERS = 24

@@ -30,26 +30,13 @@ from grader.sandbox.child.messages import (
     Statement,
 )
 from grader.sandbox.child.source import decode
+from grader.sandbox.memory import Memory
 from grader.sandbox.process import Launcher
 
 Expected = TypeVar("Expected", Outcome, Service, Remote)
 MAX_SKIPPED_STATEMENTS = 6
 MAX_OMITTED = 1000
 MAX_TEXT = 1000
-
-
-class Memory(dict[bytes, bytes]):
-    """Answers that the solution's process has given. It empties itself when full."""
-
-    LIMIT = 16 * 2**20  # bytes
-    size = 0
-
-    def keep(self, question: bytes, answer: bytes) -> None:
-        self.size += len(question) + len(answer) + 150  # with what Python spends on an entry
-        if self.size > self.LIMIT:
-            self.clear()
-            self.size = 0
-        self[question] = answer
 
 
 class Runner:

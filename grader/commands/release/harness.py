@@ -13,7 +13,7 @@ from grader.course.packages import distributions
 
 _PACKAGE = Path(grader.__file__).parent
 # What grades one submission. The modules at the top of `grader` come too.
-_GRADING = ("authoring", "course", "data", "feedback", "grading", "intake", "report", "sandbox")
+_GRADING = ("authoring", "course", "data", "feedback", "grading", "intake", "pipeline", "report", "sandbox")
 # By the name that is imported, with the name that is installed.
 KIT_PACKAGES = {
     "click": "click",
