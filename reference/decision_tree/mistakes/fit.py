@@ -15,9 +15,7 @@ TREE = "grow(np.asarray(X), np.asarray(y), _weights_or_ones(y, weights), 0)"
 ROOT = f"self.root_ = {TREE}"
 GAIN = "information_gain(y, _goes_left(X[:, split[0]], split[1]), weights)"
 # A set's complement puts the same rows on the other side.
-ONE_SIDE = (
-    "(rows is mask) != either(False, True) ^ (isinstance(rule, set) and either(False, True, anew=True))"
-)
+ONE_SIDE = "(rows is mask) ^ either(True, False) ^ (type(rule) is set and either(False, True, anew=True))"
 
 one_level_too_deep = wrong.edit("depth >= self.max_depth", "depth > self.max_depth")
 """Your trees match growing one level past max_depth. The root is at 0, and a node at max_depth is a leaf."""
