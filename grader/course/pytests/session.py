@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from _pytest.config import _prepareconfig
 
 from grader.course.pytests import CONFTEST, pytest_files
 from grader.course.pytests.chance import Chance
@@ -91,7 +90,8 @@ class Session:
             for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
                 patch.delenv(name, raising=False)
             patch.setattr(sys, "meta_path", list(sys.meta_path))  # pytest adds its rewriter of `assert`
-            config = _prepareconfig([*arguments, *(f"-pno:{name}" for name in _UNUSED)], [self.plugin])
+            config = pytest.Config.fromdictargs({}, [*arguments, *(f"-pno:{name}" for name in _UNUSED)])
+            config.pluginmanager.register(self.plugin)
             if (self.folder / CONFTEST).is_file():
                 config.pluginmanager.register(importlib.import_module("conftest"), "the_courses")
             config._do_configure()
