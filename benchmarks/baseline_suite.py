@@ -18,7 +18,8 @@ from grader.course.code import CourseCode
 from grader.course.location import builtin_root, open_course
 from grader.data import wire
 from grader.data.patterns import pattern
-from grader.sandbox.child.calls import module_from, put_case
+from grader.sandbox.child.calls import bind, module_from, put_case
+from grader.sandbox.child.messages import Probe, bytecode_of
 
 COUNTS = json.loads(os.environ["CASE_COUNTS"])
 COURSE = open_course(builtin_root())
@@ -30,24 +31,22 @@ STUDENT = {
 
 
 def judge_one(code, check, example):
-    approach, arguments = check.approach, wire.encode(dict(example))
-    case = wire.decode_case(arguments)
+    options, arguments = check.options, wire.encode(dict(example))
+    case, name = wire.decode_case(arguments), code.probe_name(check)
+    probe = Probe(name, bytecode_of(code.probe_source)) if name else Probe(check.task)
 
     def answer_of(module):
-        def call(case):
-            return approach.probe(module, **case) if approach.probe else getattr(module, check.task)(**case)
-
-        outcome = put_case(call, arguments, code.assignment.given)
+        outcome = put_case(bind(probe, module), arguments, code.assignment.given)
         assert not outcome.changed
         return wire.decode_answer(outcome.answer)
 
-    require(approach.legal is None or approach.legal(case))
+    require(options.legal is None or options.legal(case))
     if check.judge:
         with contextlib.suppress(Untestable):
             check.judge(case, answer_of(STUDENT[code]))
     else:
-        expected = approach.accept(case) if approach.accept else answer_of(code.solution)
-        assert pattern(expected, approach.tolerance).accepts(answer_of(STUDENT[code]))
+        expected = options.accept(case) if options.accept else answer_of(code.solution)
+        assert pattern(expected, options.tolerance).accepts(answer_of(STUDENT[code]))
 
 
 @pytest.mark.parametrize(

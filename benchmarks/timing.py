@@ -37,11 +37,15 @@ def timed(
     return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
+def by_turns(runs: list[Callable[[], Timed]], times: int) -> list[float]:
+    """The median seconds of each. They take turns, since a machine's speed drifts."""
+    rounds = [[run().seconds for run in runs] for _ in range(times)]
+    return [statistics.median(seconds) for seconds in zip(*rounds, strict=True)]
+
+
 def against_numpy(run: Callable[[], Timed], times: int = 15) -> str:
-    """Medians, taken by turns with importing NumPy, since a machine's speed drifts."""
     run()
-    pairs = [(run().seconds, timed(sys.executable, "-c", "import numpy").seconds) for _ in range(times)]
-    ours, numpy = map(statistics.median, zip(*pairs, strict=True))
+    ours, numpy = by_turns([run, lambda: timed(sys.executable, "-c", "import numpy")], times)
     return f"{ours / numpy:.1f}x ({ours:.2f} s)"
 
 

@@ -1,5 +1,6 @@
 """The built-in course on a class of distinct submissions in mixed styles."""
 
+import itertools
 import json
 import random
 import shutil
@@ -30,14 +31,15 @@ def make_class(
 
 
 def held_out_work(folder: Path, size: int, seed: int, mistaken_share: float) -> Iterator[dict[str, str]]:
-    """From a folder laid out for `benchmarks.held_out`, with every mistake as likely as the next."""
+    """From a folder laid out for `benchmarks.held_out`, with no mistake made twice while any is left."""
     chance = random.Random(seed)
     right = [sorted(assignment.glob("*.py")) for assignment in sorted(folder.glob("right/*"))]
     wrong = sorted(folder.glob("wrong/*/*.py"))
+    mistakes = itertools.cycle(chance.sample(wrong, len(wrong)))
     for number in range(size):
         paths = [chance.choice(styles) for styles in right]
         if is_mistaken(number, mistaken_share):
-            paths.append(chance.choice(wrong))
+            paths.append(next(mistakes))
         yield {
             f"{path.parent.name}.py": f"{path.read_text(encoding='utf-8')}\n# {number}\n" for path in paths
         }
@@ -71,16 +73,12 @@ def measure(folder: Path, size: int, seed: int, sample: int, held_out: Path | No
     figure = f"{theirs / ours:.1f}x ({theirs:.0f} s, from {min(sample, size)} students)"
     report("throughput against pytest with live Hypothesis", figure, "15x or more")
 
+    correct = make_class(folder / "correct", size, seed, 0, held_out)
     with ProcessPoolExecutor(CORES) as pool:
-        floor = sum(pool.map(partial(seconds_in_calls, banks), students)) / CORES
-    report("time against the bare calls", f"{ours / floor:.2f}x ({floor:.1f} s)", "at most 2x")
-
-    correct = grade(make_class(folder / "correct", size, seed, 0, held_out)).seconds
-    report(
-        "time against a class with no mistakes", f"{ours / correct:.2f}x ({correct:.1f} s)", "at most 1.5x"
-    )
-    one, two = grade(mixed, "--jobs", 1).seconds, ours if CORES == 2 else grade(mixed, "--jobs", 2).seconds
-    report("2 workers against 1", f"{one / two:.2f}x", "1.8x or more")
+        floor = sum(pool.map(partial(seconds_in_calls, banks), sorted(correct.iterdir()))) / CORES
+    right = grade(correct).seconds
+    figure = f"{right / floor:.2f}x ({right:.1f} s against {floor:.1f} s)"
+    report("a correct class, against its bare calls", figure, "at most 1.25x")
 
 
 def measure_timeouts(folder: Path) -> None:

@@ -9,7 +9,7 @@ from grader.data import wire
 from grader.data.patterns import Pattern
 from grader.data.plain import Plain
 from grader.feedback.catalogue import is_diagnostic, raised
-from grader.grading.runs import TaskRun
+from grader.grading.runs import CheckRun
 from grader.grading.suite import LoadedCheck, Verdict, read_answer
 from grader.sandbox.child.messages import Outcome
 
@@ -45,11 +45,11 @@ class Trial:
         return pattern
 
 
-def trials_of(run: TaskRun) -> list[Trial]:
+def trials_of(checks: list[CheckRun]) -> list[Trial]:
     """The wrong ones first, and the smallest first, since those soonest rule an explanation out."""
     trials = [
         Trial(check.check, index, outcome, verdict is Verdict.RIGHT)
-        for check in run.checks
+        for check in checks
         if is_diagnostic(check.check)
         for index, (_, outcome, verdict) in enumerate(check.trials())
     ]

@@ -22,8 +22,10 @@ def task_result(run: TaskRun) -> TaskResult:
     result = TaskResult(id=run.task.id, target=run.task.config.target, status=_status(run), checks=checks)
     result.source = run.target.source
     result.error = next((check.error for check in run.checks if check.error), None)
-    # In a kit, no edit can be tried on the hidden checks.
-    result.is_near_miss = bool(run.mend and run.mend.is_small) and run.task.course.has_solutions
+    if mend := run.best_mend:
+        result.is_near_miss = mend.is_small and run.task.course.has_solutions  # a kit has no hidden checks
+        left = sum(check.weight for check in checks if check.id in mend.still_failed)
+        result.mended_share = 1 - left / sum(check.weight for check in checks)
     if result.status == "failed":
         result.may_depend_on = [other.task.id for other in run.possible_causes]
     result.carried_from = [other.task.id for other in run.replaced if other.has_failed]
@@ -147,7 +149,7 @@ def award_points(result: Result, course: CourseConfig) -> Result:
                 check.max_score = round(check.weight * unit, 2)
                 check.score = check.max_score if counts else 0.0
                 earned += check.weight * unit if counts else 0.0
-            least = course.near_miss_share * task.max_score if task.is_near_miss else 0.0
+            least = course.near_miss_share * task.mended_share * task.max_score if task.is_near_miss else 0.0
             task.near_miss_points = round(max(least - earned, 0.0), 2)
             task.score = round(max(earned, least), 2)
         assignment.score = round(sum(task.score for task in assignment.tasks), 2)

@@ -101,7 +101,12 @@ class TaskRun:
     replaced: list["TaskRun"] = field(default_factory=list)  # the failed tasks that were put right for it
     wrong_models: list["TaskRun"] = field(default_factory=list)  # failed tasks whose private state it needs
     possible_causes: list["TaskRun"] = field(default_factory=list)  # where nothing can stand in for them
-    mend: Mend | None = None  # of its own code
+    best_mend: Mend | None = None  # of its own code; some checks may still fail with it
+
+    @property
+    def mend(self) -> Mend | None:
+        """One with which every check passes."""
+        return None if self.best_mend and self.best_mend.still_failed else self.best_mend
 
     @property
     def runner(self) -> Runner:

@@ -14,37 +14,7 @@ from grader.sandbox.runner import Runner
 from grader.software import VERSIONS
 from grader.submission import Submission
 
-__all__ = [
-    "FULL",
-    "CheckRun",
-    "CourseError",
-    "Figure",
-    "Grader",
-    "Loaded",
-    "Location",
-    "Note",
-    "Plot",
-    "Rerun",
-    "Scope",
-    "Setting",
-    "Target",
-    "TaskResult",
-    "TaskRun",
-    "UsageError",
-    "add_diagnosis",
-    "add_evidence",
-    "denials",
-    "draw_pictures",
-    "find_mend",
-    "finish_postponed",
-    "grade_assignment",
-    "marks_a_fault",
-    "note_calls",
-    "run_part",
-    "take_plots",
-    "task_result",
-    "version_notes",
-]
+__all__ = ["FULL", "Grader", "Scope", "grade_assignment"]
 
 
 class Grader:

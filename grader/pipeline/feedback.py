@@ -40,11 +40,9 @@ class Feedback:
                 self.pictures[run] = draw_pictures(run.runner, run.task, after_timeout=may_loop)
 
     def added_to(self, result: TaskResult, run: TaskRun) -> TaskResult:
-        if run.mend:
+        if mend := run.best_mend:
             lines = run.runner.source_lines
-            result.edits = [
-                replace(each, code=lines[each.file][each.line - 1][:200]) for each in run.mend.edits
-            ]
+            result.edits = [replace(each, code=lines[each.file][each.line - 1][:200]) for each in mend.edits]
             result.location = Location(result.edits[0].file, result.edits[0].line)
         if result.status in ("failed", "blocked"):
             with run.runner:

@@ -44,7 +44,7 @@ class Schedule:
                     Rerun(self.suite, run, self.runs).mark_in_kit()
                 run.possible_causes = [other for other in run.upstream if other.task.id in run.calls]
             if self.scope.mending and run.has_failed and not (run.wrong_models or run.possible_causes):
-                run.mend = find_mend(run.setting.unmended, run, run.setting.mends)
+                run.best_mend = find_mend(run.setting.unmended, run, run.setting.mends, or_in_part=True)
         for run in self.attempted:
             if run.is_postponed:
                 finish_postponed(run)

@@ -80,6 +80,8 @@ def faulty_lines(task: TaskOutline, *, advice: bool = True) -> str:
     where = f"{'line' if len({edit.line for edit in edits}) == 1 else 'lines'} {lines} of {files}"
     claim = f"One change at {where} makes" if len(edits) == 1 else f"{len(edits)} changes, at {where}, make"
     hints = dict.fromkeys(edit.advice for edit in edits if advice)
+    if task.result.mended_share < 1:
+        return " ".join([f"{claim} most of the failed checks pass, and the rest have another cause.", *hints])
     return " ".join([f"{claim} the public checks pass.", *hints])
 
 
@@ -119,7 +121,8 @@ def explanations(task: TaskOutline) -> list[str]:
         )
     if result.near_miss_points:
         said.append(
-            f"One small slip is all that is wrong, so the task keeps {count(result.score, 'point')}: "
+            f"One small slip is {'all that' if result.mended_share == 1 else 'most of what'} is wrong, "
+            f"so the task keeps {count(result.score, 'point')}: "
             f"{number(result.near_miss_points)} more than its checks earn."
         )
     elif withheld := round(unit * sum(check.weight for check in checks if check.withheld), 2):

@@ -18,6 +18,10 @@ def kth(xs, k):
 
 def double(x):
     return 2 * x
+
+
+def fare(km):
+    return 3 + 2 * km if km < 100 else km**0.5 + 217
 """
 CHECKS = """
 from hypothesis import strategies as st
@@ -32,6 +36,9 @@ ranked = st.lists(st.integers(1, 50), min_size=3, max_size=12, unique=True).flat
 )
 kth.check("any", "It gives the k-th smallest.", ranked)
 double.check("two", "It doubles.", [{"x": 3}, {"x": 6}])
+fare = Task("fare")
+for name, low, high in (("short", 1, 40), ("middle", 41, 99), ("long", 100, 900)):
+    fare.check(name, "It is the fare.", st.fixed_dictionaries({"km": st.integers(low, high)}))
 """
 COURSE = """
 seed: 1
@@ -40,7 +47,9 @@ cases_per_task: {public: 40, hidden: 30}
 limits: {call_seconds: 0.5}
 near_miss_share: 0.5
 assignments:
-  - {id: lists, tasks: [{id: position, points: 10}, {id: kth, points: 10}, {id: double, points: 10}]}
+  - id: lists
+    tasks:
+      [{id: position, points: 10}, {id: kth, points: 10}, {id: double, points: 10}, {id: fare, points: 12}]
 """
 
 

@@ -43,6 +43,12 @@ def test_two_faults_are_both_found_and_earn_no_share(graded):
     assert result.score == 0
 
 
+def test_a_slip_beside_a_deeper_fault_gets_its_line_and_a_share_of_what_it_mends(graded):
+    result = graded("fare", "def fare(km):\n    base = 3\n    return base - 2 * km\n")
+    assert result.location.line == 3
+    assert result.score == pytest.approx(0.5 * 12 * 2 / 3)
+
+
 def test_a_loop_that_never_ends_is_mended_and_the_result_repeats(graded):
     text = """
     def position(x, xs):

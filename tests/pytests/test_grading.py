@@ -94,6 +94,11 @@ def test_a_failed_assert_is_shown_with_its_call_and_line_and_costs_one_task(grad
     assert b"4241" not in json.encode(result.for_student())
 
 
+def test_the_calls_of_a_failed_test_give_a_general_hint(grade):
+    result = grade((MEAN, "print(sum(values) / len(values))"), tasks=["mean"], scope=Scope(mending=False))
+    assert "Is a `return`" in task(result, "mean").diagnosis
+
+
 def test_an_exception_has_the_students_traceback(grade):
     failure = lead(grade((MEAN, "return 1 / 0"), tasks=["mean"], scope=Scope(mending=False)), "mean")
     assert failure.message == "ZeroDivisionError: division by zero"

@@ -11,6 +11,7 @@ from typing import Any
 
 from grader.data import wire
 from grader.sandbox.child.conversions import CONVERSIONS, in_types_of
+from grader.sandbox.child.diversion import copy_of, divert
 from grader.sandbox.child.messages import StandIns
 from grader.sandbox.child.remote import ROOT, Link
 
@@ -55,7 +56,7 @@ class Replacer:
         return self.link.apply("call", ROOT, target, *details)
 
     def function(self, target: str, parameters: list[str], found: object) -> Callable[..., Any]:
-        own = _copy_of(found) if type(found) is types.FunctionType else None
+        own = copy_of(found) if type(found) is types.FunctionType else None
         fit = _fitting(parameters, own)
 
         def stand_in(*args: Any, **kwargs: Any) -> Any:
@@ -71,9 +72,7 @@ class Replacer:
             return in_types_of(_quietly(own, *args, **kwargs), answer)
 
         if type(found) is types.FunctionType:
-            # Change the function itself, so that default arguments, aliases and helper modules all follow.
-            found.__code__ = _forward.__code__.replace(co_freevars=found.__code__.co_freevars)
-            found.__defaults__, found.__kwdefaults__ = None, {"_to": stand_in}
+            divert(found, stand_in)
         return stand_in
 
     def replace_method(self, owner: Any, target: str, parameters: list[str]) -> None:
@@ -190,15 +189,3 @@ def _quietly(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     with contextlib.suppress(Exception):
         return function(*map(spare, args), **{key: spare(value) for key, value in kwargs.items()})
     return None
-
-
-def _copy_of(function: types.FunctionType) -> types.FunctionType:
-    made = types.FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
-    )
-    made.__kwdefaults__ = function.__kwdefaults__
-    return made
-
-
-def _forward(*args: Any, _to: Any, **kwargs: Any) -> Any:
-    return _to(*args, **kwargs)

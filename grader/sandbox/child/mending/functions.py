@@ -6,7 +6,7 @@ import ast
 import gc
 import re
 import types
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -65,23 +65,6 @@ class Function:
         for function in self.live:
             function.__code__ = other.__code__
             function.__defaults__, function.__kwdefaults__ = other.__defaults__, other.__kwdefaults__
-
-
-def copy_of(function: types.FunctionType) -> types.FunctionType:
-    code, defaults = function.__code__, function.__defaults__
-    copy = types.FunctionType(code, function.__globals__, None, defaults, function.__closure__)
-    copy.__kwdefaults__ = function.__kwdefaults__
-    return copy
-
-
-def _forward(*args: Any, _to: Any, **kwargs: Any) -> Any:
-    return _to(*args, **kwargs)
-
-
-def divert(function: types.FunctionType, to: Callable[..., Any]) -> None:
-    """Change the function itself, so that default arguments, aliases and helper modules all follow."""
-    function.__code__ = _forward.__code__.replace(co_freevars=function.__code__.co_freevars)
-    function.__defaults__, function.__kwdefaults__ = None, {"_to": to}
 
 
 def defined_functions(programs: Mapping[str, Program]) -> dict[Key, Function]:

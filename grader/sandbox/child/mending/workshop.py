@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import msgpack
 
+from grader.sandbox.child.diversion import copy_of, divert
 from grader.sandbox.child.mending import requests
 from grader.sandbox.child.mending.draft import Edit
-from grader.sandbox.child.mending.functions import Function, copy_of, defined_functions, divert
+from grader.sandbox.child.mending.functions import Function, defined_functions
 from grader.sandbox.child.mending.proposals import Evidence, proposals
 from grader.sandbox.child.mending.requests import CUT_OFF, Proposals, Ran, Rewrite
 from grader.sandbox.child.mending.steps import Counter, at_a_fee, prepare_clock
