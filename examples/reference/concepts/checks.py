@@ -1,0 +1,50 @@
+from itertools import product
+
+from hypothesis import strategies as st
+
+from grader.authoring import Each, Task, expect, one_of, tied_for_best
+
+from . import concepts
+
+PAIRS = list(product(["ann", "bob", "cat", "dan"], repeat=2))
+FACTS = [(relation, *pair) for relation in ("likes", "parent") for pair in PAIRS]
+
+
+@st.composite
+def problems(draw, *keys):
+    rng = draw(st.randoms(use_true_random=True))
+    facts = set(rng.sample(FACTS, draw(st.integers(3, 10))))
+    rule, *secret = (tuple(rng.sample(concepts.literals(facts), n)) for n in (rng.randrange(4), 2, 2))
+    positives = {pair for each in secret for pair in concepts.covered(each, facts)}
+    negatives = {pair for pair in sorted(concepts.covered((), facts) - positives) if rng.random() < 0.8}
+    case = {"rule": rule, "facts": facts, "positives": positives, "negatives": negatives}
+    return {key: case[key] for key in keys}
+
+
+def best_literals(case):
+    options = [literal for literal in concepts.literals(case.facts) if literal not in case.rule]
+    covers = [concepts.covered((*case.rule, literal), case.facts) for literal in options]
+    scores = [len(pairs & case.positives) - len(pairs & case.negatives) for pairs in covers]
+    return one_of([options[i] for i in tied_for_best(scores)])
+
+
+covered = Task("covered")
+covered.check("pairs", "It gives the pairs for which the rule holds.", problems("rule", "facts"))
+
+best_literal = Task("best_literal", accept=best_literals)
+best_literal.check("best", "No other literal is better.", problems("rule", "facts", "positives", "negatives"))
+
+learn = Task("learn")
+CYCLE = {("likes", "ann", "bob"), ("likes", "bob", "ann")}
+ALIKE = {"facts": CYCLE, "positives": {("ann", "bob")}, "negatives": {("bob", "ann")}}
+learn.check("impossible", "It raises if no rules fit.", [ALIKE], raises=ValueError, weak=True)
+
+
+@learn.judge(problems("facts", "positives", "negatives"), weight=3)
+def consistent(case, answer):
+    """Rules of one or two literals cover every positive and no negative."""
+    rules = list(answer) if isinstance(answer, frozenset) else answer
+    literal = one_of(concepts.literals(case.facts))
+    expect(rules, Each(one_of([[literal], [literal, literal]])), name="the rules")
+    pairs = {pair for rule in rules for pair in concepts.covered(rule, case.facts)}
+    expect(pairs & (case.positives | case.negatives), case.positives, name="the examples covered")

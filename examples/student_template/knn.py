@@ -1,0 +1,13 @@
+"""Nearest neighbours."""
+
+import numpy as np
+
+
+def distances(X: np.ndarray, query: np.ndarray) -> np.ndarray:
+    """The Euclidean distance from each row of X, an (n, d) array, to `query`."""
+    raise NotImplementedError
+
+
+def classify(X: np.ndarray, y: np.ndarray, query: np.ndarray, k: int) -> int:
+    """The commonest label of the k rows nearest to `query`. Of equally common labels, the smallest."""
+    raise NotImplementedError
