@@ -4,7 +4,7 @@ import difflib
 import inspect
 import math
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
@@ -119,6 +119,18 @@ class Check:
     @property
     def is_drawn(self) -> bool:
         return not isinstance(self.cases, Sequence)
+
+    def without(self, keys: Collection[str]) -> "Check":
+        """The same check, on cases that lack these keys."""
+
+        def narrowed(case: Any) -> Any:
+            is_dict = isinstance(case, Mapping)  # drawing the bank explains any other case
+            return {key: case[key] for key in case if key not in keys} if is_dict else case
+
+        cases = self.cases
+        return replace(
+            self, cases=[*map(narrowed, cases)] if isinstance(cases, Sequence) else cases.map(narrowed)
+        )
 
 
 class Task:

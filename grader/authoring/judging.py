@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from grader.data.patterns import DEFAULT_TOLERANCE, Difference, Tolerance, pattern
 from grader.data.plain import Plain
 
@@ -36,8 +38,19 @@ def expect(
     hint: str | None = None,
 ) -> None:
     """Fail the case unless `found`, which the report calls `name`, matches the value or pattern."""
-    if difference := pattern(expected, tolerance).difference(found):
+    if difference := pattern(expected, tolerance).difference(_as_answer(found)):
         raise Wrong(difference.within(name, 0) if name else difference, expected, hint)
+
+
+def _as_answer(value: Any) -> Plain:
+    """Patterns read only what an answer can hold. A judge may also pass what it has worked out from one."""
+    if isinstance(value, np.ndarray | np.generic):
+        return _as_answer(value.tolist())
+    if type(value) is list or isinstance(value, tuple):  # a table is a kind of list, and keeps its labels
+        return list(map(_as_answer, value))
+    if type(value) is dict:
+        return {key: _as_answer(item) for key, item in value.items()}
+    return frozenset(value) if isinstance(value, set) else value
 
 
 def require(condition: object, reason: str = "a requirement on the case does not hold") -> None:
@@ -46,7 +59,7 @@ def require(condition: object, reason: str = "a requirement on the case does not
         raise Unclear(reason)
 
 
-def tied_for_best(scores: Iterable[float], *, gap: float, tie: float = 1e-10) -> list[int]:
+def tied_for_best(scores: Iterable[float], *, gap: float = 1e-6, tie: float = 1e-10) -> list[int]:
     """The indices of the highest scores. Any score that is not tied must be `gap` or more behind."""
     listed = list(scores)
     best = max(listed)

@@ -51,6 +51,10 @@ class Model:
     def is_fitted_by(self, method: str) -> bool:
         return self.fit is not None and method == called(self.fit)
 
+    def spare_keys(self, probe: Steps) -> set[str]:
+        """Those that a method takes and this probe does not, so that one strategy can serve every task."""
+        return {name for call in self.methods for name in Steps(call).names} - probe.names
+
     def probe_for(self, method: str) -> Steps:
         """What a check of this method uses, unless it names another probe."""
         if self.is_fitted_by(method) or method == "__init__":

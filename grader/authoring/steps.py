@@ -23,6 +23,10 @@ class Steps:
         if not any(isinstance(last, ast.Expr) for last in self.parsed()[-1:]):
             raise ValueError(f"a probe ends with an expression that gives the answer, unlike {self.source!r}")
 
+    @property
+    def names(self) -> set[str]:
+        return {node.id for step in self.parsed() for node in ast.walk(step) if isinstance(node, ast.Name)}
+
     def parsed(self) -> list[ast.stmt]:
         try:
             return ast.parse(textwrap.dedent(self.source)).body

@@ -173,7 +173,18 @@ class CourseCode:
         for task in tasks:
             for check in self._model_checks(task):
                 checks[task.id].setdefault(check.id, check)
-        return checks
+        return {
+            task: {id: self._narrowed(check) for id, check in own.items()} for task, own in checks.items()
+        }
+
+    def _narrowed(self, check: Check) -> Check:
+        """Without the keys that are meant for other methods of its model."""
+        task, model, probe = self.assignment.task(check.task), check.options.model, check.options.probe
+        if not model or "." not in task.target or callable(probe):
+            return check
+        with self.blaming_the_author(f"In the check {check.id!r} of {check.declared_at}."):
+            spare = model.spare_keys(probe if isinstance(probe, Steps) else model.probe_for(task.function))
+        return check.without(spare) if spare else check
 
     def _model_checks(self, task: Task) -> list[Check]:
         config = self.assignment.task(task.id)

@@ -111,7 +111,18 @@ class _Template:
         # A variable may be set in a gap, and again in a given line.
         others = (other.node for other in self.parts if names.intersection(other.names))
         is_marked = any(self.is_in_gap(node) or self.has_gap(node) for node in others)
+        is_marked = is_marked or self.is_finished_in_gap(part)
         return self.is_in_gap(part.node) or isinstance(part.node, Definition) or not is_marked
+
+    def is_finished_in_gap(self, part: _Part) -> bool:
+        """As when a given line makes the axes, and the gap below, which is no other task, draws on them."""
+        source, end = self.source, lines_of(part.node).stop
+        gap = next((gap for gap in source.gaps if gap.first >= end), None)
+        if not gap or any(source.is_code(n) or n in source.headings for n in range(end, gap.first)):
+            return False
+        inside = [other for other in self.parts if other.node.lineno in gap.lines]
+        is_used = not self.targets.isdisjoint(part.spellings & source.names_in(p.node for p in inside))
+        return is_used and not any(self.targets.intersection(other.names) for other in inside)
 
     def withheld(self, answers: list[_Part]) -> list[_Part]:
         """What is not known to be for students, such as the helpers of a task that has no markers."""

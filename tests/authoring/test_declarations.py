@@ -2,8 +2,10 @@
 
 import sys
 
+import numpy as np
 import pytest
 
+from grader.authoring.judging import Wrong, expect
 from grader.course.bank.builder import build_bank
 from grader.course.code import CourseCode
 from grader.course.location import open_course
@@ -216,3 +218,29 @@ def test_pasted_code_is_what_a_student_would_type(course, monkeypatch):
     printed = []
     exec(reproduction(check, small, after=[large]), {"print": printed.append})
     assert (seen, printed) == ([2, 1], [["c"]])
+
+
+def test_one_case_serves_a_fit_and_the_methods(course):
+    checks = "".join(
+        f"{id} = Task('{id}', model=MODEL)\n{id}.check('{id}', 'R.', [DATA | {{'queries': [4]}}])\n"
+        for id in TARGETS
+    )
+    suite = course("fit predict", checks)
+    assert failed(suite) == set()
+    assert failed(suite, "argmin", "argmax") == {"predict"}
+    assert {"fit", "predict"} <= failed(suite, "list(y)", "list(y)[::-1]")
+
+
+@pytest.mark.parametrize(
+    "found, right, wrong",
+    [
+        ([("a", (1, 2))], [["a", [1, 2]]], [["a", [1, 3]]]),
+        ({("a", "b")}, {("a", "b")}, {("b", "a")}),
+        ({"sums": np.ones(2)}, {"sums": [1, 1]}, {"sums": [1, 2]}),
+        (np.int64(3), 3, 4),
+    ],
+)
+def test_a_judge_can_expect_of_values_that_it_worked_out(found, right, wrong):
+    expect(found, right)
+    with pytest.raises(Wrong):
+        expect(found, wrong)

@@ -175,3 +175,18 @@ def test_a_written_question_gets_a_place_for_its_answer():
 def test_markers_that_could_leak_or_break_the_template_are_refused(body, message):
     with pytest.raises(UsageError, match=message):
         stub(f"def f(x):\n    {body}\n", "f")
+
+
+def test_a_given_line_may_start_a_variable_that_the_gap_below_finishes():
+    solution = """
+        _, plot = subplots()
+        # BEGIN SOLUTION
+        plot.scatter([1], [2])
+        # END SOLUTION
+        show()
+    """
+    assert stub(solution, "plot") == "_, plot = subplots()\n# YOUR CODE HERE\nshow()\n"
+
+
+def test_a_variable_is_blanked_though_the_next_task_uses_it():
+    assert "41" not in stub("first = 41\nsecond = first + 1  # SOLUTION\n", "first", "second")
