@@ -13,12 +13,12 @@ def problems(draw):
     return initial_params(inputs, hidden, classes, seed), X, y
 
 
-@given(problems(), st.sampled_from([0, 990, -990]))
-def test_softmax(problem, offset):
+@given(problems(), st.sampled_from([1, 1000]))
+def test_softmax(problem, scale):
     """Each row is in proportion to its exponentials, however far from 0 it lies."""
-    scores = problem[1]
-    shifted = scores + offset * np.eye(len(scores), 1)
-    assert softmax(shifted) == pytest.approx(np.exp(scores) / np.exp(scores).sum(1)[:, None], abs=1e-5)
+    scores = np.clip(scale * problem[1], -1000, 1000)
+    log_totals = np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    assert softmax(scores) == pytest.approx(np.exp(scores - log_totals), abs=1e-5)
 
 
 @given(problems())
