@@ -135,20 +135,19 @@ def _is_attempted(grade: Grade) -> bool:
 
 def _apply_policy(grade: Grade) -> None:
     share, result = grade.share, grade.result
+    given = share.decided("grade")
+    # A mark changes what the work earned, so lateness costs a share of it too.
     earned = math.fsum(task.score for task in result.tasks)
+    earned = _adjusted(earned, _marks_on_checked_tasks(grade, counts=not given), grade.adjustments)
     changes = []
     if grade.late.days:
         lost = -round(earned * grade.late.percent / 100, 6)
         changes.append(Adjustment(kind="late", points=lost, comment=grade.late.comment, assignment=result.id))
-    given = share.decided("grade")
     for decision in share.decisions:
         if decision.task in grade.marks and decision.points is not None:
             changes += [replace(_adjustment(decision), points=0)] * (decision is grade.marks[decision.task])
-        elif decision.kind in ("points", "mark", "comment"):
+        elif decision.kind in ("points", "comment"):
             change = replace(_adjustment(decision), points=0) if given else _adjustment(decision)
-            for task in (t for t in result.tasks if decision.kind == "mark" and t.id == decision.task):
-                # A regrade may since have given the points that the mark made up for.
-                change.points = round(max(-task.score, min(change.points, task.max_score - task.score)), 6)
             is_for_total = decision.named_no_assignment and grade.was_run
             changes.append(replace(change, assignment=None) if is_for_total else change)
     if given and given.points is not None:
@@ -167,6 +166,16 @@ def _apply_policy(grade: Grade) -> None:
         grade.state = "graded"
     elif grade.was_run and statuses & {"grader_error", "unmarked"}:
         grade.state = "grader_error" if "grader_error" in statuses else "unmarked"
+
+
+def _marks_on_checked_tasks(grade: Grade, *, counts: bool) -> Iterable[Adjustment]:
+    """Each stays within its task: a regrade may since have given the points that it made up for."""
+    tasks = {task.id: task for task in grade.result.tasks if task.id not in grade.marks}
+    for decision in grade.share.decisions:
+        if decision.kind == "mark" and (task := tasks.get(decision.task or "")):
+            points = max(-task.score, min((decision.points or 0.0) * counts, task.max_score - task.score))
+            if points or decision.text:
+                yield replace(_adjustment(decision), points=round(points, 6))
 
 
 def _adjustment(decision: Decision) -> Adjustment:

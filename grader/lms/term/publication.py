@@ -153,6 +153,9 @@ def _class_doubts(
             text = "Most students did not hand this in, yet it counts in the grade to upload. "
             text += "If it was not set, grade again and name those that were with --assignment."
             yield Attention(text, None, id, "upload")
+    for rival in (each for each in book.records.rivals.all().values() if not each.is_settled):
+        text = f"{rival.source} has another mark for `{rival.task}`. Choose one with `grader mark`."
+        yield from (Attention(text, s.id, rival.assignment) for s in book.directory.called(rival.who))
     for kind in ("*.csv", "*-feedback.zip"):
         for path in sorted((folder.root / UPLOAD).rglob(kind)):
             name = path.relative_to(folder.root).as_posix()
