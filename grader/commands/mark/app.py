@@ -5,7 +5,7 @@ import io
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -41,7 +41,7 @@ class MarkingApp(Flask):
         self._worker = ThreadPoolExecutor(1)  # the records belong to one thread
         self.desk = self._worker.submit(lambda: Desk(Term.open(root))).result()
         self.get("/")(self.page)
-        self.get("/file/<hand_in>/<int:at>")(self.file)
+        self.get("/file/<hand_in>/<int:at>/<title>")(self.file)
         for read in (self.overview, self.students, self.entry, self.document, self.export):
             self.get(f"/api/{read.__name__}")(read)
         for write in (self.mark, self.rubric, self.choose, self.take_in):
@@ -87,7 +87,7 @@ class MarkingApp(Flask):
 
     def overview(self) -> Response:
         queues, publisher = Queues(self.desk, self.hides), self.publisher
-        files = {"isBehind": publisher.is_behind, "problem": publisher.problem}
+        files = {"status": publisher.status, "hasProblem": bool(publisher.problem)}
         queue = queues.queue(request.args.get("queue", ""))
         return _json({"queues": queues.overview(), "queue": queue, "files": files})
 
@@ -117,15 +117,16 @@ class MarkingApp(Flask):
         files = [file for file in work.files if file.address == request.args["address"]] or abort(404, GONE)
         return _json({"html": render("document.html", work=work, file=files[0])})
 
-    def file(self, hand_in: str, at: int) -> Response:
+    def file(self, hand_in: str, at: int, title: str) -> Response:
+        """`title` is for the browser to show."""
         found = self.desk.records.hand_ins.get(hand_in) or abort(404, GONE)
-        ((name, content),) = list(contents_of(self.desk, found).items())[at : at + 1] or abort(404, GONE)
+        (content,) = list(contents_of(self.desk, found).values())[at : at + 1] or abort(404, GONE)
         kind = safe_type(content)
         response = send_file(
             io.BytesIO(content),
             kind or "application/octet-stream",
             as_attachment=not kind,
-            download_name=secure_filename(f"file-{at + 1}{PurePosixPath(name).suffix}"),
+            download_name=title,
         )
         if kind == "application/pdf":  # a browser does not start its viewer in a sandbox
             response.headers["Content-Security-Policy"] = "script-src 'none'; frame-ancestors 'self'"
@@ -177,9 +178,7 @@ class MarkingApp(Flask):
 
     def _work(self, entry: Entry, hand_in: str) -> Work:
         theirs = [each for each in entry.lead.student.hand_ins if each.id == hand_in] or abort(404, GONE)
-        return Work(
-            self.desk, entry.lead, theirs[0], lambda id, at: self.guard.signed(f"/file/{id}/{at}"), self.hides
-        )
+        return Work(self.desk, entry.lead, theirs[0], self.guard.signed, self.hides)
 
 
 def _json(value: object, status: int = 200) -> Response:

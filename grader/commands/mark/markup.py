@@ -1,7 +1,6 @@
 """A student's Markdown, formulas and pictures as HTML that holds none of their own tags or addresses."""
 
 import base64
-import binascii
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -17,7 +16,6 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from grader.commands.mark.written import Cell
 from grader.report.text import clip
 
-LONGEST_MARKDOWN = 30_000  # beyond which it is shown as plain text
 _LONGEST_FORMULA, _LONGEST_OUTPUT = 2_000, 5_000
 _MACRO = re.compile(r"\\(?:def|(?:re)?new|DeclareMath)")  # a few of these can expand without end
 _LAYOUT = {"display", "mathvariant", "stretchy", "fence", "form", "accent", "linethickness", "columnalign"}
@@ -38,8 +36,6 @@ def safe_type(content: bytes) -> str | None:
 
 def markdown(text: str, picture: Callable[[str], str | None]) -> Markup:
     """`picture` gives our own address for one that the text shows, if it was handed in."""
-    if len(text) > LONGEST_MARKDOWN:
-        return Markup("<pre>{}</pre>").format(text)
     return Markup(_MARKDOWN.render(text, {"picture": picture}))
 
 
@@ -48,7 +44,7 @@ def embedded(bundle: object) -> str | None:
     for kind, data in bundle.items() if isinstance(bundle, dict) else ():
         try:
             content = base64.b64decode(_joined(data)) if kind.startswith("image/") else b""
-        except (binascii.Error, ValueError):
+        except ValueError:
             continue
         if (found := safe_type(content) or "").startswith("image/"):
             return f"data:{found};base64,{base64.b64encode(content).decode()}"

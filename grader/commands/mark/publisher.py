@@ -22,6 +22,16 @@ class Publisher(threading.Thread):
     def is_behind(self) -> bool:
         return self._published != self._marks
 
+    @property
+    def status(self) -> str:
+        if self.problem:
+            return f"Reports and uploads are behind. {self.problem}"
+        if self.is_behind:
+            return "Reports and uploads are being updated."
+        return "Reports and uploads hold every mark." + " Zips follow at a pause." * (
+            self._completed != self._marks
+        )
+
     def notice(self) -> None:
         self._marks += 1
         self._wake.set()

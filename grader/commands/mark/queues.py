@@ -79,7 +79,7 @@ class Queues:
         labels = {
             f"task:{a.id}.{t.id}": ("By hand", f"{a.title}: {t.id}") for a in assignments for t in a.tasks
         }
-        labels |= {f"alike:{a.id}": ("Failed alike", a.title) for a in assignments}
+        labels |= {f"alike:{a.id}": ("Groups", f"{a.title}: failed alike") for a in assignments}
         labels[AGAIN] = "Changed work and conflicts", "Look again"
         return [
             {

@@ -39,7 +39,8 @@ def serving(app: MarkingApp, port: int | None) -> Iterator[str]:
 
 def serve(root: Path, port: int | None, *, hide_names: bool, open_browser: bool) -> None:
     app = MarkingApp(root, hide_names)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")):
+        signal.signal(stop, signal.default_int_handler)
     with serving(app, port) as address, contextlib.suppress(KeyboardInterrupt):
         click.echo(f"Mark at {address}?token={app.guard.token}")
         click.echo("Each mark is saved at once. Press Ctrl-C when you have finished.")

@@ -8,11 +8,13 @@ from pathlib import Path, PurePosixPath
 
 from jinja2 import ChoiceLoader, FileSystemLoader
 from markupsafe import Markup
+from werkzeug.utils import secure_filename
 
 from grader.commands.mark import markup, written
 from grader.commands.mark.answer import Answer
 from grader.commands.mark.desk import Desk, grade_of
 from grader.course.stubs import YOUR_ANSWER
+from grader.intake.limits import DOCUMENT_BYTES
 from grader.intake.names import letters
 from grader.intake.scan import as_text
 from grader.lms.term.facts import HandIn
@@ -28,6 +30,8 @@ FOLDER = Path(__file__).with_name("templates")
 _TEMPLATES = TEMPLATES.overlay(
     loader=ChoiceLoader([FileSystemLoader(FOLDER), TEMPLATES.loader or FileSystemLoader([])])
 )
+_LONGEST_MARKDOWN, _ALL_MARKDOWN = 30_000, 100_000  # characters. The rest is shown as plain text
+_LONGEST_TEXT = 1_000_000  # bytes. A longer file is only offered for download
 _TEXTS = (".md", ".txt", ".tex", ".py", ".svg", ".html")  # the last two are shown as their source
 
 
@@ -48,16 +52,17 @@ class Work:
     """One hand-in, as the page shows it for one task."""
 
     def __init__(
-        self, desk: Desk, answer: Answer, hand_in: HandIn, address: Callable[[str, int], str], hide: bool
+        self, desk: Desk, answer: Answer, hand_in: HandIn, address: Callable[[str], str], hide: bool
     ) -> None:
         self.desk, self.answer, self.hand_in = desk, answer, hand_in
         self._address, self._hide_names = address, hide
+        self._room_for_markdown, self._room_for_pictures = _ALL_MARKDOWN, DOCUMENT_BYTES * 2
         self.contents = contents_of(desk, hand_in)
         self.cells = written.written_answer(self.contents, answer.assignment, answer.task)
 
     @property
     def question(self) -> list[written.Cell]:
-        return written.question(self.contents, self.answer.assignment, self.answer.task)
+        return written.question(self.contents, self.answer.task)
 
     @property
     def is_blank(self) -> bool:
@@ -65,7 +70,9 @@ class Work:
 
     @property
     def has_prose(self) -> bool:
-        return not self.is_blank and all(cell.cell_type != "code" for cell in self.cells)
+        """If not, the answer is likely to be a plot or a document."""
+        is_written = not self.is_blank and not any(YOUR_ANSWER in cell.text for cell in self.cells)
+        return is_written and all(cell.cell_type != "code" for cell in self.cells)
 
     @cached_property
     def files(self) -> list[File]:
@@ -77,9 +84,8 @@ class Work:
             # Students put their names in those of their files.
             label = f"File {at + 1}{path.suffix}" if self._hide_names and name not in own else name
             is_for_task = name not in own and letters(self.answer.task.id) in letters(path.stem)
-            files.append(
-                File(name, label, _kind(name, content), self._address(self.hand_in.id, at), is_for_task)
-            )
+            address = self._address(f"/file/{self.hand_in.id}/{at}/{secure_filename(label)[-100:] or 'file'}")
+            files.append(File(name, label, _kind(name, content), address, is_for_task))
         return sorted(files, key=lambda file: (not file.is_for_task, file.name.endswith(".py")))
 
     @cached_property
@@ -117,10 +123,16 @@ class Work:
     def prose(self, cell: written.Cell) -> Markup:
         def picture(name: str) -> str | None:
             if name.startswith("attachment:"):
-                return markup.embedded((cell.attachments or {}).get(name.removeprefix("attachment:")))
+                attached = (cell.attachments or {}).get(name.removeprefix("attachment:"))
+                address = markup.embedded(attached) if self._room_for_pictures > 0 else None
+                self._room_for_pictures -= len(address or "") or _LONGEST_TEXT
+                return address
             images = (file for file in self.files if file.kind == "image")
             return next((file.address for file in images if file.name == posixpath.normpath(name)), None)
 
+        if len(cell.text) > min(_LONGEST_MARKDOWN, self._room_for_markdown):
+            return Markup("<pre>{}</pre>").format(cell.text)
+        self._room_for_markdown -= len(cell.text)
         return markup.markdown(cell.text, picture)
 
     @staticmethod
@@ -144,4 +156,6 @@ def _kind(name: str, content: bytes) -> str:
     if shown := markup.safe_type(content):
         return "pdf" if shown.endswith("pdf") else "image"
     suffix = PurePosixPath(name).suffix.lower()
-    return {".ipynb": "notebook", ".md": "markdown"}.get(suffix, "text" if suffix in _TEXTS else "other")
+    if suffix in _TEXTS and len(content) <= _LONGEST_TEXT:
+        return "markdown" if suffix == ".md" else "text"
+    return "notebook" if suffix == ".ipynb" else "other"

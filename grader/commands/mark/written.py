@@ -9,11 +9,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from grader.commands.release.notebook import ANSWER
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.intake import limits
 from grader.intake.scan import as_text, logical_lines
 
-_LABEL = re.compile(r"^(?:<!--|#) *answer: *(\w+).*\n?", re.MULTILINE)
+_LABEL = re.compile(r"<!-- *answer: *\w+ *-->")  # a student may go on writing on its line
 _STRING = re.compile(r"""[^=]*=\s*[rRuU]?("{3}|'{3}|"|')(.*)\1\s*""", re.DOTALL)
 _NEW_PART = re.compile(r"\s*(?:#{1,6} |grader\.check\()")
 
@@ -36,7 +37,7 @@ class Cell(Struct):
         tags = self.metadata.get("tags")
         tagged = [str(tag) for tag in tags] if isinstance(tags, list) else []
         labels = [tag.removeprefix("answer:") for tag in tagged if tag.startswith("answer:")]
-        return labels + _LABEL.findall("".join(self.source))
+        return labels + ANSWER.findall("".join(self.source))
 
 
 class _Notebook(Struct):
@@ -54,30 +55,36 @@ def cells_of(notebook: bytes) -> list[Cell]:
 
 
 def written_answer(files: Mapping[str, bytes], assignment: AssignmentConfig, task: TaskConfig) -> list[Cell]:
-    cells = cells_of(files[name]) if (name := f"{assignment.id}.ipynb") in files else []
-    return _labelled(cells, assignment, task) or _defined(
-        as_text(files.get(assignment.module_file, b"")), task
-    )
+    labelled = _labelled(_notebook_with(files, task), assignment, task)
+    return labelled or _defined(as_text(files.get(assignment.module_file, b"")), task)
 
 
-def question(files: Mapping[str, bytes], assignment: AssignmentConfig, task: TaskConfig) -> list[Cell]:
+def question(files: Mapping[str, bytes], task: TaskConfig) -> list[Cell]:
     """The text above the answer's cell."""
-    cells = cells_of(files[name]) if (name := f"{assignment.id}.ipynb") in files else []
+    cells = _notebook_with(files, task)
     at = next((at for at, cell in enumerate(cells) if task.id in cell.tasks), 0)
     return [cell for cell in cells[:at][-1:] if cell.cell_type == "markdown" and not cell.tasks]
+
+
+def _notebook_with(files: Mapping[str, bytes], task: TaskConfig) -> list[Cell]:
+    """One whose code was graded comes before any other."""
+    names = [name for name in files if name.endswith(".ipynb")]
+    names.sort(key=lambda name: f"{name.removesuffix('.ipynb')}.py" not in files)
+    notebooks = (cells_of(files[name]) for name in names)
+    return next((cells for cells in notebooks if any(task.id in cell.tasks for cell in cells)), [])
 
 
 def _labelled(cells: list[Cell], assignment: AssignmentConfig, task: TaskConfig) -> list[Cell]:
     """With the cells that the student added below it."""
     released = re.compile(rf"{re.escape(assignment.id[:50])}-\d+")
     has_ids = any(released.fullmatch(str(cell.id)) for cell in cells)
-    found, goes_on = [], False
+    found, goes_on, tasks = [], False, {each.id for each in assignment.tasks}
     for cell in cells:
         if has_ids:
             is_added = not released.fullmatch(str(cell.id))
         else:
             is_added = cell.cell_type != "code" and not _NEW_PART.match(cell.text)
-        goes_on = task.id in cell.tasks or (goes_on and is_added and not cell.tasks)
+        goes_on = task.id in cell.tasks or (goes_on and is_added and tasks.isdisjoint(cell.tasks))
         if goes_on:
             found.append(cell)
     return found

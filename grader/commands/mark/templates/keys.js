@@ -46,5 +46,11 @@ addEventListener("click", ({target, detail}) => {
   if (detail && pressed && (document.activeElement === pressed || !pressed.isConnected)) $("work").focus({preventScroll: true});
 });
 
+// A PDF that was clicked in keeps the keys to itself, until the pointer leaves it.
+addEventListener("pointerover", ({target}) => {
+  const active = document.activeElement;
+  if (active?.matches("iframe") && target !== active) $("work").focus({preventScroll: true});
+});
+
 $("work").focus();
 act(followAddress);

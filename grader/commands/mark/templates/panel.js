@@ -45,7 +45,7 @@ function explanation(points) {
     const range = (added) => [...new Set(scores.map((score) => shown(Math.min(Math.max(score + added, 0), panel.outOf))))].join(" to ");
     return `The checks gave ${range(0)}` + (points ? `, so this makes ${range(points)}` : "") + ` of ${shown(panel.outOf)}.`;
   }
-  if (points === null) return "Not marked yet. Tick an item, or type the points (P).";
+  if (points === null) return "Tick an item, or type the points (P).";
   const own = rounded(draft.start - base());
   if (!draft.items.length) return "";
   return `${shown(base())} to start, ${signed(itemsWorth(draft))} by the rubric` + (own ? `, ${signed(own)} by you.` : ".");

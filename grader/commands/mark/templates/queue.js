@@ -59,9 +59,8 @@ async function refresh(id = queue.id) {
   }
   refreshes++;
   ({queue, queues} = reply);
-  const {isBehind, problem} = reply.files;
-  $("files").textContent = problem ? `Reports and uploads are behind. ${problem}` : `Reports and uploads ${isBehind ? "are being updated\u2026" : "hold every mark."}`;
-  $("files").classList.toggle("failed", Boolean(problem));
+  $("files").textContent = reply.files.status;
+  $("files").classList.toggle("failed", reply.files.hasProblem);
   drawChoices();
   drawRows();
 }

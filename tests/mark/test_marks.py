@@ -1,0 +1,122 @@
+import json
+import subprocess
+import sys
+from urllib.request import ProxyHandler, Request, build_opener
+
+from tests.lms.classes import ESSAY, attempt
+from tests.mark.markers import MarkedOffice, published, work
+
+
+def test_a_changed_item_changes_every_mark_that_uses_it(office, tab):
+    tab.open("ada").item("a", "No reason is given", -2).item("b", "Too long", -1)
+    tab.give(7, "See me.", ["a", "b"], start=10).open("ben").give(3, items=["a"], start=5).open("cy").give(9)
+    assert published(office) == ["7", "3", "9"]
+    tab.item("a", "No cause is given", -6)
+    assert published(office) == ["3", "0", "9"]
+    assert "No cause is given (-6)\nToo long (-1)\nSee me." in (office.out / "reports/ada.html").read_text()
+    assert "same way" in tab.post("rubric", counts_up=True).said
+    assert "more than the task" in tab.item("c", "Absurd", -11).said
+    tab.item("a", None, 0)
+    assert published(office) == ["9", "5", "9"] and published(office, "score") == ["39", "25", "49"]
+
+
+def test_a_comment_alone_is_kept_and_gives_no_grade(office, tab):
+    assert tab.open("ada").give(None, "Half a thought").open("ada").panel["marking"]["comment"]
+    assert published(office, "status") == ["unmarked"] * 3
+
+
+def test_a_cleared_mark_does_not_bring_back_one_from_the_adjustments(office, tab):
+    office.grade(adjustments="student,task,points\nada,essay,4\n")
+    assert tab.open("ada").panel["marking"]["start"] == 4
+    tab.give(6).give(None)
+    office.grade(adjustments="student,task,points\nada,essay,4\n")
+    assert published(office) == ["", "", ""]
+
+
+def test_nobody_overwrites_what_they_have_not_seen(office, tab, new_tab):
+    other = new_tab(office.out).open("ada")
+    before = tab.open("ada").panel
+    tab.give(4, "Mine.")
+    assert "changed elsewhere" in other.give(8).said and other.panel["marking"]["comment"] == "Mine."
+    assert published(office)[0] == "4"
+    tab.panel = before  # as if the reply had been lost
+    assert tab.give(4, "Mine.").said == "" and other.give(8).said == ""
+
+    other.open("ben").item("a", "Vague", -1)
+    tab.open("ben")
+    other.item("a", "Vague", -5)
+    assert "rubric was changed" in tab.give(9, items=["a"], start=10).said
+    other.item("a", "Vague", -4)
+    assert "item was changed" in tab.item("a", "Unclear", -5).said
+
+    tab.open("cy")
+    office.grade(work("cy", "Another answer."))
+    assert "the work under it" in tab.give(10).said
+    assert published(office) == ["8", "", ""]
+
+
+def test_a_mark_outlasts_new_work_and_is_flagged_until_it_is_looked_at(office, tab):
+    tab.open("ada").item("a", "Vague", -1).give(9, items=["a"], start=10).open("ben").give(5)
+    office.grade(work("ada", "Now with variance."))
+    tab.open("ben").item("a", "Vague", -2)
+    assert [(row["label"], row["score"]) for row in tab.rows("again")] == [("Ada Quill", "8")]
+    assert "Now with variance." in tab.open("ada").html and "It overfits." in tab.html
+    assert published(office) == ["8", "5", ""] and "ada: The mark for `essay`" in office.said
+    tab.give(8, items=["a"], start=10)
+    assert published(office)[0] == "8" and "The mark for" not in office.said and not tab.rows("again")
+
+
+def test_a_group_is_marked_at_once_and_a_dispute_stays_apart(office, tab):
+    (group,) = tab.rows("alike:lab")
+    assert group["label"] == "fit: 2 students"
+    assert "up to 20" in tab.open(id=group["id"]).give(21).said
+    tab.give(15, "The method is right.")
+    assert published(office, "adjustment") == ["10", "15", ""]  # Ada lacks only 10
+    tab.open("ada", "fit").give(1).open(id=group["id"]).give(12)
+    assert published(office, "adjustment") == ["1", "12", ""]
+
+    office.grade(work("cy", fit=5) | work("ada", fit=30))
+    assert "not been given to 1" in tab.open(id=group["id"]).panel["doubt"]
+    tab.give(12)
+    assert published(office, "adjustment") == ["", "12", "12"]
+    assert [row["label"] for row in tab.rows("again")] == ["Ada Quill"]
+
+
+def test_a_mark_is_flagged_and_not_paid_twice_after_a_corrected_check(office, tab, monkeypatch):
+    tab.open("ben", "fit").give(20)
+    judged = sys.modules["tests.lms.classes"].judged
+    monkeypatch.setattr("tests.lms.classes.judged", lambda assignment, _: judged(assignment, b"fit = 28"))
+    office.grade()
+    assert (
+        tab.open("ben", "fit").panel["doubt"] == "The checks gave 10 when this was marked, and give 28 now."
+    )
+    assert published(office, "adjustment")[1] == "2" and "ben: The checks score `fit`" in office.said
+
+
+def test_late_work_that_is_marked_right_earns_what_late_right_work_earns(tmp_path, new_tab):
+    office = MarkedOffice(tmp_path, task=ESSAY).grade(
+        attempt("a", "03-10-00", 0) | attempt("b", "03-10-00", 30)
+    )
+    tab = new_tab(office.out)
+    tab.open(id=tab.rows("alike:lab")[0]["id"]).give(30)
+    for row in tab.rows("task:lab.essay"):
+        tab.open(id=row["id"]).give(10)
+    assert published(office, "score") == ["40", "40"]
+
+
+def test_a_kill_loses_no_mark_and_stopping_brings_the_folder_up_to_date(office, tab):
+    panel = tab.open("ada").panel
+    command = [sys.executable, "-m", "grader", "mark", office.out, "--no-browser", "--port", "0"]
+    change = {"entry": panel["id"], "seen": panel["version"], "marking": {"start": 7}, "points": 7}
+    for stop in ("kill", "terminate"):
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                address, token = server.stdout.readline().split()[-1].split("?token=")
+                assert address.startswith("http://127.0.0.1:")
+                if stop == "kill":
+                    request = Request(f"{address}api/mark", json.dumps(change).encode(), {"X-Token": token})
+                    build_opener(ProxyHandler({})).open(request).close()
+            finally:
+                getattr(server, stop)()
+                server.communicate()
+    assert server.returncode == 0 and office.column()["ada"] == "37"
