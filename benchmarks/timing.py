@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -37,7 +37,7 @@ def timed(
     return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def by_turns(runs: list[Callable[[], Timed]], times: int) -> list[float]:
+def by_turns(runs: Sequence[Callable[[], Timed]], times: int) -> list[float]:
     """The median seconds of each. They take turns, since a machine's speed drifts."""
     rounds = [[run().seconds for run in runs] for _ in range(times)]
     return [statistics.median(seconds) for seconds in zip(*rounds, strict=True)]

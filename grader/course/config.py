@@ -52,6 +52,10 @@ class TaskConfig(Section, kw_only=True):
         self.target = self.target or self.id
 
     @property
+    def is_method(self) -> bool:
+        return "." in self.target
+
+    @property
     def function(self) -> str:
         """Its name in a traceback."""
         return self.target.rpartition(".")[2]
@@ -83,6 +87,9 @@ class AssignmentConfig(Section, kw_only=True):
 
     def task(self, id: str) -> TaskConfig:
         return next(task for task in self.tasks if task.id == id)
+
+    def makes_model(self, task: TaskConfig) -> bool:
+        return task.is_method and any(task.id in other.needs for other in self.tasks)
 
     def upstream(self, id: str) -> list[TaskConfig]:
         """The tasks that this one uses or needs, directly or not, in course order."""

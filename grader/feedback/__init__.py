@@ -1,1 +1,1 @@
-"""Telling a student why: the smallest case, the name of the mistake, a picture. None of it changes a mark."""
+"""Explaining failures. Only `mending` bears on a mark: through reruns, and `near_miss_share`."""

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from grader.grading.check_runner import ask_again, is_same, run_part
-from grader.grading.likeness import likest_solution, valid_solutions
+from grader.grading.closest_solution import closest_solution, valid_solutions
 from grader.grading.own_model import judge_on_own_model
-from grader.grading.runs import CheckRun, Miss, Setting, TaskRun
-from grader.grading.stand_ins import makes_model, with_solutions_of
+from grader.grading.runs import CheckRun, CodeVariant, Miss, TaskRun
+from grader.grading.stand_ins import with_solutions_of
 from grader.grading.suite import CourseError, LoadedTask, Suite, Verdict
 from grader.sandbox.child.messages import Outcome, Types
 from grader.sandbox.runner import Runner
@@ -37,37 +37,38 @@ class Rerun:
 
     def __init__(self, suite: Suite, run: TaskRun, runs: dict[str, TaskRun]) -> None:
         self.suite, self.run, self.handed_in = suite, run, run.runner
-        # `fit` may call one of the model's own methods. No such method is given a `fit` that depends on it.
+        # A `fit` may call one of its model's own methods, and then that method is replaced too.
         methods = [
             other for other in runs.values() if other.task.id in run.calls and other not in run.upstream
         ]
+        # Such a `fit` passes only with the method replaced, so for the method it counts as failed.
         upstream = [
             other
             for other in run.upstream
             if other in run.failed_upstream or any(cause not in other.upstream for cause in other.replaced)
         ]
-        self.has_raised = False  # in the first setting
+        self.has_raised = False  # in the first variant
         self.causes = upstream + methods
-        self.fits = [other for other in upstream if makes_model(other.task)]
+        self.fits = [other for other in upstream if suite.assignment.makes_model(other.task.config)]
 
     def mark(self) -> None:
-        settings = self.settings()
-        best = first = self.run_all(next(settings))
+        variants = self.variants()
+        best = first = self.run_all(next(variants))
         self.has_raised = any(miss.outcome.fault for miss in first.misses)
         uses_private_state = False
-        # Wrong answers beside the student's own mended code are its own. A stand-in could only hide them.
+        # If every cause was mended and nothing raised, the failures that remain are this task's own.
         is_settled = all(cause.mend for cause in self.causes) and not self.has_raised
         while best.has_failed and not (is_settled or best.is_postponed or best.timed_out):
-            if (setting := next(settings, None)) is None:
+            if (variant := next(variants, None)) is None:
                 break
-            runner = setting.runner
+            runner = variant.runner
             tried = _try(runner, _sample(best))
             if runner.stand_ins and not any(outcome.called for _, outcome in tried):
                 break  # its failures are all its own
             if self.fits and runner.stand_ins and runner.stand_ins.types == "own":
                 uses_private_state = self.uses_private_state(first, tried)
             if _does_better(tried, best.runner):
-                best = max(best, self.run_all(setting), key=_merit)
+                best = max(best, self.run_all(variant), key=_merit)
         if uses_private_state and best.has_failed and not any(fit.mend for fit in self.fits):
             others = [cause.task for cause in self.causes if cause not in self.fits]
             judge_on_own_model(
@@ -75,38 +76,42 @@ class Rerun:
             )
         self.adopt(best)
 
-    def settings(self) -> Iterator[Setting]:
-        """Ways to put the causes right, the likest to the student's own right code first."""
+    def variants(self) -> Iterator[CodeVariant]:
+        """Ways to replace the failed tasks, the closest to the student's own code first."""
         causes, between = [cause.task for cause in self.causes], self.between()
 
         def standing_in(tasks: list[LoadedTask], types: Types = "solution") -> Runner:
-            return with_solutions_of(self.suite, self.handed_in, tasks, types, self.likest if tasks else None)
+            return with_solutions_of(
+                self.suite, self.handed_in, tasks, types, self.closest if tasks else None
+            )
 
         if mends := [cause.mend for cause in self.causes if cause.mend]:
             rest = [cause.task for cause in self.causes if not cause.mend]
-            yield Setting(standing_in(rest and rest + between), mends)
-        yield Setting(standing_in(causes + between))
+            yield CodeVariant(standing_in(rest and rest + between), mends)
+        yield CodeVariant(standing_in(causes + between))
         if not causes:
             return
         if not any(check.fatal_fault for cause in self.causes for check in cause.checks):
-            yield Setting(standing_in(causes, "own"))
-        yield Setting(standing_in(causes, "plain"))
-        yield Setting(standing_in(causes, "numpy"))
+            yield CodeVariant(standing_in(causes, "own"))
+        yield CodeVariant(standing_in(causes, "plain"))
+        yield CodeVariant(standing_in(causes, "numpy"))
         # Only the reference is written to take whatever a caller may pass.
-        if self.likest is not valid_solutions(self.suite)[0] and self.has_raised:
-            yield Setting(with_solutions_of(self.suite, self.handed_in, causes))
+        if self.closest is not valid_solutions(self.suite)[0] and self.has_raised:
+            yield CodeVariant(with_solutions_of(self.suite, self.handed_in, causes))
 
     @cached_property
-    def likest(self) -> str:
-        if any("." in cause.task.config.target and cause not in self.fits for cause in self.causes):
+    def closest(self) -> str:
+        if any(cause.task.config.is_method and cause not in self.fits for cause in self.causes):
             return valid_solutions(self.suite)[0]  # only its methods are sure to need no private state
-        return likest_solution(self.suite, self.handed_in, self.run.upstream)
+        return closest_solution(self.suite, self.handed_in, self.run.upstream)
 
     def mark_in_kit(self) -> None:
         """With no solutions, only mends can show that a task has a fault of its own."""
         called = [cause for cause in self.causes if cause.task.id in self.run.calls]
         if called and all(cause.mend for cause in called):
-            attempt = self.run_all(Setting(self.handed_in, [cause.mend for cause in called if cause.mend]))
+            attempt = self.run_all(
+                CodeVariant(self.handed_in, [cause.mend for cause in called if cause.mend])
+            )
             others = [cause for cause in self.causes if cause not in called]
             attempt.calls = set()
             with attempt.runner:
@@ -120,13 +125,13 @@ class Rerun:
         return [
             other.task
             for other in self.run.upstream
-            if other.replaced and other not in self.causes and "." not in other.task.config.target
+            if other.replaced and other not in self.causes and not other.task.config.is_method
         ]
 
-    def run_all(self, setting: Setting) -> TaskRun:
+    def run_all(self, variant: CodeVariant) -> TaskRun:
         checks = [CheckRun(check.check) for check in self.run.checks]
-        attempt = replace(self.run, checks=checks, setting=setting, is_postponed=False)
-        with setting.runner:
+        attempt = replace(self.run, checks=checks, variant=variant, is_postponed=False)
+        with variant.runner:
             for hidden in (False, True):
                 run_part(attempt, hidden=hidden)
         return attempt
@@ -154,7 +159,7 @@ class Rerun:
             used = self.causes
         for old, new in pairs:
             new.is_carried = bool(used) and new.status == "passed" and old.status != "passed"
-        run.checks, run.setting, run.is_postponed = best.checks, best.setting, best.is_postponed
+        run.checks, run.variant, run.is_postponed = best.checks, best.variant, best.is_postponed
         run.replaced, run.wrong_models = used, best.wrong_models
 
 

@@ -78,7 +78,7 @@ class CheckRun:
 
 
 @dataclass(eq=False)
-class Setting:
+class CodeVariant:
     """The code around a task: as handed in, or with other tasks stood in for or mended."""
 
     unmended: Runner
@@ -95,7 +95,7 @@ class TaskRun:
     target: Target
     checks: list[CheckRun]
     upstream: list["TaskRun"]  # of the tasks that it uses or needs, directly or not
-    setting: Setting  # the one that its mark comes from
+    variant: CodeVariant  # the one that its mark comes from
     is_postponed: bool = False  # it is slow, so it is finished after the others
     calls: set[str] = field(default_factory=set)  # failed tasks that its failing cases call, as handed in
     replaced: list["TaskRun"] = field(default_factory=list)  # the failed tasks that were put right for it
@@ -110,7 +110,7 @@ class TaskRun:
 
     @property
     def runner(self) -> Runner:
-        return self.setting.runner
+        return self.variant.runner
 
     @property
     def is_attempted(self) -> bool:

@@ -4,10 +4,10 @@ import ast
 import functools
 
 from grader.course.definitions import find_function
-from grader.grading.likeness import valid_solutions
+from grader.grading.closest_solution import valid_solutions
 from grader.grading.suite import LoadedTask, Suite
+from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.child.messages import StandIns, Types
-from grader.sandbox.memory import Memory
 from grader.sandbox.runner import Runner
 
 
@@ -22,21 +22,17 @@ def with_solutions_of(
     stand_ins = _stand_ins(suite, tasks, types)
     if not stand_ins.targets:
         return runner.with_files(runner.files)
-    # Apart for each offer, so that nobody gets an answer for a task that is not on offer to them.
+    # One cache for each set of replaced tasks, so a student cannot get cached answers for any other.
     source = source or _solution(suite)
-    memory = suite.memories.setdefault(key := (source, *stand_ins.targets), Memory())
-    if sum(other.size for other in suite.memories.values()) > 2 * Memory.LIMIT:
-        suite.memories = {key: memory}
-    return runner.with_stand_ins(stand_ins, runner.for_solution(source, memory))
+    answer_cache = suite.answer_caches.setdefault(key := (source, *stand_ins.targets), AnswerCache())
+    if sum(other.size for other in suite.answer_caches.values()) > 2 * AnswerCache.LIMIT:
+        suite.answer_caches = {key: answer_cache}
+    return runner.with_stand_ins(stand_ins, runner.for_solution(source, answer_cache))
 
 
 def solution_on_own_model(suite: Suite, runner: Runner, fits: list[LoadedTask]) -> Runner:
     """The solution's code, calling out to the student's `fit`."""
     return runner.for_solution(_solution(suite)).with_stand_ins(_stand_ins(suite, fits, "solution"), runner)
-
-
-def makes_model(task: LoadedTask) -> bool:
-    return "." in task.config.target and any(task.id in other.needs for other in task.assignment.tasks)
 
 
 def _stand_ins(suite: Suite, tasks: list[LoadedTask], types: Types) -> StandIns:
@@ -47,7 +43,9 @@ def _stand_ins(suite: Suite, tasks: list[LoadedTask], types: Types) -> StandIns:
         if (parameters := _parameters(suite, task.config.target)) is not None
         or not any(check.hidden for check in task.checks)
     }
-    return StandIns(targets, [task.config.target for task in tasks if makes_model(task)], types)
+    return StandIns(
+        targets, [task.config.target for task in tasks if suite.assignment.makes_model(task.config)], types
+    )
 
 
 def _solution(suite: Suite) -> str:

@@ -20,12 +20,12 @@ from grader.data.patterns import Difference, Pattern
 from grader.data.plain import Plain, opaque
 from grader.data.plain_types import holds_huge_int
 from grader.errors import UsageError
+from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Outcome, Probe
-from grader.sandbox.memory import Memory
 from grader.sandbox.runner import Runner
 
-# Classmates give the same answers, so verdicts are remembered, within a bound that keeps memory flat.
+# Classmates give the same answers, so verdicts are remembered, within a bound that keeps answer_cache flat.
 _REMEMBERED_ANSWERS = 24
 
 
@@ -52,7 +52,7 @@ class Suite:
     def __init__(self, course: Course, assignment: AssignmentConfig, bank: Bank) -> None:
         self.course, self.assignment, self.bank = course, assignment, bank
         self.code = CourseCode(course, assignment)
-        self.memories: dict[tuple[str, ...], Memory] = {}  # by solution and tasks on offer
+        self.answer_caches: dict[tuple[str, ...], AnswerCache] = {}  # by solution and tasks on offer
         self.choices: dict[tuple[str, LoadedCheck], dict[int, Pattern]] = {}  # what valid solutions answer
         self.tasks = {task.id: LoadedTask(self, task) for task in assignment.tasks if task.id in bank.tasks}
         tests = [check.test for task in bank.tasks.values() for check in task.checks if check.test]

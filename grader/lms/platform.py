@@ -1,4 +1,8 @@
-"""What a learning platform's module provides. Only `read_download` is required."""
+"""What a learning platform's module provides.
+
+A download needs only `read_download`. An upload needs `is_export`, `columns` and `grade_rows` together: staff
+give the platform's grade sheet as the roster, and get it back filled in.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

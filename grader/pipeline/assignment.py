@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from grader.course.kit_version import version_notes
 from grader.feedback.explanation import denials
 from grader.grading.points import task_result
-from grader.grading.runs import CheckRun, Setting, TaskRun
+from grader.grading.runs import CheckRun, CodeVariant, TaskRun
 from grader.grading.suite import Suite
 from grader.pipeline.feedback import Feedback
 from grader.pipeline.schedule import Schedule
@@ -34,7 +34,7 @@ def grade_assignment(
     for task in (suite.tasks[task.id] for task in chosen if not task.manual):
         target = loaded.targets.get(task.config.target, Target("written"))
         upstream = [runs[other.id] for other in suite.upstream(task.id) if other.id in runs]
-        runs[task.id] = TaskRun(task, target, list(map(CheckRun, task.checks)), upstream, Setting(runner))
+        runs[task.id] = TaskRun(task, target, list(map(CheckRun, task.checks)), upstream, CodeVariant(runner))
     Schedule(suite, runner, runs, scope, feedback).run()
 
     for config in chosen:

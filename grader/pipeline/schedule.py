@@ -44,7 +44,7 @@ class Schedule:
                     Rerun(self.suite, run, self.runs).mark_in_kit()
                 run.possible_causes = [other for other in run.upstream if other.task.id in run.calls]
             if self.scope.mending and run.has_failed and not (run.wrong_models or run.possible_causes):
-                run.best_mend = find_mend(run.setting.unmended, run, run.setting.mends, or_in_part=True)
+                run.best_mend = find_mend(run.variant.unmended, run, run.variant.mends, or_in_part=True)
         for run in self.attempted:
             if run.is_postponed:
                 finish_postponed(run)
@@ -75,7 +75,7 @@ class Schedule:
 
 
 def _is_unwritten(run: TaskRun) -> bool:
-    """As when a template's given lines lead to a gap."""
+    """Whether every case raised NotImplementedError in the task's own function, as in a template's gap."""
     faults = [outcome.fault for check in run.checks for outcome in check.outcomes]
     return bool(faults) and all(
         fault

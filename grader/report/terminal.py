@@ -44,7 +44,7 @@ def _overview(assignment: AssignmentOutline) -> list[str]:
 def _cause(task: TaskOutline) -> str:
     causes = {
         "needs": task.blockers,
-        "carried forward from": task.carried_from,
+        f"{wording.CARRIED} from": task.carried_from,
         "may be due to": task.possible_causes,
     }
     return "; ".join(

@@ -22,6 +22,7 @@ _WHOLE_STORY = {
     "unmarked": "Staff mark this part by hand.",
     "marked": "Staff marked this part by hand.",
 }
+CARRIED = "carried forward"
 NO_TOTAL = (
     "The grader itself failed on part of this work, so there is no total yet. "
     "That is not your fault and it is not a zero. Please tell your instructor."
@@ -156,7 +157,7 @@ def row_remark(row: Row) -> str:
     elif row.ran[0].hidden:
         remarks.append("hidden cases")
     if any(check.carried_forward for check in row.ran):
-        remarks.append("carried forward")
+        remarks.append(CARRIED)
     if any(check.withheld for check in row.ran):
         remarks.append("does not count yet")
     if row.repeats and not row.evidence:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import UsageError
-from grader.sandbox.orders import Setup, Start
+from grader.sandbox.zygote_messages import Setup, Start
 
 if TYPE_CHECKING:
     from grader.sandbox.jail import Jail

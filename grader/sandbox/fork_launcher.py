@@ -14,9 +14,9 @@ from msgspec import msgpack
 from grader.course.config import Limits
 from grader.errors import GraderError, UsageError
 from grader.sandbox import scratch
-from grader.sandbox.orders import MAX_MESSAGE, Setup, Start
 from grader.sandbox.process import TEMPORARY_PREFIX, Vitals, clean_environment, python_command
 from grader.sandbox.vitals import vitals_of
+from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start
 
 
 class Zygote:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from grader.sandbox import readable_files
-from grader.sandbox.orders import Setup
+from grader.sandbox.zygote_messages import Setup
 
 _prctl = ctypes.CDLL(None).prctl
 _PR_SET_DUMPABLE = 4

@@ -10,7 +10,7 @@ import landlockpy
 from landlockpy import AccessFS
 
 from grader.sandbox import readable_files
-from grader.sandbox.orders import Setup
+from grader.sandbox.zygote_messages import Setup
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _CAPABILITY_VERSION, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2

@@ -13,9 +13,9 @@ from grader.course.data_files import data_files
 from grader.course.location import CONFIG_FILE, Course, builtin_root
 from grader.course.packages import importable
 from grader.errors import GraderError, UsageError
-from grader.sandbox.orders import Setup, Supplies
 from grader.sandbox.process import TEMPORARY_PREFIX, Launcher, Process, Source
 from grader.sandbox.settings import Settings
+from grader.sandbox.zygote_messages import Setup, Supplies
 
 _CURE = (
     "Grade on Linux 5.13 or later with Landlock enabled (on Windows, WSL2 is that), or install Docker or "

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.errors import GraderError
 from grader.result import Frame, Note
+from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, ProcessLost, forgery
 from grader.sandbox.child.messages import (
     Ask,
@@ -30,7 +31,6 @@ from grader.sandbox.child.messages import (
     Statement,
 )
 from grader.sandbox.child.source import decode
-from grader.sandbox.memory import Memory
 from grader.sandbox.process import Launcher
 
 Expected = TypeVar("Expected", Outcome, Service, Remote)
@@ -64,7 +64,7 @@ class Runner:
         self.provider: Runner | None = None  # answers for the stand-ins
         self.offered: list[str] = []
         self.is_mirrored = any(task.in_place for task in assignment.tasks)
-        self.memory: Memory | None = None  # of what it has answered as a provider
+        self.answer_cache: AnswerCache | None = None  # of what it has answered as a provider
         self.channel: Channel | None = None
         self.cases_put = 0  # to the present process
         self.has_seen_hidden = False
@@ -89,11 +89,11 @@ class Runner:
         runner.provider.offered = list(stand_ins.targets)
         return runner
 
-    def for_solution(self, source: str, memory: Memory | None = None) -> "Runner":
+    def for_solution(self, source: str, answer_cache: AnswerCache | None = None) -> "Runner":
         """The solution is confined too, since a student's code chooses its arguments."""
         files = {self.assignment.module_file: source.encode()}
         runner = Runner(self.launcher, self.course, self.assignment, files)
-        runner.clock, runner.memory, runner.is_mirrored = self.clock, memory, self.is_mirrored
+        runner.clock, runner.answer_cache, runner.is_mirrored = self.clock, answer_cache, self.is_mirrored
         return runner
 
     def restart(self) -> None:
@@ -157,16 +157,16 @@ class Runner:
 
     def converse(self, payload: bytes, seconds: float, budget: Budget, *, hidden: bool = False) -> Remote:
         """One turn in a conversation with the tasks on offer. Raises ProcessLost."""
-        if self.memory and payload in self.memory:
-            return Remote(self.memory[payload], True, True)
+        if self.answer_cache and payload in self.answer_cache:
+            return Remote(self.answer_cache[payload], True, True)
         try:
             self.send(Remote(payload, True, seconds=seconds), hidden=hidden)
             reply = self.receive(Remote, seconds, budget)
         except ProcessLost as lost:
             self.restart()
             raise ProcessLost(self.trimmed(lost.fault)) from None
-        if self.memory is not None and reply.is_reusable:
-            self.memory.keep(payload, reply.payload)
+        if self.answer_cache is not None and reply.is_reusable:
+            self.answer_cache.keep(payload, reply.payload)
         return reply
 
     def relay(self, call: Remote) -> Remote:

@@ -14,8 +14,8 @@ from msgspec.structs import astuple
 
 from grader.course.config import Limits
 from grader.sandbox import scratch, spawned
-from grader.sandbox.orders import Setup
 from grader.sandbox.process import TEMPORARY_PREFIX, clean_environment, python_command
+from grader.sandbox.zygote_messages import Setup
 
 
 class Spawner:

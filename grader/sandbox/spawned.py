@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from grader.sandbox.child import denials, libraries
 from grader.sandbox.child.server import Server
-from grader.sandbox.orders import Supplies
+from grader.sandbox.zygote_messages import Supplies
 
 
 def main(*fields: Any) -> NoReturn:

@@ -16,8 +16,8 @@ from grader.sandbox import scratch
 from grader.sandbox.child import denials, libraries
 from grader.sandbox.child.server import Server
 from grader.sandbox.confinement import Confinement, load_layers
-from grader.sandbox.orders import MAX_MESSAGE, Setup, Start
-from grader.sandbox.rehearsal import rehearse
+from grader.sandbox.warm_up import rehearse
+from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start
 
 _decode_order = msgpack.Decoder(Start | int).decode
 

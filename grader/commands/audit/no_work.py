@@ -12,7 +12,7 @@ from grader.course.config import AssignmentConfig
 from grader.data import wire
 from grader.feedback.general_mistakes import shortening
 from grader.grading.points import task_result
-from grader.grading.runs import CheckRun, Setting, TaskRun
+from grader.grading.runs import CheckRun, CodeVariant, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, LoadedTask, Verdict
 from grader.pipeline import Grader
 from grader.result import AssignmentResult, TaskResult
@@ -92,7 +92,7 @@ def mark_of(
             )
         )
     runner = Runner(grader.launcher, task.course.config, task.assignment, {})
-    result = task_result(TaskRun(task, Target("written"), runs, [], Setting(runner)))
+    result = task_result(TaskRun(task, Target("written"), runs, [], CodeVariant(runner)))
     whole = [AssignmentResult(id=task.assignment.id, tasks=[result])]
     return grader.assemble(Submission(student="", files={}), whole).tasks[0]
 
@@ -107,7 +107,7 @@ class EmptyBody(Program):
     def take(self, grader: Grader) -> Report:
         assignment = grader.suites[self.assignment].assignment
         target = assignment.task(self.task).target
-        makes_model = "." in target and any(self.task in other.needs for other in assignment.tasks)
+        makes_model = assignment.makes_model(assignment.task(self.task))
         body = f"return {_parameters(self.source, target)[0] if makes_model else None}"
         program = replace(self, source=with_bodies(self.source, {target: body}))
         return _unearned(program.grade(grader, MARKS, [self.task]))

@@ -2,8 +2,8 @@
 
 from grader.course.bank.format import StoredCase
 from grader.feedback.mending.advice import edits_of, texts_before
-from grader.feedback.mending.bench import Spent
 from grader.feedback.mending.slips import is_slip
+from grader.feedback.mending.workshop_client import Spent
 from grader.grading.check_runner import run_checks
 from grader.grading.mends import Mend, runner_with
 from grader.grading.runs import CheckRun, TaskRun

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from grader.feedback.mending.bench import Bench
+from grader.feedback.mending.workshop_client import Bench
 from grader.sandbox.child.mending.requests import CUT_OFF
 
 _MEASURED = 6

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from grader.feedback.mending.bench import MAX_EDITS, Bench, Spent
 from grader.feedback.mending.proof import prove, prove_in_part
 from grader.feedback.mending.sample import cheapest_first, spread
+from grader.feedback.mending.workshop_client import MAX_EDITS, Bench, Spent
 from grader.grading.mends import Mend
 from grader.grading.runs import TaskRun
 from grader.sandbox.child.mending.requests import AS_HANDED_IN, CUT_OFF, Proposals, Ran, Rewrite

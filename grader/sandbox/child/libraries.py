@@ -13,7 +13,7 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.sandbox import readable_files
 from grader.sandbox.child import plots, threads
-from grader.sandbox.orders import Supplies
+from grader.sandbox.zygote_messages import Supplies
 
 # Imported before any submission is, so that no student's time is spent on what most of them import.
 _STANDARD = """

@@ -20,7 +20,7 @@ def valid_solutions(suite: Suite) -> list[str]:
     return [suite.course.solution(suite.assignment), *others]
 
 
-def likest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> str:
+def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> str:
     """By the right answers that the student gives in these tasks."""
     reference, *others = valid_solutions(suite)
     answers = [

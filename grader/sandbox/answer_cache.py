@@ -1,7 +1,7 @@
 """Answers that the solution's process has given, so that classmates' calls need not reach it."""
 
 
-class Memory(dict[bytes, bytes]):
+class AnswerCache(dict[bytes, bytes]):
     """It empties itself when full."""
 
     LIMIT = 16 * 2**20  # bytes
