@@ -48,14 +48,42 @@ def said(result):
         (SOLUTION.replace("        return self\n", "\t\treturn self\n"), "Tabs"),
         (source(bottom="list = [1]", largest="isinstance(values, (list, tuple))\nRIGHT"), "function `list`"),
         (SOLUTION.replace("    def shift", "\tdef shift"), "Tabs"),
+        (SOLUTION + "class Centre:\n    pass\n", "would replace your `Centre`"),
+        (indented(SOLUTION), "Every line is indented"),
+        (source(bottom="np = 5"), "module `np`"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_misplaced_work_is_graded(toy_grader, text, note):
     result = grade(toy_grader, text)
     assert losers(result) == []
     assert note in said(result)
     assert "failed" not in said(result)
+
+
+@pytest.mark.parametrize(
+    ("body", "guarded", "is_run"),
+    [
+        ("pi", "from math import pi", True),
+        ("EPS", "EPS = 1e-9", True),
+        ("min([1], key=half)", "import math\nEPS = 2\ndef half(x): return math.floor(x / EPS)", True),
+        ("X", "X = [1]", False),
+        ("k", "k = 3", False),
+    ],
+)
+def test_what_functions_need_is_taken_from_under_the_main_guard(body, guarded, is_run):
+    _, module = load(f"def f(): return {body}\n{GUARD}{indented(guarded)}\n    1 / 0", ["f"])
+    if is_run:
+        assert module.f()
+    else:
+        with pytest.raises(NameError):
+            module.f()
+
+
+def test_a_module_replaced_on_purpose_is_left_alone(toy_grader):
+    text = source(top="import copy\ncopy = [0]", largest="return copy.copy()[0] + int(np.argmax(values))")
+    result = grade(toy_grader, text)
+    assert (losers(result), said(result)) == ([], "")
 
 
 def test_a_variable_named_like_a_builtin_is_left_alone(toy_grader):

@@ -31,14 +31,9 @@ class Arrangement:
         if not set(self.wanted).isdisjoint(set(names_bound(node)) - bound):
             needed, text = node.body, "Your work is under this line, where an import does not run it"
         else:
-            guarded = range(node.lineno - 1, node.end_lineno or 0)
-            rest = "\n".join(line for at, line in enumerate(self.lines) if at not in guarded)
-            needed = [
-                part
-                for part in node.body
-                if isinstance(part, Definition | Import)
-                and any(name not in bound and re.search(rf"\b{name}[.(]", rest) for name in names_bound(part))
-            ]
+            needed = _needed_by(
+                [other for other in outside if isinstance(other, Definition)], node.body, bound
+            )
             text = (
                 "Your functions use imports or definitions from under this line, which an import does not run"
             )
@@ -58,7 +53,7 @@ class Arrangement:
         for node in body:
             name = self.defined_name(node)
             before = earlier.get(name) if name else None
-            if isinstance(node, ast.ClassDef):
+            if isinstance(node, ast.ClassDef) and not (before and self.hides(node, before)):
                 node = self.whole_class(node, before)
             elif before and self.hides(node, before):
                 text = f"This stub would replace your `{name}` of line {before.lineno}, so it was left out."
@@ -98,3 +93,31 @@ class Arrangement:
         target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
         is_task = isinstance(node, ast.Assign | ast.AnnAssign) and getattr(target, "id", "") in self.wanted
         return getattr(target, "id", None) if is_task else None
+
+
+def _needed_by(users: list[Definition], offered: list[ast.stmt], bound: set[str]) -> list[ast.stmt]:
+    """The imports, definitions and constants on offer that `users` read, directly or through each other."""
+    offered = [part for part in offered if isinstance(part, Definition | Import) or _is_constant(part)]
+    needed: set[ast.stmt] = set()
+    added: list[ast.stmt] = list(users)
+    while added and offered:
+        missing = {name for user in added for name in _outer_names(user)} - bound
+        added = [part for part in offered if part not in needed and not missing.isdisjoint(names_bound(part))]
+        needed.update(added)
+    return [part for part in offered if part in needed]
+
+
+def _is_constant(node: ast.stmt) -> bool:
+    """Such as `EPS`. A function that reads `X` or `k` from a script's trial run has a real mistake."""
+    names = names_bound(node) if isinstance(node, ast.Assign | ast.AnnAssign) else []
+    return bool(names) and all(name.isupper() and len(name) > 1 for name in names)
+
+
+def _outer_names(node: ast.stmt) -> set[str]:
+    if isinstance(node, ast.ClassDef):
+        heading = [ast.Expr(part) for part in (*node.bases, *node.decorator_list)]
+        return {name for part in (*heading, *node.body) for name in _outer_names(part)}
+    parts = list(ast.walk(node))
+    names = [part for part in parts if isinstance(part, ast.Name)]
+    own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return {name.id for name in names} - own - {part.arg for part in parts if isinstance(part, ast.arg)}

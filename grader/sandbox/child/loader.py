@@ -105,6 +105,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             if (file, node.lineno) not in self.request.omit:
                 self.run(node, code, overwrites)
         overwrites.restore_called()
+        overwrites.restore_modules()
 
     def compile(self, file: str, wanted: list[str]) -> Program:
         """A few hundred bytes can take minutes, so this is watched like a statement, and not tried twice."""

@@ -1,8 +1,9 @@
-"""Undoing a top-level line that replaces a function with a value, as `sum = 0` does."""
+"""Undoing a top-level line that replaces a function or a module with a value, as `sum = 0` does."""
 
 import ast
 import builtins
 import sys
+import types
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -27,6 +28,7 @@ class Overwrites:
     ) -> None:
         self.scope, self.program, self.file, self.tasks, self.note = scope, program, file, tasks, note
         self.defined: dict[str, Any] = {}  # by `def`, `class` or `import`
+        self.modules: dict[str, types.ModuleType] = {}
 
     def after(self, node: ast.stmt) -> None:
         """A task's function is put back at once. Another name may first serve as a variable."""
@@ -35,6 +37,8 @@ class Overwrites:
                 value = self.scope.get(name)
                 if callable(value) and not isinstance(value, Unavailable):
                     self.defined[name] = value
+                elif isinstance(value, types.ModuleType) and name not in self.tasks:
+                    self.modules[name] = value
         for name in self.tasks:
             if name in self.defined and not callable(self.scope.get(name)) and self.is_own(name):
                 self.restore(name, self.defined[name], node.lineno)
@@ -52,18 +56,38 @@ class Overwrites:
             for name in self.scope.keys() & originals.keys()
             if callable(originals[name]) and not callable(self.scope[name]) and name not in self.tasks
         } - {"__loader__"}
-        statements = [node for node, _ in self.program.statements] if replaced else []
-        inner = [part for node in statements if isinstance(node, Definition) for part in ast.walk(node)]
+        inner = self.inside_definitions() if replaced else []
         called = {name for node in inner if isinstance(node, ast.Call) for name in _functions_in(node)}
         for name in sorted(replaced & called):
-            lines = [node.lineno for node in statements if name in names_bound(node)]
-            self.restore(name, originals[name], max(lines, default=None))
+            self.restore(name, originals[name], self.last_binding(name))
         return bool(replaced & called)
 
-    def restore(self, name: str, function: object, line: int | None) -> None:
-        text = f"This line replaces the function `{name}` with a value. That was undone."
-        self.note(Note(text, self.file, line))
-        self.scope[name] = function
+    def restore_modules(self) -> None:
+        """As after `time = 0.5`, where a function asks the name for something that only the module has."""
+        replaced = {
+            name: module for name, module in self.modules.items() if self.scope.get(name) is not module
+        }
+        for node in self.inside_definitions() if replaced else []:
+            if isinstance(node, ast.Attribute) and (name := getattr(node.value, "id", "")) in replaced:
+                value = self.scope.get(name)
+                if node.attr in dir(replaced[name]) and node.attr not in dir(value):
+                    self.restore(name, replaced[name], self.last_binding(name))
+
+    def inside_definitions(self) -> list[ast.AST]:
+        definitions = [node for node, _ in self.program.statements if isinstance(node, Definition)]
+        return [part for node in definitions for part in ast.walk(node)]
+
+    def last_binding(self, name: str) -> int | None:
+        return max(
+            (node.lineno for node, _ in self.program.statements if name in names_bound(node)), default=None
+        )
+
+    def restore(self, name: str, original: object, line: int | None) -> None:
+        kind = "function" if callable(original) else "module"
+        self.note(
+            Note(f"This line replaces the {kind} `{name}` with a value. That was undone.", self.file, line)
+        )
+        self.scope[name] = original
 
 
 def _functions_in(call: ast.Call) -> list[str]:

@@ -24,6 +24,7 @@ Problem = tuple[int, str]  # a line and what is wrong there
 def repair(source: str, file: str, graded_on: Version | None = None) -> tuple[str, list[Note]]:
     """Source in which a broken function raises its error when called, and other broken lines are gone."""
     work = _Repair(source.split("\n"), file, graded_on)
+    work.unindent()
     work.block(0, len(work.lines), "")
     return "\n".join(work.lines), work.notes
 
@@ -36,6 +37,15 @@ class _Repair:
     def code(self, start: int, end: int) -> Iterator[int]:
         """The lines that are neither empty nor comments."""
         return (at for at in range(start, end) if self.lines[at].lstrip()[:1] not in ("", "#"))
+
+    def unindent(self) -> None:
+        """A file that was pasted with a margin on every line has one reading."""
+        code = list(self.code(0, len(self.lines)))
+        margin = _indent(self.lines[code[0]]) if code else ""
+        if margin and all(self.lines[at].startswith(margin) for at in code):
+            self.lines = [line.removeprefix(margin) for line in self.lines]
+            text = "Every line is indented, which Python rejects. The file was read without that margin."
+            self.notes.append(Note(text, self.file, code[0] + 1))
 
     def block(self, start: int, end: int, margin: str) -> None:
         while (start := next(self.code(start, end), end)) < end:

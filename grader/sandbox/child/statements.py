@@ -27,11 +27,13 @@ def first_line(node: ast.stmt) -> int:
 
 
 def is_stub(node: ast.stmt, lines: Sequence[str]) -> bool:
-    """Whether a function or variable is as a template left it, or has nothing in it."""
+    """Whether a function, class or variable is as a template left it, or has nothing in it."""
     if isinstance(node, ast.Assign | ast.AnnAssign):
         return node.value is None or (
             isinstance(node.value, ast.Constant) and node.value.value in (None, ...)
         )
+    if isinstance(node, ast.ClassDef):
+        return not node.bases and all(_does_nothing(step) for step in node.body)
     if not isinstance(node, ast.FunctionDef):
         return False
     return all(_does_nothing(step) or _is_gap(step) for step in node.body) or _has_only_open_gaps(node, lines)
