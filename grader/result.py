@@ -124,6 +124,9 @@ class AssignmentResult(Struct, kw_only=True):
     title: str = ""
     notes: list[Note] = []
     figures: list[Figure] = []  # plots that its top-level code drew
+    cells: list[
+        tuple[int, int]
+    ] = []  # if its module was a notebook: the line before each cell, and its number
 
 
 class Adjustment(Struct, kw_only=True):

@@ -47,6 +47,8 @@ def failure_of(
         difference = accepted.difference(answer)
         assert difference
         message, place, table = str(difference), difference.path, table_of(difference)
+        if is_about_raising(solved := wire.decode_answer(case.answer)) and answer == {"raised": None}:
+            message = f"It raised nothing, but should raise `{solved['raised']}`."
         if declared and declared.options.explain:
             try:
                 with np.errstate(all="ignore"):
@@ -72,6 +74,11 @@ def failure_of(
         working=working,
         printed=outcome.printed,
     )
+
+
+def is_about_raising(solved: Plain) -> bool:
+    """Whether this is the answer to a check with `raises=`."""
+    return isinstance(solved, dict) and list(solved) == ["raised"]
 
 
 def _has_form_of(answer: Plain, solved: Plain) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from grader.data import wire
 from grader.data.plain import KIND, Plain
-from grader.feedback.evidence import judged_part
+from grader.feedback.evidence import is_about_raising, judged_part
 from grader.feedback.pairs import Pair
 from grader.feedback.relations import MIN_WITNESSES, relations
 from grader.feedback.trials import Diagnosis, Trial
@@ -90,6 +90,8 @@ def from_answers(trials: list[Trial]) -> Diagnosis | None:
     wrong = [trial for trial in trials if not trial.is_right]
     if any(trial.outcome.fault for trial in wrong):
         return _from_exceptions(wrong)
+    if any(is_about_raising(trial.expected) for trial in wrong):
+        return None  # the failure's own message says all
     # A probe may hand over several things. If only one of them is wrong, the diagnosis is about that one.
     bundles = (t.expected for t in wrong if isinstance(t.expected, dict) and KIND not in t.expected)
     for field in [*(key for key in list(next(bundles, {}))[:MAX_FIELDS] if isinstance(key, str)), None]:

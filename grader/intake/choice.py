@@ -116,7 +116,7 @@ class Chooser:
 
     def _state(self, module: str, found: Found, *, by_name: bool) -> None:
         file, notebook = f"{module}.py", self.sources.notebook(found)
-        if str(found.path) != file:
+        if str(found.path) not in (file, f"{module}.ipynb"):
             why = "" if by_name else ": no file has that name, and this one fits best"
             self.inventory.note(f"Took {found.path} as {file}{why}.", file)
         if notebook and not is_notebook(found.file.name):

@@ -23,6 +23,8 @@ _COMMAND = re.compile(
     ) (?:\\\n|[^\n])*""",
     re.VERBOSE,
 )
+_FIRST_LINE = "# The code cells of a notebook."
+_HEADING = re.compile(rb"# %% cell (\d{1,6})")
 _TIMED_CODE = re.compile(r"((?:[\w, ]{1,80}= *)?)%time +(?=\S)")
 _RUN_FILE = re.compile(r"%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)? *")
 _CELL_MAGIC = re.compile(r"%%(\w+)(?: +([\w/]{1,100}\.py) *$)?", re.MULTILINE)
@@ -59,6 +61,13 @@ def looks_like_notebook(start: bytes) -> bool:
     return bool(re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:cells|metadata|nbformat\w*|worksheets)"\s*:', start))
 
 
+def cell_headings(source: bytes) -> list[tuple[int, int]]:
+    """Of a module that `Notebook` made: the line before each cell, and that cell's number."""
+    lines = source.split(b"\n") if source.startswith(_FIRST_LINE.encode()) else []
+    headings = enumerate(map(_HEADING.fullmatch, lines), 1)
+    return [(line, int(heading[1])) for line, heading in headings if heading]
+
+
 def without_outputs(content: bytes) -> bytes:
     """Of a notebook that `Notebook` has read."""
     notebook = json.loads(content)
@@ -89,9 +98,7 @@ class Notebook:
             )
         body = [f"# %% cell {number}\n{python[number]}\n" for number in sorted(python)]
         # Two lines come first so that no comment of a cell can be taken for a coding line.
-        self.source = "\n".join(
-            ["# The code cells of a notebook.", "", *self._future_imports, *body]
-        ).encode()
+        self.source = "\n".join([_FIRST_LINE, "", *self._future_imports, *body]).encode()
 
     def _python(self, number: int, cell: _Cell) -> str:
         text = cell.text

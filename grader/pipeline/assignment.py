@@ -7,6 +7,7 @@ from grader.feedback.explanation import denials
 from grader.grading.points import task_result
 from grader.grading.runs import CheckRun, CodeVariant, TaskRun
 from grader.grading.suite import Suite
+from grader.intake.notebook import cell_headings
 from grader.pipeline.feedback import Feedback
 from grader.pipeline.schedule import Schedule
 from grader.pipeline.scope import FULL, Scope
@@ -27,6 +28,7 @@ def grade_assignment(
         loaded = Loaded(targets, [Note(f"{assignment.module_file} was not handed in.")])
     else:
         loaded = runner.load()
+        result.cells = cell_headings(source)
         result.figures = feedback.plots_of(runner, "Drawn when your file was run")
 
     chosen = [task for task in assignment.tasks if tasks is None or task.id in tasks]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from grader.report.cells import in_cells
 from grader.report.text import visible
 from grader.result import AssignmentResult, CheckResult, CheckStatus, Failure, Note, Result, TaskResult
 
@@ -94,10 +95,10 @@ class Outline:
 
 
 def outline(result: Result) -> Outline:
-    assignments = [_assignment(assignment, result.is_self_check) for assignment in result.assignments]
+    assignments = [_assignment(in_cells(each), result.is_self_check) for each in result.assignments]
     tasks = [task for assignment in assignments for task in assignment.tasks]
     to_fix = sorted((t for t in tasks if t.result.status in ("failed", "not_attempted")), key=_urgency)
-    notes = [*result.notes, *(note for assignment in result.assignments for note in assignment.notes)]
+    notes = [*result.notes, *(note for assignment in assignments for note in assignment.result.notes)]
     return Outline(result, _total(result, tasks), assignments, tasks, to_fix, notes)
 
 

@@ -137,7 +137,7 @@ def explanations(task: TaskOutline) -> list[str]:
         )
     if task.failed_rows and all(c.hidden for c in checks if c.status == "failed") and not task.lead:
         said.append(
-            "Only hidden checks failed. Their inputs stay private: try each rule on inputs of your own."
+            "Only hidden checks failed, so their inputs and answers stay private. Test each rule yourself."
         )
     return said
 

@@ -227,7 +227,7 @@ def test_a_notebook_becomes_python(read, cell, skipped):
     names = {}
     exec(submission.files["naive_bayes.py"], names)
     assert names["x"] == 1
-    assert (f"not Python: {skipped}." in said(submission)) if skipped else len(submission.notes) == 1
+    assert (f"not Python: {skipped}." in said(submission)) if skipped else not submission.notes
 
 
 def test_a_cell_in_another_language_is_skipped_whole(read):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.report.terminal import render_terminal
 from grader.report.text import number
+from grader.result import Failure, Frame
 from tests.report import samples
 
 
@@ -117,3 +118,16 @@ def test_numbers(value, text):
 def test_nothing_slow_is_imported():
     code = "import sys, grader.report.terminal; print({'jinja2', 'pygments', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_place_in_a_notebook_is_given_by_its_cell():
+    frame = Frame("decision_tree.py", 12, "entropy", "1 / 0")
+    failure = Failure(
+        kind="exception", message="Oops", traceback=[frame], code="from decision_tree import f\nf()"
+    )
+    result = samples.result(samples.task("a", "failed", samples.check("c", "failed", failure=failure)))
+    result.assignments[0].cells = [(3, 2), (9, 5), (20, 7)]
+    shown = plain(result)
+    assert "notebook cell 5, line 3, in entropy" in shown
+    assert "import f" not in shown
+    assert frame.line == 12

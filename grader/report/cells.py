@@ -1,0 +1,33 @@
+"""Places in a notebook as its author sees them. Grading knows only the module that its cells made."""
+
+import bisect
+import copy
+import re
+
+from grader.result import AssignmentResult, Edit, Frame, Location, Note
+
+
+def in_cells(assignment: AssignmentResult) -> AssignmentResult:
+    if not assignment.cells:
+        return assignment
+    assignment, module = copy.deepcopy(assignment), f"{assignment.id}.py"
+
+    def moved(file: str, line: int) -> tuple[str, int]:
+        at = bisect.bisect(assignment.cells, (line, 0)) - 1
+        if file != module or at < 0:
+            return file, line
+        heading, number = assignment.cells[at]
+        return f"notebook cell {number}", line - heading
+
+    places: list[Edit | Frame | Location | Note] = [*assignment.notes]
+    for task in assignment.tasks:
+        places += [*task.edits, *filter(None, [task.location])]
+        if task.source:
+            task.source.file, task.source.first_line = moved(task.source.file, task.source.first_line)
+        for failure in filter(None, (check.failure for check in task.checks)):
+            places += failure.traceback
+            failure.code = re.sub(rf"(?m)^from {assignment.id} import .*\n", "", failure.code).lstrip("\n")
+    for place in {id(place): place for place in places}.values():
+        if place.file and place.line:
+            place.file, place.line = moved(place.file, place.line)
+    return assignment
