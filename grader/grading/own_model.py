@@ -1,6 +1,7 @@
 """The last resort for a method that needs private state from a wrong `fit`: is it true to that model?"""
 
 from grader.course.bank.format import StoredCase
+from grader.data import wire
 from grader.data.patterns import pattern
 from grader.data.plain import Plain
 from grader.grading.check_runner import run_checks
@@ -13,12 +14,12 @@ from grader.sandbox.runner import Runner
 
 # A `fit` is taken for a dummy unless half of its answers are this long, beside the right ones.
 _LEAST_SIZE = 0.6
+_LEAST_SWAPS, _MOST_SWAPS = 12, 40  # of other questions, to see whether a model heeds them
 
 
 def judge_on_own_model(suite: Suite, run: TaskRun, fits: list[TaskRun], runner: Runner) -> None:
     """Give the failed checks a second chance, with the student's own `fit` in `runner`."""
     run.wrong_models = fits
-    is_real = all(map(_makes_real_models, fits))
     seconds = run.task.limits.task_seconds
     reruns = {check: CheckRun(check.check) for check in run.unpassed}
     with runner, solution_on_own_model(suite, runner, [fit.task for fit in fits]) as solution:
@@ -26,23 +27,63 @@ def judge_on_own_model(suite: Suite, run: TaskRun, fits: list[TaskRun], runner: 
             run_checks(runner, [each for each in reruns.values() if each.check.hidden == hidden], seconds)
         for original, rerun in reruns.items():
             try:
-                if rerun.status == "failed":
-                    rerun.verdicts = _verdicts(rerun, solution, Budget(seconds), is_real=is_real)
+                original.verdicts = _revised(original, rerun, fits, solution, Budget(seconds))
             except CourseError as error:
                 original.error = str(error)
-            else:
-                # Only a case that is wrong on both models shows a fault of the method's own.
-                for at, verdict in enumerate(rerun.verdicts[: len(original.verdicts)]):
-                    if original.verdicts[at] is Verdict.WRONG:
-                        original.verdicts[at] = verdict
 
 
-def _verdicts(run: CheckRun, solution: Runner, budget: Budget, *, is_real: bool) -> list[Verdict]:
-    check = run.check
+def _revised(
+    original: CheckRun, rerun: CheckRun, fits: list[TaskRun], solution: Runner, budget: Budget
+) -> list[Verdict]:
+    own, is_dummy = rerun.verdicts, False
+    if rerun.status == "failed":
+        solved = _solved(rerun.check, solution, budget)
+        own = _verdicts(rerun, solved, is_real=all(map(_makes_real_models, fits)))
+        is_dummy = not rerun.check.weak and _ignores_questions(rerun.check, solved, fits, solution, budget)
+    # Only a case that is wrong on both models shows a fault of the method's own.
+    verdicts = [
+        own[at] if verdict is Verdict.WRONG and at < len(own) else verdict
+        for at, verdict in enumerate(original.verdicts)
+    ]
+    # A constant is right on some cases by luck, and those must not add up to a pass.
+    return [Verdict.UNTESTABLE if is_dummy and each is Verdict.RIGHT else each for each in verdicts]
+
+
+def _solved(check: LoadedCheck, solution: Runner, budget: Budget) -> list[Outcome]:
+    """What the solution's method makes of the student's model. Their `fit` is not told the questions."""
     cases = [case.arguments for case in check.cases]
-    # What the solution's method makes of the student's model. Their `fit` is not told the questions.
     solved = check.put(solution, cases, check.task.limits.call_seconds, budget)
-    solved += solved[-1:] * (len(cases) - len(solved))
+    return solved + solved[-1:] * (len(cases) - len(solved))
+
+
+def _ignores_questions(
+    check: LoadedCheck, solved: list[Outcome], fits: list[TaskRun], solution: Runner, budget: Budget
+) -> bool:
+    """Whether the student's model has one answer for every row, or for whatever else it is asked."""
+    answered = [(case, own) for case, own in zip(check.cases, solved, strict=False) if not own.fault]
+    if telling := [own for case, own in answered if _can_tell(read_answer(case.answer), is_varied=False)]:
+        return not any(_can_tell(read_answer(own.answer), is_varied=False) for own in telling)
+    fitted = [case for fit in fits for run in fit.checks for case in run.check.cases[:1]]
+    training = {key for case in fitted for key in wire.decode_case(case.arguments)}
+    cases = [dict(wire.decode_case(case.arguments)) for case, _ in answered]
+    swaps = [
+        (swapped, own.answer)
+        for step in (1, 2, 3)
+        for data, (case, own), other in zip(cases, answered, cases[step:] + cases[:step], strict=True)
+        if (
+            swapped := wire.encode_case(
+                data | {key: other[key] for key in data.keys() & other.keys() - training}
+            )
+        )
+        != case.arguments
+    ][:_MOST_SWAPS]
+    outcomes = check.put(solution, [case for case, _ in swaps], check.task.limits.call_seconds, budget)
+    alike = [new.answer == old for new, (_, old) in zip(outcomes, swaps, strict=False) if not new.fault]
+    return len(alike) >= _LEAST_SWAPS and all(alike)
+
+
+def _verdicts(run: CheckRun, solved: list[Outcome], *, is_real: bool) -> list[Verdict]:
+    check = run.check
     is_varied = len({outcome.answer for outcome in solved if not outcome.fault}) > 2
     verdicts = []
     for (case, outcome, verdict), wanted in zip(run.trials(), solved, strict=False):

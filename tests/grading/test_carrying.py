@@ -96,6 +96,14 @@ def test_a_method_that_needs_private_state_is_judged_on_the_students_own_model(t
     assert (wrong.score, wrong.status) == (0, "failed")
 
 
+@pytest.mark.parametrize("fit", ["raise NotImplementedError", "self._centre = len(values) * 3 - values[0]"])
+def test_a_method_gets_a_right_model_through_a_read_only_property(toy_grader, fit):
+    text = source(fit=fit).replace(
+        "    def shift", "    @property\n    def centre_(self): return self._centre\n    def shift"
+    )
+    assert losers(grade(toy_grader, text)) == ["fit"]
+
+
 def test_private_state_that_fit_never_makes_blocks_the_method(toy_grader):
     shift = task(grade(toy_grader, source(fit="raise ValueError", shift="return values - self._c")), "shift")
     assert (shift.status, shift.score, shift.blocked_by) == ("blocked", 0, ["fit"])

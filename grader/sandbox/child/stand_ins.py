@@ -97,10 +97,7 @@ class Replacer:
             model.state |= after
             for key, value in after.items():
                 if not key.startswith("_"):
-                    with contextlib.suppress(AttributeError):  # a property of the student's
-                        setattr(
-                            instance, key, self.converted(value, getattr(instance, "__dict__", {}).get(key))
-                        )
+                    _set(instance, key, self.converted(value, getattr(instance, "__dict__", {}).get(key)))
             return instance if returns_self else self.converted(answer, own_answer)
 
         self.placed[target] = stand_in
@@ -150,7 +147,7 @@ class Provider:
         answer = getattr(instance, name)(*args, **kwargs)
         after = {
             key: value
-            for key, value in vars(instance).items()
+            for key, value in (vars(instance) | (_properties(instance) if is_fit else {})).items()
             if not callable(value) and (key not in before or wire.encode(value, id) != before[key])
         }
         return [None, True, after] if answer is instance else [answer, False, after]
@@ -160,6 +157,29 @@ def _variable(value: Any) -> Any:
     if callable(value):  # only a call of it is on offer
         raise TypeError("not a variable")
     return value
+
+
+def _set(instance: object, name: str, value: Any) -> None:
+    """Also where the student made it a read-only property, computed from what their own `fit` keeps."""
+    found = inspect.getattr_static(type(instance), name, None)
+    if isinstance(found, property) and found.fset is None and hasattr(instance, "__dict__"):
+        settable = property(
+            lambda self: vars(self)[name] if name in vars(self) else found.__get__(self),
+            lambda self, value: vars(self).update({name: value}),
+        )
+        setattr(type(instance), name, settable)
+    with contextlib.suppress(AttributeError):  # its class has slots
+        setattr(instance, name, value)
+
+
+def _properties(instance: object) -> dict[str, Any]:
+    """The public attributes that a model computes when they are read."""
+    values = {}
+    for name, found in inspect.getmembers_static(type(instance)):
+        if isinstance(found, property) and not name.startswith("_"):
+            with contextlib.suppress(Exception):
+                values[name] = getattr(instance, name)
+    return values
 
 
 def _public_data(instance: object) -> dict[str, Any]:
