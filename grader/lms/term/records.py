@@ -1,6 +1,7 @@
 """The term's database. Whatever is stored in one transaction survives a kill whole, or not at all."""
 
 import contextlib
+import itertools
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ from grader.result import AssignmentResult
 Value = TypeVar("Value")
 _FORMAT = 1
 _WAIT_SECONDS = 60
+_COUNTED = ("rosters", "hand_ins", "verdicts")  # the shelves whose changes `version` follows
 
 
 class Shelf(Generic[Value]):
@@ -83,10 +85,16 @@ class Records:
         if version > _FORMAT:
             raise UsageError(f"{path} was written by a later version of the grader. Upgrade it.")
         names = {each.name for each in vars(self).values() if isinstance(each, Shelf)}
-        if missing := names - {name for (name,) in self.run("SELECT name FROM sqlite_master")}:
+        if {*names, "edits"} - {name for (name,) in self.run("SELECT name FROM sqlite_master")}:
             with self.transaction():
-                for name in sorted(missing):
+                for name in sorted({*names, "edits"}):
                     self.run(f"CREATE TABLE IF NOT EXISTS {name} (key TEXT PRIMARY KEY, value BLOB)")
+                self.run("INSERT OR IGNORE INTO edits VALUES ('', 0)")
+                for name, event in itertools.product(_COUNTED, ("insert", "update", "delete")):
+                    self.run(
+                        f"CREATE TRIGGER IF NOT EXISTS {name}_{event} AFTER {event} ON {name} "
+                        "BEGIN UPDATE edits SET value = value + 1; END"
+                    )
                 self.run(f"PRAGMA user_version = {_FORMAT}")
 
     @property
@@ -95,8 +103,8 @@ class Records:
 
     @property
     def version(self) -> object:
-        """Differs after any change, by this process or another."""
-        return self._connection.total_changes, self._rollbacks, self.run("PRAGMA data_version")
+        """Differs after any process has changed the course, a roster, a hand-in or a verdict."""
+        return self.run("SELECT value FROM edits"), self._rollbacks, self.settings.config
 
     @contextlib.contextmanager
     def changing_settings(self) -> Iterator[Settings]:

@@ -31,6 +31,7 @@ class Term:
         self.folder, self.records = folder, records
         self._book: Gradebook | None = None
         self._version: object = None
+        self._decided = 0
 
     @classmethod
     def open(cls, root: Path) -> "Term":
@@ -86,9 +87,13 @@ class Term:
     @property
     def book(self) -> Gradebook:
         """Read again only when the records have changed, here or in another process."""
-        version = self.records.version  # first, so that a change during the reading is not missed
+        # These come first, so that a change during the reading is not missed.
+        version, decided = self.records.version, self.records.decisions.next_number()
         if self._book is None or self._version != version:
             self._book, self._version = Gradebook(self.records, self.config), version
+        elif self._decided != decided:
+            self._book.read_decisions()  # far quicker than matching everyone anew
+        self._decided = decided
         return self._book
 
     def student(self, name: str) -> Student:
@@ -152,13 +157,10 @@ class Term:
     def decide(self, decisions: Iterable[tuple[Student, Decision]]) -> None:
         """All or none. The students are those of `book`."""
         with self.records.transaction():
-            book = self.book
-            ruling = Ruling(book)
+            ruling = Ruling(self.book)
             try:
                 for student, decision in decisions:
                     ruling.add(student, decision)
             except ValueError as error:
                 raise UsageError(str(error)) from None
             ruling.store()
-            book.read_decisions()  # far quicker than matching everyone anew
-            self._version = self.records.version
