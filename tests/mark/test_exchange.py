@@ -51,7 +51,7 @@ def test_a_copy_of_the_folder_hands_back_marks_and_rubric(office, tab, new_tab, 
 
 @pytest.mark.parametrize(("take", "kept"), [(True, "2.5"), (False, "9")])
 def test_a_conflict_is_said_and_both_marks_are_kept(office, tab, tmp_path, take, kept):
-    rows = exported(office.out, sheet := tmp_path / "marks.csv")
+    rows = exported(office.out, sheet := tmp_path / "marks.csv", "--task", "essay")
     assert [row["answer"] for row in rows] == ["It overfits."] * 3
     rows[0]["points"], rows[1]["points"] = "2,5", "6"
     tab.open("ada").give(9).open("cy").give(4)
@@ -90,6 +90,7 @@ def test_a_faulty_sheet_changes_nothing(office, tmp_path):
         ({"student": "ben"}, "only some columns sorted"),
         ({"student": "nobody"}, "neither in a download"),
         ({"task": "esay"}, "no task 'esay'"),
+        ({"out of": "20"}, "the task is worth 10"),
         ({"version": "2"}, "version was changed"),
         (rows[0] | {"points": "6"}, "another mark"),
     ]:

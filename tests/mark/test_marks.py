@@ -3,7 +3,7 @@ import subprocess
 import sys
 from urllib.request import ProxyHandler, Request, build_opener
 
-from tests.lms.classes import ESSAY, attempt
+from tests.lms.classes import ESSAY, attempt, course_in
 from tests.mark.markers import MarkedOffice, published, work
 
 
@@ -87,10 +87,15 @@ def test_a_mark_is_flagged_and_not_paid_twice_after_a_corrected_check(office, ta
     judged = sys.modules["tests.lms.classes"].judged
     monkeypatch.setattr("tests.lms.classes.judged", lambda assignment, _: judged(assignment, b"fit = 28"))
     office.grade()
-    assert (
-        tab.open("ben", "fit").panel["doubt"] == "The checks gave 10 when this was marked, and give 28 now."
-    )
-    assert published(office, "adjustment")[1] == "2" and "ben: The checks score `fit`" in office.said
+    assert tab.open("ben", "fit").panel["doubt"] == "The checks gave 10 when it was marked, and give 28 now."
+    assert published(office, "adjustment")[1] == "2" and "ben: The mark for `fit`" in office.said
+
+
+def test_a_mark_is_flagged_when_its_task_is_given_other_points(office, tab):
+    tab.open("ada").item("a", "Vague", -1).give(9, items=["a"], start=10)
+    office.course = course_in(office.folder, task=ESSAY.replace("10", "20"))
+    assert "ada: The mark for `essay`" in office.grade().said
+    assert "worth 20 now" in tab.open("ada").item("a", "Vague", -2).panel["doubt"]
 
 
 def test_late_work_that_is_marked_right_earns_what_late_right_work_earns(tmp_path, new_tab):

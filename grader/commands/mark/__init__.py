@@ -24,6 +24,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @click.option("--hide-names", is_flag=True, help="Keep names off the page, or out of the exported sheet.")
 @click.option("--export", "sheet_out", type=_FILE, help="Write the marks to a new CSV file, and stop.")
+@click.option("--task", metavar="ID", help="Export only this task, such as essay or trees.essay.")
 @click.option("--import", "sheet_in", type=_FILE, help="Take in an assistant's CSV file, and stop.")
 def mark(
     folder: Path,
@@ -31,12 +32,15 @@ def mark(
     no_browser: bool,
     hide_names: bool,
     sheet_out: Path | None,
+    task: str | None,
     sheet_in: Path | None,
 ) -> None:
     """Mark written answers, groups who failed alike and disputes in the term in DIR."""
     from grader.commands.mark.desk import Desk
     from grader.lms.term.term import Term
 
+    if task and not sheet_out:
+        raise UsageError("--task goes with --export. On the page, choose the task from the list at the top.")
     with contextlib.closing(Term.open(folder)) as term:
         if sheet_out and sheet_out.exists():
             raise UsageError(f"{sheet_out} exists, and may hold somebody's marks. Choose a new name.")
@@ -45,7 +49,7 @@ def mark(
             from grader.commands.mark.sheet import write_sheet
             from grader.files import write_whole
 
-            write_whole(sheet_out, write_sheet(Desk(term), hide_names))
+            write_whole(sheet_out, write_sheet(Desk(term), hide_names, task))
             click.echo(f"Wrote {sheet_out}.")
     if sheet_in or sheet_out:
         raise click.exceptions.Exit(1 if conflicts else 0)

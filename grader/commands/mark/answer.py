@@ -6,9 +6,9 @@ from functools import cached_property
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.files import digest
 from grader.lms.term.directory import Student
+from grader.lms.term.doubts import moved_under
 from grader.lms.term.facts import Decision, HandIn, Marking
 from grader.report.summary import TaskSummary
-from grader.report.text import number
 
 
 def alias_of(handle: str) -> str:
@@ -69,12 +69,11 @@ class Answer:
     @property
     def doubt(self) -> str:
         """Why its mark should be looked at again."""
-        if self.mark and self.mark.work != self.hand_in.work:
+        if self.mark is None:
+            return ""
+        if self.mark.work != self.hand_in.work:
             return "The work has changed since it was marked."
-        if self.mark and self.checked and self.mark.automatic not in (None, self.checked.score):
-            then, now = number(self.mark.automatic or 0), number(self.checked.score)
-            return f"The checks gave {then} when this was marked, and give {now} now."
-        return ""
+        return moved_under(self.mark, self.checked.score if self.checked else 0, self.task.points)
 
     @cached_property
     def likeness(self) -> str | None:

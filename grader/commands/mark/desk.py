@@ -107,10 +107,10 @@ class Desk:
             if users and old.counts_up != rubric.counts_up:
                 raise UsageError("Marks already use this rubric, so it has to go on counting the same way.")
             self.term.decide(
-                each
+                (student, replace(decision, out_of=a.mark.out_of))
                 for a in users
                 if a.mark and rubrics.ticked(old, a.marking) != rubrics.ticked(rubric, a.marking)
-                for each in self.rulings(a, a.marking, rubric, a.mark.work)
+                for student, decision in self.rulings(a, a.marking, rubric, a.mark.work)
             )
             self.records.rubrics.put(place, rubric)
 
@@ -134,6 +134,7 @@ class Desk:
                 is_withdrawal=points is None and not text,
                 marking=replace(marking, items=[item.id for item in items]),
                 work=work or answer.hand_in.work,
+                out_of=answer.task.points,
                 automatic=answer.checked.score if answer.checked else None,
             ),
         )

@@ -52,7 +52,7 @@ def panel(desk: Desk, entry: Entry) -> dict[str, Any]:
     lead, targets = entry.lead, entry.targets or entry.answers
     rubric, answers = desk.rubric(lead.place), desk.answers() if lead.task.manual else []
     uses = Counter(id for a in answers if a.mark and a.place == lead.place for id in a.marking.items)
-    marking = lead.marking if entry.targets else Marking()
+    marking, rivals = lead.marking if entry.targets else Marking(), desk.rivals()
     return {
         "id": entry.id,
         "version": version(entry),
@@ -67,6 +67,7 @@ def panel(desk: Desk, entry: Entry) -> dict[str, Any]:
         "countsUp": rubric.counts_up,
         "uses": uses,
         "doubt": entry.doubt,
+        "state": entry.state(rivals),
         "rivals": [
             {
                 "key": key,
@@ -74,7 +75,7 @@ def panel(desk: Desk, entry: Entry) -> dict[str, Any]:
                 "points": rival.points,
                 "text": visible(rubrics.words(rival.items, rival.comment)),
             }
-            for key, rival in desk.rivals().get(entry.id, {}).items()
+            for key, rival in rivals.get(entry.id, {}).items()
         ],
     }
 

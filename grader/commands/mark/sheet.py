@@ -13,7 +13,7 @@ from grader.commands.mark.written import written_answer
 from grader.errors import UsageError
 from grader.files import digest
 from grader.intake.tree import printable
-from grader.lms.table import parse_number, read_table, read_text, table_file
+from grader.lms.table import MAX_BYTES, parse_number, read_table, read_text, table_file
 from grader.lms.term.adjustments import place_named
 from grader.lms.term.directory import Student
 from grader.lms.term.facts import Rival, RubricItem
@@ -25,6 +25,7 @@ _COLUMNS = {
     "assignment": ("assignment",),
     "task": ("task", "question"),
     "points": ("points", "mark", "marks", "score"),
+    "out of": ("out of",),
     "comment": ("comment", "comments", "feedback"),
     "rubric": ("rubric",),
     "version": ("version",),
@@ -57,7 +58,7 @@ def stamps(desk: Desk, answer: Answer) -> list[str]:
 def write_sheet(desk: Desk, hide_names: bool, place: str | None = None) -> bytes:
     """A row for each answer to a manual task, and for each other task that has had a mark."""
     roll = desk.roll
-    answers = [a for a in desk.answers() if place in (None, a.place)]
+    answers = [a for a in desk.answers() if place in (None, a.place, a.task.id)]
     answers = [a for a in answers if a.task.manual or any(desk.history(a))]
     answers.sort(key=lambda a: (a.place, roll.order(a.student, hide_names)))
 
@@ -79,7 +80,13 @@ def write_sheet(desk: Desk, hide_names: bool, place: str | None = None) -> bytes
                 ".".join([a.alias, work[:8] or "0", *stamps(desk, a)]),
             ]
 
-    return table_file(rows(), for_excel=True)
+    if not answers:
+        raise UsageError(
+            f"There is nothing to export{f' for {place}' if place else ''}: no answer, and no mark."
+        )
+    if len(sheet := table_file(rows(), for_excel=True)) > MAX_BYTES * 0.8:
+        raise UsageError("That sheet would be too large to import again. Export one task at a time.")
+    return sheet
 
 
 def read_sheet(desk: Desk, path: Path) -> list[Row]:
@@ -116,6 +123,10 @@ def _row(desk: Desk, cells: dict[str, str], source: str) -> Row | None:
             "this student has no graded work for such a task here, or a grade for the whole assignment."
             if cells["task"]
             else "it names no task."
+        )
+    if (out_of := parse_number(cells["out of"])) and number(out_of) != number(answer.task.points):
+        raise ValueError(
+            f"it is out of {number(out_of)}, but the task is worth {number(answer.task.points)}."
         )
     items = [rubrics.item_in(line) for line in cells["rubric"].split("\n") if line.strip()]
     rubrics.check(items, cells["comment"], answer.task.points)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from grader.lms.term.facts import Decision
 from grader.lms.term.policy import Grade
 from grader.report.summary import Urgency
-from grader.report.text import clip
+from grader.report.text import clip, number
 
 _GIVE_GRADE = 'give a "grade" in the adjustments'
 _GIVE_TIME = 'Give the time in the "submitted" column of the adjustments.'
@@ -36,6 +37,19 @@ def doubts(grade: Grade) -> Iterator[tuple[str, Urgency]]:
         yield from _of_the_choice(grade)
 
 
+def moved_under(mark: Decision, automatic: float, out_of: float) -> str:
+    """What the course has changed since a mark was given, if anything."""
+    if mark.out_of is not None and mark.out_of != out_of:
+        return (
+            f"The task was worth {number(mark.out_of)} when it was marked, and is worth {number(out_of)} now."
+        )
+    if mark.automatic is not None and mark.automatic != automatic:
+        return (
+            f"The checks gave {number(mark.automatic)} when it was marked, and give {number(automatic)} now."
+        )
+    return ""
+
+
 def _of_the_work(grade: Grade) -> Iterator[str]:
     share, counted, tasks = grade.share, grade.share.counted, grade.result.tasks
     assert counted
@@ -53,9 +67,10 @@ def _of_the_work(grade: Grade) -> Iterator[str]:
             when = "on other work than counts now" if decision.work else "before there was any work"
             where = " with `grader mark`" if decision.task else ""
             yield f"{what} was given {when}, and still applies. Look at it again{where}."
-        elif any(t.id == decision.task and decision.automatic not in (None, t.score) for t in tasks):
-            moved = f"The checks score `{decision.task}` otherwise than when it was marked."
-            yield f"{moved} Look at it again with `grader mark`."
+            continue
+        for task in (task for task in tasks if task.id == decision.task):
+            if moved := moved_under(decision, task.score, task.max_score):
+                yield f"The mark for `{task.id}` still applies. {moved} Look at it again, with `grader mark`."
     if not counted.is_whole:
         yield "Version 0.1.0 did not keep all these files, so they cannot be run again. Give their download."
 

@@ -97,6 +97,7 @@ class Decision(Fact, kw_only=True):
     source: str = ""  # the file that it came in, if any
     marking: Marking | None = None  # of a mark from `grader mark`
     automatic: float | None = None  # the score of the task when a mark added points to it
+    out_of: float | None = None  # what the task was worth then
     named_no_assignment: bool = False
     batch: int = 0
 

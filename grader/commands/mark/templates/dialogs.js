@@ -22,6 +22,7 @@ function find() {
 
 async function download(query) {
   await requireSaved();
+  $("sheets").close();
   const href = URL.createObjectURL(await (await request("export", query)).blob());
   make("a", {href, download: `marks${query.place ? `-${query.place}` : ""}.csv`}).click();
 }

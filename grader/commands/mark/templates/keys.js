@@ -5,7 +5,7 @@ const MARKING_KEYS = {f: giveFull, z: giveZero, x: clearMark, u: undo, s: letSta
 const MOVING_KEYS = {j: () => step(1), arrowright: () => step(1), k: () => step(-1), arrowleft: () => step(-1), enter: onward};
 const OTHER_KEYS = {
   p: () => $("points").focus(), c: () => $("comment").focus(), r: () => $("item-text").focus(),
-  h: () => $("hide").click(), "/": find, "?": () => $("keys").showModal(),
+  h: () => $("hide").click(), l: () => $("queues").showPicker(), "/": find, "?": () => $("keys").showModal(),
 };
 
 function keyInField({key, target, ctrlKey, metaKey}) {

@@ -21,6 +21,10 @@ function* notices() {
     yield element;
   }
   if (!panel) return;
+  if (conflict && !isUnsaved()) {
+    yield notice(conflict, button("Go on", () => adopt(panel)));
+    return;
+  }
   if (conflict) {
     const [theirs, mine] = [panel.marking, draft].map((marking) =>
       described(pointsOf(marking), ...tickedIn(marking).map((item) => item.text), marking.comment));
@@ -99,7 +103,8 @@ function undo() {
 }
 
 $("points").oninput = ({target}) => {
-  const points = target.value.trim() ? parsed(target.value) : null;
+  const typed = target.value.trim() ? parsed(target.value) : null;
+  const points = panel.limits.find((limit) => typed && shown(limit) === shown(typed)) ?? typed;
   const isValid = points === null || (points >= panel.limits[0] && points <= panel.limits[1]);
   target.ariaInvalid = isValid ? null : "true";
   if (isValid) setPoints(points, target);

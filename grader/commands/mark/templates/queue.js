@@ -49,9 +49,9 @@ function drawChoices() {
   $("section").hidden = sections.length < 2;
 }
 
-async function refresh(id = queue.id) {
+async function refresh(id = queue.id, {mayBeOvertaken = false} = {}) {
   const mine = ++refreshes, reply = await ask("overview", {queue: id});
-  if (mine !== refreshes && id === queue.id) return;
+  if (mayBeOvertaken && mine !== refreshes) return;
   if (id === "again" && id === queue.id) {  // what has been settled stays in sight until the list is left
     const now = new Map(reply.queue.rows.map((row) => [row.id, row]));
     const kept = queue.rows.map((row) => [row.id, {...row, state: "done", score: ""}]);
@@ -67,10 +67,10 @@ async function refresh(id = queue.id) {
 
 function refreshSoon(delay = 150) {
   clearTimeout(refreshTimer);
-  refreshTimer = setTimeout(() => act(async () => {
-    if (!document.hidden) await refresh().catch(() => {});  // saving says what is wrong
+  refreshTimer = setTimeout(async () => {
     refreshSoon(4000);
-  }), delay);
+    if (!document.hidden) await refresh(queue.id, {mayBeOvertaken: true}).catch(() => {});  // saving says what is wrong
+  }, delay);
 }
 
 function drawWork(html) {
@@ -153,6 +153,7 @@ async function onward() {
   $("finished")?.remove();
   $("work").prepend(make("p", {id: "finished", className: "callout passed"}, "That was the last: everything in this list is marked. ", link));
   $("work").scrollTop = 0;
+  link?.focus();
 }
 
 /** Show what another tab or a regrade has changed, before the marker builds on the old. */
@@ -160,9 +161,14 @@ async function catchUp() {
   if (!panel || isUnsaved()) return;
   const before = edits, reply = await ask("entry", {id: panel.id}).catch(() => null);
   if (!reply || edits !== before) return;
-  const hasNewWork = reply.panel.work !== panel.work;
-  if (JSON.stringify(reply.panel) !== JSON.stringify(panel)) { typingIn = null; adopt(reply.panel); }
-  if (hasNewWork) drawWork(reply.html);
+  const old = panel;
+  if (JSON.stringify(reply.panel) === JSON.stringify(old)) return;
+  typingIn = null;
+  adopt(reply.panel);
+  if (panel.work !== old.work) drawWork(reply.html);
+  // The click or key that brought the marker back to this tab must not land on a mark that they have not seen.
+  if (panel.version !== old.version) conflict = "This was changed elsewhere while you had it open.";
+  drawPanel();
 }
 
 addEventListener("hashchange", () => act(followAddress));

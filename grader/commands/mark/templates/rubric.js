@@ -66,4 +66,7 @@ $("item-delete").onclick = () => act(async () => {
   await change("rubric", {old: editedItem});
   editItem(null);
 });
-$("direction").onchange = ({target: {selectedIndex}}) => act(() => change("rubric", {counts_up: selectedIndex === 1}));
+$("direction").onchange = ({target: {selectedIndex}}) => {
+  $("work").focus({preventScroll: true});
+  act(() => change("rubric", {counts_up: selectedIndex === 1}));
+};

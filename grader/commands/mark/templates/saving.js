@@ -58,6 +58,8 @@ async function saveAll() {
       const hasNewWork = reply.panel.work !== panel.work;
       [panel, conflict, complaint] = [reply.panel, reply.conflict, ""];
       if (!conflict) savedEdits = sent;
+      refreshes++;  // a list that is on its way is from before this mark
+      for (const row of queue.rows) if (row.id === panel.id) row.state = panel.state;
       if (hasNewWork) drawWork((await ask("entry", {id: panel.id})).html);
       refreshSoon();
     }
