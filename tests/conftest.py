@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
-from grader.pipeline import Grader
+from grader.pipeline import Grader, Scope
 from grader.sandbox.launcher import open_launcher, prove_confinement, settings_for
 
 
@@ -48,23 +48,30 @@ def toy_course(shared_folder):
     return course
 
 
+class QuickGrader(Grader):
+    """It does not look for the faulty line unless asked, since that takes longer than all the rest."""
+
+    def grade(self, submission, only=None, scope=None):
+        return super().grade(submission, only, scope or Scope(mending=False))
+
+
 @contextlib.contextmanager
-def grader_for(course):
+def grader_for(course, kind=Grader):
     settings = settings_for(course, confine=True)
     with open_launcher(settings) as launcher:
         prove_confinement(launcher)
-        yield Grader(course, open_banks(course), launcher)
+        yield kind(course, open_banks(course), launcher)
 
 
 @pytest.fixture(scope="session")
 def builtin_grader(builtin_course):
-    with grader_for(builtin_course) as grader:
+    with grader_for(builtin_course, QuickGrader) as grader:
         yield grader
 
 
 @pytest.fixture(scope="session")
 def toy_grader(toy_course):
-    with grader_for(toy_course) as grader:
+    with grader_for(toy_course, QuickGrader) as grader:
         yield grader
 
 
@@ -73,5 +80,5 @@ def patient_grader(toy_course):
     """For tests in which running out of time must not be what stops the code."""
     config = toy_course.config
     config = replace(config, limits=replace(config.limits, call_seconds=20, task_seconds=60))
-    with grader_for(dataclasses.replace(toy_course, config=config)) as grader:
+    with grader_for(dataclasses.replace(toy_course, config=config), QuickGrader) as grader:
         yield grader

@@ -42,7 +42,7 @@ def test_the_demo_works(home):
     assert done.returncode == 0, done.stderr
     assert done.stdout.endswith(f"Open {home / 'grader-demo/index.html'}\n")
     assert "Drawing" not in done.stderr
-    assert len(list(home.glob("grader-demo/reports/*.html"))) == 29
+    assert len(list(home.glob("grader-demo/reports/*.html"))) == 30
 
 
 def pythons_for_nobody():
@@ -86,4 +86,4 @@ def test_the_installed_solutions_are_closed_to_a_submission(home, user):
             **switch,
         )
         assert done.returncode == status, done.stderr
-        assert ("PermissionError" in done.stdout) == (name == "prying")
+        assert ("NotAllowed" in done.stdout) == (name == "prying")

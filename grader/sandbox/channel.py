@@ -32,6 +32,13 @@ class ProcessLost(Exception):
         self.fault = fault
 
 
+class OverLimit(ProcessLost):
+    """It has too many files or threads. We look only now and then, so it may have gone on since."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(Fault("crash", "Crash", message))
+
+
 @dataclass
 class Budget:
     """What one task may still use, over all its checks and processes."""
@@ -142,11 +149,11 @@ class Channel:
         room += sum(map(len, self.files.values()))
         handed_in = sum(name.count("/") + 1 for name in self.files)
         if scratch.is_overfull(self.process.scratch, room, scratch.MAX_ENTRIES + handed_in):
-            raise crash(
+            raise OverLimit(
                 f"It wrote more than {self.limits.scratch_mb} MB, or {scratch.MAX_ENTRIES} files, to disk."
             )
         if vitals and vitals.threads > self.limits.threads:
-            raise crash(f"It started more than {self.limits.threads} threads.")
+            raise OverLimit(f"It started more than {self.limits.threads} threads.")
 
     def watch(self, *, may_await_us: bool) -> float:
         """The time to charge since the last watch."""

@@ -13,7 +13,7 @@ from grader.course.config import AssignmentConfig, CourseConfig
 from grader.errors import GraderError
 from grader.result import Frame, Note
 from grader.sandbox.answer_cache import AnswerCache
-from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, ProcessLost, forgery
+from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, OverLimit, ProcessLost, forgery
 from grader.sandbox.child.messages import (
     Ask,
     Fault,
@@ -21,6 +21,7 @@ from grader.sandbox.child.messages import (
     Loaded,
     Outcome,
     Probe,
+    Proceed,
     Ready,
     Remote,
     Reply,
@@ -59,6 +60,7 @@ class Runner:
         self.clock = Clock(self.limits.assignment_seconds)
         self.skipped: dict[Statement, Fault] = {}
         self.omitted: list[Statement] = []
+        self.is_stepped = False
         self.import_fault: Fault | None = None
         self.stand_ins: StandIns | None = None
         self.provider: Runner | None = None  # answers for the stand-ins
@@ -204,12 +206,20 @@ class Runner:
             budget, relay = Budget(self.limits.task_seconds), self.relay if self.provider else None
             try:
                 while isinstance(reply := channel.receive(self.limits.call_seconds, budget, relay), Starting):
+                    if self.is_stepped:
+                        channel.inspect()
+                        channel.send(Proceed())
                     statement = reply.statement
+                if self.is_stepped:
+                    channel.inspect()
                 if not isinstance(reply, Loaded):
                     raise _unexpected(reply)
                 self.omitted += reply.dispensable[:MAX_OMITTED] if describe else []
                 return reply
             except ProcessLost as lost:
+                if isinstance(lost, OverLimit) and not self.is_stepped:
+                    self.is_stepped = True  # to find which statement it was
+                    continue
                 fault = lost.fault
             can_skip = len(self.skipped) < MAX_SKIPPED_STATEMENTS and statement not in self.skipped
             if statement and statement[0] in self.files and can_skip:
@@ -237,6 +247,7 @@ class Runner:
             is_mirrored=self.is_mirrored,
             graded_on=self.graded_on,
             omit=self.omitted,
+            is_stepped=self.is_stepped,
         )
         self.channel.send(request)
         with contextlib.suppress(ProcessLost):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.pipeline import FULL, Scope
 from grader.submission import Submission
 from tests.toys import SOLUTION, grade, lead, losers, source, task
 
@@ -196,3 +197,33 @@ def test_a_faulty_method_that_fit_calls_costs_only_itself(toy_grader, shift):
 def test_a_function_cannot_borrow_one_that_builds_on_it(toy_grader):
     result = grade(toy_grader, source(total="return mean(values) * len(values)", mean="raise ValueError"))
     assert task(result, "total").score == 0
+
+
+def test_a_mended_fit_gives_its_private_state_to_the_methods(toy_grader):
+    text = source(fit="self.centre_ = self._c = np.float_(np.mean(values))", shift="return values - self._c")
+    result = toy_grader.grade(Submission(student="s", files={"stats.py": text.encode()}), scope=FULL)
+    assert losers(result) == ["fit"]
+
+
+def test_a_stand_in_makes_the_students_free_choices(builtin_grader):
+    """With thresholds at midpoints, as the reference has them, the `<` would do no harm."""
+    observed = """
+def candidate_splits(values, kind):
+    if kind == "unordered":
+        return []
+    return np.unique(values)[:-1].tolist()
+def best_split(X, y, kinds, weights=None):
+    def gain(split):
+        column, rule = X[:, split[0]], split[1]
+        left = np.isin(column, list(rule)) if kinds[split[0]] == "unordered" else column < rule
+        return information_gain(y, left, weights)
+    splits = [(j, rule) for j, kind in enumerate(kinds) for rule in candidate_splits(X[:, j], kind)]
+    return max(splits, key=gain, default=None)
+"""
+    solution = builtin_grader.course.solution(builtin_grader.suites["decision_tree"].assignment)
+    files = {"decision_tree.py": (solution + observed).encode()}
+    only = {"decision_tree": ["candidate_splits", "best_split"]}
+    result = builtin_grader.grade(
+        Submission(student="s", files=files), only, Scope(mending=False, evidence=False)
+    )
+    assert losers(result) == ["candidate_splits", "best_split"]

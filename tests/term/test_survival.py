@@ -70,7 +70,11 @@ def test_the_same_command_carries_on(toy_course, download, undisturbed, tmp_path
     arguments = command("grade", download, "--out", out, "--course", toy_course.root, "--jobs", 2)
     environment = os.environ | {"TMPDIR": str(temporary)}
     with subprocess.Popen(
-        arguments, env=environment, stdout=subprocess.DEVNULL, start_new_session=True
+        arguments,
+        env=environment,
+        stdout=subprocess.DEVNULL,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as process:
         wait_until(lambda: verdicts(out))
         family = parents()

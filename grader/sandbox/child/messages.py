@@ -45,6 +45,7 @@ class Load(Message):
     offered: list[str] = []  # the tasks that it runs for another process
     is_mirrored: bool = False  # whether changes in place reach the other process
     omit: list[Statement] = []  # left out without a word, since an earlier process found them dispensable
+    is_stepped: bool = False  # whether each top-level statement waits for `Proceed`
     graded_on: tuple[int, int] | None = None  # in a kit, the version of the instructor's Python
 
 
@@ -85,6 +86,10 @@ class Service(Message):
     name: str
     payload: bytes
     seconds: float = 0
+
+
+class Proceed(Message):
+    pass
 
 
 class Ready(Message):
@@ -130,7 +135,7 @@ class Outcome(Message):
     called: list[str] = []  # of the watched tasks and the stand-ins
 
 
-Request = Load | Ask | Service | Remote
+Request = Load | Proceed | Ask | Service | Remote
 Reply = Ready | Starting | Loaded | Outcome | Service | Remote
 
 _encode = msgpack.Encoder().encode

@@ -66,7 +66,7 @@ class Server:
         self.module = self.load(self.loader)
         while True:
             request = self.receive()
-            assert not isinstance(request, Load)
+            assert isinstance(request, Ask | Service | Remote)
             self.surroundings.before_check()
             if isinstance(request, Ask):
                 self.answer(request)
@@ -102,6 +102,8 @@ class Server:
             self.surroundings.after_statement()
             self.surroundings.before_case(b"")
             self.send(Starting(statement))
+            if self.request.is_stepped:
+                self.receive()
             _set_timer(self.request.seconds)
             if self.replacer and (scope := self.loader.main_scope):
                 self.replacer.apply(scope, is_complete=False)
