@@ -1,5 +1,6 @@
 """From what happened to statuses and points."""
 
+from grader.course.bank.constants import one_answer_passes
 from grader.course.bank.format import UNCHANGED, StoredCheck
 from grader.course.config import CourseConfig
 from grader.course.location import Course
@@ -44,9 +45,18 @@ def _withhold_unproven(run: TaskRun, checks: list[CheckResult]) -> None:
     is_backed = not backing or any(each.status == "passed" for each in backing)
     if values and all(each.check.test for each in values):
         is_backed = _are_tests_backed(values)
+    elif is_backed and not strong:
+        is_backed = not _could_be_constant(values)
     failed_unseen = {c.name for c in checks if c.hidden and c.cases and c.status in ("failed", "not_run")}
     for check in checks:
         check.withheld = check.status == "passed" and (not is_backed or check.name in failed_unseen)
+
+
+def _could_be_constant(runs: list[CheckRun]) -> bool:
+    """Where a constant passes each check alone, it is what passes together that shows work."""
+    passed = [case for each in runs if each.status == "passed" for case in each.check.cases]
+    failed = {case.arguments for each in runs if each.status != "passed" for case in each.check.cases}
+    return bool(failed - {case.arguments for case in passed}) and one_answer_passes(passed)
 
 
 def _are_tests_backed(runs: list[CheckRun]) -> bool:

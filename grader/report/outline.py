@@ -134,7 +134,7 @@ def _assignment(assignment: AssignmentResult, self_check: bool) -> AssignmentOut
 
     for task in tasks.values():
         task.blockers = named(task.result.blocked_by)
-        task.carried_from = named(task.result.carried_from)
+        task.carried_from = named([id for id in task.result.carried_from if id not in task.result.blocked_by])
         task.possible_causes = named(task.result.may_depend_on)
         for cause in dict.fromkeys(task.blockers + task.carried_from + task.possible_causes):
             cause.affects.append(task)

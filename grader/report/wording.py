@@ -115,6 +115,8 @@ def explanations(task: TaskOutline) -> list[str]:
             f"This was marked with a correct {_names(task.carried_from)} in place of yours. "
             "A mistake is charged once, where it is made."
         )
+        if task.lead:
+            said.append(f"Fix {_names(task.carried_from)} before you run the example, or it may differ.")
     if task.possible_causes:
         said.append(
             f"It relies on your {_names(task.possible_causes)}, and may be failing only because of that. "

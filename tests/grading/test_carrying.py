@@ -3,6 +3,8 @@
 import pytest
 
 from grader.pipeline import FULL, Scope
+from grader.report.outline import outline
+from grader.report.wording import explanations
 from grader.submission import Submission
 from tests.toys import SOLUTION, grade, lead, losers, source, task
 
@@ -137,6 +139,11 @@ def test_a_failure_is_shown_and_named_as_if_its_helper_were_right(toy_grader):
     beside = grade(toy_grader, source(mean=mean, total="raise NotImplementedError"))
     assert task(beside, "mean").diagnosis == task(alone, "mean").diagnosis is not None
     assert lead(beside, "mean") == lead(alone, "mean")
+
+
+def test_an_example_says_which_helper_to_fix_before_it_is_run(toy_grader):
+    result = grade(toy_grader, source(total="raise NotImplementedError", mean="return total(values)"))
+    assert "Fix `total` before you run the example" in " ".join(explanations(outline(result).tasks[1]))
 
 
 def test_a_task_that_never_calls_a_failed_one_is_not_linked_to_it(toy_grader):

@@ -1,4 +1,4 @@
-"""A student's own model counts only if it can tell a right method from a constant."""
+"""A constant earns nothing, on a student's own model or on fixed cases."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from grader.course.location import open_course
 from grader.submission import Submission
 from tests.conftest import grader_for
 from tests.intake.downloads import write_files
-from tests.toys import losers
+from tests.toys import losers, task
 
 CONFIG = """
 seed: 1
@@ -17,6 +17,7 @@ assignments:
       - {id: fit, target: Cut.fit, points: 1}
       - {id: predict, target: Cut.predict, points: 1, needs: [fit]}
       - {id: one, target: Cut.one, points: 1, needs: [fit]}
+      - {id: sign, points: 3}
 """
 CHECKS = """
 from grader.authoring import Task
@@ -24,8 +25,13 @@ fit, predict, one = Task("fit"), Task("predict"), Task("one")
 fit.check("v", "The middle.", [{"X": [0, 2]}, {"X": [3, 9]}])
 predict.check("v", "The sides.", [{"X": [0, 8], "queries": q} for q in ([1, 2], [0, 3], [1, 7], [7, 0])])
 one.check("v", "The side.", [{"X": [0, 8], "x": x} for x in range(8)])
+sign = Task("sign")
+for n in (-4, 0, 4):
+    sign.check(f"n{n + 4}", "The sign.", [{"n": n}, {"n": 2 * n}])
 """
 CLASS = """
+def sign(n):
+    return (n > 0) - (n < 0)
 class Cut:
     def fit(self, X):
         {fit}
@@ -58,4 +64,12 @@ def grader(tmp_path_factory):
 )
 def test_a_constant_that_is_often_right_by_luck_earns_nothing(grader, fit, side, lost):
     files = {"cut.py": CLASS.format(fit=fit, side=side).encode()}
-    assert losers(grader.grade(Submission(student="s", files=files))) == lost
+    result = grader.grade(Submission(student="s", files=files))
+    assert losers(result) == lost
+    assert "<Cut object>" in str(task(result, "fit").trace)
+
+
+@pytest.mark.parametrize(("body", "score"), [("1", 0), ("0", 0), ("1 if n > 0 else -1", 2)])
+def test_checks_that_each_have_one_answer_count_only_together(grader, body, score):
+    files = {"cut.py": f"def sign(n): return {body}".encode()}
+    assert task(grader.grade(Submission(student="s", files=files)), "sign").score == score

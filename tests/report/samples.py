@@ -93,6 +93,7 @@ def mixed(**fields):
             check("basic", "blocked", points=8),
             target="Tree.predict",
             blocked_by=["entropy"],
+            carried_from=["entropy"],
         ),
         **fields,
     )

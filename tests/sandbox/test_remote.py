@@ -41,6 +41,17 @@ def test_values_are_copied_with_their_types_and_objects_stay_at_home():
     assert type(kwargs["key"]) is np.float32
 
 
+def test_an_error_arrives_as_the_class_of_that_name_which_the_caller_defines():
+    theirs, ours = type("Empty", (ValueError,), {}), type("Empty", (ValueError,), {})
+
+    def fail(kind):
+        raise type("VeryEmpty", (theirs,), {})() if kind == "derived" else theirs()
+
+    for kind in ("itself", "derived"):
+        with pytest.raises(ours):
+            across(fail, scope={"Empty": ours})(kind)
+
+
 def test_a_function_can_call_back_and_use_what_it_is_given():
     assert across(lambda make: make().step().loss())(Net) == 4
 

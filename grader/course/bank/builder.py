@@ -9,6 +9,7 @@ from typing import Any
 from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear
 from grader.course.bank.admission import SolutionRejected, Uncarried, admit, solver
+from grader.course.bank.constants import one_answer_passes
 from grader.course.bank.drawing import Drawing, encoded
 from grader.course.bank.fingerprints import judge_digest, probe_digest
 from grader.course.bank.format import UNCHANGED, Bank, StoredCase, StoredCheck, StoredTask
@@ -20,7 +21,6 @@ from grader.course.definitions import find_function
 from grader.course.location import CONFIG_FILE
 from grader.course.pytests import pytest_files
 from grader.data import wire
-from grader.data.pattern_codec import decode_pattern
 from grader.data.show import source_of
 from grader.errors import UsageError
 from grader.files import digest
@@ -132,7 +132,7 @@ class _TaskBuilder:
                 weight=check.weight,
                 hidden=hidden,
                 has_twin=len(parts) == 2,
-                weak=check.weak or _one_answer_passes(cases),
+                weak=check.weak or one_answer_passes(cases),
                 is_drawn=check.is_drawn,
                 is_law=check.is_law,
                 code_digest=code,
@@ -184,9 +184,3 @@ def _is_mutable(value: Any) -> bool:
     if isinstance(value, tuple):
         return any(map(_is_mutable, value))
     return type(value).__hash__ is None
-
-
-def _one_answer_passes(cases: list[StoredCase]) -> bool:
-    patterns = [decode_pattern(case.accepted) for case in cases if case.accepted]
-    answers = (wire.decode_answer(case.answer) for case in cases)
-    return bool(patterns) and any(all(pattern.accepts(answer) for pattern in patterns) for answer in answers)

@@ -157,7 +157,7 @@ class Link:
 
     def error_from(self, lineage: tuple[str, ...], message: str, *details: Any) -> BaseException:
         try:
-            return error_class(lineage)(message)
+            return error_class(lineage, self.scope)(message)
         except TypeError:  # it takes other arguments
             return RemoteError(f"{lineage[0]}: {message}")
 
@@ -191,7 +191,7 @@ class Link:
             case ["shared", int(number), content] if self.mirrors:
                 return self.mirrors.receive(number, content)
             case ["error", tuple(lineage)]:
-                return error_class(lineage)
+                return error_class(lineage, self.scope)
             case ["yours", int(number)] if 0 <= number < len(self.objects):
                 return self.objects[number]
             case ["copy", str(name), dict(fields)] if name in self.given:
@@ -234,15 +234,15 @@ def lineage_of(kind: type) -> tuple[str, ...]:
     return tuple(map(name_of, kind.__mro__))
 
 
-def error_class(lineage: tuple[str, ...]) -> type[Exception]:
+def error_class(lineage: tuple[str, ...], scope: Mapping[str, Any] | None = None) -> type[Exception]:
     """The class itself if this end has it, or else one of that name which derives from the nearest known."""
     lineage = lineage[:_MAX_LINEAGE]
     if not lineage:
         return RemoteError
-    known = class_named(lineage[0])
-    if known and issubclass(known, Exception):
+    known = class_named(lineage[0]) or (scope or {}).get(lineage[0])
+    if isinstance(known, type) and issubclass(known, Exception):
         return known
-    return _subclass(lineage[0].rpartition(".")[2], cast(Any, error_class(lineage[1:])))
+    return _subclass(lineage[0].rpartition(".")[2], cast(Any, error_class(lineage[1:], scope)))
 
 
 @functools.lru_cache(maxsize=256)

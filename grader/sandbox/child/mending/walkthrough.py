@@ -1,5 +1,6 @@
 """Following one call line by line, with the values that each line gives to variables."""
 
+import inspect
 import reprlib
 import types
 from collections.abc import Collection
@@ -29,6 +30,8 @@ class _Brief(reprlib.Repr):
             return self.repr1(value.tolist(), level)
         if hasattr(type(value), "iloc"):
             return f"{type(value).__name__} of shape {value.shape}"
+        if inspect.getattr_static(value, "__repr__") is vars(object)["__repr__"]:  # it gives an address
+            return f"<{type(value).__name__} object>"
         return " ".join(super().repr_instance(value, level).split())
 
     def repr_dict(self, value: dict[Any, Any], level: int) -> str:
