@@ -105,6 +105,13 @@ def test_an_exception_has_the_students_traceback(grade):
     assert [(frame.function, frame.code) for frame in failure.traceback] == [("mean", "return 1 / 0")]
 
 
+def test_the_last_of_several_answers_is_not_shown_as_the_wrong_one(grade):
+    result = grade(("(1 - first**2)", "(1 - first)"), tasks=["gradients"], scope=Scope(mending=False))
+    failure = lead(result, "gradients")
+    assert failure.code.count("print(") > 1
+    assert not failure.returned
+
+
 def test_a_gradient_check_is_not_charged_for_the_loss_that_it_calls(grade):
     tasks = ["loss", "gradients"]
     assert losers(grade(("0.5 * np.mean", "np.mean"), tasks=tasks, scope=MARKS)) == ["loss"]

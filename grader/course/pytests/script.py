@@ -65,8 +65,9 @@ class Script:
 
     @property
     def returned(self) -> list[Any]:
-        """What the last step gave, if that was data."""
-        return [] if self.last_value is _NOTHING else [self.last_value]
+        """What the last step gave, if that was data. Of several answers, any may be the wrong one."""
+        is_alone = sum(line.startswith("print(") for line in self.lines) <= 1
+        return [self.last_value] if is_alone and self.last_value is not _NOTHING else []
 
     def chosen(self) -> list[Step]:
         steps = [step for step in self.transcript.steps if step.operation in _SHOWN and step.question]
