@@ -14,7 +14,8 @@ FACTS = [(relation, *pair) for relation in ("likes", "parent") for pair in PAIRS
 def problems(draw, *keys):
     rng = draw(st.randoms(use_true_random=True))
     facts = set(rng.sample(FACTS, draw(st.integers(3, 10))))
-    rule, *secret = (tuple(rng.sample(concepts.literals(facts), n)) for n in (rng.randrange(4), 2, 2))
+    sizes = (rng.randint(0, 3), rng.randint(1, 2), 2)
+    rule, *secret = (tuple(rng.sample(concepts.literals(facts), size)) for size in sizes)
     positives = {pair for each in secret for pair in concepts.covered(each, facts)}
     negatives = {pair for pair in sorted(concepts.covered((), facts) - positives) if rng.random() < 0.8}
     case = {"rule": rule, "facts": facts, "positives": positives, "negatives": negatives}

@@ -19,7 +19,7 @@ def covered(rule, facts):
     Each variable may be any name in the facts, and several may be the same name.
     """
     names = {name for _, *pair in facts for name in pair}
-    bindings = (dict(zip("XYZ", values, strict=False)) for values in product(names, repeat=3))
+    bindings = (dict(zip("XYZ", values, strict=True)) for values in product(names, repeat=3))
     return {
         (value["X"], value["Y"])
         for value in bindings
@@ -49,7 +49,7 @@ def learn(facts, positives, negatives):
     for size in (1, 2):
         for rule in combinations(literals(facts), size):
             pairs = covered(rule, facts)
-            if pairs & left and not pairs & negatives:
+            if not pairs & negatives:
                 rules.add(rule)
                 left -= pairs
     if left:

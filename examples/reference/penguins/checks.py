@@ -14,7 +14,7 @@ MEASUREMENTS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_ma
 def tables(draw):
     columns = draw(st.lists(st.sampled_from(MEASUREMENTS), min_size=1, unique=True))
     rows = TRAIN[columns].sample(draw(st.integers(5, 8)), random_state=draw(st.integers(0, 2**31)))
-    return {"table": rows.iloc[4:], "train": rows.iloc[:4]}
+    return {"table": rows.iloc[:3], "train": rows.iloc[3:]}
 
 
 mean_mass = Task("mean_mass", tolerance=Tolerance(any_row_order=True))

@@ -1,0 +1,80 @@
+"""The second course, in examples/, graded and audited."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from grader.commands.audit.mutants import mutants_of
+from grader.commands.audit.plan import Audit
+from grader.commands.release.starter import write_template
+from grader.course.location import open_course
+from grader.pipeline.scope import Scope
+from grader.sandbox.launcher import settings_for
+from grader.submission import Submission
+from tests.conftest import grader_for
+
+ROOT = Path(__file__).parents[2] / "examples"
+COURSE = open_course(ROOT)
+# For each assignment: a task that another one calls, and a mistake in it.
+SLIPS = {
+    "knn": ("distances", "** 2", "** 4"),
+    "linear": ("gradient", "2 * X.T", "X.T"),
+    "network": ("forward", ' + params["b1"]', ""),
+    "concepts": ("covered", "if all(", "if any("),
+    "penguins": ("standardise", "std(ddof=0)", "std()"),
+}
+each_assignment = pytest.mark.parametrize("assignment", COURSE.assignments, ids=lambda a: a.id)
+
+
+@pytest.fixture
+def copy(tmp_path):
+    """With fewer cases, to save time."""
+    shutil.copytree(ROOT / "reference", tmp_path / "reference")
+    config = (ROOT / "assignments.yaml").read_text()
+    (tmp_path / "assignments.yaml").write_text(config + "cases_per_task: {public: 8, hidden: 12}\n")
+    tests = tmp_path / "reference/network/test_network.py"
+    tests.write_text(
+        re.sub(r"(@settings.*\n)?@given", "@settings(max_examples=10)\n@given", tests.read_text())
+    )
+    return tmp_path
+
+
+@each_assignment
+def test_an_example_is_short(assignment):
+    folder = ROOT / "reference" / assignment.id
+    code = [path for path in folder.glob("*.py") if path.stem != assignment.id]
+    entry = (ROOT / "assignments.yaml").read_text().split(f"  - id: {assignment.id}\n")[1].split("  - id:")[0]
+    assert 1 + entry.count("\n") + sum(path.read_text().count("\n") for path in code) <= 60
+
+
+def test_the_templates_are_not_stale(copy):
+    course = open_course(copy)
+    for assignment in course.assignments:
+        write_template(course, assignment)
+        (made,) = (copy / "student_template").glob(f"{assignment.id}.*")
+        stored = ROOT / "student_template" / made.name
+        assert stored.read_text() == made.read_text(), "run `grader template` in examples/"
+
+
+@each_assignment
+def test_the_audit_is_sound_and_a_mistake_costs_only_its_task(assignment, copy):
+    course = open_course(copy, [assignment.id])
+    parts = ["solutions"]  # `grader audit` tries the mutants too, which would cost too much here
+    findings = Audit(course, settings_for(course, confine=True), jobs=1, parts=parts, is_quick=True).run()
+    assert findings.problems == []
+    assert findings.passed["valid solutions get full marks"] == 4
+
+    task, right, wrong = SLIPS[assignment.id]
+    source = course.solution(assignment).replace(right, wrong)
+    submission = Submission(student="s", files={assignment.module_file: source.encode()})
+    with grader_for(course) as grader:
+        result = grader.grade(submission, scope=Scope(diagnosis=False, evidence=False, mending=False))
+    tasks = [each for each in result.assignments[0].tasks if not assignment.task(each.id).manual]
+    assert [each.id for each in tasks if each.score < each.max_score] == [task]
+
+
+def test_an_error_message_has_no_mutants():
+    source = "def f(xs):\n    if xs:\n        raise ValueError(f'{min(xs) + 1} is left')\n"
+    assert [mutant.line for mutant in mutants_of(source, ["f"], "")] == ["pass  # was: if xs:"]
