@@ -76,7 +76,7 @@ def _is_statement_of(outer: ast.stmt | ast.expr, node: ast.stmt | ast.expr) -> b
 
 
 def _walk(node: ast.AST) -> Iterator[ast.stmt | ast.expr]:
-    """Leaves out what cannot change an answer: annotations, docstrings, error messages and `zip`'s `strict`."""
+    """Leaves out what changes no answer: annotations, docstrings, error messages and `zip`'s `strict`."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return
     if isinstance(node, ast.keyword) and node.arg == "strict":
