@@ -1,5 +1,6 @@
 """Hypothesis strategies for the parts of a data set, varied in type and scale as well as in value."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ Grids = list[tuple[float, float]]  # (origin, step), of which a column takes one
 Totals = tuple[float | None, ...]  # what weights may sum to; None leaves them as round numbers
 
 INDEX_LABELS: Names = [[0, 1, 2, 3, 4, 5]]
+SIGNS: Names = [[1, -1], [-1, 1]]
 INTEGER_LABELS: Names = [
     [1, -1, 0, 2, -2, 3],
     [7, 3, 10, 2, 42, 5],
@@ -32,6 +34,9 @@ ANY_LABELS = INDEX_LABELS + ODD_LABELS
 PLAIN_GRIDS: Grids = [(0.0, 1.0), (1.0, 0.5), (0.0, 2.5)]
 # Close neighbours, tiny values, large values near together, and negatives.
 ODD_GRIDS: Grids = [(1.0, 1e-4), (0.0, 1e-7), (1e6, 0.03125), (-5.0, 0.125), (-3e4, 2500.0)]
+
+KINDS = ("unordered", "binary", "ordered", "continuous")  # of column
+_CODES: Names = [[0, 1, 2, 3, 4, 5], [3, 1, 8, 4, 12, 10], [2, 5, 1, 0, 9, 7]]
 
 GENERATORS = st.integers(0, 2**32).map(np.random.default_rng)  # for tables too large to draw cell by cell
 
@@ -95,3 +100,69 @@ def spoiled(y: Array, wrong: Array, rng: np.random.Generator) -> Array:
     names, codes = np.unique(y, return_inverse=True)
     codes[wrong] = (codes[wrong] + rng.integers(1, len(names), len(wrong))) % len(names)
     return np.asarray(names[codes])
+
+
+@st.composite
+def codes(draw: st.DrawFn, rows: int, distinct: Span, names: Names = _CODES) -> Array:
+    """A discrete column, whose codes need not start at 0 or be consecutive."""
+    return np.array(draw(labels(rows, distinct, names)), dtype=float)
+
+
+def _column(rows: int, kind: str, grids: Grids = PLAIN_GRIDS) -> st.SearchStrategy[Array]:
+    if kind == "continuous":
+        return spread(rows, grids)
+    return codes(rows, (2, 2), INDEX_LABELS) if kind == "binary" else codes(rows, (3, 4))
+
+
+@st.composite
+def tables(
+    draw: st.DrawFn,
+    /,
+    labelled: Cases,
+    kinds: Sequence[str] = ("continuous",),
+    columns: Span = (1, 2),
+    grids: Grids = PLAIN_GRIDS,
+    **settings: Sequence[Any],
+) -> Arguments:
+    """Labels with `X` and `kinds`, and one of the listed values of each setting. kinds[0] always occurs."""
+    case = draw(labelled)
+    others = draw(lists_of(st.sampled_from(kinds), draw(st.integers(*columns)) - 1))
+    chosen = list(draw(st.permutations([kinds[0], *others])))
+    X = np.column_stack([draw(_column(len(case["y"]), kind, grids)) for kind in chosen])
+    picked = {name: draw(st.sampled_from(options)) for name, options in settings.items()}
+    return {"X": X, "y": case["y"], "kinds": chosen} | case | picked
+
+
+def without_conflicts(case: Arguments) -> Arguments:
+    """Give equal rows one label, so that a model can fit every row."""
+    _, first, group = np.unique(case["X"], axis=0, return_index=True, return_inverse=True)
+    return case | {"y": case["y"][first][group.ravel()]}
+
+
+@st.composite
+def row_weights(draw: st.DrawFn, rows: int, kind: str) -> Array:
+    """Weights that are "equal", uneven "shares" of 1, uneven with "any_total", or "skewed" as by boosting."""
+    if kind == "equal":
+        return np.full(rows, 1 / rows)
+    if kind == "skewed":
+        values = 2.0 ** draw(GENERATORS).integers(0, 11, rows)
+        return np.asarray(values / values.sum())
+    return draw(weights(rows, (1,) if kind == "shares" else (None, 0.05, 2000)))
+
+
+@st.composite
+def predictions(
+    draw: st.DrawFn,
+    rows: Span = (3, 12),
+    classes: Span = (2, 2),
+    names: Names = SIGNS,
+    kind: str = "shares",
+    mostly_wrong: bool = False,
+) -> Arguments:
+    """Whole cases for a metric: `y`, `predicted` and `weights`, with some rows right and some wrong."""
+    size, rng = draw(st.integers(*rows)), draw(GENERATORS)
+    y, shares = draw(labels(size, classes, names)), draw(row_weights(size, kind))
+    chosen = rng.permutation(size) < rng.integers(1, size)
+    is_heavier_part = shares[chosen].sum() > shares[~chosen].sum()
+    wrong = np.flatnonzero(chosen if is_heavier_part == mostly_wrong else ~chosen)
+    return {"y": y, "predicted": spoiled(y, wrong, rng), "weights": shares}

@@ -1,21 +1,25 @@
 """Pictures of a student's boosting on 16 points that a diagonal parts, which no single stump can do."""
 
+from itertools import chain, repeat
+
 import numpy as np
 
 from grader.authoring import Anything, Between, Case, Each, Picture, Plain, expect, one_of, pattern
-from grader.data.figures import Axis, Figure, Lines, Panel, Scatter, Series, regions
+from grader.authoring.charts import Plane, line_chart
+from grader.data.figures import Axis, Figure, Panel
 
-from ..shared.strategies import PROBABILITY
+from ..shared.cases import PROBABILITY
 from .adaboost import Array, fit_stump, reweight, vote_weight, weighted_error
 from .model import STUMPS
 
-ROUNDS, SIDE, LABELS = 6, 9, (-1, 1)
+ROUNDS = 6
 STAGES = [2, 12]  # the numbers of rounds after which margins are shown
-GRID = np.array([[across, up] for up in range(1, SIDE + 1) for across in range(1, SIDE + 1)], dtype=float)
-CELLS = [0, 54, 2, 38, 65, 13, 31, 58, 5, 33, 51, 69, 43, 8, 62, 80]  # of the grid: those that hold a point
-X = GRID[CELLS]
-Y = np.where(X.sum(axis=1) > SIDE + 1, 1, -1)
-SAYS, ALPHAS = [one_of(LABELS)] * len(GRID), Each(Between(-1e6, 1e6))
+CELLS = [0, 54, 2, 38, 65, 13, 31, 58, 5, 33, 51, 69, 43, 8, 62, 80]  # those of a 9 by 9 grid with a point
+X = np.array([[cell % 9 + 1, cell // 9 + 1] for cell in CELLS], dtype=float)
+Y = np.where(X.sum(axis=1) > 10, 1, -1)
+PLANE = Plane(X, Y, ["feature 0", "feature 1"])
+GRID, LEGEND = PLANE.grid, "label {:+}"
+SAYS, ALPHAS = [one_of([-1, 1])] * len(GRID), Each(Between(-1e6, 1e6))
 
 WATCHED = """
     calls = []
@@ -25,16 +29,16 @@ WATCHED = """
         return stump
 """
 BOOSTED = STUMPS.but(setup=WATCHED, constructor="AdaBoost(learner, rounds)").read("alphas_", calls="calls")
-VOTED = STUMPS.read(
-    "alphas_", predict="model.predict(grid)", says="[h.predict(grid) for h in model.hypotheses_]"
-)
+EACH_SAYS = "[h.predict(grid) for h in model.hypotheses_]"
+VOTED = STUMPS.read("alphas_", predict="model.predict(grid)", says=EACH_SAYS)
 STAGED = "models = [AdaBoost(rounds=n) for n in stages]; [(m.fit(X, y), m.margins(X, y))[1] for m in models]"
 
 
-def scatter(title: str, caption: str, panels: list[Panel]) -> Scatter:
-    points = tuple((a, b, LABELS.index(label)) for (a, b), label in zip(X.tolist(), Y.tolist(), strict=True))
-    x, y = (Axis(f"feature {feature}", 0.5, SIDE + 0.5) for feature in range(2))
-    return Scatter(title, caption, x, y, tuple(f"label {label:+}" for label in LABELS), points, tuple(panels))
+def panel(title: str, says: Plain, **fields: Plain) -> Panel:
+    """With a ring on each point that is misclassified."""
+    missed = tuple(row for row, cell in enumerate(CELLS) if says[cell] != Y[row].item())
+    score = {"detail": f"{len(Y) - len(missed)} of {len(Y)} points right"}
+    return PLANE.panel(title, says, ringed=missed, **score | fields)
 
 
 def fault_in_round(weights: Array, wanted: Array, error: float, alpha: float | None) -> str | None:
@@ -54,83 +58,54 @@ def fault_in_round(weights: Array, wanted: Array, error: float, alpha: float | N
 
 
 def draw_rounds(case: Case, answer: Plain, right: Plain) -> list[Figure]:
-    expect(
-        answer,
-        {"calls": Each(pattern({"weights": [Between(0, 1e12)] * len(Y), "says": SAYS})), "alphas_": ALPHAS},
-    )
-    calls, alphas = answer["calls"], iter(answer["alphas_"])
+    one_call = pattern({"weights": [Between(0, 1e12)] * len(Y), "says": SAYS})
+    expect(answer, {"calls": Each(one_call), "alphas_": ALPHAS})
+    calls, alphas = answer["calls"], answer["alphas_"]
     expect(bool(calls) and all(any(call["weights"]) for call in calls), True)
-    wanted, vote, first_fault = np.full(len(Y), 1 / len(Y)), np.zeros(len(Y)), None
+    wanted, vote, caption = np.full(len(Y), 1 / len(Y)), np.zeros(len(Y)), ""
     panels, of_vote, of_stump = [], [], []
-    for number, call in enumerate(calls[:ROUNDS], 1):
-        weights, says, alpha = np.array(call["weights"], float), np.round(call["says"]), next(alphas, None)
-        error = weighted_error(Y, says[CELLS], weights)
-        fault = None if first_fault else fault_in_round(weights, wanted, error, alpha)
-        first_fault = first_fault or (fault and f"Round {number} is the first to go wrong: {fault}")
-        wanted, vote = (
-            reweight(weights, says[CELLS] == Y, vote_weight(error)),
-            vote + (alpha or 0) * says[CELLS],
-        )
+    for number, call, alpha in zip(range(1, ROUNDS + 1), calls, chain(alphas, repeat(None)), strict=False):
+        weights, says = np.array(call["weights"], float), np.round(call["says"])
+        error, is_right = weighted_error(Y, says[CELLS], weights), says[CELLS] == Y
+        if fault := not caption and fault_in_round(weights, wanted, error, alpha):
+            caption = f"Round {number} is the first to go wrong: {fault}"
+        wanted, vote = reweight(weights, is_right, vote_weight(error)), vote + (alpha or 0) * says[CELLS]
         areas = tuple((1.6 * len(Y) * weights / weights.sum()).round(2).tolist())
-        missed = tuple(np.flatnonzero(says[CELLS] != Y).tolist())
         detail = f"true error {error:.2f}, " + ("no alpha" if alpha is None else f"your alpha {alpha:.2f}")
-        panels.append(
-            Panel(f"Round {number}", regions(says.tolist(), LABELS, SIDE), areas, missed, detail, bool(fault))
-        )
+        panels.append(panel(f"Round {number}", says.tolist(), sizes=areas, detail=detail, wrong=bool(fault)))
         of_vote.append((number, round(float(np.mean(vote * Y <= 0)), 3)))
         of_stump.append((number, round(error, 3)))
-    counts = len(calls), len(answer["alphas_"])
-    miscount = (
-        f"Each of {ROUNDS} rounds should run, but learner calls number {counts[0]} and alphas {counts[1]}."
-    )
-    caption = first_fault or (
-        "In this one example, no round is wrong." if counts == (ROUNDS, ROUNDS) else miscount
-    )
+    if not caption and len(calls) == len(alphas) == ROUNDS:
+        caption = "In this one example, no round is wrong."
+    counts = f"learner calls number {len(calls)} and alphas {len(alphas)}"
+    caption = caption or f"Each of {ROUNDS} rounds should run, but {counts}."
     caption += " A point's area is its weight, and rings mark the points that the round's stump gets wrong."
-    series = Series("the vote so far", tuple(of_vote)), Series("the round's stump, weighted", tuple(of_stump))
-    axes = Axis("round", 1, ROUNDS), Axis("training error", 0, max(0.5, *(y for _, y in of_vote + of_stump)))
-    errors = Lines(
-        "Error by round", "Worked out by us, from the stumps, weights and alphas above.", *axes, series
-    )
-    return [scatter("Your boosting, round by round", caption, panels), errors]
+    series = {"the vote so far": of_vote, "the round's stump, weighted": of_stump}
+    x, y = Axis("round", 1, ROUNDS), Axis("training error", 0, 0.5)
+    errors = line_chart("Error by round", "Worked out by us, from the rounds above.", x, y, series)
+    return [PLANE.scatter("Your boosting, round by round", caption, panels, LEGEND), errors]
 
 
 def draw_vote(case: Case, answer: Plain, right: Plain) -> list[Figure]:
     expect(answer, {"predict": [Anything()] * len(GRID), "alphas_": ALPHAS})
     expect(answer, {"says": [SAYS] * len(answer["alphas_"])})
     votes = np.dot(answer["alphas_"], np.reshape(answer["says"], (-1, len(GRID))))
-    strays = sum(
-        abs(vote) > 1e-6 and said != np.sign(vote).item()
-        for vote, said in zip(votes, answer["predict"], strict=True)
-    )
-
-    def panel(title: str, says: Plain, wrong: bool) -> Panel:
-        missed = tuple(row for row, cell in enumerate(CELLS) if says[cell] != Y[row].item())
-        detail = f"{len(Y) - len(missed)} of {len(Y)} points right"
-        return Panel(title, regions(says, LABELS, SIDE), ringed=missed, detail=detail, wrong=wrong)
-
+    cells = zip(votes, answer["predict"], strict=True)
     caption = "Stumps together make a staircase. Right votes can differ where stumps tie, and between points."
-    if strays:
-        caption = (
-            f"In {strays} of {len(GRID)} cells, your `predict` does not give the label with the larger vote."
-        )
-    panels = [
-        panel("Yours", answer["predict"], bool(strays)),
-        panel("The reference's", right["predict"], False),
-    ]
-    return [scatter(f"The vote after {ROUNDS} rounds", caption, panels)]
+    if strays := sum(abs(vote) > 1e-6 and said != np.sign(vote).item() for vote, said in cells):
+        caption = f"In {strays} of {len(GRID)} cells, your `predict` does not follow the larger vote."
+    panels = panel("Yours", answer["predict"], wrong=bool(strays)), panel("The reference's", right["predict"])
+    return [PLANE.scatter(f"The vote after {ROUNDS} rounds", caption, panels, LEGEND)]
 
 
 def draw_margins(case: Case, answer: Plain, right: Plain) -> list[Figure]:
     expect(answer, [[Between(-1e6, 1e6)] * len(Y)] * len(STAGES))
     ordered = np.sort(np.array(answer, dtype=float)).round(3)
-    stages = zip(STAGES, ordered.tolist(), strict=True)
-    series = tuple(Series(f"after {rounds} rounds", tuple(enumerate(values, 1))) for rounds, values in stages)
-    reach = max(1.0, float(np.abs(ordered).max()))
+    series = {f"after {n} rounds": enumerate(ordered[at].tolist(), 1) for at, n in enumerate(STAGES)}
     caption = "A margin should be below 0 for a misclassified point. More rounds should raise the smallest."
-    caption += " No margin can lie outside -1 to 1, but some of yours do." * (reach > 1)
-    x, y = Axis("points, from the smallest margin up", 1, len(Y)), Axis("margin", -reach, reach)
-    return [Lines("Your margins", caption, x, y, series)]
+    caption += " No margin can lie outside -1 to 1, but some of yours do." * bool(np.abs(ordered).max() > 1)
+    x, y = Axis("points, from the smallest margin up", 1, len(Y)), Axis("margin", -1, 1)
+    return [line_chart("Your margins", caption, x, y, series)]
 
 
 PICTURES = [

@@ -1,8 +1,9 @@
 """Properties of every valid solution, which need no solution to judge."""
 
 from grader.authoring import Between, Case, Plain, expect, law, one_of, record
+from grader.authoring.strategies import predictions
 
-from ..shared.strategies import PROBABILITY
+from ..shared.cases import PROBABILITY
 from . import strategies
 from .model import MODEL, VOTING
 
@@ -10,7 +11,7 @@ SLACK = 1e-3
 QUERIES = strategies.with_queries(strategies.rotations((3, 6)))
 
 
-@law("weighted_error", strategies.predictions())
+@law("weighted_error", predictions())
 def error_is_a_share(case: Case, answer: Plain) -> None:
     """A weighted error is a number from 0 to 1."""
     expect(answer, Between(-SLACK, 1 + SLACK))

@@ -3,48 +3,12 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from ..shared import strategies as shared
-from ..shared.strategies import GRIDS, Arguments, Array, Cases, Names, Span, labels, lists_of
+from grader.authoring import strategies as data
+from grader.authoring.strategies import GENERATORS, SIGNS, Arguments, Array, Cases, Names, Span
 
-SIGNS: Names = [[1, -1], [-1, 1]]
 TWO, MANY = (2, 2), (3, 5)
-GENERATORS = st.integers(0, 2**32).map(np.random.default_rng)  # for tables too large to draw cell by cell
-
-
-@st.composite
-def row_weights(draw: st.DrawFn, rows: int, kind: str) -> Array:
-    """Weights that are "equal", uneven "shares" of 1, uneven with "any_total", or "skewed" as by boosting."""
-    if kind == "equal":
-        return np.full(rows, 1 / rows)
-    if kind == "skewed":
-        values = 2.0 ** draw(GENERATORS).integers(0, 11, rows)
-        return np.asarray(values / values.sum())
-    return draw(shared.weights(rows, (1,) if kind == "shares" else (None, 0.05, 2000)))
-
-
-def spoiled(y: Array, wrong: Array, rng: np.random.Generator) -> Array:
-    """y with another of its labels in each of the rows `wrong`."""
-    names, codes = np.unique(y, return_inverse=True)
-    codes[wrong] = (codes[wrong] + rng.integers(1, len(names), len(wrong))) % len(names)
-    return np.asarray(names[codes])
-
-
-@st.composite
-def predictions(
-    draw: st.DrawFn,
-    rows: Span = (3, 12),
-    classes: Span = TWO,
-    names: Names = SIGNS,
-    kind: str = "shares",
-    mostly_wrong: bool = False,
-) -> Arguments:
-    """For weighted_error: some rows right and some wrong."""
-    size, rng = draw(st.integers(*rows)), draw(GENERATORS)
-    y, shares = draw(labels(size, classes, names)), draw(row_weights(size, kind))
-    chosen = rng.permutation(size) < rng.integers(1, size)
-    is_heavier_part = shares[chosen].sum() > shares[~chosen].sum()
-    wrong = np.flatnonzero(chosen if is_heavier_part == mostly_wrong else ~chosen)
-    return {"y": y, "predicted": spoiled(y, wrong, rng), "weights": shares}
+# (origin, step): negatives, fractions, close neighbours, and large values near together.
+SCALES = [(-5.0, 0.5), (0.0, 0.1), (1.0, 1e-4), (-3e4, 2500.0), (1e6, 0.03125), (0.0, 1e-7)]
 
 
 def errors(low: float, high: float) -> Cases:
@@ -59,18 +23,15 @@ def updates(
 ) -> Arguments:
     """For reweight: some rows right and some wrong."""
     size, rng = draw(st.integers(*rows)), draw(GENERATORS)
-    return {
-        "weights": draw(row_weights(size, kind)),
-        "correct": rng.permutation(size) < rng.integers(1, size),
-        "alpha": round(rng.uniform(*alphas), 2),
-    }
+    shares, correct = draw(data.row_weights(size, kind)), rng.permutation(size) < rng.integers(1, size)
+    return {"weights": shares, "correct": correct, "alpha": round(rng.uniform(*alphas), 2)}
 
 
 @st.composite
 def column(draw: st.DrawFn, rows: int, values: str) -> Array:
     """Values that are all "distinct", full of "repeats", or of "any_scale"."""
     if values == "any_scale":
-        return draw(shared.measurements(rows, GRIDS[1:]))
+        return draw(data.measurements(rows, SCALES))
     rng = draw(GENERATORS)
     return (rng.permutation(rows) if values == "distinct" else rng.integers(0, 4, rows)).astype(float)
 
@@ -87,9 +48,9 @@ def tables(
 ) -> Arguments:
     """For fit_stump."""
     size = draw(st.integers(*rows))
-    X = np.column_stack(draw(lists_of(column(size, values), draw(st.integers(*columns)))))
-    y = draw(GENERATORS).permutation(draw(labels(size, classes, names)))
-    return {"X": X, "y": y, "weights": draw(row_weights(size, kind))}
+    X = np.column_stack(draw(data.lists_of(column(size, values), draw(st.integers(*columns)))))
+    y = draw(GENERATORS).permutation(draw(data.labels(size, classes, names)))
+    return {"X": X, "y": y, "weights": draw(data.row_weights(size, kind))}
 
 
 @st.composite
@@ -118,7 +79,7 @@ def stump_problems(draw: st.DrawFn, rounds: Span = (2, 4)) -> Arguments:
     return {"X": table["X"], "y": table["y"], "rounds": draw(st.integers(*rounds))}
 
 
-def script_for(y: Array, rounds: int, rng: np.random.Generator, stop: str | None = None) -> Array:
+def script_for(y: Array, rounds: int, rng: np.random.Generator, stop: str = "") -> Array:
     """Hypotheses that are mostly right where the one before was wrong, so that few of them are too weak.
 
     With a `stop`, they are followed by one that is "perfect" or "weak", and by more that are never due.
@@ -128,25 +89,20 @@ def script_for(y: Array, rounds: int, rng: np.random.Generator, stop: str | None
         others = rng.permutation(np.setdiff1d(np.arange(size), wrong))
         again = wrong[:1] if len(wrong) > 2 and rng.random() < 0.3 else wrong[:0]
         wrong = np.append(others[: rng.integers(1 + size // 9, (size + 1) // 2) - len(again)], again)
-        lines.append(spoiled(y, wrong, rng))
-    if stop is None:
+        lines.append(data.spoiled(y, wrong, rng))
+    if not stop:
         return np.array(lines)
     too_many = np.union1d(wrong, rng.permutation(size)[: 2 if rounds else size // 2 + 1])
-    last = y if stop == "perfect" else spoiled(y, too_many, rng)
+    last = y if stop == "perfect" else data.spoiled(y, too_many, rng)
     return np.array([*lines, last, *script_for(y, int(rng.integers(0, 3)), rng)])
 
 
 @st.composite
 def scripts(
-    draw: st.DrawFn,
-    rounds: Span = (1, 6),
-    classes: Span = TWO,
-    names: Names = SIGNS,
-    stop: str | None = None,
-    rows: Span = (5, 12),
+    draw: st.DrawFn, rounds: Span = (1, 6), classes: Span = TWO, names: Names = SIGNS, stop: str = ""
 ) -> Arguments:
     """For boosting a scripted learner. `rounds` counts those before the stop."""
-    y = draw(labels(draw(st.integers(*rows)), classes, names))
+    y = draw(data.labels(draw(st.integers(5, 12)), classes, names))
     return {"y": y, "script": script_for(y, draw(st.integers(*rounds)), draw(GENERATORS), stop)}
 
 
@@ -154,8 +110,8 @@ def scripts(
 def rotations(draw: st.DrawFn, rounds: Span, classes: Span = TWO, names: Names = SIGNS) -> Arguments:
     """Scripts that err on each third of the rows in turn, which keeps every error far from 0 and 1/2."""
     size, rng = draw(st.sampled_from([3, 5, 6, 7, 8])), draw(GENERATORS)
-    y, thirds = draw(labels(size, classes, names)), np.array_split(rng.permutation(size), 3)
-    script = [spoiled(y, thirds[turn % 3], rng) for turn in range(draw(st.integers(*rounds)))]
+    y, thirds = draw(data.labels(size, classes, names)), np.array_split(rng.permutation(size), 3)
+    script = [data.spoiled(y, thirds[turn % 3], rng) for turn in range(draw(st.integers(*rounds)))]
     return {"y": y, "script": np.array(script)}
 
 
@@ -164,7 +120,7 @@ def after_another(draw: st.DrawFn, problems: Cases, same_rows: bool) -> Argument
     """A problem, and an earlier one with as many rounds and two of its labels."""
     problem, rng = draw(problems), draw(GENERATORS)
     size = len(problem["y"]) + (0 if same_rows else draw(st.sampled_from([0, 2])))
-    first_y = draw(labels(size, TWO, [np.unique(problem["y"]).tolist()]))
+    first_y = draw(data.labels(size, TWO, [np.unique(problem["y"]).tolist()]))
     return {"first_y": first_y, "first_script": script_for(first_y, len(problem["script"]), rng)} | problem
 
 

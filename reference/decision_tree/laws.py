@@ -1,10 +1,10 @@
 """Properties that every right solution has, and that need no solution to check."""
 
 from grader.authoring import KIND, AnyLabel, Anything, Between, Case, Each, Plain, expect, law, one_of
+from grader.authoring.strategies import KINDS, label_sets, tables, without_conflicts
 
 from . import strategies as draw
 from .model import CHOSEN, MODEL, VALIDATED
-from .strategies import KINDS, TOTALS, label_sets, tables
 
 SMALL = label_sets(rows=(4, 6))
 RESCALED = "dict(as_given=entropy(y, weights), times_ten=entropy(y, 10 * weights))"
@@ -21,7 +21,7 @@ def expect_equal_numbers(answer: Plain, first: str, second: str) -> None:
     expect(answer[second], Between(answer[first] - 2e-3, answer[first] + 2e-3), name=second)
 
 
-@law("entropy", label_sets(classes=(2, 4), totals=TOTALS), probe=RESCALED)
+@law("entropy", label_sets(classes=(2, 4), totals=draw.TOTALS), probe=RESCALED)
 def only_shares_matter(case: Case, answer: Plain) -> None:
     """Multiplying every weight by ten leaves the entropy as it was."""
     expect_equal_numbers(answer, "as_given", "times_ten")
@@ -59,7 +59,7 @@ def never_too_deep(case: Case, answer: Plain) -> None:
     expect(depth_of(answer["root_"]), one_of(range(case.max_depth + 1)), name="the depth of root_")
 
 
-@law("predict", tables(SMALL).map(draw.without_conflicts), probe=ROW_BY_ROW, count=5)
+@law("predict", tables(SMALL).map(without_conflicts), probe=ROW_BY_ROW, count=5)
 def rows_are_independent(case: Case, answer: Plain) -> None:
     """A row gets the same label alone as it does among other rows."""
     expect(answer, {"together": [one_of([AnyLabel(), None])] * len(case.X), "alone": Anything()})

@@ -8,19 +8,12 @@ import numpy as np
 class NearestRow:
     """Gives a row the label of the nearest training row, or the smallest label of those that tie."""
 
+    def __init__(self, depth: int | None = None) -> None:
+        self.depth = depth  # the number of columns that it looks at; by default all
+
     def fit(self, X: Any, y: Any) -> Any:
         self.X, self.y = np.array(X)[np.argsort(y)], np.sort(y)
         return self
-
-    def predict(self, X: Any) -> Any:
-        return self.y[np.abs(np.array(X)[:, None] - self.X).sum(axis=2).argmin(axis=1)]
-
-
-class FirstColumns(NearestRow):
-    """A NearestRow that looks only at the first `depth` columns."""
-
-    def __init__(self, depth: int) -> None:
-        self.depth = depth
 
     def predict(self, X: Any) -> Any:
         return self.y[np.abs(np.array(X)[:, None] - self.X)[:, :, : self.depth].sum(axis=2).argmin(axis=1)]
@@ -39,7 +32,7 @@ class Recorder(NearestRow):
     """A NearestRow that logs the first column of its training rows, sorted, once it is used."""
 
     def __init__(self, log: list[list[float]]) -> None:
-        self.log = log
+        self.log, self.depth = log, None
 
     def fit(self, X: Any, y: Any) -> Any:
         self.unlogged = [sorted(float(row[0]) for row in X)]

@@ -1,38 +1,15 @@
 """Inputs for the decision tree tasks. By default they are plain: a check asks for its own difficulty."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from ..shared import strategies as shared
-from ..shared.strategies import INDEX_LABELS, Arguments, Array, Cases, Names, Span, labels, lists_of
+from grader.authoring import strategies as data
+from grader.authoring.strategies import INDEX_LABELS, Arguments, Array, Cases, Names, Span, labels, lists_of
 
-Grids = list[tuple[float, float]]  # (origin, step)
-
-KINDS = ("unordered", "binary", "ordered", "continuous")
-PLAIN_GRIDS = [(0.0, 1.0), (1.0, 0.5), (0.0, 2.5)]
-ODD_GRIDS = [(1.0, 1e-4), (0.0, 1e-7), (1e6, 0.03125), (-5.0, 0.125), (-3e4, 2500.0)]
-CODES = [[0, 1, 2, 3, 4, 5], [3, 1, 8, 4, 12, 10], [2, 5, 1, 0, 9, 7]]
 TOTALS = (None, 1, 2000)
-
-
-@st.composite
-def label_sets(
-    draw: st.DrawFn,
-    rows: Span = (3, 16),
-    classes: Span = (2, 2),
-    names: Names = INDEX_LABELS,
-    totals: tuple[float | None, ...] = (),
-) -> Arguments:
-    """`y`, and `weights` if any totals are given."""
-    count = draw(st.integers(*rows))
-    case = {"y": draw(labels(count, classes, names))}
-    if totals:
-        case["weights"] = draw(shared.weights(count, totals).filter(lambda drawn: len(set(drawn)) > 1))
-    return case
 
 
 @st.composite
@@ -44,71 +21,27 @@ def parted(draw: st.DrawFn, labelled: Cases) -> Arguments:
     return {"y": case["y"], "left": left} | case
 
 
-@st.composite
-def codes(draw: st.DrawFn, rows: int, distinct: Span, names: Names = CODES) -> Array:
-    return np.array(draw(labels(rows, distinct, names)), dtype=float)
-
-
-@st.composite
-def spread(draw: st.DrawFn, rows: int, grids: Grids = PLAIN_GRIDS) -> Array:
-    """A continuous column without repeats, in any order."""
-    origin, step = draw(st.sampled_from(grids))
-    points = draw(st.permutations(range(rows + 3)))[:rows]
-    return np.array([origin + step * point for point in points]).round(9)
-
-
-def column(rows: int, kind: str, grids: Grids = PLAIN_GRIDS) -> st.SearchStrategy[Array]:
-    if kind == "continuous":
-        return spread(rows, grids)
-    return codes(rows, (2, 2), INDEX_LABELS) if kind == "binary" else codes(rows, (3, 4))
-
-
 def features(kind: str, rows: Span, values: Callable[[int], st.SearchStrategy[Array]]) -> Cases:
     return st.integers(*rows).flatmap(values).map(lambda drawn: {"values": drawn, "kind": kind})
 
 
 def coded_values(kind: str, distinct: Span) -> Cases:
-    return features(kind, (distinct[1], 12), lambda rows: codes(rows, distinct))
+    return features(kind, (distinct[1], 12), lambda rows: data.codes(rows, distinct))
 
 
 def repeating_values() -> Cases:
-    varied = features("continuous", (3, 12), lambda rows: shared.measurements(rows, PLAIN_GRIDS))
+    varied = features("continuous", (3, 12), data.measurements)
     varied = varied.filter(lambda case: len(set(case["values"])) > 1)
     return varied.map(lambda case: case | {"values": np.append(case["values"], case["values"][:2])})
 
 
 @st.composite
-def tables(
-    draw: st.DrawFn,
-    /,
-    labelled: Cases,
-    kinds: Sequence[str] = ("continuous",),
-    columns: Span = (1, 2),
-    grids: Grids = PLAIN_GRIDS,
-    **settings: Sequence[Any],
-) -> Arguments:
-    """Labels with `X` and `kinds`, and one of the listed values of each setting. kinds[0] always occurs."""
-    case = draw(labelled)
-    others = draw(lists_of(st.sampled_from(kinds), draw(st.integers(*columns)) - 1))
-    chosen = list(draw(st.permutations([kinds[0], *others])))
-    X = np.column_stack([draw(column(len(case["y"]), kind, grids)) for kind in chosen])
-    picked = {name: draw(st.sampled_from(options)) for name, options in settings.items()}
-    return {"X": X, "y": case["y"], "kinds": chosen} | case | picked
-
-
-def without_conflicts(case: Arguments) -> Arguments:
-    """Give equal rows one label, so that an impure node always has a candidate."""
-    _, first, group = np.unique(case["X"], axis=0, return_index=True, return_inverse=True)
-    return case | {"y": case["y"][first][group.ravel()]}
-
-
-@st.composite
 def grouped_codes(draw: st.DrawFn) -> Arguments:
     """An unordered column whose labels put two or more codes on each side, beside a column of noise."""
-    values = draw(codes(draw(st.integers(6, 10)), (4, 5)))
+    values = draw(data.codes(draw(st.integers(6, 10)), (4, 5)))
     group = draw(st.permutations(sorted(set(values))))[:2]
     order = draw(st.permutations([0, 1]))
-    X = np.column_stack([values, draw(spread(len(values)))])[:, order]
+    X = np.column_stack([values, draw(data.spread(len(values)))])[:, order]
     kinds = [("unordered", "continuous")[j] for j in order]
     return {"X": X, "y": np.isin(values, group).astype(int), "kinds": kinds}
 
@@ -138,7 +71,7 @@ def folded(
     """`X`, `y` and `k`, with folds of one size or of two."""
     k = draw(st.integers(*folds))
     rows = k * draw(st.integers(2, 4 if k < 6 else 2)) + (0 if even else draw(st.integers(1, k - 1)))
-    case = draw(tables(label_sets((rows, rows), classes, names), columns=columns))
+    case = draw(data.tables(data.label_sets((rows, rows), classes, names), columns=columns))
     return {"X": case["X"], "y": case["y"], "k": k}
 
 

@@ -2,7 +2,7 @@
 
 from grader.authoring import Anything, Between, Case, Each, Plain, Tolerance, expect, law, one_of
 
-from ..shared.strategies import PROBABILITY
+from ..shared.cases import PROBABILITY
 from .model import MODEL
 from .strategies import hypotheses, observations, tallies, training_sets, two_training_sets, with_queries
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from ..shared.strategies import INDEX_LABELS, Arguments, Array, Cases, Names, Span, lists_of
+from grader.authoring.strategies import INDEX_LABELS, Arguments, Array, Cases, Names, Span, lists_of
 
 Floats = st.SearchStrategy[float]
 # Where each code is sure to occur: in every class, somewhere in the column, or (for some codes) nowhere.

@@ -1,1 +1,1 @@
-"""Data sets and strategies that several assignments use. Students get this folder too."""
+"""Data sets and ways to write cases that several assignments use. Students get this folder too."""

@@ -5,14 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Case
-
-from .strategies import Arguments, Array
+from grader.authoring import Case, Plain, Tolerance, pattern
+from grader.authoring.strategies import Arguments, Array, Names
 
 Values = str | Sequence[Any] | Array
 Facts = dict[str, Any]  # whether each holds
 
 EDGE = 0.5  # the weight of a check of one small rule
+PROBABILITY = Tolerance(absolute=1e-5, relative=0.005)
+# Large integers, and long strings that differ only at the end.
+_LONG = "an Adelie penguin that nests on Torgersen"
+WIDE_LABELS: Names = [[1_000_001, 1_000_000], [_LONG, f"{_LONG} Island"]]
 _SYMBOLS = {"+": 1, "-": -1} | {str(digit): digit for digit in range(10)}
 
 
@@ -34,6 +37,12 @@ def calls(names: str, *rows: Sequence[Any]) -> list[Arguments]:
 def listed(terms: Iterable[str], separator: str = ", ", most: int = 6) -> str:
     parts = list(terms)
     return separator.join(parts[:most] + ["..."] * (len(parts) > most))
+
+
+def first_wrong(right: object, answer: Plain) -> int:
+    """The first row in which the answer differs, or else 0."""
+    miss = pattern(right, PROBABILITY).difference(answer)
+    return int(miss.path[0]) if miss and miss.path else 0
 
 
 def label_traits(case: Case) -> Facts:

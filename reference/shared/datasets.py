@@ -6,38 +6,28 @@ collected by Kristen Gorman and the Palmer Station Long Term Ecological Research
 
 import csv
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Data = tuple[NDArray[Any], NDArray[Any]]
+from grader.authoring.strategies import Array
 
-PENGUIN_KINDS = {
-    "island": "unordered",
-    "sex": "binary",
-    "year": "ordered",
-    "bill_length_mm": "continuous",
-    "bill_depth_mm": "continuous",
-    "flipper_length_mm": "continuous",
-    "body_mass_g": "continuous",
-}
+PENGUIN_KINDS = {"island": "unordered", "sex": "binary", "year": "ordered"}  # the rest are continuous
 
 
-def penguins(*features: str) -> Data:
+def penguins(*features: str) -> tuple[Array, Array]:
     """111 penguins: the chosen features, the discrete ones coded 0, 1, ..., and the species."""
     with Path(__file__).with_name("penguins.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
 
-    def column(feature: str) -> NDArray[Any]:
+    def column(feature: str) -> Array:
         values = np.array([row[feature] for row in rows])
-        return values if PENGUIN_KINDS[feature] == "continuous" else np.unique(values, return_inverse=True)[1]
+        return np.unique(values, return_inverse=True)[1] if feature in PENGUIN_KINDS else values
 
     X = np.column_stack([column(feature).astype(float) for feature in features])
     return X, np.array([row["species"] for row in rows])
 
 
-def play_tennis() -> Data:
+def play_tennis() -> tuple[Array, Array]:
     """Mitchell's PlayTennis (Machine Learning, 1997), as integer codes.
 
     The columns are outlook (sunny, overcast, rain), temperature (hot, mild, cool),
@@ -46,8 +36,3 @@ def play_tennis() -> Data:
     days = "0000 0001 1000 2100 2210 2211 1211 0100 0210 2110 0111 1101 1010 2101"
     played = "No No Yes Yes Yes No Yes No Yes Yes Yes Yes Yes No"
     return np.array([[int(code) for code in day] for day in days.split()]), np.array(played.split())
-
-
-def ten_points() -> Data:
-    """Example 8.1 of Li Hang's Statistical Learning Methods."""
-    return np.arange(10.0).reshape(-1, 1), np.array([1, 1, 1, -1, -1, -1, 1, 1, 1, -1])

@@ -1,5 +1,6 @@
 """The built-in course, through the whole harness."""
 
+import ast
 import dataclasses
 import shutil
 import sys
@@ -7,9 +8,11 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from grader.authoring.model import MODEL_RULES
 from grader.commands.audit.plan import Audit
 from grader.commands.demo.example_class import with_body
 from grader.course.bank.builder import build_bank
+from grader.course.bank.fingerprints import recipe
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
 from grader.course.location import builtin_root, open_course
@@ -138,6 +141,40 @@ def test_one_line_of_yaml_drops_a_task(tmp_path):
     assert "margins" not in code.probe_source + make_stub(course.solution(code.assignment), code.assignment)
 
 
+def test_rewording_every_rule_redraws_nothing(tmp_path):
+    codes = [CourseCode(COURSE, assignment) for assignment in COURSE.assignments]
+    checks = [check for code in codes for task in code.checks.values() for check in task.values()]
+    rules = {check.rule for check in checks}
+
+    class Rewording(ast.NodeTransformer):
+        def visit_Constant(self, node):
+            return ast.Constant(f"Now: {node.value}") if node.value in rules else node
+
+    shutil.copy(COURSE.root / "assignments.yaml", tmp_path)
+    reference = shutil.copytree(COURSE.reference, tmp_path / "reference")
+    for path in [*reference.glob("*/checks/*.py"), *reference.glob("*/laws.py")]:
+        path.write_text(ast.unparse(Rewording().visit(ast.parse(path.read_text()))))
+    course = open_course(tmp_path)
+    for before, assignment in zip(codes, course.assignments, strict=True):
+        after = CourseCode(course, assignment)
+        kept = {c.rule for task in after.checks.values() for c in task.values()} & rules
+        assert kept <= {rule.format(fit="fit") for rule in MODEL_RULES.values()}
+        assert recipe(after) == recipe(before)
+
+
+def test_an_index_for_a_label_costs_a_like_share_in_both_classifiers(builtin_grader):
+    shares = []
+    for id in ("naive_bayes", "adaboost"):
+        suite = builtin_grader.suites[id]
+        mistake = next(m for m in suite.code.mistakes if (m.task, m.id) == ("predict", "index_for_label"))
+        source = mistake.apply(COURSE.solution(suite.assignment))
+        failed, checks = failed_checks(suite, "predict", source), suite.tasks["predict"].checks
+        parts = [(check.id in failed, check.weight / (1 + check.has_twin)) for check in checks]
+        shares.append(sum(weight for is_lost, weight in parts if is_lost) / sum(w for _, w in parts))
+    assert 0.3 < shares[0] < 0.7
+    assert abs(shares[0] - shares[1]) < 0.15
+
+
 def test_a_solution_in_the_wrong_base_is_told_where_it_disagrees(tmp_path):
     shutil.copy(COURSE.root / "assignments.yaml", tmp_path)
     solution = shutil.copytree(COURSE.reference, tmp_path / "reference") / "decision_tree/decision_tree.py"
@@ -156,8 +193,8 @@ def test_an_endless_helper_costs_one_whole_limit_pictures_included(
     course = dataclasses.replace(builtin_course, config=config)
     ask, limits_spent = Runner.ask, []
 
-    def noting_timeouts(runner, probe, cases, seconds, budget):
-        outcomes = ask(runner, probe, cases, seconds, budget)
+    def noting_timeouts(runner, probe, cases, seconds, budget, **options):
+        outcomes = ask(runner, probe, cases, seconds, budget, **options)
         if outcomes[-1].fault and outcomes[-1].fault.kind == "timeout":
             limits_spent.append(seconds)
         return outcomes

@@ -12,7 +12,12 @@ from sklearn.tree import DecisionTreeClassifier
 
 from reference.adaboost import adaboost
 from reference.adaboost.adaboost import AdaBoost, Stump, fit_stump, reweight, vote_weight, weighted_error
-from reference.shared.datasets import penguins, ten_points
+from reference.adaboost.checks._examples import TEN_ROUNDS
+from reference.shared.datasets import penguins
+
+
+def ten_points():
+    return TEN_ROUNDS[0]["X"], TEN_ROUNDS[0]["y"]
 
 
 def random_tables(count):

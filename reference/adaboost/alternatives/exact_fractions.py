@@ -2,10 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
@@ -14,26 +12,26 @@ import numpy as np
 class Stump:
     feature: int
     threshold: float
-    left: Any
-    right: Any
+    left: object
+    right: object
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X):
         return np.where(np.asarray(X)[:, self.feature] <= self.threshold, self.left, self.right)
 
 
-def weighted_error(y: Any, predicted: Any, weights: Any) -> Fraction:
+def weighted_error(y, predicted, weights):
     exact = [Fraction(float(weight)) for weight in weights]
     missed = itertools.compress(exact, (a != b for a, b in zip(y, predicted, strict=True)))
     return sum(missed, Fraction()) / sum(exact)
 
 
-def vote_weight(error: Any) -> float:
+def vote_weight(error):
     if not 0.01 <= error <= 0.99:
         raise ValueError("the error is outside the range that the handout promises")
     return math.log(math.sqrt(1 / error - 1))
 
 
-def reweight(weights: Any, correct: Any, alpha: float) -> Any:
+def reweight(weights, correct, alpha):
     if min(weights) <= 0 or np.asarray(correct).dtype != bool:
         raise ValueError("weights are positive, and correct is a mask")
     result = np.array(weights)
@@ -43,10 +41,9 @@ def reweight(weights: Any, correct: Any, alpha: float) -> Any:
     return result
 
 
-def scored_stumps(X: Any, y: Any, weights: Any) -> Iterator[tuple[Fraction, Stump]]:
-    totals = {
-        label: sum(map(Fraction, weights[y == label]), Fraction()) for label in dict.fromkeys(y.tolist())
-    }
+def scored_stumps(X, y, weights):
+    labels = dict.fromkeys(y.tolist())
+    totals = {label: sum(map(Fraction, weights[y == label]), Fraction()) for label in labels}
     for label, total in totals.items():
         yield total, Stump(-1, -math.inf, label, label)
     for feature in reversed(range(X.shape[1])):
@@ -60,15 +57,15 @@ def scored_stumps(X: Any, y: Any, weights: Any) -> Iterator[tuple[Fraction, Stum
                     yield below[left] + totals[right] - below[right], Stump(feature, just_below, left, right)
 
 
-def fit_stump(X: Any, y: Any, weights: Any) -> Stump:
+def fit_stump(X, y, weights):
     return max(scored_stumps(X, y, weights), key=lambda pair: pair[0])[1]
 
 
 class AdaBoost:
-    def __init__(self, learner: Any = None, rounds: int = 50) -> None:
+    def __init__(self, learner=None, rounds=50):
         self.__learner, self.__rounds = learner or fit_stump, rounds
 
-    def __members(self, X: Any, y: Any) -> Iterator[tuple[Any, Any]]:
+    def __members(self, X, y):
         self.weights_ = np.full(y.shape, 1 / len(y))
         for _ in range(self.__rounds):
             hypothesis = self.__learner(X, y, self.weights_)
@@ -78,7 +75,7 @@ class AdaBoost:
                 return
             self.weights_ = reweight(self.weights_, hypothesis.predict(X) == y, vote_weight(error))
 
-    def fit(self, X: Any, y: Any) -> "AdaBoost":
+    def fit(self, X, y):
         members = list(self.__members(X, y))
         last, last_error = members[-1]
         useful = [(hypothesis, error) for hypothesis, error in members if last_error and error < 0.5]
@@ -86,16 +83,16 @@ class AdaBoost:
         self.alphas_ = [vote_weight(error) for _, error in useful] or [1]
         return self
 
-    def __vote(self, ballot: Any, label: Any) -> float:
+    def __vote(self, ballot, label):
         return math.fsum(alpha for alpha, said in zip(self.alphas_, ballot, strict=True) if said == label)
 
-    def __ballots(self, X: Any) -> Any:
+    def __ballots(self, X):
         return np.transpose([hypothesis.predict(X) for hypothesis in self.hypotheses_]).tolist()
 
-    def predict(self, X: Any) -> list[Any]:
+    def predict(self, X):
         return [max((self.__vote(row, label), label) for label in set(row))[1] for row in self.__ballots(X)]
 
-    def margins(self, X: Any, y: Any) -> Any:
+    def margins(self, X, y):
         own, rival = np.zeros((2, len(y)))
         for at, row in enumerate(self.__ballots(X)):
             own[at] = self.__vote(row, y[at])

@@ -1,7 +1,6 @@
 """The largest guards that the handout allows, midpoint thresholds, and ties to the last."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -12,27 +11,27 @@ GUARD, TINY = 1e-5, 1e-9
 class Stump:
     feature: int
     threshold: float
-    left: Any
-    right: Any
+    left: object
+    right: object
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X):
         return np.where(np.asarray(X)[:, self.feature] <= self.threshold, self.left, self.right)
 
 
-def weighted_error(y: Any, predicted: Any, weights: Any) -> Any:
+def weighted_error(y, predicted, weights):
     return np.clip(np.average(np.asarray(y) != np.asarray(predicted), weights=weights), TINY, 1 - TINY)
 
 
-def vote_weight(error: float) -> Any:
+def vote_weight(error):
     return 0.5 * np.log((1 - error) / (error + GUARD) + TINY)
 
 
-def reweight(weights: Any, correct: Any, alpha: float) -> Any:
+def reweight(weights, correct, alpha):
     new = weights * np.exp(alpha * (1 - 2 * np.asarray(correct, dtype=int)))
     return new / (new.sum() + TINY)
 
 
-def fit_stump(X: Any, y: Any, weights: Any) -> Any:
+def fit_stump(X, y, weights):
     best, least = None, np.inf
     for feature, column in enumerate(X.T):
         values = np.unique(column)
@@ -47,13 +46,13 @@ def fit_stump(X: Any, y: Any, weights: Any) -> Any:
 
 
 class AdaBoost:
-    def __init__(self, learner: Any = fit_stump, rounds: int = 50) -> None:
+    def __init__(self, learner=fit_stump, rounds=50):
         self._learn, self._rounds = learner, rounds
 
-    def fit(self, X: Any, y: Any) -> "AdaBoost":
+    def fit(self, X, y):
         self._classes = np.unique(y)[::-1]
         self.weights_ = np.ones(len(y)) / len(y)
-        members: list[tuple[Any, float]] = []
+        members = []
         while len(members) < self._rounds:
             hypothesis = self._learn(X, y, weights=self.weights_)
             error = weighted_error(y, hypothesis.predict(X), self.weights_)
@@ -68,15 +67,15 @@ class AdaBoost:
         self.hypotheses_, self.alphas_ = zip(*members, strict=True)
         return self
 
-    def _table(self, X: Any) -> Any:
+    def _table(self, X):
         table = np.zeros((len(X), len(self._classes)))
         for hypothesis, alpha in zip(self.hypotheses_, self.alphas_, strict=True):
             table += alpha * (hypothesis.predict(X)[:, None] == self._classes)
         return table
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X):
         return self._classes[self._table(X).argmax(axis=1)]
 
-    def margins(self, X: Any, y: Any) -> Any:
+    def margins(self, X, y):
         table, is_true = self._table(X), y[:, None] == self._classes
         return ((table * is_true).sum(axis=1) - (table * ~is_true).max(axis=1)) / (sum(self.alphas_) + TINY)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -11,14 +10,14 @@ import numpy as np
 class Stump:
     feature: int
     threshold: float
-    left: Any
-    right: Any
+    left: object
+    right: object
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X):
         return np.where(np.asarray(X)[:, self.feature] <= self.threshold, self.left, self.right)
 
 
-def weighted_error(y: Any, predicted: Any, weights: Any) -> float:
+def weighted_error(y, predicted, weights):
     missed = total = 0.0
     for i in range(len(y)):
         total += weights[i]
@@ -27,24 +26,24 @@ def weighted_error(y: Any, predicted: Any, weights: Any) -> float:
     return missed / total
 
 
-def vote_weight(error: float) -> float:
+def vote_weight(error):
     return math.log((1 - error) / error) / 2
 
 
-def reweight(weights: Any, correct: Any, alpha: float) -> list[float]:
+def reweight(weights, correct, alpha):
     new = [w * math.exp(-alpha if ok else alpha) for w, ok in zip(weights, correct, strict=True)]
     total = sum(new)
     return [w / total for w in new]
 
 
-def heaviest(rows: list[int], y: Any, weights: Any) -> Any:
-    totals: dict[Any, float] = {}
+def heaviest(rows, y, weights):
+    totals = {}
     for i in rows:
         totals[y[i]] = totals.get(y[i], 0) + weights[i]
     return max(totals, key=lambda label: totals[label]) if totals else None
 
 
-def fit_stump(X: Any, y: Any, weights: Any) -> Any:
+def fit_stump(X, y, weights):
     best, least = None, math.inf
     for j in range(len(X[0])):
         column = [row[j] for row in X]
@@ -58,13 +57,13 @@ def fit_stump(X: Any, y: Any, weights: Any) -> Any:
 
 
 class AdaBoost:
-    def __init__(self, learner: Any = fit_stump, rounds: int = 50) -> None:
+    def __init__(self, learner=fit_stump, rounds=50):
         self.learner = learner
         self.rounds = rounds
 
-    def fit(self, X: Any, y: Any) -> "AdaBoost":
-        self.hypotheses_: list[Any] = []
-        self.alphas_: list[float] = []
+    def fit(self, X, y):
+        self.hypotheses_ = []
+        self.alphas_ = []
         self.weights_ = [1 / len(y)] * len(y)
         for t in range(self.rounds):
             h = self.learner(X, y, np.array(self.weights_))
@@ -82,17 +81,17 @@ class AdaBoost:
             self.weights_ = list(reweight(self.weights_, correct, self.alphas_[-1]))
         return self
 
-    def votes_for(self, row: Any) -> dict[Any, float]:
-        votes: dict[Any, float] = {}
+    def votes_for(self, row):
+        votes = {}
         for t in range(len(self.alphas_)):
             label = self.hypotheses_[t].predict(np.array([row]))[0]
             votes[label] = votes.get(label, 0) + self.alphas_[t]
         return votes
 
-    def predict(self, X: Any) -> list[Any]:
+    def predict(self, X):
         return [sorted(self.votes_for(row).items(), key=lambda item: -item[1])[0][0] for row in X]
 
-    def margins(self, X: Any, y: Any) -> list[float]:
+    def margins(self, X, y):
         result = []
         for i in range(len(X)):
             votes = self.votes_for(X[i])

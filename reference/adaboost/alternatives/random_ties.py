@@ -5,7 +5,6 @@ import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from math import exp, fsum, log
-from typing import Any
 
 import numpy as np
 
@@ -14,33 +13,33 @@ import numpy as np
 class Stump:
     feature: int
     threshold: float
-    left: Any
-    right: Any
+    left: object
+    right: object
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X):
         return np.where(np.asarray(X)[:, self.feature] <= self.threshold, self.left, self.right)
 
 
-def any_best(scores: dict[Any, float]) -> Any:
+def any_best(scores):
     top = max(scores.values())
     return random.choice([key for key, score in scores.items() if np.isclose(score, top)])
 
 
-def weighted_error(y: Any, predicted: Any, weights: Any) -> float:
+def weighted_error(y, predicted, weights):
     return fsum(w for a, b, w in zip(y, predicted, weights, strict=True) if a != b) / fsum(weights)
 
 
-def vote_weight(error: float) -> float:
+def vote_weight(error):
     error += 1e-5 if error < 0.5 else -1e-5
     return (log(1 - error) - log(error)) / 2
 
 
-def reweight(weights: Any, correct: Any, alpha: float) -> Any:
+def reweight(weights, correct, alpha):
     raised = np.array([w if ok else w * exp(2 * alpha) for w, ok in zip(weights, correct, strict=True)])
     return raised / fsum(raised)
 
 
-def fit_stump(X: Any, y: Any, weights: Any) -> Stump:
+def fit_stump(X, y, weights):
     labels, shares = y.tolist(), (weights / weights.sum()).tolist()
     classes = sorted(set(labels))
     scores = {}
@@ -48,7 +47,7 @@ def fit_stump(X: Any, y: Any, weights: Any) -> Stump:
         edges = sorted({min(column) - 1, *column, max(column) + 1})
         for at in range(len(edges) - 1):
             threshold = edges[at] + 0.9 * random.random() * (edges[at + 1] - edges[at])
-            held: dict[tuple[bool, Any], float] = defaultdict(float)
+            held = defaultdict(float)
             for value, label, share in zip(column, labels, shares, strict=True):
                 held[value <= threshold, label] += share
             for left in classes:
@@ -59,12 +58,12 @@ def fit_stump(X: Any, y: Any, weights: Any) -> Stump:
 
 
 class AdaBoost:
-    def __init__(self, learner: Any = fit_stump, rounds: int = 50) -> None:
+    def __init__(self, learner=fit_stump, rounds=50):
         self.settings = {"learner": learner, "rounds": rounds}
 
-    def fit(self, X: Any, y: Any) -> "AdaBoost":
-        self.hypotheses_: list[Any] = []
-        self.alphas_: list[float] = []
+    def fit(self, X, y):
+        self.hypotheses_ = []
+        self.alphas_ = []
         self.weights_ = np.repeat(1 / y.size, y.size)
         for _ in range(self.settings["rounds"]):
             hypothesis = copy.deepcopy(self.settings["learner"](X.copy(), y.copy(), self.weights_.copy()))
@@ -82,17 +81,17 @@ class AdaBoost:
             break
         return self
 
-    def _counters(self, X: Any) -> list[Any]:
-        counters: list[Any] = [Counter() for _ in range(X.shape[0])]
+    def _counters(self, X):
+        counters = [Counter() for _ in range(X.shape[0])]
         for alpha, hypothesis in zip(self.alphas_, self.hypotheses_, strict=True):
             for counter, label in zip(counters, hypothesis.predict(X), strict=True):
                 counter[label] += alpha
         return counters
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X):
         return np.array(list(map(any_best, self._counters(X))), dtype=object)
 
-    def margins(self, X: Any, y: Any) -> tuple[float, ...]:
+    def margins(self, X, y):
         return tuple(
             (votes[label] - max((votes[other] for other in votes if other != label), default=0))
             / votes.total()

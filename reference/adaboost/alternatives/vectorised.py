@@ -1,7 +1,6 @@
 """A sorted sweep with running totals, weights as logarithms, and no task that calls another."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -10,30 +9,30 @@ import numpy as np
 class Stump:
     feature: int
     threshold: float
-    left: Any
-    right: Any
+    left: object
+    right: object
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X):
         return np.where(np.asarray(X)[:, self.feature] <= self.threshold, self.left, self.right)
 
 
-def weighted_error(y: Any, predicted: Any, weights: Any) -> Any:
+def weighted_error(y, predicted, weights):
     return 1 - np.dot(weights, np.equal(y, predicted)) / np.sum(weights)
 
 
-def vote_weight(error: float) -> Any:
+def vote_weight(error):
     return np.arctanh(1 - 2 * error)
 
 
-def softmax(logs: Any) -> Any:
+def softmax(logs):
     return np.exp(logs - np.logaddexp.reduce(logs))
 
 
-def reweight(weights: Any, correct: Any, alpha: float) -> Any:
+def reweight(weights, correct, alpha):
     return softmax(np.log(weights) + np.where(correct, -alpha, alpha))
 
 
-def fit_stump(X: Any, y: Any, weights: Any) -> Stump:
+def fit_stump(X, y, weights):
     classes, codes = np.unique(y, return_inverse=True)
     order = np.argsort(X, axis=0)
     values = np.take_along_axis(X, order, axis=0).astype(float)
@@ -47,12 +46,12 @@ def fit_stump(X: Any, y: Any, weights: Any) -> Stump:
 
 
 class AdaBoost:
-    def __init__(self, learner: Any = fit_stump, rounds: int = 50) -> None:
+    def __init__(self, learner=fit_stump, rounds=50):
         self.learner, self.rounds = learner, rounds
 
-    def fit(self, X: Any, y: Any) -> "AdaBoost":
+    def fit(self, X, y):
         self.classes_, self._logs = np.unique(y), np.zeros(len(y))
-        self.hypotheses_: list[Any] = []
+        self.hypotheses_ = []
         self.alphas_ = np.empty(0)
         for _ in range(self.rounds):
             weights = self.weights_
@@ -69,16 +68,16 @@ class AdaBoost:
         return self
 
     @property
-    def weights_(self) -> Any:
+    def weights_(self):
         return softmax(self._logs)
 
-    def _shares(self, X: Any) -> Any:
+    def _shares(self, X):
         ballots = np.stack([hypothesis.predict(X) for hypothesis in self.hypotheses_])
         return np.einsum("t,tqc->qc", self.alphas_ / self.alphas_.sum(), ballots[..., None] == self.classes_)
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X):
         return self.classes_.take(np.argmax(self._shares(X), axis=1))
 
-    def margins(self, X: Any, y: Any) -> Any:
+    def margins(self, X, y):
         shares, mask = self._shares(X), np.equal.outer(y, self.classes_)
         return shares.sum(axis=1, where=mask) - shares.max(axis=1, where=~mask, initial=0)

@@ -8,10 +8,9 @@ import numpy as np
 
 from grader.authoring import Case, require, tied_for_best
 
-from ...shared.cases import Facts
-from ...shared.strategies import PROBABILITY
+from ...shared.cases import PROBABILITY, Facts
 from ..adaboost import Array, Stump, reweight, vote_weight, weighted_error
-from ._examples import AXES, label_traits
+from ._examples import label_traits
 
 GUARD = 1e-5  # the largest that an alpha may have
 GAP = 2e-3  # between errors, or an error and 1/2: more than the guard can move them
@@ -72,21 +71,17 @@ class Run:
         drift = np.abs(guarded_weights / weights - 1)[weights > PROBABILITY.absolute].max()
         require(abs(guarded_alpha - alpha) < 5e-4 and drift < GAP, "a guard's effect builds up")
         run = replace(run, weights=weights, guarded_weights=guarded_weights, kept=(*self.kept, call))
-        return replace(
-            run, alphas=(*self.alphas, alpha), guarded_alphas=(*self.guarded_alphas, guarded_alpha)
-        )
+        alphas, guarded_alphas = (*self.alphas, alpha), (*self.guarded_alphas, guarded_alpha)
+        return replace(run, alphas=alphas, guarded_alphas=guarded_alphas)
 
 
 def runs(case: Case) -> list[Run]:
     """One run for a script. With real stumps, one for each way to break their ties."""
 
     def next_round(run: Run) -> list[Run]:
-        choices = (
-            [case.script[len(run.given)]]
-            if "script" in case
-            else best_predictions(case.X, case.y, run.weights)
-        )
-        return [run.after(labels, case.y) for labels in choices]
+        if "script" in case:
+            return [run.after(case.script[len(run.given)], case.y)]
+        return [run.after(labels, case.y) for labels in best_predictions(case.X, case.y, run.weights)]
 
     uniform = np.full(len(case.y), 1 / len(case.y))
     found = [Run(uniform, uniform)]
@@ -109,12 +104,9 @@ def run_traits(case: Case) -> Facts:
 
 def legal_run(case: Case) -> bool:
     """Hypotheses name only labels of their own `y`."""
-    pairs = [
-        (case[a], case[b])
-        for a, b in [("script", "y"), ("says", "y"), ("first_script", "first_y")]
-        if a in case
-    ]
-    return case.get("rounds", 1) >= 1 and all(np.isin(said, y).all() for said, y in pairs)
+    labels_of = {"script": "y", "says": "y", "first_script": "first_y"}
+    are_known = all(np.isin(case[said], case[y]).all() for said, y in labels_of.items() if said in case)
+    return are_known and case.get("rounds", 1) >= 1
 
 
-RUNS = {"legal": legal_run, "axes": AXES}
+RUNS = {"traits": run_traits, "legal": legal_run}

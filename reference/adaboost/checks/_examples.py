@@ -1,24 +1,16 @@
 """Fixed cases that several tasks share, and what holds of any of their cases."""
 
-from typing import Any
-
 import numpy as np
 
 from grader.authoring import Case
+from grader.authoring.strategies import Arguments
 
 from ...shared import cases
 from ...shared.cases import Facts, Values, spelt, spelt_rows
-from ...shared.datasets import penguins, ten_points
-from ...shared.strategies import INDEX_LABELS, INTEGER_LABELS, Arguments
-
-WHOLE_NUMBERS = INDEX_LABELS + INTEGER_LABELS
-SMALLEST_TOTAL = 0.01  # far above any guard in a denominator
-AXES = dict.fromkeys(["y", "weights", "predicted", "correct"], "rows") | {"X": "rows columns"}
-AXES |= {"script": "rounds rows", "first_y": "first_rows", "first_script": "rounds first_rows"}
-AXES |= {"says": "rounds queries", "queries": "queries columns", "truth": "queries"}
+from ...shared.datasets import penguins
 
 
-def table(y: Values, *columns: Values, weights: Any = None) -> Arguments:
+def table(y: Values, *columns: Values, weights: Values | None = None) -> Arguments:
     """By default with one column that counts 0, 1, 2, ... The weights are made to sum to 1."""
     X = np.column_stack([spelt(values) for values in columns or [range(len(y))]]).astype(float)
     shares = np.ones(len(y)) if weights is None else spelt(weights)
@@ -44,11 +36,10 @@ def rotation(rows: int, rounds: int) -> Arguments:
     return wrong_on(rows, *(range(turn % 3, turn % 3 + 1) for turn in range(rounds)))
 
 
+# Example 8.1 of Li Hang's Statistical Learning Methods.
 TEN_SCRIPT = script("+++---+++-", "+++------- +++++++++- ------++++")
-TEN_ROUNDS = [
-    table(ten_points()[1], weights=weights)
-    for weights in (None, "3333337773", [3] * 3 + [11] * 3 + [7] * 3 + [3])
-]
+_ten_weights: list[Values | None] = [None, "3333337773", [3] * 3 + [11] * 3 + [7] * 3 + [3]]
+TEN_ROUNDS = [table(TEN_SCRIPT["y"], weights=weights) for weights in _ten_weights]
 FIVE_ROUNDS = script("++++----", "-+++---- +---+--- ++++-+++ -+-+---- ++++++--")
 XOR = table("-++-", "0011", "0101")
 _sizes, _species = penguins("bill_depth_mm", "flipper_length_mm")
@@ -56,7 +47,7 @@ PENGUINS = table(_species, *_sizes.T, weights=np.where(_species == "Chinstrap", 
 
 
 def legal_weights(case: Case) -> bool:
-    return bool(case.weights.min() > 0 and case.weights.sum() >= SMALLEST_TOTAL)
+    return bool(case.weights.min() > 0 and case.weights.sum() >= 0.01)  # far above any guard
 
 
 def label_traits(case: Case) -> Facts:

@@ -8,19 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Case, Plain, Task, pattern
+from grader.authoring import Case, Plain, Task
+from grader.authoring.strategies import INDEX_LABELS, INTEGER_LABELS, Arguments, Cases, Span
 
-from ...shared.cases import EDGE, Facts
-from ...shared.strategies import INDEX_LABELS, INTEGER_LABELS, WIDE_LABELS, Arguments, Cases
-from ..model import FIRST_ROWS, QUERIES, ROWS, STUMPS
+from ...shared.cases import EDGE, WIDE_LABELS, first_wrong
+from ..model import FIRST_ROWS, QUERIES, ROWS, STUMPS, VOTING
 from ..strategies import MANY, after_another, scripts, stump_problems, with_queries
 from ._boosting import Run, legal_run, run_traits, runs
-from ._examples import AXES, FIVE_ROUNDS, PENGUINS, TEN_SCRIPT, boosted, rotation, script, table
+from ._examples import FIVE_ROUNDS, PENGUINS, TEN_SCRIPT, boosted, rotation, script, table
 
-Tally = dict[Any, float]
+Asking = Callable[[Cases], Cases]
+Tally = dict[Plain, float]
 
 
-def every_ballot(problem: Arguments, *names: Any) -> Arguments:
+def every_ballot(problem: Arguments, *names: Plain) -> Arguments:
     """A query for each way in which the hypotheses can vote, with any `names` for the sorted labels."""
     labels = np.unique(problem["y"])
     problem = problem | {"says": np.array(list(product(labels, repeat=len(problem["script"])))).T.copy()}
@@ -34,7 +35,14 @@ def long_run(rounds: int) -> Arguments:
 
 
 SIGNS = [every_ballot(TEN_SCRIPT), every_ballot(FIVE_ROUNDS)]
-_pairs: list[Any] = [(0, 1), (2, -1), ("cat", "catfish"), ("2", "10"), *WIDE_LABELS, ("no", "yes")]
+_pairs: list[Sequence[Plain]] = [
+    (0, 1),
+    (2, -1),
+    ("cat", "catfish"),
+    ("2", "10"),
+    *WIDE_LABELS,
+    ("no", "yes"),
+]
 TWO_LABELS = [every_ballot(TEN_SCRIPT, *names) for names in _pairs]
 # Here the first hypothesis always says "no", so its array has no room for "yes".
 TWO_LABELS[-1]["says"] = TWO_LABELS[-1]["says"][:, :4].copy()
@@ -56,18 +64,11 @@ def tallies(case: Case, run: Run, alphas: Sequence[float] | None = None) -> list
     return [{label: math.fsum(weights[said == label]) for label in said.tolist()} for said in ballots.T]
 
 
-def working(case: Case, right: Any, answer: Plain) -> tuple[int, str]:
+def working(case: Case, right: object, answer: Plain) -> tuple[int, str]:
     """The first query on which the answer differs, and its votes."""
-    miss = pattern(right).difference(answer)
-    query = int(miss.path[0]) if miss and miss.path else 0
-    votes = ", ".join(
-        f"{vote:.4g} for {label!r}" for label, vote in tallies(case, runs(case)[0])[query].items()
-    )
-    return query, f"On query {query} the alphas add up to {votes}."
-
-
-def vote_traits(case: Case) -> Facts:
-    return run_traits(case) | {"there is only one query": len(tallies(case, runs(case)[0])) == 1}
+    query = first_wrong(right, answer)
+    votes = (f"{vote:.4g} for {label!r}" for label, vote in tallies(case, runs(case)[0])[query].items())
+    return query, f"On query {query} the alphas add up to {', '.join(votes)}."
 
 
 def legal(case: Case) -> bool:
@@ -75,10 +76,11 @@ def legal(case: Case) -> bool:
     return legal_run(case) and all(query.tolist() in case.X.tolist() for query in case.get("queries", []))
 
 
-def add_common_checks(
-    task: Task, ask: Callable[[Cases], Cases], fix: Callable[[Arguments], Arguments]
-) -> None:
-    """`ask` adds to drawn cases what the method is told, and `fix` to fixed ones."""
+VOTES = {"model": VOTING, "traits": run_traits, "legal": legal}
+
+
+def add_common_checks(task: Task, ask: Asking, fix: Callable[[Arguments], Arguments], many: float) -> None:
+    """`ask` adds to drawn cases what the method is told, and `fix` to fixed ones. `many` is a weight."""
     truth = ", truth" * (task.id == "margins")
     refitted = f"""
         from contextlib import suppress
@@ -94,15 +96,10 @@ def add_common_checks(
     """
 
     def own_rows(problem: Arguments) -> Arguments:
-        return (
-            problem
-            | {"queries": problem["X"][:0:-1].copy()}
-            | ({"truth": problem["y"][:0:-1].copy()} if truth else {})
-        )
+        backwards = {"queries": problem["X"][:0:-1].copy(), "truth": problem["y"][:0:-1].copy()}
+        return problem | (backwards if truth else {"queries": backwards["queries"]})
 
-    def drawn(
-        id: str, rule: str, problems: Cases, queries: tuple[int, int] = (5, 10), **options: Any
-    ) -> None:
+    def drawn(id: str, rule: str, problems: Cases, queries: Span = (5, 10), **options: Any) -> None:
         task.check(id, rule, ask(with_queries(problems, queries)), **options)
 
     task.check("signs", "It is right for every way to vote for +1 and -1.", list(map(fix, SIGNS)))
@@ -110,12 +107,11 @@ def add_common_checks(
     task.check("three_labels", "It is right for every way to vote for three.", list(map(fix, THREE_LABELS)))
     drawn("weighted_vote", "Each hypothesis votes with its alpha.", scripts((3, 7)), weight=3)
     drawn("any_integers", "Labels may be any integers.", scripts((3, 6), (2, 3), INTEGER_LABELS))
-    drawn("many_classes", "Each label has its own vote.", scripts((4, 8), MANY, INDEX_LABELS), weight=3)
+    drawn("many_classes", "Each label has its own vote.", scripts((4, 8), MANY, INDEX_LABELS), weight=many)
     task.check("many_rounds", "All the hypotheses vote.", [fix(long_run(7)), fix(long_run(110))], weight=EDGE)
     drawn("one_row", "One row gives one value.", scripts((3, 5)), (1, 1), count=4, weak=True, weight=EDGE)
     twice = after_another(scripts((3, 5), (3, 3), INDEX_LABELS), same_rows=True)
-    axes = AXES | {"first_y": "rows", "first_script": "rounds rows"}
-    drawn("second_fit", "It follows the latest fit.", twice, probe=refitted, axes=axes, count=4, weight=EDGE)
+    drawn("second_fit", "It follows the latest fit.", twice, probe=refitted, count=4, weight=EDGE)
     real = partial(task.check, model=STUMPS)
     real("stumps", "It is right for boosted stumps.", stump_problems((3, 4)).map(own_rows), count=5)
     known = [own_rows(boosted(table(TEN_SCRIPT["y"]), 3)), own_rows(boosted(PENGUINS, 4))]

@@ -1,16 +1,15 @@
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from grader.authoring import Between, Case, Plain, Task, Tolerance, one_of, pattern, require
+from grader.authoring.strategies import ANY_LABELS
 
-from ...shared.cases import EDGE, listed
-from ...shared.strategies import ANY_LABELS, PROBABILITY
+from ...shared.cases import EDGE, PROBABILITY, listed
 from ..model import MODEL, STUMPS
 from ..strategies import MANY, after_another, rotations, scripts, stump_problems
-from ._boosting import FULL, PERFECT, RUNS, WEAK, Run, run_traits, runs
+from ._boosting import FULL, PERFECT, RUNS, WEAK, Run, runs
 from ._examples import FIVE_ROUNDS, PENGUINS, TEN_SCRIPT, XOR, boosted, rotation, script, table, wrong_on
 
 NEARLY = [wrong_on(18, range(1), range(1, 6)), wrong_on(101, range(50), range(50, 70), range(70, 90))]
@@ -19,9 +18,8 @@ STOPS = [script("++--", h) for h in ("+-+- +++- ++-+", "--++ +++-", "+++- +-++ -
 STOPS += [script("++--", "+++- ++--"), script("++--", "++-- +++-"), script("+-", "++"), script("+", "+ +")]
 STOPS += [script("aaabbcc", "aaaaaaa aaabbbb"), script("aabbcc", "aabbbb babbaa aaaacc")]
 STOPS += [wrong_on(101, range(51), range(51, 70)), wrong_on(101, range(25), range(26), range(70, 90))]
-LAST_WEIGHTS = [
-    script("++--", h) for h in ("++-- +++-", "+-++ +++-", "+++- -+-- ++-- +-+-", "+++- +-++ -+--")
-]
+_last_rounds = ["++-- +++-", "+-++ +++-", "+++- -+-- ++-- +-+-", "+++- +-++ -+--"]
+LAST_WEIGHTS = [script("++--", hypotheses) for hypotheses in _last_rounds]
 EACH_ENDING = [script("++--", h) for h in ("+++-", "++--", "+-++", "+++- ++--", "+++- +-++")]
 ONE_ROUND = [boosted(problem, 5) for problem in (table("+++"), table("--++"), XOR)]
 EARLIER = [script("+-" * 5, "+-+-+-+-++ --+-+-+-+- +++-+-+-+-"), STOPS[2], script("++--", "++-- +++- -+--")]
@@ -32,6 +30,7 @@ NAMED, TEN = scripts((2, 5), names=ANY_LABELS), [boosted(table(TEN_SCRIPT["y"]),
 AFTER_ANOTHER = after_another(scripts((2, 4), (2, 3), ANY_LABELS), same_rows=False)
 BESIDE_ANOTHER = after_another(scripts((2, 4)), same_rows=False)
 
+HUGE = Between(4, 1000)  # the alpha of an error of about 0, whose size tells only which guard was used
 REFITTED = MODEL.but(setup="lines = list(first_script); learner, given = scripted(lines)").second_fit(
     "lines[:], given[:] = script, []"
 )
@@ -39,22 +38,22 @@ BY_DEFAULT = MODEL.but(constructor="AdaBoost(learner=learner)").read(learner_cal
 WITH_STUMPS = STUMPS.read("alphas_", each_stump_predicts="[h.predict(X) for h in model.hypotheses_]")
 
 
-def rounds(run: Run) -> Any:
+def rounds(run: Run) -> object:
     return {"calls_kept": run.kept, "alphas_": run.alphas, "weights_given": pattern(run.given, PROBABILITY)}
 
 
-def final_weights(run: Run) -> Any:
+def final_weights(run: Run) -> object:
     return {"weights_": pattern(run.weights, PROBABILITY)}
 
 
-def stumps(run: Run) -> Any:
+def stumps(run: Run) -> object:
     return {"each_stump_predicts": [run.predictions[call] for call in run.kept], "alphas_": run.alphas}
 
 
-def any_run(answer_of: Callable[[Run], Any], ending: str | None = FULL) -> Callable[[Case], Any]:
+def any_run(answer_of: Callable[[Run], object], ending: str | None = FULL) -> Callable[[Case], object]:
     """Admits only cases that end in this way, so that each way to stop has a check of its own."""
 
-    def accept(case: Case) -> Any:
+    def accept(case: Case) -> object:
         found = runs(case)
         require(all(ending in (None, run.ending) for run in found), f"the ending is not {ending}")
         return one_of(map(answer_of, found))
@@ -62,19 +61,16 @@ def any_run(answer_of: Callable[[Run], Any], ending: str | None = FULL) -> Calla
     return accept
 
 
-def fifty_calls(case: Case) -> Any:
+def fifty_calls(case: Case) -> object:
     (run,) = runs(Case(y=case.y, script=np.resize(case.script, (50, len(case.y)))))
     return {"learner_calls": len(run.given)}
 
 
-def like(case: Case, answer: Plain) -> Any:
+def like(case: Case, answer: Plain) -> object:
     if answer.get("weights_given") == []:  # the rest depends on what was called in the learner's place
         return {"weights_given": []}
-    # A huge alpha comes from an error of about 0, and its size tells only which guard was used.
     if isinstance(alphas := answer.get("alphas_"), list):
-        answer = answer | {
-            "alphas_": [Between(4, 1000) if Between(4, 1000).accepts(a) else a for a in alphas]
-        }
+        answer = answer | {"alphas_": [HUGE if HUGE.accepts(alpha) else alpha for alpha in alphas]}
     return pattern(answer, Tolerance(relative=PROBABILITY.relative))
 
 
@@ -86,16 +82,16 @@ def explain(case: Case, answer: Plain) -> str:
         PERFECT: " An error of 0 ends training, with that hypothesis alone and alpha 1.",
         WEAK: f" An error of 1/2 or more ends training, and that hypothesis {fate}.",
     }.get(run.ending, "")
-    return (
-        f"{'With one choice of tied stumps, the' if others else 'The'} errors by round are {errors}.{ending}"
-    )
+    start = "With one choice of tied stumps, the" if others else "The"
+    return f"{start} errors by round are {errors}.{ending}"
 
 
-task = Task("fit", model=MODEL, accept=any_run(rounds), like=like, explain=explain, traits=run_traits, **RUNS)
+task = Task("fit", model=MODEL, accept=any_run(rounds), like=like, explain=explain, **RUNS)
 check, edge = task.check, partial(task.check, weight=EDGE)
 perfect, weak = (partial(check, accept=any_run(rounds, ending)) for ending in (PERFECT, WEAK))
 weights = partial(check, probe=MODEL.read("weights_"), accept=any_run(final_weights, None))
 real = partial(check, probe=WITH_STUMPS, accept=any_run(stumps))
+at_once = partial(real, accept=any_run(stumps, None), weight=EDGE)
 minor = partial(edge, like=None, explain=None, legal=None, weak=True)
 
 check("examples", "The hypotheses, alphas and weights of worked examples.", [TEN_SCRIPT, FIVE_ROUNDS])
@@ -115,13 +111,7 @@ weights("weights_after_a_stop", "A round that stops does not change weights_.", 
 real("ten_points", "Boosting stumps solves the ten-point example.", TEN)
 real("stumps", "By default the learner is fit_stump.", stump_problems(), weight=2)
 real("penguins", "Boosting stumps is right for the penguins.", [boosted(PENGUINS, 4)])
-real(
-    "stumps_that_stop",
-    "One class, separable rows and XOR all end training in the first round.",
-    ONE_ROUND,
-    accept=any_run(stumps, None),
-    weight=EDGE,
-)
+at_once("stumps_that_stop", "One class, separable rows and XOR end training in the first round.", ONE_ROUND)
 check("second_fit", "A second fit forgets the first.", AFTER_ANOTHER, probe=REFITTED)
 edge("fit_after_a_stop", "A second fit runs in full, however the first ended.", AFTER_A_STOP, probe=REFITTED)
 edge("two_models", "Two models share nothing.", BESIDE_ANOTHER, probe=MODEL.two_models(), count=2)

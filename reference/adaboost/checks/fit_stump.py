@@ -1,17 +1,16 @@
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from grader.authoring import AnyLabel, Anything, Between, Case, Plain, Task, one_of, record, require
+from grader.authoring import AnyLabel, Anything, Between, Case, Pattern, Plain, Task, one_of, record, require
+from grader.authoring.strategies import ANY_LABELS
 
 from ...shared.cases import EDGE, Facts
-from ...shared.strategies import ANY_LABELS
 from ..adaboost import Array, Stump
 from ..strategies import MANY, long_tables, lopsided_tables, tables
 from ._boosting import best_predictions, best_stumps
-from ._examples import AXES, PENGUINS, TEN_ROUNDS, XOR, label_traits, legal_weights, table, weight_traits
+from ._examples import PENGUINS, TEN_ROUNDS, XOR, label_traits, legal_weights, table, weight_traits
 
 GAP = 1e-4  # as a share of the weight; wide enough for code that finds its ties with np.isclose
 # Gini impurity and entropy both prefer another cut.
@@ -20,11 +19,8 @@ CLOSE = [table("+-+-", weights="5581"), table("-+-+", weights="1866"), table("-+
 CLOSE += [table("+-+-", weights=[3000, 2004, 2000, 2996]), table("+-+-", weights=[3000, 2000, 2004, 2996])]
 # With many classes the sides need not hold the two heaviest, and the least error may pass 1/2.
 CLOSE += [table("abbcca", weights="433233"), table("abcde", weights="45364")]
-HARD = [
-    *map(table, ["+---", "-+++", "+++-", "---+"]),
-    table("+-+-", "3021"),
-    table("++-", "021", "120", "201", "012"),
-]
+HARD = [*map(table, ["+---", "-+++", "+++-", "---+"])]
+HARD += [table("+-+-", "3021"), table("++-", "021", "120", "201", "012")]
 HARD += [table("++--", "0112", weights=weights) for weights in ("3213", "3123")]
 HARD += [table("++--", x) for x in ([0, 0.25, 0.375, 1e6], 1e6 + np.arange(4) / 100)]
 HARD += [table("--++", [1.0, 1.0001, 1.0002, 1.0003]), table("--++", [0.0, 1e-7, 2e-7, 3e-7])]
@@ -35,6 +31,7 @@ EDGES = [table("-", "3"), table("+++"), table("+--", "222", weights="311"), tabl
 EDGES += [table("--++", "5555", "0123"), XOR]
 USABLE = [table("++-+", weights="3131"), table("737", weights="212"), table(["no", "yes", "yes"], "111")]
 CLASSES = tables((6, 12), classes=MANY, names=ANY_LABELS)
+USED = "fit_stump(X, y, weights).predict(X)"
 FIRST_OF_TWO = "first = fit_stump(X, y, weights); fit_stump(-X, y.copy(), weights.copy()); first"
 
 
@@ -42,7 +39,7 @@ def best(case: Case) -> list[Stump]:
     return best_stumps(case.X, case.y, case.weights, GAP)
 
 
-def forms(stump: Stump, X: Array) -> Iterator[Any]:
+def forms(stump: Stump, X: Array) -> Iterator[Pattern]:
     """All the stumps that label the rows as this one does, by the same feature unless they are constant."""
     values, left, right = X[:, stump.feature], stump.left, stump.right
     below, above = values[values <= stump.threshold], values[values > stump.threshold]
@@ -50,23 +47,25 @@ def forms(stump: Stump, X: Array) -> Iterator[Any]:
         cut = Between(float(below.max()), float(above.min()))
         yield record("Stump", feature=stump.feature, threshold=cut, left=left, right=right)
         return
-    label = left if len(below) else right
-    yield record(
-        "Stump", feature=Between(-X.shape[1], X.shape[1]), threshold=Between(), left=label, right=label
-    )
+    label, any_column = left if len(below) else right, Between(-X.shape[1], X.shape[1])
+    yield record("Stump", feature=any_column, threshold=Between(), left=label, right=label)
     for index, values in enumerate(X.T):
         all_left, all_right = Between(low=float(values.max())), Between(high=float(values.min()))
         yield record("Stump", feature=index, threshold=all_left, left=label, right=Anything())
         yield record("Stump", feature=index, threshold=all_right, left=Anything(), right=label)
 
 
-def any_best(case: Case) -> Any:
+def any_best(case: Case) -> object:
     return one_of(form for stump in best(case) for form in forms(stump, case.X))
 
 
-def best_cut(case: Case) -> Any:
+def best_cut(case: Case) -> object:
     require(all(stump.left != stump.right for stump in best(case)), "a constant stump is among the best")
     return any_best(case)
+
+
+def best_labels(case: Case) -> Pattern:
+    return one_of(best_predictions(case.X, case.y, case.weights, GAP))
 
 
 def answered(case: Case, answer: Plain) -> Stump | None:
@@ -76,7 +75,7 @@ def answered(case: Case, answer: Plain) -> Stump | None:
     return Stump(int(answer["feature"]), answer["threshold"], answer["left"], answer["right"])
 
 
-def like(case: Case, answer: Plain) -> Any:
+def like(case: Case, answer: Plain) -> object:
     return one_of(forms(stump, case.X)) if (stump := answered(case, answer)) else answer
 
 
@@ -104,9 +103,7 @@ def traits(case: Case) -> Facts:
     }
 
 
-task = Task(
-    "fit_stump", accept=best_cut, like=like, explain=explain, traits=traits, legal=legal_weights, axes=AXES
-)
+task = Task("fit_stump", accept=best_cut, like=like, explain=explain, traits=traits, legal=legal_weights)
 check, edge = task.check, partial(task.check, weight=EDGE)
 check("ten_points", "The stump is right for each round's weights in the ten-point example.", TEN_ROUNDS)
 check("one_feature", "With equal weights, the stump misclassifies the fewest rows.", tables(kind="equal"))
@@ -126,12 +123,5 @@ check("least_error", "The least error wins, whichever cut is purer and however n
 check("hard_cuts", "The best cut may be the first, the last, or between close or repeated values.", HARD)
 edge("edges", "There may be one row, one class or a column that never varies.", EDGES, accept=any_best)
 edge("penguins", "The stump is right for the penguins.", [PENGUINS])
-edge(
-    "usable",
-    "The stump's own predict labels the rows with the least error.",
-    USABLE,
-    probe="fit_stump(X, y, weights).predict(X)",
-    accept=lambda case: one_of(best_predictions(case.X, case.y, case.weights, GAP)),
-    like=None,
-)
+edge("usable", "Its own predict has the least error.", USABLE, probe=USED, accept=best_labels, like=None)
 edge("new_each_time", "A later call leaves an earlier stump alone.", [HARD[0], HARD[3]], probe=FIRST_OF_TWO)

@@ -1,16 +1,12 @@
-from typing import Any
-
 import numpy as np
 
 from grader.authoring import Case, Plain, Task, one_of, require
+from grader.authoring.strategies import INDEX_LABELS, Arguments
 
 from ...shared.cases import EDGE, Facts
-from ...shared.strategies import INDEX_LABELS, Arguments
-from ..model import VOTING
 from ..strategies import scripts, with_queries, with_truth
-from ._boosting import Run, runs
-from ._examples import AXES
-from ._votes import EARLY_STOPS, add_common_checks, legal, tallies, vote_traits, working
+from ._boosting import Run, run_traits, runs
+from ._votes import EARLY_STOPS, VOTES, add_common_checks, tallies, working
 
 
 def contested(problem: Arguments) -> Arguments:
@@ -34,7 +30,7 @@ def margins(case: Case, run: Run, alphas: tuple[float, ...]) -> list[float]:
     return [(votes.pop(truth, 0.0) - max(votes.values(), default=0.0)) / sum(alphas) for votes, truth in rows]
 
 
-def accept(case: Case) -> Any:
+def accept(case: Case) -> object:
     pairs = [(margins(case, run, run.alphas), margins(case, run, run.guarded_alphas)) for run in runs(case)]
     require(np.abs(np.diff(pairs, axis=1)).max() < 5e-4, "a guard moves a margin")
     return one_of(exact for exact, _ in pairs)
@@ -48,15 +44,15 @@ def explain(case: Case, answer: Plain) -> str:
 
 def traits(case: Case) -> Facts:
     rows = list(zip(tallies(case, runs(case)[0]), case.truth.tolist(), strict=True))
-    return vote_traits(case) | {
+    return run_traits(case) | {
         "no hypothesis names some row's true label": any(truth not in votes for votes, truth in rows),
         "every hypothesis is right about some row": any(list(votes) == [truth] for votes, truth in rows),
         "a true label did not occur in fit": not np.isin(case.truth, case.y).all(),
     }
 
 
-task = Task("margins", model=VOTING, accept=accept, explain=explain, traits=traits, legal=legal, axes=AXES)
-add_common_checks(task, ask=with_truth, fix=contested)
+task = Task("margins", accept=accept, explain=explain, **VOTES | {"traits": traits})
+add_common_checks(task, ask=with_truth, fix=contested, many=3)
 task.check("unanimous", "It is 1 where every hypothesis is right, and -1 where all name one other.", AGREED)
 task.check("unseen_label", "A true label that fit never saw has a vote of 0.", UNSEEN, count=5, weight=EDGE)
-task.check("early_stops", "After an early stop, the hypotheses that were kept vote.", STOPPED, weight=EDGE)
+task.check("early_stops", "After an early stop, the kept hypotheses vote.", STOPPED, weight=EDGE)

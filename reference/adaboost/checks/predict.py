@@ -1,12 +1,9 @@
-from typing import Any
-
 from grader.authoring import Case, Plain, Task, one_of, require, tied_for_best
 
 from ...shared.cases import EDGE
-from ..model import VOTING
 from ._boosting import Run, runs
-from ._examples import AXES, wrong_on
-from ._votes import EARLY_STOPS, Tally, add_common_checks, every_ballot, legal, tallies, vote_traits, working
+from ._examples import wrong_on
+from ._votes import EARLY_STOPS, VOTES, Tally, add_common_checks, every_ballot, tallies, working
 
 CLOSE = [
     every_ballot(wrong_on(8, range(2), range(2, 5))),  # both errors are 1/4
@@ -16,7 +13,7 @@ CLOSE = [
 ]
 
 
-def winners(votes: Tally, guarded: Tally) -> Any:
+def winners(votes: Tally, guarded: Tally) -> object:
     best = [list(votes)[index] for index in tied_for_best(votes.values(), gap=5e-3)]
     drift = max(abs(guarded[label] - votes[label]) for label in votes)
     leads = [votes[best[0]] - votes[label] for label in votes if label not in best]
@@ -24,11 +21,11 @@ def winners(votes: Tally, guarded: Tally) -> Any:
     return one_of(best)
 
 
-def labels(case: Case, run: Run) -> list[Any]:
+def labels(case: Case, run: Run) -> list[object]:
     return list(map(winners, tallies(case, run), tallies(case, run, run.guarded_alphas)))
 
 
-def accept(case: Case) -> Any:
+def accept(case: Case) -> object:
     return one_of(labels(case, run) for run in runs(case))
 
 
@@ -36,11 +33,7 @@ def explain(case: Case, answer: Plain) -> str:
     return working(case, labels(case, runs(case)[0]), answer)[1]
 
 
-task = Task(
-    "predict", model=VOTING, accept=accept, explain=explain, traits=vote_traits, legal=legal, axes=AXES
-)
-add_common_checks(task, ask=lambda cases: cases, fix=lambda case: case)
-task.check(
-    "early_stops", "After an early stop, the hypotheses that were kept vote.", EARLY_STOPS, weight=EDGE
-)
+task = Task("predict", accept=accept, explain=explain, **VOTES)
+add_common_checks(task, ask=lambda cases: cases, fix=lambda case: case, many=8)
+task.check("early_stops", "After an early stop, the kept hypotheses vote.", EARLY_STOPS, weight=EDGE)
 task.check("ties_and_close_votes", "Any tied label is right, and a narrow lead is a win.", CLOSE, weight=EDGE)

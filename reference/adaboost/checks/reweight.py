@@ -2,10 +2,9 @@ import numpy as np
 
 from grader.authoring import Case, Plain, Task
 
-from ...shared.cases import EDGE, Facts, calls
-from ...shared.strategies import PROBABILITY
+from ...shared.cases import EDGE, PROBABILITY, Facts, calls
 from ..strategies import updates
-from ._examples import AXES, SMALLEST_TOTAL, TEN_ROUNDS, TEN_SCRIPT, legal_weights, weight_traits
+from ._examples import TEN_ROUNDS, TEN_SCRIPT, weight_traits
 
 NAMES = "weights correct alpha"
 CORRECT, ALPHAS = TEN_SCRIPT["script"] == TEN_SCRIPT["y"], (0.423649, 0.649641, 0.752039)
@@ -15,25 +14,17 @@ EDGES += calls(NAMES, ([0.25, 0.75], [True, True], 0.5), ([0.125, 0.5, 0.375], [
 EXTREMES = updates(rows=(15, 120), kind="skewed", alphas=(1.5, 4.0))
 
 
-def scaled_total(case: Case) -> float:
-    return float(case.weights @ np.exp(np.where(case.correct, -case.alpha, case.alpha)))
-
-
 def explain(case: Case, answer: Plain) -> str:
     factors = f"Correct rows are multiplied by {np.exp(-case.alpha):.4g}, others by {np.exp(case.alpha):.4g}."
-    return f"{factors} The products sum to {scaled_total(case):.4g}, and each is divided by that."
+    total = case.weights @ np.exp(np.where(case.correct, -case.alpha, case.alpha))
+    return f"{factors} The products sum to {total:.4g}, and each is divided by that."
 
 
 def traits(case: Case) -> Facts:
-    alike = {"the rows are all correct or all wrong": len(set(case.correct)) == 1}
-    return weight_traits(case) | alike | {"alpha is negative": case.alpha < 0}
+    return weight_traits(case) | {"alpha is negative": case.alpha < 0}
 
 
-def legal(case: Case) -> bool:
-    return case.correct.dtype == bool and legal_weights(case) and scaled_total(case) >= SMALLEST_TOTAL
-
-
-task = Task("reweight", tolerance=PROBABILITY, explain=explain, traits=traits, legal=legal, axes=AXES)
+task = Task("reweight", tolerance=PROBABILITY, explain=explain, traits=traits)
 check = task.check
 check("ten_points", "The weights of the ten-point example come out right, round by round.", TEN)
 check("update", "Times e^-alpha where correct and e^alpha elsewhere, then normalised.", updates(), weight=3)

@@ -1,20 +1,17 @@
 from grader.authoring import Case, Plain, Task, Tolerance
+from grader.authoring.strategies import INDEX_LABELS, INTEGER_LABELS, STRING_LABELS, predictions
 
-from ...shared.cases import EDGE, Facts, calls
-from ...shared.strategies import PROBABILITY, STRING_LABELS
-from ..strategies import predictions
-from ._examples import AXES, TEN_ROUNDS, TEN_SCRIPT, WHOLE_NUMBERS, label_traits, legal_weights, weight_traits
+from ...shared.cases import EDGE, PROBABILITY, Facts, calls
+from ._examples import TEN_ROUNDS, TEN_SCRIPT, label_traits, legal_weights, weight_traits
 
 NAMES = "y predicted weights"
-TEN = calls(
-    NAMES, *((t["y"], said, t["weights"]) for t, said in zip(TEN_ROUNDS, TEN_SCRIPT["script"], strict=True))
-)
-EDGES = calls(
-    NAMES, ([1, -1, 1], [1, -1, 1], [0.5, 0.25, 0.25]), ([1, -1, 1], [-1, 1, -1], [0.5, 0.25, 0.25])
-)
+TEN_STUMPS = zip(TEN_ROUNDS, TEN_SCRIPT["script"], strict=True)
+TEN = calls(NAMES, *((each["y"], said, each["weights"]) for each, said in TEN_STUMPS))
+EDGES = calls(NAMES, *(([1, -1, 1], said, [0.5, 0.25, 0.25]) for said in ([1, -1, 1], [-1, 1, -1])))
 EDGES += calls(NAMES, ([1], [1], [1.0]), ([1], [-1], [1.0]), ([1, 1, 1], [1, -1, 1], [0.5, 0.125, 0.375]))
 EDGES += calls(NAMES, ([1, -1], [1, 1], [0.996, 0.004]), (["cat", "cat"], ["cat", "catfish"], [0.75, 0.25]))
 EDGES += calls(NAMES, ([1_000_000, 1_000_001, 1_000_001], [1_000_000] * 3, [0.625, 0.25, 0.125]))
+WHOLE_NUMBERS = INDEX_LABELS + INTEGER_LABELS
 SKEWED = predictions(rows=(30, 300), kind="skewed")
 EITHER = Tolerance(relative=PROBABILITY.relative)  # an error may be read as a probability or as any number
 
@@ -31,9 +28,7 @@ def traits(case: Case) -> Facts:
     return label_traits(case) | weight_traits(case) | of_error
 
 
-task = Task(
-    "weighted_error", tolerance=EITHER, explain=explain, traits=traits, legal=legal_weights, axes=AXES
-)
+task = Task("weighted_error", tolerance=EITHER, explain=explain, traits=traits, legal=legal_weights)
 check = task.check
 check("ten_points", "The three stumps of the ten-point example have errors 3/10, 3/14 and 2/11.", TEN)
 check("shares", "The error is the weight of the misclassified rows.", predictions(), weight=2)

@@ -2,23 +2,22 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 
 @dataclass
 class Leaf:
-    label: Any
+    label: object
 
 
 @dataclass
 class Split:
     feature: int
-    rule: Any
-    left: Any
-    right: Any
+    rule: object
+    left: object
+    right: object
 
 
-def entropy(y: Any, weights: Any = None) -> float:
+def entropy(y, weights=None):
     if weights is None:
         weights = [1] * len(y)
     result = 0.0
@@ -31,11 +30,11 @@ def entropy(y: Any, weights: Any = None) -> float:
     return result
 
 
-def pick(items: Any, rows: list[int]) -> list[Any]:
+def pick(items, rows):
     return [items[i] for i in rows]
 
 
-def information_gain(y: Any, left: Any, weights: Any = None) -> float:
+def information_gain(y, left, weights=None):
     if weights is None:
         weights = [1] * len(y)
     after = 0.0
@@ -45,7 +44,7 @@ def information_gain(y: Any, left: Any, weights: Any = None) -> float:
     return float(entropy(y, weights) - after / sum(weights))
 
 
-def candidate_splits(values: Any, kind: str) -> list[Any]:
+def candidate_splits(values, kind):
     seen = sorted(set(values))
     if kind != "unordered":
         return seen[:-1]
@@ -55,11 +54,11 @@ def candidate_splits(values: Any, kind: str) -> list[Any]:
     return [{int(value) for value in group} for group in groups[:-1]]
 
 
-def satisfies(value: Any, rule: Any, kind: str) -> Any:
+def satisfies(value, rule, kind):
     return value in rule if kind == "unordered" else value <= rule
 
 
-def best_split(X: Any, y: Any, kinds: Any, weights: Any = None) -> Any:
+def best_split(X, y, kinds, weights=None):
     best, best_gain = None, -1.0
     for j in range(len(kinds)):
         column = [row[j] for row in X]
@@ -71,13 +70,13 @@ def best_split(X: Any, y: Any, kinds: Any, weights: Any = None) -> Any:
 
 
 class DecisionTree:
-    def __init__(self, kinds: Any, max_depth: Any = None, min_samples: int = 2, min_entropy: float = 0.0):
+    def __init__(self, kinds, max_depth=None, min_samples=2, min_entropy=0.0):
         self.kinds = list(kinds)
         self.limit = math.inf if max_depth is None else max_depth
         self.min_samples = min_samples
         self.min_entropy = min_entropy
 
-    def build(self, X: Any, y: Any, weights: Any, depth: int) -> Any:
+    def build(self, X, y, weights, depth):
         split = None
         is_mixed = len(set(y)) > 1 and entropy(y, weights) > self.min_entropy
         if is_mixed and depth < self.limit and len(y) >= self.min_samples:
@@ -96,11 +95,11 @@ class DecisionTree:
             children.append(self.build(pick(X, rows), pick(y, rows), pick(weights, rows), depth + 1))
         return Split(j, rule, children[0], children[1])
 
-    def fit(self, X: Any, y: Any, weights: Any = None) -> "DecisionTree":
+    def fit(self, X, y, weights=None):
         self.root_ = self.build(X.tolist(), y.tolist(), [1] * len(y) if weights is None else list(weights), 0)
         return self
 
-    def predict(self, X: Any) -> list[Any]:
+    def predict(self, X):
         answers = []
         for row in X:
             node = self.root_
@@ -113,7 +112,7 @@ class DecisionTree:
         return answers
 
 
-def cross_validate(make_model: Any, X: Any, y: Any, k: int) -> float:
+def cross_validate(make_model, X, y, k):
     mean = 0.0
     for fold in range(k):
         train = [i for i in range(len(y)) if i % k != fold]
@@ -128,7 +127,7 @@ def cross_validate(make_model: Any, X: Any, y: Any, k: int) -> float:
     return mean
 
 
-def choose_depth(make_model: Any, X: Any, y: Any, depths: Any, k: int) -> Any:
+def choose_depth(make_model, X, y, depths, k):
     best, best_score = None, -1.0
     for depth in sorted(depths, reverse=True):
         score = cross_validate(lambda depth=depth: make_model(depth), X, y, k)

@@ -3,72 +3,72 @@
 import random
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from math import log
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 
 @dataclass
 class Leaf:
-    label: Any
+    label: object
 
 
 @dataclass
 class Split:
     feature: int
-    rule: Any
-    left: Any
-    right: Any
+    rule: object
+    left: object
+    right: object
 
 
-def weigh(y: Any, weights: Any) -> Any:
-    scale: Any = Counter()
+def weigh(y, weights):
+    scale = Counter()
     for i, label in enumerate(y):
         scale[label] += 1 if weights is None else weights[i]
     return scale
 
 
-def any_best(scores: dict[Any, float]) -> Any:
+def any_best(scores):
     top = max(scores.values())
     return random.choice([key for key, score in scores.items() if score > top - 1e-9])
 
 
-def entropy(y: Any, weights: Any = None) -> Any:
+def entropy(y, weights=None):
     scale = weigh(y, weights)
     return sum(part * log(scale.total() / part) for part in scale.values()) / log(2) / (scale.total() or 1)
 
 
-def information_gain(y: Any, left: Any, weights: Any = None) -> Any:
+def information_gain(y, left, weights=None):
     """The mutual information of the label and the side."""
     return entropy(y, weights) + entropy(left, weights) - entropy(list(zip(y, left, strict=True)), weights)
 
 
-def candidate_splits(values: Any, kind: str) -> list[Any]:
+def candidate_splits(values, kind):
     order = sorted({float(value) for value in values})
-    rules: list[Any] = []
+    rules = []
     if kind == "unordered":
+        absent = set(range(int(order[-1]))) - set(order)  # a set may hold codes that do not occur
         for bits in range(1, 2 ** (len(order) - 1)):
             side = random.getrandbits(1)
             rules.append({code for i, code in enumerate(order) if bits >> i & 1 == side})
+            rules[-1] |= absent if random.getrandbits(1) else set()
     else:
-        rules = [
-            order[i] + random.uniform(0, 0.99) * (order[i + 1] - order[i]) for i in range(len(order) - 1)
-        ]
+        rules = [low + random.uniform(0, 0.99) * (high - low) for low, high in pairwise(order)]
     return random.sample(rules, len(rules))
 
 
-def holds(rule: Any, value: Any) -> bool:
+def holds(rule, value):
     try:
         return value in rule
     except TypeError:
         return not value > rule
 
 
-def best_split(X: Any, y: Any, kinds: Any, weights: Any = None) -> Any:
+def best_split(X, y, kinds, weights=None):
     splits = []
-    gains: dict[int, float] = {}
+    gains = {}
     for j, column in enumerate(X.T.tolist()):
         for rule in candidate_splits(column, kinds[j]):
             gains[len(gains)] = information_gain(y.tolist(), [holds(rule, x) for x in column], weights)
@@ -77,28 +77,27 @@ def best_split(X: Any, y: Any, kinds: Any, weights: Any = None) -> Any:
 
 
 class DecisionTree:
-    def __init__(self, kinds: Any, max_depth: Any = None, min_samples: int = 2, min_entropy: float = 0.0):
+    def __init__(self, kinds, max_depth=None, min_samples=2, min_entropy=0.0):
         self.kinds, self.max_depth = kinds, max_depth
         self.min_samples, self.min_entropy = min_samples, min_entropy
 
-    def fit(self, X: Any, y: Any, weights: Any = None) -> "DecisionTree":
-        todo: list[tuple[Any, str, Any, int]] = [(self, "root_", np.random.permutation(len(y)), 0)]
+    def fit(self, X, y, weights=None):
+        todo = [(self, "root_", np.random.permutation(len(y)), 0)]
         while todo:
             parent, slot, rows, depth = todo.pop(random.randrange(len(todo)))
             w = None if weights is None else weights[rows]
             setattr(parent, slot, Leaf(any_best(weigh(y[rows], w))))
             if depth == self.max_depth or rows.size < self.min_samples:
                 continue
-            if entropy(y[rows], w) > self.min_entropy and (
-                found := best_split(X[rows], y[rows], self.kinds, w)
-            ):
+            is_mixed = entropy(y[rows], w) > self.min_entropy
+            if is_mixed and (found := best_split(X[rows], y[rows], self.kinds, w)):
                 node = Split(found[0], found[1], None, None)
                 setattr(parent, slot, node)
                 left = np.array([holds(node.rule, x) for x in X[rows, node.feature]])
                 todo += [(node, "left", rows[left], depth + 1), (node, "right", rows[~left], depth + 1)]
         return self
 
-    def predict(self, X: Any) -> tuple[Any, ...]:
+    def predict(self, X):
         nodes = [vars(self)["root_"]] * len(X)
         for i, row in enumerate(X):
             while type(nodes[i]) is Split:
@@ -106,7 +105,7 @@ class DecisionTree:
         return tuple(node.label for node in nodes)
 
 
-def cross_validate(make_model: Any, X: Any, y: Any, k: int) -> float:
+def cross_validate(make_model, X, y, k):
     rows = np.random.default_rng().permutation(len(y))
     scores = []
     for fold in random.sample(range(k), k):
@@ -115,8 +114,8 @@ def cross_validate(make_model: Any, X: Any, y: Any, k: int) -> float:
     return fmean(scores)
 
 
-def choose_depth(make_model: Any, X: Any, y: Any, depths: Any, k: int) -> Any:
-    def accuracy(depth: int) -> float:
+def choose_depth(make_model, X, y, depths, k):
+    def accuracy(depth):
         return cross_validate(lambda: make_model(depth), X, y, k)
 
     return -max((accuracy(depth), -depth) for depth in random.sample(depths, len(depths)))[1]

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from grader.authoring import Between, Pattern, Plain, SetWith, tied_for_best
+from grader.authoring.strategies import Array
 
 from ...shared.cases import listed
 from .. import decision_tree as solution
-from ..decision_tree import Array
 
 NO_GAIN = 1e-10
 
@@ -29,11 +29,9 @@ class Cut:
 
     @cached_property
     def left(self) -> Array:
-        return (
-            np.isin(self.values, list(self.rule))
-            if isinstance(self.rule, set | frozenset)
-            else self.values <= self.rule
-        )
+        if isinstance(self.rule, set | frozenset):
+            return np.isin(self.values, list(self.rule))
+        return self.values <= self.rule
 
     @cached_property
     def forms(self) -> list[Pattern]:
@@ -60,11 +58,8 @@ def read_cut(X: Array, feature: Plain, rule: Plain) -> Cut | None:
 
 
 def best_cuts(X: Array, y: Array, kinds: list[str], weights: Array) -> list[Cut]:
-    cuts = [
-        Cut(X[:, j], rule, j)
-        for j, kind in enumerate(kinds)
-        for rule in solution.candidate_splits(X[:, j], kind)
-    ]
+    rules = [solution.candidate_splits(X[:, j], kind) for j, kind in enumerate(kinds)]
+    cuts = [Cut(X[:, j], rule, j) for j in range(len(kinds)) for rule in rules[j]]
     gains = [cut.gain(y, weights) for cut in cuts]
     return [cuts[index] for index in tied_for_best(gains, gap=clear_gap(weights))] if cuts else []
 

@@ -5,19 +5,19 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Case
+from grader.authoring import strategies as data
+from grader.authoring.strategies import KINDS, Arguments, Array, label_sets, tables, without_conflicts
 
 from ...shared import cases
 from ...shared.cases import Facts, Values, spelt
 from ...shared.datasets import PENGUIN_KINDS, penguins, play_tennis
-from ...shared.strategies import ANY_LABELS, ODD_LABELS, Arguments, Array
-from ..strategies import KINDS, ODD_GRIDS, TOTALS, label_sets, tables, without_conflicts
+from ..strategies import TOTALS
 
 SMALLEST_TOTAL = 0.2  # below it, a guard of 1e-5 beside a sum of weights could pass the tolerance
-AXES = dict.fromkeys(["y", "left", "weights", "values"], "rows") | {"X": "rows columns", "kinds": "columns"}
-AXES |= {"queries": "queries columns", "guesses": "depths rows", "depths": "depths"}
 
 
 def labelled(y: Values, weights: Values | None = None) -> Arguments:
+    """A string has one label a character, so "0011" is four. Give longer labels as a list."""
     return {"y": spelt(y)} | ({} if weights is None else {"weights": spelt(weights).astype(float)})
 
 
@@ -37,7 +37,7 @@ def folds(case: Arguments, k: int, **rest: Any) -> Arguments:
 
 def penguin_table(*features: str, **rest: Any) -> Arguments:
     X, y = penguins(*features)
-    return {"X": X, "y": y, "kinds": [PENGUIN_KINDS[name] for name in features]} | rest
+    return {"X": X, "y": y, "kinds": [PENGUIN_KINDS.get(name, "continuous") for name in features]} | rest
 
 
 _days, _played = play_tennis()
@@ -51,15 +51,17 @@ PENGUINS = penguin_table("island", "sex", "year", "bill_length_mm")
 PENGUIN_SIZES = penguin_table("bill_depth_mm", "bill_length_mm", "flipper_length_mm", "body_mass_g")
 
 TWO_CLASSES, MANY_CLASSES = label_sets(), label_sets((4, 24), (3, 6))
-ANY_NAMES = label_sets(classes=(2, 4), names=ODD_LABELS)
+ANY_NAMES = label_sets(classes=(2, 4), names=data.ODD_LABELS)
 SHARES = label_sets(classes=(2, 3), totals=(1,))
 ANY_TOTAL = label_sets(classes=(2, 3), totals=(None, SMALLEST_TOTAL, 2000))
 
 FEW_ROWS, MORE_ROWS = label_sets((4, 8)), label_sets((6, 10), (2, 3))
 WEIGHTED_ROWS = label_sets((4, 8), (2, 3), totals=TOTALS)
-NAMED, ANY_SCALE = tables(label_sets((4, 7), (2, 5), ODD_LABELS)), tables(FEW_ROWS, grids=ODD_GRIDS)
+NAMED = tables(label_sets((4, 7), (2, 5), data.ODD_LABELS))
+ANY_SCALE = tables(FEW_ROWS, grids=data.ODD_GRIDS)
 ALL_KINDS = tables(MORE_ROWS, KINDS, (2, 3)).map(without_conflicts)
-EVERYTHING = tables(label_sets((5, 8), (2, 4), ANY_LABELS, TOTALS), KINDS, (2, 2)).map(without_conflicts)
+_any_rows = label_sets((5, 8), (2, 4), data.ANY_LABELS, TOTALS)
+EVERYTHING = tables(_any_rows, KINDS, (2, 2)).map(without_conflicts)
 
 
 def weights_of(case: Case) -> Array:
@@ -87,54 +89,25 @@ def legal_table(case: Case) -> bool:
 def label_traits(case: Case) -> Facts:
     classes, is_weighted = set(case.y.tolist()), case.get("weights") is not None
     return cases.label_traits(case) | {
-        "y is empty": not classes,
-        "a label is negative": case.y.dtype.kind != "U" and min(classes, default=0) < 0,
         "the labels are not 0, 1, 2, ...": classes != set(range(len(classes))),
         "weights are given": is_weighted,
-        "no weights are given": not is_weighted and "k" not in case,
         "weights are given that do not sum to 1": is_weighted and not np.isclose(case.weights.sum(), 1),
     }
 
 
-def column_traits(values: Array, kind: str) -> Facts:
-    gaps = np.diff(np.unique(values))
-    return {
-        f"a feature is {kind}": True,
-        "a feature has only one distinct value": len(gaps) == 0,
-        "an unordered feature has four or more distinct values": kind == "unordered" and len(gaps) >= 3,
-        "a feature has a repeated value": len(gaps) + 1 < len(values),
-        "a feature has a negative value": values.min() < 0,
-        "two values of a feature are less than 0.001 apart": (gaps < 1e-3).any(),
-    }
-
-
 def table_traits(case: Case) -> Facts:
-    columns = map(column_traits, case.X.T, case.kinds)
-    return {
-        **label_traits(case),
-        **{fact: True for facts in columns for fact in facts if facts[fact]},
-        "there are two or more columns": len(case.kinds) > 1,
+    columns = list(zip((np.unique(values) for values in case.X.T), case.kinds, strict=True))
+    codes = max((len(values) for values, kind in columns if kind == "unordered"), default=0)
+    return label_traits(case) | {
+        **{f"a feature is {kind}": True for kind in case.kinds},
+        "a feature has only one distinct value": any(len(values) == 1 for values, _ in columns),
+        "an unordered feature has four or more distinct values": codes >= 4,
+        "a feature has a repeated value": any(len(values) < len(case.y) for values, _ in columns),
+        "two values of a feature are under 0.001 apart": any((np.diff(v) < 1e-3).any() for v, _ in columns),
         "max_depth is set": case.get("max_depth") is not None,
-        "max_depth is 0": case.get("max_depth") == 0,
         "min_samples is above 2": case.get("min_samples", 2) > 2,
         "min_entropy is above 0": case.get("min_entropy", 0) > 0,
     }
 
 
-def fold_traits(case: Case) -> Facts:
-    return label_traits(case) | {
-        "the folds differ in size": len(case.y) % case.k,
-        "each fold is a single row": len(case.y) == case.k,
-        "k is above 2": case.k > 2,
-        "the depths are not sorted": case.get("depths", []) != sorted(case.get("depths", [])),
-        "0 is one of the depths": 0 in case.get("depths", []),
-    }
-
-
-def legal_folds(case: Case) -> bool:
-    depths = case.get("depths", [0])
-    return bool(2 <= case.k <= len(case.y) and len(set(depths)) == len(depths) and min(depths) >= 0)
-
-
-TABLE = {"legal": legal_table, "axes": AXES}
-FOLDS = {"traits": fold_traits, "legal": legal_folds, "axes": AXES}
+TABLE = {"traits": table_traits, "legal": legal_table}

@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from grader.authoring import KIND, Case, Pattern, Plain, one_of, record, require, tied_for_best
+from grader.authoring import Anything, Case, Pattern, Plain, one_of, record, require, tied_for_best
+from grader.authoring.strategies import Array
 
-from ..decision_tree import Array, entropy
+from ..decision_tree import entropy
 from ._cuts import NO_GAIN, Cut, best_cuts, clear_gap, compare_cuts, read_cut, weight_by_label
 from ._tables import weights_of
+
+LEAF = record("Leaf", label=Anything())
+SPLIT = record("Split", feature=Anything(), rule=Anything(), left=Anything(), right=Anything())
 
 
 class Stop(Enum):
@@ -46,7 +49,7 @@ class Node:
         return Stop.ENTROPY if excess < 0 else Stop.NO_CANDIDATE if (self.X[0] == self.X).all() else None
 
     @cached_property
-    def labels(self) -> list[Any]:
+    def labels(self) -> list[Plain]:
         totals = weight_by_label(self.y, self.weights / self.weights.sum())
         return [list(totals)[index] for index in tied_for_best(totals.values(), gap=1e-3)]
 
@@ -93,25 +96,19 @@ class Node:
         for cut, on_left, on_right in self.branches:
             for rule, (a, b) in zip(cut.forms, [("left", "right"), ("right", "left")], strict=False):
                 if taken and taken.feature == cut.feature and rule.accepts(taken.rule):
-                    return on_left.first_fault(found[a], f"{path}.{a}") or on_right.first_fault(
-                        found[b], f"{path}.{b}"
-                    )
+                    fault = on_left.first_fault(found[a], f"{path}.{a}")
+                    return fault or on_right.first_fault(found[b], f"{path}.{b}")
         comparison = compare_cuts(taken, self.branches[0][0], self.y, self.weights)
-        return self, path, comparison if is_a("Split", found) else f"No reason to stop applies. {comparison}"
+        return self, path, comparison if SPLIT.accepts(found) else f"No reason to stop applies. {comparison}"
 
 
-def split_forms(cut: Cut, left: Any, right: Any) -> Iterator[Pattern]:
+def split_forms(cut: Cut, left: object, right: object) -> Iterator[Pattern]:
     for rule, (first, second) in zip(cut.forms, [(left, right), (right, left)], strict=False):
         yield record("Split", feature=cut.feature, rule=rule, left=first, right=second)
 
 
-def is_a(kind: str, node: Plain) -> bool:
-    fields = {"label"} if kind == "Leaf" else {"feature", "rule", "left", "right"}
-    return isinstance(node, dict) and node.get(KIND) == kind and fields <= node.keys()
-
-
 def cut_of(node: Plain, X: Array) -> Cut | None:
-    return read_cut(X, node["feature"], node["rule"]) if is_a("Split", node) else None
+    return read_cut(X, node["feature"], node["rule"]) if SPLIT.accepts(node) else None
 
 
 def root_in(answer: Plain) -> Plain:
@@ -124,4 +121,4 @@ def walk(node: Plain, row: Array) -> tuple[str, Plain]:
     while cut := cut_of(node, row[None]):
         side = "left" if cut.left[0] else "right"
         node, path = node[side], f"{path}.{side}"
-    return path, node["label"] if is_a("Leaf", node) else None
+    return path, node["label"] if LEAF.accepts(node) else None

@@ -1,15 +1,11 @@
-from typing import Any
-
-import numpy as np
-
 from grader.authoring import Case, Plain, Task, any_order, one_of
+from grader.authoring.strategies import KINDS, ODD_GRIDS, Arguments, spread
 
-from ...shared.cases import EDGE, Facts, Values, spelt
-from ...shared.strategies import Arguments
+from ...shared.cases import EDGE, Values, spelt
 from ..decision_tree import candidate_splits
-from ..strategies import KINDS, ODD_GRIDS, coded_values, features, repeating_values, spread
+from ..strategies import coded_values, features, repeating_values
 from ._cuts import Cut, read_cut
-from ._tables import AXES, column_traits, legal_column
+from ._tables import legal_column
 
 
 def columns(kind: str, *values: Values) -> list[Arguments]:
@@ -26,12 +22,12 @@ SCALES += columns("continuous", 1e6 + spelt("1023") / 32, [(37 * i % 120) ** 2 f
 ANY_SCALE = features("continuous", (3, 24), lambda rows: spread(rows, ODD_GRIDS))
 
 
-def accept(case: Case) -> Any:
+def accept(case: Case) -> object:
     return any_order(one_of(Cut(case["values"], rule).forms) for rule in candidate_splits(**case))
 
 
-def like(case: Case, answer: Plain) -> Any:
-    def alike(item: Plain) -> Any:
+def like(case: Case, answer: Plain) -> object:
+    def alike(item: Plain) -> object:
         if isinstance(item, list):  # in place of a set, so either side in any order
             return one_of(map(any_order, [item, sorted(set(case["values"].tolist()) - set(item))]))
         cut = read_cut(case["values"][:, None], 0, item)
@@ -47,17 +43,12 @@ def explain(case: Case, answer: Plain) -> str:
     return f"The number of distinct values is {distinct}, so that of rules is {formula} = {wanted}.{yours}"
 
 
-def traits(case: Case) -> Facts:
-    return column_traits(**case) | {"the values are not sorted": (np.diff(case["values"]) < 0).any()}
-
-
 def legal(case: Case) -> bool:
     return legal_column(**case)
 
 
-task = Task(
-    "candidate_splits", accept=accept, like=like, explain=explain, traits=traits, legal=legal, axes=AXES
-)
+AXES = {"values": "rows"}  # and not the letters of `kind`
+task = Task("candidate_splits", accept=accept, like=like, explain=explain, legal=legal, axes=AXES)
 check = task.check
 check("textbook", "k distinct values have k - 1 thresholds.", TEXTBOOK)
 check("set_examples", "k unordered codes have 2^(k-1) - 1 sets.", SETS)

@@ -3,14 +3,14 @@ from functools import partial
 import numpy as np
 
 from grader.authoring import Case, Plain, Task, require, tied_for_best
+from grader.authoring.strategies import Arguments
 
 from ...shared.cases import EDGE, spelt_rows
-from ...shared.strategies import Arguments
 from ..decision_tree import cross_validate
 from ..model import CHOSEN
-from ..probes import FirstColumns, Scripted
+from ..probes import NearestRow, Scripted
 from ..strategies import folded, scripted_depths
-from ._tables import FOLDS, PENGUIN_SIZES, folds
+from ._tables import PENGUIN_SIZES, folds
 
 
 def scripted(k: int, depths: list[int], guesses: str) -> Arguments:
@@ -34,14 +34,13 @@ TIED = [scripted(2, [1, 2, 3], "1000 1110 0111"), scripted(2, [8, 3, 5, 1], "111
 TIED.append(scripted(4, [10, 9, 100], "1100 0011 1100"))
 EDGES = [scripted(2, [4], "1010"), scripted(2, [3, 6], "0000 0000"), scripted(2, [0, 1, 2], "1110 1100 1000")]
 PENGUINS = [folds(PENGUIN_SIZES, 5, depths=depths) for depths in ([1, 2, 3, 4], [1, 3, 4])]
-COLUMNS = folded(True, (2, 3), columns=(3, 3), folds=(2, 4)) | folded(
-    False, (2, 3), columns=(3, 3), folds=(2, 4)
-)
+_even, _uneven = (folded(even, (2, 3), columns=(3, 3), folds=(2, 4)) for even in (True, False))
+COLUMNS = (_even | _uneven).map(lambda case: case | {"depths": [1, 2, 3]})
 
 
 def accuracies(case: Case) -> list[float]:
     if "guesses" not in case:
-        return [cross_validate(partial(FirstColumns, depth), case.X, case.y, case.k) for depth in case.depths]
+        return [cross_validate(partial(NearestRow, depth), case.X, case.y, case.k) for depth in case.depths]
     X = np.arange(len(case.y))[:, None]
     return [cross_validate(partial(Scripted, guesses), X, case.y, case.k) for guesses in case.guesses]
 
@@ -56,14 +55,17 @@ def best_depth(case: Case, may_tie: bool = False) -> int:
 
 def explain(case: Case, answer: Plain) -> str:
     pairs = sorted(zip(case.depths, accuracies(case), strict=True))
-    return (
-        f"The cross-validated accuracies are {', '.join(f'{a:.4g} at depth {depth}' for depth, a in pairs)}."
-    )
+    scores = ", ".join(f"{accuracy:.4g} at depth {depth}" for depth, accuracy in pairs)
+    return f"The cross-validated accuracies are {scores}."
 
 
-task = Task("choose_depth", probe=CHOSEN, accept=best_depth, explain=explain, **FOLDS)
+def legal(case: Case) -> bool:
+    return 2 <= case.k <= len(case.y) and len(set(case.depths)) == len(case.depths)
+
+
+task = Task("choose_depth", probe=CHOSEN, accept=best_depth, explain=explain, legal=legal)
 check, tied = task.check, partial(task.check, accept=partial(best_depth, may_tie=True))
-learning = partial(check, probe="choose_depth(lambda depth: FirstColumns(depth), X, y, depths, k)")
+learning = partial(check, probe="choose_depth(lambda depth: NearestRow(depth), X, y, depths, k)")
 check("textbook", "The depth with the best cross-validated accuracy.", TEXTBOOK)
 check("fold_examples", "Accuracy is the plain mean over the k folds given.", UNEVEN, weight=EDGE)
 check("order_examples", "The depths need not be sorted.", UNSORTED, weight=EDGE)
@@ -73,8 +75,4 @@ learning("penguins", "The best depth of a stand-in model on the penguins.", PENG
 check("sorted_depths", "The best of depths listed from small to large.", scripted_depths(), weight=2)
 check("any_order", "The best of depths listed in any order.", scripted_depths(shuffled=True))
 tied("ties", "The smallest of the depths that tie.", scripted_depths(True, 2) | scripted_depths(True, 3))
-learning(
-    "learning_model",
-    "The best depth for a model that learns.",
-    COLUMNS.map(lambda case: case | {"depths": [1, 2, 3]}),
-)
+learning("learning_model", "The best depth for a model that learns.", COLUMNS)

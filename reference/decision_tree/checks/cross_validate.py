@@ -1,24 +1,22 @@
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from grader.authoring import Case, Plain, Task, any_order, require
+from grader.authoring.strategies import ANY_LABELS, Array
 
 from ...shared.cases import EDGE, listed
-from ...shared.strategies import ANY_LABELS, Array
 from ..model import VALIDATED
 from ..probes import NearestRow
 from ..strategies import folded
-from ._tables import FOLDS, PENGUIN_SIZES, folds, numbers, penguin_table
+from ._tables import PENGUIN_SIZES, folds, numbers, penguin_table
 
-EVEN = [
-    folds(numbers(y), k)
-    for y, k in [("001011", 2), ("001101011", 3), ("000111010011", 4), ("0001100111" * 2, 5)]
-]
+_labels = ["001011", "001101011", "000111010011", "0001100111" * 2]
+EVEN = [folds(numbers(y), k) for k, y in enumerate(_labels, start=2)]
 UNEVEN = [folds(numbers("0001101"), 3), folds(numbers("00111"), 2), folds(numbers("00100011110"), 4)]
 SINGLE = [folds(numbers(y), len(y)) for y in ("00011", "01", "000")]
 PENGUINS = [folds(PENGUIN_SIZES, 3), folds(penguin_table("bill_depth_mm", "bill_length_mm"), 5)]
+LOGGED = "log = []; cross_validate(lambda: Recorder(log), X, y, k); {'trained_on': log}"
 NAMED = folded(classes=(2, 4), names=ANY_LABELS, folds=(2, 12))
 
 
@@ -36,9 +34,13 @@ def telling_accuracy(case: Case) -> float:
     return float(np.mean(accuracies))
 
 
-def other_rows(case: Case) -> Any:
+def other_rows(case: Case) -> object:
     require(len(set(case.X[:, 0].round(2))) == len(case.y), "the first column does not tell the rows apart")
     return {"trained_on": any_order(sorted(case.X[~mask, 0].tolist()) for mask in masks(case))}
+
+
+def like_rows(case: Case, answer: Plain) -> object:
+    return {"trained_on": any_order(answer["trained_on"])}
 
 
 def explain(case: Case, answer: Plain) -> str:
@@ -47,22 +49,14 @@ def explain(case: Case, answer: Plain) -> str:
     return f"Fold 0 is rows {rows}. Each tested by a model fitted on the rest, the folds score {scores}."
 
 
-task = Task("cross_validate", probe=VALIDATED, explain=explain, **FOLDS)
+task = Task("cross_validate", probe=VALIDATED, explain=explain, legal=lambda case: 2 <= case.k <= len(case.y))
 check, drawn = task.check, partial(task.check, accept=telling_accuracy)
+logged = partial(check, probe=LOGGED, accept=other_rows, like=like_rows, explain=None, weak=True)
 check("textbook", "Row i is tested in fold i % k, by a model fitted on the rest.", EVEN)
 check("uneven_examples", "Each fold counts once, whatever its size.", UNEVEN, weight=EDGE)
 check("leave_one_out", "k may be the number of rows.", SINGLE, weight=EDGE)
 check("new_models", "Each fold gets a new model.", EVEN, probe="cross_validate(lambda: Hoarder(), X, y, k)")
-check(
-    "training_rows",
-    "Each fold's model is fitted on exactly the other rows.",
-    EVEN[:2] + UNEVEN[:1],
-    probe="log = []; cross_validate(lambda: Recorder(log), X, y, k); {'trained_on': log}",
-    accept=other_rows,
-    like=lambda case, answer: {"trained_on": any_order(answer["trained_on"])},
-    explain=None,
-    weak=True,
-)
+logged("training_rows", "Each fold's model is fitted on exactly the other rows.", EVEN[:2] + UNEVEN[:1])
 check("penguins", "Cross-validation on the penguins.", PENGUINS, weight=EDGE)
 drawn("even_folds", "The mean accuracy of folds of one size.", folded(), weight=2)
 drawn("uneven_folds", "The plain mean, when k does not divide the rows.", folded(even=False))

@@ -3,9 +3,9 @@ import numpy as np
 from grader.authoring import Case, Plain, Task
 
 from ...shared.cases import EDGE
-from . import _tables as shared
+from . import _tables
 from ._cuts import tally, weight_by_label
-from ._tables import AXES, TENNIS, label_traits, labelled, legal_weights, weights_of
+from ._tables import TENNIS, label_traits, labelled, legal_weights, weights_of
 
 TEXTBOOK = list(map(labelled, ["01", "0001", "10110", TENNIS["y"]]))
 EMPTY = np.array([], dtype=int)
@@ -28,15 +28,15 @@ def explain(case: Case, answer: Plain) -> str:
     return f"The total weight is {weights_of(case).sum():.4g}: {tally(case.y, weights_of(case))}."
 
 
-task = Task("entropy", accept=bits, explain=explain, traits=label_traits, legal=legal_weights, axes=AXES)
+task = Task("entropy", accept=bits, explain=explain, traits=label_traits, legal=legal_weights)
 check = task.check
 check("textbook", "Textbook examples, PlayTennis among them, in bits.", TEXTBOOK)
 check("zero", "An empty y, or one with a single class, has entropy 0.", ZERO, weak=True)
 check("every_class", "Every class counts, however many or rare.", CLASSES, weight=EDGE)
 check("label_examples", "Labels may be strings, negative or far apart.", LABELS, weight=EDGE)
 check("weight_examples", "A label's share is its share of the weight.", WEIGHTS, weight=EDGE)
-check("two_classes", "The entropy of two classes.", shared.TWO_CLASSES)
-check("many_classes", "The entropy of three or more classes.", shared.MANY_CLASSES)
-check("any_labels", "Labels may be any integers or strings.", shared.ANY_NAMES)
-check("weighted", "The entropy under weights that sum to 1.", shared.SHARES)
-check("any_total", "Weights may have any total.", shared.ANY_TOTAL)
+check("two_classes", "The entropy of two classes.", _tables.TWO_CLASSES)
+check("many_classes", "The entropy of three or more classes.", _tables.MANY_CLASSES)
+check("any_labels", "Labels may be any integers or strings.", _tables.ANY_NAMES)
+check("weighted", "The entropy under weights that sum to 1.", _tables.SHARES)
+check("any_total", "Weights may have any total.", _tables.ANY_TOTAL)

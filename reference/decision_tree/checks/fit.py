@@ -1,30 +1,24 @@
 from functools import partial
-from typing import Any
 
 from grader.authoring import Case, Plain, Task, one_of, require
+from grader.authoring.strategies import Array, tables
 
 from ...shared.cases import EDGE, Facts
-from ...shared.strategies import Array, Cases
 from ..model import MODEL
-from ..strategies import tables
-from . import _tables as shared
+from . import _tables
 from ._cuts import tally
-from ._tables import MORE_ROWS, STEPS, TABLE, numbers, table, table_traits
+from ._tables import MORE_ROWS, STEPS, legal_table, numbers, table, table_traits
 from ._trees import Node, Stop, cut_of, root_in, split_forms
 
-TEXTBOOK = [shared.TEN_POINTS, numbers("01"), numbers("0110"), STEPS]
-SETS = [shared.TENNIS, shared.TWO_GROUPS, table("0122", ("unordered", "5183"))]
+TEXTBOOK = [_tables.TEN_POINTS, numbers("01"), numbers("0110"), STEPS]
+SETS = [_tables.TENNIS, _tables.TWO_GROUPS, table("0122", ("unordered", "5183"))]
 ONE_LEAF = [numbers("1"), numbers("000"), numbers("110", max_depth=0), numbers("1002", max_depth=0)]
 ONE_LEAF += [numbers("011", min_samples=4), numbers("0111", min_entropy=0.9)]
 DEPTHS = [numbers("0010001111101", max_depth=depth) for depth in (1, 2, 3, 9)]
 DEPTHS += [STEPS | {"max_depth": 1}, numbers("0100000222232", max_depth=2)]
 SAMPLES = [numbers("0000101", min_samples=rows) for rows in (2, 3, 4, 7)]
 ENTROPIES = [numbers("00100001111", min_entropy=bits) for bits in (0.3, 0.7, 0.95)]
-WEIGHTS = [
-    numbers("0101", weights="1159"),
-    numbers("01", weights=[0.5, 0.5]),
-    numbers("01", weights=[999, 1]),
-]
+WEIGHTS = [numbers("0101", weights="1159"), *(numbers("01", weights=w) for w in ([0.5, 0.5], [999, 1]))]
 WEIGHTS += [numbers(y, weights=w, max_depth=0) for y, w in [("001", "115"), ("0101", "5113"), ("011", "322")]]
 WEIGHTS += [numbers(y, weights=w, max_depth=1) for y, w in [("00012", "98712"), ("000112", "987113")]]
 WEIGHTS += [numbers("0010111", weights="1159125", max_depth=1), numbers("011", weights="999", min_samples=4)]
@@ -33,28 +27,27 @@ WEIGHTS += [numbers("01", weights=[19, 1], min_entropy=0.5), numbers("0001", wei
 PARITY = table("01101001", ("binary", "00001111"), ("binary", "00110011"), ("binary", "01010101"))
 CONFLICTS = [numbers("011", "222"), numbers("10002", "11155")]
 DEFAULTS = list(map(numbers, ["01", "010", "0" * 29 + "1", "01" * 12]))
-PENGUINS = [shared.PENGUINS, shared.penguin_table("island", "bill_depth_mm", max_depth=2)]
+PENGUINS = [_tables.PENGUINS, _tables.penguin_table("island", "bill_depth_mm", max_depth=2)]
 TWICE = [numbers("001100"), numbers("0001011", max_depth=1), numbers("00122", max_depth=2)]
-WEIGHTED = tables(shared.WEIGHTED_ROWS, max_depth=[None, 1, 2], min_samples=[2, 3], min_entropy=[0.0, 0.5])
+BY_DEPTH, BY_ROWS = tables(MORE_ROWS, max_depth=[1, 2, 3]), tables(MORE_ROWS, min_samples=[3, 4, 5, 6])
+BY_ENTROPY = tables(MORE_ROWS, min_entropy=[0.75, 0.85, 0.95, 1.2])
+ALIKE = tables(MORE_ROWS, ("ordered", "binary"))
+WEIGHTED = tables(_tables.WEIGHTED_ROWS, max_depth=[None, 1, 2], min_samples=[2, 3], min_entropy=[0.0, 0.5])
 
 
-def any_tree(case: Case) -> Any:
+def any_tree(case: Case) -> object:
     return {"root_": Node(case).pattern}
 
 
-def stopping(stop: Stop, id: str, cases: Cases, weight: float = 1) -> None:
-    """Adds a check of the cases in which this reason ends a branch."""
-
-    def accept(case: Case) -> Any:
-        root = Node(case) if stop is Stop.NO_CANDIDATE else Node(case).plain()
-        require(stop in root.stops and not root.has_idle_split, f"no leaf stops because {stop.value}")
-        return {"root_": root.pattern}
-
-    task.check(id, f"A node is a leaf if {stop.value}.", cases, accept=accept, weight=weight)
+def ending_with(stop: Stop, case: Case) -> object:
+    """For the cases in which this reason ends a branch."""
+    root = Node(case) if stop is Stop.NO_CANDIDATE else Node(case).plain()
+    require(stop in root.stops and not root.has_idle_split, f"no leaf stops because {stop.value}")
+    return {"root_": root.pattern}
 
 
-def like(case: Case, answer: Plain) -> Any:
-    def alike(node: Plain, X: Array) -> Any:
+def like(case: Case, answer: Plain) -> object:
+    def alike(node: Plain, X: Array) -> object:
         if not (cut := cut_of(node, X)):
             return node
         return one_of(split_forms(cut, alike(node["left"], X[cut.left]), alike(node["right"], X[~cut.left])))
@@ -79,9 +72,10 @@ def traits(case: Case) -> Facts:
     }
 
 
-task = Task("fit", model=MODEL, accept=any_tree, like=like, explain=explain, traits=traits, **TABLE)
+task = Task("fit", model=MODEL, accept=any_tree, like=like, explain=explain, traits=traits, legal=legal_table)
 check, edge = task.check, partial(task.check, weight=EDGE)
 plain = partial(check, accept=lambda case: {"root_": Node(case).plain().pattern})
+until = {stop: partial(check, accept=partial(ending_with, stop)) for stop in Stop}
 by_default = MODEL.but(constructor="DecisionTree(kinds)", fit="fit(X, y)")
 
 check("textbook", "Small trees that can be grown by hand.", TEXTBOOK)
@@ -91,19 +85,19 @@ edge("depth_examples", "The root's depth is 0, and each branch has its own.", DE
 edge("row_examples", "A node with exactly min_samples rows is split.", SAMPLES)
 edge("entropy_examples", "min_entropy is compared with a node's own entropy.", ENTROPIES)
 edge("weight_examples", "Weights count in splits, entropies and labels, but not in min_samples.", WEIGHTS)
-check("zero_gain", "A gain of 0 is no reason to stop.", [shared.XOR, PARITY, numbers("0101", "0011")])
+check("zero_gain", "A gain of 0 is no reason to stop.", [_tables.XOR, PARITY, numbers("0101", "0011")])
 edge("conflict_examples", "A node with no candidate is a leaf.", CONFLICTS)
 edge("defaults", "By default a tree grows until its leaves are pure.", DEFAULTS, model=by_default)
 check("penguins", "Trees grown on the penguins.", PENGUINS)
 edge("refit", "A second fit forgets the first.", TWICE, probe=MODEL.second_fit())
 edge("two_models", "Two models share nothing.", TWICE, probe=MODEL.two_models())
-plain("continuous", "Each node takes a best split of its own rows.", tables(shared.FEW_ROWS), weight=2)
-plain("all_kinds", "Trees over all four kinds of feature.", shared.ALL_KINDS)
-plain("any_labels", "Labels may be any integers or strings, of many classes.", shared.NAMED)
-plain("any_scale", "Values may be close together, large or negative.", shared.ANY_SCALE, weight=EDGE)
-stopping(Stop.DEPTH, "max_depth", tables(MORE_ROWS, max_depth=[1, 2, 3]))
-stopping(Stop.SAMPLES, "min_samples", tables(MORE_ROWS, min_samples=[3, 4, 5, 6]))
-stopping(Stop.ENTROPY, "min_entropy", tables(MORE_ROWS, min_entropy=[0.75, 0.85, 0.95, 1.2]))
+plain("continuous", "Each node takes a best split of its own rows.", tables(_tables.FEW_ROWS), weight=2)
+plain("all_kinds", "Trees over all four kinds of feature.", _tables.ALL_KINDS)
+plain("any_labels", "Labels may be any integers or strings, of many classes.", _tables.NAMED)
+plain("any_scale", "Values may be close together, large or negative.", _tables.ANY_SCALE, weight=EDGE)
+until[Stop.DEPTH]("max_depth", "A node is a leaf if its depth has reached max_depth.", BY_DEPTH)
+until[Stop.SAMPLES]("min_samples", "A node is a leaf if it has fewer than min_samples rows.", BY_ROWS)
+until[Stop.ENTROPY]("min_entropy", "A node is a leaf if its entropy is at most min_entropy.", BY_ENTROPY)
 plain("weighted", "Weighted trees, under any of the settings.", WEIGHTED)
-stopping(Stop.NO_CANDIDATE, "conflicts", tables(MORE_ROWS, ("ordered", "binary")), weight=EDGE)
-plain("together", "Weights, sets and any labels, all at once.", shared.EVERYTHING, count=3, weight=EDGE)
+until[Stop.NO_CANDIDATE]("conflicts", "A node is a leaf if its rows are all alike.", ALIKE, weight=EDGE)
+plain("together", "Weights, sets and any labels, all at once.", _tables.EVERYTHING, count=3, weight=EDGE)

@@ -1,11 +1,11 @@
 from grader.authoring import Case, Plain, Task
+from grader.authoring.strategies import Arguments
 
 from ...shared.cases import EDGE, Facts, Values, spelt
-from ...shared.strategies import Arguments
 from ..decision_tree import entropy
 from ..strategies import parted
-from . import _tables as shared
-from ._tables import AXES, TENNIS, label_traits, labelled, legal_weights, weights_of
+from . import _tables
+from ._tables import TENNIS, label_traits, labelled, legal_weights, weights_of
 
 
 def sides(y: Values, left: str, weights: Values | None = None) -> Arguments:
@@ -29,17 +29,16 @@ def explain(case: Case, answer: Plain) -> str:
 
 
 def traits(case: Case) -> Facts:
-    a, b = case.left.sum(), (~case.left).sum()
-    return label_traits(case) | {"a side is empty": 0 in (a, b), "the sides differ in size": a != b}
+    return label_traits(case) | {"a side is empty": len(set(case.left)) == 1}
 
 
-task = Task("information_gain", explain=explain, traits=traits, legal=legal_weights, axes=AXES)
+task = Task("information_gain", explain=explain, traits=traits, legal=legal_weights)
 check = task.check
 check("textbook", "Textbook examples, PlayTennis among them.", TEXTBOOK)
 check("zero", "The gain is 0 if a side is empty or the sides are alike.", ZERO, weak=True)
 check("weight_examples", "Weights count in each entropy and each share.", WEIGHTS, weight=EDGE)
-check("two_classes", "Each side counts by its share of the rows.", parted(shared.TWO_CLASSES))
-check("many_classes", "The gain with three or more classes.", parted(shared.MANY_CLASSES))
-check("any_labels", "Labels may be any integers or strings.", parted(shared.ANY_NAMES))
-check("weighted", "The gain under weights that sum to 1.", parted(shared.SHARES))
-check("any_total", "Weights may have any total.", parted(shared.ANY_TOTAL))
+check("two_classes", "Each side counts by its share of the rows.", parted(_tables.TWO_CLASSES))
+check("many_classes", "The gain with three or more classes.", parted(_tables.MANY_CLASSES))
+check("any_labels", "Labels may be any integers or strings.", parted(_tables.ANY_NAMES))
+check("weighted", "The gain under weights that sum to 1.", parted(_tables.SHARES))
+check("any_total", "Weights may have any total.", parted(_tables.ANY_TOTAL))

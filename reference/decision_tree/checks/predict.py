@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Anything, Case, Plain, SetWith, Task, expect, one_of, pattern, record, require
+from grader.authoring import strategies as data
+from grader.authoring.strategies import KINDS, Arguments, Array, label_sets, tables, without_conflicts
 
-from ...shared.cases import EDGE, Values
-from ...shared.strategies import ANY_LABELS, WIDE_LABELS, Arguments, Array
+from ...shared.cases import EDGE, WIDE_LABELS
 from ..model import MODEL
-from ..strategies import KINDS, ODD_GRIDS, grouped_codes, label_sets, tables, with_queries, without_conflicts
-from . import _tables as shared
-from ._tables import FEW_ROWS, TABLE, TEN_POINTS, numbers, table, table_traits
+from ..strategies import grouped_codes, with_queries
+from . import _tables
+from ._tables import FEW_ROWS, TABLE, TEN_POINTS, numbers, table
 from ._trees import Node, root_in, walk
 
 
@@ -26,45 +27,37 @@ def holding_out(case: Arguments) -> Arguments:
     return case | {"X": case["X"][~held], "y": case["y"][~held], "queries": case["X"][held]}
 
 
-TEXTBOOK = [asking(TEN_POINTS, -5, 1.5, 3.5, 7, 9, 99), asking(TEN_POINTS, 4), asking(shared.STEPS)]
+TEXTBOOK = [asking(TEN_POINTS, -5, 1.5, 3.5, 7, 9, 99), asking(TEN_POINTS, 4), asking(_tables.STEPS)]
 TEXTBOOK += [asking(numbers("0011"), 0, 3, 0.5, 2.5), asking(numbers("0101", "0213", "5555"))]
 TEXTBOOK += map(asking, [numbers("0011", "0213", [0.25, 0.5, 0.75, 1.25]), numbers("0010111", max_depth=1)])
-SETS = [asking(shared.TENNIS), asking(shared.TWO_GROUPS), asking(table("011", ("ordered", "012")))]
-NAMES: list[Values] = [
-    ["no", "maybe", "yes"],
-    ["maybe", "no"],
-    ["10", "2"],
-    "-7",
-    [7, 3, 12],
-    [1001, 1000],
-    "25",
-]
-LABELS = [asking(numbers(y)) for y in (*NAMES, *WIDE_LABELS)]
+SETS = [asking(_tables.TENNIS), asking(_tables.TWO_GROUPS), asking(table("011", ("ordered", "012")))]
+NAMES: data.Names = [["no", "maybe", "yes"], ["maybe", "no"], ["10", "2"], [-1, 7], [7, 3, 12], [1001, 1000]]
+LABELS = [asking(numbers(y)) for y in (*NAMES, [2, 5], *WIDE_LABELS)]
 CLOSE = [asking(numbers("0011", start + step * np.arange(4))) for start, step in ((1e8, 1), (-1e6, 1 / 128))]
 ONE_LEAF = [asking(numbers("11"), 0, 5, 9), asking(numbers("100", max_depth=0), 0)]
 ONE_SPLIT = [numbers("0011"), numbers("100"), table("110", ("ordered", "025"))]
-UNSEEN = [
-    asking(table(y, ("unordered", x)), code)
-    for y, x, code in [("010", "012", 7), ("1010", "1358", 4), ("01", "25", 0)]
-]
+_codes = [("010", "012", 7), ("1010", "1358", 4), ("01", "25", 0)]
+UNSEEN = [asking(table(y, ("unordered", seen)), unseen) for y, seen, unseen in _codes]
 TWICE = [asking(numbers("0011")), asking(numbers("10111"))]
-BY_SIZE = shared.penguin_table("sex", "bill_length_mm", max_depth=2)
-PENGUINS = [
-    holding_out(shared.PENGUINS),
-    holding_out(BY_SIZE | {"y": np.unique(BY_SIZE["y"], return_inverse=True)[1]}),
-]
-WHOLE_LABELS: list[list[Any]] = [[7, 3, 10, 2], [12, 0, 5, 40], [101, 100, 300, 9], [2, 4, 6, 1]]
-NAMED = with_queries(tables(label_sets((3, 5), (3, 4), ANY_LABELS + WHOLE_LABELS)))
-ANY_SCALE = with_queries(tables(label_sets((3, 5), (3, 4)), grids=ODD_GRIDS))
+BY_SIZE = _tables.penguin_table("sex", "bill_length_mm", max_depth=2)
+BY_SIZE["y"] = np.unique(BY_SIZE["y"], return_inverse=True)[1]
+PENGUINS = [holding_out(_tables.PENGUINS), holding_out(BY_SIZE)]
+WHOLE_LABELS: data.Names = [[7, 3, 10, 2], [12, 0, 5, 40], [101, 100, 300, 9], [2, 4, 6, 1]]
+THRESHOLDS = with_queries(tables(FEW_ROWS, max_depth=[20, 2]))
+NAMED = with_queries(tables(label_sets((3, 5), (3, 4), data.ANY_LABELS + WHOLE_LABELS)))
+ANY_SCALE = with_queries(tables(label_sets((3, 5), (3, 4)), grids=data.ODD_GRIDS))
 WITH_SETS = with_queries(grouped_codes() | tables(FEW_ROWS, KINDS).map(without_conflicts))
 NUDGED = with_queries(tables(FEW_ROWS, ("continuous", *KINDS)).map(without_conflicts), nudged=True)
 
+WITH_TREE = MODEL.ask("predict", "root_")
+AT_RULE = MODEL.ask("predict(np.array([[float(model.root_.rule)]]))")
 
-def possible_labels(root: Node, query: Array) -> list[Any]:
+
+def possible_labels(root: Node, query: Array) -> list[Plain]:
     """Under any right tree, with any form of each rule."""
 
     @cache
-    def below(node: Node) -> set[Any]:
+    def below(node: Node) -> set[Plain]:
         labels = set(node.labels if node.stop else ())
         for cut, on_left, on_right in node.branches:
             value, left, right = query[cut.feature], cut.values[cut.left], cut.values[~cut.left]
@@ -76,23 +69,22 @@ def possible_labels(root: Node, query: Array) -> list[Any]:
     return sorted(below(root))
 
 
-def any_labels(case: Case) -> Any:
+def any_labels(case: Case) -> object:
     return list(map(one_of, map(partial(possible_labels, Node(case)), case.queries)))
 
 
-def telling_labels(case: Case) -> Any:
+def telling_labels(case: Case) -> object:
     """For cases that no constant answer passes."""
     options = list(map(partial(possible_labels, Node(case).plain()), case.queries))
     require(not set.intersection(*map(set, options)), "one label would do for every row")
     return list(map(one_of, options))
 
 
-def only_split(case: Case) -> tuple[Any, Any, Any]:
+def only_split(case: Case) -> tuple[list[Plain], Plain, Plain]:
     """The forms of the rule, and the two labels, of a tree that can only be one split."""
     (cut, left, right), *others = Node(case).plain().branches
-    require(
-        not others and all(leaf.stop and len(leaf.labels) == 1 for leaf in (left, right)), "not one split"
-    )
+    are_leaves = all(node.stop and len(node.labels) == 1 for node in (left, right))
+    require(are_leaves and not others, "not one split")
     return cut.forms, left.labels[0], right.labels[0]
 
 
@@ -109,12 +101,12 @@ def unseen_code(case: Case, astray: bool = False) -> Any:
     )
 
 
-def like_unseen_code(case: Case, answer: Plain) -> Any:
+def like_unseen_code(case: Case, answer: Plain) -> object:
     astray = unseen_code(case, astray=True)
     return astray if astray.accepts(answer) else {"predict": answer["predict"]}
 
 
-def like(case: Case, answer: Plain) -> Any:
+def like(case: Case, answer: Plain) -> object:
     if "queries" not in case or not isinstance(answer, list) or len(answer) != len(case.queries):
         return answer
     options = map(partial(possible_labels, Node(case)), case.queries)
@@ -133,45 +125,27 @@ def explain(case: Case, answer: Plain) -> str | None:
     return f"In one right tree, row {query.tolist()} {''.join(steps)}reaches the leaf {node.labels[0]!r}."
 
 
-task = Task(
-    "predict", model=MODEL, accept=telling_labels, like=like, explain=explain, traits=table_traits, **TABLE
-)
+task = Task("predict", model=MODEL, accept=telling_labels, like=like, explain=explain, **TABLE)
 check, edge = task.check, partial(task.check, weight=EDGE)
-with_tree = partial(edge, probe=MODEL.ask("predict", "root_"), like=like_unseen_code, explain=None, weak=True)
-on_threshold = partial(
-    check, probe=MODEL.ask("predict(np.array([[float(model.root_.rule)]]))"), explain=None, weak=True
-)
+unseen = partial(edge, probe=WITH_TREE, accept=unseen_code, like=like_unseen_code, explain=None, weak=True)
+at_rule = partial(check, probe=AT_RULE, accept=lambda case: [only_split(case)[1]], explain=None, weak=True)
 
 check("textbook", "Each row gets the label of the leaf that it reaches.", TEXTBOOK, accept=any_labels)
 edge("set_examples", "A value in the set goes left, as in PlayTennis.", SETS)
 edge("label_examples", "Labels come back whole and unchanged.", LABELS)
 edge("scale_examples", "Large values that are close stay apart.", CLOSE)
 edge("one_leaf", "A tree of one leaf gives its label to every row.", ONE_LEAF, accept=any_labels, weak=True)
-on_threshold(
-    "on_threshold",
-    "A value equal to the threshold goes left.",
-    ONE_SPLIT,
-    accept=lambda case: [only_split(case)[1]],
-)
-with_tree(
-    "unseen_code", "A code that is not in the set goes right, even a new one.", UNSEEN, accept=unseen_code
-)
-edge(
-    "refit", "After a second fit, predictions follow the new tree.", TWICE, probe=MODEL.latest_fit("predict")
-)
+at_rule("on_threshold", "A value equal to the threshold goes left.", ONE_SPLIT)
+unseen("unseen_code", "A code that is not in the set goes right, even a new one.", UNSEEN)
+edge("refit", "After a second fit, it follows the new tree.", TWICE, probe=MODEL.latest_fit("predict"))
 edge("penguins", "The species of penguins that training did not see.", PENGUINS)
-check(
-    "thresholds",
-    "Rows follow thresholds to a leaf.",
-    with_queries(tables(FEW_ROWS, max_depth=[20, 2])),
-    weight=2,
-)
+check("thresholds", "Rows follow thresholds to a leaf.", THRESHOLDS, weight=2)
 check("sets", "Rows follow sets as well as thresholds.", WITH_SETS)
 check("any_labels", "Labels may be any integers or strings.", NAMED)
 edge("any_scale", "Values may be close together, large or negative.", ANY_SCALE)
 
 
-@task.judge(NUDGED, probe=MODEL.ask("predict", "root_"))
+@task.judge(NUDGED, probe=WITH_TREE)
 def new_values(case: Case, answer: Plain) -> None:
     """Values that training never saw follow the rules of the model's own tree."""
     # Only a tree that was really grown can show that `predict` walks it.

@@ -1,32 +1,31 @@
 """Lists, loops and the math module. Each task calls the ones before it, on single numbers."""
 
 import math
-from typing import Any
 
 
-def total_probability(priors: Any, likelihoods: Any) -> float:
+def total_probability(priors, likelihoods):
     total = 0.0
     for i in range(len(priors)):
         total += priors[i] * likelihoods[i]
     return total
 
 
-def posterior(prior: float, likelihood: float, evidence: float) -> float:
+def posterior(prior, likelihood, evidence):
     return prior * likelihood / evidence
 
 
-def m_estimate(count: int, total: int, prior: float, m: float) -> float:
+def m_estimate(count, total, prior, m):
     if total == 0:
         return prior
     return (count + m * prior) / (total + m)
 
 
 class NaiveBayes:
-    def __init__(self, n_values: list[int], m: float = 1.0) -> None:
+    def __init__(self, n_values, m=1.0):
         self.n_values = n_values
         self.m = m
 
-    def fit(self, X: Any, y: Any) -> "NaiveBayes":
+    def fit(self, X, y):
         rows, labels = X.tolist(), y.tolist()
         self.classes_ = sorted(set(labels))
         self.priors_ = []
@@ -42,7 +41,7 @@ class NaiveBayes:
             self.likelihoods_.append(table)
         return self
 
-    def predict_proba(self, X: Any, use_prior: bool = True) -> list[list[float]]:
+    def predict_proba(self, X, use_prior=True):
         k = len(self.classes_)
         priors = self.priors_ if use_prior else [1 / k] * k
         result = []
@@ -56,7 +55,7 @@ class NaiveBayes:
             result.append([posterior(priors[c], scaled[c], evidence) for c in range(k)])
         return result
 
-    def predict(self, X: Any, use_prior: bool = True) -> list[Any]:
+    def predict(self, X, use_prior=True):
         result = []
         for row in self.predict_proba(X, use_prior):
             best = 0

@@ -2,22 +2,21 @@
 
 import random
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 
-def total_probability(priors: Any, likelihoods: Any) -> float:
+def total_probability(priors, likelihoods):
     return float(sum(p * q for p, q in zip(priors, likelihoods, strict=True)))
 
 
-def posterior(prior: Any, likelihood: Any, evidence: float) -> Any:
+def posterior(prior, likelihood, evidence):
     if evidence <= 0:
         raise ValueError("the evidence must be positive")
     return prior * (likelihood / evidence)
 
 
-def m_estimate(count: int, total: int, prior: float, m: float) -> float:
+def m_estimate(count, total, prior, m):
     if not (0 <= count <= total and 0 <= prior <= 1 and m >= 0):
         raise ValueError("not a tally")
     return count / total if m == 0 else (count + m * prior) / (total + m)
@@ -28,10 +27,10 @@ class NaiveBayes:
     n_values: list[int]
     m: float = 1.0
 
-    def _distribution(self, outcomes: list[Any], possible: Any) -> list[float]:
+    def _distribution(self, outcomes, possible):
         return [m_estimate(outcomes.count(v), len(outcomes), 1 / len(possible), self.m) for v in possible]
 
-    def fit(self, X: Any, y: Any) -> "NaiveBayes":
+    def fit(self, X, y):
         self.classes_ = sorted(set(y))
         self.priors_ = self._distribution(list(y), self.classes_)
         by_class = [X[y == label].T.tolist() for label in self.classes_]
@@ -41,7 +40,7 @@ class NaiveBayes:
         ]
         return self
 
-    def _belief(self, row: list[int], use_prior: bool) -> list[float]:
+    def _belief(self, row, use_prior):
         belief = self.priors_ if use_prior else [1 / len(self.priors_) for _ in self.priors_]
         for table, code in zip(self.likelihoods_, row, strict=True):
             chances = [line[code] for line in table]
@@ -49,12 +48,10 @@ class NaiveBayes:
             belief = [posterior(p, q, evidence) for p, q in zip(belief, chances, strict=True)]
         return belief
 
-    def predict_proba(self, X: Any, use_prior: bool = True) -> Any:
+    def predict_proba(self, X, use_prior=True):
         return np.round([self._belief(row, use_prior) for row in X.tolist()], 7)
 
-    def predict(self, X: Any, use_prior: bool = True) -> list[Any]:
+    def predict(self, X, use_prior=True):
         rows = self.predict_proba(X, use_prior)
-        return [
-            random.choice([c for c, p in zip(self.classes_, row, strict=True) if p == max(row)])
-            for row in rows
-        ]
+        tied = ([c for c, p in zip(self.classes_, row, strict=True) if p == max(row)] for row in rows)
+        return [random.choice(labels) for labels in tied]

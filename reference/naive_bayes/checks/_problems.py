@@ -1,27 +1,31 @@
 """The classifier's fixed cases, and what holds of any case of it."""
 
+import csv
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from grader.authoring import Case
+from grader.authoring.strategies import Arguments, Array
 
-from ...shared.cases import Facts, label_traits, spelt_rows
+from ...shared.cases import WIDE_LABELS, Facts, Values, label_traits, spelt, spelt_rows
 from ...shared.datasets import penguins, play_tennis
-from ...shared.strategies import WIDE_LABELS, Arguments, Array
 from ..model import MODEL
 from ..naive_bayes import m_estimate
 
 
-def problem(n_values: list[int], rows: str, y: Any, queries: str, m: float = 1.0) -> Arguments:
+def problem(n_values: list[int], rows: str, y: Values, queries: str, m: float = 1.0) -> Arguments:
     """A case whose rows are written as words of one digit a feature."""
-    return {
-        "n_values": n_values,
-        "X": spelt_rows(rows),
-        "y": np.array(y),
-        "m": m,
-        "queries": spelt_rows(queries),
-    }
+    training = {"n_values": n_values, "X": spelt_rows(rows), "y": spelt(y), "m": m}
+    return training | {"queries": spelt_rows(queries)}
+
+
+def problems(name: str) -> list[Arguments]:
+    """One set of _problems.csv, which says what each case shows."""
+    table = csv.DictReader(Path(__file__).with_suffix(".csv").read_text(encoding="utf-8").splitlines())
+    rows = (row for row in table if row["set"] == name)
+    return [problem(list(map(int, r["n_values"].split())), r["X"], r["y"], r["queries"]) for r in rows]
 
 
 def binned_penguins() -> Arguments:
@@ -34,8 +38,8 @@ def binned_penguins() -> Arguments:
 
 # No is 0 and Yes is 1. The first query is the book's: sunny, cool, high, strong.
 _days, _played = play_tennis()
-TENNIS = problem([3, 3, 2, 2], "", _played == "Yes", "0201 2110 2101 0100 0010 2000")
-TENNIS |= {"X": _days, "y": TENNIS["y"].astype(int)}
+TENNIS = problem([3, 3, 2, 2], "", (_played == "Yes").astype(int), "0201 2110 2101 0100 0010 2000")
+TENNIS |= {"X": _days}
 BOOK_TENNIS = TENNIS | {"m": 1e-6}
 PENGUINS = binned_penguins()
 
@@ -48,26 +52,8 @@ LABEL_KINDS.append(problem([2], "0 1 1 0 1", [1, -1, -1, 1, -1], "0 1"))
 
 _twelve = np.repeat(range(12), [1, 2, 3] * 4)
 _codes = np.column_stack([_twelve, _twelve % 2])
-EDGES = [
-    problem([2], "0 1 1", [0, 1, 1], "1"),
-    problem([2, 2], "00 11 10", [0, 1, 1], "00"),
-    problem([2, 2], "00 11", [0, 1], "11 00"),
-    problem([1, 2], "00 01 01", [0, 1, 1], "00 01"),
-    problem([2, 2], "01 10 11", [0, 0, 0], "00 11 01"),
-    problem([1], "0", [0], "0"),
-    {"n_values": [12, 2], "X": _codes, "y": _twelve, "m": 1.0, "queries": _codes[::-3].copy()},
-]
-UNSEEN = [
-    problem([2], "0 1 1", [0, 1, 1], "1 0"),
-    problem([3, 2], "00 00 11 21 10", [0, 0, 1, 1, 1], "20 00 01"),
-    problem([2, 2, 2], "000 000 000 111 100", [0, 0, 0, 1, 1], "001 100 011"),
-    problem([3], "0 1 1", [0, 1, 1], "2 0 1"),
-    problem([3], "1 2 1 1", [0, 1, 0, 0], "0 1 2"),
-    problem([4, 2], "00 31 31 30 31 01 31", [0, 1, 1, 1, 1, 1, 1], "10 21 00 20"),
-    problem([2, 9], "00 00 01 11 10 00", [0, 0, 0, 1, 1, 0], "08 18 15 01"),
-    # An unseen code favours the smaller class, by enough to overturn the other feature.
-    problem([3, 2], "00 00 00 01 01 11 10 11 10 10 11 10", [0] * 2 + [1] * 10, "20 21 11"),
-]
+DOZEN = {"n_values": [12, 2], "X": _codes, "y": _twelve, "m": 1.0, "queries": _codes[::-3].copy()}
+EDGES, UNSEEN = [*problems("edges"), DOZEN], problems("unseen")
 
 
 def smoothed(count: int, total: int, prior: float, m: float) -> str:
@@ -81,15 +67,12 @@ def traits(case: Case) -> Facts:
         return any(len(set(column)) < n for column, n in zip(rows.T.tolist(), case.n_values, strict=True))
 
     return label_traits(case) | {
-        "the number of classes is not two": len(labels) != 2,
         "the labels are not 0, 1, 2 and so on": set(labels) != set(range(len(labels))),
         "the labels do not first appear in sorted order": labels != sorted(labels),
         "m is not 1": case.m != 1,
-        "there is more than one feature": len(case.n_values) > 1,
         "the features differ in their number of codes": len(set(case.n_values)) > 1,
         "a code never occurs in training": lacks_a_code(case.X),
         "a code never occurs in some class": any(lacks_a_code(case.X[case.y == label]) for label in labels),
-        "there is only one row to classify": len(case.get("queries", ())) == 1,
         "use_prior is false": not case.get("use_prior", True),
         "there are hundreds of features": "copies" in case,
     }
@@ -97,18 +80,8 @@ def traits(case: Case) -> Facts:
 
 def legal(case: Case) -> bool:
     rows, copies = np.vstack([case.X, case.get("queries", case.X)]), case.get("copies", [1])
-    return bool(
-        ((rows >= 0) & (rows < case.n_values)).all()
-        and case.m > 0
-        and 1 <= min(copies) <= sum(copies) <= 2000
-    )
+    are_codes = ((rows >= 0) & (rows < case.n_values)).all()
+    return bool(are_codes and case.m > 0 and 1 <= min(copies) <= sum(copies) <= 2000)
 
 
-AXES = {
-    "n_values": "columns",
-    "X": "rows columns",
-    "y": "rows",
-    "queries": "queries columns",
-    "copies": "columns",
-}
-COMMON = {"model": MODEL, "traits": traits, "legal": legal, "axes": AXES}
+COMMON = {"model": MODEL, "traits": traits, "legal": legal}

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from grader.authoring import Case, Plain, Task, pattern
+from grader.authoring.strategies import ANY_LABELS, ODD_LABELS, Arguments
 
-from ...shared.cases import EDGE
-from ...shared.strategies import ANY_LABELS, ODD_LABELS, PROBABILITY, Arguments
+from ...shared.cases import EDGE, PROBABILITY
 from ..model import MODEL
 from ..naive_bayes import NaiveBayes
 from ..strategies import OTHER_MS, large_training_sets, training_sets
@@ -28,10 +28,8 @@ MANY_CLASSES = training_sets(classes=(3, 5), features=(1, 3))
 def explain(case: Case, answer: Plain) -> str | None:
     model = NaiveBayes(case.n_values, case.m).fit(case.X, case.y)
     classes = model.classes_.tolist()
-    right = {
-        name: getattr(model, name) for name in MODEL.attributes if isinstance(answer, dict) and name in answer
-    }
-    miss = pattern(right, PROBABILITY).difference(answer)
+    asked = [name for name in MODEL.attributes if isinstance(answer, dict) and name in answer]
+    miss = pattern({name: getattr(model, name) for name in asked}, PROBABILITY).difference(answer)
     match miss.path if miss else ():
         case ["classes_", *_]:
             return f"The distinct labels, sorted, are {classes}."

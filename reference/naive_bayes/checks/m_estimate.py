@@ -1,7 +1,6 @@
 from grader.authoring import Case, Plain, Task
 
-from ...shared.cases import EDGE, Facts, calls
-from ...shared.strategies import PROBABILITY
+from ...shared.cases import EDGE, PROBABILITY, calls
 from ..strategies import tallies
 from ._problems import smoothed
 
@@ -16,18 +15,7 @@ def explain(case: Case, answer: Plain) -> str:
     return f"The estimate is {smoothed(**case)}."
 
 
-def traits(case: Case) -> Facts:
-    of_m = {"m is 0": case.m == 0, "m is not a whole number": case.m % 1}
-    return of_m | {"the count is 0": case.count == 0, "the prior is not 1/2": case.prior != 0.5}
-
-
-def legal(case: Case) -> bool:
-    return bool(
-        0 <= case.prior <= 1 and 0 <= case.count <= case.total and case.m >= 0 and case.total + case.m >= 1e-5
-    )
-
-
-task = Task("m_estimate", tolerance=PROBABILITY, explain=explain, traits=traits, legal=legal)
+task = Task("m_estimate", tolerance=PROBABILITY, explain=explain)
 check = task.check
 check("coins", "The prior moves a few tosses of a coin far, and many hardly.", COINS, weight=EDGE, weak=True)
 check("fair_prior", "The estimate is (count + m prior) / (total + m).", tallies(priors=[0.5]), weight=2)

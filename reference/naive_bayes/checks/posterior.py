@@ -1,7 +1,6 @@
 from grader.authoring import Case, Plain, Task
 
-from ...shared.cases import EDGE, Facts, calls
-from ...shared.strategies import PROBABILITY
+from ...shared.cases import EDGE, PROBABILITY, Facts, calls
 from ..naive_bayes import posterior
 from ..strategies import PERCENTS, SMALL, observations
 
@@ -16,17 +15,13 @@ def explain(case: Case, answer: Plain) -> str:
 
 
 def traits(case: Case) -> Facts:
-    is_impossible, is_rare = case.prior * case.likelihood == 0, case.evidence < 0.01
-    return {"the prior or the likelihood is 0": is_impossible, "the evidence is below 0.01": is_rare}
+    return {"the evidence is below 0.01": case.evidence < 0.01}
 
 
 def legal(case: Case) -> bool:
     """From an evidence of 1e-5 up, a guard of 1e-9 on it is well within the tolerance."""
-    joint = case.prior * case.likelihood
-    return (
-        all(0 <= p <= 1 for p in case.values())
-        and max(joint, 1e-5) <= case.evidence <= joint + 1 - case.prior
-    )
+    joint, are_probabilities = case.prior * case.likelihood, all(0 <= p <= 1 for p in case.values())
+    return are_probabilities and max(joint, 1e-5) <= case.evidence <= joint + 1 - case.prior
 
 
 task = Task("posterior", tolerance=PROBABILITY, explain=explain, traits=traits, legal=legal)

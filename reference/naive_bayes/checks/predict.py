@@ -1,8 +1,6 @@
-from typing import Any
-
 import numpy as np
 
-from grader.authoring import AnyLabel, Case, Plain, Task, one_of, pattern, require, tied_for_best
+from grader.authoring import AnyLabel, Case, Pattern, Plain, Task, one_of, pattern, require, tied_for_best
 
 from ._problems import COMMON, problem
 from ._scores import NO_PRIOR, PLAIN, Scores, add_common_checks
@@ -21,22 +19,22 @@ CLOSE = [
 CLOSE = [case | {"use_prior": True} for case in CLOSE + TIES] + [case | {"use_prior": False} for case in TIES]
 
 
-def best_labels(scores: Scores, use_prior: bool) -> list[list[Any]]:
+def best_labels(scores: Scores, use_prior: bool) -> list[list[Plain]]:
     return [[scores.classes[at] for at in tied_for_best(row, gap=GAP)] for row in scores.logs(use_prior)]
 
 
-def accept(case: Case) -> Any:
+def accept(case: Case) -> list[Pattern]:
     scores = Scores(case).clear_of_guards()
     return list(map(one_of, best_labels(scores, scores.use_prior)))
 
 
-def decided_by_prior(case: Case) -> Any:
+def decided_by_prior(case: Case) -> object:
     rows = zip(best_labels(Scores(case), True), best_labels(Scores(case), False), strict=True)
     require(any(set(with_it).isdisjoint(without) for with_it, without in rows), "the prior decides nothing")
     return accept(case)
 
 
-def like(case: Case, answer: Plain) -> Any:
+def like(case: Case, answer: Plain) -> object:
     """Rounding breaks ties as it pleases, so a row with tied labels is no evidence of any mistake."""
     if not pattern([AnyLabel()] * len(case.queries)).accepts(answer):
         return answer
@@ -54,4 +52,4 @@ check = task.check
 check("most_probable", "Each row gets the label with the highest posterior probability.", PLAIN, weight=4)
 check("without_prior", "Without the prior, the likeliest wins.", NO_PRIOR, accept=decided_by_prior, weight=2)
 check("close_calls", "A small lead is enough to win, and any tied label is right.", CLOSE, weak=True)
-add_common_checks(task, label_weight=7, unseen_weight=1.5)
+add_common_checks(task, drawn_labels=10, fixed_labels=5, unseen=2)

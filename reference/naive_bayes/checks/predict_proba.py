@@ -1,6 +1,7 @@
 from grader.authoring import Case, Plain, Task
+from grader.authoring.strategies import Array
 
-from ...shared.strategies import PROBABILITY, Array
+from ...shared.cases import PROBABILITY
 from ._problems import COMMON
 from ._scores import NO_PRIOR, PLAIN, Scores, add_common_checks
 
@@ -16,4 +17,4 @@ def explain(case: Case, answer: Plain) -> str:
 task = Task("predict_proba", accept=accept, tolerance=PROBABILITY, explain=explain, **COMMON)
 task.check("posteriors", "Each row is the prior times its codes' likelihoods, normalised.", PLAIN, weight=4)
 task.check("without_prior", "When `use_prior` is false, the prior is left out.", NO_PRIOR, weight=2)
-add_common_checks(task, label_weight=1, unseen_weight=1)
+add_common_checks(task, drawn_labels=1, fixed_labels=1, unseen=1)

@@ -1,7 +1,6 @@
 from grader.authoring import Case, Plain, Task
 
-from ...shared.cases import EDGE, Facts, calls, listed
-from ...shared.strategies import PROBABILITY
+from ...shared.cases import EDGE, PROBABILITY, Facts, calls, listed
 from ..strategies import SMALL, hypotheses
 
 EXAMPLES = calls("priors likelihoods", ([0.0001, 0.9999], [0.99, 0.0099]), ([0.3, 0.7], [0.9, 0.2]))
@@ -16,21 +15,10 @@ def explain(case: Case, answer: Plain) -> str:
 
 
 def traits(case: Case) -> Facts:
-    return {
-        "there are three or more hypotheses": len(case.priors) > 2,
-        "the number of hypotheses is not two": len(case.priors) != 2,
-        "a prior or a likelihood is 0": not (case.priors.all() and case.likelihoods.all()),
-    }
+    return {"there are three or more hypotheses": len(case.priors) > 2}
 
 
-def legal(case: Case) -> bool:
-    return all(0 <= p <= 1 for p in [*case.priors, *case.likelihoods]) and abs(sum(case.priors) - 1) < 1e-9
-
-
-AXES = {"priors": "hypotheses", "likelihoods": "hypotheses"}
-task = Task(
-    "total_probability", tolerance=PROBABILITY, explain=explain, traits=traits, legal=legal, axes=AXES
-)
+task = Task("total_probability", tolerance=PROBABILITY, explain=explain, traits=traits)
 check = task.check
 check("examples", "The handout's test for a rare disease comes out right.", EXAMPLES, weight=EDGE, weak=True)
 check("two_hypotheses", "Each likelihood is weighted by its prior.", hypotheses((2, 2)), weight=2)
