@@ -90,6 +90,8 @@ def measure(out: Path) -> None:
         page.click("#items button")
         page.fill("#item-points", "2")
         time_it(f"change an item: {page.inner_text('#item-save').lower()}", press("Enter"))
+        time.sleep(2.5)
+        time_it("tick an item while their reports are written", press("1"), 9)
         until_published()
         page.select_option("#queues", "alike:three")
         page.wait_for_selector(".members")

@@ -60,6 +60,7 @@ let drawnNotices = "";
 function drawPanel() {
   const fresh = [...notices()], text = panel?.id + fresh.map((each) => each.textContent).join();
   if (text !== drawnNotices) (panel || !complaint ? $("notices") : $("work")).replaceChildren(...fresh);
+  if (text !== drawnNotices && (conflict || complaint)) $("notices").scrollIntoView({block: "nearest"});
   drawnNotices = text;
   const isLost = isUnsaved() && (conflict || complaint);
   $("saved").textContent = isLost ? "Not saved" : isUnsaved() ? "Saving\u2026" : "\u2713 Saved";

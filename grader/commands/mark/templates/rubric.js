@@ -40,7 +40,8 @@ function editItem(item) {
   $("item-text").value = item?.text ?? "";
   $("item-points").value = item ? signed(item.points) : "";
   if (panel) drawRubric();
-  (item ? $("item-text") : $("work")).focus({preventScroll: !item});
+  (item ? $("item-text") : $("work")).focus({preventScroll: true});
+  if (item) $("item").scrollIntoView({block: "nearest"});
 }
 
 async function saveItem() {
