@@ -33,10 +33,10 @@ def copy(tmp_path):
     """With fewer cases, to save time."""
     shutil.copytree(ROOT / "reference", tmp_path / "reference")
     config = (ROOT / "assignments.yaml").read_text()
-    (tmp_path / "assignments.yaml").write_text(config + "cases_per_task: {public: 8, hidden: 12}\n")
+    (tmp_path / "assignments.yaml").write_text(config + "cases_per_task: {public: 8, hidden: 8}\n")
     tests = tmp_path / "reference/network/test_network.py"
     tests.write_text(
-        re.sub(r"(@settings.*\n)?@given", "@settings(max_examples=10)\n@given", tests.read_text())
+        re.sub(r"(@settings.*\n)?@given", "@settings(max_examples=6)\n@given", tests.read_text())
     )
     return tmp_path
 
