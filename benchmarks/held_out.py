@@ -40,7 +40,7 @@ Tasks = dict[str, TaskResult]
 def grade(grader: Grader, path: Path) -> tuple[Tasks, float]:
     id, start = path.parent.name, time.perf_counter()
     result = grader.grade(Submission(student=path.stem, files={f"{id}.py": path.read_bytes()}), {id: None})
-    return {task.id: task for task in result.tasks}, time.perf_counter() - start
+    return {task.id: task for task in result.tasks if task.status != "unmarked"}, time.perf_counter() - start
 
 
 def printed_by(code: str, path: Path) -> str:
@@ -54,8 +54,8 @@ def printed_by(code: str, path: Path) -> str:
 
 
 class Tallies:
-    def __init__(self, folder: Path, results: dict[str, Tasks]) -> None:
-        self.folder, self.results = folder, results
+    def __init__(self, folder: Path, results: dict[str, Tasks], reference: Path) -> None:
+        self.folder, self.results, self.reference = folder.resolve(), results, reference
         self.manifest: dict[str, dict[str, Any]] = json.loads((folder / "manifest.json").read_bytes())
         self.outcomes: dict[str, list[bool]] = defaultdict(list)
 
@@ -133,12 +133,9 @@ class Tallies:
         }
         for code, failure in failures.items():
             if code and failure.kind not in ("timeout", "crash"):
-                self.add(
-                    "snippets: reproduce",
-                    label,
-                    printed_by(code, wrong) != printed_by(code, right),
-                    code[:400],
-                )
+                with contextlib.chdir(self.reference / wrong.parent.name):  # where its data files are
+                    differs = printed_by(code, wrong) != printed_by(code, right)
+                self.add("snippets: reproduce", label, differs, code[:400])
                 self.outcomes["snippets: at most 12 lines"].append(len(code.strip().splitlines()) <= 12)
 
 
@@ -157,7 +154,7 @@ def main(folder: Path, assignments: tuple[str, ...], root: Path, jobs: int) -> N
         assert not isinstance(done, Failed), (path, done.reason)
         name = path.relative_to(folder).with_suffix("").as_posix()
         results[name], seconds[name] = done
-    tallies = Tallies(folder, results)
+    tallies = Tallies(folder, results, course.reference)
     tallies.count()
     print(
         "Slowest:",

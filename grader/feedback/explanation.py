@@ -85,6 +85,13 @@ def add_evidence(run: TaskRun, result: TaskResult) -> None:
         raise CourseError(problems[0])
 
 
+def add_hidden_evidence(run: TaskRun, result: TaskResult) -> None:
+    """Only what staff see."""
+    failures = {miss.check.id: failure_of(miss) for miss in _wrong(run, hidden=True)}
+    for check in result.checks:
+        check.failure = failures.get(check.id)
+
+
 def denials(misses: list[Miss]) -> Iterator[str]:
     """What the sandbox refused, in our own words."""
     return filter(None, (explain_denial(miss.outcome.fault) for miss in misses if miss.outcome.fault))

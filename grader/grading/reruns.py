@@ -125,7 +125,10 @@ class Rerun:
         return [
             other.task
             for other in self.run.upstream
-            if other.replaced and other not in self.causes and not other.task.config.is_method
+            if other.replaced
+            and other not in self.causes
+            and not other.task.config.is_method
+            and not other.task.stored.is_variable
         ]
 
     def run_all(self, variant: CodeVariant) -> TaskRun:
@@ -157,10 +160,17 @@ class Rerun:
             old.has_failed and new.status == "passed" and not new.has_failed for old, new in pairs
         ):
             used = self.causes
+        if all(cause.task.stored.is_variable for cause in used) and _is_unchanged(pairs):
+            used = []  # a variable is replaced whether or not anything reads it
         for old, new in pairs:
             new.is_carried = bool(used) and new.status == "passed" and old.status != "passed"
         run.checks, run.variant, run.is_postponed = best.checks, best.variant, best.is_postponed
         run.replaced, run.wrong_models = used, best.wrong_models
+        run.knows_secret = any(cause.task.has_secret_value for cause in self.causes)
+
+
+def _is_unchanged(pairs: list[tuple[CheckRun, CheckRun]]) -> bool:
+    return all(is_same(*both) for old, new in pairs for both in zip(old.outcomes, new.outcomes, strict=False))
 
 
 def _sample(run: TaskRun) -> list[Miss]:

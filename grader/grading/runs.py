@@ -100,6 +100,8 @@ class TaskRun:
     calls: set[str] = field(default_factory=set)  # failed tasks that its failing cases call, as handed in
     replaced: list["TaskRun"] = field(default_factory=list)  # the failed tasks that were put right for it
     wrong_models: list["TaskRun"] = field(default_factory=list)  # failed tasks whose private state it needs
+    # Its processes were given the right value of a hidden variable, so only pass or fail may be shown.
+    knows_secret: bool = False
     possible_causes: list["TaskRun"] = field(default_factory=list)  # where nothing can stand in for them
     best_mend: Mend | None = None  # of its own code; some checks may still fail with it
 

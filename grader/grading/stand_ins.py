@@ -36,13 +36,7 @@ def solution_on_own_model(suite: Suite, runner: Runner, fits: list[LoadedTask]) 
 
 
 def _stand_ins(suite: Suite, tasks: list[LoadedTask], types: Types) -> StandIns:
-    targets = {
-        task.config.target: parameters
-        for task in tasks
-        # A variable's value is its answer, so it may not be given away if that is a secret.
-        if (parameters := _parameters(suite, task.config.target)) is not None
-        or not any(check.hidden for check in task.checks)
-    }
+    targets = {task.config.target: _parameters(suite, task.config.target) for task in tasks}
     return StandIns(
         targets, [task.config.target for task in tasks if suite.assignment.makes_model(task.config)], types
     )

@@ -59,12 +59,14 @@ class Suite:
         self.changes_inputs = any(test.changes_inputs for test in tests)
 
     def upstream(self, id: str) -> list[TaskConfig]:
-        """As the assignment has it, but a task also uses each earlier one that its tests call."""
+        """As the assignment has it, with the earlier tasks that its tests call. A variable uses them all."""
         tasks: list[TaskConfig] = []
         for task in self.assignment.tasks:
             checks = self.tasks[task.id].checks if task.id in self.tasks else []
             names = {name for check in checks if check.test for name in check.test.names}
             called = [t.id for t in tasks if names >= {*t.target.split(".")} and not t.manual]
+            if checks and self.tasks[task.id].stored.is_variable and self.course.has_solutions:
+                called = [t.id for t in tasks if not t.manual]  # through any line above it
             tasks.append(replace(task, uses=task.uses + called))
         return replace(self.assignment, tasks=tasks).upstream(id)
 
@@ -76,6 +78,10 @@ class LoadedTask:
         self.code, self.limits = suite.code, suite.course.config.rules(suite.assignment).limits
         self.checks = list(map(self.loaded, self.stored.checks))
         self.guides = list(map(self.loaded, self.stored.guides))
+
+    @property
+    def has_secret_value(self) -> bool:
+        return self.stored.is_variable and any(check.hidden for check in self.checks)
 
     def loaded(self, check: StoredCheck) -> "LoadedCheck":
         from grader.grading.pytest_checks import LoadedTest  # it derives from LoadedCheck

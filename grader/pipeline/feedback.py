@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.data.figures import Figure, Plot, marks_a_fault
 from grader.errors import UsageError
-from grader.feedback.explanation import add_diagnosis, add_evidence
+from grader.feedback.explanation import add_diagnosis, add_evidence, add_hidden_evidence
 from grader.feedback.pictures import draw_pictures
 from grader.feedback.plots import take_plots
 from grader.grading.runs import TaskRun
@@ -35,7 +35,9 @@ class Feedback:
     def draw(self, run: TaskRun, *, may_loop: bool) -> None:
         has_fatal_fault = any(check.fatal_fault for check in run.checks)
         self.pictures[run] = []
-        if self.scope.evidence and not (has_fatal_fault or run.is_postponed or run.wrong_models):
+        if self.scope.evidence and not (
+            has_fatal_fault or run.is_postponed or run.wrong_models or run.knows_secret
+        ):
             with self.noting_errors(run):
                 self.pictures[run] = draw_pictures(run.runner, run.task, after_timeout=may_loop)
 
@@ -44,7 +46,10 @@ class Feedback:
             lines = run.runner.source_lines
             result.edits = [replace(each, code=lines[each.file][each.line - 1][:200]) for each in mend.edits]
             result.location = Location(result.edits[0].file, result.edits[0].line)
-        if result.status in ("failed", "blocked"):
+        if run.knows_secret:
+            with self.noting_errors(run):
+                add_hidden_evidence(run, result)
+        elif result.status in ("failed", "blocked"):
             with run.runner:
                 if self.scope.diagnosis:
                     with self.noting_errors(run):

@@ -43,7 +43,11 @@ class Schedule:
                 if self.scope.mending:
                     Rerun(self.suite, run, self.runs).mark_in_kit()
                 run.possible_causes = [other for other in run.upstream if other.task.id in run.calls]
-            if self.scope.mending and run.has_failed and not (run.wrong_models or run.possible_causes):
+            if (
+                self.scope.mending
+                and run.has_failed
+                and not (run.wrong_models or run.possible_causes or run.knows_secret)
+            ):
                 run.best_mend = find_mend(run.variant.unmended, run, run.variant.mends, or_in_part=True)
         for run in self.attempted:
             if run.is_postponed:

@@ -84,14 +84,14 @@ class Server:
 
     def load(self, loader: Loader) -> types.ModuleType:
         if self.replacer:
-            self.replacer.apply(loader.preset, is_complete=False)
+            self.replacer.apply(loader.preset)
         self.surroundings.before_check()
         self.surroundings.before_case(b"")
         module = loader.load()
         self.surroundings.after_statement()
         self.is_loading = False
         if self.replacer:
-            self.replacer.apply(vars(module), is_complete=True)
+            self.replacer.apply(vars(module))
         targets = {target: loader.describe(module, target) for target in self.request.targets}
         _set_timer(0)
         self.send(Loaded(targets, loader.notes, loader.dispensable))
@@ -100,13 +100,13 @@ class Server:
     def announce(self, statement: Statement) -> None:
         if self.is_loading:
             self.surroundings.after_statement()
-            self.surroundings.before_case(b"")
+            self.surroundings.catch_output()  # chance is left as it is: the last statement may have seeded it
             self.send(Starting(statement))
             if self.request.is_stepped:
                 self.receive()
             _set_timer(self.request.seconds)
             if self.replacer and (scope := self.loader.main_scope):
-                self.replacer.apply(scope, is_complete=False)
+                self.replacer.apply(scope)
 
     def answer(self, request: Ask) -> None:
         for case in request.cases:

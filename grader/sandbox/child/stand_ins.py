@@ -35,7 +35,7 @@ class Replacer:
         self.placed: dict[str, Any] = {}
         self.models: dict[int, _Model] = {}
 
-    def apply(self, scope: dict[str, Any], *, is_complete: bool) -> None:
+    def apply(self, scope: dict[str, Any]) -> None:
         """Called before each top-level statement and after the last, since any of them may bind a task."""
         self.link.scope = scope
         for target, parameters in self.request.targets.items():
@@ -45,7 +45,7 @@ class Replacer:
             elif target in self.placed and scope.get(name) is self.placed[target]:
                 continue
             elif parameters is None:
-                if name in scope or is_complete:
+                with contextlib.suppress(Exception):  # its class may not be defined yet
                     scope[name] = self.placed[target] = self.ask(target)
             else:
                 scope[name] = self.placed[target] = self.function(target, parameters, scope.get(name))

@@ -101,11 +101,14 @@ class Surroundings:
         warnings.simplefilter("ignore")
         os.chdir(self.folder)
 
-    def before_case(self, case: bytes) -> None:
+    def catch_output(self) -> None:
         sys.stdout = sys.stderr = self.stream
         self.capture.kept = b""
+
+    def before_case(self, case: bytes) -> None:
+        self.catch_output()
         self.randomness.fix(case)
-        if case:  # not a statement at the top level
+        if case:  # not the top level
             plots.before_case()
 
     def after_statement(self) -> None:
