@@ -1,5 +1,8 @@
 """The last resort for a method that needs private state from a wrong `fit`: is it true to that model?"""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.data.patterns import pattern
@@ -14,6 +17,7 @@ from grader.sandbox.runner import Runner
 
 # A `fit` is taken for a dummy unless half of its answers are this long, beside the right ones.
 _LEAST_SIZE = 0.6
+_MANY_NUMBERS = 5  # in one attribute of the right models, over all cases
 _LEAST_SWAPS, _MOST_SWAPS = 12, 40  # of other questions, to see whether a model heeds them
 
 
@@ -39,7 +43,10 @@ def _revised(
     if rerun.status == "failed":
         solved = _solved(rerun.check, solution, budget)
         own = _verdicts(rerun, solved, is_real=all(map(_makes_real_models, fits)))
-        is_dummy = not rerun.check.weak and _ignores_questions(rerun.check, solved, fits, solution, budget)
+        is_dummy = not rerun.check.weak and (
+            any(map(_has_constant_attribute, fits))
+            or _ignores_questions(rerun.check, solved, fits, solution, budget)
+        )
     # Only a case that is wrong on both models shows a fault of the method's own.
     verdicts = [
         own[at] if verdict is Verdict.WRONG and at < len(own) else verdict
@@ -122,6 +129,26 @@ def _can_tell(answer: Plain, is_varied: bool) -> bool:
     if isinstance(answer, list) and len(answer) > 1:
         return any(row != answer[0] for row in answer)
     return is_varied
+
+
+def _has_constant_attribute(fit: TaskRun) -> bool:
+    """Such as a scale of 1 whatever the data. A method that leaves it out would look right on that model."""
+    right: dict[str, set[float]] = defaultdict(set)
+    own: dict[str, set[float]] = defaultdict(set)
+    for case, outcome, _ in (trial for run in fit.checks if not run.check.weak for trial in run.trials()):
+        for numbers, data in () if outcome.fault else ((right, case.answer), (own, outcome.answer)):
+            answer = read_answer(data)
+            for name, value in answer.items() if isinstance(answer, dict) else [("", answer)]:
+                numbers[str(name)].update(_numbers(value))
+    return any(len(own[name]) == 1 and len(right[name]) >= _MANY_NUMBERS for name in right)
+
+
+def _numbers(value: Plain) -> Iterator[float]:
+    if isinstance(value, int | float):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _numbers(part)
 
 
 def _makes_real_models(fit: TaskRun) -> bool:

@@ -22,7 +22,7 @@ assignments:
 CHECKS = """
 from grader.authoring import Task
 fit, predict, one = Task("fit"), Task("predict"), Task("one")
-fit.check("v", "The middle.", [{"X": [0, 2]}, {"X": [3, 9]}])
+fit.check("v", "The middle.", [{"X": [n, 3 * n + 2]} for n in range(6)])
 predict.check("v", "The sides.", [{"X": [0, 8], "queries": q} for q in ([1, 2], [0, 3], [1, 7], [7, 0])])
 one.check("v", "The side.", [{"X": [0, 8], "x": x} for x in range(8)])
 sign = Task("sign")
@@ -59,6 +59,8 @@ def grader(tmp_path_factory):
     ("fit", "side", "lost"),
     [
         ("self.cut_, self._side = 99.5, 'low'", "self._side", ["fit", "predict", "one"]),
+        ("self.cut_ = self._cut = 2.5", SIDE.format("_cut"), ["fit", "predict", "one"]),
+        ("self.cut_ = X.a(1).b(2)[3]\n        self.__cut = self.cut_", SIDE.format("__cut"), ["fit"]),
         ("self.cut_ = self._cut = X[0] + len(X) + 0.5", SIDE.format("_cut"), ["fit"]),
     ],
 )
@@ -66,7 +68,7 @@ def test_a_constant_that_is_often_right_by_luck_earns_nothing(grader, fit, side,
     files = {"cut.py": CLASS.format(fit=fit, side=side).encode()}
     result = grader.grade(Submission(student="s", files=files))
     assert losers(result) == lost
-    assert "<Cut object>" in str(task(result, "fit").trace)
+    assert "0x" not in str(task(result, "fit").trace) and "..." not in str(task(result, "fit").trace)
 
 
 @pytest.mark.parametrize(("body", "score"), [("1", 0), ("0", 0), ("1 if n > 0 else -1", 2)])

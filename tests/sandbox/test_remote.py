@@ -52,6 +52,12 @@ def test_an_error_arrives_as_the_class_of_that_name_which_the_caller_defines():
             across(fail, scope={"Empty": ours})(kind)
 
 
+def test_an_object_counts_as_an_instance_of_the_callers_class_of_that_name():
+    ours = type("Net", (), {})
+    assert isinstance(across(Net(), scope={"Net": ours}), ours)
+    assert not isinstance(across(Net(), scope={"Net": type("Net", (list,), {})}), list)
+
+
 def test_a_function_can_call_back_and_use_what_it_is_given():
     assert across(lambda make: make().step().loss())(Net) == 4
 

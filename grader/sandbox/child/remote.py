@@ -51,6 +51,13 @@ class Handle:
     _link: "Link"
     _number: int
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """So that `isinstance(node, Node)` holds, where both ends define a plain class of that name."""
+        own = self._link.scope.get(type(self).__name__)
+        is_plain = type(own) is type and not any(map(class_named, map(name_of, own.__mro__[:-1])))
+        return cast(type, own) if is_plain else type(self)
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):  # libraries look for such names, and must not be given the other end's
             raise AttributeError(name)

@@ -154,6 +154,7 @@ class Server:
         return Replacer(
             self.request.stand_ins,
             Link(exchange, given=self.request.given, mirrors=self.mirrors(is_provider=False)),
+            self.loader.programs,
         )
 
     @cached_property

@@ -9,13 +9,15 @@ import copy
 import io
 import re
 import types
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any, cast
 
 from grader.result import Note
 from grader.sandbox.child.arrangement import Arrangement
 from grader.sandbox.child.notebook_tools import without_kit_lines
 from grader.sandbox.child.repair import repair
+from grader.sandbox.child.statements import first_line
 from grader.sandbox.child.statements import names_bound as names_bound
 from grader.sandbox.child.syntax import Version, parse
 
@@ -94,6 +96,24 @@ def compile_forgiving_class(node: ast.ClassDef, file: str) -> types.CodeType:
     forgiving = copy.copy(node)
     forgiving.body = [_guarded(statement, "BaseException: pass") for statement in node.body]
     return _compile(forgiving, file)
+
+
+def forgiving_method(method: object, programs: Mapping[str, Program]) -> types.FunctionType | None:
+    """The student's method, going on past any statement of its body that fails."""
+    if type(method) is not types.FunctionType or (file := method.__code__.co_filename) not in programs:
+        return None
+    for owner, _ in programs[file].statements:
+        for node in owner.body if isinstance(owner, ast.ClassDef) else ():
+            if isinstance(node, ast.FunctionDef) and first_line(node) == method.__code__.co_firstlineno:
+                forgiving = copy.copy(node)
+                forgiving.body = [_guarded(statement, "Exception: pass") for statement in node.body]
+                # In a class of the same name, since Python puts that name into those like `self.__cache`.
+                bare: Any = copy.copy(owner)
+                bare.bases, bare.keywords, bare.decorator_list, bare.body = [], [], [], [forgiving]
+                made: dict[str, Any] = {}
+                exec(_compile(bare, file), method.__globals__, made)
+                return cast(types.FunctionType, getattr(made[bare.name], node.name))
+    return None
 
 
 def _imports_left_undone(node: ast.stmt) -> Iterator[ast.stmt]:

@@ -5,7 +5,7 @@ import copy
 import functools
 import inspect
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +14,7 @@ from grader.sandbox.child.conversions import CONVERSIONS, in_types_of
 from grader.sandbox.child.diversion import copy_of, divert
 from grader.sandbox.child.messages import StandIns
 from grader.sandbox.child.remote import ROOT, Link
+from grader.sandbox.child.source import Program, forgiving_method
 
 Arguments = tuple[list[Any], dict[str, Any]]
 
@@ -28,8 +29,8 @@ class _Model:
 
 
 class Replacer:
-    def __init__(self, request: StandIns, link: Link) -> None:
-        self.request, self.link = request, link
+    def __init__(self, request: StandIns, link: Link, programs: Mapping[str, Program]) -> None:
+        self.request, self.link, self.programs = request, link, programs
         self.called: set[str] = set()
         self.calls = 0
         self.placed: dict[str, Any] = {}
@@ -91,17 +92,29 @@ class Replacer:
             model = self.models.setdefault(id(instance), _Model(instance, ([], {})))
             state = model.state | ({} if is_fit and not model.state else _public_data(instance))
             answer, returns_self, after = self.ask(target, *fit(args, kwargs), model.made_with, state, is_fit)
-            own_answer = None
+            own_answer, has_raised = None, False
             if self.request.types == "own" and own:  # second, since it may use up a callback
-                own_answer = _quietly(own, instance, *args, **kwargs)
+                try:
+                    own_answer = _on_copies(own, instance, *args, **kwargs)
+                except Exception:
+                    has_raised = True
             model.state |= after
-            for key, value in after.items():
-                if not key.startswith("_"):
-                    _set(instance, key, self.converted(value, getattr(instance, "__dict__", {}).get(key)))
+            if is_fit and has_raised:
+                # The lines after the one that raised may derive private state from the right attributes.
+                self.update(instance, copy.deepcopy(after))
+                with contextlib.suppress(Exception):
+                    if rest := forgiving_method(own, self.programs):
+                        _on_copies(rest, instance, *args, **kwargs)
+            self.update(instance, after)
             return instance if returns_self else self.converted(answer, own_answer)
 
         self.placed[target] = stand_in
         setattr(owner, name, stand_in)
+
+    def update(self, instance: object, attributes: dict[str, Any]) -> None:
+        for key, value in attributes.items():
+            if not key.startswith("_"):
+                _set(instance, key, self.converted(value, getattr(instance, "__dict__", {}).get(key)))
 
     def constructor(self, own: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(own)
@@ -200,12 +213,17 @@ def _fitting(parameters: list[str], own: object, skip: int = 0) -> Callable[[Any
 
 
 def _quietly(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    """What the student's own faulty function gives, if anything. It may not spoil the caller's data."""
+    """What the student's own faulty function gives, if anything."""
+    with contextlib.suppress(Exception):
+        return _on_copies(function, *args, **kwargs)
+    return None
+
+
+def _on_copies(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """So that it cannot spoil the caller's data."""
 
     def spare(value: Any) -> Any:
         is_data = type(value).__module__.partition(".")[0] in ("builtins", "numpy", "pandas")
         return copy.deepcopy(value) if is_data else value
 
-    with contextlib.suppress(Exception):
-        return function(*map(spare, args), **{key: spare(value) for key, value in kwargs.items()})
-    return None
+    return function(*map(spare, args), **{key: spare(value) for key, value in kwargs.items()})
