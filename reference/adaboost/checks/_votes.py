@@ -15,7 +15,7 @@ from ...shared.cases import EDGE, WIDE_LABELS, first_wrong
 from ..model import FIRST_ROWS, QUERIES, ROWS, STUMPS, VOTING
 from ..strategies import MANY, after_another, scripts, stump_problems, with_queries
 from ._boosting import Run, legal_run, run_traits, runs
-from ._examples import FIVE_ROUNDS, PENGUINS, TEN_SCRIPT, boosted, rotation, script, table
+from ._examples import FEW_PENGUINS, FIVE_ROUNDS, TEN_SCRIPT, boosted, rotation, script, table
 
 Asking = Callable[[Cases], Cases]
 Tally = dict[Plain, float]
@@ -114,5 +114,5 @@ def add_common_checks(task: Task, ask: Asking, fix: Callable[[Arguments], Argume
     drawn("second_fit", "It follows the latest fit.", twice, probe=refitted, count=4, weight=EDGE)
     real = partial(task.check, model=STUMPS)
     real("stumps", "It is right for boosted stumps.", stump_problems((3, 4)).map(own_rows), count=5)
-    known = [own_rows(boosted(table(TEN_SCRIPT["y"]), 3)), own_rows(boosted(PENGUINS, 4))]
+    known = [own_rows(boosted(table(TEN_SCRIPT["y"]), 3)), own_rows(FEW_PENGUINS)]
     real("real_data", "It is right for the ten-point example and the penguins.", known)
