@@ -266,3 +266,30 @@ def test_a_bank_of_format_1_with_placeholders_is_refused_until_it_is_deleted(old
         stored(old_folder, "big")
     next(old_folder.glob(".bank/big-*")).unlink()
     assert wire.decode_answer(stored(old_folder, "big")[0].tasks["power"].checks[0].cases[0].answer) == 2**100
+
+
+@pytest.mark.parametrize(
+    ("answer", "options", "is_refused"),
+    [
+        ("0.01**n", "", True),
+        ("0.01**n", "tolerance=Tolerance(0, 1e-6)", False),
+        ("sum([1 / n] * n)", "", False),
+    ],
+)
+def test_answers_that_the_default_tolerance_cannot_tell_apart_are_refused(
+    tmp_path, answer, options, is_refused
+):
+    (own := tmp_path / "reference/one").mkdir(parents=True)
+    (own / "one.py").write_text(f"def f(n): return {answer}")
+    (own / "checks.py").write_text(
+        f"from grader.authoring import Task, Tolerance\nf = Task('f', {options})\n"
+        "f.check('v', 'Right.', [{'n': 2}, {'n': 6}, {'n': 10}])"
+    )
+    (tmp_path / "assignments.yaml").write_text(
+        "seed: 1\nhidden_seed: 2\nassignments: [{id: one, tasks: [{id: f, points: 1}]}]"
+    )
+    if is_refused:
+        with pytest.raises(UsageError, match="a constant would get full marks"):
+            stored(tmp_path)
+    else:
+        assert len(stored(tmp_path)[0].tasks["f"].checks[0].cases) == 3

@@ -11,11 +11,14 @@ from sklearn.tree import DecisionTreeClassifier
 
 from grader.authoring import Case, pattern
 from grader.data.plain import to_plain
+from grader.pipeline import Scope
+from grader.submission import Submission
 from reference.decision_tree import decision_tree as solution
 from reference.decision_tree.checks._tables import PENGUIN_SIZES, TENNIS, XOR
 from reference.decision_tree.checks.fit import any_tree
 from reference.decision_tree.decision_tree import DecisionTree, Leaf, Split
 from reference.decision_tree.probes import Scripted
+from tests.toys import task
 
 HANDOUT = Path(solution.__file__).with_name("handout.md").read_text(encoding="utf-8")
 DAYS, PLAYED = TENNIS["X"], TENNIS["y"]
@@ -121,3 +124,13 @@ def test_the_handouts_folds():
     guesses = np.array([1, 1, 1, 0, 1, 0, 0])
     accuracy = solution.cross_validate(lambda: Scripted(guesses), np.arange(7)[:, None], np.ones(7), 3)
     assert re.search(rf"plain mean, {accuracy:.3f}\..* which is {guesses.mean():.3f}\.", HANDOUT)
+
+
+@pytest.mark.parametrize(("test", "mistake"), [("> 0", "none_at_zero_gain"), (">= 0", "none_below_zero")])
+def test_none_at_a_gain_of_zero_is_named_however_the_gain_rounds(builtin_grader, test, mistake):
+    text = Path(solution.__file__).read_text(encoding="utf-8")
+    best = "max(candidates, key=gain_of)"
+    text = text.replace(f"return {best}", f"return {best} if gain_of({best}) {test} else None")
+    submission = Submission(student="s", files={"decision_tree.py": text.encode()})
+    result = builtin_grader.grade(submission, {"decision_tree": ["best_split"]}, Scope(mending=False))
+    assert task(result, "best_split").mistake == mistake

@@ -269,6 +269,23 @@ def task(n): return double(n), TABLE, LIMIT, Settings.sizes, np.load("x")
     assert dispensable([place], programs, ["task"]) == [place] * is_dispensable
 
 
+@pytest.mark.parametrize(
+    ("slow", "answer", "is_dispensable"),
+    [
+        ("np.random.seed(0)", "np.random.rand()", False),
+        ("gauss(0, 1)", "gauss(0, 1)", False),
+        ("KMeans().fit([[1]])", "table.sample(3)", False),
+        ("demo = np.random.rand(9)", "3", True),
+        ("time.sleep(1)", "np.random.rand()", True),
+    ],
+)
+def test_a_draw_is_kept_if_a_needed_one_follows_it(slow, answer, is_dispensable):
+    text = f"import time, numpy as np\nfrom random import gauss\n{slow}\ntask = {answer}\n{slow}"
+    programs = {"m.py": compile_program(text.encode(), "m.py")}
+    found = dispensable([("m.py", 3), ("m.py", 5)], programs, ["task"])
+    assert found == [("m.py", 3)] * is_dispensable + [("m.py", 5)]
+
+
 NEWER = [
     'f"{d["a"]}"',
     "f'{f'{1}'}'",

@@ -21,6 +21,7 @@ from grader.course.definitions import find_function
 from grader.course.location import CONFIG_FILE
 from grader.course.pytests import pytest_files
 from grader.data import wire
+from grader.data.patterns import DEFAULT_TOLERANCE, Tolerance, pattern
 from grader.data.show import source_of
 from grader.errors import UsageError
 from grader.files import digest
@@ -76,6 +77,8 @@ class _TaskBuilder:
             with self.code.blaming_the_author(f"In {self.name(check)}."):
                 self.stored.checks += self.store(check)
         self.require_small_answers()
+        if not (tests or self.kept):
+            self.require_telling_tolerance()
         names, mutable = set[str](), set[str]()
         for case in (
             wire.decode_case(case.arguments) for check in self.stored.checks for case in check.cases
@@ -99,6 +102,22 @@ class _TaskBuilder:
                     f"{self.place}: the solution's answers take {size / 2**20:.0f} MB together, which is "
                     "more than can be carried. Use fewer or smaller cases."
                 )
+
+    def require_telling_tolerance(self) -> None:
+        """With answers such as small likelihoods, the default would give `return 0` full marks."""
+        checks = [check for check in self.checks if not check.is_law]
+        if any(c.judge or c.options.accept or c.options.tolerance is not DEFAULT_TOLERANCE for c in checks):
+            return
+        cases = [case for check in self.stored.checks for case in check.cases if case.accepted]
+        if not one_answer_passes(cases):
+            return
+        first, *others = (wire.decode_answer(case.answer) for case in cases)
+        if not all(map(pattern(first, Tolerance(0, 1e-9)).accepts, others)):
+            raise UsageError(
+                f"{self.place}: the solution's answers differ by less than the default tolerance of "
+                f"{DEFAULT_TOLERANCE.absolute}, so a constant would get full marks. Give its `Task` a "
+                "tolerance, such as tolerance=Tolerance(absolute=0, relative=1e-6)."
+            )
 
     def name(self, check: Check) -> str:
         return f"the check {check.id!r} of {check.task} ({check.declared_at})"

@@ -20,6 +20,8 @@ _HIDDEN_EFFECT = re.compile(
     r"|getcontext|register\w*|enable_\w+|dump|save|savez\w*|savetxt|write\w*|extract(all)?"
     r"|to_?(csv|file|json|pickle|parquet|excel|sql)"
 )
+# Words that suggest a draw from the global random generators, which libraries use when given no seed.
+_DRAW = re.compile(r"\w*random\w*|seed|sample|resample|shuffle|rvs|fit\w*|make_\w+|\w*split|cross_val\w+")
 
 
 @dataclass
@@ -55,20 +57,33 @@ def dispensable(
 
     # For each statement, the names whose values it may change; None for any.
     changes: list[set[str] | None] = []
-    for use in uses:
+    drawing: set[int] = set()
+    for at, use in enumerate(uses):
         run = [] if _only_defines(use.node) else _reached(use, holders)
         used = set().union(*(each.mentions for each in run))
         effects = (word for each in run for word in each.words if _HIDDEN_EFFECT.fullmatch(word))
         is_import = isinstance(use.node, Import)
+        draws = (word for each in run for word in each.words if _DRAW.fullmatch(word))
+        if not isinstance(use.node, Definition | Import) and any(draws):
+            drawing.add(at)
         if (is_import and use.words & own_modules) or any(effects):
             changes.append(None)
         else:
             changes.append(use.binds.union(used & data, *(each.looks_into & classes for each in run)))
 
     names, kept = set(needed), set[int]()
-    while more := [
-        at for at, changed in enumerate(changes) if at not in kept and (changed is None or changed & names)
-    ]:
+
+    def matters(at: int) -> bool:
+        changed, file = changes[at], uses[at].place[0]
+        # Each draw changes what the later ones give. Another file's may come before or after.
+        later_draws = (other for other in drawing & kept if other > at or uses[other].place[0] != file)
+        return (
+            changed is None
+            or bool(changed & names)
+            or (at in drawing and next(later_draws, None) is not None)
+        )
+
+    while more := [at for at in range(len(uses)) if at not in kept and matters(at)]:
         kept.update(more)
         names.update(*(uses[at].mentions | uses[at].binds for at in more))
     if names & {"globals", "eval", "exec", "vars"} or any("modules" in uses[at].words for at in kept):

@@ -26,8 +26,11 @@ def scored_by(score):
 least_gain = wrong.edit(BEST, "min(candidates, key=gain_of)")
 """Your splits match those with the lowest gain. The entropy left should be lowest, and the gain highest."""
 
-none_at_zero_gain = wrong.edit("not candidates", "max([0, *map(gain_of, candidates)]) < 1e-12")
-"""You return None when the best gain is 0. A split that gains nothing is still returned."""
+# Rounding may lift a gain of 0 just above 0, on cases that depend on how it is summed.
+none_at_zero_gain = wrong.edit(
+    "not candidates", "max([-1, *map(gain_of, candidates)]) < either(1e-12, -1e-12)"
+)
+"""You return None on inputs whose best gain is 0. A split that gains nothing is still returned."""
 
 none_below_zero = wrong.edit("not candidates", "max([-1, *map(gain_of, candidates)]) < 0")
 """You return None where a gain of 0 comes out just below 0 by rounding. Start the best so far lower."""
