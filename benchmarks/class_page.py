@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from benchmarks.timing import GRADER, report, timed, write_files
+from grader.lms.term.facts import Decision
 from grader.lms.term.term import Term
 
 WEEKS, TASKS = ("one", "two", "three"), "abcdef"
@@ -62,9 +63,9 @@ def measure(folder: Path, size: int = 1000) -> None:
 
     out = _grade(folder, size)
     with contextlib.closing(Term.open(out)) as term:
-        term.grades("s0000")
+        student = term.student("s0000")
         start = time.process_time()
-        term.mark(["s0000"], "one", "a", 1)
+        term.decide([(student, Decision(who=[], assignment="one", task="a", kind="mark", points=1))])
         stored = time.process_time()
         term.publish(quick=True)
         report(f"storing a mark, {size} students", f"{1000 * (stored - start):.0f} ms of CPU")

@@ -3,7 +3,7 @@ import pytest
 
 from grader.lms.canvas_api.links import one_push_at_a_time
 from tests.canvas.stand_in import TEACHER
-from tests.lms.classes import ESSAY, TREES
+from tests.lms.classes import ESSAY, TREES, mark
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_only_finished_grades_go(desk, canvas):
         desk.student(user, f"Student {'ABCDEFGH'[user - 1]}", fit, excused=user == 6)
     assert "grader failed" in desk.pull(status=3)
     with desk.term() as term:
-        term.mark(["001", "003", "006", "008"], "lab", "essay", 5)
+        mark(term, ["001", "003", "006", "008"], "essay", 5)
     desk.adjust("005,lab,,0,", "007,lab,,EX,")
     canvas.rows[8]["cached_due_date"] = "2026-03-05T23:59:59Z"
     said = desk.push("--overwrite=all")

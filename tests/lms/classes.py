@@ -6,12 +6,12 @@ import dataclasses
 import re
 
 from grader.course.location import open_course
-from grader.lms.term.facts import Basis
-from grader.lms.term.gradebook import verdict_key
+from grader.lms.term.facts import Basis, Decision
+from grader.lms.term.gradebook import result_key
 from grader.lms.term.inputs import Inputs
 from grader.lms.term.publication import publish
+from grader.lms.term.stored_results import stored_result
 from grader.lms.term.term import Term
-from grader.lms.term.verdicts import verdict_on
 from grader.result import AssignmentResult, CheckResult, Note, Provenance, TaskResult
 from tests.intake.downloads import zipped
 
@@ -90,9 +90,9 @@ class Office:
                     result = judged(
                         assignments[hand_in.assignment], files.get(f"{hand_in.assignment}.py", b"stub")
                     )
-                    term.records.results.put(verdict_key(hand_in), result)
-                    term.records.verdicts.put(
-                        verdict_key(hand_in), verdict_on(result, {result.id: Basis()}, Provenance())
+                    term.records.results.put(result_key(hand_in), result)
+                    term.records.stored_results.put(
+                        result_key(hand_in), stored_result(result, {result.id: Basis()}, Provenance())
                     )
 
     def term(self):
@@ -111,6 +111,11 @@ class Office:
     @property
     def reasons(self):
         return [change.reason for change in self.last.moved]
+
+
+def mark(term, students, task, points, comment=""):
+    decision = Decision(who=[], assignment="lab", task=task, kind="mark", points=points, text=comment)
+    term.decide((term.student(student), decision) for student in students)
 
 
 def read_csv(path):

@@ -1,14 +1,12 @@
 """One folder over several runs: nothing is lost, and each change has its reason."""
 
-from datetime import datetime
-
 import pytest
 
 from grader.course.stubs import make_stub
 from grader.errors import UsageError
 from grader.lms.term.term import Term
 from tests.intake.downloads import write_files
-from tests.lms.classes import ESSAY, TREES, Office, attempt, course_in
+from tests.lms.classes import ESSAY, TREES, Office, attempt, course_in, mark
 
 ROSTER = "name,username\nAna Ruiz,ana\nBo Li,bo\nCy Dee,cy\n"
 WEEK_1 = attempt("ana", "01-10-00") | attempt("bo", "01-11-00", 10)
@@ -128,18 +126,18 @@ def test_a_mark_survives_and_is_flagged_when_the_work_changes(tmp_path):
     answer = {"Lab_ana_attempt_2026-03-01-10-00-00_essay.md": "Because."}
     office = Office(tmp_path, task=ESSAY).grade(WEEK_1 | answer)
     with office.term() as term, office.term() as other_tab:
-        assert term.files(term.grades("ana")["lab"].share.counted) == {
+        assert term.files(term.book.counted(term.student("ana"), "lab")) == {
             "lab.py": b"fit = 20",
             "essay.md": b"Because.",
         }
-        other_tab.mark(["bo"], "lab", "essay", 1)
-        term.mark(["ana"], "lab", "essay", 7.5, "Well argued")
-        term.mark(["ana", "bo"], "lab", "fit", 2, "A fair slip")
+        mark(other_tab, ["bo"], "essay", 1)
+        mark(term, ["ana"], "essay", 7.5, "Well argued")
+        mark(term, ["ana", "bo"], "fit", 2, "A fair slip")
         with pytest.raises(UsageError, match="from 0 up to 10"):
-            term.mark(["ana"], "lab", "essay", 11)
-        term.extend("ana", "lab", datetime(2026, 3, 4))
+            mark(term, ["ana"], "essay", 11)
         other_tab.publish(quick=True)
-    assert office.grade().column() == {"ana": "39.5", "bo": "23"} and "Look at it again" not in office.said
+    office.grade(adjustments="student,due\nana,2026-03-04")
+    assert office.column() == {"ana": "39.5", "bo": "23"} and "Look at it again" not in office.said
     assert "Well argued" in (office.out / "reports/ana.html").read_text()
     office.grade(attempt("ana", "02-10-00") | {"Lab_ana_attempt_2026-03-02-10-00-00_essay.md": "No."})
     assert (

@@ -3,7 +3,7 @@
 import json
 
 from grader.commands.mark.app import MarkingApp
-from grader.lms.term.gradebook import verdict_key
+from grader.lms.term.gradebook import result_key
 from tests.lms.classes import ESSAY, Office
 
 NAMES = {"ada": "Ada Quill", "ben": "Ben Reed", "cy": "Cy Stone"}
@@ -19,9 +19,9 @@ class MarkedOffice(Office):
     def _judge(self, term):
         super()._judge(term)
         for hand_in in term.records.hand_ins.all().values():
-            result = term.records.results.get(verdict_key(hand_in))
+            result = term.records.results.get(result_key(hand_in))
             result.tasks[0].fingerprint = "alike" if result.tasks[0].checks[0].weight < 25 else None
-            term.records.results.put(verdict_key(hand_in), result)
+            term.records.results.put(result_key(hand_in), result)
 
 
 def office_in(folder, files=None):

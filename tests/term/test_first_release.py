@@ -44,7 +44,7 @@ def test_it_opens_whole_and_its_inputs_can_be_given_again(folder):
     )
     assert [h.id for h in again] == [h.id for h in hand_ins] and all(h.is_whole for h in again)
     with Term.held(folder / "out", open_course(folder / "course")) as term:
-        assert [d.points for d in term.grades("bo")["two"].share.decisions] == [-1.5]
+        assert [d.points for d in term.book.decisions[term.student("bo")]] == [-1.5]
 
 
 def test_it_is_refused_to_another_course(folder):

@@ -40,12 +40,12 @@ def wait_until(condition):
         time.sleep(0.005)
 
 
-def verdicts(out):
+def results_stored(out):
     database = OutputFolder(out).database
     if not database.exists():
         return 0
     with contextlib.closing(Records(database)) as records:
-        return len(records.verdicts.all())
+        return len(records.stored_results.all())
 
 
 def parents():
@@ -76,7 +76,7 @@ def test_the_same_command_carries_on(toy_course, download, undisturbed, tmp_path
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as process:
-        wait_until(lambda: verdicts(out))
+        wait_until(lambda: results_stored(out))
         family = parents()
         started = descendants(process.pid, family)
         if blow == "interrupt":
@@ -90,7 +90,7 @@ def test_the_same_command_carries_on(toy_course, download, undisturbed, tmp_path
     wait_until(lambda: not set(started) & set(parents()))
     assert list(temporary.iterdir()) == []
     assert all(json.loads(path.read_text())["score"] == 50 for path in out.glob("results/*.json"))
-    finished_before = verdicts(out)
+    finished_before = results_stored(out)
     assert grade_class(toy_course, download, out, jobs=2).run_afresh == SIZE - finished_before
     assert outputs(out) == undisturbed
 

@@ -132,12 +132,12 @@ def term(inputs, tmp_path_factory):
 
 @pytest.fixture
 def replayed(term, monkeypatch):
-    """Other runs take each program's verdict from that term, and start no sandbox."""
+    """Other runs take each program's result from that term, and start no sandbox."""
     records = Records(output_folder.OutputFolder(term[0]).database)
 
     def run(pool, function, jobs):
         for job in jobs:
-            results = [records.results.get(key) for key in job.verdicts.values()]
+            results = [records.results.get(key) for key in job.keys.values()]
             yield job, judging.Result(student="", assignments=results)
 
     monkeypatch.setattr(judging.Pool, "run", run)

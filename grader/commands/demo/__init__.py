@@ -1,4 +1,5 @@
 import dataclasses
+import shlex
 import tempfile
 from datetime import timedelta
 from pathlib import Path
@@ -33,12 +34,13 @@ def demo(out: Path, only: tuple[str, ...]) -> None:
         course, config=replace(course.config, title=title, time_zone="UTC", late=late)
     )
     confine = can_confine(course)  # the examples are our own, so they may run anywhere
+    quoted = shlex.quote(str(out))
     with tempfile.TemporaryDirectory() as folder:
         steps = list(example_term(course, Path(folder)))
         for step in steps:
             files = f"{step.download.name} --roster {step.worksheet.name}"
             files += f" --adjustments {step.adjustments.name}" if step.adjustments else ""
-            click.secho(f"$ grader grade {files} --assignment {step.assignment.id} --out {out}", bold=True)
+            click.secho(f"$ grader grade {files} --assignment {step.assignment.id} --out {quoted}", bold=True)
             run = ClassRun(
                 course=dataclasses.replace(course, assignments=[step.assignment]),
                 are_named=True,
@@ -50,3 +52,4 @@ def demo(out: Path, only: tuple[str, ...]) -> None:
                 confine=confine,
             )
             run_and_report(run, briefly=step is not steps[-1])
+    click.echo(f"To mark by hand, such as a whole group who failed alike, try: grader mark {quoted}")

@@ -81,13 +81,13 @@ def run_and_report(run: "ClassRun", *, briefly: bool = False) -> None:
         return
     _show(
         "Scores that moved",
-        [f"{c.student}, {c.assignment or 'total'}: {sentence(c)}." for c in finished.moved],
+        [_about(c.assignment or "total", c.student, f"{sentence(c)}.") for c in finished.moved],
     )
     lines: dict[bool, list[str]] = {True: [], False: []}
     for item, students in gathered(finished.attention):
         more = [count(len(students) - _NAMES_SHOWN, "other")] * (len(students) > _NAMES_SHOWN)
-        who = ", ".join(filter(None, [item.assignment, *students[:_NAMES_SHOWN], *more]))
-        lines[item.urgency == "upload"].append(f"{who}: {item.text}" if who else item.text)
+        who = ", ".join([*students[:_NAMES_SHOWN], *more])
+        lines[item.urgency == "upload"].append(_about(item.assignment, who, item.text))
     _show("Before you upload", lines[True], len(lines[True]))
     _show("For your attention", lines[False])
     click.echo(
@@ -98,6 +98,10 @@ def run_and_report(run: "ClassRun", *, briefly: bool = False) -> None:
         raise GraderError(
             "The grader failed for some students. Their staff reports give the cause; mend it and run again."
         )
+
+
+def _about(assignment: str | None, who: str, text: str) -> str:
+    return " ".join(filter(None, [assignment and f"[{assignment}]", who and f"{who}:", text]))
 
 
 def _show(heading: str, lines: list[str], most: int = _LINES_SHOWN) -> None:

@@ -1,4 +1,4 @@
-"""Running the code whose verdict is missing or out of date, and nothing else."""
+"""Running the code whose result is missing or out of date, and nothing else."""
 
 import contextlib
 import dataclasses
@@ -17,10 +17,10 @@ from grader.course.location import Course
 from grader.grading.points import ungraded
 from grader.lms.term.basis import basis_of
 from grader.lms.term.facts import Basis, HandIn
-from grader.lms.term.gradebook import verdict_key
+from grader.lms.term.gradebook import result_key
 from grader.lms.term.records import Records
+from grader.lms.term.stored_results import merged, stored_result, tasks_to_rerun
 from grader.lms.term.term import Term
-from grader.lms.term.verdicts import merged, tasks_to_rerun, verdict_on
 from grader.pipeline import Grader
 from grader.result import Provenance, Result
 from grader.sandbox.launcher import settings_for
@@ -32,7 +32,7 @@ _SAVE_SECONDS = 0.5  # saving waits for the disk, which takes longer than gradin
 
 class Job(NamedTuple):
     files: str  # their key in the records
-    verdicts: dict[str, str]  # the key of each that is wanted, by assignment
+    keys: dict[str, str]  # of each result that is wanted, by assignment
     tasks: dict[str, list[str] | None]  # those that may be enough to run, by assignment; None for all
 
 
@@ -41,7 +41,7 @@ def run_job(records: Records, grader: Grader, job: Job) -> Result:
     submission = Submission(student="", files=records.files.get(job.files) or {})
     result = grader.grade(submission, job.tasks)
     for at, part in enumerate(result.assignments):
-        if job.tasks[part.id] and (stored := records.results.get(job.verdicts[part.id])):
+        if job.tasks[part.id] and (stored := records.results.get(job.keys[part.id])):
             result.assignments[at] = (
                 merged(stored, part) or grader.grade(submission, {part.id: None}).assignments[0]
             )
@@ -51,7 +51,7 @@ def run_job(records: Records, grader: Grader, job: Job) -> Result:
 @dataclass
 class Judging:
     term: Term
-    course: Course  # verdicts are renewed for its assignments; for others, only made if there is none
+    course: Course  # results are renewed for its assignments; for others, only made if there is none
     jobs: int
     confine: bool
     secrets: Sequence[Path]
@@ -61,18 +61,18 @@ class Judging:
     def __post_init__(self) -> None:
         self._banks: dict[str, Bank] = {}
         self._bases: dict[str, Basis] = {}
-        self._tasks: dict[str, list[str] | None] = {}  # to run again, by the key of a verdict
+        self._tasks: dict[str, list[str] | None] = {}  # to run again, by the key of a result
 
     def run(self) -> int:
         """Returns the number of students whose code was run."""
         done: set[str] = set()
         students: set[str] = set()
-        # A verdict may show that a hand-in holds no attempt, and then an earlier one counts.
+        # A result may show that a hand-in holds no attempt, and then an earlier one counts.
         while stale := self._stale(done):
             jobs: dict[str, dict[str, str]] = defaultdict(dict)
             for student, hand_in in stale:
                 students.add(student)
-                if (key := verdict_key(hand_in)) not in done:
+                if (key := result_key(hand_in)) not in done:
                     done.add(key)
                     jobs[hand_in.files][hand_in.assignment] = key
             self._judge(
@@ -84,24 +84,24 @@ class Judging:
         return len(students)
 
     def _stale(self, done: set[str]) -> list[tuple[str, HandIn]]:
-        """The hand-ins that count and need a verdict, each with its student."""
+        """The hand-ins that count and need a result, each with its student."""
         book, records = self.term.book, self.term.records
         counted = [(s.id, book.counted(s, a.id)) for s in book.directory.students for a in book.assignments]
         runnable = [
-            (id, h) for id, h in counted if h and h.is_whole and not h.refusal and verdict_key(h) not in done
+            (id, h) for id, h in counted if h and h.is_whole and not h.refusal and result_key(h) not in done
         ]
-        judged = {verdict_key(h): h.assignment for _, h in runnable if verdict_key(h) in book.verdicts}
+        judged = {result_key(h): h.assignment for _, h in runnable if result_key(h) in book.stored_results}
         renewed = {each.id: each for each in self.course.assignments if each.id in judged.values()}
         self._open(renewed)
         with records.transaction():
             for key, id in judged.items():
                 self._tasks[key] = []
                 if id in renewed:
-                    verdict, basis = book.verdicts[key], self._bases[id]
+                    stored, basis = book.stored_results[key], self._bases[id]
                     self._tasks[key] = tasks_to_rerun(
-                        records, key, verdict, renewed[id], basis, self._banks[id]
+                        records, key, stored, renewed[id], basis, self._banks[id]
                     )
-        return [(student, h) for student, h in runnable if self._tasks.get(verdict_key(h)) != []]
+        return [(student, h) for student, h in runnable if self._tasks.get(result_key(h)) != []]
 
     def _open(self, ids: Iterable[str]) -> None:
         if course := self._narrowed(set(ids) - self._banks.keys()):
@@ -117,7 +117,7 @@ class Judging:
         return dataclasses.replace(self.course, assignments=assignments) if assignments else None
 
     def _judge(self, jobs: list[Job]) -> None:
-        self._open(ids := {id for job in jobs for id in job.verdicts})
+        self._open(ids := {id for job in jobs for id in job.keys})
         course = self._narrowed(ids)
         assert course
         pool = Pool(
@@ -141,8 +141,8 @@ class Judging:
         records = self.term.records
         with records.transaction():
             for job, result in unsaved:
-                for assignment in (each for each in result.assignments if each.id in job.verdicts):
-                    verdict = verdict_on(assignment, self._bases, result.provenance or Provenance())
-                    records.verdicts.put(job.verdicts[assignment.id], verdict)
-                    records.results.put(job.verdicts[assignment.id], assignment)
+                for assignment in (each for each in result.assignments if each.id in job.keys):
+                    stored = stored_result(assignment, self._bases, result.provenance or Provenance())
+                    records.stored_results.put(job.keys[assignment.id], stored)
+                    records.results.put(job.keys[assignment.id], assignment)
         unsaved.clear()

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.files import digest
-from grader.lms.term.directory import Student
 from grader.lms.term.doubts import moved_under
 from grader.lms.term.facts import Decision, HandIn, Marking
+from grader.lms.term.students import Student
 from grader.report.summary import TaskSummary
 
 

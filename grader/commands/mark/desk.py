@@ -10,10 +10,10 @@ from grader.commands.mark import rubric as rubrics
 from grader.commands.mark.answer import Answer, alias_of
 from grader.course.config import AssignmentConfig
 from grader.errors import UsageError
-from grader.lms.term.directory import Student
 from grader.lms.term.facts import Decision, HandIn, Marking, Rival, Rubric
-from grader.lms.term.gradebook import Gradebook, verdict_key
+from grader.lms.term.gradebook import Gradebook, result_key
 from grader.lms.term.policy import Grade, grades_of
+from grader.lms.term.students import Student
 from grader.lms.term.term import Term
 from grader.report.summary import TaskSummary, summarise
 from grader.report.text import number
@@ -171,8 +171,8 @@ class Desk:
     def _checks(
         self, student: Student, assignment: AssignmentConfig, hand_in: HandIn
     ) -> dict[str, TaskSummary]:
-        verdict = self.roll.book.verdicts.get(verdict_key(hand_in))
-        key = assignment.id, verdict.digest if verdict else ""
+        stored = self.roll.book.stored_results.get(result_key(hand_in))
+        key = assignment.id, stored.digest if stored else ""
         if key not in self._checked:
             result = grade_of(self.roll.book, student, assignment.id).result
             (summary,) = summarise(Result(student="", assignments=[result]))

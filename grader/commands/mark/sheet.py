@@ -15,8 +15,8 @@ from grader.files import digest
 from grader.intake.tree import printable
 from grader.lms.table import MAX_BYTES, parse_number, read_table, read_text, table_file
 from grader.lms.term.adjustments import place_named
-from grader.lms.term.directory import Student
 from grader.lms.term.facts import Rival, RubricItem
+from grader.lms.term.students import Student
 from grader.report.text import clip, number, visible
 
 _HEADER = ["student", "name", "assignment", "task", "answer", "out of", "points", "comment", "rubric"]

@@ -13,8 +13,8 @@ from grader.intake.names import letters
 from grader.intake.tree import printable
 from grader.lms.table import parse_number, read_table, read_text
 from grader.lms.term.decisions import Ruling
-from grader.lms.term.directory import Student
 from grader.lms.term.facts import Decision
+from grader.lms.term.students import Student
 
 _COLUMNS = {
     "student": ("student", "student id", "id", "username", "email"),

@@ -1,4 +1,4 @@
-"""Digests of all that a verdict depends on: the grader, the settings, and the course's code by task."""
+"""Digests of all that a result depends on: the grader, the settings, and the course's code by task."""
 
 import functools
 from pathlib import Path
@@ -17,7 +17,7 @@ from grader.lms.term.course_files import CourseFile, read_course_file
 from grader.lms.term.facts import Basis, Wording
 from grader.software import VERSIONS
 
-_AFTER_VERDICTS = ("report", "lms", "commands")  # no verdict depends on these packages
+_AFTER_JUDGING = ("report", "lms", "commands")  # no result depends on these packages
 _MISTAKES = ("mistakes", "mistakes.py")
 
 
@@ -34,7 +34,7 @@ def software_digests() -> Software:
     for top in sorted(path for path in root.iterdir() if path.name != "builtin"):
         paths = sorted(top.rglob("*")) if top.is_dir() else [top]
         sources = [path.read_bytes() for path in paths if path.suffix in (".py", ".html", ".css", ".js")]
-        if top.name in _AFTER_VERDICTS:
+        if top.name in _AFTER_JUDGING:
             others += sources
         else:
             judging += sources

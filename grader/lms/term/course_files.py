@@ -13,7 +13,7 @@ from grader.files import digest
 @dataclass
 class CourseFile:
     code: str  # a digest of it, less its comments and its texts
-    undeclared: str  # and less the statements that declare checks, whose effect on verdicts the bank holds
+    undeclared: str  # and less the statements that declare checks, whose effect on results the bank holds
     texts: list[str] = field(default_factory=list)  # its docstrings, rules and hints, in order
     imports: set[str] = field(default_factory=set)  # each word that may name a module
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.lms.term.directory import Student
 from grader.lms.term.facts import Decision
 from grader.lms.term.gradebook import Gradebook, Place, place_of
+from grader.lms.term.students import Student
 from grader.report.summary import Attention
 from grader.report.text import number
 

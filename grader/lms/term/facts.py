@@ -32,7 +32,7 @@ class HandIn(Fact, kw_only=True):
     serial: int = 0
     late: bool | None = None
     files: str = ""  # the key of its files in the records
-    code: str = ""  # a digest of the files that its verdict can depend on
+    code: str = ""  # a digest of the files that its result can depend on
     work: str = ""  # and of those that a mark can depend on
     has_work: bool = False  # else nothing was found for this assignment, or only the template
     is_whole: bool = True  # version 0.1.0 did not keep all the files
@@ -103,7 +103,7 @@ class Decision(Fact, kw_only=True):
 
 
 class Basis(Struct, frozen=True):
-    """Digests of all that a verdict depends on besides the files. Points and policy are not among them."""
+    """Digests of all that a result depends on besides the files. Points and policy are not among them."""
 
     checks: str = ""  # the code that serves all tasks
     feedback: str = ""  # the same, with what matters only to work that fails something
@@ -114,8 +114,8 @@ class Basis(Struct, frozen=True):
     wording: str = ""  # of rules and hints, which a stored result can be given without running code
 
 
-class Verdict(Fact, kw_only=True):
-    """What is known of a stored `AssignmentResult` without decoding it."""
+class StoredResult(Fact, kw_only=True):
+    """What is known of an `AssignmentResult` in the records without decoding it."""
 
     digest: str
     basis: Basis

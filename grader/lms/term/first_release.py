@@ -18,12 +18,12 @@ from grader.lms.entry import Person
 from grader.lms.table import Verbatim, table_file
 from grader.lms.term.facts import Basis, Decision, HandIn, StoredRoster, Written
 from grader.lms.term.folder import GRADES, STATE, UPLOAD, OutputFolder, report_name, result_name, source_name
-from grader.lms.term.gradebook import Gradebook, verdict_key
+from grader.lms.term.gradebook import Gradebook, result_key
 from grader.lms.term.hand_ins import Inbox, local
 from grader.lms.term.policy import grades_of
 from grader.lms.term.records import Records
+from grader.lms.term.stored_results import stored_result
 from grader.lms.term.uploads import upload_folder
-from grader.lms.term.verdicts import verdict_on
 from grader.lms.term.views import Publisher
 from grader.result import AssignmentResult, Provenance, Result
 from grader.submission import Submission
@@ -143,15 +143,17 @@ def _add_hand_ins(
     for assignment in inbox.config.assignments:
         if judged := record.judged.get(assignment.id):
             (hand_in,) = inbox.with_files(blank, submission, [assignment], may_be_documents=False)
-            verdict = verdict_on(judged.result, {assignment.id: Basis(software="0.1.0")}, provenance)
+            stored = stored_result(judged.result, {assignment.id: Basis(software="0.1.0")}, provenance)
             if judged.basis["files"] != submission.digest:  # data was not kept, nor an earlier week's code
                 hand_in.is_whole, hand_in.code = False, judged.basis["files"]
                 hand_in.work = hand_in.code
             time = times.get(assignment.id)
             hand_in.submitted = datetime.fromisoformat(time[1]) if time else None
-            hand_in = inbox.keep(replace(hand_in, has_work=verdict.is_attempted))
-            inbox.records.verdicts.put(verdict_key(hand_in), replace(verdict, confinement=judged.confinement))
-            inbox.records.results.put(verdict_key(hand_in), judged.result)
+            hand_in = inbox.keep(replace(hand_in, has_work=stored.is_attempted))
+            inbox.records.stored_results.put(
+                result_key(hand_in), replace(stored, confinement=judged.confinement)
+            )
+            inbox.records.results.put(result_key(hand_in), judged.result)
         if record.standing and record.standing.row.state == "refused" and assignment.id in latest:
             reason = record.standing.row.reason
             inbox.keep(replace(blank, assignment=assignment.id, refusal=reason, work=digest([reason])))

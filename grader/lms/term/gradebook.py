@@ -1,4 +1,4 @@
-"""What counts for each student: which hand-in, which verdict and which decisions."""
+"""What counts for each student: which hand-in, which result and which decisions."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -10,11 +10,11 @@ from msgspec import Struct
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.lms.roster_file import read_roster
 from grader.lms.term.destinations import Destination, destinations
-from grader.lms.term.directory import Directory, Student
-from grader.lms.term.facts import Decision, HandIn, Verdict
+from grader.lms.term.facts import Decision, HandIn, StoredResult
 from grader.lms.term.hand_ins import in_order
 from grader.lms.term.identities import GivenRoster
 from grader.lms.term.records import Records
+from grader.lms.term.students import Directory, Student
 from grader.report.summary import State
 
 Place = tuple[str | None, str | None, str]
@@ -24,8 +24,8 @@ def place_of(decision: Decision) -> Place:
     return decision.assignment, decision.task, decision.kind
 
 
-def verdict_key(hand_in: HandIn) -> str:
-    """Students who hand in the same code share a verdict."""
+def result_key(hand_in: HandIn) -> str:
+    """Students who hand in the same code share a result."""
     return f"{hand_in.assignment}/{hand_in.code}"
 
 
@@ -35,7 +35,7 @@ class Share(Struct, kw_only=True):
     assignment: str
     hand_ins: list[HandIn]  # oldest first
     counted: HandIn | None
-    verdict: Verdict | None
+    stored: StoredResult | None
     decisions: list[Decision]
     extension: datetime | None  # from the platform
     absence: State  # if nothing was handed in
@@ -63,7 +63,7 @@ class Gradebook:
         order = [assignment.id for assignment in config.assignments]
         with records.transaction():
             stored, hand_ins = records.rosters.all().values(), records.hand_ins.all().values()
-            self.verdicts = records.verdicts.all()
+            self.stored_results = records.stored_results.all()
         self.dropped = sorted({hand_in.assignment for hand_in in hand_ins} - set(order))
         self.rosters = [
             GivenRoster(read_roster(Path(r.name), r.text), r.assignments, r.column) for r in stored
@@ -154,7 +154,7 @@ class Gradebook:
             assignment=id,
             hand_ins=self.hand_ins(student, id),
             counted=counted,
-            verdict=self.verdicts.get(verdict_key(counted)) if counted else None,
+            stored=self.stored_results.get(result_key(counted)) if counted else None,
             decisions=[decision for decision in decisions if decision.assignment == id],
             extension=max(filter(None, dues), key=datetime.timestamp, default=None),
             absence=absence,
@@ -162,5 +162,5 @@ class Gradebook:
         )
 
     def _is_attempted(self, hand_in: HandIn) -> bool:
-        verdict = self.verdicts.get(verdict_key(hand_in))
-        return hand_in.has_work and (verdict is None or verdict.is_attempted)
+        stored = self.stored_results.get(result_key(hand_in))
+        return hand_in.has_work and (stored is None or stored.is_attempted)

@@ -20,7 +20,7 @@ def causes_of(grade: Grade, config: CourseConfig) -> Causes:
         hand_in=share.counted.id if share.counted and grade.was_run else "",
         code=share.counted.code if share.counted else "",
         is_chosen=share.decided("hand-in") is not None,
-        basis=share.verdict.basis if share.verdict else Basis(),
+        basis=share.stored.basis if share.stored else Basis(),
         points=[config.near_miss_share, *(task.max_score for task in grade.result.tasks)],
         automatic=round(sum(task.score for task in grade.result.tasks if task.id not in grade.marks), 6),
         marks={task.id: task.score for task in grade.result.tasks if task.id in grade.marks},
@@ -63,7 +63,7 @@ def _reasons(old: Causes, new: Causes) -> Iterator[str]:
     if is_other_work and moved:
         yield _other_work(old, new)
     if old.automatic != new.automatic or "grader_error" in (old.state, new.state):
-        yield from _verdict_reasons(old, new, is_other_work)
+        yield from _result_reasons(old, new, is_other_work)
     if old.marks != new.marks:
         yield "a mark was changed" if old.marks.keys() >= new.marks.keys() else "a mark was given"
     if old.adjustments != new.adjustments:
@@ -80,7 +80,7 @@ def _other_work(old: Causes, new: Causes) -> str:
     return "a later hand-in counts" if old.hand_in else "work was handed in"
 
 
-def _verdict_reasons(old: Causes, new: Causes, is_other_work: bool) -> Iterator[str]:
+def _result_reasons(old: Causes, new: Causes, is_other_work: bool) -> Iterator[str]:
     if old.points != new.points:
         yield "the points changed"
     if is_other_work:

@@ -12,7 +12,7 @@ from grader.lms.roster import Member, Roster, comparable, name_keys
 from grader.lms.term.facts import HandIn
 
 # Kinds of id that hold for one assignment only.
-_PASSING = {name for name, platform in PLATFORMS.items() if platform.exports_one_assignment}
+_PER_ASSIGNMENT_IDS = {name for name, platform in PLATFORMS.items() if platform.exports_one_assignment}
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Identity:
         own = self.rows_for(assignment, rosters)
         ids = dict(self.ids)
         for row in reversed(own):
-            ids |= {kind: id for kind, id in row.ids.items() if kind in _PASSING}
+            ids |= {kind: id for kind, id in row.ids.items() if kind in _PER_ASSIGNMENT_IDS}
         folders = next((row.folders for row in (*own, *self.rows.values()) if row.folders), [])
         groups = next((row.groups for row in own if row.groups), self.groups)
         return replace(
@@ -60,7 +60,7 @@ class Identity:
 
 
 def lasting_ids(person: Person) -> dict[str, str]:
-    return {kind: id for kind, id in person.ids.items() if kind not in _PASSING}
+    return {kind: id for kind, id in person.ids.items() if kind not in _PER_ASSIGNMENT_IDS}
 
 
 def id_handles(ids: dict[str, str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""From verdicts, marks, lateness and adjustments to one student's scores. No code runs."""
+"""From results, marks, lateness and adjustments to one student's scores. No code runs."""
 
 import math
 from collections.abc import Collection, Iterable
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.grading.points import award_points
 from grader.lms.term.facts import Decision
-from grader.lms.term.gradebook import Account, Share, verdict_key
+from grader.lms.term.gradebook import Account, Share, result_key
 from grader.lms.term.hand_ins import local
 from grader.lms.term.lateness import Lateness, lateness
 from grader.lms.term.records import Records
@@ -62,7 +62,7 @@ def result_of(
     adjustments = [adjustment for grade in grades for adjustment in grade.adjustments]
     score = math.fsum(grade.total for grade in grades)
     score = _adjusted(score, map(_adjustment, account.overall if with_overall else []), adjustments)
-    run = [(g.share.counted, g.share.verdict) for g in grades if g.share.counted and g.share.verdict]
+    run = [(g.share.counted, g.share.stored) for g in grades if g.share.counted and g.share.stored]
     notes = [note for hand_in, _ in run for note in hand_in.notes]
     return Result(
         student=account.student,
@@ -75,7 +75,7 @@ def result_of(
         adjustments=adjustments,
         provenance=Provenance(
             submission=run[-1][0].files,
-            banks={hand_in.assignment: verdict.bank for hand_in, verdict in run},
+            banks={hand_in.assignment: stored.bank for hand_in, stored in run},
             versions=run[-1][1].versions,
             confinement=[
                 layer for layer in run[-1][1].confinement if all(layer in v.confinement for _, v in run)
@@ -91,7 +91,7 @@ def _before_policy(
 ) -> Grade:
     counted = share.counted
     was_run = counted is not None and not counted.refusal
-    stored = records.results.get(verdict_key(counted)) if counted and was_run else None
+    stored = records.results.get(result_key(counted)) if counted and was_run else None
     judged = {task.id: task for task in stored.tasks if task.status != "unmarked"} if stored else {}
     tasks = []
     for task in assignment.tasks:

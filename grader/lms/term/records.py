@@ -19,8 +19,8 @@ from grader.lms.term.facts import (
     Rival,
     Rubric,
     Settings,
+    StoredResult,
     StoredRoster,
-    Verdict,
     Wording,
 )
 from grader.report.summary import Change
@@ -29,7 +29,7 @@ from grader.result import AssignmentResult
 Value = TypeVar("Value")
 _FORMAT = 1
 _WAIT_SECONDS = 60
-_COUNTED = ("rosters", "hand_ins", "verdicts")  # the shelves whose changes `version` follows
+_COUNTED = ("rosters", "hand_ins", "stored_results")  # the shelves whose changes `version` follows
 
 
 class Shelf(Generic[Value]):
@@ -73,8 +73,8 @@ class Records:
         self.decisions = Shelf(self, "decisions", Decision)
         self.rubrics = Shelf(self, "rubrics", Rubric)  # by "assignment.task"
         self.rivals = Shelf(self, "rivals", Rival)
-        self.verdicts = Shelf(self, "verdicts", Verdict)
-        self.results = Shelf(self, "results", AssignmentResult)  # under the keys of the verdicts
+        self.stored_results = Shelf(self, "stored_results", StoredResult)
+        self.results = Shelf(self, "results", AssignmentResult)  # in full, under the same keys
         self.wordings = Shelf(self, "texts", Wording)
         self.published = Shelf(self, "published", Published)
         self.history = Shelf(self, "history", Change)
@@ -103,7 +103,7 @@ class Records:
 
     @property
     def version(self) -> object:
-        """Differs after any process has changed the course, a roster, a hand-in or a verdict."""
+        """Differs after any process has changed the course, a roster, a hand-in or a result."""
         return self.run("SELECT value FROM edits"), self._rollbacks, self.settings.config
 
     @contextlib.contextmanager

@@ -3,7 +3,6 @@
 import contextlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
 from pathlib import Path
 
 from msgspec import json
@@ -14,13 +13,12 @@ from grader.course.location import Course
 from grader.errors import UsageError
 from grader.files import digest
 from grader.lms.term.decisions import Ruling
-from grader.lms.term.directory import Student
 from grader.lms.term.facts import Decision, HandIn, Settings
 from grader.lms.term.folder import OutputFolder
 from grader.lms.term.gradebook import Gradebook
-from grader.lms.term.policy import Grade, grades_of
 from grader.lms.term.publication import Publication, publish
 from grader.lms.term.records import Records
+from grader.lms.term.students import Student
 from grader.lms.term.work import code_of, documents_of
 
 
@@ -106,53 +104,16 @@ class Term:
             raise UsageError(f"{name!r} is a group whose members have grades of their own. Name one of them.")
         return first
 
-    def grades(self, student: str) -> dict[str, Grade]:
-        """By assignment: the hand-ins and which counts (`share`), the staff's `result`, and the `marks`."""
-        book = self.book
-        grades = grades_of(book.account(self.student(student)), book.config, self.records)
-        return {grade.result.id: grade for grade in grades}
-
     def files(self, hand_in: HandIn) -> dict[str, bytes]:
         """Its code, data and documents."""
         files, config = self.records.files.get(hand_in.files) or {}, self.book.config
         assignment = next(each for each in config.assignments if each.id == hand_in.assignment)
         return code_of(files, assignment, config) | documents_of(files, assignment, config)
 
-    def mark(
-        self,
-        students: Sequence[str],
-        assignment: str,
-        task: str,
-        points: float | None,
-        comment: str = "",
-        work: str = "",
-    ) -> None:
-        """The score of a manual task, or points added to any other. None withdraws the mark.
-
-        `work` is that of the hand-in which the marker saw: by default, the one that counts now.
-        """
-        if not any(
-            a.id == assignment and t.id == task for a in self.book.config.assignments for t in a.tasks
-        ):
-            raise UsageError(f"The course has no task {assignment}.{task}.")
-        mark = Decision(
-            who=[], assignment=assignment, task=task, kind="mark", points=points, text=comment, work=work
-        )
-        self._decide(students, replace(mark, is_withdrawal=points is None))
-
-    def extend(self, student: str, assignment: str, due: datetime | None) -> None:
-        """None withdraws the extension."""
-        self._decide(
-            [student], Decision(who=[], assignment=assignment, kind="due", time=due, is_withdrawal=not due)
-        )
-
     def publish(self, *, quick: bool = False) -> Publication:
         """Bring the folder's files up to date without running code. See `publication.publish`."""
         with self.folder.locked():
             return publish(self.book, self.folder, quick=quick)
-
-    def _decide(self, students: Sequence[str], decision: Decision) -> None:
-        self.decide((self.student(student), decision) for student in students)
 
     def decide(self, decisions: Iterable[tuple[Student, Decision]]) -> None:
         """All or none. The students are those of `book`."""

@@ -9,7 +9,6 @@ from grader.lms.platforms import PLATFORMS
 from grader.lms.report_forms import FORMS, Report, zipped
 from grader.lms.table import table_file
 from grader.lms.term.destinations import Destination
-from grader.lms.term.directory import Student
 from grader.lms.term.facts import Published
 from grader.lms.term.folder import UPLOAD, report_name
 from grader.lms.term.gradebook import Account, Gradebook
@@ -17,6 +16,7 @@ from grader.lms.term.pages import student_page
 from grader.lms.term.policy import grades_of
 from grader.lms.term.scale import Scale
 from grader.lms.term.sheets import narrowed
+from grader.lms.term.students import Student
 from grader.lms.term.views import Publisher, Views
 from grader.lms.upload import Column, Grade, Upload
 from grader.report.summary import Attention, Urgency

@@ -1,4 +1,4 @@
-"""Which parts of a stored verdict still hold, so that code runs only when its outcome could differ."""
+"""Which parts of a stored result still hold, so that code runs only when its outcome could differ."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.course.bank.format import Bank
 from grader.course.config import AssignmentConfig
 from grader.files import digest
-from grader.lms.term.facts import Basis, Verdict
+from grader.lms.term.facts import Basis, StoredResult
 from grader.lms.term.records import Records
 from grader.result import AssignmentResult, Provenance, TaskResult
 
@@ -16,11 +16,11 @@ _OPENING = 15  # letters by which a text is recognised where it was not quoted w
 
 
 def tasks_to_rerun(
-    records: Records, key: str, verdict: Verdict, assignment: AssignmentConfig, basis: Basis, bank: Bank
+    records: Records, key: str, stored: StoredResult, assignment: AssignmentConfig, basis: Basis, bank: Bank
 ) -> list[str] | None:
     """None for the whole assignment. Otherwise the stored result is given the present rules and hints."""
-    old = verdict.basis
-    if not verdict.is_final or (old.checks, old.settings, old.software) != (
+    old = stored.basis
+    if not stored.is_final or (old.checks, old.settings, old.software) != (
         basis.checks,
         basis.settings,
         basis.software,
@@ -59,8 +59,8 @@ def tasks_to_rerun(
             return None
         records.results.put(key, result)
     now = replace(basis, task_checks=old.task_checks) if changed else basis
-    records.verdicts.put(
-        key, replace(verdict, basis=now, bank=bank.digest, digest=digest([msgpack.encode(result)]))
+    records.stored_results.put(
+        key, replace(stored, basis=now, bank=bank.digest, digest=digest([msgpack.encode(result)]))
     )
     return changed
 
@@ -76,9 +76,11 @@ def merged(stored: AssignmentResult, part: AssignmentResult) -> AssignmentResult
     return replace(stored, tasks=[fresh.get(task.id, task) for task in stored.tasks])
 
 
-def verdict_on(result: AssignmentResult, bases: Mapping[str, Basis], provenance: Provenance) -> Verdict:
+def stored_result(
+    result: AssignmentResult, bases: Mapping[str, Basis], provenance: Provenance
+) -> StoredResult:
     statuses = {task.status for task in result.tasks}
-    return Verdict(
+    return StoredResult(
         digest=digest([msgpack.encode(result)]),
         basis=bases[result.id],
         is_attempted=statuses != {"not_attempted"},
