@@ -60,6 +60,34 @@ def test_files_that_only_come_along_with_a_later_week_displace_nothing(office):
     assert [office.column("lab")[student] for student in ("ana", "bo")] == ["30", "20"]
 
 
+@pytest.mark.parametrize("all_send_their_kit", [False, True])
+def test_an_edit_to_last_week_s_file_in_this_week_s_hand_in_costs_nothing(tmp_path, all_send_their_kit):
+    points = {"ana": 21, "bo": 22, "cy": 23, "di": 24}
+    week_1, week_2 = {}, {}
+    for student, fit in points.items():
+        week_1 |= attempt(student, "01-10-00", fit)
+        week_2 |= attempt(student, "08-10-00", fit, "trees")
+        week_2 |= attempt(student, "08-10-00", fit) if all_send_their_kit else {}
+    week_2 |= attempt("ana", "08-10-00", 30)
+    office = Office(tmp_path, more=TREES).grade(week_1)
+    for _ in range(2):
+        assert office.grade(week_2).column("lab") == {
+            student: str(fit + 10) for student, fit in points.items()
+        }
+        assert "ana: An earlier hand-in counts, as a later one came with the work for another" in office.said
+    assert office.grade(week_2, only="lab").column("lab")["ana"] == "12"  # a week late
+
+
+def test_resubmissions_for_two_assignments_may_come_in_one_download(office):
+    office.grade(WEEK_2)
+    kit = attempt("ana", "08-10-00", 25, "trees") | attempt("ana", "08-10-00", 30)
+    office.grade(kit | attempt("bo", "08-11-00", 7, "trees") | attempt("cy", "08-11-00", 8, "trees"))
+    assert (office.column("lab")["ana"], office.column("trees")) == (
+        "12",
+        {"ana": "25", "bo": "7", "cy": "8"},
+    )
+
+
 def test_an_untouched_template_opens_no_assignment(tmp_path):
     office = Office(tmp_path, more=TREES)
     write_files(tmp_path / "reference", {"trees/trees.py": b"def fit():\n    return 1\n"})

@@ -98,6 +98,7 @@ def _of_the_choice(grade: Grade) -> Iterator[tuple[str, Urgency]]:
     for later in share.hand_ins[at + 1 :]:
         if later.work != counted.work:
             why = f"was refused. {later.refusal}" if later.refusal else "has no work for this assignment."
+            why = "came with the work for another assignment." if later.came_along else why
             yield f"An earlier hand-in counts, as a later one {why} {HOW_TO_CHOOSE}", "act"
     earlier = [hand_in for hand_in in share.hand_ins[:at] if hand_in.has_work]
     if earlier and late.percent:

@@ -35,6 +35,7 @@ class HandIn(Fact, kw_only=True):
     code: str = ""  # a digest of the files that its result can depend on
     work: str = ""  # and of those that a mark can depend on
     has_work: bool = False  # else nothing was found for this assignment, or only the template
+    came_along: bool = False  # with new work for another assignment, in the download for that one
     is_whole: bool = True  # version 0.1.0 did not keep all the files
     refusal: str | None = None
     notes: list[Note] = []

@@ -103,7 +103,7 @@ class Gradebook:
         return in_order([h for h in student.hand_ins if h.assignment == assignment], self.config)
 
     def counted(self, student: Student, assignment: str) -> HandIn | None:
-        """The one that staff chose, or else the latest with work in it."""
+        """The one that staff chose, or else the latest with work in it that was meant for the assignment."""
         hand_ins = self.hand_ins(student, assignment)
         if len(hand_ins) < 2:
             return hand_ins[0] if hand_ins else None
@@ -112,8 +112,10 @@ class Gradebook:
         }
         if chosen := next((hand_in for hand_in in hand_ins if hand_in.id in choices), None):
             return chosen
+        attempted = [hand_in for hand_in in hand_ins if self._is_attempted(hand_in)]
         *earlier, counted = (
-            [hand_in for hand_in in hand_ins if self._is_attempted(hand_in)]
+            [hand_in for hand_in in attempted if not hand_in.came_along]
+            or attempted
             or [hand_in for hand_in in hand_ins if hand_in.has_work]
             or hand_ins[-1:]
         )

@@ -17,6 +17,7 @@ from grader.files import digest
 from grader.intake.limits import Refused
 from grader.lms.entry import Download, Entry
 from grader.lms.term.facts import HandIn
+from grader.lms.term.purpose import Arrivals
 from grader.lms.term.records import Records
 from grader.lms.term.work import code_of, documents_of
 from grader.submission import Submission
@@ -83,9 +84,14 @@ class Inbox:
             raise UsageError(
                 f"Nothing in {source} shows which assignment it is for. Name it with --assignment."
             )
+        arrivals = Arrivals(hand_in for known in self._known.values() for hand_in in known)
+        purpose = purpose if are_named else arrivals.without_earlier_weeks(purpose, drafts)
+        senders = {draft.owner for draft in drafts if draft.assignment in purpose and arrivals.is_new(draft)}
         for draft in drafts:
-            if draft.has_work or draft.assignment in purpose:
+            if draft.assignment in purpose:
                 self.keep(draft)
+            elif draft.has_work:
+                self.keep(replace(draft, came_along=draft.owner in senders), is_wanted=False)
         return purpose
 
     def read(
@@ -144,12 +150,14 @@ class Inbox:
             )
         return drafts
 
-    def keep(self, new: HandIn) -> HandIn:
+    def keep(self, new: HandIn, *, is_wanted: bool = True) -> HandIn:
+        """`is_wanted` if its download is for its assignment."""
         known = self._known[new.assignment, new.owner]
         old = next((old for old in known if self._is_same(old, new)), None)
         if old:
             known.remove(old)
             new = replace(new, id=old.id, submitted=new.submitted or old.submitted)
+            new.came_along = old.came_along and not is_wanted
             if old.source:  # else it is from version 0.1.0
                 new.download, new.source = old.download, old.source
         else:

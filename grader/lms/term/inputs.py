@@ -127,7 +127,7 @@ def _passed_over(term: Term, given: Collection[str]) -> Iterator[Attention]:
             works = {
                 h.work
                 for h in student.hand_ins
-                if h.assignment == assignment.id and h.id in given and h.has_work
+                if h.assignment == assignment.id and h.id in given and h.has_work and not h.came_along
             }
             if works and (counted := book.counted(student, assignment.id)) and counted.work not in works:
                 yield Attention(
@@ -160,7 +160,7 @@ def _give_times(term: Term, number: int, only: Collection[str] | None) -> None:
             row.submitted for person in student.people if (row := person.rows.get(number)) and row.submitted
         ]
         theirs = defaultdict(list)
-        for hand_in in student.hand_ins:
+        for hand_in in (hand_in for hand_in in student.hand_ins if not hand_in.came_along):
             theirs[hand_in.assignment].append(hand_in)
         for id in (id for id in given.assignments if times and theirs[id]):
             last, time = theirs[id][-1], max(times)
