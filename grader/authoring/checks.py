@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     Cases = SearchStrategy[Mapping[str, Any]] | Sequence[Mapping[str, Any]]
 
+DECLARED = "__tasks__"  # in a module, the tasks that were made while it ran
 Judge = Callable[[Case, Plain], None]
 Probe = Steps | str | Callable[..., Any]
 
@@ -141,6 +142,7 @@ class Task:
         self.options = Options().changed(options)
         self.declared_at = caller()
         self.checks: list[Check] = []
+        _running_module().setdefault(DECLARED, []).append(self)  # so that it counts without being assigned
 
     def check(
         self,
@@ -227,6 +229,13 @@ def _that_hold(facts: Iterable[str]) -> Iterable[str]:
 
 def _rule(judge: Judge) -> str:
     return " ".join((inspect.getdoc(judge) or "").split())
+
+
+def _running_module() -> dict[str, Any]:
+    frame = sys._getframe()
+    while frame.f_code.co_name != "<module>" and frame.f_back:
+        frame = frame.f_back
+    return frame.f_globals
 
 
 def caller() -> str:

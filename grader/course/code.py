@@ -12,7 +12,7 @@ from string import digits
 from types import ModuleType
 from typing import Any
 
-from grader.authoring.checks import Check, Task
+from grader.authoring.checks import DECLARED, Check, Task
 from grader.authoring.judging import Unclear
 from grader.authoring.mistakes import Equivalent, Mistake
 from grader.authoring.pictures import Picture
@@ -156,7 +156,7 @@ class CourseCode:
         """From checks.py, or from each file of checks/. Those that assignments.yaml lacks are here too."""
         files = [] if self.module("checks") else sorted(self.folder.glob("checks/[!._]*.py"))
         modules = ["checks", *(f"checks.{file.stem}" for file in files)]
-        values = (value for name in modules for value in self.members(name).values())
+        values = (v for own in map(self.members, modules) for v in [*own.values(), *own.get(DECLARED, [])])
         return list(dict.fromkeys(value for value in values if isinstance(value, Task)))
 
     @cached_property

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import UsageError
+from grader.sandbox.child.notebook_tools import without_kit_lines
 
 CELL_HEADING = re.compile(r"^# %% cell \d+\n", re.MULTILINE)
 _IPYTHON_LINE = re.compile(r"^([ \t]*)([%!].*)$", re.MULTILINE)
+_OTTER = re.compile(r"^(?:# Initialize Otter|import otter|grader = otter\.Notebook\(.*\)) *$", re.MULTILINE)
 _SKIPPED = "pass  # IPython: "
 
 
@@ -37,6 +39,7 @@ def solution_source(path: Path) -> str:
 
 
 def _as_python(text: str, place: str) -> str:
+    text = _OTTER.sub("", without_kit_lines(text))  # the student's notebook gets our own set-up and checks
     try:
         ast.parse(text)
     except SyntaxError:

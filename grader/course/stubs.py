@@ -3,6 +3,7 @@
 import ast
 from dataclasses import dataclass
 
+from grader.course.changes import IN_PLACE, TRAINING, changes_in_gaps
 from grader.course.config import AssignmentConfig
 from grader.course.config_file import suggestion
 from grader.course.gaps import Gap
@@ -64,6 +65,7 @@ class _Template:
             )
         # With markers or cells, the author has written for students to read. Otherwise little is kept.
         self.is_open = bool(source.gaps or source.headings)
+        self.changes = changes_in_gaps(source, IN_PLACE | TRAINING)
 
     def make(self) -> str:
         source = self.source
@@ -115,7 +117,9 @@ class _Template:
         return self.is_in_gap(part.node) or isinstance(part.node, Definition) or not is_marked
 
     def is_finished_in_gap(self, part: _Part) -> bool:
-        """As when a given line makes the axes, and the gap below, which is no other task, draws on them."""
+        """A gap changes it; or the one right below, which is no other task, uses it, as to draw on axes."""
+        if any(top.lineno > part.node.lineno for name in part.names for top in self.changes.get(name, [])):
+            return True
         source, end = self.source, lines_of(part.node).stop
         gap = next((gap for gap in source.gaps if gap.first >= end), None)
         if not gap or any(source.is_code(n) or n in source.headings for n in range(end, gap.first)):
@@ -140,6 +144,7 @@ class _Template:
 
         def is_working(part: _Part) -> bool:
             is_step = not isinstance(part.node, Definition | ast.ImportFrom) and not part.owner
+            is_step = is_step and not self.is_finished_in_gap(part)
             return part in helpers or (is_step and any(part.node.lineno in cell for cell in cells))
 
         return [

@@ -244,3 +244,8 @@ def test_a_judge_can_expect_of_values_that_it_worked_out(found, right, wrong):
     expect(found, right)
     with pytest.raises(Wrong):
         expect(found, wrong)
+
+
+def test_a_task_counts_without_being_assigned(course):
+    suite = course("root", "Task('root').check('values', 'R.', [{'x': 4}])")
+    assert failed(suite, "x**0.5", "x") == {"values"}

@@ -212,3 +212,22 @@ def test_grading_reuses_a_release_s_recorded_mistakes_when_a_hint_is_reworded(to
         "The other end.",
         {Recorded},
     )
+
+
+def test_given_code_may_repeat_a_gap_but_a_handout_may_not(tmp_path):
+    call = "sorted(data, reverse=True)[:2]"
+    folder = tmp_path / "reference" / "lab"
+    folder.mkdir(parents=True)
+    (folder / "checks.py").write_text("from grader.authoring import Task\nTask('top').check('value', 'R.')")
+    (folder / "handout.md").write_text(f"Try\n\ntop = {call}\n")
+    (folder / "lab.py").write_text(f"data = [1, 2, 3]\ntop = {call}  # SOLUTION\n")
+    tasks = "[{id: top, points: 1, hidden: [value]}]"
+    config = f"seed: 1\nhidden_seed: 31415926535\nassignments: [{{id: lab, tasks: {tasks}}}]"
+    (tmp_path / "assignments.yaml").write_text(config)
+    with pytest.raises(UsageError, match=r"See its line `top = sorted"):
+        write_kit(open_course(tmp_path), tmp_path / "kit")
+    (folder / "handout.md").write_text("Find the top two.")
+    with (folder / "lab.py").open("a") as file:
+        file.write(f"data = [4, 5, 6]\nagain = {call}\n")
+    write_kit(open_course(tmp_path), tmp_path / "kit")
+    assert f"again = {call}" in (tmp_path / "kit" / "lab.py").read_text()

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import yaml
 
@@ -6,6 +8,7 @@ from grader.commands.new.entry import with_entry
 from grader.commands.new.survey import Survey
 from grader.course.location import open_course
 from grader.course.source_text import SourceText
+from grader.course.stubs import make_stub
 from grader.errors import UsageError
 from grader.submission import Submission
 from tests.conftest import grader_for
@@ -130,3 +133,52 @@ def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, id, text, messag
     with pytest.raises(UsageError, match=message):
         add_assignment(id, tmp_path / "mine.py", tmp_path, print)
     assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]
+
+
+LAB = """\
+X = [3, 1, 2]  # SOLUTION
+def total(X):
+    return sum(X)  # SOLUTION
+errors = {"train": []}
+for rate in [1, 2]:
+    errors["train"].append(total([rate]))  # SOLUTION
+doubled = []
+# BEGIN SOLUTION
+for rate in X:
+    doubled.append(2 * rate)
+# END SOLUTION
+# BEGIN SOLUTION
+print(doubled)
+# END SOLUTION
+"""
+
+
+def test_a_notebook_for_otter_whose_gaps_fill_given_variables(tmp_path):
+    texts = ['import otter\ngrader = otter.Notebook("lab.ipynb")', LAB, 'grader.check("q1")']
+    cells = [{"cell_type": "code", "source": text} for text in texts]
+    (tmp_path / "lab.ipynb").write_text(json.dumps({"cells": cells}))
+    said = []
+    add_assignment("lab", tmp_path / "lab.ipynb", tmp_path, said.append)
+    course = open_course(tmp_path)
+    uses = {task.id: task.uses for task in course.assignments[0].tasks}
+    assert uses == {"X": [], "total": [], "errors": ["total"], "doubled": ["X"]}
+    assert sum("Nothing grades the gap at lab.ipynb, cell 2, line 12" in line for line in said) == 1
+    assert sum("Nothing grades" in line for line in said) == 1
+    template = make_stub(course.solution(course.assignments[0]), course.assignments[0])
+    assert 'errors = {"train": []}' in template and "doubled = []" in template
+    assert "otter" not in template and "append" not in template
+    with grader_for(course) as grader:
+        source = LAB.replace("in X:", "in X[1:]:")
+        result = grader.grade(Submission(student="s", files={"lab.py": source.encode()}))
+    assert [c.id for t in result.tasks for c in t.checks if c.status == "failed" and not c.hidden] == ["form"]
+
+
+def test_a_network_is_drawn_with_sizes_that_fit_its_data(tmp_path):
+    (tmp_path / "net.py").write_text(
+        "import numpy as np\n"
+        "def scores(input_size, hidden_size, X):\n"
+        "    return X @ np.ones((input_size, hidden_size))\n"
+    )
+    said = []
+    add_assignment("net", tmp_path / "net.py", tmp_path, said.append)
+    assert "The solution passes its checks." in said

@@ -81,6 +81,11 @@ def add_assignment(id: str, solution: Path, course_path: Path | None, say: Calla
             write_whole(root / ".gitignore", fill("course-gitignore"))
         say(f"Started a course in {root}. Keep it private: it holds the solution and the hidden seed.")
     say(f"Added to {CONFIG_FILE}:\n\n{as_item(entry)}\nWrote {', '.join(files)} in {folder}.")
+    for gap in survey.ungraded_gaps:
+        say(
+            f"Nothing grades the gap at {survey.source.place(gap.first)}. "
+            f"Add a task for it to {CONFIG_FILE}, with `manual: true` if staff mark it."
+        )
     for line in _advice(drafts, id, root):
         say(line)
 

@@ -5,7 +5,7 @@ import io
 import itertools
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,6 +35,7 @@ class Draft:
     in_place: list[str] = field(default_factory=list)
     count: int | None = None
     problem: str | None = None
+    form: tuple[str, str] | None = None  # for a variable: a rule and a probe that do not give its value away
 
     @property
     def is_fit(self) -> bool:
@@ -61,9 +62,9 @@ class Drafter:
 
     def draft(self, task: Found) -> Draft:
         if task.is_variable:
-            return Draft(
-                task, problem=None if self.is_data(self.scope[task.name]) else "it is not plain data"
-            )
+            if not self.is_data(value := self.scope[task.name]):
+                return Draft(task, problem="it is not plain data")
+            return Draft(task, form=_form(task.name, value))
         steps = [
             *([self.survey.method(task.owner, "__init__")] if task.owner else []),
             *filter(None, [task.fit]),
@@ -141,6 +142,23 @@ class Drafter:
         return (
             is_plain and not re.search("GroupBy|Generator|RandomState", kind.__name__)
         ) or kind.__name__ in self.given
+
+
+def _form(name: str, value: Any) -> tuple[str, str]:
+    """It asks no more than the check of the value does, for which a list will do in an array's place."""
+    own = f"student.{name}"
+    if type(value).__name__ == "DataFrame":
+        return (
+            f"`{name}` has the right length and columns.",
+            f"{{'rows': len({own}), 'columns': set({own}.columns)}}",
+        )
+    if np.isscalar(value):
+        return f"`{name}` is a single value.", f"{own} is not None and np.ndim({own}) == 0"
+    if getattr(value, "ndim", 0) > 1:
+        return f"`{name}` has the right shape.", f"np.shape({own})"
+    if isinstance(value, Sized) and getattr(value, "ndim", None) != 0:
+        return f"`{name}` has the right length.", f"len({own})"
+    return f"`{name}` has a value.", f"{own} is not None"
 
 
 def imports_for(drafts: list[Draft]) -> list[str]:

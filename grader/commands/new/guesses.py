@@ -37,6 +37,7 @@ _CHANCES, _DISTRIBUTION = "rng.uniform(0.05, 0.95, rows).round(3)", "rng.dirichl
 _CODES = "rng.integers(0, 3, size=(rows, columns))"
 _ARRAYS = [_PER_ROW, _MATRIX, _PER_COLUMN, _CHANCES, _CLASSES, "rng.normal(size=(columns, columns)).round(3)"]
 _ARRAYS_BY_NAME = {
+    r"W\d?": ["rng.normal(size=(columns, 3)).round(3)"],
     r"[A-Z]|X_?\w+|data|points|queries|features|matrix|cent(roid|er|re)s": [_MATRIX, _CODES],
     r"y_?(prob\w*|score)|p_\w+|\w*probas?": [_CHANCES],
     r"p|q|probs|probabilities|distribution|sample_weights?": [_DISTRIBUTION],
@@ -46,10 +47,11 @@ _ARRAYS_BY_NAME = {
 _LABELS = r"y|y_?\w+|labels|targets?|predictions?"
 _STRATEGIES_BY_NAME = {
     r"k|n_(?!iter|epoch)\w+|num_\w+|(max_)?depth|degree|folds": ("int", _SMALL),
+    r"(?!step_|test_|train_|val)(\w+_)?(size|dim|units)|hidden|width": ("int", "st.integers(2, 5)"),
     r"n|\w*(epochs?|iters?|iterations|steps|rounds)": ("int", "st.integers(1, 20)"),
     r"seed|random_state": ("int", "st.integers(0, 999)"),
     r"lr|eta|\w*rate|step_size": ("float", _RATE),
-    r"p|alpha|lam\w*|reg\w*|share|fraction|threshold": ("float", _SHARE),
+    r"p|alpha|lam\w*|reg\w*|share|fraction|threshold|(test|train|val\w*)_size": ("float", _SHARE),
 }
 
 
@@ -63,6 +65,8 @@ def guesses(name: str, hint: ast.expr | None, default: ast.expr | None, context:
         for pattern, (type_name, strategy) in _STRATEGIES_BY_NAME.items()
         if re.fullmatch(pattern, name) and kind in ("", type_name)
     ]
+    if re.fullmatch(r"input_(size|dim)|(n|num|in)_(features|inputs)", name) and kind in ("", "int"):
+        named.insert(0, "columns")
     if default and (kind == "str" or re.fullmatch(r"tol\w*|eps\w*|verbose", name)):
         return [LEFT_OUT]  # an option, whose other values cannot be guessed
     if kind in ("ndarray", "arraylike", "array"):

@@ -1,10 +1,13 @@
 """What a solution's source says of its assignment: the tasks, what each builds on, its imports and data."""
 
 import ast
+import symtable
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.course.changes import IN_PLACE, TRAINING, changes_in_gaps
+from grader.course.gaps import Gap
 from grader.course.source_text import SourceText, lines_of
 from grader.sandbox.child.source import names_bound
 
@@ -34,6 +37,8 @@ class Found:
 class Survey:
     def __init__(self, source: SourceText) -> None:
         self.source = source
+        self.filled = changes_in_gaps(source, IN_PLACE)
+        self.changed = changes_in_gaps(source, IN_PLACE | TRAINING)
         self.classes = [node for node in source.tree.body if isinstance(node, ast.ClassDef)]
         found = [Found(name, n) for n in source.tree.body if n not in self.classes for name in names_bound(n)]
         for owner in self.classes:
@@ -47,7 +52,9 @@ class Survey:
         for task in self.tasks:
             reached = self.reached(task)
             task.uses = [
-                t for t in self.tasks if t in reached[1:] and t is not task.fit and t.fit is not task
+                t
+                for t in self.tasks
+                if t in reached[1:] and t is not task and t is not task.fit and t.fit is not task
             ]
         self.tasks = _in_order(self.tasks)
 
@@ -62,19 +69,35 @@ class Survey:
             if source.gaps and not source.in_gaps.issuperset(lines_of(node)):
                 return not source.in_gaps.isdisjoint(lines_of(node))
             return is_public and found.name != "main"
-        gap = next((gap for gap in source.gaps if node.lineno in gap.lines and gap.has_prompt), None)
-        if gap is None or not isinstance(node, ast.Assign | ast.AnnAssign) or found.name[0] == "_":
+        if not isinstance(node, ast.Assign | ast.AnnAssign) or found.name[0] == "_":
             return False
+        last = max([node, *self.filled.get(found.name, [])], key=lambda step: step.lineno)
+        gaps = [gap for gap in source.gaps if gap.has_prompt and _overlap(gap, last)]
         # The other variables of a gap are steps on the way, which a student need not take.
-        later = [other for other in source.tree.body if other.lineno > node.lineno]
-        return found.name not in source.names_in(other for other in later if other.lineno in gap.lines)
+        later = [other for other in source.tree.body if other.lineno > last.lineno]
+        return bool(gaps) and found.name not in source.names_in(
+            o for o in later if o.lineno in gaps[-1].lines
+        )
+
+    def steps(self, found: Found) -> list[ast.stmt]:
+        """Its definition and, for a variable, the marked lines that change it."""
+        return [found.node, *(self.changed.get(found.name, []) if found.is_variable else [])]
+
+    @property
+    def ungraded_gaps(self) -> list[Gap]:
+        """Those that students are asked to fill, and on which no task depends."""
+        reached = [found for task in self.tasks for found in self.reached(task)]
+        steps = [step for found in reached for step in self.steps(found)]
+        return [g for g in self.source.gaps if g.has_prompt and not any(_overlap(g, step) for step in steps)]
 
     def reached(self, start: Found, *, through_tasks: bool = False) -> list[Found]:
         """Itself, then what it refers to, directly or through helpers."""
         reached = [start]
         for found in reached:
             if found is start or through_tasks or found not in self.tasks or found.fit is start:
-                names = self.source.names_in([found.node])
+                steps = self.steps(found)
+                names = {name for name in self.source.names_in(steps) if name[0] == "."}
+                names |= {name for step in steps for name in _globals_read(step)}
                 for other in self.found:
                     if other.owner is None:
                         is_used = other.name in names
@@ -137,6 +160,21 @@ class Survey:
         return sorted(
             p.as_posix() for p in inside if p.suffix not in (".py", ".ipynb") and (folder / p).is_file()
         )
+
+
+def _overlap(gap: Gap, node: ast.stmt) -> bool:
+    return not set(gap.lines).isdisjoint(lines_of(node))
+
+
+def _globals_read(node: ast.stmt) -> set[str]:
+    """Unlike a parameter, a local variable or a loop's counter that has a global's name."""
+    tables = [symtable.symtable(ast.unparse(node), "solution", "exec")]
+    for table in tables:
+        tables += table.get_children()
+    symbols = (symbol for table in tables for symbol in table.get_symbols())
+    targets = (loop.target for loop in ast.walk(node) if isinstance(loop, ast.For))
+    counters = {each.id for target in targets for each in ast.walk(target) if isinstance(each, ast.Name)}
+    return {s.get_name() for s in symbols if s.is_referenced() and s.is_global()} - counters
 
 
 def _in_order(tasks: list[Found]) -> list[Found]:

@@ -67,6 +67,12 @@ class _Search:
         names = dict.fromkeys(name for line in lines for name in self.holding(line))
         return [name for name in names if sum(len(x) for x in lines if name in self.holding(x)) >= wanted]
 
+    def quote(self, name: str, lines: list[str]) -> str:
+        """A sentence with the file's line that holds the longest of them, if one does."""
+        longest = max((line for line in lines if name in self.holding(line)), key=len)
+        rows = (row.strip() for row in self.texts[name].splitlines() if longest in _squeeze(row))
+        return next((f" See its line `{row[:200]}`." for row in rows), "")
+
     def holding_number(self, number: int | None) -> list[str]:
         pattern = re.compile(rf"(?<![\d.]){'[_,]?'.join(str(number))}(?!\d)")
         return [name for name, text in self.texts.items() if pattern.search(text)]
@@ -101,21 +107,33 @@ def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
                     f"{name} holds the code of the mistake {mistake.id!r}." for name in search.holding(new)
                 )
     targets = {task.target for task in assignment.tasks}
-    given = dict(_definitions(ast.parse(make_stub(solution, assignment)), targets))
+    template = ast.parse(make_stub(solution, assignment))
+    given, given_code = dict(_definitions(template, targets)), _code_of(template)
     reported = set()
     for owner, source in sources.items():
         with code.blaming_the_author(f"In {owner}."):
             functions = list(_definitions(ast.parse(source), targets))
         for function, lines in functions:
             secret = [line for line in lines if line not in given.get(function, [])]
+            is_whole = given.get(function) == ["raiseNotImplementedError"]
+            if not is_whole:  # given code may do the same to other data
+                secret = [line for line in secret if line not in given_code]
             at_least = MIN_CHARACTERS
             if function in targets and source is solution:
-                is_whole = given.get(function) == ["raiseNotImplementedError"]
                 at_least = 1 if is_whole else MIN_GAP_CHARACTERS
             for name in search.holding_most(secret, at_least):
                 if (name, function) not in reported:
                     reported.add((name, function))
-                    yield f"{name} holds the code of `{function}` in {owner}."
+                    yield f"{name} holds the code of `{function}` in {owner}.{search.quote(name, secret)}"
+
+
+def _code_of(module: ast.Module) -> str:
+    """Without its docstrings, which may well give a solution away."""
+    code = _squeeze(ast.unparse(module))
+    for node in ast.walk(module):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            code = code.replace(_squeeze(str(node.value.value)), "", 1)
+    return code
 
 
 def _definitions(module: ast.Module, targets: set[str]) -> Iterator[tuple[str, list[str]]]:

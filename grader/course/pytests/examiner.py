@@ -84,6 +84,8 @@ class Examiner(Link):
         if is_told and number < 0 and number not in self.attributes:
             raise TypeError(f"the test needs a plain value where it got an object ({self.places[number]})")
         outer, self.step = self.step, Step(operation, number, self.place_of(operation, number, args))
+        if operation == "call":
+            self.step.seedings = self.chance.take_seedings()
         self.transcript.add(self.step)
         try:
             result = self.ask(operation, ~number if number < 0 else number, args, kwargs)

@@ -54,7 +54,11 @@ class Script:
     def imports(self) -> list[str]:
         return [
             *imports_for(self.body),
-            *(f"import {m}" for m in ("copy", "pickle") if re.search(rf"(?<![\w.]){m}\.", self.body)),
+            *(
+                f"import {m}"
+                for m in ("copy", "pickle", "random")
+                if re.search(rf"(?<![\w.]){m}\.", self.body)
+            ),
         ]
 
     @property
@@ -100,6 +104,7 @@ class Script:
         changes, _, _, args, kwargs = wire.decode(step.question, self.argument)
         if changes and self.is_whole and step in self.transcript.steps[1:]:
             self.is_whole = False  # the test changed something in place
+        self.lines += step.seedings
         result = self.result(step)
         if result is None and self.is_plain_call(step) and wire.decode(step.reply, read_part)[0]:
             return self.write_in_place(step, args, kwargs)

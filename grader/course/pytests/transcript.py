@@ -1,5 +1,6 @@
 """What a test asked of the student's code, kept as the messages themselves until somebody needs it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +14,7 @@ class Step:
     place: str
     question: bytes = b""
     reply: bytes = b""
+    seedings: Sequence[str] = ()  # the test's calls of `seed` since its last call, as source
 
 
 @dataclass(eq=False)

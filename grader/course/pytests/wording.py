@@ -11,7 +11,9 @@ import pytest
 from grader.sandbox.child.calls import steady
 
 _MAX_DETAIL = 1500
-_NOISE = re.compile(r"Use -v|Full output truncated|\+ +(where|and) .*<(built-in|bound|function|method)")
+_FUNCTION = re.compile(r"<(?:built-in |bound )?(?:function|method) (?:[\w.]+\.)?(\w+) (?:[^<>]|<[^<>]*>)*>")
+# The last is a line that only says where a function came from: `where allclose = np.allclose`.
+_NOISE = re.compile(r"Use -v|Full output truncated|\+ +(?:where|and) +(\w+) = [\w.]*\b\1$")
 
 
 def account_of(error: BaseException, home: Path) -> tuple[str, str]:
@@ -24,6 +26,7 @@ def account_of(error: BaseException, home: Path) -> tuple[str, str]:
         text = f"There is no fixture `{error.argname}`. No third-party plugin is loaded."
     elif not isinstance(error, AssertionError) and isinstance(error, Exception):
         text = f"{type(error).__name__}: {text}"
-    detail = "\n".join(row for row in text.splitlines() if row.strip() and not _NOISE.search(row))
+    rows = _FUNCTION.sub(r"\1", text).splitlines()
+    detail = "\n".join(row for row in rows if row.strip() and not _NOISE.search(row))
     sentence = f"The test failed at `{line[:300]}`." if line else "The test failed."
     return sentence, steady(detail, _MAX_DETAIL)
