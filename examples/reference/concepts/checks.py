@@ -29,19 +29,21 @@ def best_literals(case):
     return one_of([options[i] for i in tied_for_best(scores)])
 
 
-covered = Task("covered")
-covered.check("pairs", "It gives the pairs for which the rule holds.", problems("rule", "facts"))
+Task("covered").check("pairs", "It gives the pairs for which the rule holds.", problems("rule", "facts"))
 
 best_literal = Task("best_literal", accept=best_literals)
 best_literal.check("best", "No other literal is better.", problems("rule", "facts", "positives", "negatives"))
 
+EXAMPLES = problems("facts", "positives", "negatives")
 learn = Task("learn")
+FIT = "(positives | negatives) & {p for r in learn(facts, positives, negatives) for p in covered(r, facts)}"
+learn.check("fit", "By `covered`, the rules cover just the positives.", EXAMPLES, probe=FIT, weak=True)
 CYCLE = {("likes", "ann", "bob"), ("likes", "bob", "ann")}
 ALIKE = {"facts": CYCLE, "positives": {("ann", "bob")}, "negatives": {("bob", "ann")}}
 learn.check("impossible", "It raises if no rules fit.", [ALIKE], raises=ValueError, weak=True)
 
 
-@learn.judge(problems("facts", "positives", "negatives"), weight=3)
+@learn.judge(EXAMPLES, weight=3)
 def consistent(case, answer):
     """Rules of one or two literals cover every positive and no negative."""
     rules = list(answer) if isinstance(answer, frozenset) else answer

@@ -28,4 +28,9 @@ standardise.check("values", "It scales by the mean and standard deviation of `tr
 
 predict_species = Task("predict_species")
 UNSEEN = {"train": TRAIN, "unknown": HELD_OUT[MEASUREMENTS], "species": list(HELD_OUT["species"])}
-predict_species.threshold("accuracy", "At least 85% are right.", [UNSEEN], truth="species", at_least=0.85)
+predict_species.threshold("unseen", "It gets 85% of others right.", [UNSEEN], truth="species", at_least=0.85)
+
+# A threshold is hidden. This one is public, so that students hear something before they hand in.
+SEEN = {"train": TRAIN, "unknown": TRAIN[MEASUREMENTS], "species": list(TRAIN["species"])}
+FITS = "{'reaches_85_percent': np.mean(np.asarray(predict_species(train, unknown)) == species) >= 0.85}"
+predict_species.check("seen", "It gets 85% of yours right.", [SEEN], probe=FITS, weight=0.25, weak=True)
