@@ -13,8 +13,8 @@ FACTS = [(relation, *pair) for relation in ("likes", "parent") for pair in PAIRS
 @st.composite
 def problems(draw, *keys):
     rng = draw(st.randoms(use_true_random=True))
-    facts = set(rng.sample(FACTS, draw(st.integers(3, 10))))
-    sizes = (rng.randint(0, 3), rng.randint(1, 2), 2)
+    facts = set(rng.sample(FACTS, draw(st.integers(2, 8))))
+    sizes = (rng.randint(0, 3), rng.randint(1, 2), rng.randint(1, 2))
     rule, *secret = (tuple(rng.sample(concepts.literals(facts), size)) for size in sizes)
     positives = {pair for each in secret for pair in concepts.covered(each, facts)}
     negatives = {pair for pair in sorted(concepts.covered((), facts) - positives) if rng.random() < 0.8}

@@ -26,6 +26,7 @@ def account_of(error: BaseException, home: Path) -> tuple[str, str]:
         text = f"There is no fixture `{error.argname}`. No third-party plugin is loaded."
     elif not isinstance(error, AssertionError) and isinstance(error, Exception):
         text = f"{type(error).__name__}: {text}"
+    text = re.sub(r",\\n +", ", ", text)  # pytest escapes the line breaks in an array
     rows = _FUNCTION.sub(r"\1", text).splitlines()
     detail = "\n".join(row for row in rows if row.strip() and not _NOISE.search(row))
     sentence = f"The test failed at `{line[:300]}`." if line else "The test failed."
