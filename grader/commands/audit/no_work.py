@@ -36,6 +36,8 @@ class FixedAnswers(Exam):
         task = grader.suites[self.assignment].tasks[self.task]
         if len({case.arguments for check in task.checks for case in check.cases}) < 2:
             return Report()  # as for a variable, whose one right answer is a constant
+        if [check.hidden for check in task.checks if not check.weak for _ in check.cases] == [True]:
+            return Report()  # nor can anyone guess one hidden answer, as to a threshold, beside weak checks
         public = {(c.probe, case.arguments) for c in task.checks if not c.hidden for case in c.cases}
         results = [mark_of(grader, task, _constant(task, rank)) for rank in range(_CONSTANTS_TRIED)]
         if _is_too_much(best := max(results, key=lambda result: result.score)):

@@ -39,7 +39,8 @@ class TaskReview(Exam):
 
     def weaknesses(self, grader: Grader, task: LoadedTask) -> Iterator[str]:
         cases = [case for check in task.checks if not check.is_law for case in check.cases]
-        if 1 < (count := len({case.arguments for case in cases})) < FEW_CASES:
+        telling = {case.arguments for check in task.checks if not check.weak for case in check.cases}
+        if 1 < (count := len(telling)) < FEW_CASES:
             yield f"it has only {count} different cases. Give a check a strategy, or a wider one."
         off = {case: _encoded(_scaled(wire.decode_answer(case.answer)), case.answer) for case in cases}
         if any(off[case] != case.answer for case in cases):
