@@ -2,8 +2,10 @@
 
 import pytest
 
+from grader.commands.grade import course_of_term
 from grader.course.stubs import make_stub
 from grader.errors import UsageError
+from grader.lms.term.folder import OutputFolder
 from grader.lms.term.term import Term
 from tests.intake.downloads import write_files
 from tests.lms.classes import ESSAY, TREES, Office, attempt, course_in, mark
@@ -86,6 +88,17 @@ def test_resubmissions_for_two_assignments_may_come_in_one_download(office):
         "12",
         {"ana": "25", "bo": "7", "cy": "8"},
     )
+
+
+@pytest.mark.parametrize(("left", "said"), [(None, "are gone"), (b"", "are gone"), (b"?" * 999, "damaged")])
+def test_lost_records_are_reported_and_the_last_copy_of_the_grades_stays(office, monkeypatch, left, said):
+    monkeypatch.chdir(office.folder.parent)
+    grades, database = office.rows(), OutputFolder(office.out).database
+    database.unlink() if left is None else database.write_bytes(left)
+    for attempt_to_go_on in (lambda: course_of_term(None, (), office.out), lambda: office.grade(WEEK_2)):
+        with pytest.raises(UsageError, match=said):
+            attempt_to_go_on()
+    assert office.rows() == grades
 
 
 def test_an_untouched_template_opens_no_assignment(tmp_path):
@@ -248,3 +261,19 @@ def test_a_folder_of_another_course_is_refused(office, tmp_path):
     assert office.grade().column()["ana"] == "30"
     with pytest.raises(UsageError, match="holds no term"):
         Term.open(tmp_path)
+
+
+def test_files_that_are_not_ours_are_left_alone(tmp_path):
+    office = Office(tmp_path)
+    write_files(office.out, {"grades.csv": b"mine"})
+    with pytest.raises(UsageError, match="would be lost"):
+        office.grade(WEEK_1)
+    (office.out / "grades.csv").rename(office.out / "notes.txt")
+    assert (office.grade(WEEK_1).out / "notes.txt").read_text() == "mine"
+
+
+def test_the_output_may_lie_inside_the_class_folder(tmp_path):
+    office, download = Office(tmp_path), write_files(tmp_path / "class", {"a/lab.py": b"", "b/lab.py": b""})
+    office.out = download / "out"
+    for _ in range(2):
+        assert list(office.grade(paths=[download]).column()) == ["a", "b"]

@@ -54,12 +54,14 @@ def grade(
 def course_of_term(path: Path | None, only: tuple[str, ...], out: Path) -> "Course":
     """The one that was named, or that we are in, or else the one that the term remembers."""
     from grader.course.location import CONFIG_FILE, open_instructors_course
+    from grader.lms.term.folder import OutputFolder
     from grader.lms.term.term import Term
 
-    if path is None and not any(
-        (folder / CONFIG_FILE).exists() for folder in (Path.cwd(), *Path.cwd().parents)
-    ):
-        with contextlib.suppress(UsageError), contextlib.closing(Term.open(out)) as term:
+    is_in_course = any((folder / CONFIG_FILE).exists() for folder in (Path.cwd(), *Path.cwd().parents))
+    if path is None and not is_in_course:
+        # A new folder only lacks a course. What is wrong with an old one must be said.
+        ignored = () if OutputFolder(out).shows_a_term else (UsageError,)
+        with contextlib.suppress(*ignored), contextlib.closing(Term.open(out)) as term:
             path = term.course_root
     return open_instructors_course(path, only)
 

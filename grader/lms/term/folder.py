@@ -15,6 +15,7 @@ from grader.outputs import Outputs
 
 STATE = ".ml-grader"
 INDEX, GRADES, UPLOAD, BY_ASSIGNMENT = "index.html", "grades.csv", "upload", "by-assignment"
+HAND_INS = "staff/hand-ins.csv"
 _OURS = (INDEX, GRADES, "reports", "results", "staff", UPLOAD, BY_ASSIGNMENT)
 _LOCK_SECONDS = 2  # time enough for the workers of a killed run to notice
 
@@ -45,6 +46,10 @@ class OutputFolder:
         """What an earlier run has put at the top of the folder."""
         outputs = Outputs(self.root)
         return [self.root / name for name in _OURS if outputs.is_ours(name)]
+
+    @property
+    def shows_a_term(self) -> bool:
+        return (self.root / HAND_INS).exists()
 
     def claim(self, inputs: Iterable[Path] = ()) -> None:
         """Take the folder, unless that would overwrite somebody else's files."""

@@ -9,7 +9,7 @@ from grader.files import digest
 from grader.lms.term import sheets
 from grader.lms.term.basis import software_digests
 from grader.lms.term.facts import Published, Settings, Written
-from grader.lms.term.folder import BY_ASSIGNMENT, GRADES, INDEX, UPLOAD, OutputFolder
+from grader.lms.term.folder import BY_ASSIGNMENT, GRADES, HAND_INS, INDEX, UPLOAD, OutputFolder
 from grader.lms.term.gradebook import Account, Gradebook
 from grader.lms.term.history import changes
 from grader.lms.term.parallel import in_parallel
@@ -65,7 +65,7 @@ def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool
             f"{BY_ASSIGNMENT}/{a.id}/{GRADES}": sheets.grades_sheet(book, [a], summaries)
             for a in book.assignments
         },
-        "staff/hand-ins.csv": sheets.hand_ins_sheet(book, accounts.values()),
+        HAND_INS: sheets.hand_ins_sheet(book, accounts.values()),
         "staff/history.csv": sheets.history_sheet(history),
         INDEX: render_class_page(
             book.config.title, summaries.values(), attention, history, settings.latest

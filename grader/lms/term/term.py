@@ -35,6 +35,7 @@ class Term:
     def open(cls, root: Path) -> "Term":
         folder = OutputFolder(root)
         if not folder.database.is_file() or not (records := Records(folder.database)).settings.config:
+            _require_nothing_lost(folder)
             raise UsageError(f"{root} holds no term yet. Run `grader grade` with `--out {root}` first.")
         return cls(folder, records)
 
@@ -48,6 +49,7 @@ class Term:
             if not records.settings.config:
                 from grader.lms.term.first_release import take_over
 
+                _require_nothing_lost(folder)
                 with records.transaction():
                     take_over(folder, records, course.config)
                     cls(folder, records).adopt(course)
@@ -125,3 +127,12 @@ class Term:
             except ValueError as error:
                 raise UsageError(str(error)) from None
             ruling.store()
+
+
+def _require_nothing_lost(folder: OutputFolder) -> None:
+    """For a folder without records. A new term there would overwrite the last copy of its grades."""
+    if folder.shows_a_term:
+        raise UsageError(
+            f"{folder.root} shows a term, but its records in {folder.database} are gone. "
+            "Restore that file from a backup, or grade the downloads again into another --out."
+        )
