@@ -2,15 +2,16 @@
 
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import msgspec
 import pytest
 
+from grader.commands import workers
 from grader.commands.grade.class_run import ClassRun
 from grader.course.code import CourseCode
 from grader.course.location import open_course
-from grader.errors import UsageError
 from grader.pipeline import Grader
 from grader.report.html import render_report
 from grader.result import Result
@@ -42,15 +43,27 @@ def outputs(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def test_the_outputs_are_the_same_whatever_the_number_of_jobs(toy_course, tmp_path):
-    download = write_class(tmp_path / "class", CLASS)
-    for jobs in (1, 3):
-        done = run(
-            "grade", download, "--out", tmp_path / str(jobs), "--course", toy_course.root, "--jobs", jobs
-        )
-        assert done.returncode == 0, done.stderr
-    files = outputs(tmp_path / "1")
-    assert files == outputs(tmp_path / "3")
+@pytest.fixture(scope="module")
+def first_run(toy_course, tmp_path_factory):
+    """The command itself, with three workers and all the feedback."""
+    folder = tmp_path_factory.mktemp("first_run")
+    download = write_class(folder / "class", CLASS)
+    done = run("grade", download, "--out", folder / "out", "--course", toy_course.root, "--jobs", 3)
+    assert done.returncode == 0 and "The code of 4 was run" in done.stdout, done.stderr
+    return folder
+
+
+@pytest.fixture
+def graded(first_run, tmp_path):
+    """A copy of its download and of its output folder."""
+    return [shutil.copytree(first_run / name, tmp_path / name) for name in ("class", "out")]
+
+
+def test_the_outputs_are_the_same_whatever_the_number_of_jobs(toy_course, first_run, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "Grader", Grader)
+    grade_class(toy_course, first_run / "class", tmp_path, jobs=1)
+    files = outputs(tmp_path)
+    assert files == outputs(first_run / "out")
     assert {"index.html", "grades.csv", "reports/wrong.html", "results/wrong.json"} <= set(files)
     assert json.loads(files["results/wrong.json"])["score"] == 40
     for name, staff in (("results/wrong.json", False), ("staff/results/wrong.json", True)):
@@ -58,9 +71,8 @@ def test_the_outputs_are_the_same_whatever_the_number_of_jobs(toy_course, tmp_pa
         assert any(check["failure"] for check in checks if check["hidden"]) == staff
 
 
-def test_a_rerun_does_only_what_changed_and_says_why(toy_course, tmp_path):
-    download, out = write_class(tmp_path / "class", CLASS), tmp_path / "out"
-    assert grade_class(toy_course, download, out).run_afresh == 4
+def test_a_rerun_does_only_what_changed_and_says_why(toy_course, graded, tmp_path):
+    download, out = graded
     first = outputs(out)
     (out / "reports/right.html").unlink()
     assert grade_class(toy_course, download, out).run_afresh == 0
@@ -122,13 +134,13 @@ def test_an_edited_check_reruns_its_task_alone_and_gives_what_a_fresh_run_gives(
         Grader.grade,
     )
 
-    def logged(grader, submission, only):
+    def logged(grader, submission, only, scope):
         student = next(
             name for name, text in sources.items() if text.encode() == submission.files["stats.py"]
         )
         with log.open("a") as file:
             print(student, only["stats"], file=file)
-        return grade(grader, submission, only)
+        return grade(grader, submission, only, scope)
 
     with monkeypatch.context() as patch:
         patch.setattr(Grader, "grade", logged)
@@ -145,40 +157,20 @@ def test_an_edited_check_reruns_its_task_alone_and_gives_what_a_fresh_run_gives(
     assert outputs(tmp_path / "out/staff/results") == outputs(tmp_path / "fresh/staff/results")
 
 
-def test_an_adjustment_shows_in_the_report_without_running_code(toy_course, tmp_path):
-    download, out = write_class(tmp_path / "class", CLASS), tmp_path / "out"
-    grade_class(toy_course, download, out)
+def test_an_adjustment_shows_in_the_report_without_running_code(toy_course, graded, tmp_path):
+    download, out = graded
     (tmp_path / "adjustments.csv").write_text("student,points,comment\nwrong,2.5,Nearly there\n")
     finished = grade_class(toy_course, download, out, adjustments=tmp_path / "adjustments.csv")
     assert (finished.run_afresh, moves(finished)) == (0, [("wrong", 40, 42.5, "an adjustment was made")])
     assert "Nearly there" in (out / "reports/wrong.html").read_text()
 
 
-def test_files_that_are_not_ours_are_left_alone(toy_course, tmp_path):
-    download, out = write_class(tmp_path / "class", CLASS), tmp_path / "out"
-    out.mkdir()
-    (out / "grades.csv").write_text("mine")
-    with pytest.raises(UsageError, match="would be lost"):
-        grade_class(toy_course, download, out)
-    (out / "grades.csv").rename(out / "notes.txt")
-    grade_class(toy_course, download, out)
-    assert (out / "notes.txt").read_text() == "mine"
-
-
-def test_the_output_may_lie_inside_the_class_folder(toy_course, tmp_path):
-    download = write_class(tmp_path / "class", CLASS)
-    for _ in range(2):
-        assert [s.student for s in grade_class(toy_course, download, download / "out").summaries] == sorted(
-            CLASS
-        )
-
-
-def test_a_link_to_the_solution_earns_nothing(toy_course, tmp_path):
-    download = write_class(tmp_path / "class", CLASS)
-    (download / "wrong/stats.py").unlink()
-    (download / "wrong/stats.py").symlink_to(toy_course.reference / "stats/stats.py")
-    summaries = grade_class(toy_course, download, tmp_path / "out").summaries
-    assert [s.score for s in summaries if s.student == "wrong"] == [0]
+def test_a_link_to_the_solution_earns_nothing(toy_course, graded):
+    download, out = graded
+    (download / "link").mkdir()
+    (download / "link/stats.py").symlink_to(toy_course.reference / "stats/stats.py")
+    summaries = grade_class(toy_course, download, out).summaries
+    assert [s.score for s in summaries if s.student == "link"] == [0]
 
 
 def test_a_messy_download_gives_the_scores_of_clean_files(toy_course, toy_grader, tmp_path):

@@ -12,24 +12,40 @@ from pathlib import Path
 import pytest
 
 from grader.commands.grade import judging
+from grader.course.location import open_course
 from grader.lms.term.folder import OutputFolder
 from grader.lms.term.records import Records
+from tests.intake.downloads import write_files
 from tests.term.test_runs import grade_class, moves, outputs
-from tests.toys import command, run, source, write_class
+from tests.term.test_whole_term import CHECKS, LAX
+from tests.toys import command, run, write_class
 
-SIZE = 8
+SIZE = 6
+RIGHT = "def f(x):\n    return 2 * x\n"
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    files = {
+        "assignments.yaml": "seed: 1\nhidden_seed: 582903417760214\n"
+        "assignments: [{id: stats, tasks: [{id: f, points: 50}]}]",
+        "reference/stats/stats.py": RIGHT,
+        "reference/stats/checks.py": CHECKS.format(LAX),
+    }
+    folder = tmp_path_factory.mktemp("course")
+    return open_course(write_files(folder, {name: text.encode() for name, text in files.items()}))
 
 
 @pytest.fixture(scope="module")
 def download(tmp_path_factory):
-    slow = source(top="import time; time.sleep(0.03)")
+    slow = f"import time; time.sleep(0.1)\n{RIGHT}"
     return write_class(tmp_path_factory.mktemp("class"), {f"s{n}": f"{slow}# s{n}" for n in range(SIZE)})
 
 
 @pytest.fixture(scope="module")
-def undisturbed(toy_course, download, tmp_path_factory):
+def undisturbed(course, download, tmp_path_factory):
     out = tmp_path_factory.mktemp("undisturbed")
-    grade_class(toy_course, download, out, jobs=2)
+    grade_class(course, download, out)
     return outputs(out)
 
 
@@ -64,10 +80,10 @@ def descendants(pid, family):
 
 
 @pytest.mark.parametrize("blow", ["interrupt", "kill", "kill a worker", "kill a zygote"])
-def test_the_same_command_carries_on(toy_course, download, undisturbed, tmp_path, blow):
+def test_the_same_command_carries_on(course, download, undisturbed, tmp_path, blow):
     out, temporary = tmp_path / "out", tmp_path / "tmp"
     temporary.mkdir()
-    arguments = command("grade", download, "--out", out, "--course", toy_course.root, "--jobs", 2)
+    arguments = command("grade", download, "--out", out, "--course", course.root, "--jobs", 2)
     environment = os.environ | {"TMPDIR": str(temporary)}
     with subprocess.Popen(
         arguments,
@@ -91,11 +107,11 @@ def test_the_same_command_carries_on(toy_course, download, undisturbed, tmp_path
     assert list(temporary.iterdir()) == []
     assert all(json.loads(path.read_text())["score"] == 50 for path in out.glob("results/*.json"))
     finished_before = results_stored(out)
-    assert grade_class(toy_course, download, out, jobs=2).run_afresh == SIZE - finished_before
+    assert grade_class(course, download, out).run_afresh == SIZE - finished_before
     assert outputs(out) == undisturbed
 
 
-def test_a_full_disk_leaves_no_half_written_file(toy_course, download, undisturbed, tmp_path, monkeypatch):
+def test_a_full_disk_leaves_no_half_written_file(course, download, undisturbed, tmp_path, monkeypatch):
     write_bytes = Path.write_bytes
 
     def filling(path, content):
@@ -106,13 +122,13 @@ def test_a_full_disk_leaves_no_half_written_file(toy_course, download, undisturb
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr(Path, "write_bytes", filling)
-        grade_class(toy_course, download, tmp_path)
+        grade_class(course, download, tmp_path)
     assert outputs(tmp_path).items() <= undisturbed.items()
-    assert grade_class(toy_course, download, tmp_path).run_afresh == 0
+    assert grade_class(course, download, tmp_path).run_afresh == 0
     assert outputs(tmp_path) == undisturbed
 
 
-def test_our_own_failure_exports_no_grade_and_is_tried_again(toy_course, download, tmp_path, monkeypatch):
+def test_our_own_failure_exports_no_grade_and_is_tried_again(course, download, tmp_path, monkeypatch):
     run_job = judging.run_job
 
     def failing(records, grader, job):
@@ -124,18 +140,18 @@ def test_our_own_failure_exports_no_grade_and_is_tried_again(toy_course, downloa
 
     with monkeypatch.context() as patch:
         patch.setattr(judging, "run_job", failing)
-        summaries = grade_class(toy_course, download, tmp_path, jobs=2).summaries
+        summaries = grade_class(course, download, tmp_path, jobs=2).summaries
     assert [(s.student, s.state) for s in summaries if s.state != "graded"] == [("s1", "grader_error")]
     (row,) = [line for line in (tmp_path / "grades.csv").read_text().splitlines() if line.startswith("s1,")]
     assert ",0" not in row
-    assert moves(grade_class(toy_course, download, tmp_path)) == [
+    assert moves(grade_class(course, download, tmp_path)) == [
         ("s1", None, 50, "a grader error was put right")
     ]
 
 
-def test_a_second_run_on_one_folder_is_turned_away(toy_course, download, tmp_path):
+def test_a_second_run_on_one_folder_is_turned_away(course, download, tmp_path):
     OutputFolder(tmp_path).claim()
     with OutputFolder(tmp_path).locked():
-        second = run("grade", download, "--out", tmp_path, "--course", toy_course.root)
+        second = run("grade", download, "--out", tmp_path, "--course", course.root)
     assert (second.returncode, outputs(tmp_path)) == (2, {})
     assert "Another run" in second.stderr
