@@ -14,6 +14,7 @@ from grader.feedback.trials import Diagnosis, Trial
 
 MAX_FIELDS = 8  # a larger dict is one answer, not several
 _BINCOUNT_REFUSES = r"Cannot cast array data|.* must have no negative elements"
+_CARET_REFUSES = r"unsupported operand type\(s\) for \^=?: .*'float'|ufunc 'bitwise_xor' not supported"
 _RETURNS_SELF = re.compile(r"(fit_)?return(s|ed)_self")
 
 
@@ -32,6 +33,14 @@ def from_faults(trials: list[Trial]) -> Diagnosis | None:
     if fault.type == "SyntaxError":
         place = f" on line {fault.frames[-1].line} of {fault.frames[-1].file}" if fault.frames else ""
         return Diagnosis("general.syntax_error", f"Python cannot read your code{place}: {fault.message}.")
+    if unknown := fault.type == "NameError" and re.match(r"name '(\w+)' is not defined", fault.message):
+        cure = "Is it misspelt, not imported, or set only in code that was removed or did not run?"
+        return Diagnosis(
+            "general.unknown_name", f"Your code uses `{unknown[1]}`, which has no value there. {cure}"
+        )
+    if fault.type == "TypeError" and re.match(_CARET_REFUSES, fault.message):
+        text = "In Python, `^` is the exclusive or of whole numbers. A power is written `**`."
+        return Diagnosis("general.caret", text)
     removed = re.match(r"`np\.(\w+)` was removed|module 'numpy' has no attribute '(\w+)'", fault.message)
     if removed:
         history = "was removed in NumPy 2" if removed[1] else "does not exist in NumPy 2"

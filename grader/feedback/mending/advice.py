@@ -30,6 +30,7 @@ ADVICE = {
     "off_by_one": "Count carefully here, on a small case.",
     "operator": "Look at the arithmetic.",
     "order": "Look at the order of the parts.",
+    "raising": "Look at how the failure is reported: is the right exception raised?",
     "range": "Look at where the range or the index starts and ends.",
     "reset": "Look at what is left over from an earlier call when this line is reached.",
     "result": "Look at whether this answer is right every time that the line is reached.",

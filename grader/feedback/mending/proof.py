@@ -54,6 +54,7 @@ def prove_in_part(
 def _mend(runner: Runner, run: TaskRun, rewrites: list[Rewrite], still_failed: frozenset[str]) -> Mend:
     before = next(texts_before(runner.files, rewrites))
     is_small = len(rewrites) == 1 and is_slip(before, rewrites[0].text, gave_one_answer=_gave_one_answer(run))
+    is_small &= not run.task.stored.is_variable  # its one value is too little to rest a mark on
     return Mend(rewrites, edits_of(runner.files, rewrites), is_small, still_failed)
 
 

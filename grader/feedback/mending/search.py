@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from grader.feedback.mending.precision import is_precise
 from grader.feedback.mending.proof import prove, prove_in_part
 from grader.feedback.mending.sample import cheapest_first, spread
 from grader.feedback.mending.workshop_client import MAX_EDITS, Bench, Spent
@@ -67,6 +68,9 @@ class Search:
         self.promising: list[tuple[int, int]] = []  # single edits that mend most: cases left, and the version
         self.reserve = (1 - _SHARE_FOR_MORE_EDITS) * bench.steps_left
         self.cases = max(len(bench.cases), sum(len(check.check.cases) for check in self.run.checks))
+        self.is_telling = self.cases >= CASES_FOR_EACH_EDIT or any(
+            is_precise(case.check, case.stored) for case in bench.cases if case.was_right is False
+        )
 
     def find(self) -> Mend | None:
         bench = self.bench
@@ -96,7 +100,7 @@ class Search:
 
     def schedule(self, base: Base, proposals: Proposals, start: int) -> None:
         cost = proposals.costs[start] if start < len(proposals.costs) else None
-        if cost is not None and (self.cases >= CASES_FOR_EACH_EDIT or cost <= _LIKELY):
+        if cost is not None and (self.is_telling or cost <= _LIKELY):
             work = partial(self.try_batch, base, proposals, start)
             self.later(base.handicap + cost, work, is_single=not base.edits)
 

@@ -7,8 +7,9 @@ from msgspec import MsgspecError, msgpack
 
 from grader.course.bank.format import StoredCase
 from grader.feedback.mending.advice import ADVICE
+from grader.feedback.mending.precision import is_precise
 from grader.grading.check_runner import guide_runs
-from grader.grading.runs import TaskRun
+from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.mending import requests
@@ -21,6 +22,7 @@ _STEPS_A_REQUEST = 300
 _STEPS_A_VERDICT = 100
 _BATCH_STEPS = 30_000
 _MAX_LIMIT = 300_000
+_MAX_GUESSES = 60  # different answers that are judged against a hidden value
 MAX_EDITS = 3
 
 T = TypeVar("T")
@@ -36,10 +38,16 @@ class Case(NamedTuple):
     was_right: bool | None  # as it was handed in; None if a fatal fault came first
 
 
+def _may_guide(hidden: CheckRun) -> bool:
+    """A variable has no input to give away. But a line could say which of a list of guesses was right."""
+    check = hidden.check
+    return not check.test and check.call.is_variable and all(is_precise(check, case) for case in check.cases)
+
+
 class Bench:
     def __init__(self, runner: Runner, run: TaskRun, steps: int) -> None:
         self.runner, self.run, self.steps_left = runner, run, steps
-        self.checks = guide_runs(runner, run)
+        self.checks = guide_runs(runner, run) + list(filter(_may_guide, run.part(hidden=True)))
         self.cases: list[Case] = []
         for check in self.checks:
             known = [v is Verdict.RIGHT and not o.changed for _, o, v in check.trials()]
@@ -102,6 +110,8 @@ class Bench:
             return False
         if (case, ran.answer) not in self.verdicts:
             check, stored, _ = self.cases[case]
+            if check.hidden and len(self.verdicts) >= _MAX_GUESSES:
+                raise Spent
             self.steps_left -= _STEPS_A_VERDICT + len(ran.answer) // 2
             try:
                 is_right = check.verdict(stored, Outcome(ran.answer)) is Verdict.RIGHT

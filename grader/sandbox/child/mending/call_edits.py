@@ -6,6 +6,7 @@ import difflib
 import itertools
 import re
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from grader.sandbox.child.mending.draft import Draft, Edit, misfit
 
@@ -17,6 +18,8 @@ _GROUPS = """
     | maximum minimum | index count | sort reverse | cumsum sum | average sum | lower upper | size ndim
     | range enumerate | loc iloc | idxmax idxmin max | head tail | count size nunique sum | dot multiply outer
     | fit_transform transform | predict predict_proba | combinations permutations | vstack hstack | isna notna
+    | tanh exp | issubset issuperset isdisjoint | union intersection difference | gt ge lt le
+    | sqrt square abs
 """
 _CONFUSED: dict[str, list[str]] = {}
 for _group in map(str.split, _GROUPS.split("|")):
@@ -32,6 +35,7 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("std", "var"), ("ddof=1", "ddof=0", *_AXES)),
     **dict.fromkeys(("max", "min"), ("default=0", *_AXES)),
     **{"sorted": ("reverse=True",), "sort": ("reverse=True", *_AXES), "argsort": ("kind='stable'", *_AXES)},
+    **{"value_counts": ("normalize=True",), "reset_index": ("drop=True",), "drop": ("axis=1",)},
     **{"sort_values": ("ascending=False",), "enumerate": ("1",), "get": ("0",), "pop": ("0",)},
 }
 _TAKE_WEIGHTS = ("average", "bincount", "histogram")
@@ -107,6 +111,9 @@ def _arguments(draft: Draft, node: ast.Call) -> Iterator[Edit]:
         yield draft.replace(node, f"{callee}[{plain[0]}]", 1, "call")
     if name == "range" and len(plain) == 1:
         yield call(["1", *plain], 2.2, "range")
+    if name == "sum" and len(sizes := [n for n in ast.walk(node) if _is_abs(n)]) == 1:  # another norm
+        squares = draft.source(node).replace(draft.source(sizes[0]), f"{draft.source(sizes[0])} ** 2")
+        yield draft.replace_loosely(node, f"{squares} ** 0.5", 2.4, "term")
     is_builtin = isinstance(node.func, ast.Name)
     for option in _OPTIONS.get(name, ()):
         if option not in _AXES:
@@ -124,6 +131,13 @@ def _arguments(draft: Draft, node: ast.Call) -> Iterator[Edit]:
         for other in draft.unread:
             yield call([*plain, other, *named], 2.5)
             yield call([*given, f"{other}={other}"], 2.5)
+
+
+def _is_abs(node: ast.AST) -> TypeGuard[ast.Call]:
+    return isinstance(node, ast.Call) and "abs" in (
+        getattr(node.func, "attr", ""),
+        getattr(node.func, "id", ""),
+    )
 
 
 def _parameters(draft: Draft, node: ast.Call) -> list[str]:

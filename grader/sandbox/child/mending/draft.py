@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from grader.sandbox.child.mending.functions import Function
+from grader.sandbox.child.mending.watcher import Holdings
 
 Node = ast.expr | ast.stmt | ast.keyword
 NUMBERS = ("whole", "real")
@@ -33,9 +34,10 @@ class Variable(NamedTuple):
 
 class Draft:
     def __init__(
-        self, function: Function, text: str, sorts: Mapping[str, str], signatures: Mapping[str, list[str]]
+        self, function: Function, text: str, held: Holdings, signatures: Mapping[str, list[str]]
     ) -> None:
-        self.function, self.text, self.sorts, self.signatures = function, text, sorts, signatures
+        self.function, self.text, self.sorts, self.signatures = function, text, held.sorts, signatures
+        self.sets, self.tables, self.columns = held.sets, held.tables, held.columns
         self.tree = function.parse(text)
         self.lines = text.split("\n")
         self.starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
@@ -117,6 +119,19 @@ class Draft:
         }
         return {name for name in self.bindings if name not in read and name not in ("self", "_")}
 
+    @cached_property
+    def parts(self) -> list[Variable]:
+        """Attributes of `self` and entries of dicts. One that the function passes over is a clue."""
+        found = []
+        text = self.text.replace('"', "'")
+        for name, sort in self.sorts.items():
+            if name.startswith("self.") and "[" not in name:
+                is_clue = name.endswith("_") and name not in text  # it was learnt
+                found.append(Variable(name, sort, -0.3 if is_clue else 0.5))
+            elif (bracket := name.find("['")) > 0 and name[: bracket + 2] in text:
+                found.append(Variable(name, sort, 0.5 if name[bracket + 1 : -1] in text else -0.9))
+        return found
+
     def variables(self, line: int) -> list[Variable]:
         if line not in self.visible:
             found = []
@@ -125,8 +140,7 @@ class Draft:
                     distance = 3 if name in self.parameters else line - max(starts)
                     cost = -0.9 if name in self.unread else min(0.04 * distance, 0.5)
                     found.append(Variable(name, self.sorts.get(name, ""), cost))
-            attributes = [name for name in self.sorts if name.startswith("self.")]
-            found += [Variable(name, self.sorts[name], 0.5) for name in attributes]
+            found += self.parts
             self.visible[line] = found
         return self.visible[line]
 
@@ -140,6 +154,8 @@ class Draft:
                 return self.sorts.get(name, "")
             case ast.Attribute(value=ast.Name(id="self"), attr=name):
                 return self.sorts.get(f"self.{name}", "")
+            case ast.Subscript(slice=ast.Constant(value=str(key))):
+                return self.sorts.get(f"{self.source(node.value)}[{key!r}]", "")
             case ast.Constant(value=value):
                 return {int: "whole", float: "real", bool: "flag", str: "text"}.get(type(value), "none")
             case ast.Compare() | ast.BoolOp() | ast.UnaryOp(op=ast.Not()):

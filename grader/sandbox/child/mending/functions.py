@@ -14,11 +14,13 @@ from grader.sandbox.child.source import Program
 
 Key = tuple[str, str]  # a file, and a name such as "Tree.fit"
 MAX_LINES = 150
+TOP_LEVEL = "<module>"
 
 
 def key_of(code: types.CodeType) -> Key:
     """Comprehensions and inner functions count as part of the function that holds them."""
-    return code.co_filename, code.co_qualname.partition(".<locals>")[0]
+    name = code.co_qualname.partition(".<locals>")[0]
+    return code.co_filename, TOP_LEVEL if name.startswith("<") else name
 
 
 @dataclass(eq=False)

@@ -47,7 +47,7 @@ def at_the_ends(
             )
             yield guard._replace(line=error_line or guard.line)
         if sort in SIZED:
-            copy = f"{name}.copy()" if sort == "array" else f"list({name})"
+            copy = f"{name}.copy()" if sort == "array" or name in draft.sets else f"list({name})"
             yield _before(draft, first, f"{name} = {copy}", 2.5, "copy")
     if isinstance(error, NameError) and error_line:  # which an unset local variable raises too
         unset = str(error).split("'")[1:2]

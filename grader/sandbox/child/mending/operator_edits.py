@@ -120,7 +120,8 @@ def _constant(draft: Draft, node: ast.Constant) -> Iterator[Edit]:
     elif isinstance(value, str) and not isinstance(draft.parents[node], ast.Expr):
         texts = [n.value for n in draft.nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
         others = [(repr(text), 2.2) for text in texts[:8] if len(text) < 30]
-        others += [(repr(text), 2.2) for text in (value.lower(), value.capitalize(), "", " ")]
+        others += [(repr(text), 1.7) for text in (value.lower(), value.capitalize()) if text != value]
+        others += [(repr(text), 2.2) for text in ("", " ")]
     if value is None or isinstance(value, str):
         others += [(0, 2.6)] * isinstance(draft.parents[node], ast.Return | ast.Assign)
     for other, cost in others:

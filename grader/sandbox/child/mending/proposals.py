@@ -6,10 +6,17 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.sandbox.child.mending import call_edits, insertions, operator_edits, statement_edits, value_edits
+from grader.sandbox.child.mending import (
+    borrowed_edits,
+    call_edits,
+    insertions,
+    operator_edits,
+    statement_edits,
+    value_edits,
+)
 from grader.sandbox.child.mending.draft import Draft, Edit, last_line
 from grader.sandbox.child.mending.functions import Function, Key
-from grader.sandbox.child.mending.watcher import Seen
+from grader.sandbox.child.mending.watcher import Holdings, Seen
 
 # For a line that does not parse: a pattern, and what to put in its place.
 _SYNTAX = [
@@ -33,7 +40,7 @@ class Evidence(NamedTuple):
     key: Key
     failing: list[Seen]  # the first is the case on which edits are tried
     passing: list[Seen]
-    sorts: Mapping[str, str]
+    held: Holdings
     signatures: Mapping[str, list[str]]  # the parameters of each of the student's functions
 
     @property
@@ -47,7 +54,7 @@ class Evidence(NamedTuple):
 
 def proposals(function: Function, text: str, seen: Evidence, extra_cost: float) -> Iterator[Edit]:
     try:
-        draft = Draft(function, text, seen.sorts, seen.signatures)
+        draft = Draft(function, text, seen.held, seen.signatures)
     except SyntaxError as error:
         yield from _syntax_edits(function, text, error.lineno or function.first)
         return
@@ -63,7 +70,7 @@ def _edits(draft: Draft, seen: Evidence, lines: Mapping[int, float]) -> Iterator
         yield from call_edits.for_error(draft, error, seen.error_line)
     for node in draft.nodes:
         if isinstance(node, ast.expr) and node.lineno in lines:
-            for module in (operator_edits, call_edits, value_edits):
+            for module in (operator_edits, call_edits, value_edits, borrowed_edits):
                 yield from module.edits(draft, node)
         elif isinstance(node, ast.stmt) and node.lineno in lines:
             yield from statement_edits.edits(draft, node)

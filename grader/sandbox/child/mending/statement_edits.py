@@ -68,7 +68,14 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[Edit]:
             yield keyword("break", "continue", 1.8, "branch")
         case ast.Continue():
             yield keyword("continue", "break", 1.8, "branch")
+        case ast.Return(value=ast.Call(func=ast.Name(id=name))) if name.endswith(("Error", "Exception")):
+            yield keyword("return", "raise", 0.5, "raising")
+        case ast.Raise(exc=ast.Call(func=ast.Name() as error) | (ast.Name() as error)):
+            for other in ("ValueError", "TypeError", "KeyError", "IndexError"):
+                yield draft.replace(error, other, 1.8, "raising")
         case ast.Return(value=value):
+            if not isinstance(draft.parents[node], ast.FunctionDef):
+                yield draft.replace(node, "raise ValueError", 2.4, "raising")
             if any(isinstance(outer, LOOPS) for outer in draft.ancestors(node)):
                 yield draft.replace(node, "break", 3, "return")
             for name, _, cost in draft.variables(node.lineno) if value is None else ():
@@ -82,6 +89,10 @@ def _discarded(draft: Draft, node: ast.stmt, value: ast.expr) -> Iterator[Edit]:
     yield draft.replace(node, f"return {source}", 1.4, "return")
     if isinstance(value, ast.Call) and getattr(value.func, "id", "") == "print" and value.args:
         yield draft.replace(node, f"return {draft.source(value.args[-1])}", 0.8, "return")
+    if re.match(r"\w*(Error|Exception)\(", source):
+        yield draft.replace(node, f"raise {source}", 0.5, "raising")
+    elif source.startswith("print("):
+        yield draft.replace(node, "raise ValueError", 2.6, "raising")
     names = [n.id for n in ast.walk(value) if isinstance(n, ast.Name) and n.id in draft.bindings]
     for name in names[:2]:
         yield draft.replace(node, f"{name} = {source}", 1.9, "update")

@@ -66,7 +66,8 @@ def at_a_fee(function: Callable[..., Any], fee: int) -> Callable[..., Any]:
         tracer = sys.gettrace()
         if isinstance(counter := getattr(tracer, "__self__", None), Counter):
             arguments = (*args, *kwargs.values())
-            counter.fees += fee + sum(value.size for value in arguments if type(value) is np.ndarray)
+            size = sum(value.size for value in arguments if type(value) is np.ndarray)
+            counter.fees += fee + min(size, 100 + size // 10)  # large arrays are seldom walked item by item
         sys.settrace(None)
         try:
             return function(*args, **kwargs)

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from grader.sandbox.child.mending import collection_edits
 from grader.sandbox.child.mending.draft import NUMBERS, SIZED, Draft, Edit, misfit
 
 
@@ -17,6 +18,7 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
         return
     yield from _replacements(draft, node)
     yield from _unwrapped(draft, node)
+    yield from collection_edits.edits(draft, node)
     if _is_test(node, parent):
         yield draft.replace_loosely(node, f"not {draft.atom(node)}", 1.9, "condition")
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):

@@ -12,6 +12,7 @@ import numpy as np
 from grader.sandbox.child.mending.functions import Key, key_of
 from grader.sandbox.child.mending.steps import Counter
 
+_MAX_KEYS = 12  # of a dict or a table, for its parts to be offered in edits
 _LOOKS = 6  # at the variables of one function, in one case
 
 
@@ -26,10 +27,33 @@ class Seen:
         self.error_at: tuple[Key, int] | None = None
 
 
+class Holdings:
+    """What one function's variables held."""
+
+    def __init__(self) -> None:
+        self.sorts: dict[str, str] = {}  # also of parts, such as `self.bias` and `params['b']`
+        self.sets: set[str] = set()
+        self.tables: set[str] = set()
+        self.columns: list[str] = []  # of all the tables
+
+    def note(self, name: str, value: Any) -> None:
+        if self.sorts.get(name, "none") == "none":
+            self.sorts[name] = sort_of(value)
+        if type(value) in (set, frozenset):
+            self.sets.add(name)
+        elif type(value) is dict and len(value) <= _MAX_KEYS:
+            parts = {f"{name}[{key!r}]": sort_of(part) for key, part in value.items() if type(key) is str}
+            self.sorts |= {part: sort for part, sort in parts.items() if sort in ("array", "real")}
+        elif type(value).__name__ == "DataFrame":
+            self.tables.add(name)
+            columns = [column for column in value.columns[:_MAX_KEYS] if type(column) is str]
+            self.columns = list(dict.fromkeys(self.columns + columns))
+
+
 class Watcher(Counter):
     def __init__(self, files: Collection[str]) -> None:
         super().__init__(files)
-        self.sorts: defaultdict[Key, dict[str, str]] = defaultdict(dict)
+        self.held: defaultdict[Key, Holdings] = defaultdict(Holdings)
         self.seen = Seen()
 
     def on_line(self, frame: types.FrameType, event: str, value: Any) -> Any:
@@ -47,14 +71,13 @@ class Watcher(Counter):
     def look(self, frame: types.FrameType) -> None:
         key = key_of(frame.f_code)
         for name, value in variables_of(frame).items():
-            if self.sorts[key].get(name, "none") == "none":
-                self.sorts[key][name] = sort_of(value)
+            self.held[key].note(name, value)
             if _is_edge(value):
                 self.seen.edges[key].add(name)
 
 
 def variables_of(frame: types.FrameType) -> dict[str, Any]:
-    variables = dict(frame.f_locals)
+    variables = {name: value for name, value in frame.f_locals.items() if not name.startswith("__")}
     attributes = getattr(variables.pop("self", None), "__dict__", {})
     return variables | {f"self.{name}": value for name, value in attributes.items()}
 

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import msgpack
 
+from grader.sandbox.child.calls import fault_of
 from grader.sandbox.child.diversion import copy_of, divert
 from grader.sandbox.child.mending import requests
+from grader.sandbox.child.mending.cells import cell_of
 from grader.sandbox.child.mending.draft import Edit
-from grader.sandbox.child.mending.functions import Function, defined_functions
+from grader.sandbox.child.mending.functions import TOP_LEVEL, Function, defined_functions
 from grader.sandbox.child.mending.proposals import Evidence, proposals
 from grader.sandbox.child.mending.requests import CUT_OFF, Proposals, Ran, Rewrite
 from grader.sandbox.child.mending.steps import Counter, at_a_fee, prepare_clock
 from grader.sandbox.child.mending.watcher import Seen, Watcher
-from grader.sandbox.child.messages import MAX_REPLY_BYTES
+from grader.sandbox.child.messages import MAX_REPLY_BYTES, Outcome
 
 if TYPE_CHECKING:
     from grader.sandbox.child.server import Server
@@ -64,9 +66,11 @@ class Workshop:
         self.cases = [(probe, case) for probe, cases in request.checks for case in cases]
         defined = defined_functions(server.loader.programs)
         by_place = {(function.file, function.first): function for function in defined.values()}
-        mended = [by_place[rewrite.file, rewrite.first] for rewrite in request.applied]
+        mended = [by_place.get((rewrite.file, rewrite.first)) for rewrite in request.applied]
         for function, rewrite in zip(mended, request.applied, strict=True):
-            if function.live:
+            if function is None:  # the statements that set a variable
+                exec(rewrite.text, vars(server.module))
+            elif function.live:
                 function.become(function.compile(rewrite.text))
         for target, fee in request.fees.items():
             if type(other := _find(server.module, target)) is types.FunctionType:
@@ -79,6 +83,11 @@ class Workshop:
             for key, function in defined.items()
             if function.is_editable and function not in mended and function.name not in request.fees
         }
+        self.cell, file = None, server.loader.main_file
+        if any(probe.is_variable for probe, _ in request.checks):
+            program = server.loader.programs[file]
+            if cell := cell_of(self.target, set(request.fees), file, program, vars(server.module)):
+                self.cell = self.functions[file, TOP_LEVEL] = cell
         self.originals = {function: copy_of(function.live[0]) for function in self.functions.values()}
         self.versions: list[Version | None] = [None]
         self.installed: Version | None = None
@@ -106,13 +115,21 @@ class Workshop:
         except Exception:  # an edit need not even compile
             return Ran(200, fault="SyntaxError")
         with counter.counting(limit):
-            outcome = self.server.put(*self.cases[case])
+            outcome = self.put(case)
         if outcome.fault and outcome.fault.type in (CUT_OFF, "MemoryError"):
             extra = _STEPS_A_CUT if counter.lines > limit else _STEPS_A_BLOW_UP
             return Ran(steps + limit + extra, fault=CUT_OFF)
         answer = outcome.answer if len(outcome.answer) < MAX_REPLY_BYTES // 2 else b""
         fault = outcome.fault.type if outcome.fault else None
         return Ran(steps + counter.steps + len(answer) // 8, answer, outcome.changed, fault, counter.lines)
+
+    def put(self, case: int) -> Outcome:
+        if self.cell:
+            try:
+                self.cell.run()
+            except BaseException as error:
+                return Outcome(fault=fault_of(error, self.files))
+        return self.server.put(*self.cases[case])
 
     def try_out(self, request: requests.Try) -> list[Ran]:
         runs: list[Ran] = []
@@ -139,7 +156,7 @@ class Workshop:
         found: dict[tuple[Function, int, int, str], Version] = {}
         for key in list(failing[0].lines):
             if function := self.functions.get(key):
-                evidence = Evidence(key, failing, passing, watcher.sorts[key], self.signatures)
+                evidence = Evidence(key, failing, passing, watcher.held[key], self.signatures)
                 text = texts.get(function, function.text)
                 for edit in sorted(proposals(function, text, evidence, self.extra_cost(function))):
                     found.setdefault((function, *edit[3:]), Version(base, function, text, edit))
@@ -152,7 +169,7 @@ class Workshop:
         """Code that other tasks run too is less likely to hold a fault of this one."""
         name = function.name.rpartition(".")[2]
         is_shared = name == "__init__" or re.search(rf"\b{name}\(", self.other_tasks)
-        return 0 if function.name == self.target else 1 if is_shared else 0.15
+        return 0 if function.name in (self.target, TOP_LEVEL) else 1 if is_shared else 0.15
 
     def describe(self, number: int) -> list[Rewrite]:
         version = self.versions[number]
