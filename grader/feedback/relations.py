@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.data.plain import Plain
+from grader.data.plain_types import Column, Rows
 from grader.feedback import pairs
 from grader.feedback.pairs import Pair
 
@@ -88,6 +89,11 @@ def _of_sums(first: Pair) -> Iterator[Relation]:
         yield Relation("gathered", text, partial(pairs.is_gathered, gather, True))
 
 
+def _is_mislabelled(pair: Pair) -> bool:
+    is_table = isinstance(pair.right, Column | Rows)
+    return is_table and pairs.is_same(list(pairs.sequence(pair.found)), list(pairs.sequence(pair.right)))
+
+
 def _of_layout() -> Iterator[Relation]:
     def mended_by(mend: Callable[[Any], Plain]) -> Callable[[Pair], bool]:
         return lambda pair: pair.accepts(mend(pairs.sequence(pair.found)))
@@ -103,7 +109,7 @@ def _of_layout() -> Iterator[Relation]:
         "has the right values in the wrong shape.",
         lambda pair: pair.accepts(np.reshape(np.array(pair.found, object), np.shape(pair.right)).tolist()),
     )
-    yield Relation("labels", "has the right values under the wrong index or columns.", pairs.is_mislabelled)
+    yield Relation("labels", "has the right values under the wrong index or columns.", _is_mislabelled)
     yield Relation("reversed", "has the right items in reverse order.", mended_by(lambda items: items[::-1]))
     yield Relation("sorted", "has the right items, but sorted. Their order matters.", spoilt_by(sorted))
     yield Relation("order", "has the right items in the wrong order.", pairs.is_shuffled)

@@ -69,3 +69,10 @@ def test_unrelated_values_of_any_kind_get_no_diagnosis():
     for right in values:
         for wrong in (value for value in values if value is not right):
             assert named(lambda _, v=right: v, lambda _, v=wrong: v, ROWS[:1]) is None, (right, wrong)
+
+
+def test_a_table_that_lost_its_index_is_not_called_shuffled():
+    def table(xs):
+        return pd.DataFrame({"x": xs}, index=range(10, 10 + len(xs)))
+
+    assert named(table, lambda xs: table(xs).reset_index(drop=True)) == "labels"

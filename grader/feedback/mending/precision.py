@@ -1,5 +1,7 @@
 """Whether an answer is too precise to be hit by chance, or by guessing."""
 
+import copy
+
 from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.data.plain import Plain
@@ -7,14 +9,16 @@ from grader.grading.suite import LoadedCheck
 
 
 def is_precise(check: LoadedCheck, case: StoredCase) -> bool:
-    """It is if the check refuses the right answer rounded to three digits."""
+    """It is if the check refuses the right answer with its long fractions a thousandth larger."""
     accepted = check.pattern(case)
-    return accepted is not None and not accepted.accepts(_rounded(wire.decode_answer(case.answer)))
+    return accepted is not None and not accepted.accepts(_nudged(wire.decode_answer(case.answer)))
 
 
-def _rounded(value: Plain) -> Plain:
+def _nudged(value: Plain) -> Plain:
     if isinstance(value, dict):
-        return {key: _rounded(part) for key, part in value.items()}
+        return {key: _nudged(part) for key, part in value.items()}
     if isinstance(value, list):
-        return [_rounded(part) for part in value]
-    return float(f"{value:.3g}") if isinstance(value, float) and not value.is_integer() else value
+        nudged = copy.copy(value)  # a table keeps its labels
+        nudged[:] = map(_nudged, value)
+        return nudged
+    return 1.001 * value if isinstance(value, float) and round(value, 2) != value else value
