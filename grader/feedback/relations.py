@@ -41,6 +41,7 @@ class Relation(NamedTuple):
 
 def relations(wrong: list[Pair]) -> Iterator[Relation]:
     """The more telling first. A constant, such as a factor, is worked out from these wrong answers."""
+    yield Relation("labels", "has the right values under the wrong index or columns.", _is_mislabelled)
     yield from _of_each_number()
     yield from _of_sums(wrong[0])
     yield from _of_layout()
@@ -109,7 +110,6 @@ def _of_layout() -> Iterator[Relation]:
         "has the right values in the wrong shape.",
         lambda pair: pair.accepts(np.reshape(np.array(pair.found, object), np.shape(pair.right)).tolist()),
     )
-    yield Relation("labels", "has the right values under the wrong index or columns.", _is_mislabelled)
     yield Relation("reversed", "has the right items in reverse order.", mended_by(lambda items: items[::-1]))
     yield Relation("sorted", "has the right items, but sorted. Their order matters.", spoilt_by(sorted))
     yield Relation("order", "has the right items in the wrong order.", pairs.is_shuffled)

@@ -1,8 +1,10 @@
 import pytest
 
+from grader.course.bank.store import open_banks
 from grader.data import wire
 from grader.feedback.mending.advice import ADVICE
 from grader.feedback.mending.slips import is_slip
+from grader.pipeline import Grader
 from tests.toys import grade, line_of, source, task
 
 POSITION = """\
@@ -13,6 +15,11 @@ def position(x, xs):
             count += 1
     return count
 """
+
+
+@pytest.fixture(scope="module")
+def mending_grader(toy_grader):
+    return Grader(toy_grader.course, open_banks(toy_grader.course), toy_grader.launcher)
 
 
 @pytest.mark.parametrize(
@@ -62,23 +69,23 @@ def test_a_loop_that_never_ends_is_mended_and_the_result_repeats(graded):
     assert [(edit.line, edit.after.strip()) for edit in first] == [(4, "at += 1")]
 
 
-def test_the_fault_is_followed_into_a_helper_in_another_file(toy_grader):
+def test_the_fault_is_followed_into_a_helper_in_another_file(mending_grader):
     text = source(top="import extra", total="return extra.add_up(values)")
     helper = "def add_up(values):\n    label = 'Σ'; found = 1.0\n    return found + values.sum()\n"
-    result = task(grade(toy_grader, text, extra=helper), "total")
+    result = task(grade(mending_grader, text, extra=helper), "total")
     assert result.location.file == "extra.py"
     assert result.is_near_miss
 
 
-def test_another_tasks_function_is_never_blamed(toy_grader):
+def test_another_tasks_function_is_never_blamed(mending_grader):
     text = source(mean="return total(values) / total(values * 0 + 1)")
-    result = task(grade(toy_grader, text), "mean")
+    result = task(grade(mending_grader, text), "mean")
     assert result.status == "failed"
     assert all(edit.line > line_of(text, "def mean") for edit in result.edits)
 
 
-def test_only_staff_see_the_edit(toy_grader):
-    result = grade(toy_grader, source(largest="return int(np.argmin(values))"))
+def test_only_staff_see_the_edit(mending_grader):
+    result = grade(mending_grader, source(largest="return int(np.argmin(values))"))
     assert "argmax" in task(result, "largest").edits[0].after
     assert "argmax" not in repr(task(result.for_student(), "largest").edits)
 

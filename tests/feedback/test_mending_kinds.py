@@ -73,6 +73,7 @@ def spoilt(tmp_path_factory, toy_grader):
     [
         ("layer", ' + params["b"])', ")", 4),
         ("layer", ' + params["b"]) + 1', ' + params["b"] + 1)', 4),
+        ("layer", ' + params["b"]) + 1', ') + params["b"] + 1', 4),
         ("rest", "items.copy()", "items", 6),
         ("rest", "raise ValueError", "return ValueError", 9),
         ("rest", "((item,))", "((item))", 10),

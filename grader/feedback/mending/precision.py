@@ -8,17 +8,17 @@ from grader.data.plain import Plain
 from grader.grading.suite import LoadedCheck
 
 
-def is_precise(check: LoadedCheck, case: StoredCase) -> bool:
-    """It is if the check refuses the right answer with its long fractions a thousandth larger."""
+def is_precise(check: LoadedCheck, case: StoredCase, margin: float) -> bool:
+    """It is if the check refuses the right answer with its long fractions larger by that share."""
     accepted = check.pattern(case)
-    return accepted is not None and not accepted.accepts(_nudged(wire.decode_answer(case.answer)))
+    return accepted is not None and not accepted.accepts(_nudged(wire.decode_answer(case.answer), margin))
 
 
-def _nudged(value: Plain) -> Plain:
+def _nudged(value: Plain, margin: float) -> Plain:
     if isinstance(value, dict):
-        return {key: _nudged(part) for key, part in value.items()}
+        return {key: _nudged(part, margin) for key, part in value.items()}
     if isinstance(value, list):
         nudged = copy.copy(value)  # a table keeps its labels
-        nudged[:] = map(_nudged, value)
+        nudged[:] = [_nudged(part, margin) for part in value]
         return nudged
-    return 1.001 * value if isinstance(value, float) and round(value, 2) != value else value
+    return (1 + margin) * value if isinstance(value, float) and round(value, 2) != value else value

@@ -69,7 +69,7 @@ class Search:
         self.reserve = (1 - _SHARE_FOR_MORE_EDITS) * bench.steps_left
         self.cases = max(len(bench.cases), sum(len(check.check.cases) for check in self.run.checks))
         self.is_telling = self.cases >= CASES_FOR_EACH_EDIT or any(
-            is_precise(case.check, case.stored) for case in bench.cases if case.was_right is False
+            is_precise(case.check, case.stored, 0.001) for case in bench.cases if case.was_right is False
         )
 
     def find(self) -> Mend | None:

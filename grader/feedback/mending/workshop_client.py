@@ -22,7 +22,7 @@ _STEPS_A_REQUEST = 300
 _STEPS_A_VERDICT = 100
 _BATCH_STEPS = 30_000
 _MAX_LIMIT = 300_000
-_MAX_GUESSES = 60  # different answers that are judged against a hidden value
+_MAX_GUESSES = 40  # different answers that are judged against a hidden value
 MAX_EDITS = 3
 
 T = TypeVar("T")
@@ -41,7 +41,7 @@ class Case(NamedTuple):
 def _may_guide(hidden: CheckRun) -> bool:
     """A variable has no input to give away. But a line could say which of a list of guesses was right."""
     check = hidden.check
-    return not check.test and check.call.is_variable and all(is_precise(check, case) for case in check.cases)
+    return not check.test and check.call.is_variable and all(is_precise(check, case, 0.01) for case in check.cases)
 
 
 class Bench:

@@ -15,10 +15,14 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
             yield from _into_call(draft, node)
         case ast.Compare():
             yield from _second_condition(draft, node)
+            yield from _with_unread(draft, node, ("and", "and not"))
         case ast.Call():
             yield from _out_of_call(draft, node)
+            if getattr(node.func, "id", "") in ("len", "sum"):
+                yield from _with_unread(draft, node, ("-", "+"))
             yield from _prepared_alike(draft, node)
         case ast.Subscript():
+            yield from _one_from_each_row(draft, node)
             for index in _indexes(draft, node.lineno):
                 cost = 1.6 if index in draft.unread else 2.6
                 yield draft.replace(node.slice, index, cost, "index")
@@ -29,6 +33,31 @@ def _indexes(draft: Draft, line: int) -> list[str]:
     uses = [n for n in draft.nodes if isinstance(n, ast.Subscript) and not isinstance(n.slice, ast.Constant)]
     uses.sort(key=lambda use: abs(use.lineno - line))
     return list(dict.fromkeys(draft.source(use.slice) for use in uses))[:3]
+
+
+def _one_from_each_row(draft: Draft, node: ast.Subscript) -> Iterator[Edit]:
+    match node.slice:
+        case ast.Tuple(elts=[ast.Slice(lower=None, upper=None) as rows, picks]) if draft.sort(picks) in SIZED:
+            yield draft.replace(rows, f"range(len({draft.source(picks)}))", 1.4, "index")
+
+
+def _for_unread(draft: Draft, node: ast.expr | ast.stmt) -> Iterator[str]:
+    """What it does with one collection, done with a parameter that is never used."""
+    unread = [name for name in draft.parameters if name in draft.unread and draft.sorts.get(name) in SIZED]
+    used = [n.id for n in ast.walk(node) if isinstance(n, ast.Name) and draft.sort(n) in SIZED]
+    for new, old in itertools.product(unread, dict.fromkeys(used)):
+        yield re.sub(rf"\b{old}\b", new, draft.source(node))
+
+
+def _with_unread(draft: Draft, node: ast.expr, signs: tuple[str, ...]) -> Iterator[Edit]:
+    for other, sign in itertools.product(_for_unread(draft, node), signs):
+        yield draft.replace_loosely(node, f"{draft.source(node)} {sign} {other}", 1.8, "term")
+
+
+def counterparts(draft: Draft, node: ast.stmt) -> Iterator[str]:
+    """Statements that count against a total, as this one counts towards it."""
+    if isinstance(node, ast.If | ast.For) and draft.source(node).count("+=") == 1:
+        yield from (other.replace("+=", "-=") for other in _for_unread(draft, node))
 
 
 def _inner_parts(node: ast.expr) -> list[ast.expr]:

@@ -64,10 +64,6 @@ def _arrays(draft: Draft, node: ast.expr) -> Iterator[Edit]:
         case ast.Call(func=ast.Attribute(attr="sign"), args=[score]):
             for test in (">", ">="):
                 yield draft.replace(node, f"{numpy}.where({draft.atom(score)} {test} 0, 1, -1)", 1.6, "edge")
-        case ast.Subscript(slice=ast.Tuple(elts=[ast.Slice(lower=None, upper=None), columns])) if numpy:
-            if draft.sort(columns) in SIZED:  # one entry from each row was meant
-                table, picks = draft.atom(node.value), draft.source(columns)
-                yield draft.replace(node, f"{table}[{numpy}.arange(len({picks})), {picks}]", 1.6, "index")
     if isinstance(parent, ast.Return) and not isinstance(node, ast.Constant | ast.Tuple):
         yield draft.replace(node, f"2 * {draft.atom(node)} - 1", 2.6, "term")  # -1 and 1, for 0 and 1
     if _is_count(draft, node):

@@ -38,6 +38,7 @@ class Draft:
     ) -> None:
         self.function, self.text, self.sorts, self.signatures = function, text, held.sorts, signatures
         self.sets, self.tables, self.columns = held.sets, held.tables, held.columns
+        self.generators = held.generators
         self.tree = function.parse(text)
         self.lines = text.split("\n")
         self.starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
@@ -126,8 +127,7 @@ class Draft:
         text = self.text.replace('"', "'")
         for name, sort in self.sorts.items():
             if name.startswith("self.") and "[" not in name:
-                is_clue = name.endswith("_") and name not in text  # it was learnt
-                found.append(Variable(name, sort, -0.3 if is_clue else 0.5))
+                found.append(Variable(name, sort, 0.5 if name in text else -0.3))
             elif (bracket := name.find("['")) > 0 and name[: bracket + 2] in text:
                 found.append(Variable(name, sort, 0.5 if name[bracket + 1 : -1] in text else -0.9))
         return found

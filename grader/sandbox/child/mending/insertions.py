@@ -1,9 +1,12 @@
 """Edits that add a statement: a `return`, a guard for an edge, a first value, an update or a copy."""
 
 import ast
+import re
 from collections.abc import Collection, Iterator
 
+from grader.sandbox.child.mending.borrowed_edits import counterparts
 from grader.sandbox.child.mending.draft import NUMBERS, SIZED, Draft, Edit, last_line
+from grader.sandbox.child.mending.learning_edits import missing_steps
 from grader.sandbox.child.mending.statement_edits import LOOPS, is_inert
 
 _EMPTY = ("0", "[]", "False", "None", "{}", "True")
@@ -55,6 +58,11 @@ def at_the_ends(
         for at, value in enumerate(_EMPTY if lines else ()):
             setting = _before(draft, first, f"{unset[0]} = {value}", 1.3 + 0.1 * at, "unset")
             yield setting._replace(line=min(lines))
+    promised = re.search(r"[Rr]aises? (?:an? )?`?(\w+Error)", ast.get_docstring(draft.tree) or "")
+    if promised and not any(isinstance(node, ast.Raise) for node in draft.nodes):
+        for name, sort, cost in draft.variables(last.lineno):
+            for test in (_at_edge(name, sort), f"not {_at_edge(name, sort)}"):
+                yield _before(draft, last, f"if {test}: raise {promised[1]}", 1.5 + cost, "raising")
     resets = [f"self.{name} = {value}" for name, value in _class_collections(draft)]
     for reset in (*resets, "; ".join(resets)) if resets else ():
         yield _before(draft, first, reset, 1.5 + 0.2 * (reset not in resets), "reset")
@@ -104,6 +112,10 @@ def within(draft: Draft, edges: Collection[str], owner: ast.stmt, block: list[as
             continue
         for method in _methods_without_arguments(draft):
             yield _before(draft, node, f"self.{method}()", 2.2 if node is block[0] else 3, "missing_step")
+        for step, cost in missing_steps(draft, node):
+            yield _after(draft, node, step, cost, "missing_step")
+        for counterpart in counterparts(draft, node):
+            yield _after(draft, node, counterpart, 2, "missing_step")
         for name in draft.unread:
             if draft.sorts.get(name) == "flag" and node.lineno == last_line(node):
                 yield draft.replace(node, f"if {name}: {draft.source(node)}", 1.8, "condition")

@@ -63,6 +63,8 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
         case ast.Subscript(slice=ast.Slice() as part):
             for bound in filter(None, (part.lower, part.upper, part.step)):
                 yield draft.replace(bound, "", 2, "range")
+            if isinstance(part.lower, ast.Name) and part.upper:  # a length, where the end belongs
+                yield draft.replace(part.upper, f"{part.lower.id} + {draft.source(part.upper)}", 1.6, "range")
 
 
 def _swap(draft: Draft, operator: ast.AST, left: ast.expr, right: ast.expr, kind: str) -> Iterator[Edit]:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from grader.sandbox.child.mending import collection_edits
+from grader.sandbox.child.mending import collection_edits, learning_edits
 from grader.sandbox.child.mending.draft import NUMBERS, SIZED, Draft, Edit, misfit
 
 
@@ -19,6 +19,7 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
     yield from _replacements(draft, node)
     yield from _unwrapped(draft, node)
     yield from collection_edits.edits(draft, node)
+    yield from learning_edits.edits(draft, node, is_whole=_is_whole_value(draft, node))
     if _is_test(node, parent):
         yield draft.replace_loosely(node, f"not {draft.atom(node)}", 1.9, "condition")
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
@@ -137,6 +138,12 @@ def _wrapped(draft: Draft, node: ast.expr) -> Iterator[Edit]:
                 yield draft.replace(node, f"{name}[{source}]", 2.5 + min(cost, 0.2) + extra, "index")
 
 
+def _items(draft: Draft) -> list[str]:
+    """Such as `y[i]`, which serve as variables do."""
+    picks = (n for n in draft.nodes if isinstance(n, ast.Subscript) and draft.sort(n.slice) == "whole")
+    return list(dict.fromkeys(draft.source(n) for n in picks if isinstance(n.slice, ast.Name)))[:3]
+
+
 def _calculations(draft: Draft, node: ast.expr) -> Iterator[Edit]:
     atom, sort, parent = draft.atom(node), draft.sort(node), draft.parents[node]
     is_whole = _is_whole_value(draft, node)
@@ -162,6 +169,8 @@ def _calculations(draft: Draft, node: ast.expr) -> Iterator[Edit]:
         yield draft.replace_loosely(
             node, form.format(atom), cost + extra, "sign" if form == "-{}" else "term"
         )
+    for item in _items(draft) if is_whole else ():
+        yield draft.replace_loosely(node, f"{item} * {atom}", 2.3, "term")
     for name, other, cost in draft.variables(node.lineno):
         cost += extra + 0.3 * (other == "array" and sort != "array")
         if other in (*NUMBERS, "array"):

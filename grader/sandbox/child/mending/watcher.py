@@ -33,6 +33,7 @@ class Holdings:
     def __init__(self) -> None:
         self.sorts: dict[str, str] = {}  # also of parts, such as `self.bias` and `params['b']`
         self.sets: set[str] = set()
+        self.generators: set[str] = set()  # of random numbers
         self.tables: set[str] = set()
         self.columns: list[str] = []  # of all the tables
 
@@ -41,6 +42,8 @@ class Holdings:
             self.sorts[name] = sort_of(value)
         if type(value) in (set, frozenset):
             self.sets.add(name)
+        elif type(value).__name__ in ("Generator", "RandomState"):
+            self.generators.add(name)
         elif type(value) is dict and len(value) <= _MAX_KEYS:
             parts = {f"{name}[{key!r}]": sort_of(part) for key, part in value.items() if type(key) is str}
             self.sorts |= {part: sort for part, sort in parts.items() if sort in ("array", "real")}
