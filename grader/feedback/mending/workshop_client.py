@@ -41,7 +41,11 @@ class Case(NamedTuple):
 def _may_guide(hidden: CheckRun) -> bool:
     """A variable has no input to give away. But a line could say which of a list of guesses was right."""
     check = hidden.check
-    return not check.test and check.call.is_variable and all(is_precise(check, case, 0.01) for case in check.cases)
+    return (
+        not check.test
+        and check.call.is_variable
+        and all(is_precise(check, case, 0.01) for case in check.cases)
+    )
 
 
 class Bench:

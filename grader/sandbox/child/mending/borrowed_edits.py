@@ -101,7 +101,9 @@ def _prepared_alike(draft: Draft, node: ast.Call) -> Iterator[Edit]:
             yield draft.replace(argument, text.replace(".fit_transform(", ".transform("), 2.2, "step")
         for other in node.args if isinstance(argument, ast.Name) else ():
             if isinstance(other, ast.Subscript):
-                yield draft.replace(argument, _with(draft, other, other.value, argument.id), 2, "index")
+                yield draft.replace(
+                    argument, _with(draft, other, other.value, draft.source(argument)), 2, "index"
+                )
 
 
 def _prepares(draft: Draft, call: ast.Call) -> bool:

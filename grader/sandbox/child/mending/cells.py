@@ -18,6 +18,7 @@ _LOADS_DATA = re.compile(r"\b(read_\w+|load\w*|genfromtxt|open)\(")
 class Cell(Function):
     variable: str = ""
     module: dict[str, Any] = field(default_factory=dict)
+    earlier: list[str] = field(default_factory=list)  # the variables that are set above it
     code: types.CodeType | None = None
 
     def __post_init__(self) -> None:
@@ -26,9 +27,9 @@ class Cell(Function):
         self.become(self.live[0])
 
     def parse(self, text: str) -> ast.FunctionDef:
-        """The tables and arrays that it reads stand as its parameters."""
+        """The tables and arrays from above stand as its parameters."""
         body = ast.parse(self.preamble + text).body
-        names = [name for name in self.read_by(text) if hasattr(type(self.module[name]), "shape")]
+        names = [name for name in self.earlier if hasattr(type(self.module.get(name)), "shape")]
         node = ast.parse(f"def cell({', '.join(names)}): pass").body[0]
         assert isinstance(node, ast.FunctionDef)
         node.body, node.lineno, node.end_lineno = body, self.first - 1, body[-1].end_lineno
@@ -40,15 +41,12 @@ class Cell(Function):
     def become(self, other: types.FunctionType) -> None:
         self.code = other.__code__
 
-    def read_by(self, text: str) -> list[str]:
-        return [word for word in dict.fromkeys(re.findall(r"\w+", text)) if word in self.module]
-
     def run(self) -> None:
         """On copies, so that one edit leaves nothing behind for the next."""
         assert self.code
         scope = dict(self.module)
-        for name in self.read_by(self.text):
-            if hasattr(type(scope[name]), "copy"):
+        for name in self.earlier:
+            if hasattr(type(scope.get(name)), "copy") and name in self.code.co_names:
                 scope[name] = copy.copy(scope[name])
         exec(self.code, scope)
         self.module[self.variable] = scope[self.variable]
@@ -75,8 +73,9 @@ def cell_of(
         return None  # an answer that was typed in has no faulty line, and edits to it would be guesses
     first, last = chosen[-1].lineno, chosen[0].end_lineno or chosen[0].lineno
     text = "\n".join(program.lines[first - 1 : last]) + "\n"
+    earlier = sorted({name for each in statements if each.lineno < first for name in names_bound(each)})
     try:
-        return Cell(file, TOP_LEVEL, first, last, text, None, [], variable=variable, module=module)
+        return Cell(file, TOP_LEVEL, first, last, text, None, [], [], variable, module, earlier)
     except SyntaxError:
         return None
 
