@@ -1,6 +1,7 @@
 import contextlib
 import dataclasses
 import fcntl
+import os
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,9 @@ from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
 from grader.pipeline import Grader, Scope
 from grader.sandbox.launcher import open_launcher, prove_confinement, settings_for
+
+# Many tests start the command, which would otherwise compile all its source each time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(scope="session")

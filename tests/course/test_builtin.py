@@ -21,7 +21,7 @@ from grader.data import wire
 from grader.errors import UsageError
 from grader.feedback.snippets import reproduction
 from grader.grading.suite import Verdict
-from grader.pipeline import Grader
+from grader.pipeline import Grader, Scope
 from grader.sandbox.child.calls import bind, module_from, put_case
 from grader.sandbox.launcher import settings_for
 from grader.sandbox.runner import Runner
@@ -202,8 +202,9 @@ def test_an_endless_helper_costs_one_whole_limit_pictures_included(
     monkeypatch.setattr(Runner, "ask", noting_timeouts)
     endless = with_body(course.solution(course.assignments[1]), "entropy", "while True: pass")
     submission = Submission(student="s", files={"decision_tree.py": endless.encode()})
-    result = Grader(course, open_banks(course), builtin_grader.launcher).grade(
-        submission, {"decision_tree": None}
+    grader = Grader(course, open_banks(course), builtin_grader.launcher)
+    result = grader.grade(
+        submission, {"decision_tree": ["entropy", "information_gain"]}, Scope(mending=False)
     )
-    assert result.score == 90
+    assert [task.score for task in result.tasks] == [0, 10]
     assert limits_spent.count(1) == 1
