@@ -1,11 +1,19 @@
+import hypothesis.extra.numpy  # noqa: F401  (once here, and not again in each forked worker)
 import pytest
 
 from grader.commands import workers
-from tests.conftest import QuickGrader
+from grader.pipeline import Grader, Scope
+
+
+class TerseGrader(Grader):
+    """Evidence and the search for the faulty line take most of the time, and change no score."""
+
+    def grade(self, submission, only=None):
+        return super().grade(submission, only, Scope(evidence=False, mending=False))
 
 
 @pytest.fixture(scope="module", autouse=True)
-def quick_workers():
+def terse_workers():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(workers, "Grader", QuickGrader)
+        patch.setattr(workers, "Grader", TerseGrader)
         yield

@@ -1,6 +1,5 @@
 """`grader grade`, run and run again."""
 
-import csv
 import json
 import shutil
 from pathlib import Path
@@ -16,7 +15,8 @@ from grader.pipeline import Grader
 from grader.report.html import render_report
 from grader.result import Result
 from tests.intake.downloads import build
-from tests.toys import SOLUTION, copy_course, grade, run, source, write_class
+from tests.lms.classes import read_csv
+from tests.toys import SOLUTION, copy_course, run, source, write_class
 
 CLASS = {
     "right": SOLUTION,
@@ -173,15 +173,15 @@ def test_a_link_to_the_solution_earns_nothing(toy_course, graded):
     assert [s.score for s in summaries if s.student == "link"] == [0]
 
 
-def test_a_messy_download_gives_the_scores_of_clean_files(toy_course, toy_grader, tmp_path):
-    texts = [CLASS["right"], CLASS["wrong"], source(largest="values = abs(values)\nRIGHT")]
-    scores = [grade(toy_grader, text).score for text in texts]
+def test_a_messy_download_gives_the_scores_of_clean_files(toy_course, first_run, tmp_path):
+    clean = {row["student"]: float(row["score"]) for row in read_csv(first_run / "out/grades.csv")}
+    names = ["right", "wrong", "broken"]
+    texts, scores = [CLASS[name] for name in names], [clean[name] for name in names]
     built = build(
         "canvas", tmp_path, [{"stats.py": texts[n % 3].encode()} for n in range(9)], ["stats"], resave=True
     )
     grade_class(toy_course, built.path, tmp_path / "out", roster=built.roster, column="Lab 3")
-    with (tmp_path / "out/grades.csv").open(encoding="utf-8-sig") as file:
-        totals = {row["student"]: row["score"] for row in csv.DictReader(file)}
+    totals = {row["student"]: row["score"] for row in read_csv(tmp_path / "out/grades.csv")}
     assert [float(totals[student.entry]) for student in built.students] == scores * 3
 
 

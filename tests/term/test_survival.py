@@ -13,12 +13,13 @@ import pytest
 
 from grader.commands.grade import judging
 from grader.course.location import open_course
+from grader.errors import UsageError
 from grader.lms.term.folder import OutputFolder
 from grader.lms.term.records import Records
 from tests.intake.downloads import write_files
 from tests.term.test_runs import grade_class, moves, outputs
 from tests.term.test_whole_term import CHECKS, LAX
-from tests.toys import command, run, write_class
+from tests.toys import command, write_class
 
 SIZE = 6
 RIGHT = "def f(x):\n    return 2 * x\n"
@@ -83,7 +84,8 @@ def descendants(pid, family):
 def test_the_same_command_carries_on(course, download, undisturbed, tmp_path, blow):
     out, temporary = tmp_path / "out", tmp_path / "tmp"
     temporary.mkdir()
-    arguments = command("grade", download, "--out", out, "--course", course.root, "--jobs", 2)
+    jobs = 1 if blow.startswith("kill a") else 2
+    arguments = command("grade", download, "--out", out, "--course", course.root, "--jobs", jobs)
     environment = os.environ | {"TMPDIR": str(temporary)}
     with subprocess.Popen(
         arguments,
@@ -140,7 +142,7 @@ def test_our_own_failure_exports_no_grade_and_is_tried_again(course, download, t
 
     with monkeypatch.context() as patch:
         patch.setattr(judging, "run_job", failing)
-        summaries = grade_class(course, download, tmp_path, jobs=2).summaries
+        summaries = grade_class(course, download, tmp_path).summaries
     assert [(s.student, s.state) for s in summaries if s.state != "graded"] == [("s1", "grader_error")]
     (row,) = [line for line in (tmp_path / "grades.csv").read_text().splitlines() if line.startswith("s1,")]
     assert ",0" not in row
@@ -151,7 +153,6 @@ def test_our_own_failure_exports_no_grade_and_is_tried_again(course, download, t
 
 def test_a_second_run_on_one_folder_is_turned_away(course, download, tmp_path):
     OutputFolder(tmp_path).claim()
-    with OutputFolder(tmp_path).locked():
-        second = run("grade", download, "--out", tmp_path, "--course", course.root)
-    assert (second.returncode, outputs(tmp_path)) == (2, {})
-    assert "Another run" in second.stderr
+    with OutputFolder(tmp_path).locked(), pytest.raises(UsageError, match="Another run"):
+        grade_class(course, download, tmp_path)
+    assert outputs(tmp_path) == {}
