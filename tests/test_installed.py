@@ -40,7 +40,8 @@ def environment(home):
 def test_the_demo_works(home):
     done = run("demo", "--assignment", "naive_bayes", cwd=home, env=environment(home))
     assert done.returncode == 0, done.stderr
-    assert done.stdout.endswith(f"Open {home / 'grader-demo/index.html'}\n")
+    assert f"Open {home / 'grader-demo/index.html'}\n" in done.stdout
+    assert done.stdout.endswith("grader mark grader-demo\n")
     assert "Drawing" not in done.stderr
     assert len(list(home.glob("grader-demo/reports/*.html"))) == 30
 
