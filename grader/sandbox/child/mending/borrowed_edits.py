@@ -93,6 +93,11 @@ def _out_of_call(draft: Draft, node: ast.Call) -> Iterator[Edit]:
 def _prepared_alike(draft: Draft, node: ast.Call) -> Iterator[Edit]:
     """One call's argument is scaled or picked out, and another's is not."""
     calls = [n for n in draft.nodes if isinstance(n, ast.Call) and n.args and _prepares(draft, n)]
+    match node.args:
+        case [ast.Name() as rows, ast.Name() as labels, *_] if draft.sort(labels) == "array":
+            for batch in (name for name in draft.unread if draft.sorts.get(name) in SIZED):
+                both = f"{rows.id}[{batch}], {labels.id}[{batch}]"
+                yield Edit(1.6, "index", rows.lineno, draft.span(rows)[0], draft.span(labels)[1], both)
     for argument in node.args[:4]:
         if isinstance(argument, ast.Starred) or draft.sort(argument) not in (*SIZED, ""):
             continue

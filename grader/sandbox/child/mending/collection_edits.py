@@ -30,11 +30,14 @@ def _collections(draft: Draft, node: ast.expr) -> Iterator[Edit]:
         is_bracketed = before.endswith("((") and after.startswith("))")
     if is_bracketed and not isinstance(node, ast.BinOp | ast.BoolOp | ast.Compare | ast.GeneratorExp):
         yield draft.replace(node, f"{source},", 1.2, "type")  # brackets alone make no tuple
-    if isinstance(node, ast.Name) and draft.sort(node) in SIZED and isinstance(parent, ast.Assign):
+    is_assigned = isinstance(draft.parents[parent] if isinstance(parent, ast.Tuple) else parent, ast.Assign)
+    if is_assigned and isinstance(node, ast.Name) and draft.sort(node) in SIZED:
         yield draft.replace(node, f"{source}.copy()", 1.6, "sharing")
     callee = getattr(getattr(parent, "func", None), "id", "")
     is_searched = getattr(parent, "iter", None) is node or callee in ("max", "min", "sorted")
     for name, sort, cost in draft.variables(node.lineno):
+        if name in draft.unread and sort == "whole" and draft.sort(node) in SIZED:
+            yield draft.replace(node, f"{atom}[:{name}]", 1.8, "range")
         if sort != "collection" or name == source:
             continue
         if is_searched and draft.sort(node) in ("collection", ""):
@@ -66,6 +69,10 @@ def _arrays(draft: Draft, node: ast.expr) -> Iterator[Edit]:
                 yield draft.replace(node, f"{numpy}.where({draft.atom(score)} {test} 0, 1, -1)", 1.6, "edge")
     if isinstance(parent, ast.Return) and not isinstance(node, ast.Constant | ast.Tuple):
         yield draft.replace(node, f"2 * {draft.atom(node)} - 1", 2.6, "term")  # -1 and 1, for 0 and 1
+    if isinstance(parent, ast.Return) and draft.sort(node) == "collection":
+        for name in (name for name in draft.parameters if draft.sorts.get(name) == "array"):
+            averages = f"{{k: v / len({name}) for k, v in {draft.atom(node)}.items()}}"
+            yield draft.replace(node, averages, 2.4, "term")
     if _is_count(draft, node):
         for name, sort, cost in draft.variables(node.lineno):
             for axis in (0, 1) if sort == "array" else ():

@@ -127,7 +127,7 @@ class Draft:
         text = self.text.replace('"', "'")
         for name, sort in self.sorts.items():
             if name.startswith("self.") and "[" not in name:
-                found.append(Variable(name, sort, 0.5 if name in text else -0.3))
+                found.append(Variable(name, sort, 0.5 if _is_used(name, text) else -0.3))
             elif (bracket := name.find("['")) > 0 and name[: bracket + 2] in text:
                 found.append(Variable(name, sort, 0.5 if name[bracket + 1 : -1] in text else -0.9))
         return found
@@ -195,6 +195,11 @@ class Draft:
     @cached_property
     def has_arrays(self) -> bool:
         return "array" in self.sorts.values()
+
+
+def _is_used(name: str, text: str) -> bool:
+    """Other than to give itself a value."""
+    return any(name in line and not line.lstrip().startswith(name) for line in text.split("\n"))
 
 
 def _is_module(value: object, name: str) -> bool:

@@ -140,6 +140,9 @@ def _updates(draft: Draft, owner: ast.If | ast.While, last: ast.stmt, *, is_in_l
         for other in names if is_in_loop else ():
             if other != name and draft.sorts.get(name) in (*NUMBERS, "none"):
                 yield _after(draft, last, f"{name} = {other}", 2.2, "missing_step")
+    match owner.test:
+        case ast.Compare(left=ast.Subscript() | ast.Call() as score, comparators=[ast.Name(id=best)]):
+            yield _after(draft, last, f"{best} = {draft.source(score)}", 2, "missing_step")
     if is_in_loop and isinstance(owner, ast.If):
         yield _after(draft, last, "break", 2.3, "missing_step")
 

@@ -6,8 +6,11 @@ from collections.abc import Iterator
 
 from grader.sandbox.child.mending.draft import Draft, Edit
 
-_SIGMOID_SLOPE = re.compile(r"\b([\w.]+) \* \(1(?:\.0)? - \1\)")
-_TANH_SLOPE = re.compile(r"\b1(?:\.0)? - ([\w.]+) ?\*\* ?2")
+_OTHER_SLOPES = {  # the sigmoid's for tanh's, tanh's for the sigmoid's, and tanh's without its square
+    r"\b([\w.\[\]]+) \* \(1(?:\.0)? - \1\)": r"(1 - \1**2)",
+    r"\b1(?:\.0)? - ([\w.\[\]]+) ?\*\* ?2": r"\1 * (1 - \1)",
+    r"\(1(?:\.0)? - ([\w.\[\]]+)\)": r"(1 - \1**2)",
+}
 
 
 def edits(draft: Draft, node: ast.expr, *, is_whole: bool) -> Iterator[Edit]:
@@ -52,12 +55,14 @@ def _activations(draft: Draft, node: ast.expr, *, is_whole: bool) -> Iterator[Ed
 
 def _slopes(draft: Draft, node: ast.expr) -> Iterator[Edit]:
     source = draft.source(node)
-    for slope, other in ((_SIGMOID_SLOPE, r"(1 - \1**2)"), (_TANH_SLOPE, r"\1 * (1 - \1)")):
-        yield draft.replace(node, slope.sub(other, source), 1.6, "term")
+    for slope, other in _OTHER_SLOPES.items():
+        yield draft.replace(node, re.sub(slope, other, source), 1.6, "term")
     if re.search(r"@|dot\(", source) and not re.search(r"\(1(\.0)? - ", draft.text):
         for name, sort, cost in draft.variables(node.lineno):
             if sort == "array" and name.isidentifier() and name not in draft.parameters:
-                for slope_text in (f"(1 - {name}**2)", f"{name} * (1 - {name})"):
+                row = re.search(rf"\b{name}\[\w+\]", draft.text)
+                units = row[0] if row else name
+                for slope_text in (f"(1 - {units}**2)", f"{units} * (1 - {units})"):
                     yield draft.replace(node, f"{draft.atom(node)} * {slope_text}", 2.2 + cost / 2, "term")
 
 

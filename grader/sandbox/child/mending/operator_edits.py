@@ -1,6 +1,7 @@
 """Edits to operators, brackets and constants."""
 
 import ast
+import itertools
 from collections.abc import Iterator
 
 from grader.sandbox.child.mending.draft import SIZED, Draft, Edit, misfit
@@ -80,6 +81,8 @@ def _comparison(draft: Draft, node: ast.Compare) -> Iterator[Edit]:
     sides = [node.left, *node.comparators]
     for operator, left, right in zip(node.ops, sides, sides[1:], strict=False):
         yield from _swap(draft, operator, left, right, "comparison")
+    for one, other in itertools.combinations(sorted(draft.unread)[:3], 2):
+        yield draft.replace_loosely(node, f"{draft.source(node)} and {one} == {other}", 2, "condition")
     if draft.source(sides[1]) in ("[]", "()", "''", '""', "{}", "None", "tuple()", "list()"):
         yield draft.replace(
             node, f"len({draft.source(node.left)}) {symbol(node.ops[0])} 0", 1.6, "comparison"
@@ -93,6 +96,8 @@ def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[Edit]:
         yield draft.replace(node, f"{right} {sign} {left}", 1.7, "order")
     yield draft.replace(node, left, 1.4 if isinstance(node.right, ast.Constant) else 2.2, "term")
     yield draft.replace(node, right, 2.4, "term")
+    if sign == "//":  # rounded up
+        yield draft.replace_loosely(node, f"-(-{left} // {right})", 1.6, "operator")
     if isinstance(inner := node.left, ast.BinOp):
         text = f"{draft.atom(inner.left)} {symbol(inner.op)} ({draft.atom(inner.right)} {sign} {right})"
         yield draft.replace(node, text, 1.7, "brackets")
@@ -153,6 +158,8 @@ def _display(draft: Draft, node: ast.Tuple | ast.List) -> Iterator[Edit]:
         return  # it is unpacked at once
     if isinstance(node, ast.Tuple) and not is_index:
         yield draft.replace(node, f"[{', '.join(items)}]", 2, "type")
+    for name in draft.unread if not is_index else ():
+        yield draft.replace(node, rebuilt([*items, name]), 2.2, "term")
     if len(items) == 1:
         yield draft.replace(node, draft.atom(node.elts[0]), 2.2, "type")
     for at in range(len(items) if len(items) <= 4 else 0):

@@ -74,6 +74,8 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[Edit]:
             for other in ("ValueError", "TypeError", "KeyError", "IndexError"):
                 yield draft.replace(error, other, 1.8, "raising")
         case ast.Return(value=value):
+            if value and "yield" in draft.text:
+                yield keyword("return", "yield from", 1.5, "return")
             if not isinstance(draft.parents[node], ast.FunctionDef):
                 yield draft.replace(node, "raise ValueError", 2.4, "raising")
             if any(isinstance(outer, LOOPS) for outer in draft.ancestors(node)):
