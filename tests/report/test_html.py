@@ -36,14 +36,14 @@ def test_a_report_leads_with_the_root_cause_and_one_failure_a_task(visit):
     assert page.locator(".raised .keyword").inner_text() == "return"
 
 
-def test_later_failures_are_folded_on_screen_and_open_in_print(visit):
+def test_later_failures_are_folded_on_screen_and_in_print(visit):
     failures = [samples.NATS, replace(samples.NATS, code="later()")]
     checks = [samples.check(f"c{index}", "failed", failure=each) for index, each in enumerate(failures)]
     page = visit(render_report(samples.result(samples.task("entropy", "failed", *checks))))
     shown = "pres => pres.map(pre => pre.checkVisibility())"
     assert page.locator(".paste").evaluate_all(shown) == [True, False]
     page.emulate_media(media="print", color_scheme="dark")
-    assert page.locator(".paste").evaluate_all(shown) == [True, True]
+    assert page.locator(".paste").evaluate_all(shown) == [True, False]
     ink = "getComputedStyle(document.body).color"
     on_paper = page.evaluate(ink)
     page.emulate_media(media="screen")

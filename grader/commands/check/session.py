@@ -59,6 +59,8 @@ class Session:
         width = shutil.get_terminal_size().columns
         click.echo(render_terminal(result, colour=sys.stdout.isatty(), width=width))
         if any(task.status == "failed" for task in full.tasks) and not is_outdated():
+            if not full.is_self_check and self.grader.course.config.near_miss_share:
+                click.echo("Looking for the faulty lines. A small slip will raise that score.")
             full = self.result(submission, Scope())
             before, result = result, full.for_student(reveal=self.reveal)
             for line in _findings(before, result, width):
