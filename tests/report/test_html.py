@@ -31,7 +31,7 @@ def test_a_report_leads_with_the_root_cause_and_one_failure_a_task(visit):
         "The shape rule holds. does not count yet",
     ]
     returned, expected = (entropy.locator(side).first.bounding_box() for side in (".returned", ".expected"))
-    assert returned["y"] == expected["y"]
+    assert returned["x"] == expected["x"]  # on a phone, one above the other
     assert page.locator(".raised").get_attribute("data-line") == "41"
     assert page.locator(".raised .keyword").inner_text() == "return"
 
