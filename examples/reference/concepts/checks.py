@@ -31,15 +31,15 @@ def best_literals(case):
 
 Task("covered").check("pairs", "It gives the pairs for which the rule holds.", problems("rule", "facts"))
 
+ALIKE = {"facts": set(FACTS), "positives": {PAIRS[1]}, "negatives": set(PAIRS[2:])}
 best_literal = Task("best_literal", accept=best_literals)
 best_literal.check("best", "No other literal is better.", problems("rule", "facts", "positives", "negatives"))
+best_literal.check("negative", "The best score may be negative.", [ALIKE | {"rule": ()}], weight=0.25)
 
 EXAMPLES = problems("facts", "positives", "negatives")
 learn = Task("learn")
 FIT = "(positives | negatives) & {p for r in learn(facts, positives, negatives) for p in covered(r, facts)}"
 learn.check("fit", "By `covered`, the rules cover just the positives.", EXAMPLES, probe=FIT, weak=True)
-CYCLE = {("likes", "ann", "bob"), ("likes", "bob", "ann")}
-ALIKE = {"facts": CYCLE, "positives": {("ann", "bob")}, "negatives": {("bob", "ann")}}
 learn.check("impossible", "It raises if no rules fit.", [ALIKE], raises=ValueError, weak=True)
 
 
