@@ -40,7 +40,8 @@ EXAMPLES = problems("facts", "positives", "negatives")
 learn = Task("learn")
 FIT = "(positives | negatives) & {p for r in learn(facts, positives, negatives) for p in covered(r, facts)}"
 learn.check("fit", "By `covered`, the rules cover just the positives.", EXAMPLES, probe=FIT, weak=True)
-learn.check("impossible", "It raises if no rules fit.", [ALIKE], raises=ValueError, weak=True)
+NO_USE = ALIKE | {"facts": {*FACTS, ("owns", *PAIRS[0])}}  # a rule avoids the negatives, but the positive too
+learn.check("impossible", "It raises if no rules fit.", [ALIKE, NO_USE], raises=ValueError, weak=True)
 
 
 @learn.judge(EXAMPLES, weight=3)

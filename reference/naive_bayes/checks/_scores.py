@@ -90,5 +90,7 @@ def add_common_checks(task: Task, drawn_labels: float, fixed_labels: float, unse
     minor("unseen_codes", "A code that training never met counts like any other.", codes, weight=unseen)
     minor("default", "The prior is used unless `use_prior` says otherwise.", problems("lopsided"))
     minor("edges", "The shape is the same with one row, one feature, one class or a dozen classes.", edges)
+    asked = [f"model.{task.id}(queries, use_prior={flag})" for flag in ("not use_prior", "use_prior")]
+    minor("asked_twice", "`use_prior` may differ from call to call.", tennis, probe=MODEL.then(*asked))
     latest = partial(minor, probe=MODEL.latest_fit(task.id))
     latest("latest_fit", "The answer comes from this model's latest `fit`.", [tennis[0], kinds[0]])
