@@ -30,8 +30,8 @@ def best_literals(case):
 
 
 Task("covered").check("pairs", "It gives the pairs for which the rule holds.", problems("rule", "facts"))
-
 ALIKE = {"facts": set(FACTS), "positives": {PAIRS[1]}, "negatives": set(PAIRS[2:])}
+UNFIT = [ALIKE, ALIKE | {"facts": {*FACTS, ("owns", *PAIRS[0])}}]  # `owns` covers no example at all
 best_literal = Task("best_literal", accept=best_literals)
 best_literal.check("best", "No other literal is better.", problems("rule", "facts", "positives", "negatives"))
 best_literal.check("negative", "The best score may be negative.", [ALIKE | {"rule": ()}], weight=0.25)
@@ -40,8 +40,7 @@ EXAMPLES = problems("facts", "positives", "negatives")
 learn = Task("learn")
 FIT = "(positives | negatives) & {p for r in learn(facts, positives, negatives) for p in covered(r, facts)}"
 learn.check("fit", "By `covered`, the rules cover just the positives.", EXAMPLES, probe=FIT, weak=True)
-NO_USE = ALIKE | {"facts": {*FACTS, ("owns", *PAIRS[0])}}  # a rule avoids the negatives, but the positive too
-learn.check("impossible", "It raises if no rules fit.", [ALIKE, NO_USE], raises=ValueError, weak=True)
+learn.check("impossible", "It raises if no rules fit.", UNFIT, raises=ValueError, weak=True)
 
 
 @learn.judge(EXAMPLES, weight=3)
