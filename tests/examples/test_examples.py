@@ -78,3 +78,12 @@ def test_the_audit_is_sound_and_a_mistake_costs_only_its_task(assignment, copy):
 def test_an_error_message_has_no_mutants():
     source = "def f(xs):\n    if xs:\n        raise ValueError(f'{min(xs) + 1} is left')\n"
     assert [mutant.line for mutant in mutants_of(source, ["f"], "")] == ["pass  # was: if xs:"]
+
+
+def test_rules_that_avoid_the_negatives_but_miss_a_positive_lose_points(copy):
+    course = open_course(copy, ["concepts"])
+    source = course.solution(course.assignments[0]).replace("if left:", "if left and not rules:")
+    submission = Submission(student="s", files={"concepts.py": source.encode()})
+    with grader_for(course) as grader:
+        result = grader.grade(submission, scope=Scope(diagnosis=False, evidence=False, mending=False))
+    assert [each.id for each in result.assignments[0].tasks if each.score < each.max_score] == ["learn"]

@@ -7,10 +7,13 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import CategoricalNB
 
+from grader.pipeline import Scope
+from grader.submission import Submission
 from reference.naive_bayes import naive_bayes
 from reference.naive_bayes.checks._problems import PENGUINS
 from reference.naive_bayes.naive_bayes import NaiveBayes, m_estimate, posterior, total_probability
 from reference.shared.datasets import play_tennis
+from tests.toys import task
 
 HANDOUT = Path(naive_bayes.__file__).with_name("handout.md").read_text(encoding="utf-8")
 
@@ -114,3 +117,22 @@ def test_handout_predictions():
         for use_prior in (True, False):
             found += [f"{model.predict_proba(day, use_prior)[0, 0]:.4f}", model.predict(day, use_prior)[0]]
         assert stated == found
+
+
+@pytest.mark.parametrize(("key", "is_right"), [("rows", False), ("rows, use_prior", True)])
+def test_remembered_answers_must_depend_on_use_prior(builtin_grader, key, is_right):
+    remembering = f"""
+
+class NaiveBayes(NaiveBayes):
+    def fit(self, X, y):
+        self.answers = {{}}
+        return super().fit(X, y)
+
+    def predict_proba(self, X, use_prior=True):
+        rows = str(np.asarray(X).tolist())
+        return vars(self).setdefault("answers", {{}}).setdefault(({key}), super().predict_proba(X, use_prior))
+"""
+    text = Path(naive_bayes.__file__).read_text(encoding="utf-8") + remembering
+    submission = Submission(student="s", files={"naive_bayes.py": text.encode()})
+    result = builtin_grader.grade(submission, {"naive_bayes": ["predict_proba"]}, Scope(mending=False))
+    assert (task(result, "predict_proba").status == "passed") == is_right
