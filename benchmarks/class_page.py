@@ -11,11 +11,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.doubling_course import TASKS, WEEKS, course_files, source
 from benchmarks.timing import GRADER, report, timed, write_files
 from grader.lms.term.facts import Decision
 from grader.lms.term.term import Term
 
-WEEKS, TASKS = ("one", "two", "three"), "abcdef"
 _ACTIONS = {
     "sort by the total": "document.querySelectorAll('th button')[2].click()",
     "sort by a task": "choose('task', 1 + turn)",
@@ -36,21 +36,10 @@ _TIMER = """(turn) => {
 }"""
 
 
-def _source(wrong: str | None) -> str:
-    return "".join(f"def {task}(x):\n    return {3 if task == wrong else 2} * x\n" for task in TASKS)
-
-
 def _grade(folder: Path, size: int) -> Path:
-    chance, tasks = random.Random(1), ", ".join(f"{{id: {task}, points: 5}}" for task in TASKS)
-    checks = "".join(
-        f"{t} = Task('{t}')\n{t}.check('v', 'It doubles.', [{{'x': 2}}, {{'x': 5}}])\n" for t in TASKS
-    )
-    files = {"assignments.yaml": "seed: 1\nhidden_seed: 582903417760214\nassignments:\n"}
+    chance, files = random.Random(1), course_files()
     for week in WEEKS:
-        files["assignments.yaml"] += f"  - {{id: {week}, tasks: [{tasks}]}}\n"
-        files[f"reference/{week}/{week}.py"] = _source(None)
-        files[f"reference/{week}/checks.py"] = f"from grader.authoring import Task\n{checks}"
-        files |= {f"class/s{n:04}/{week}.py": _source(chance.choice([None, *TASKS])) for n in range(size)}
+        files |= {f"class/s{n:04}/{week}.py": source(chance.choice([None, *TASKS])) for n in range(size)}
     files["roster.csv"] = "name,username,section\n"
     files["roster.csv"] += "".join(f"Student {n},s{n:04},{'ABCD'[n % 4]}\n" for n in range(size))
     write_files(folder, files)

@@ -12,36 +12,23 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.doubling_course import TASKS, WEEKS, course_files, source
 from benchmarks.timing import GRADER, report, timed, write_files
 from grader.commands.mark.app import MarkingApp
 from grader.commands.mark.server import serving
 
-WEEKS, TASKS = ("one", "two", "three"), "abcdef"
 _ESSAY = "A deep tree **overfits**, as the variance $p(1-p)/n$ of a leaf grows while $n$ shrinks.\n\n" * 5
 _CAUGHT_UP = "async () => { await lastAction; await save(); await new Promise(requestAnimationFrame); }"
 
 
-def _source(wrong: str | None) -> str:
-    return "".join(f"def {task}(x):\n    return {3 if task == wrong else 2} * x\n" for task in TASKS)
-
-
 def _grade(folder: Path, size: int) -> Path:
     """All but the last 100 answers have a mark that uses one item of a rubric."""
-    chance, tasks = random.Random(1), ", ".join(f"{{id: {task}, points: 5}}" for task in TASKS)
-    checks = "".join(
-        f"{t} = Task('{t}')\n{t}.check('v', 'Twice.', [{{'x': 2}}, {{'x': 5}}])\n" for t in TASKS
-    )
-    files = {"assignments.yaml": "seed: 1\nhidden_seed: 582903417760214\nassignments:\n"}
+    chance, files = random.Random(1), course_files("{id: why, points: 5, manual: true}")
     rows = ["student,assignment,task,points,rubric"]
     for week in WEEKS:
-        files["assignments.yaml"] += (
-            f"  - {{id: {week}, tasks: [{tasks}, {{id: why, points: 5, manual: true}}]}}\n"
-        )
-        files[f"reference/{week}/{week}.py"] = _source(None)
-        files[f"reference/{week}/checks.py"] = f"from grader.authoring import Task\n{checks}"
         for n in range(size):
             cells = [
-                {"cell_type": "code", "source": _source(chance.choice([None, *TASKS]))},
+                {"cell_type": "code", "source": source(chance.choice([None, *TASKS]))},
                 {"cell_type": "markdown", "source": f"<!-- answer: why -->\n{_ESSAY}{n}"},
             ]
             files[f"class/s{n:04}/{week}.ipynb"] = json.dumps({"cells": cells})

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-CONTAINERS = (list, tuple, set, frozenset, dict)
-
 
 def is_table(value: object) -> bool:
     """A DataFrame or a Series, told without importing pandas."""
