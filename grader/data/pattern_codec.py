@@ -30,3 +30,7 @@ def decode_pattern(data: bytes) -> Pattern:
     for name, *arguments in wire.decode(data):
         parts.append(_KINDS[name](*arguments).with_parts(parts.__getitem__))
     return parts[-1]
+
+
+def kinds_in(data: bytes) -> set[str]:
+    return {name for name, *_ in wire.decode(data)}

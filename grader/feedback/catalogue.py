@@ -34,7 +34,7 @@ class Variant:
         self.id, self.explanation = mistake.id, mistake.explanation
         self.catalogue = known_in(task.code)
         self.ties = TieBreaker()
-        self.known: dict[tuple[str, int], Expectation | None] = {}
+        self.known: dict[str, dict[int, Expectation | None]] = {}  # by check, then by case
 
     @property
     def program(self) -> str | None:
@@ -53,14 +53,15 @@ class Variant:
         return module
 
     def expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
-        if (check.name, index) not in self.known and not self.is_broken:
+        known = self.known.setdefault(check.name, {})
+        if index not in known and not self.is_broken:
             try:
                 with self.catalogue.removing_if_broken(self.mistake):
-                    self.known[check.name, index] = self.work_out(check, index)
+                    known[index] = self.work_out(check, index)
             except OutOfTime:
                 seconds = self.task.limits.call_seconds
                 self.catalogue.remove(self.mistake, f"took over {seconds:g} s on one case")
-        return self.known.get((check.name, index))
+        return known.get(index)
 
     def work_out(self, check: LoadedCheck, index: int) -> Expectation | None:
         case = check.cases[index]

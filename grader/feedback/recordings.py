@@ -14,7 +14,7 @@ from grader.files import digest, write_whole
 from grader.grading.suite import LoadedCheck, LoadedTask
 from grader.software import software_digest
 
-Answers = dict[str, list[Expectation | None]]  # by check
+Answers = dict[str, list[Expectation | None]]  # by the key of a check
 
 
 class Recorded:
@@ -34,11 +34,7 @@ KnownMistake = Variant | Recorded
 def known_mistakes(task: LoadedTask) -> list[KnownMistake]:
     if not task.course.has_solutions:
         return [*map(Recorded, task.stored.mistakes)]
-    recorded = _read(task)
-    return [
-        Recorded(StoredMistake(each.id, each.explanation, recorded[key])) if key in recorded else each
-        for key, each in _by_key(task).items()
-    ]
+    return list(_by_key(task, _read(task)).values())
 
 
 def broken_mistakes(task: LoadedTask) -> list[str]:
@@ -52,30 +48,33 @@ def broken_mistakes(task: LoadedTask) -> list[str]:
 
 def record(task: LoadedTask) -> list[StoredMistake]:
     """Works out only what is new or changed. Broken entries are left out."""
-    basis, before, checks = _basis(task), _read(task), list(filter(is_diagnostic, task.checks))
+    before, checks = _read(task), _checks(task)
     recorded, stored = {}, []
-    for key, mistake in _by_key(task).items():
-        answers = before.get(key) or {
+    for key, mistake in _by_key(task, before).items():
+        answers = {
             check.name: [mistake.expectation(check, index) for index in range(len(check.cases))]
-            for check in checks
+            for check in checks.values()
         }
         if not mistake.is_broken:
-            recorded[key] = answers
+            recorded[key] = {each: answers[check.name] for each, check in checks.items()}
             stored.append(StoredMistake(mistake.id, mistake.explanation, answers))
-    if recorded.keys() != before.keys():
-        write_whole(_path(task), msgpack.encode((basis, recorded)))
+    if recorded != before:
+        write_whole(_path(task), msgpack.encode(recorded))
     return stored
 
 
-def _by_key(task: LoadedTask) -> dict[str, Variant]:
+def _by_key(task: LoadedTask, recorded: dict[str, Answers]) -> dict[str, Variant]:
     """A key covers a mistake's code and not its hint, so that rewording one recomputes nothing."""
-    return {digest([each.id, program]): each for each in variants(task) if (program := each.program)}
+    mistakes = {digest([each.id, program]): each for each in variants(task) if (program := each.program)}
+    for key, mistake in mistakes.items():
+        for each, check in _checks(task).items():
+            mistake.known[check.name] = dict(enumerate(recorded.get(key, {}).get(each, [])))
+    return mistakes
 
 
 def _read(task: LoadedTask) -> dict[str, Answers]:
     with contextlib.suppress(FileNotFoundError, MsgspecError):
-        basis, recorded = msgpack.decode(_path(task).read_bytes(), type=tuple[str, dict[str, Answers]])
-        return recorded if basis == _basis(task) else {}
+        return msgpack.decode(_path(task).read_bytes(), type=dict[str, Answers])
     return {}
 
 
@@ -84,8 +83,10 @@ def _path(task: LoadedTask) -> Path:
 
 
 @functools.cache
-def _basis(task: LoadedTask) -> str:
-    """The public cases, and the course's code that puts them and reads the answers."""
-    cases = [(check.name, check.probe, check.cases) for check in task.checks if is_diagnostic(check)]
-    sources = folder_digest(task.course, task.assignment, ignoring={"mistakes", "mistakes.py"})
-    return digest([msgpack.encode(cases), sources, software_digest()])
+def _checks(task: LoadedTask) -> dict[str, LoadedCheck]:
+    """A key covers a check's cases, and the code that puts them and reads the answers."""
+    checks = list(filter(is_diagnostic, task.checks))
+    shared = [software_digest(), *task.assignment.given]
+    if not all(check.like_digest for check in checks):  # the bank is an earlier version's
+        shared.append(folder_digest(task.course, task.assignment, ignoring={"mistakes", "mistakes.py"}))
+    return {digest([c.name, task.stored.digest_of(c), c.like_digest, *shared]): c for c in checks}

@@ -6,11 +6,15 @@ Thresholds at midpoints would hide a caller's `<` for `<=`, which the student's 
 import functools
 from collections.abc import Iterable
 
+from grader.course.bank.format import StoredCheck
+from grader.data.pattern_codec import kinds_in
 from grader.data.patterns import Pattern, pattern
 from grader.grading.runs import TaskRun
 from grader.grading.suite import LoadedCheck, Suite, Verdict, read_answer
 from grader.sandbox.channel import Budget, Clock
 from grader.sandbox.runner import Runner
+
+_ONE_VALUE = {"Exactly", "Near", "Items"}
 
 
 @functools.cache
@@ -20,6 +24,14 @@ def valid_solutions(suite: Suite) -> list[str]:
     return [suite.course.solution(suite.assignment), *others]
 
 
+@functools.cache
+def shows_choices(check: StoredCheck) -> bool:
+    """Whether right answers to it can differ by more than rounding. Only such checks tell solutions apart."""
+    if check.hidden or check.weak or check.test:
+        return False
+    return any(not case.accepted or kinds_in(case.accepted) - _ONE_VALUE for case in check.cases)
+
+
 def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> str:
     """By the right answers that the student gives in these tasks."""
     reference, *others = valid_solutions(suite)
@@ -27,7 +39,7 @@ def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> s
         (check.check, at, read_answer(outcome.answer))
         for run in (runs if others else ())
         for check in run.part(hidden=False)
-        if not check.check.weak and not check.check.test
+        if shows_choices(check.check)
         for at, (_, outcome, verdict) in enumerate(check.trials())
         if verdict is Verdict.RIGHT
     ]

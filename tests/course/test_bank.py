@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
+from hypothesis.strategies._internal.utils import clear_strategy_cache
 
 from grader.authoring import require
-from grader.course.bank import sources
-from grader.course.bank.bank_file import History, read_bank, read_history, write_bank
+from grader.course.bank import builder, sources
+from grader.course.bank.bank_file import History, bank_bytes, read_bank, read_history, write_bank
 from grader.course.bank.drawing import Drawing
 from grader.course.bank.format import StoredCase
 from grader.course.bank.private_seed import privately_seeded
@@ -142,6 +143,7 @@ def stored(folder, id="one"):
         del sys.modules[name]
     for cache in list(folder.rglob("__pycache__")):
         shutil.rmtree(cache)
+    clear_strategy_cache()  # of strategies, which change once they are drawn from
     path = bank_path(course, course.assignments[0])
     news = None if path.exists() else store_bank(CourseCode(course, course.assignments[0]), path)
     return read_bank(path), path, news
@@ -185,6 +187,95 @@ def test_an_edit_changes_the_digests_of_the_checks_that_it_touches(folder, chang
         key[1] for key, each in new.check_digests().items() if each != old.check_digests()[key]
     } == changed
     assert (new.digest != old.digest) == bool(news) == bool(changed)
+
+
+HELPED = """
+import decimal, functools, random
+from hypothesis import strategies as st
+from grader.authoring import Task, Tolerance
+from . import helpers
+add, push, limit = Task("add"), Task("push"), Task("LIMIT")
+push.check("end", "It pushes.", [{"xs": []}])
+limit.check("value", "It is large.")
+MOST, CHANCE = 50, random.Random(0)
+decimal.getcontext().prec = 28
+class Rule:
+    least = 3
+    @functools.cached_property
+    def bound(self):
+        return self.least
+@st.composite
+def numbers(draw, pick=max):
+    return {"n": pick(draw(st.integers(0, MOST)), 2)}
+def case(n):
+    return st.fixed_dictionaries({"n": n})
+add.check("composed", "A.", numbers(), count=2)
+add.check("filtered", "B.", case(st.integers(0, 99).filter(helpers.is_odd)), count=2)
+add.check("ruled", "C.", case(st.integers(0, 9)), legal=lambda case: case.n > Rule().bound, count=2)
+add.check("shared", "D.", case(st.sampled_from(range(40))))
+"""
+HELPERS = "import functools\n@functools.cache\ndef is_odd(n): return n % 2 == 1\n"
+EVERY = {"composed", "filtered", "ruled", "shared", "end", "value"}
+
+
+@pytest.fixture
+def redrawn(folder, monkeypatch):
+    """Makes an edit, and names the checks that are drawn again. The bank must be that of a fresh draw."""
+    (folder / "reference/one/checks.py").write_text(HELPED)
+    (folder / "reference/one/helpers.py").write_text(HELPERS)
+    names, parts = set(), builder._TaskBuilder.parts
+    monkeypatch.setattr(builder._TaskBuilder, "parts", lambda *all: names.add(all[1].id) or parts(*all))
+
+    def after(*change):
+        stored(folder)
+        edit(folder, *change)
+        names.clear()
+        path = stored(folder)[1]
+        drawn, data = set(names), path.read_bytes()
+        shutil.rmtree(path.parent)
+        assert stored(folder)[1].read_bytes() == data
+        return drawn
+
+    return after
+
+
+def test_only_the_checks_whose_recipes_have_changed_are_drawn_again(redrawn):
+    for change, drawn in [
+        (("checks.py", '"xs": []', '"xs": [2]'), {"end"}),
+        (("checks.py", "CHANCE = 50", "CHANCE = 51"), {"composed"}),
+        (("checks.py", "pick=max", "pick=min"), {"composed"}),
+        (("checks.py", "least = 3", "least = 4"), {"ruled"}),
+        (("helpers.py", "== 1", "!= 0"), {"filtered"}),
+        (("checks.py", "range(40)))", "range(40))), tolerance=Tolerance(0.1)"), {"shared"}),
+        (("checks.py", "numbers(), count=2", "numbers()"), {"composed", "shared"}),
+        (("checks.py", "numbers())", "numbers(), explain=print)"), set()),
+        (("checks.py", "prec = 28", "prec = 4 * 7"), EVERY),
+        (("one.py", "xs.append((1,))", "xs.append((2,))"), EVERY),
+        (("assignments.yaml", "seed: 1", "seed: 2"), EVERY),
+    ]:
+        assert redrawn(*change) == drawn, change
+
+
+@pytest.mark.parametrize("line", ["from .helpers import is_odd", "globals()", "CHANCE.getstate()"])
+def test_a_check_whose_code_cannot_be_followed_is_drawn_after_any_edit(folder, redrawn, line):
+    edit(folder, "checks.py", "return self.least", f"{line}; return self.least")
+    assert redrawn("checks.py", '"xs": []', '"xs": [2]') == {"end", "ruled"}
+
+
+def test_a_kept_case_is_tried_for_what_no_recipe_shows(folder, redrawn):
+    (outside := folder / "outside.txt").write_text("2")
+    edit(folder, "one.py", '"step.txt"', repr(str(outside)))
+    stored(folder)
+    outside.write_text("3")
+    assert redrawn("checks.py", '"xs": []', '"xs": [2]') == EVERY - {"value"}
+
+
+def test_drawing_in_several_processes_gives_the_same_bank(folder):
+    more = 'for n in range(12): add.check(f"c{n}", "It adds.", NUMBERS, count=3)\ncheck = limit'
+    edit(folder, "checks.py", "check = limit", more)
+    bank, path, _ = stored(folder)
+    path.unlink()
+    assert bank_bytes(open_banks(open_course(folder, ["one"]))["one"]) == bank_bytes(bank)
 
 
 def test_a_redraw_names_another_hypothesis(folder):

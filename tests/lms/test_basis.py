@@ -2,8 +2,14 @@
 
 import pytest
 
-from grader.course.bank.format import Bank, StoredTask
+from grader.course.bank.format import Bank, StoredCase, StoredCheck, StoredTask
+from grader.data import wire
+from grader.data.pattern_codec import encode_pattern
+from grader.data.patterns import one_of, pattern
 from grader.lms.term.basis import basis_of
+from grader.lms.term.stored_results import stored_result, tasks_to_rerun
+from grader.lms.term.term import Term
+from grader.result import AssignmentResult, Provenance, TaskResult
 from tests.intake.downloads import write_files
 from tests.lms.classes import course_in
 
@@ -46,3 +52,37 @@ def test_an_edit_reaches_the_tasks_that_use_the_file(tmp_path, file, added, reac
 
     before, after = digests(FILES), digests({file: FILES[file] + added})
     assert {name for name in before if before[name] != after[name]} == reached
+
+
+@pytest.mark.parametrize(
+    ("statuses", "accepted", "rerun"),
+    [
+        ("passed failed carried", [1.5], ["fit"]),
+        ("passed failed passed", one_of([1.5, 2.5]), ["fit"]),
+        ("passed failed carried", one_of([1.5, 2.5]), None),  # another solution may now stand in
+        ("failed passed passed", [1.5], None),
+    ],
+)
+def test_a_task_that_fails_is_run_again_only_if_an_edited_check_can_move_it(
+    tmp_path, statuses, accepted, rerun
+):
+    course = course_in(tmp_path, task=", {id: score, points: 1, uses: [predict, fit]}")
+    (assignment,) = course.assignments
+
+    def state(n):
+        case = StoredCase(wire.encode_case({"n": n}), b"", encode_pattern(pattern(accepted)))
+        tasks = {task.id: StoredTask(target=task.id, parameters=(), checks=[]) for task in assignment.tasks}
+        tasks["fit"].checks = [StoredCheck(name="a", rule="A.", probe=None, cases=[case], weight=1)]
+        bank = Bank(digest="", probes="", tasks=tasks)
+        return basis_of(course, assignment, bank, confine=True)[0], bank
+
+    result = AssignmentResult(id="lab", tasks=[])
+    for task, status in zip(assignment.tasks, statuses.split(), strict=True):
+        causes = ["predict"] * (status == "carried")
+        result.tasks.append(
+            TaskResult(id=task.id, status="passed" if causes else status, carried_from=causes)
+        )
+    stored = stored_result(result, {"lab": state(1)[0]}, Provenance())
+    with Term.held(tmp_path / "out", course, []) as term:
+        term.records.results.put("key", result)
+        assert tasks_to_rerun(term.records, "key", stored, assignment, *state(2)) == rerun

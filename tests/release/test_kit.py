@@ -14,7 +14,7 @@ from grader.commands.release.public_code import public_code
 from grader.course.bank.store import bank_path, open_banks, write_bank
 from grader.course.location import open_course
 from grader.errors import UsageError
-from grader.feedback.recordings import Recorded, known_mistakes
+from grader.feedback.recordings import known_mistakes
 from grader.pipeline import Grader
 from grader.sandbox.launcher import open_launcher, settings_for
 from tests.release.commands import edit
@@ -203,14 +203,14 @@ def test_grading_reuses_a_release_s_recorded_mistakes_when_a_hint_is_reworded(to
         with open_launcher(settings_for(course, confine=True)) as launcher:
             grader = Grader(course, open_banks(course), launcher)
             result = grade(grader, source(largest="return int(np.argmin(values))"))
-        kinds = {type(mistake) for mistake in known_mistakes(grader.suites["stats"].tasks["largest"])}
-        return task(result, "largest").diagnosis, kinds
+        mistakes = known_mistakes(grader.suites["stats"].tasks["largest"])
+        return task(result, "largest").diagnosis, {"module" in vars(each) for each in mistakes}  # it was run
 
-    assert diagnosed(course) == ("That is a smallest value.", {Recorded})
+    assert diagnosed(course) == ("That is a smallest value.", {False})
     change = ("reference/stats/mistakes.py", "That is a smallest value.", "The other end.")
     assert diagnosed(open_course(copy_course(course, tmp_path / "changed", change))) == (
         "The other end.",
-        {Recorded},
+        {False},
     )
 
 

@@ -17,6 +17,7 @@ class History(Struct, kw_only=True):
     """How the cases came about. Students never get it."""
 
     recipe: str = ""  # see `fingerprints.recipe`
+    recipes: list[str] = []  # of single checks: see `Fingerprints.of_cases`
     hypothesis: str = ""  # the version that drew them
     origin: str = ""  # the file of format 1 that they were taken from
 

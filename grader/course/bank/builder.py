@@ -1,18 +1,24 @@
 """Making the bank of one assignment from the course's code."""
 
 import ast
+import contextlib
 import functools
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
+
+from msgspec.structs import astuple
 
 from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear
 from grader.course.bank.admission import SolutionRejected, Uncarried, admit, solver
 from grader.course.bank.constants import one_answer_passes
 from grader.course.bank.drawing import Drawing, encoded
-from grader.course.bank.fingerprints import judge_digest, probe_digest
+from grader.course.bank.fingerprints import Fingerprints, probe_digest
 from grader.course.bank.format import UNCHANGED, Bank, StoredCase, StoredCheck, StoredTask
+from grader.course.bank.shelf import Parts, Shelf, parts_in
 from grader.course.bank.sources import files_digest, listed_data
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
@@ -25,29 +31,88 @@ from grader.data.patterns import DEFAULT_TOLERANCE, Tolerance, pattern
 from grader.data.show import source_of
 from grader.errors import UsageError
 from grader.files import digest
+from grader.parallel import in_parallel
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.calls import Call
 
+_WORTH_A_PROCESS = 6  # checks
 
-def build_bank(code: CourseCode, kept: Bank | None = None) -> Bank:
-    """The checks that `kept` has keep their cases and answers. Rules and weights are always today's."""
+
+def build_bank(code: CourseCode, kept: Bank | None = None, shelf: Shelf | None = None, jobs: int = 1) -> Bank:
+    """The checks that `kept` has keep their cases and answers, as do those whose recipes `shelf` has.
+
+    Rules and weights are always today's.
+    """
     bank = Bank(digest="", probes=code.probe_source, tasks={})
+    fingerprints = Fingerprints(code)
+    builders = [_TaskBuilder(code, bank, task, kept) for task in code.assignment.tasks if not task.manual]
+    plans = [plan for builder in builders for plan in builder.plan(fingerprints)]
     tests = {}
     if pytest_files(code.folder):
         from grader.course.pytests.recording import record_tests
 
         tests = record_tests(code, bank, kept)
-    for task in code.assignment.tasks:
-        if not task.manual:
-            builder = _TaskBuilder(code, bank, task, kept.tasks.get(task.id) if kept else None)
-            bank.tasks[task.id] = builder.build(*tests.get(task.id, ([], [])))
+    _settle([plan for plan in plans if plan.recipe and not plan.parts], shelf or Shelf({}), jobs)
+    for builder in builders:
+        bank.tasks[builder.task.id] = builder.build(*tests.get(builder.task.id, ([], [])))
     bank.digest = digest(part for key, each in bank.check_digests().items() for part in (*key, each))
     return bank
 
 
+@dataclass
+class _Plan:
+    """All about a check that is known before any case is drawn."""
+
+    builder: "_TaskBuilder"
+    check: Check
+    probe: str | None
+    recipe: str | None
+    code_digest: str
+    like_digest: str
+    parts: Parts  # empty until they are found or drawn
+
+    @functools.cached_property
+    def solve(self) -> Call:
+        return solver(self.builder.code, self.builder.bank.probe(self.builder.stored, self.probe))
+
+    def draw(self) -> Parts:
+        return self.builder.parts(self.check, self.solve)
+
+    def still_gives(self, parts: Parts) -> bool:
+        """One case is tried, for what no recipe can show, such as a file outside the course."""
+        cases = next(iter(parts.values()))
+        case = cases[len(cases) // 2]
+        with contextlib.suppress(Exception):  # drawing will explain it
+            return astuple(self.builder.admit(self.check, self.solve, case.arguments)) == astuple(case)
+        return False
+
+
+def _settle(plans: list[_Plan], shelf: Shelf, jobs: int) -> None:
+    """A check that has a recipe does not depend on which were drawn before it, or in which process."""
+    for plan in plans:
+        parts = shelf.parts(str(plan.recipe), plan.check.task, plan.check.id)
+        plan.parts = parts if parts and plan.still_gives(parts) else {}
+
+    def draw(at: int) -> tuple[int, Parts]:
+        with contextlib.suppress(Exception):  # it is drawn again in its turn, so the first error is shown
+            return at, plans[at].draw()
+        return at, {}
+
+    missing = [at for at, plan in enumerate(plans) if not plan.parts]
+    # A fork may hang once a library has started threads.
+    if (
+        jobs > 1
+        and len(missing) >= 2 * _WORTH_A_PROCESS
+        and len(list(Path("/proc/self/task").glob("*"))) == 1
+    ):
+        for at, parts in in_parallel(draw, missing, jobs, _WORTH_A_PROCESS):
+            plans[at].parts = parts
+
+
 class _TaskBuilder:
-    def __init__(self, code: CourseCode, bank: Bank, task: TaskConfig, kept: StoredTask | None) -> None:
+    def __init__(self, code: CourseCode, bank: Bank, task: TaskConfig, kept: Bank | None) -> None:
         self.code, self.bank, self.task, self.kept = code, bank, task, kept
+        self.plans: list[_Plan] = []
         self.checks = list(code.checks[task.id].values())
         self.place = f"{code.course.root / CONFIG_FILE}: task {task.id!r} of {code.assignment.id}"
         self.data = files_digest(code.course, listed_data(code.course, code.assignment))
@@ -73,9 +138,9 @@ class _TaskBuilder:
             )
         for name in sorted({*self.task.hidden, *self.task.public} - set(ids)):
             raise UsageError(f"{self.place} has no check {name!r}. {suggestion(name, ids)}")
-        for check in self.checks:
-            with self.code.blaming_the_author(f"In {self.name(check)}."):
-                self.stored.checks += self.store(check)
+        for plan in self.plans:
+            with self.code.blaming_the_author(f"In {self.name(plan.check)}."):
+                self.stored.checks += self.store(plan)
         self.require_small_answers()
         if not (tests or self.kept):
             self.require_telling_tolerance()
@@ -132,21 +197,29 @@ class _TaskBuilder:
             else [False]
         )
 
-    def store(self, check: Check) -> Iterator[StoredCheck]:
-        if check.id == UNCHANGED:
-            raise ValueError(f"{UNCHANGED!r} is the id of a built-in check")
-        probe = self.code.probe_name(check)
-        kept = {
-            old.hidden: old.cases for old in (self.kept.checks if self.kept else ()) if old.name == check.id
-        }
-        parts = kept or self.parts(check, solver(self.code, self.bank.probe(self.stored, probe)))
-        judges = judge_digest([check.judge, check.options.own_model])
-        code = digest([probe_digest(self.bank.probes, probe) if probe else "", judges, self.data])
+    def plan(self, fingerprints: Fingerprints) -> list[_Plan]:
+        for check in self.checks:
+            with self.code.blaming_the_author(f"In {self.name(check)}."):
+                if check.id == UNCHANGED:
+                    raise ValueError(f"{UNCHANGED!r} is the id of a built-in check")
+                probe = self.code.probe_name(check)
+            call = probe_digest(self.bank.probes, probe) if probe else ""
+            counts = [
+                (hidden, check.is_drawn and self.count(check, hidden)) for hidden in self.visibilities(check)
+            ]
+            recipe = fingerprints.of_cases(check, call, counts, astuple(self.stored))
+            code = digest([call, fingerprints.of_judges(check), self.data])
+            parts = parts_in(self.kept, self.task.id, check.id) if self.kept else {}
+            self.plans.append(_Plan(self, check, probe, recipe, code, fingerprints.of_likeness(check), parts))
+        return self.plans
+
+    def store(self, plan: _Plan) -> Iterator[StoredCheck]:
+        check, parts = plan.check, plan.parts or plan.draw()
         for hidden, cases in parts.items():
             yield StoredCheck(
                 name=check.id,
                 rule=check.rule,
-                probe=probe,
+                probe=plan.probe,
                 cases=sorted(cases, key=lambda case: len(case.arguments)),
                 weight=check.weight,
                 hidden=hidden,
@@ -154,10 +227,11 @@ class _TaskBuilder:
                 weak=check.weak or one_answer_passes(cases),
                 is_drawn=check.is_drawn,
                 is_law=check.is_law,
-                code_digest=code,
+                code_digest=plan.code_digest,
+                like_digest=plan.like_digest,
             )
 
-    def parts(self, check: Check, solve: Call) -> dict[bool, list[StoredCase]]:
+    def parts(self, check: Check, solve: Call) -> Parts:
         """The cases, by whether they are hidden. A strategy with few values may leave none to hide."""
         admit = functools.partial(self.admit, check, solve)
         if isinstance(check.cases, Sequence):

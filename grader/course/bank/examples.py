@@ -16,7 +16,7 @@ from grader.course.bank import extremes
 from grader.course.bank.extremes import Extremes, Finished
 
 MAX_ROUNDS = 40
-_LOCAL = re.compile(r"(grader|__main__)(\.|$)|_course_")
+_LOCAL = re.compile(r"(grader|__main__|__mp_main__)(\.|$)|_course_")
 _MAX_TRIES = 60  # in search of the simplest example that is usable
 
 

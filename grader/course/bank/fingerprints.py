@@ -2,26 +2,30 @@
 
 import ast
 import contextlib
+import dataclasses
 import functools
+import sys
 import types
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from grader.course.bank.sources import FEEDBACK, content, settings_of, source_files
+from grader.authoring.checks import Check, Task
+from grader.course.bank.reachable import Reachable, named_in
+from grader.course.bank.sources import FEEDBACK, content, listed_data, settings_of, source_files
 from grader.course.code import CourseCode
 from grader.course.definitions import statements_for
+from grader.course.importing import package_of
 from grader.course.location import Course
 from grader.course.notebook import solution_source
-from grader.data import wire
 from grader.files import digest
 from grader.sandbox.child.source import names_bound
+from grader.software import software_digest
 
 # The arguments of the authoring calls that no case and no accepted answer depends on.
 _WEIGHING = ("rule", "weight", "weak", "explain")
 _WORDING = {"expect": ("hint", "name"), "Task": ("explain",)}
 _WORDING |= dict.fromkeys((".check", ".threshold", ".judge", "law"), _WEIGHING)
-_ABOUT = ("__doc__", "__module__", "declared_at")  # attributes that change nothing that an object does
 
 
 def recipe(code: CourseCode) -> str:
@@ -80,68 +84,88 @@ def probe_digest(source: str, name: str) -> str:
     return digest([_code(tree)])
 
 
-def judge_digest(judge: object) -> str:
-    """Of a function, and of all in the course that it can reach by name."""
-    return digest(_Walk().parts(judge))
+class Fingerprints:
+    """Of single checks. Take them all before any case is drawn, since running code changes its objects."""
+
+    def __init__(self, code: CourseCode) -> None:
+        self.code, self.digest = code, Reachable().digest
+        course, assignment = code.course, code.assignment
+        self.declared = {check.declared_at for checks in code.checks.values() for check in checks.values()}
+        solution, listed = code.solution, listed_data(course, assignment)
+        loaded = {
+            vars(module).get("__file__"): module
+            for name, module in sys.modules.items()
+            if name.startswith(package_of(course)) and module is not solution
+        }
+        paths = source_files(course, assignment, FEEDBACK)
+        modules = {path: loaded[str(path)] for path in paths if str(path) in loaded and path not in listed}
+        # Any code may read any other file.
+        unread = [path for path in paths if path not in modules and str(path) != solution.__file__]
+        files = [
+            (path.relative_to(course.reference).as_posix(), _unworded(course, path, set())) for path in unread
+        ]
+        effects = [effect for path, module in modules.items() for effect in self.effects(path, module)]
+        self.surroundings = self.digest([files, effects])
+        source = _code(ast.parse(course.solution(assignment)))
+        software = [software_digest(), _installed()]
+        self.shared = self.digest([settings_of(course, assignment), source, solution, software])
+
+    def effects(self, path: Path, module: types.ModuleType) -> Iterator[Any]:
+        """Statements that may change how other code runs, such as `np.seterr(...)`, with what they use."""
+        for statement in ast.parse(solution_source(path)).body:
+            if self.has_effect(statement, module):
+                source = ast.unparse(statement)
+                yield source, named_in(compile(source, path, "exec"), vars(module))
+
+    def has_effect(self, statement: ast.stmt, module: types.ModuleType) -> bool:
+        def value_of(node: ast.expr) -> object:
+            return vars(module).get(node.id) if isinstance(node, ast.Name) else None
+
+        def is_own_data(node: ast.expr) -> bool:
+            """A change to it shows in the digest of whatever uses it."""
+            if isinstance(node, ast.Subscript):
+                return is_own_data(node.value)
+            return type(value_of(node)) in (list, dict, set)
+
+        match statement:
+            case ast.For(body=body, orelse=orelse) | ast.If(body=body, orelse=orelse):
+                return any(self.has_effect(inner, module) for inner in [*body, *orelse])
+            case ast.Assign(targets=[target]) | ast.AnnAssign(target=target) | ast.AugAssign(target=target):
+                owners = (
+                    part.value for part in ast.walk(target) if isinstance(part, ast.Attribute | ast.Subscript)
+                )
+                return ast.unparse(target) == "_" or not all(map(is_own_data, owners))
+            case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))) if is_own_data(owner):
+                return False
+            case ast.Expr(value=ast.Call(args=[first, *_])) if isinstance(value_of(first), Task):
+                return False  # a function that adds checks
+            case ast.Expr(value=value):
+                lines = range(statement.lineno, (statement.end_lineno or 0) + 1)
+                places = (f"{module.__file__}, line {line}" for line in lines)
+                return not _is_text(value) and self.declared.isdisjoint(places)
+        return not isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
+
+    def of_cases(self, check: Check, *how: object) -> str | None:
+        """A check keeps its cases while this stays the same. `how` is what else they are made from."""
+        options = dataclasses.replace(check.options, explain=None, like=None, own_model=None)
+        made = dataclasses.replace(check, rule="-", weight=1, weak=False, options=options)
+        parts = [self.surroundings, self.shared, self.digest([made, how])]
+        return None if None in parts else digest(map(str, parts))
+
+    def of_judges(self, check: Check) -> str:
+        return self.digest([check.judge, check.options.own_model]) or self.whole
+
+    def of_likeness(self, check: Check) -> str:
+        """Of what turns a known mistake's answer into the pattern of all that are like it."""
+        parts = [self.surroundings, self.digest([check.options.like, check.options.tolerance])]
+        return self.whole if None in parts else digest(map(str, parts))
+
+    @functools.cached_property
+    def whole(self) -> str:
+        """Stands for what cannot be followed."""
+        return recipe(self.code)
 
 
-class _Walk:
-    def __init__(self) -> None:
-        self.seen: dict[int, Any] = {}
-
-    def parts(self, value: Any) -> Iterator[str | bytes]:
-        with contextlib.suppress(wire.CannotCarry):
-            others: list[Any] = []
-            yield wire.encode(value, others.append)
-            for other in others:
-                if id(other) not in self.seen:
-                    self.seen[id(other)] = other
-                    yield from self.parts(_insides(other))
-
-
-def _insides(value: Any) -> Any:
-    if isinstance(value, types.CodeType):
-        return [value.co_code, value.co_consts, value.co_names, value.co_varnames]
-    if isinstance(value, types.FunctionType):
-        held = [cell.cell_contents for cell in value.__closure__ or ()]
-        if not _is_the_courses(value):
-            return [value.__qualname__, held]
-        code = value.__code__
-        if value.__doc__ is not None and code.co_consts[:1] == (value.__doc__,):
-            code = code.replace(co_consts=(None, *code.co_consts[1:]))
-        return [code, value.__defaults__, value.__kwdefaults__, held, list(_named(code, value.__globals__))]
-    if isinstance(value, type):
-        members = {name: member for name, member in vars(value).items() if name != "__doc__"}
-        is_code = (types.FunctionType, property, functools.cached_property, staticmethod, classmethod)
-        own = [m for name, m in members.items() if isinstance(m, is_code) or not name.startswith("_")]
-        return [value.__qualname__, *([value.__bases__, own] if _is_the_courses(value) else [])]
-    if isinstance(value, types.ModuleType):
-        return value.__name__.rpartition(".")[2]
-    # Methods, partial and cached functions, properties, patterns and other objects.
-    links = ("__func__", "__self__", "__wrapped__", "func", "args", "keywords", "fget")
-    names = [*links, *getattr(value, "__struct_fields__", ()), *getattr(type(value), "__slots__", ())]
-    state = {name: getattr(value, name, None) for name in names if not name.endswith("weakref__")}
-    if not type(value).__module__.startswith("hypothesis"):
-        attributes = getattr(value, "__dict__", {})
-        state |= {name: part for name, part in attributes.items() if name not in _ABOUT}
-    return [type(value), state, list(value) if isinstance(value, tuple) else None]
-
-
-def _named(code: types.CodeType, scope: dict[str, Any]) -> Iterator[Any]:
-    names = sorted(_names(code))
-    scopes = [scope]
-    for each in scopes:  # which grows by the modules of the course that are named
-        for value in (each[name] for name in names if name in each and not name.startswith("__")):
-            yield value
-            is_ours = isinstance(value, types.ModuleType) and value.__name__.startswith("_course_")
-            if is_ours and not any(vars(value) is known for known in scopes):
-                scopes.append(vars(value))
-
-
-def _names(code: types.CodeType) -> set[str]:
-    inner = (_names(part) for part in code.co_consts if isinstance(part, types.CodeType))
-    return set(code.co_names).union(*inner)
-
-
-def _is_the_courses(value: Any) -> bool:
-    return str(value.__module__).startswith("_course_")
+def _installed() -> list[str]:
+    """The name of each such folder has its package's version."""
+    return sorted(path.name for folder in sys.path for path in Path(folder).glob("*.*-info"))

@@ -4,6 +4,7 @@
 """
 
 import contextlib
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -17,14 +18,17 @@ from grader.course.bank.builder import build_bank
 from grader.course.bank.fingerprints import recipe
 from grader.course.bank.format import Bank
 from grader.course.bank.legacy import legacy_path, refuse_placeholders
+from grader.course.bank.shelf import Shelf
 from grader.course.bank.store import NEWS
 from grader.course.code import CourseCode
 from grader.course.config import CourseConfig
 from grader.course.location import Course
 from grader.errors import UsageError
 
+_MAX_JOBS = 4  # for one assignment; the others are drawn meanwhile
 
-def store_bank(code: CourseCode, path: Path) -> str | None:
+
+def store_bank(code: CourseCode, path: Path, jobs: int = 1) -> str | None:
     """Returns what the instructor should know."""
     id = code.assignment.id
     history = History(recipe=recipe(code), hypothesis=hypothesis.__version__)
@@ -44,7 +48,9 @@ def store_bank(code: CourseCode, path: Path) -> str | None:
             f"The cases for {id} were drawn by an earlier version of the grader, and are kept. They may lack "
             f"each check's simplest case and its bounds. To draw again, delete {path.parent / id}-*.bank."
         )
-    bank = build_bank(code)
+    shelf = Shelf(earlier)
+    bank = build_bank(code, shelf=shelf, jobs=jobs)
+    history.recipes = shelf.recipes
     write_bank(path, bank, history)
     if not earlier:
         return f"The cases for {id} were drawn again, and are not those that were stored." if files else None
@@ -84,7 +90,8 @@ def _main() -> None:
     with tempfile.TemporaryDirectory() as home:
         set_hypothesis_home_dir(home)
         try:
-            news, status = store_bank(CourseCode(course, assignment), Path(path)), 0
+            jobs = min(os.cpu_count() or 1, _MAX_JOBS)
+            news, status = store_bank(CourseCode(course, assignment), Path(path), jobs), 0
         except UsageError as error:
             news, status = str(error), error.exit_status
     if news:

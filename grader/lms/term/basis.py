@@ -13,6 +13,7 @@ from grader.course.bank.sources import source_files
 from grader.course.config import AssignmentConfig
 from grader.course.location import Course
 from grader.files import digest
+from grader.grading.closest_solution import shows_choices
 from grader.lms.term.course_files import CourseFile, read_course_file
 from grader.lms.term.facts import Basis, Wording
 from grader.software import VERSIONS
@@ -73,6 +74,10 @@ def basis_of(
         feedback=code(None, with_feedback=True),
         task_checks={id: digest([cases(id), code(id, with_feedback=False)]) for id in bank.tasks},
         task_feedback={id: code(id, with_feedback=True) for id in bank.tasks},
+        task_choices={
+            id: digest(map(task.digest_of, filter(shows_choices, task.checks)))
+            for id, task in bank.tasks.items()
+        },
         settings=digest([json.encode((config, confine))]),
         software=software_digests().judging,
         wording=digest([json.encode((wording, rules))]),

@@ -110,6 +110,7 @@ class Basis(Struct, frozen=True):
     feedback: str = ""  # the same, with what matters only to work that fails something
     task_checks: dict[str, str] = {}  # each task's cases and own code
     task_feedback: dict[str, str] = {}
+    task_choices: dict[str, str] = {}  # the cases by which a stand-in is chosen for the tasks above it
     settings: str = ""
     software: str = ""
     wording: str = ""  # of rules and hints, which a stored result can be given without running code

@@ -12,9 +12,9 @@ from grader.lms.term.facts import Published, Settings, Written
 from grader.lms.term.folder import BY_ASSIGNMENT, GRADES, HAND_INS, INDEX, UPLOAD, OutputFolder
 from grader.lms.term.gradebook import Account, Gradebook
 from grader.lms.term.history import changes
-from grader.lms.term.parallel import in_parallel
 from grader.lms.term.uploads import Uploads, upload_folder
 from grader.lms.term.views import Publisher, Views
+from grader.parallel import in_parallel
 from grader.report.class_page import render_class_page
 from grader.report.summary import Attention, Change, StudentSummary
 

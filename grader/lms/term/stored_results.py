@@ -36,15 +36,18 @@ def tasks_to_rerun(
         *(id for id, code in basis.task_feedback.items() if old.task_feedback.get(id) != code),
     }
     statuses = {task.id: task.status for task in result.tasks}
+    has_stand_ins = sum(task.status != "passed" or bool(task.carried_from) for task in result.tasks) > 1
+    has_other_choices = False  # in the tasks so far, by whose answers a stand-in is chosen
     for task in result.tasks:
-        upstream = {each.id for each in assignment.upstream(task.id)}
-        # The mark and feedback of a task that fails draw on the tasks below it.
-        if not _is_settled(task) and (old.feedback != basis.feedback or touched & {task.id, *upstream}):
+        if not _is_settled(task) and (
+            old.feedback != basis.feedback or task.id in touched or (has_stand_ins and has_other_choices)
+        ):
             return None
+        has_other_choices |= old.task_choices.get(task.id) != basis.task_choices.get(task.id)
         if (
             task.id in changed
             and task.status == "passed"
-            and any(statuses[id] != "passed" for id in upstream)
+            and any(statuses[each.id] != "passed" for each in assignment.upstream(task.id))
         ):
             return None
     if old.wording != basis.wording:
@@ -58,7 +61,7 @@ def tasks_to_rerun(
         if not _reword(result, bank, changes):
             return None
         records.results.put(key, result)
-    now = replace(basis, task_checks=old.task_checks) if changed else basis
+    now = replace(basis, task_checks=old.task_checks, task_choices=old.task_choices) if changed else basis
     records.stored_results.put(
         key, replace(stored, basis=now, bank=bank.digest, digest=digest([msgpack.encode(result)]))
     )

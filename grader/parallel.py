@@ -11,12 +11,13 @@ from grader.errors import GraderError
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
-_WORTH_A_PROCESS = 25  # items
 
 
-def in_parallel(function: Callable[[Item], Done], items: Sequence[Item], jobs: int) -> list[Done]:
+def in_parallel(
+    function: Callable[[Item], Done], items: Sequence[Item], jobs: int, worth_a_process: int = 25
+) -> list[Done]:
     """In any order. Unlike those of Python's own pools, the processes stop if this one is killed."""
-    jobs = min(jobs, len(items) // _WORTH_A_PROCESS)
+    jobs = min(jobs, len(items) // worth_a_process)
     if jobs < 2 or sys.platform != "linux":
         return list(map(function, items))
     context, pipes, processes = multiprocessing.get_context("fork"), [], []
@@ -29,7 +30,7 @@ def in_parallel(function: Callable[[Item], Done], items: Sequence[Item], jobs: i
             theirs.close()
         replies = [pipe.recv() for pipe in pipes]
     except EOFError:
-        raise GraderError("A process died while writing reports. Run the command again.") from None
+        raise GraderError("A process of the grader's died. Run the command again.") from None
     finally:
         for process in processes:
             process.terminate()
