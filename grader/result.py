@@ -113,6 +113,7 @@ class TaskResult(Struct, kw_only=True):
     near_miss_points: float = 0.0  # what the score holds for that, beyond the points of its checks
     source: Excerpt | None = None
     figures: list[Figure] = []
+    was_cut_short: bool = False  # for staff: a case ran out of time, memory or stack, or crashed
     error: str | None = None  # for staff: what went wrong, when the status is "grader_error"
 
 
@@ -173,7 +174,7 @@ class Result(Struct, kw_only=True):
         def shown(task: TaskResult) -> TaskResult:
             checks = [replace(c, failure=None) if c.hidden and not reveal else c for c in task.checks]
             edits = [edit if reveal else replace(edit, before="", after="") for edit in task.edits]
-            return replace(task, checks=checks, edits=edits, error=None)
+            return replace(task, checks=checks, edits=edits, was_cut_short=False, error=None)
 
         assignments = [replace(a, tasks=[shown(task) for task in a.tasks]) for a in self.assignments]
         return replace(self, assignments=assignments)

@@ -21,6 +21,7 @@ def task_result(run: TaskRun) -> TaskResult:
         checks += _unchanged_results(course, run)
     _withhold_unproven(run, checks)
     result = TaskResult(id=run.task.id, target=run.task.config.target, status=_status(run), checks=checks)
+    result.was_cut_short = any(check.fatal_fault for check in run.checks)
     result.source = run.target.source
     result.error = next((check.error for check in run.checks if check.error), None)
     if mend := run.best_mend:

@@ -60,7 +60,8 @@ def test_an_edit_reaches_the_tasks_that_use_the_file(tmp_path, file, added, reac
         ("passed failed carried", [1.5], ["fit"]),
         ("passed failed passed", one_of([1.5, 2.5]), ["fit"]),
         ("passed failed carried", one_of([1.5, 2.5]), None),  # another solution may now stand in
-        ("failed passed passed", [1.5], None),
+        ("failed passed carried", [1.5], ["fit"]),
+        ("carried failed passed", [1.5], None),
     ],
 )
 def test_a_task_that_fails_is_run_again_only_if_an_edited_check_can_move_it(

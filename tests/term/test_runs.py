@@ -43,6 +43,20 @@ def outputs(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
+def log_runs(patch, sources, log):
+    grade = Grader.grade
+
+    def logged(grader, submission, only, scope):
+        student = next(
+            name for name, text in sources.items() if text.encode() == submission.files["stats.py"]
+        )
+        with log.open("a") as file:
+            print(student, only["stats"], file=file)
+        return grade(grader, submission, only, scope)
+
+    patch.setattr(Grader, "grade", logged)
+
+
 @pytest.fixture(scope="module")
 def first_run(toy_course, tmp_path_factory):
     """The command itself, with three workers and all the feedback."""
@@ -128,22 +142,9 @@ def test_an_edited_check_reruns_its_task_alone_and_gives_what_a_fresh_run_gives(
     grade_class(toy_course, download, tmp_path / "out")
     case = '{"values": np.array([1.0, 3.0, 3.0])}'
     edit = ("reference/stats/checks.py", case, case + ', {"values": np.arange(51.0)}')
-    edited, log, grade = (
-        open_course(copy_course(toy_course, tmp_path / "course", edit)),
-        tmp_path / "log",
-        Grader.grade,
-    )
-
-    def logged(grader, submission, only, scope):
-        student = next(
-            name for name, text in sources.items() if text.encode() == submission.files["stats.py"]
-        )
-        with log.open("a") as file:
-            print(student, only["stats"], file=file)
-        return grade(grader, submission, only, scope)
-
+    edited, log = open_course(copy_course(toy_course, tmp_path / "course", edit)), tmp_path / "log"
     with monkeypatch.context() as patch:
-        patch.setattr(Grader, "grade", logged)
+        log_runs(patch, sources, log)
         moved = moves(grade_class(edited, download, tmp_path / "out"))
     # With all checks in one file, an edit may be to the feedback on any task that fails.
     assert log.read_text().splitlines() == [
@@ -153,6 +154,36 @@ def test_an_edited_check_reruns_its_task_alone_and_gives_what_a_fresh_run_gives(
         "short None",
     ]
     assert [(student, reason) for student, *_, reason in moved] == [("short", "the checks changed")]
+    grade_class(edited, download, tmp_path / "fresh")
+    assert outputs(tmp_path / "out/staff/results") == outputs(tmp_path / "fresh/staff/results")
+
+
+def test_a_task_that_fails_as_before_is_run_again_without_those_that_build_on_it(
+    toy_course, tmp_path, monkeypatch
+):
+    root = copy_course(toy_course, tmp_path / "course")
+    own = root / "reference/stats/checks"
+    own.mkdir()
+    shared = own.with_suffix(".py").read_text().replace("from .", "from ..")
+    own.with_suffix(".py").unlink()
+    (own / "rest.py").write_text(shared)
+    case = '{"values": np.array([1.0, 2.0])}'
+    total = (
+        f'import numpy as np\nfrom grader.authoring import Task\nTask("total").check("few", "F.", [{case}])'
+    )
+    (own / "total.py").write_text(total)
+    sources = {
+        "same": source(total="return 2 * float(np.sum(values))"),
+        "worse": source(total="return total(values) if values[0] == 77 else 2 * float(np.sum(values))"),
+    }
+    download = write_class(tmp_path / "class", sources)
+    grade_class(open_course(root), download, tmp_path / "out")
+    edit = ("reference/stats/checks/total.py", "1.0, 2.0", "77.0, 2.0")
+    edited, log = open_course(copy_course(open_course(root), tmp_path / "edited", edit)), tmp_path / "log"
+    with monkeypatch.context() as patch:
+        log_runs(patch, sources, log)
+        grade_class(edited, download, tmp_path / "out")
+    assert log.read_text().splitlines() == ["same ['total']", "worse ['total']", "worse None"]
     grade_class(edited, download, tmp_path / "fresh")
     assert outputs(tmp_path / "out/staff/results") == outputs(tmp_path / "fresh/staff/results")
 

@@ -93,10 +93,14 @@ def _users(
     folders = {course.folder(assignment) / name for name in ("checks", "mistakes")}
     users = {path: {path.stem if path.parent in folders and path.stem in ids else None} for path in files}
     named = [path for path in files if None not in users[path]]
+    imports = [
+        (importer, path)
+        for importer, file in files.items()
+        for path in named
+        if path.stem in file.imports and importer.name != "__init__.py"
+        if path.parent == importer.parent or path.parent.name in file.imports
+    ]
     for _ in named:  # and that of whatever imports it, however indirectly
-        for importer in (path for path in files if path.name != "__init__.py"):
-            for path in named:
-                is_in_reach = path.parent == importer.parent or path.parent.name in files[importer].imports
-                if is_in_reach and path.stem in files[importer].imports:
-                    users[path] |= users[importer]
+        for importer, path in imports:
+            users[path] |= users[importer]
     return users

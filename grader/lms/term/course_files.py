@@ -26,13 +26,13 @@ def read_course_file(course: Course, path: Path, rules: Collection[str]) -> Cour
     if tree is None:
         whole = files_digest(course, [path])
         return CourseFile(whole, whole)
-    texts = []
-    for constant in dict.fromkeys(_prose(tree, rules)):
+    texts, nodes = [], list(ast.walk(tree))
+    for constant in dict.fromkeys(_prose(nodes, rules)):
         texts.append(" ".join(str(constant.value).split()))
         constant.value = ""
     statements = [(statement, ast.dump(statement, annotate_fields=False)) for statement in tree.body]
     undeclared = (code for statement, code in statements if not _declares_checks(statement))
-    return CourseFile(digest(code for _, code in statements), digest(undeclared), texts, set(_imports(tree)))
+    return CourseFile(digest(code for _, code in statements), digest(undeclared), texts, set(_imports(nodes)))
 
 
 def _declares_checks(statement: ast.stmt) -> bool:
@@ -44,17 +44,17 @@ def _declares_checks(statement: ast.stmt) -> bool:
     return False
 
 
-def _imports(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
+def _imports(nodes: list[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
             module = getattr(node, "module", None) or ""
             yield from module.split(".")
             if module.rpartition(".")[2] in ("", "checks", "mistakes"):  # else they are a module's members
                 yield from (word for alias in node.names for word in alias.name.split("."))
 
 
-def _prose(tree: ast.AST, rules: Collection[str]) -> Iterator[ast.Constant]:
-    for node in ast.walk(tree):
+def _prose(nodes: list[ast.AST], rules: Collection[str]) -> Iterator[ast.Constant]:
+    for node in nodes:
         found: list[ast.AST] = []
         if isinstance(node, ast.Expr):
             found = [node.value]
@@ -62,4 +62,6 @@ def _prose(tree: ast.AST, rules: Collection[str]) -> Iterator[ast.Constant]:
             found = [*node.args[2:3], *(each.value for each in node.keywords if each.arg == "explanation")]
         elif isinstance(node, ast.Constant) and node.value in rules:
             found = [node]
-        yield from (each for each in found if isinstance(each, ast.Constant) and isinstance(each.value, str))
+        for each in found:
+            if isinstance(each, ast.Constant) and isinstance(each.value, str):
+                yield each

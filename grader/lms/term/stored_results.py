@@ -39,10 +39,13 @@ def tasks_to_rerun(
     has_stand_ins = sum(task.status != "passed" or bool(task.carried_from) for task in result.tasks) > 1
     has_other_choices = False  # in the tasks so far, by whose answers a stand-in is chosen
     for task in result.tasks:
-        if not _is_settled(task) and (
-            old.feedback != basis.feedback or task.id in touched or (has_stand_ins and has_other_choices)
-        ):
-            return None
+        if not _is_settled(task):
+            if old.feedback != basis.feedback or (has_stand_ins and has_other_choices):
+                return None
+            if task.id in touched:
+                if not _fails_by_itself(task, result, assignment, bank):
+                    return None
+                changed += [task.id] * (task.id not in changed)
         has_other_choices |= old.task_choices.get(task.id) != basis.task_choices.get(task.id)
         if (
             task.id in changed
@@ -61,7 +64,7 @@ def tasks_to_rerun(
         if not _reword(result, bank, changes):
             return None
         records.results.put(key, result)
-    now = replace(basis, task_checks=old.task_checks, task_choices=old.task_choices) if changed else basis
+    now = replace(old, wording=basis.wording) if changed else basis
     records.stored_results.put(
         key, replace(stored, basis=now, bank=bank.digest, digest=digest([msgpack.encode(result)]))
     )
@@ -72,7 +75,7 @@ def merged(stored: AssignmentResult, part: AssignmentResult) -> AssignmentResult
     """The stored result with some tasks run anew. None if one ends otherwise, as that may move the rest."""
     fresh = {task.id: task for task in part.tasks}
     for task in stored.tasks:
-        if task.id in fresh and (fresh[task.id].status != task.status or not _is_settled(fresh[task.id])):
+        if task.id in fresh and _as_others_see(fresh[task.id]) != _as_others_see(task):
             return None
     if any(note not in stored.notes for note in part.notes):
         return None
@@ -97,6 +100,28 @@ def stored_result(
 def _is_settled(task: TaskResult) -> bool:
     """Whether it needs no feedback and no help from the solution."""
     return task.status in ("passed", "not_attempted", "unmarked") and not task.carried_from
+
+
+def _fails_by_itself(
+    task: TaskResult, result: AssignmentResult, assignment: AssignmentConfig, bank: Bank
+) -> bool:
+    """Whether it would end just so if no other task were run."""
+    stored, earlier = bank.tasks[task.id], result.tasks[: result.tasks.index(task)]
+    return (
+        task.status == "failed"
+        and all(each.status == "passed" and _is_settled(each) for each in earlier)
+        and not any(task.id in other.needs for other in assignment.tasks)  # a `fit` may call its methods
+        and not (stored.is_variable or any(check.test for check in stored.checks))
+        # Tasks share their time.
+        and not any(each.was_cut_short for each in result.tasks)
+        and not any(note.needs_staff for note in result.notes)
+    )
+
+
+def _as_others_see(task: TaskResult) -> object:
+    """All of a task's result on which those of the tasks that build on it can depend."""
+    parts = {check.hidden for check in task.checks if check.status == "failed"}
+    return task.status, task.carried_from, task.was_cut_short, parts, task.edits, task.mended_share == 1
 
 
 def _reword(result: AssignmentResult, bank: Bank, changes: Sequence[tuple[str, str]]) -> bool:
