@@ -1,6 +1,8 @@
 """The forms of pandas values."""
 
+import functools
 import importlib
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,8 @@ class _Pandas:
     """Imports pandas at its first use: it is slow to import, and most courses do not have it."""
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(importlib.import_module("pandas"), name)
+        found = vars(self)[name] = getattr(importlib.import_module("pandas"), name)
+        return found
 
 
 pd = _Pandas()
@@ -25,6 +28,16 @@ def cells_of(column: Any) -> Any:
     return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
 
 
+def columns_of(frame: Any) -> Iterator[Any]:
+    """The array behind each column. Making a Series of it takes longer than all else that we do with it."""
+    yield from frame._iter_column_arrays()
+
+
+def _frame_parts(frame: Any) -> list[Any]:
+    cells = (np.asarray(each) if isinstance(each.dtype, np.dtype) else each for each in columns_of(frame))
+    return [frame.index, frame.columns, *cells]
+
+
 def _array(cells: Any) -> Any:
     """Anything else, such as a range or a single number, could be spread over any number of rows."""
     if not isinstance(cells, np.ndarray | pd.api.extensions.ExtensionArray) or cells.ndim != 1:
@@ -33,7 +46,7 @@ def _array(cells: Any) -> Any:
 
 
 def _index(cells: Any, name: Any, frequency: str | None = None) -> Any:
-    index = pd.Index(_array(cells), dtype=cells.dtype, name=name, tupleize_cols=False)
+    index = pd.Index(_array(cells), dtype=cells.dtype, name=name, copy=False, tupleize_cols=False)
     return type(index)(index, freq=typed(frequency, str)) if frequency else index
 
 
@@ -71,10 +84,34 @@ def _series(cells: Any, index: Any, name: Any) -> Any:
 def _frame(index: Any, columns: Any, *cells: Any) -> Any:
     if not cells:
         _categories(index)
-    rows = pd.RangeIndex(len(_labels(index)))
+    height = len(_labels(index))
+    if len(_labels(columns)) != len(cells) or any(len(_array(column)) != height for column in cells):
+        raise ValueError("the cells do not fit the labels")
+    if hasattr(pd.api, "internals") and (blocks := _blocks(cells)):  # since pandas 3
+        return pd.api.internals.create_dataframe_from_blocks(blocks, index, columns)
+    rows = pd.RangeIndex(height)
     frame = pd.DataFrame({at: _series(column, rows, None) for at, column in enumerate(cells)}, index=rows)
-    frame.index, frame.columns = index, _labels(columns)
+    frame.index, frame.columns = index, columns
     return frame
+
+
+def _blocks(cells: tuple[Any, ...]) -> list[tuple[Any, Any]] | None:
+    """Numbers and text, laid out as the far slower `DataFrame` would. None if there is anything else."""
+    groups: dict[str | int, list[int]] = {}
+    for at, column in enumerate(cells):
+        if type(column) is np.ndarray and column.dtype.kind in "biuf":
+            groups.setdefault(column.dtype.str, []).append(at)
+        elif isinstance(column.dtype, pd.StringDtype):
+            groups[at] = [at]
+        else:
+            return None
+    return [
+        (
+            cells[key] if isinstance(key, int) else np.array([cells[at] for at in places], key),
+            np.array(places),
+        )
+        for key, places in groups.items()
+    ]
 
 
 def _zoned(moments: Any, zone: Any) -> Any:
@@ -96,8 +133,13 @@ def _text_form(code: int, kind: type) -> Form:
         code,
         kind,
         lambda cells: [cells.to_numpy(object, na_value=None), cells.dtype.na_value is pd.NA],
-        lambda values, has_na: pd.array(_array(values), dtype="string" if has_na else "str"),
+        lambda values, has_na: pd.array(_array(values), dtype=_dtype_called("string" if has_na else "str")),
     )
+
+
+@functools.cache
+def _dtype_called(name: str) -> Any:
+    return pd.api.types.pandas_dtype(name)
 
 
 def _index_parts(index: Any) -> list[Any]:
@@ -112,12 +154,7 @@ def pandas_forms() -> list[Form]:
     arrays = pd.arrays
     masked = (arrays.IntegerArray, arrays.FloatingArray, arrays.BooleanArray)
     return [
-        Form(
-            64,
-            pd.DataFrame,
-            lambda frame: [frame.index, frame.columns, *(cells_of(column) for _, column in frame.items())],
-            _frame,
-        ),
+        Form(64, pd.DataFrame, _frame_parts, _frame),
         Form(65, pd.Series, lambda series: [cells_of(series), series.index, series.name], _series),
         Form(66, pd.Index, _index_parts, _index),
         Form(67, pd.CategoricalIndex, _index_parts, _index),

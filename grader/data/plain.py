@@ -24,7 +24,7 @@ from typing import Any
 import numpy as np
 
 from grader.data.forms import MAX_BITS
-from grader.data.pandas_forms import pd
+from grader.data.pandas_forms import columns_of, pd
 from grader.data.plain_types import (
     KIND,
     MAX_DEPTH,
@@ -234,7 +234,7 @@ class Converter:
             return opaque(type(table).__name__, _UNLIKE)
         if is_series:
             return Column(self.cells(table), labels)
-        cells = [self.cells(column) for _, column in table.items()]
+        cells = list(map(self.cells, columns_of(table)))
         rows = [[column[at] for column in cells] for at in range(len(labels))]
         return Rows(rows, labels, columns, table.index.name is None and labels == list(range(len(labels))))
 

@@ -40,6 +40,12 @@ VALUES = [
     *(np.eye(2, dtype=np.int16), np.empty((0, 3)), np.array(2.0), np.array(["a", "bc"]), np.array([1j])),
     *(np.array([(1,), None], object), np.array(["a"], "T"), np.array([(1, "a")], [("n", "i4"), ("s", "U2")])),
     *(FRAME, FRAME[:0], FRAME[[]], FRAME.set_index(["n", "word"]), FRAME[["n", "n"]], pd.DataFrame()),
+    *(
+        FRAME[["n", "word", "x", "text", "n"]],
+        FRAME[["x", "word"]][:0],
+        FRAME[["day", "span"]].astype(object),
+    ),
+    FRAME.assign(day=DAYS.tz_localize(None), flag=True).set_index("word"),
     *(FRAME.word, FRAME.kind.value_counts(), pd.Series(["a"], dtype=object), pd.Series([1, 2, 3], DAYS)),
     *(pd.Index(["a"], name="i"), DAYS, FRAME.kind.array, pd.NA, pd.NaT, DAYS[0], pd.Interval(0, 1)),
 ]
@@ -75,6 +81,22 @@ def test_other_objects_are_refused_or_go_by_their_replacements():
     objects.append(objects)
     with pytest.raises(wire.CannotCarry, match="contains itself"):
         wire.encode(objects, id)
+
+
+def test_a_table_arrives_as_pandas_would_have_made_it():
+    columns = {"a": [0.1, 0.2], "n": [1, 2], "word": ["x", "y"], "b": [0.3, 0.4]}
+    copy, made = wire.decode(wire.encode(pd.DataFrame(columns))), pd.DataFrame(columns)
+    assert repr(copy._mgr) == repr(made._mgr)
+    for frame in (copy, made):
+        frame.loc[0, ["a", "n", "word"]] = [5.0, 6, "z"]
+    assert_same(copy, made)
+
+
+@pytest.mark.parametrize("cells", [[np.ones(3)], [np.ones(2)] * 2, [np.ones((2, 1))], [[1.0, 2.0]]])
+def test_a_table_whose_cells_do_not_fit_is_malformed(cells):
+    parts = wire.encode([pd.RangeIndex(2), pd.Index(["a"]), *cells])
+    with pytest.raises(wire.Malformed):
+        wire.decode(msgpack.encode(msgpack.Ext(64, parts)))
 
 
 def test_damaged_bytes_give_a_value_or_are_malformed():
