@@ -145,7 +145,7 @@ class Channel:
         """Enforce the limits on disk and threads."""
         self.inspected_at = time.monotonic()
         vitals = self.process.vitals()
-        room = self.limits.scratch_mb * 2**20 - (vitals.unnamed_bytes if vitals else 0)
+        room = self.limits.scratch_mb * 2**20 - self.process.unnamed_bytes()
         room += sum(map(len, self.files.values()))
         handed_in = sum(name.count("/") + 1 for name in self.files)
         if scratch.is_overfull(self.process.scratch, room, scratch.MAX_ENTRIES + handed_in):

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import functools
 import importlib
 import os
 import resource
@@ -89,6 +90,7 @@ class Confinement:
             yield enter
 
 
+@functools.cache
 def _limit(kind: int, value: int) -> tuple[int, tuple[int, int]]:
     _, ceiling = resource.getrlimit(kind)
     value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)

@@ -1,10 +1,10 @@
 """Processes forked from a zygote, on Linux."""
 
 import contextlib
+import secrets
 import select
 import socket
 import subprocess
-import tempfile
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from grader.course.config import Limits
 from grader.errors import GraderError, UsageError
 from grader.sandbox import scratch
 from grader.sandbox.process import TEMPORARY_PREFIX, Vitals, clean_environment, python_command
-from grader.sandbox.vitals import vitals_of
+from grader.sandbox.vitals import unnamed_bytes_of, vitals_of
 from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start
 
 
@@ -23,8 +23,8 @@ class Zygote:
     """Starts the zygote without waiting for it, so that the grader can warm up meanwhile."""
 
     def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-        setup.scratch_parent.mkdir()
+        self.setup, self.scratch_parent = setup, setup.scratch_parent
+        self.scratch_parent.mkdir()
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self.process = subprocess.Popen(
@@ -68,7 +68,9 @@ class Zygote:
 class ForkedProcess:
     def __init__(self, zygote: Zygote, limits: Limits) -> None:
         self.zygote = zygote
-        self.scratch = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX, dir=zygote.setup.scratch_parent))
+        # In a jail, only its unguessable name keeps others from finding it.
+        self.scratch = zygote.scratch_parent / (TEMPORARY_PREFIX + secrets.token_hex(6))
+        self.scratch.mkdir(0o700)
         self.channel, theirs = socket.socketpair()
         with theirs:
             order = Start(str(self.scratch), limits.memory_mb, limits.scratch_mb)
@@ -102,7 +104,10 @@ class ForkedProcess:
             return b""
 
     def vitals(self) -> Vitals | None:
-        return vitals_of(self.pid, self.scratch)
+        return vitals_of(self.pid)
+
+    def unnamed_bytes(self) -> int:
+        return unnamed_bytes_of(self.pid, self.scratch)
 
     def end(self) -> int:
         with self.channel:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import landlockpy
 from landlockpy import AccessFS
+from landlockpy import _syscall as kernel
 
 from grader.sandbox import readable_files
 from grader.sandbox.zygote_messages import Setup
@@ -17,6 +18,7 @@ _CAPABILITY_VERSION, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 _WRITE = _READ | AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.MAKE_REG | AccessFS.MAKE_DIR
 _WRITE |= AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR | AccessFS.REFER
+_NULL = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
 
 
 def abi() -> int:
@@ -27,41 +29,51 @@ def abi() -> int:
 
 
 class Landlock:
-    """Two stacked rulesets: a long one for the libraries, and a short one for each scratch folder."""
+    """Two stacked rulesets: a long one for the libraries, and a short one for each scratch folder.
+
+    They are made with landlockpy's bare calls. Its `Ruleset` touches so many pages that each fork is slower.
+    """
 
     def __init__(self, setup: Setup, libraries: list[Path], abi: int) -> None:
         self.name = f"landlock (ABI {abi})"
-        self.files, self.net = landlockpy.fs_for_abi(abi), landlockpy.net_for_abi(abi)
-        self.scope = landlockpy.scope_for_abi(abi)
+        handled = landlockpy.fs_for_abi(abi)
+        self.kinds = kernel.RulesetAttr(handled, landlockpy.net_for_abi(abi), landlockpy.scope_for_abi(abi))
+        self.write, self.null = int(_WRITE & handled), int(_NULL & handled)
         folders = libraries + readable_files.native_folders()
         data = [Path(path) for _, path in setup.supplies.files]
-        self.shared = self.ruleset(str(setup.scratch_parent))
-        for folder in filter(Path.is_dir, folders + data):
-            self.shared.allow_path(folder, AccessFS.READ_DIR)
-        for path in (*readable_files.without_secrets(folders, map(Path, setup.secrets)), *data):
-            self.shared.allow_path(path, AccessFS.READ_FILE)
-        self.grants = [(str(path), _READ if path.is_dir() else AccessFS.READ_FILE) for path in folders + data]
+        files = (*readable_files.without_secrets(folders, map(Path, setup.secrets)), *data)
+        self.shared = self.ruleset(
+            str(setup.scratch_parent),
+            [(str(folder), int(AccessFS.READ_DIR)) for folder in filter(Path.is_dir, folders + data)]
+            + [(str(path), int(AccessFS.READ_FILE)) for path in files],
+        )
+        self.grants = [(str(p), int(_READ if p.is_dir() else AccessFS.READ_FILE)) for p in folders + data]
         if os.geteuid() == 0:
             _drop_capabilities()
 
-    def ruleset(self, writable: str) -> landlockpy.Ruleset:
-        rules = landlockpy.Ruleset(handled_fs=self.files, handled_net=self.net, scoped=self.scope)
-        rules.allow_path(writable, _WRITE)
-        rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
+    def ruleset(self, writable: str, grants: list[tuple[str, int]]) -> int:
+        """Returns its file descriptor."""
+        rules = kernel.create_ruleset(self.kinds)
+        for path, access in ((writable, self.write), (os.devnull, self.null), *grants):
+            place = os.open(path, os.O_PATH)
+            kernel.add_path_beneath(rules, kernel.PathBeneathAttr(access, place))
+            os.close(place)
         return rules
 
     @contextlib.contextmanager
     def prepared(self, scratch: str) -> Iterator[tuple[str, Callable[[], None]]]:
-        with self.ruleset(scratch) as own:
-            for path, access in self.grants:
-                own.allow_path(path, access)
+        own = self.ruleset(scratch, self.grants)
 
-            def enter() -> None:
-                for rules in (own, self.shared):
-                    rules.restrict()
-                    rules.close()
+        def enter() -> None:
+            kernel.set_no_new_privs()
+            for rules in (own, self.shared):
+                kernel.restrict_self(rules)
+                os.close(rules)
 
+        try:
             yield scratch, enter
+        finally:
+            os.close(own)
 
 
 def _drop_capabilities() -> None:

@@ -25,7 +25,6 @@ class Vitals(NamedTuple):
     cpu_seconds: float
     is_asleep: bool
     threads: int
-    unnamed_bytes: int  # in files that are open but deleted
 
 
 class Process(Protocol):
@@ -39,6 +38,9 @@ class Process(Protocol):
 
     def vitals(self) -> Vitals | None:
         """None where the system does not tell."""
+
+    def unnamed_bytes(self) -> int:
+        """In deleted files that it keeps alive. This takes far longer to find out."""
 
     def end(self) -> int:
         """Kill the process, remove its scratch folder and return its exit code, or minus its signal."""

@@ -47,13 +47,12 @@ def remove(folder: Path) -> None:
     while pending:
         current = pending.pop()
         for entry in list(os.scandir(current)):
-            path = Path(entry.path)
             if entry.is_dir(follow_symlinks=False):
-                path.chmod(0o700)
+                (path := Path(entry.path)).chmod(0o700)
                 pending.append(path.rename(folder / f"{time.time_ns()}-{entry.inode()}"))
             else:
-                path.unlink()
-        if current != folder:
+                os.unlink(entry)  # noqa: PTH108
+        if current is not folder:
             current.rmdir()
     if folder.exists():
         folder.rmdir()

@@ -92,6 +92,9 @@ class SpawnedProcess:
     def vitals(self) -> None:
         return None
 
+    def unnamed_bytes(self) -> int:
+        return 0
+
     def end(self) -> int:
         self.is_ended = True
         self.process.kill()

@@ -13,27 +13,36 @@ from grader.sandbox.process import Vitals
 _libc = ctypes.CDLL(None)
 
 
-def vitals_of(pid: int, scratch: Path) -> Vitals | None:
+def vitals_of(pid: int) -> Vitals | None:
     try:
-        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+        fields = _status(pid)
     except OSError:
         return None
-    unnamed_bytes = 0
-    with contextlib.suppress(OSError), _as_owner_of(scratch):  # it may end at any moment
-        # Once the first thread has ended, only the others show what is open.
-        thread = max(map(int, os.listdir(f"/proc/{pid}/task"))) if fields[0] == b"Z" else pid  # noqa: PTH208
-        unnamed_bytes = _unnamed_bytes(Path(f"/proc/{pid}/task/{thread}"), scratch.name)
     cpu_seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-    return Vitals(cpu_seconds, fields[0] in b"SZ", int(fields[17]), unnamed_bytes)
+    return Vitals(cpu_seconds, fields[0] in b"SZ", int(fields[17]))
+
+
+def unnamed_bytes_of(pid: int, scratch: Path) -> int:
+    with contextlib.suppress(OSError):  # it may end at any moment
+        has_ended = _status(pid)[0] == b"Z"
+        with _as_owner_of(scratch):
+            # Once the first thread has ended, only the others show what is open.
+            thread = max(map(int, os.listdir(f"/proc/{pid}/task"))) if has_ended else pid  # noqa: PTH208
+            return _unnamed_bytes(Path(f"/proc/{pid}/task/{thread}"), scratch.name)
+    return 0
+
+
+def _status(pid: int) -> list[bytes]:
+    return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
 
 
 def _unnamed_bytes(process: Path, scratch_name: str) -> int:
     """In deleted files that the process keeps alive."""
-    pattern = re.compile(rb"(\d+) +/.*/?%b/.* \(deleted\)$" % scratch_name.encode(), re.MULTILINE)
+    pattern = rb"(?m)(\d+) +/.*/?%b/.* \(deleted\)$" % scratch_name.encode()
 
     def mapped() -> set[int]:
         maps = (process / "maps").read_bytes()
-        return set(map(int, pattern.findall(maps))) if scratch_name.encode() in maps else set()
+        return set(map(int, re.findall(pattern, maps))) if scratch_name.encode() in maps else set()
 
     before, sizes = mapped(), {}
     for entry in os.scandir(process / "fd"):

@@ -1,16 +1,22 @@
-"""A made-up submission, run in the zygote so that no forked process pays for doing things the first time."""
+"""Made-up submissions, run in the zygote so that no forked process pays for doing things the first time."""
 
-from typing import Any
+import contextlib
+import faulthandler
+import os
+import signal
+import sys
+import tempfile
+from collections.abc import Collection
 
 import numpy as np
 
 from grader.data import wire
-from grader.sandbox.child import messages
-from grader.sandbox.child.calls import put_case
-from grader.sandbox.child.source import compile_program
-from grader.sandbox.child.surroundings import fixed_chance
+from grader.sandbox.child import plots
+from grader.sandbox.child.messages import Ask, Load, Probe, Remote, Request, Service, framed
+from grader.sandbox.child.server import Server
+from grader.sandbox.child.turns import Turn, encode_turn
 
-_SOURCE = b'''import numpy as np
+_USUAL = '''import numpy as np
 
 def f(xs, y, name=""):
     """A function of the usual shape."""
@@ -18,18 +24,75 @@ def f(xs, y, name=""):
     for x in xs:
         if x > 0 and name:
             total += x * len(xs)
-    return [total, float(np.sum(y)), np.asarray(xs)]
+    shares = np.unique(y, return_counts=True)[1] / len(y)
+    return [total, float(np.sum(np.log(shares))), np.asarray(xs) - y.mean(axis=0) * y.max()]
 '''
+# Libraries import parts of themselves, and fill caches, at their first use. A line that fails is skipped.
+_FIRST_USES = {
+    "pandas": """
+import io
+import pandas as pd
+table = pd.read_csv(io.StringIO("kind,x,y\\n" + "a,1,2.5\\nb,2,0.5\\nb,4,1.5\\n" * 2))
+X, labels = table[["x", "y"]], table["kind"]
+for _, group in table.groupby("kind"):
+    (table[table["kind"] == "a"]["x"] > 1).mean(), (X - X.mean()) / X.std()
+print(table.head(), table.groupby("kind")["y"].mean(), labels.value_counts())
+""",
+    "sklearn": """
+from sklearn.neighbors import KNeighborsClassifier
+KNeighborsClassifier(1).fit([[0.0], [1.0]], [0, 1]).predict([[0.5]])
+KNeighborsClassifier(1).fit(X, labels).score(X, labels)
+""",
+    "matplotlib": """
+import matplotlib.pyplot as plt
+_, axes = plt.subplots()
+axes.scatter([0, 1], [1, 0], label="a")
+axes.set(xlabel="x", ylabel="y", title="z")
+axes.legend()
+""",
+}
 _ROUNDS = 10  # after which Python has stopped rewriting the code that it runs
+_MODULE = "_rehearsal"
 
 
-def rehearse() -> None:
-    case = wire.encode({"xs": [1, 2.5], "y": np.ones(2), "name": "a"})
-    scope: dict[str, Any] = {}
-    for _ in range(_ROUNDS):
-        fixed_chance().fix(case)
-        for _, code in compile_program(_SOURCE, "sample.py", ["f"], None).statements:
-            exec(code, scope)
-        request = messages.framed(messages.Ask(messages.Probe("f"), [case], 1))
-        messages.decode_request(request[messages.HEADER_BYTES :])
-        messages.framed(put_case(lambda arguments: scope["f"](**arguments), case, []))
+def rehearse(packages: Collection[str], folder: str) -> None:
+    arguments = {"xs": [1, 2.5], "y": np.ones(2), "name": "a"}
+    requests: list[Request] = [
+        Ask(Probe("f", parameters=tuple(arguments)), [wire.encode(arguments)], 0),
+        # As a pytest test calls it.
+        _turn(["getattr", 0, ("f",), ()], watched=[]),
+        _turn(["call", 1, tuple(arguments.values()), ()]),
+    ]
+    with tempfile.TemporaryDirectory(dir=folder) as home, contextlib.chdir(home):
+        if source := "".join(text for name, text in _FIRST_USES.items() if name in packages):
+            tables = [
+                Ask(Probe(name, is_variable=True), [wire.encode({})], 0) for name in ("table", "labels")
+            ]
+            _serve(source, [Service("plots", b""), *tables])
+        for _ in range(_ROUNDS):
+            _serve(_USUAL, requests)
+    plots.start_afresh()
+
+
+def _turn(message: list[object], watched: list[str] | None = None) -> Remote:
+    return Remote(encode_turn(Turn(wire.encode([None, *message]), watched=watched, seed=b"1")), True)
+
+
+def _serve(source: str, requests: list[Request]) -> None:
+    """With no time limit. What only a student's process should have is then undone."""
+    load = Load(_MODULE, {f"{_MODULE}.py": source.encode()}, ["f"], ["f"], [], [], [], 0, 100)
+    incoming, feed = os.pipe()
+    os.write(feed, b"".join(map(framed, [load, *requests])))
+    os.close(feed)
+    before = sys.meta_path[:], sys.stdout, sys.stderr
+    server = Server(incoming, os.open(os.devnull, os.O_WRONLY))
+    with server.incoming, server.outgoing:
+        try:
+            server.start()
+            for _ in requests:
+                server.reply_to(server.receive())
+        finally:
+            faulthandler.disable()
+            signal.signal(signal.SIGPROF, signal.SIG_DFL)
+            sys.meta_path[:], sys.stdout, sys.stderr = before
+            sys.modules.pop(_MODULE, None)

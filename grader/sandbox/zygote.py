@@ -20,6 +20,7 @@ from grader.sandbox.warm_up import rehearse
 from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start
 
 _decode_order = msgpack.Decoder(Start | int).decode
+_exit = os._exit  # before a submission's surroundings replace it
 
 
 def main(control_descriptor: int) -> NoReturn:
@@ -27,11 +28,7 @@ def main(control_descriptor: int) -> NoReturn:
     setup = msgpack.decode(control.recv(MAX_MESSAGE), type=Setup)
     children: set[int] = set()
     try:
-        if setup.confine:
-            load_layers()
-        confinement = Confinement(setup, libraries.prepare(setup.supplies))
-        rehearse()
-        gc.freeze()  # so that collections in a child do not copy the shared pages
+        confinement = _prepare(setup)
         control.send(msgpack.encode(confinement.layers))
         while True:
             message, channels, _, _ = socket.recv_fds(control, 2**13, 1)
@@ -54,11 +51,23 @@ def main(control_descriptor: int) -> NoReturn:
         for pid in list(children):
             _end(pid, children)
         scratch.remove(Path(setup.folder))
-    os._exit(0)  # the grader is waiting, and an orderly shutdown of NumPy takes a while
+    _exit(0)  # the grader is waiting, and an orderly shutdown of NumPy takes a while
+
+
+def _prepare(setup: Setup) -> Confinement:
+    gc.disable()  # imports make many objects and little garbage
+    if setup.confine:
+        load_layers()
+    readable = libraries.prepare(setup.supplies)
+    gc.freeze()
+    rehearse(setup.supplies.packages, setup.folder)
+    confinement = Confinement(setup, readable)
+    gc.freeze()  # so that collections in a child do not copy the shared pages
+    gc.enable()
+    return confinement
 
 
 def _serve(confinement: Confinement, enter: Callable[[], None], control: int, channel: int) -> NoReturn:
-    leave = os._exit
     try:
         os.close(control)
         enter()
@@ -69,7 +78,7 @@ def _serve(confinement: Confinement, enter: Callable[[], None], control: int, ch
     except BaseException:
         os.write(2, traceback.format_exc().encode(errors="replace"))
     finally:
-        leave(1)  # a child must never return into the zygote's loop
+        _exit(1)  # a child must never return into the zygote's loop
 
 
 def _end(pid: int, children: set[int]) -> int:

@@ -292,7 +292,7 @@ def test_time_spent_waiting_for_a_core_is_not_charged(toy_course):
         scratch = toy_course.root / "absent"
 
         def vitals(self):
-            return Vitals(cpu_seconds=0.0, is_asleep=False, threads=1, unnamed_bytes=0)
+            return Vitals(cpu_seconds=0.0, is_asleep=False, threads=1)
 
     channel = Channel(Starved(), toy_course.config.limits, {}, Clock(10))
     channel.unwatched = 0.2

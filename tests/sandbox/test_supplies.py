@@ -152,6 +152,26 @@ def test_data_is_read_by_name_and_a_students_file_does_not_replace_it(start):
     assert answer(start("return os.path.exists('table.csv')")) is False
 
 
+@pytest.mark.parametrize("way", ["landlock"])
+def test_libraries_are_warm_and_nothing_is_left_of_warming_them(start):
+    body = """
+        import gc, pandas, matplotlib.pyplot, sklearn.tree
+        def is_open(descriptor):
+            try:
+                return bool(os.fstat(descriptor))
+            except OSError:
+                return False
+        before = set(sys.modules)
+        sklearn.tree.DecisionTreeClassifier().fit(pandas.DataFrame({"x": [1, 2]}), pandas.Series(["a", "b"]))
+        left = [name for name in before if "rehearsal" in name] + matplotlib.pyplot.get_fignums()
+        return [sorted(set(sys.modules) - before), left, sum(map(is_open, range(256))), gc.isenabled()]
+    """
+    runner = start(body, "science")
+    runner.load()
+    assert take_plots(runner) == []
+    assert answer(runner) == [[], [], 5, True]
+
+
 @pytest.mark.parametrize("way", CONFINED)
 def test_a_database_can_be_written(start):
     body = """

@@ -11,7 +11,6 @@ import time
 import types
 from collections.abc import Callable, Iterator
 from importlib.machinery import ModuleSpec
-from pathlib import Path
 from typing import Any
 
 from grader.result import Note
@@ -42,7 +41,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.notes: list[Note] = []
         self.programs: dict[str, Program] = {}
         self.preset: dict[str, Any] = {}  # names that the main module has before it runs
-        self.folder = Path.cwd()
+        self.folder = os.getcwd()  # noqa: PTH109
         self.running: list[Statement] = []
         self.slow: set[Statement] = set()
         self.own = OwnModules(request.files)
@@ -78,7 +77,9 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.own.add_fallback(module)
         if file is None:
             return
-        scope.update({"__file__": str(self.folder / file), ON_IMPORT_ERROR: Unavailable})
+        scope.update(
+            {"__file__": self.folder + os.sep + file.replace("/", os.sep), ON_IMPORT_ERROR: Unavailable}
+        )
         scope["__builtins__"] = (
             vars(builtins) | notebook_tools.BUILTINS | {"__import__": self.own.import_own_first}
         )

@@ -34,8 +34,6 @@ def prepare() -> None:
     pyplot.plot([0, 1])
     _png(pyplot.gcf())
     pyplot.close("all")
-    vars(font_manager)["_get_font"].cache_clear()  # a font holds its file open, which no child may inherit
-    gc.collect()
     save = Figure.savefig
 
     def savefig(figure: Any, *args: Any, **kwargs: Any) -> None:
@@ -45,6 +43,16 @@ def prepare() -> None:
     Figure.savefig = savefig  # type: ignore[method-assign, assignment]
     Figure.show = lambda figure, warn=True: _keep(figure)  # type: ignore[method-assign, assignment]
     pyplot.show = lambda *args, **kwargs: show()
+
+
+def start_afresh() -> None:
+    """Leave nothing of what was drawn for a forked process to inherit."""
+    global _gallery
+    show()
+    _gallery = _Gallery()
+    if font_manager := sys.modules.get("matplotlib.font_manager"):
+        font_manager._get_font.cache_clear()  # a font holds its file open
+        gc.collect()
 
 
 def show() -> None:

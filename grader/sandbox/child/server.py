@@ -61,26 +61,31 @@ class Server:
             signal.signal(signal.SIGPROF, self.time_out)
 
     def serve(self) -> NoReturn:
+        self.start()
+        while True:
+            self.reply_to(self.receive())
+
+    def start(self) -> None:
         self.send(Ready())
         self.loader = Loader(self.request, self.announce)
         self.module = self.load(self.loader)
-        while True:
-            request = self.receive()
-            assert isinstance(request, Ask | Service | Remote)
-            self.surroundings.before_check()
-            if isinstance(request, Ask):
-                self.answer(request)
-                continue
-            _set_timer(request.seconds)
-            if isinstance(request, Service):
-                reply: Service | Remote = Service(request.name, SERVICES[request.name](self, request.payload))
-            elif not self.request.offered:  # then it is a pytest test that asks
-                reply = Remote(self.examinee.answer(request.payload), True)
-            else:
-                self.surroundings.before_case(request.payload)
-                reply = Remote(self.offers.answer(request.payload), True, self.offers.is_stateless)
-            _set_timer(0)
-            self.send(reply)
+
+    def reply_to(self, request: messages.Request) -> None:
+        assert isinstance(request, Ask | Service | Remote)
+        self.surroundings.before_check()
+        if isinstance(request, Ask):
+            self.answer(request)
+            return
+        _set_timer(request.seconds)
+        if isinstance(request, Service):
+            reply: Service | Remote = Service(request.name, SERVICES[request.name](self, request.payload))
+        elif not self.request.offered:  # then it is a pytest test that asks
+            reply = Remote(self.examinee.answer(request.payload), True)
+        else:
+            self.surroundings.before_case(request.payload)
+            reply = Remote(self.offers.answer(request.payload), True, self.offers.is_stateless)
+        _set_timer(0)
+        self.send(reply)
 
     def load(self, loader: Loader) -> types.ModuleType:
         if self.replacer:
