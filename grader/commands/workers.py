@@ -41,9 +41,12 @@ class Pool:
     size: int
 
     def run(
-        self, job: Callable[[Grader, Item], Done], items: Iterable[Item]
+        self, job: Callable[[Grader, Item], Done], items: Iterable[Item], next_up: list[Item] | None = None
     ) -> Generator[tuple[Item, Done | Failed], None, None]:
-        """Yields in the order of finishing. An error that would spoil every item is raised instead."""
+        """Yields in the order of finishing. An error that would spoil every item is raised instead.
+
+        Items that the caller adds to `next_up` meanwhile go before the rest.
+        """
         waiting = deque((item, 1) for item in items)
         busy: dict[Any, tuple[Item, int]] = {}
         processes = []
@@ -80,6 +83,8 @@ class Pool:
                         waiting.appendleft((item, attempt + 1))
                     else:
                         yield item, done
+                    while next_up:
+                        waiting.appendleft((next_up.pop(), 1))
         finally:
             for process in processes:
                 if busy or waiting or sys.exc_info()[0]:

@@ -159,6 +159,11 @@ class KnownMistakes:
                 self.programs[key] = mistake.program(self.code.course.solution(self.code.assignment))
         return None if key in self.broken else self.programs[key]
 
+    def host_of(self, mistake: Mistake) -> str:
+        """The module that it is a change to."""
+        solution = self.code.course.solution(self.code.assignment)
+        return solution if type(mistake) is Mistake else self.base or solution
+
     @contextlib.contextmanager
     def removing_if_broken(self, mistake: Mistake) -> Iterator[None]:
         try:

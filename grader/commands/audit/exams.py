@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from grader.commands.audit.mutants import Mutant
+from grader.commands.audit.programs import changed
+from grader.course.known_mistakes import known_in
 from grader.feedback.recordings import broken_mistakes, record
 from grader.grading.check_runner import run_checks
 from grader.grading.runs import CheckRun
@@ -24,7 +26,10 @@ class Report:
     problems: list[str] = field(default_factory=list)  # the checks are not sound
     weaknesses: list[str] = field(default_factory=list)  # they could be better
     marks: Marks = field(default_factory=dict)
+    # Of a mistake that was diagnosed as itself:
     kind_of_failure: str = ""
+    source: str = ""
+    changes: set[str] = field(default_factory=set)  # see `programs.changed`
 
 
 @dataclass
@@ -115,20 +120,25 @@ class MistakeCaught(Program):
 
 
 @dataclass
-class MistakeNamed(Program):
+class MistakeNamed(Exam):
     heading = "known mistakes fail a public check and are diagnosed as themselves"
     task: str
     id: str
 
     def take(self, grader: Grader) -> Report:
-        (task,) = self.grade(grader, Scope(hidden=False, evidence=False, mending=False), [self.task])
+        code = grader.suites[self.assignment].code
+        known = known_in(code)
+        mistake = next(each for each in known.entries if (each.task, each.id) == (self.task, self.id))
+        program = Program(self.assignment, self.name, mistake.apply(code.course.solution(code.assignment)))
+        (task,) = program.grade(grader, Scope(hidden=False, evidence=False, mending=False), [self.task])
         failed = sorted({check.name for check in task.checks if check.status == "failed"})
         if not failed:
             return Report(["it fails no public check. Add a case on which it goes wrong, or remove it."])
         if task.mistake != self.id:
             cause = "It may answer just as another entry does, or raise on every case."
             return Report([f"it is diagnosed as {task.mistake or 'nothing'}. {cause}"])
-        return Report(kind_of_failure=" ".join(failed))
+        changes = changed(known.host_of(mistake), program.source)
+        return Report(kind_of_failure=" ".join(failed), source=program.source, changes=changes)
 
 
 @dataclass

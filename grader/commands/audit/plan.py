@@ -3,7 +3,7 @@
 import dataclasses
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.commands.audit import exams
 from grader.commands.audit.exams import Exam, Report
-from grader.commands.audit.syllabus import Syllabus
+from grader.commands.audit.syllabus import Reports, Syllabus
 from grader.commands.workers import Failed, Pool
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
@@ -28,6 +28,36 @@ class Findings:
     problems: list[str] = field(default_factory=list)
     weaknesses: list[str] = field(default_factory=list)
     equivalent: int = 0
+
+    def add(self, exam: Exam, report: Report, context: str) -> None:
+        if exam.heading:
+            self.taken[exam.heading] += 1
+            self.passed[exam.heading] += not report.problems
+        self.equivalent += isinstance(exam, exams.MutantKilled) and exam.is_equivalent
+        place = f"{exam.assignment}, {exam.name}{context}: " if exam.name else ""
+        self.problems += [place + text for text in report.problems]
+        self.weaknesses += [place + text for text in report.weaknesses]
+
+
+class Series:
+    """Rounds of exams. Each is planned once all the reports of the one before are in."""
+
+    def __init__(self, syllabus: Syllabus) -> None:
+        self.reports: Reports = {}
+        self.rounds = filter(None, map(list, syllabus.rounds(self.reports)))
+        self.open: set[int] = set()  # the ids of the exams that are still being taken
+
+    def next_round(self) -> list[Exam]:
+        planned = next(self.rounds, [])
+        self.open = set(map(id, planned))
+        return planned
+
+    def after(self, exam: Exam, report: Report) -> list[Exam]:
+        if id(exam) not in self.open:
+            return []
+        self.open.remove(id(exam))
+        self.reports[type(exam), exam.name or exam.subject] = report
+        return [] if self.open else self.next_round()
 
 
 @dataclass
@@ -53,22 +83,15 @@ class Audit:
         return [Syllabus(CourseCode(course, a), self.is_quick, self.is_thorough) for a in course.assignments]
 
     def examine(self) -> None:
-        """In rounds, since each is planned from what the one before has found."""
         pool = Pool(self.course, open_banks(self.course, self.announce), self.settings, self.jobs)
         syllabuses = self.syllabuses(self.course)
-        first: list[Exam] = []
+        planned: list[Exam] = []
         for each in syllabuses:
-            first += each.solutions() if "solutions" in self.parts else []
-            first += each.mutants() if "mutants" in self.parts else []
-            first += each.recordings() if "mistakes" in self.parts else []
+            planned += each.solutions() if "solutions" in self.parts else []
+        for each in syllabuses:  # these are short, so the workers end together
+            planned += each.mutants() if "mutants" in self.parts else []
         self.announce("Grading variants of the solution.")
-        self.sit(pool, first)
-        if "mistakes" in self.parts:
-            named = self.sit(
-                pool, (exam for each in syllabuses for exam in each.named(self.findings.problems))
-            )
-            alone = self.sit(pool, (exam for each in syllabuses for exam in each.alone(named)))
-            self.sit(pool, (exam for each in syllabuses for exam in each.pairs(alone)))
+        self.sit(pool, planned, [Series(each) for each in syllabuses if "mistakes" in self.parts])
         for each in syllabuses:
             self.findings.problems += each.problems
             self.findings.weaknesses += each.weaknesses
@@ -83,21 +106,14 @@ class Audit:
                 planned += each.valid() if "solutions" in self.parts else []
                 planned += each.caught() if "mistakes" in self.parts else []
             pool = Pool(course, open_banks(course, self.announce), self.settings, self.jobs)
-            self.sit(pool, planned, f" with seed {config.seed} and the hidden seed less {step}")
+            self.sit(pool, planned, [], f" with seed {config.seed} and the hidden seed less {step}")
 
-    def sit(self, pool: Pool, planned: Iterable[Exam], context: str = "") -> dict[tuple[str, str], Report]:
-        """Returns the reports of those that were passed, by assignment and name."""
-        findings, passed = self.findings, {}
-        for exam, report in pool.run(exams.take, planned):
+    def sit(self, pool: Pool, planned: list[Exam], series: list[Series], context: str = "") -> None:
+        """One set of workers takes all, so that what they have loaded and worked out is kept."""
+        next_up: list[Exam] = []
+        first = [exam for each in series for exam in each.next_round()]
+        for exam, report in pool.run(exams.take, [*first, *planned], next_up):
             if isinstance(report, Failed):
                 report = Report([f"the audit broke on {exam.subject}. {report.reason}"])
-            if exam.heading:
-                findings.taken[exam.heading] += 1
-                findings.passed[exam.heading] += not report.problems
-            findings.equivalent += isinstance(exam, exams.MutantKilled) and exam.is_equivalent
-            place = f"{exam.assignment}, {exam.name}{context}: " if exam.name else ""
-            findings.problems += [place + text for text in report.problems]
-            findings.weaknesses += [place + text for text in report.weaknesses]
-            if not report.problems:
-                passed[exam.assignment, exam.name] = report
-        return passed
+            self.findings.add(exam, report, context)
+            next_up += [following for each in series for following in each.after(exam, report)]

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TypeVar
 
 from grader.authoring.mistakes import Mistake
@@ -10,7 +10,7 @@ from grader.commands.audit import exams
 from grader.commands.audit.exams import Exam, Report
 from grader.commands.audit.mutants import mutants_of
 from grader.commands.audit.no_work import FixedAnswers, trivial_code
-from grader.commands.audit.programs import changed, combined, reach
+from grader.commands.audit.programs import combined, reach
 from grader.commands.audit.weaknesses import SlipCaught, TaskReview
 from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
@@ -22,7 +22,7 @@ QUICK_SAMPLE = 6  # the quick form tries this many mistakes and mutants, and hal
 IN_FULL = 2  # of each task's mistakes that change only its own function, this many are graded in full
 PAIRS = 6
 Item = TypeVar("Item")
-Reports = dict[tuple[str, str], Report]  # by assignment and the exam's name
+Reports = dict[tuple[type[Exam], str], Report]  # by the exam's kind and name
 
 
 class Syllabus:
@@ -34,7 +34,7 @@ class Syllabus:
         self.template = make_stub(self.solution, self.assignment)
         self.known = known_in(code)
         self.chance = random.Random(f"{code.course.config.seed} {self.id}")
-        self.sources: dict[str, str] = {}  # of the mistakes, by name
+        self.named: dict[str, Report] = {}  # the mistakes that were diagnosed as themselves
         self.mistakes: list[Mistake] = []
         self.problems: list[str] = []
         self.weaknesses: list[str] = []
@@ -91,6 +91,19 @@ class Syllabus:
                 advice = f"code that ignores `{name}` passes every check. Add a case in which it matters."
                 yield SlipCaught(self.id, task.id, slip.apply(self.solution), task.id, advice)
 
+    def rounds(self, reports: Reports) -> Iterator[Iterable[Exam]]:
+        """On the known mistakes. The caller adds each round's reports before it asks for the next."""
+
+        def passed(kind: type[Exam]) -> dict[str, Report]:
+            return {name: each for (its, name), each in reports.items() if its is kind and not each.problems}
+
+        yield self.recordings()
+        self.choose_mistakes([text for report in reports.values() for text in report.problems])
+        yield (exams.MistakeNamed(self.id, _name(m), m.task, m.id) for m in self.mistakes)
+        self.named = passed(exams.MistakeNamed)
+        yield self.alone()
+        yield self.pairs(passed(exams.MistakeAlone))
+
     def recordings(self) -> Iterator[Exam]:
         for task in [] if self.is_quick else self.tasks:
             if any(mistake.task == task.id for mistake in self.known.entries):
@@ -111,25 +124,18 @@ class Syllabus:
                 text.startswith(f"{mistake.declared_at}: mistake {mistake.id!r}") for text in problems
             ):
                 self.mistakes.append(mistake)
-                self.sources[_name(mistake)] = mistake.apply(self.solution)
 
     def caught(self) -> Iterator[Exam]:
         self.choose_mistakes([])
         for mistake in self.mistakes:
-            yield exams.MistakeCaught(self.id, _name(mistake), self.sources[_name(mistake)], mistake.task)
+            yield exams.MistakeCaught(self.id, _name(mistake), mistake.apply(self.solution), mistake.task)
 
-    def named(self, problems: Collection[str]) -> Iterator[Exam]:
-        self.choose_mistakes(problems)
-        for mistake in self.mistakes:
-            name = _name(mistake)
-            yield exams.MistakeNamed(self.id, name, self.sources[name], mistake.task, mistake.id)
-
-    def alone(self, named: Reports) -> Iterator[Exam]:
+    def alone(self) -> Iterator[Exam]:
         """Another task cannot tell mistakes in one function apart, once a stand-in has replaced it."""
         for task in [] if self.is_quick else self.tasks:
-            own = [m for m in self.mistakes if m.task == task.id and (self.id, _name(m)) in named]
+            own = [m for m in self.mistakes if m.task == task.id and _name(m) in self.named]
             self.chance.shuffle(own)
-            kinds = {named[self.id, _name(mistake)].kind_of_failure: mistake for mistake in own}
+            kinds = {self.named[_name(mistake)].kind_of_failure: mistake for mistake in own}
             by_kind = [kinds[kind] for kind in sorted(kinds, key=len)]  # those that fail least come first
             sample = by_kind[:: max(1, len(by_kind) // IN_FULL)][:IN_FULL]
             for mistake in own:
@@ -137,23 +143,22 @@ class Syllabus:
                 if mistake in sample or self.is_thorough or strays:
                     with_feedback = self.is_thorough or mistake is sample[0]
                     scope = exams.FEEDBACK if with_feedback else exams.DIAGNOSES
-                    name = _name(mistake)
                     yield exams.MistakeAlone(
-                        self.id, name, self.sources[name], task.id, self.reached(mistake), scope
+                        self.id, _name(mistake), self.source(mistake), task.id, self.reached(mistake), scope
                     )
 
-    def pairs(self, alone: Reports) -> Iterator[Exam]:
+    def pairs(self, alone: dict[str, Report]) -> Iterator[Exam]:
         """In tasks of which one builds on the other, if there are any. Pairs of tasks take turns."""
         targets = {task.id: task.target for task in self.tasks}
         usable = [
             mistake
             for mistake in self.mistakes
-            if (self.id, _name(mistake)) in alone
+            if _name(mistake) in alone
             and self.changes(mistake).intersection(targets.values()) <= {targets[mistake.task]}
         ]
         by_tasks: dict[tuple[str, str], list[tuple[Mistake, Mistake]]] = {}
         for first, second in itertools.combinations(usable, 2):
-            if first.task != second.task and self.right(first) == self.right(second):
+            if first.task != second.task and self.known.host_of(first) == self.known.host_of(second):
                 by_tasks.setdefault((first.task, second.task), []).append((first, second))
         related = [pairs for (_, later), pairs in by_tasks.items() if later in self.reached(pairs[0][0])]
         groups = related or list(by_tasks.values())
@@ -162,20 +167,19 @@ class Syllabus:
             self.chance.shuffle(group)
         in_turn = filter(None, itertools.chain.from_iterable(itertools.zip_longest(*groups)))
         for pair in itertools.islice(in_turn, PAIRS * (8 if self.is_thorough else 1)):
-            if source := combined(self.right(pair[0]), *(self.sources[_name(mistake)] for mistake in pair)):
-                marks = {m.task: alone[self.id, _name(m)].marks[m.task] for m in pair}
+            if source := combined(self.known.host_of(pair[0]), *map(self.source, pair)):
+                marks = {m.task: alone[_name(m)].marks[m.task] for m in pair}
                 reached = [*self.reached(pair[0]), *self.reached(pair[1])]
                 yield exams.MistakesTogether(self.id, " with ".join(map(_name, pair)), source, marks, reached)
 
-    def right(self, mistake: Mistake) -> str:
-        """The module that it is a change to."""
-        return self.solution if type(mistake) is Mistake else self.known.base or self.solution
+    def source(self, mistake: Mistake) -> str:
+        return self.named[_name(mistake)].source
 
     def changes(self, mistake: Mistake) -> set[str]:
-        return changed(self.right(mistake), self.sources[_name(mistake)])
+        return self.named[_name(mistake)].changes
 
     def reached(self, mistake: Mistake) -> list[str]:
-        functions, changes = reach(self.sources[_name(mistake)], self.assignment), self.changes(mistake)
+        functions, changes = reach(self.source(mistake), self.assignment), self.changes(mistake)
         return [task.id for task in self.tasks if task.id == mistake.task or functions[task.id] & changes]
 
 
