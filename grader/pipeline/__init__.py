@@ -32,12 +32,14 @@ class Grader:
         graded = []
         for id, tasks in (dict.fromkeys(self.suites) if only is None else only).items():
             suite = self.suites[id]
-            runner = Runner(
-                self.launcher, self.course.config, suite.assignment, submission.program, suite.bank.graded_on
-            )
-            with runner:
+            with self.runner(suite, submission, tasks) as runner:
                 graded.append(grade_assignment(suite, runner, tasks, scope))
         return self.assemble(submission, graded)
+
+    def runner(self, suite: Suite, submission: Submission, tasks: Collection[str] | None) -> Runner:
+        return Runner(
+            self.launcher, self.course.config, suite.assignment, submission.program, suite.bank.graded_on
+        )
 
     def assemble(self, submission: Submission, assignments: list[AssignmentResult]) -> Result:
         result = Result(

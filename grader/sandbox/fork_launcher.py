@@ -5,6 +5,7 @@ import secrets
 import select
 import socket
 import subprocess
+import threading
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ class Zygote:
     def __init__(self, setup: Setup) -> None:
         self.setup, self.scratch_parent = setup, setup.scratch_parent
         self.scratch_parent.mkdir()
+        self.turn = threading.Lock()  # a kit starts processes from two threads
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self.process = subprocess.Popen(
@@ -46,9 +48,10 @@ class Zygote:
 
     def request(self, message: object, *descriptors: int) -> Any:
         _ = self.layers  # the zygote's first message
-        with contextlib.suppress(ConnectionError):
-            socket.send_fds(self.control, [msgpack.encode(message)], descriptors)
-        return self.reply()
+        with self.turn:
+            with contextlib.suppress(ConnectionError):
+                socket.send_fds(self.control, [msgpack.encode(message)], descriptors)
+            return self.reply()
 
     def reply(self) -> Any:
         with contextlib.suppress(ConnectionError):

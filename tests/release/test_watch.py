@@ -1,7 +1,10 @@
 """What `--watch` runs again, and that what it keeps is what a fresh check would say."""
 
+from concurrent.futures import wait
+
 import pytest
 
+from grader.commands.check import second_core
 from grader.commands.check.memory import Memory
 from grader.course.bank.store import open_banks
 from grader.course.location import open_course
@@ -45,3 +48,32 @@ def test_only_tasks_that_an_edit_can_reach_run_again(kit_grader, monkeypatch, be
     assert [(t.id, t.status, t.checks) for t in result.tasks] == [
         (t.id, t.status, t.checks) for t in fresh.tasks
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "spared"),
+    [
+        (SOLUTION, {"mean", "largest", "fit", "shift"}),
+        (WRONG, {"mean", "fit", "shift"}),
+        (source(shift="values -= self.centre_\nreturn values"), {"mean", "largest", "fit"}),
+        (source(largest="raise KeyError"), {"mean", "fit", "shift"}),
+    ],
+)
+def test_a_second_process_spares_the_first_only_tasks_that_pass(kit_grader, monkeypatch, text, spared):
+    submission = Submission(student="s", files={"stats.py": text.encode()})
+    expected, given, take = kit_grader.grade(submission, None, QUICK), set(), second_core._Second.take
+    grader = second_core.TwoCoreGrader(kit_grader.course, open_banks(kit_grader.course), kit_grader.launcher)
+    tasks = {
+        id(check.call): task.id for task in grader.suites["stats"].tasks.values() for check in task.checks
+    }
+
+    def after_all(second, probe, cases):
+        wait(second.pending.values())
+        if outcomes := take(second, probe, cases):
+            given.add(tasks[id(probe)])
+        return outcomes
+
+    monkeypatch.setattr(second_core._Second, "take", after_all)
+    monkeypatch.setattr(second_core, "QUICK_SHARE", 20)
+    assert grader.grade(submission, None, QUICK) == expected
+    assert given == spared

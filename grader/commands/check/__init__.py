@@ -49,6 +49,7 @@ def check(
     with open_launcher(settings) as launcher:  # it warms up during these imports
         from grader.commands.check.memory import Memory
         from grader.commands.check.outputs import keep_compiled_templates, output_paths, require_ours
+        from grader.commands.check.second_core import TwoCoreGrader, has_second_core
         from grader.commands.check.selection import Choice
         from grader.commands.check.session import Session
         from grader.commands.check.work import Work
@@ -57,7 +58,8 @@ def check(
 
         choice = Choice(course, tasks)
         require_ours(out)
-        grader = Grader(course, open_banks(course, options.announce), launcher)
+        kind = TwoCoreGrader if kit and has_second_core() else Grader
+        grader = kind(course, open_banks(course, options.announce), launcher)
         keep_compiled_templates(course.bank_folder / "__pycache__")
         gc.freeze()  # or every collection, the last one too, walks all that was imported
         reports = [*output_paths(out), *output_paths(path / DEFAULT_OUT)]

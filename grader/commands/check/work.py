@@ -15,8 +15,8 @@ from grader.report.text import inert
 from grader.submission import Submission
 
 KIT_FILES = (CONFIG_FILE, "README.md", "pytest.ini", "handouts", "tests")
-POLL_SECONDS = 0.02  # between glances at when the files at the top were saved
-QUIET_POLLS = 25  # after so many, everything is read, for a change deeper down
+POLL_SECONDS = 0.01  # between glances at when the files at the top were saved
+QUIET_POLLS = 50  # after so many, everything is read, for a change deeper down
 
 
 @dataclass
