@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec import msgpack
+
 from grader.commands.workers import Failed, Pool
 from grader.course.bank.format import Bank
 from grader.course.bank.store import open_banks
@@ -27,7 +29,8 @@ from grader.sandbox.launcher import settings_for
 from grader.submission import Submission
 
 Track = Callable[[Iterable[Any], int], Iterator[Any]]
-_SAVE_SECONDS = 0.5  # saving waits for the disk, which takes longer than grading a small program
+_SAVE_SECONDS = 2  # the workers wait while the disk does, for longer than a small program takes to grade
+_decode = msgpack.Decoder(Result).decode
 
 
 class Job(NamedTuple):
@@ -36,8 +39,8 @@ class Job(NamedTuple):
     tasks: dict[str, list[str] | None]  # those that may be enough to run, by assignment; None for all
 
 
-def run_job(records: Records, grader: Grader, job: Job) -> Result:
-    """In a worker."""
+def run_job(records: Records, grader: Grader, job: Job) -> bytes:
+    """In a worker. The result is encoded, since pickling it takes several times as long."""
     submission = Submission(student="", files=records.files.get(job.files) or {})
     result = grader.grade(submission, job.tasks)
     for at, part in enumerate(result.assignments):
@@ -45,7 +48,7 @@ def run_job(records: Records, grader: Grader, job: Job) -> Result:
             result.assignments[at] = (
                 merged(stored, part) or grader.grade(submission, {part.id: None}).assignments[0]
             )
-    return result
+    return msgpack.encode(result)
 
 
 @dataclass
@@ -128,9 +131,10 @@ class Judging:
         try:
             with contextlib.closing(pool.run(partial(run_job, self.term.records), jobs)) as replies:
                 for job, reply in self.track(replies, len(jobs)):
-                    unsaved.append(
-                        (job, ungraded(course, "", reply.reason) if isinstance(reply, Failed) else reply)
+                    result = (
+                        ungraded(course, "", reply.reason) if isinstance(reply, Failed) else _decode(reply)
                     )
+                    unsaved.append((job, result))
                     if time.monotonic() > saved_at + _SAVE_SECONDS:
                         self._save(unsaved)
                         saved_at = time.monotonic()
