@@ -97,9 +97,11 @@ def ask_again(runner: Runner, miss: Miss, watched: list[str] | None = None) -> O
 def guide_runs(runner: Runner, run: TaskRun) -> list[CheckRun]:
     """The public checks, with the calls that a pytest test makes in the place of that test."""
     public = run.part(hidden=False)
-    guides = [CheckRun(guide) for guide in run.task.guides]
-    if guides:
+    code, guides = run.guided
+    if run.task.guides and code != (runner.files, runner.stand_ins):
+        guides = [CheckRun(guide) for guide in run.task.guides]
         run_checks(runner, guides, run.task.limits.task_seconds, after_timeout=run.timed_out)
+        run.guided = (runner.files, runner.stand_ins), guides
     # A test may accept other answers than the solution's.
     passed = {each.check.name for each in public if each.status == "passed"}
     guides = [each for each in guides if each.status == "passed" or each.check.name not in passed]

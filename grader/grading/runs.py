@@ -1,6 +1,6 @@
 """What happened when a task's checks were run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -104,6 +104,8 @@ class TaskRun:
     knows_secret: bool = False
     possible_causes: list["TaskRun"] = field(default_factory=list)  # where nothing can stand in for them
     best_mend: Mend | None = None  # of its own code; some checks may still fail with it
+    # The code that its guides were last put to, and how they went: the search and the diagnosis both ask.
+    guided: tuple[object, Sequence[CheckRun]] = (None, ())
 
     @property
     def mend(self) -> Mend | None:

@@ -81,10 +81,13 @@ class ForkedProcess:
         self.channel.setblocking(False)
         self.unsent = memoryview(b"")
         self.poller = select.poll()
+        self.poller.register(self.channel, select.POLLIN)
 
     def send(self, data: bytes) -> None:
-        self.unsent = memoryview(bytes(self.unsent) + data)
+        self.unsent = memoryview(bytes(self.unsent) + data if self.unsent else data)
         self.flush()
+        if self.unsent:
+            self.poller.modify(self.channel, select.POLLIN | select.POLLOUT)
 
     def flush(self) -> None:
         try:
@@ -93,12 +96,13 @@ class ForkedProcess:
             pass
         except ConnectionError:
             self.unsent = memoryview(b"")
-        self.poller.register(self.channel, select.POLLIN | (select.POLLOUT if self.unsent else 0))
 
     def receive(self, seconds: float) -> bytes | None:
         self.poller.poll(seconds * 1000)
         if self.unsent:
             self.flush()
+            if not self.unsent:
+                self.poller.modify(self.channel, select.POLLIN)
         try:
             return self.channel.recv(2**16)
         except BlockingIOError:

@@ -9,6 +9,7 @@ from msgspec import json
 
 from grader.course.pytests import trial
 from grader.pipeline import FULL, Scope
+from grader.sandbox.runner import Runner
 from grader.submission import Submission
 from tests.toys import lead, line_of, losers, task
 
@@ -97,6 +98,19 @@ def test_a_failed_assert_is_shown_with_its_call_and_line_and_costs_one_task(grad
 def test_the_calls_of_a_failed_test_give_a_general_hint(grade):
     result = grade((MEAN, "print(sum(values) / len(values))"), tasks=["mean"], scope=Scope(mending=False))
     assert "Is a `return`" in task(result, "mean").diagnosis
+
+
+def test_the_search_and_the_hint_share_one_run_of_a_tests_calls(grade, monkeypatch):
+    asked, ask = [], Runner.ask
+
+    def noting(runner, probe, cases, *args, **kwargs):
+        asked.append(tuple(cases))
+        return ask(runner, probe, cases, *args, **kwargs)
+
+    monkeypatch.setattr(Runner, "ask", noting)
+    found = task(grade((MEAN, "print(sum(values) / len(values))"), tasks=["mean"]), "mean")
+    assert found.edits and "Is a `return`" in found.diagnosis
+    assert len(asked) == len(set(asked)) > 0
 
 
 def test_an_exception_has_the_students_traceback(grade):

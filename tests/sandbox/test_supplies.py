@@ -172,6 +172,15 @@ def test_libraries_are_warm_and_nothing_is_left_of_warming_them(start):
     assert answer(runner) == [[], [], 5, True]
 
 
+@pytest.mark.parametrize("way", ["landlock"])
+def test_cases_larger_than_the_channel_arrive_whole(start):
+    runner = start("pass", top="def size(text): return len(text)")
+    for sizes in ([2**21, 1], [3], [2**20]):
+        cases = [wire.encode({"text": "x" * size}) for size in sizes]
+        outcomes = runner.ask(Probe("size"), cases, 30, Budget(60))
+        assert [wire.decode_answer(each.answer) for each in outcomes] == sizes
+
+
 @pytest.mark.parametrize("way", CONFINED)
 def test_a_database_can_be_written(start):
     body = """
