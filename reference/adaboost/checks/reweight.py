@@ -11,6 +11,7 @@ CORRECT, ALPHAS = TEN_SCRIPT["script"] == TEN_SCRIPT["y"], (0.423649, 0.649641, 
 TEN = calls(NAMES, *zip([each["weights"] for each in TEN_ROUNDS], CORRECT, ALPHAS, strict=True))
 EDGES = calls(NAMES, ([0.25, 0.75], [True, False], 0.0), ([1.0], [True], 0.5))
 EDGES += calls(NAMES, ([0.25, 0.75], [True, True], 0.5), ([0.125, 0.5, 0.375], [False] * 3, 0.5))
+EDGES += [case | {"weights": 8 * case["weights"]} for case in EDGES]  # a shortcut must normalise too
 EXTREMES = updates(rows=(15, 120), kind="skewed", alphas=(1.5, 4.0))
 
 
