@@ -4,6 +4,7 @@ A form's code is stored in banks, so it never changes. pandas has its forms in `
 """
 
 import datetime as dt
+import functools
 import math
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
@@ -18,6 +19,7 @@ from grader.data.plain_types import Column, Ratio, Rows
 
 MAX_BITS = 1 << 20  # of an int; arithmetic on longer ones takes seconds
 MAX_EMPTY = 1_000_000  # rows that hold nothing, which cost no bytes to claim
+_MAX_AXES = 64  # NumPy's own limit, and more letters than a type's name has
 _MAX_ALIKE_HASHES = 200  # more would make a set or a dict take quadratic time to build
 
 _NUMPY_TYPES = {np.dtype(code).type for code in "?bhilBHILefdFD"}
@@ -83,10 +85,21 @@ def check_shape(shape: Any) -> None:
         raise ValueError("too many empty rows")
 
 
-def array_from(dtype: Any, shape: Any, content: bytes) -> Any:
-    dtype = np.dtype(dtype)
+@functools.lru_cache(maxsize=4096)
+def _layout(description: str, shape: tuple[int, ...]) -> tuple[np.dtype[Any], int]:
+    """With the number of bytes that such an array has."""
+    dtype = np.dtype(description)
     check_shape(shape)
-    if dtype.hasobject or not dtype.itemsize or math.prod(shape) * dtype.itemsize != len(content):
+    if dtype.hasobject or not dtype.itemsize:
+        raise ValueError("not an array of bytes")
+    return dtype, math.prod(shape) * dtype.itemsize
+
+
+def array_from(description: str, shape: tuple[int, ...], content: bytes) -> Any:
+    if len(description) > _MAX_AXES or len(shape) > _MAX_AXES:
+        raise ValueError("too long a description of an array")
+    dtype, size = _layout(description, shape)
+    if size != len(content):
         raise ValueError("the bytes do not fit the array")
     array = np.ndarray(shape, dtype, content).copy()
     if dtype.kind == "U" and np.frombuffer(content, dtype.byteorder + "u4").max(initial=0) > 0x10FFFF:

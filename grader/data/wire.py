@@ -17,6 +17,7 @@ Foreign = Callable[[Any], Any]
 
 _ARRAY, _FOREIGN, _FIRST_OF_PANDAS = 2, 63, 64
 _NATIVE = {float, bool, type(None), bytes}
+_TEXT = {str}
 _BY_KIND = {form.kind: form for form in forms.FORMS}
 _BY_CODE = {form.code: form for form in (*forms.FORMS, forms.TYPE)}
 _PLAIN_BY_CODE = {form.code: form for form in forms.PLAIN_FORMS}
@@ -65,9 +66,9 @@ def _tag(value: Any, foreign: Foreign | None) -> Any:
     if kind in _NATIVE or (kind is int and -(2**63) <= value < 2**64) or (kind is str and _is_utf8(value)):
         return value
     if kind is list:
-        return [item if type(item) is float else _tag(item, foreign) for item in value]
-    if (kind is dict or kind is Case) and all(type(key) is str and _is_utf8(key) for key in value):
-        return {key: _tag(item, foreign) for key, item in dict.items(value)}
+        return [item if type(item) in _NATIVE else _tag(item, foreign) for item in value]
+    if (kind is dict or kind is Case) and _TEXT.issuperset(map(type, value)) and _is_utf8("".join(value)):
+        return {key: v if type(v) in _NATIVE else _tag(v, foreign) for key, v in dict.items(value)}
     if form := _BY_KIND.get(kind) or _rare_form(value):
         parts = [_tag(part, foreign) for part in form.parts(value)]
         if kind is set or kind is frozenset:
@@ -105,7 +106,7 @@ def _learn_pandas() -> None:
         _BY_KIND[form.kind] = _BY_CODE[form.code] = form
 
 
-def _decoder(foreign: Foreign | None) -> Callable[[bytes], Any]:
+def _unpacker(foreign: Foreign | None) -> Callable[[bytes], Any]:
     def build(code: int, data: memoryview) -> Any:
         if code == _ARRAY:
             return forms.array_from(*_unpack_array(data))
@@ -137,13 +138,17 @@ def _build_plain(code: int, data: memoryview) -> Any:
     return _PLAIN_BY_CODE[code].build(*forms.typed(_unpack_plain(_vetted(data)), list))
 
 
-_unpack = _decoder(None)
+_unpack = _unpacker(None)
 _unpack_plain = msgpack.Decoder(ext_hook=_build_plain).decode
 
 
-def decode(data: bytes, foreign: Foreign | None = None) -> Any:
+def decoder(foreign: Foreign) -> Callable[[bytes], Any]:
     """`foreign` gets each value that the sender's `foreign` gave. What it raises becomes `Malformed` too."""
-    return _checked(_decoder(foreign) if foreign else _unpack, data)
+    return functools.partial(_checked, _unpacker(foreign))
+
+
+def decode(data: bytes, foreign: Foreign | None = None) -> Any:
+    return decoder(foreign)(data) if foreign else _checked(_unpack, data)
 
 
 def _checked(unpack: Callable[[bytes], Any], data: bytes) -> Any:

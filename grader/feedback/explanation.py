@@ -103,9 +103,7 @@ def _wrong(run: TaskRun, *, hidden: bool) -> list[Miss]:
 
 
 def _smallest_change(run: TaskRun, *, hidden: bool) -> Miss | None:
-    return min(
-        (miss for check in run.part(hidden=hidden) for miss in check.changes()), key=_size, default=None
-    )
+    return min((miss for check in run.part(hidden=hidden) for miss in check.changes), key=_size, default=None)
 
 
 def _size(miss: Miss) -> int:

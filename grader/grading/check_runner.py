@@ -68,16 +68,17 @@ def run_checks(
     """`seconds` is for all of them together."""
     budget = Budget(seconds)
     for run in checks:
-        run.outcomes, run.verdicts, run.error = [], [], None
+        run.record([], [])
     for run in checks:
         check = run.check
         limit = time_limit(check.task, after_timeout=after_timeout)
         cases = [case.arguments for case in check.cases]
+        outcomes: list[Outcome] = []
         try:
-            run.outcomes = check.put(runner, cases, limit, budget)
-            run.verdicts = list(map(check.verdict, check.cases, run.outcomes))
+            outcomes = check.put(runner, cases, limit, budget)
+            run.record(outcomes, list(map(check.verdict, check.cases, outcomes)))
         except CourseError as error:
-            run.error = str(error)
+            run.record(outcomes, [], str(error))
         if until_failure and run.has_failed:
             return
         if run.fatal_fault:

@@ -31,9 +31,9 @@ def judge_on_own_model(suite: Suite, run: TaskRun, fits: list[TaskRun], runner: 
             run_checks(runner, [each for each in reruns.values() if each.check.hidden == hidden], seconds)
         for original, rerun in reruns.items():
             try:
-                original.verdicts = _revised(original, rerun, fits, solution, Budget(seconds))
+                original.record(original.outcomes, _revised(original, rerun, fits, solution, Budget(seconds)))
             except CourseError as error:
-                original.error = str(error)
+                original.record(original.outcomes, original.verdicts, str(error))
 
 
 def _revised(

@@ -99,7 +99,7 @@ def _unchanged_results(course: CourseConfig, run: TaskRun) -> list[CheckResult]:
     for hidden in parts:
         checks = run.part(hidden=hidden)
         status: CheckStatus = "not_run"
-        if any(check.changes() for check in checks):
+        if any(check.changes for check in checks):
             status = "failed"
         elif any(not outcome.fault for check in checks for outcome in check.outcomes):
             status = "passed"

@@ -204,5 +204,5 @@ def _rank(miss: Miss, outcome: Outcome) -> int:
 
 def _merit(run: TaskRun) -> tuple[float, int, int]:
     passed = sum(check.check.weight for check in run.checks if check.status == "passed")
-    right = sum(check.verdicts.count(Verdict.RIGHT) - len(check.changes()) for check in run.checks)
+    right = sum(check.verdicts.count(Verdict.RIGHT) - len(check.changes) for check in run.checks)
     return passed, right, sum(not outcome.fault for check in run.checks for outcome in check.outcomes)

@@ -28,24 +28,37 @@ class Miss(NamedTuple):
         return bool(self.outcome.fault and self.outcome.fault.is_fatal)
 
 
-@dataclass(eq=False)
 class CheckRun:
-    check: LoadedCheck
-    outcomes: list[Outcome] = field(default_factory=list)  # they stop at a fatal fault
-    verdicts: list[Verdict] = field(default_factory=list)
-    error: str | None = None
-    is_carried: bool = False  # it passed only once the tasks that it builds on were put right
+    status: CheckStatus
+    has_failed: bool
 
-    @property
-    def status(self) -> CheckStatus:
-        if self.error:
-            return "grader_error"
-        if not self.verdicts:
-            return "not_run"
-        if Verdict.WRONG in self.verdicts:
-            return "failed"
-        is_tested = self.verdicts.count(Verdict.RIGHT) >= TESTABLE_SHARE * len(self.verdicts)
-        return "passed" if is_tested and len(self.verdicts) == len(self.check.cases) else "blocked"
+    def __init__(
+        self, check: LoadedCheck, outcomes: Sequence[Outcome] = (), verdicts: Sequence[Verdict] = ()
+    ) -> None:
+        self.check = check
+        self.is_carried = False  # it passed only once the tasks that it builds on were put right
+        self.record(outcomes, verdicts)
+
+    def record(
+        self, outcomes: Sequence[Outcome], verdicts: Sequence[Verdict], error: str | None = None
+    ) -> None:
+        """The outcomes stop at a fatal fault. The status is worked out here, since it is read very often."""
+        self.outcomes, self.verdicts, self.error = outcomes, verdicts, error
+        if error:
+            self.status = "grader_error"
+        elif not verdicts:
+            self.status = "not_run"
+        elif Verdict.WRONG in verdicts:
+            self.status = "failed"
+        else:
+            is_tested = verdicts.count(Verdict.RIGHT) >= TESTABLE_SHARE * len(verdicts)
+            self.status = "passed" if is_tested and len(verdicts) == len(self.check.cases) else "blocked"
+        self.changes = [
+            Miss(self.check, case, outcome)
+            for case, outcome in zip(self.check.cases, outcomes, strict=False)
+            if outcome.changed
+        ]
+        self.has_failed = self.status not in ("passed", "not_run") or bool(self.changes)
 
     @property
     def fatal_fault(self) -> Fault | None:
@@ -67,14 +80,6 @@ class CheckRun:
         return next(
             (Miss(self.check, case, outcome) for case, outcome, _ in self.trials() if outcome.fault), None
         )
-
-    def changes(self) -> list[Miss]:
-        pairs = zip(self.check.cases, self.outcomes, strict=False)
-        return [Miss(self.check, case, outcome) for case, outcome in pairs if outcome.changed]
-
-    @property
-    def has_failed(self) -> bool:
-        return self.status not in ("passed", "not_run") or any(outcome.changed for outcome in self.outcomes)
 
 
 @dataclass(eq=False)
@@ -130,7 +135,7 @@ class TaskRun:
     @property
     def changing(self) -> list[CheckRun]:
         """The checks in which it altered its arguments."""
-        return [run for run in self.checks if run.changes()]
+        return [run for run in self.checks if run.changes]
 
     @property
     def has_failed(self) -> bool:
@@ -145,7 +150,7 @@ class TaskRun:
     def misses(self) -> list[Miss]:
         """One for each failed check, the public ones first and then the smallest."""
         misses = (
-            run.first_miss() or run.changes()[0] for run in self.checks if run.first_miss() or run.changes()
+            run.first_miss() or run.changes[0] for run in self.checks if run.first_miss() or run.changes
         )
         return sorted(misses, key=lambda miss: (miss.check.hidden, len(miss.case.arguments)))
 

@@ -108,6 +108,7 @@ class Link:
         self.objects: list[Any] = [root]
         self.numbers: dict[int, int] = {}
         self.handles: dict[int, Handle] = {}
+        self.decode = wire.decoder(self.rebuild)
 
     @property
     def is_stateless(self) -> bool:
@@ -152,7 +153,7 @@ class Link:
         return wire.encode([self.mirrors.changes(), *map(self.mirrors.share, parts)], self.describe)
 
     def unpack(self, message: bytes) -> list[Any]:
-        match wire.decode(message, self.rebuild):
+        match self.decode(message):
             case [_, str(), _, *_] as parts:
                 if self.mirrors:
                     self.mirrors.settle()
@@ -188,9 +189,8 @@ class Link:
                 raise TypeError(f"a {kind.__name__} cannot be passed to or from the student's code")
             self.numbers[id(value)] = len(self.objects)
             self.objects.append(value)
-        specials = [
-            name for name in self.specials if any(f"__{name}__" in vars(k) for k in kind.__mro__[:-1])
-        ]
+        members = set[str]().union(*map(vars, kind.__mro__[:-1]))
+        specials = [name for name in self.specials if f"__{name}__" in members]
         return ["mine", self.numbers[id(value)], kind.__name__, specials]
 
     def rebuild(self, description: list[Any]) -> Any:
