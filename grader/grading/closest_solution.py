@@ -4,6 +4,8 @@ Thresholds at midpoints would hide a caller's `<` for `<=`, which the student's 
 """
 
 import functools
+import itertools
+import math
 from collections.abc import Iterable
 
 from grader.course.bank.format import StoredCheck
@@ -35,25 +37,37 @@ def shows_choices(check: StoredCheck) -> bool:
 def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> str:
     """By the right answers that the student gives in these tasks."""
     reference, *others = valid_solutions(suite)
-    answers = [
-        (check.check, at, read_answer(outcome.answer))
+    answers = {
+        check.check: {
+            at: read_answer(outcome.answer)
+            for at, (_, outcome, verdict) in enumerate(check.trials())
+            if verdict is Verdict.RIGHT
+        }
         for run in (runs if others else ())
         for check in run.part(hidden=False)
         if shows_choices(check.check)
-        for at, (_, outcome, verdict) in enumerate(check.trials())
-        if verdict is Verdict.RIGHT
-    ]
+    }
 
-    def agreement(source: str) -> int:
+    def differences(source: str, checks: list[LoadedCheck], enough: float) -> dict[LoadedCheck, int]:
+        """It stops once it has found `enough`."""
+        found: dict[LoadedCheck, int] = {}
         with runner.for_solution(source) as solution:
             solution.clock = Clock(solution.limits.assignment_seconds)  # this is not the student's time
-            for check in dict.fromkeys(check for check, _, _ in answers):
+            for check in itertools.takewhile(lambda _: sum(found.values()) < enough, checks):
                 if (source, check) not in suite.choices:
                     suite.choices[source, check] = _choices(check, None if source is reference else solution)
-        given = ((suite.choices[source, check].get(at), answer) for check, at, answer in answers)
-        return sum(bool(choice and choice.accepts(answer)) for choice, answer in given)
+                choices = suite.choices[source, check]
+                given = answers[check].items()
+                found[check] = sum(at not in choices or not choices[at].accepts(own) for at, own in given)
+        return found
 
-    return reference if agreement(reference) == len(answers) else max([reference, *others], key=agreement)
+    first = differences(reference, [check for check in answers if answers[check]], math.inf)
+    most_telling = sorted(first, key=lambda check: -first[check])
+    closest, fewest = reference, sum(first.values())
+    for source in others:
+        if (count := sum(differences(source, most_telling, fewest).values())) < fewest:
+            closest, fewest = source, count
+    return closest
 
 
 def _choices(check: LoadedCheck, solution: Runner | None) -> dict[int, Pattern]:

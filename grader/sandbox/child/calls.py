@@ -5,12 +5,12 @@ import functools
 import inspect
 import marshal
 import operator
+import os
 import re
 import sys
 import traceback
 import types
 from collections.abc import Callable, Collection, Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 from grader.data import wire
@@ -22,6 +22,7 @@ MAX_FRAMES = 8
 MAX_MESSAGE = 600
 _SCRATCH_FOLDER = re.compile(r"""(?<![^\s'"])[^\s'"]*ml-grader-\w+""")
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
+_NO_ARGUMENTS = re.compile(r"(\w+)\(\) takes no arguments")
 
 Call = Callable[[wire.Case], Any]
 
@@ -109,21 +110,23 @@ def watching(module: types.ModuleType, targets: list[str]) -> Iterator[set[str]]
 def steady(text: str, limit: int = MAX_MESSAGE) -> str:
     """Text that can be sent, and that is the same on every run: no address, no scratch folder."""
     text = text[: 4 * limit].encode(errors="replace").decode()
-    text = _SCRATCH_FOLDER.sub(".", text)
-    return _ADDRESS.sub("...", text)[:limit]
+    text = _SCRATCH_FOLDER.sub(".", text) if "ml-grader-" in text else text
+    return (_ADDRESS.sub("...", text) if " at 0x" in text else text)[:limit]
 
 
 def own_frames(stack: Iterable[tuple[types.FrameType, int]], files: Collection[str]) -> list[Frame]:
     """The outermost and innermost of the frames that are in the student's files."""
-    places = [(frame.f_code, line or frame.f_code.co_firstlineno) for frame, line in stack]
-    own = list(dict.fromkeys(place for place in places if place[0].co_filename in files))
+    places = ((frame.f_code, line) for frame, line in stack)
+    own = list({(code, line or code.co_firstlineno): 0 for code, line in places if code.co_filename in files})
     kept = own if len(own) <= MAX_FRAMES else own[:2] + own[2 - MAX_FRAMES :]
-    return [Frame(Path(code.co_filename).as_posix(), line, steady(code.co_name, 80)) for code, line in kept]
+    return [
+        Frame(code.co_filename.replace(os.sep, "/"), line, steady(code.co_name, 80)) for code, line in kept
+    ]
 
 
 def _missing_constructor(error: BaseException) -> str:
     """Python's own message does not name the cause."""
-    name = made[1] if (made := re.fullmatch(r"(\w+)\(\) takes no arguments", str(error))) else None
+    name = made[1] if (made := _NO_ARGUMENTS.fullmatch(str(error))) else None
     if isinstance(error, AttributeError):
         members = vars(type(error.obj)).keys()
         if "__init__" not in members and members & {"_init_", "__init", "init", "__int__", "___init___"}:

@@ -47,9 +47,9 @@ class Counter:
             _set_clock(0)
 
     def on_call(self, frame: types.FrameType, event: str, value: Any) -> Any:
-        if frame.f_code.co_filename in self.files:
+        if (file := frame.f_code.co_filename) in self.files:
             return self.line_tracer
-        self.calls += not frame.f_code.co_filename.startswith(_OURS)
+        self.calls += not file.startswith(_OURS)
         return None
 
     def on_line(self, frame: types.FrameType, event: str, value: Any) -> Any:
@@ -63,7 +63,8 @@ def at_a_fee(function: Callable[..., Any], fee: int) -> Callable[..., Any]:
     """Another task's function runs unwatched, so that its code has no bearing on this task's search."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        tracer = sys.gettrace()
+        if (tracer := sys.gettrace()) is None:  # one such function has called another
+            return function(*args, **kwargs)
         if isinstance(counter := getattr(tracer, "__self__", None), Counter):
             arguments = (*args, *kwargs.values())
             size = sum(value.size for value in arguments if type(value) is np.ndarray)
