@@ -15,6 +15,7 @@ from grader.data.patterns import one_of, pattern
 from grader.data.plain import KIND, Plain
 from grader.feedback.evidence import judged_part
 from grader.feedback.general_mistakes import ignored_arguments, missed_items
+from grader.feedback.shared_calls import SharedCalls
 from grader.feedback.ties import TieBreaker
 from grader.grading.suite import LoadedCheck, LoadedTask
 from grader.sandbox.child.calls import Call, bind, module_from, put_case
@@ -29,8 +30,8 @@ def raised(error_type: str) -> Plain:
 class Variant:
     """A known mistake, ready to answer cases. If it proves to be broken, it has no more expectations."""
 
-    def __init__(self, task: LoadedTask, mistake: Mistake) -> None:
-        self.task, self.mistake = task, mistake
+    def __init__(self, task: LoadedTask, mistake: Mistake, shared: SharedCalls) -> None:
+        self.task, self.mistake, self.shared = task, mistake, shared
         self.id, self.explanation = mistake.id, mistake.explanation
         self.catalogue = known_in(task.code)
         self.ties = TieBreaker()
@@ -50,6 +51,7 @@ class Variant:
         with cpu_limit(self.task.limits.task_seconds):
             module = module_from(self.program, self.id, either=either)
         self.ties.install(vars(module))
+        self.shared.install(vars(module), self.program, self.catalogue.host_of(self.mistake), self.ties)
         return module
 
     def expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
@@ -108,7 +110,8 @@ def variants(task: LoadedTask) -> list[Variant]:
     solution = task.course.solution(task.assignment)
     listed = [mistake for mistake in known_in(task.code).entries if mistake.task == task.id]
     general = [*ignored_arguments(solution, task.config), *missed_items(solution, task.config)]
-    return [Variant(task, mistake) for mistake in [*listed, *general]]
+    shared = SharedCalls(task)
+    return [Variant(task, mistake, shared) for mistake in [*listed, *general]]
 
 
 def is_diagnostic(check: StoredCheck) -> bool:

@@ -17,6 +17,8 @@ from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
 from grader.course.location import builtin_root, open_course
 from grader.feedback.recordings import broken_mistakes, known_mistakes, record
+from grader.feedback.shared_calls import SharedCalls
+from grader.feedback.ties import TieBreaker
 from grader.grading.suite import Suite
 from grader.pipeline import Grader, Scope
 from grader.submission import Submission
@@ -114,6 +116,22 @@ def test_the_answers_to_a_check_stay_recorded_until_it_changes(toy_course, tmp_p
     record(largest(first))
     second = open_course(copy_course(first, tmp_path / "second", ("reference/stats/checks.py", old, new)))
     assert {name for name, known in known_mistakes(largest(second))[0].known.items() if known} == recorded
+
+
+def test_mistakes_share_the_calls_of_a_right_function_under_every_tie_break(toy_grader):
+    right = "def mean(xs):\n    CALLS.append(xs)\n    return [max(xs, key=abs), min(xs, key=abs)]\n"
+    shared, calls = SharedCalls(toy_grader.suites["stats"].tasks["fit"]), []
+
+    def answers(program):
+        ties, scope = TieBreaker(), {"CALLS": calls}
+        exec(program, scope)
+        ties.install(scope)
+        shared.install(scope, program, right, ties)
+        return ties.every_answer(lambda: (ties.either(0, 1), *scope["mean"]([1, -1, 2, -2])))
+
+    every = [(first, high, low) for first in (0, 1) for high in (2, -2) for low in (1, -1)]
+    assert (answers(right), answers(f"{right}def fit(): pass"), len(calls)) == (every, every, 4)
+    assert answers(right.replace("max(", "min("))[0] == (0, 1, 1)
 
 
 def test_an_edit_replaces_whole_pieces_of_code():
