@@ -243,6 +243,7 @@ def test_only_the_checks_whose_recipes_have_changed_are_drawn_again(redrawn):
     for change, drawn in [
         (("checks.py", '"xs": []', '"xs": [2]'), {"end"}),
         (("checks.py", "CHANCE = 50", "CHANCE = 51"), {"composed"}),
+        (("checks.py", "class Rule", "UNUSED = 1\nclass Rule"), set()),
         (("checks.py", "pick=max", "pick=min"), {"composed"}),
         (("checks.py", "least = 3", "least = 4"), {"ruled"}),
         (("helpers.py", "== 1", "!= 0"), {"filtered"}),

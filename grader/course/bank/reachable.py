@@ -18,7 +18,7 @@ from grader.files import digest
 
 # These change nothing that an object does.
 _ABOUT = {"__doc__", "__module__", "__annotations__", "__dict__", "__weakref__", "__firstlineno__"}
-_ABOUT |= {"__slotnames__", "_abc_impl", "declared_at"}
+_ABOUT |= {"__slotnames__", "_abc_impl", "declared_at", "condition_locations"}
 # With these, code uses what it does not name.
 _ESCAPES = {"globals", "eval", "exec", "__import__", "import_module", "modules", "__globals__", "f_globals"}
 _ESCAPES |= {"__subclasses__", "__doc__", "getdoc", "getsource", "environ", "getenv"}
@@ -144,7 +144,11 @@ def _is_its_dict(state: Any, value: Any) -> bool:
 
 
 def _attributes(value: Any) -> dict[str, Any]:
-    return {name: part for name, part in getattr(value, "__dict__", {}).items() if name not in _ABOUT}
+    own = {name: part for name, part in getattr(value, "__dict__", {}).items() if name not in _ABOUT}
+    if "_transformations" in own and type(value).__module__.startswith("hypothesis."):
+        # Each `filter` has the file and line on which it stands.
+        own["_transformations"] = [(step[0], step[1]) for step in own["_transformations"]]
+    return own
 
 
 def _names(code: types.CodeType) -> set[str]:
