@@ -35,11 +35,12 @@ def first_opaque(value: Plain, *, in_objects: bool = True) -> Plain | None:
     return next(filter(None, (first_opaque(part, in_objects=in_objects) for part in parts)), None)
 
 
-def holds_huge_int(value: Plain) -> bool:
-    """One that NumPy cannot hold, so that ordinary arithmetic on it may raise."""
+def obstacles_in(value: Plain) -> set[str]:
+    """The parts on which ordinary arithmetic may raise, in words."""
     if isinstance(value, list | tuple | frozenset | dict):
-        return any(map(holds_huge_int, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, int) and not -(2**63) <= value < 2**64
+        return set[str]().union(*map(obstacles_in, value.values() if isinstance(value, dict) else value))
+    is_huge = isinstance(value, int) and not -(2**63) <= value < 2**64
+    return {"`None`"} if value is None else {"an int that is far too large"} if is_huge else set()
 
 
 class Ratio(float):

@@ -15,6 +15,7 @@ from grader.feedback.snippets import reproduction
 from grader.grading.runs import Miss
 from grader.grading.suite import CourseError, LoadedCheck, read_answer
 from grader.result import Failure
+from grader.sandbox.child.calls import is_about_raising
 from grader.sandbox.child.messages import Fault
 
 
@@ -74,11 +75,6 @@ def failure_of(
         working=working,
         printed=outcome.printed,
     )
-
-
-def is_about_raising(solved: Plain) -> bool:
-    """Whether this is the answer to a check with `raises=`."""
-    return isinstance(solved, dict) and list(solved) == ["raised"]
 
 
 def _has_form_of(answer: Plain, solved: Plain) -> bool:

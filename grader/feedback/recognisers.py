@@ -7,10 +7,11 @@ from collections.abc import Callable
 
 from grader.data import wire
 from grader.data.plain import KIND, Plain
-from grader.feedback.evidence import is_about_raising, judged_part
+from grader.feedback.evidence import judged_part
 from grader.feedback.pairs import Pair
 from grader.feedback.relations import MIN_WITNESSES, relations
 from grader.feedback.trials import Diagnosis, Trial
+from grader.sandbox.child.calls import is_about_raising
 
 MAX_FIELDS = 8  # a larger dict is one answer, not several
 _BINCOUNT_REFUSES = r"Cannot cast array data|.* must have no negative elements"

@@ -157,7 +157,13 @@ def _admit(check: LoadedCheck, arguments: bytes) -> StoredCase | None:
     try:
         if not (check.declared.options.legal or _domain(check).holds(wire.decode_case(arguments))):
             return None
-        return admit(check.declared, solver(task.code, check.call), arguments, task.assignment.given)
+        return admit(
+            check.declared,
+            solver(task.code, check.call),
+            arguments,
+            task.assignment.given,
+            check.call.in_place,
+        )
     except Exception:  # whatever the author's code cannot take is not a case to show
         return None
 

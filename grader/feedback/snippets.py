@@ -72,9 +72,11 @@ def _script(check: LoadedCheck, case: StoredCase) -> Script:
     if probe.bytecode is not None:
         return unrolled(module, check.task.bank.probes, probe.name, keys)
     positional, keywords = split_arguments(wire.Case({key: key for key in keys}), probe.parameters)
-    answer = f"{probe.name}({', '.join([*positional, *(f'{key}={key}' for key in keywords)])})"
-    answer = probe.name if probe.is_variable else answer
-    return Script([f"from {module} import {probe.name}"], [], {}, [], answer)
+    is_hidden = probe.name in keys  # by an argument of the same name
+    name = f"student.{probe.name}" if is_hidden else probe.name
+    call = f"{name}({', '.join([*positional, *(f'{key}={key}' for key in keywords)])})"
+    imported = f"import {module} as student" if is_hidden else f"from {module} import {name}"
+    return Script([imported], [], {}, [], name if probe.is_variable else call)
 
 
 def _assignments(script: Script, arguments: wire.Case, tightness: int) -> list[str]:

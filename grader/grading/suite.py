@@ -18,7 +18,7 @@ from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
 from grader.data.patterns import Difference, Pattern
 from grader.data.plain import Plain, opaque
-from grader.data.plain_types import holds_huge_int
+from grader.data.plain_types import obstacles_in
 from grader.errors import UsageError
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import Budget
@@ -161,11 +161,11 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
         except Untestable:
             return Verdict.UNTESTABLE, None
         except Exception as error:
-            if holds_huge_int(answer) and not holds_huge_int(read_answer(case.answer)):
-                # Ordinary arithmetic raises on these, and a student may not turn a 0 into a grader error.
-                flaw = "holds an int that is far too large"
+            if obstacles := obstacles_in(answer) - obstacles_in(read_answer(case.answer)):
+                # A judge need not foresee these, and a student may not turn a 0 into a grader error.
+                flaw = f"{'holds' if isinstance(answer, list | dict) else 'is'} {min(obstacles)}"
                 return Verdict.WRONG, Wrong(
-                    Difference(answer, "numbers of an ordinary size", flaw=flaw), None, None
+                    Difference(answer, "a value that can be computed with", flaw=flaw), None, None
                 )
             raise CourseError(describe_error(error, self.task.course.reference)) from error
         return Verdict.RIGHT, None

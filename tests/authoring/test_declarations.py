@@ -12,8 +12,9 @@ from grader.course.location import open_course
 from grader.data import wire
 from grader.errors import UsageError
 from grader.feedback.snippets import reproduction
-from grader.grading.suite import Suite, Verdict
+from grader.grading.suite import CourseError, Suite, Verdict
 from grader.sandbox.child.calls import bind, module_from, put_case
+from grader.sandbox.child.messages import Outcome
 
 SOLUTION = """
 import numpy as np
@@ -30,6 +31,14 @@ def root(x, digits=3):
 
 def shuffled(items, rng):
     return rng.permutation(items)
+
+def drop_last(xs):
+    if not xs:
+        raise ValueError("empty")
+    del xs[-1]
+
+def half(half):
+    return half / 2
 
 class Nearest:
     def __init__(self, scale=1):
@@ -60,7 +69,8 @@ def course(tmp_path):
         for name, text in {"near": SOLUTION, "checks": HEAD + checks, **files}.items():
             folder.mkdir(parents=True, exist_ok=True)
             (folder / f"{name}.py").write_text(text)
-        listed = ", ".join(f"{{id: {id}, points: 1, target: {TARGETS.get(id, id)}}}" for id in tasks.split())
+        keys = {id: f"target: {target}" for id, target in TARGETS.items()} | {"drop_last": "in_place: [xs]"}
+        listed = ", ".join(f"{{id: {id}, points: 1, {keys.get(id, '')}}}" for id in tasks.split())
         yaml = f"seed: 1\nhidden_seed: 2\nassignments: [{{id: near, tasks: [{listed}]}}]"
         (tmp_path / "assignments.yaml").write_text(yaml)
         opened = open_course(tmp_path)
@@ -117,6 +127,32 @@ def test_a_function_or_a_fit_can_be_required_to_raise(course):
     assert failed(suite) == set()
     assert failed(suite, 'raise ValueError("negative")', "return 0") == {"negative"}
     assert failed(suite, "raise Empty", "raise ValueError") == {"empty"}
+
+
+def test_a_function_that_works_in_place_may_return_its_list_and_may_have_to_raise(course):
+    checks = "t = Task('drop_last')\nt.check('drops', 'R.', [{'xs': [1, 2]}])\n"
+    suite = course("drop_last", checks + "t.check('empty', 'R.', [{'xs': []}], raises=ValueError)")
+    assert failed(suite) == failed(suite, "del xs[-1]", "del xs[-1]; return xs") == set()
+    for wrong in ("return xs[:-1]", "return xs.pop()", "del xs[0]; return xs"):
+        assert failed(suite, "del xs[-1]", wrong) == {"drops"}
+    assert failed(suite, 'raise ValueError("empty")', "return") == {"empty"}
+
+
+@pytest.mark.parametrize("answer", [None, [None], 10**400])
+def test_an_answer_that_a_judge_cannot_compute_with_is_wrong_and_no_grader_error(course, answer):
+    judge = "@t.judge([{'x': 4}])\ndef squared(case, answer):\n    'R.'\n    expect(answer / 2, 1)"
+    (check,) = course("root", f"t = Task('root')\n{judge}").tasks["root"].checks
+    assert check.verdict(check.cases[0], Outcome(wire.encode(answer))) is Verdict.WRONG
+    with pytest.raises(CourseError):
+        check.verdict(check.cases[0], Outcome(wire.encode("two")))
+
+
+def test_pasted_code_runs_where_an_argument_has_the_name_of_its_function(course, monkeypatch):
+    (check,) = course("half", "Task('half').check('value', 'R.', [{'half': 3}])").tasks["half"].checks
+    monkeypatch.setitem(sys.modules, "near", module_from(SOLUTION, "near"))
+    printed = []
+    exec(reproduction(check, check.cases[0]), {"print": printed.append})
+    assert printed == [1.5]
 
 
 def test_a_solution_that_does_not_raise_is_refused(course):

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from grader.course.bank.format import StoredCase
 from grader.course.code import CourseCode
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
-from grader.data.patterns import pattern, same_as
+from grader.data.patterns import one_of, pattern, same_as
 from grader.data.plain_types import Plain, first_opaque
 from grader.data.show import brief
 from grader.sandbox.child.calls import Call, bind, put_case
@@ -40,7 +41,9 @@ def solver(code: CourseCode, probe: Probe) -> Call:
     return call_in_folder if code.assignment.files else call
 
 
-def admit(check: Check, solve: Call, arguments: bytes, given: list[str]) -> StoredCase:
+def admit(
+    check: Check, solve: Call, arguments: bytes, given: list[str], in_place: Sequence[str]
+) -> StoredCase:
     """Raises Unclear if the case may not be used."""
     options, case = check.options, wire.decode_case(arguments)
     require(options.legal is None or options.legal(case), "`legal` refuses it")
@@ -68,6 +71,10 @@ def admit(check: Check, solve: Call, arguments: bytes, given: list[str]) -> Stor
     if accepted is None:
         _refuse(first_opaque(answer))
         accepted = same_as(answer, options.tolerance)
+        if (changed := [name for name in in_place if name in case]) and answer.get("returned", ...) is None:
+            # To hand back what was changed, as well as changing it, is no mistake.
+            also = (same_as(answer | {"returned": answer[name]}, options.tolerance) for name in changed)
+            accepted = one_of([accepted, *also])
     if difference := accepted.difference(answer):
         _refuse(first_opaque(difference.found, in_objects=False))
         raise SolutionRejected(str(difference))

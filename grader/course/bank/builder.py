@@ -253,7 +253,7 @@ class _TaskBuilder:
 
     def admit(self, check: Check, solve: Call, arguments: bytes) -> StoredCase:
         try:
-            return admit(check, solve, arguments, self.code.assignment.given)
+            return admit(check, solve, arguments, self.code.assignment.given, self.task.in_place)
         except Exception as error:
             if isinstance(error, Unclear) and check.is_drawn:
                 raise

@@ -55,6 +55,11 @@ def split_arguments(case: wire.Case, parameters: Iterable[str]) -> tuple[list[An
     return positional, keywords
 
 
+def is_about_raising(answer: object) -> bool:
+    """Whether this is the answer to a check with `raises=`."""
+    return isinstance(answer, dict) and list(answer) == ["raised"]
+
+
 def bind(probe: Probe, module: types.ModuleType) -> Call:
     def call(case: wire.Case) -> Any:
         if probe.bytecode is not None:
@@ -68,7 +73,7 @@ def bind(probe: Probe, module: types.ModuleType) -> Call:
         # It gets copies, so that these changes do not count as changes to the case.
         copies = wire.decode(wire.encode({name: case[name] for name in probe.in_place if name in case}))
         returned = call(wire.Case(dict(case) | copies))
-        return {"returned": returned} | copies if copies else returned
+        return {"returned": returned} | copies if copies and not is_about_raising(returned) else returned
 
     return with_final_values if probe.in_place else call
 
