@@ -3,7 +3,6 @@
 import ast
 import contextlib
 import io
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,18 +12,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from benchmarks.timing import Timed, against_numpy
 from grader.commands.check.live import LiveChecks
 from grader.commands.release.kit import write_kit
 from grader.course.location import builtin_root, open_course
 
+TURNS = 7
 
-def median_seconds(action: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+
+def stopwatch(action: Callable[[], object]) -> Timed:
+    start = time.perf_counter()
+    action()
+    return Timed(time.perf_counter() - start, 0)
 
 
 def edited(source: str, function: str) -> str:
@@ -39,8 +38,7 @@ def main(assignment_id: str = "decision_tree") -> None:
     course = open_course(builtin_root(), [assignment_id])
     (assignment,) = course.assignments
     solution = course.solution(assignment)
-    numpy = median_seconds(partial(subprocess.run, [sys.executable, "-c", "import numpy"], check=True))
-    print(f"import numpy: {numpy:.3f} s\n{'task':<24}{'after a save':>14}{'in a cell':>12}")
+    print(f"{'task':<24}{'after a save':>22}{'in a cell':>22}")
     with tempfile.TemporaryDirectory() as folder:
         kit, scope = Path(folder), dict[str, Any](__name__="__main__")
         write_kit(course, kit)
@@ -51,9 +49,11 @@ def main(assignment_id: str = "decision_tree") -> None:
         command = [sys.executable, "-m", "grader", "check", "--watch"]
         with subprocess.Popen(command, cwd=kit, stdout=subprocess.PIPE, text=True) as watcher:
 
-            def save(function: str) -> None:
+            def save(function: str) -> Timed:
                 (kit / assignment.module_file).write_text(edited(solution, function), encoding="utf-8")
-                read_until("Score")
+                wait = stopwatch(partial(read_until, "Score"))
+                read_until("Watching")
+                return wait
 
             def read_until(words: str) -> None:
                 assert watcher.stdout
@@ -62,17 +62,10 @@ def main(assignment_id: str = "decision_tree") -> None:
             try:
                 read_until("Watching")
                 for task in assignment.tasks:
-                    waits = []
-                    for _ in range(3):
-                        start = time.perf_counter()
-                        save(task.function)
-                        waits.append(time.perf_counter() - start)
-                        read_until("Watching")
+                    saved = against_numpy(partial(save, task.function), TURNS)
                     with contextlib.redirect_stdout(io.StringIO()):
-                        cell = median_seconds(partial(live.check, task.id))
-                    print(
-                        f"{task.target:<24}{statistics.median(waits) / numpy:>13.1f}x{cell / numpy:>11.1f}x"
-                    )
+                        cell = against_numpy(partial(stopwatch, partial(live.check, task.id)), TURNS)
+                    print(f"{task.target:<24}{saved:>22}{cell:>22}")
             finally:
                 watcher.terminate()
 
