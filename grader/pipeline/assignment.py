@@ -22,6 +22,7 @@ def grade_assignment(
     assignment, feedback = suite.assignment, Feedback(scope)
     result = AssignmentResult(id=assignment.id, title=assignment.title, tasks=[])
     runner.is_mirrored |= suite.changes_inputs
+    runner.names_read = suite.names_read
     source = runner.files.get(assignment.module_file)
     if source is None:
         targets = {task.target: Target("missing") for task in assignment.tasks}

@@ -60,6 +60,7 @@ class Runner:
         self.clock = Clock(self.limits.assignment_seconds)
         self.skipped: dict[Statement, Fault] = {}
         self.omitted: list[Statement] = []
+        self.names_read: list[str] = []  # by checks, besides the tasks' own
         self.is_stepped = False
         self.import_fault: Fault | None = None
         self.stand_ins: StandIns | None = None
@@ -247,6 +248,7 @@ class Runner:
             is_mirrored=self.is_mirrored,
             graded_on=self.graded_on,
             omit=self.omitted,
+            read=self.names_read if describe else [],
             is_stepped=self.is_stepped,
         )
         self.channel.send(request)

@@ -5,11 +5,16 @@ import json
 import shutil
 import subprocess
 import sys
+import types
+from collections import defaultdict
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from grader.intake.tidy import read_submission
 from grader.sandbox.child.dispensable import dispensable
+from grader.sandbox.child.drawing import only_draws
 from grader.sandbox.child.forbidden import Ban, ForbiddenImport
 from grader.sandbox.child.source import compile_program, decode
 from grader.sandbox.child.statements import is_stub
@@ -284,6 +289,70 @@ def test_a_draw_is_kept_if_a_needed_one_follows_it(slow, answer, is_dispensable)
     programs = {"m.py": compile_program(text.encode(), "m.py")}
     found = dispensable([("m.py", 3), ("m.py", 5)], programs, ["task"])
     assert found == [("m.py", 3)] * is_dispensable + [("m.py", 5)]
+
+
+@pytest.mark.parametrize(
+    ("statement", "is_plot"),
+    [
+        ("figure, axes = plt.subplots(1, len(rows), figsize=(4, 3))", True),
+        ("for kind, group in table.groupby('x'): grid[0].scatter(group.x, -group.x, label=f'{kind}')", True),
+        ("table[table.x > 1].dropna().plot.bar()", True),
+        ("plt.plot(np.arange(2), rows[0])", True),
+        ("table.groupby('x').mean()", False),
+        ("plt.plot(rows.pop())", False),
+        ("plt.plot(table.dropna(inplace=True))", False),
+        ("plt.plot(table.dropna(**options))", False),
+        ("plt.plot(list(pairs))", False),
+        ("plt.plot(list(nested[0][0]))", False),
+        ("plt.plot(counts['new'])", False),
+        ("plt.plot(model.count())", False),
+        ("plt.plot(own(rows))", False),
+        ("plt.plot(max(rows))", False),
+        ("rows[0] = plt.plot([1])", False),
+        ("for rows[0] in plt.plot([1]): 1", False),
+        ("for n in rows: plt.plot(n); n += [1]", False),
+        ("plt.set(style='dark')", False),
+        ("plt.savefig('a.png')", False),
+        ("plt.plot(np.random.rand(2))", False),
+    ],
+)
+def test_a_plot_that_may_change_anything_else_is_not_taken_for_one(statement, is_plot, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", sys.modules.get("matplotlib"))
+    scope = {
+        "plt": types.ModuleType("matplotlib.pyplot"),
+        "grid": np.array([type("Axes", (), {"__module__": "matplotlib.axes"})()]),
+        "np": np,
+        "table": pd.DataFrame({"x": [1]}),
+        "rows": [[1, np.int64(2)]],
+        "options": {"inplace": True},
+        "pairs": iter([1]),
+        "nested": [{0: iter([1])}],
+        "counts": defaultdict(int),
+        "model": types.SimpleNamespace(),
+        **dict.fromkeys(("own", "max"), print),
+    }
+    assert only_draws(ast.parse(statement).body[0], scope) is is_plot
+
+
+@pytest.mark.parametrize(
+    ("task", "is_dispensable"),
+    [
+        ("task = table.x.mean()", True),
+        ("task = axes.get_xlim()", False),
+        ("task = plt.gca().get_xlim()", False),
+        ("task = table.plot().get_xlim()", False),
+        ("def task(): return row", False),
+        ("row.clear(); task = table", False),
+        ("task = table.sample(1)", False),
+        ("task = 1; plt.savefig('read later.png')", False),
+    ],
+)
+def test_plots_are_left_out_together_or_not_at_all(task, is_dispensable):
+    text = "import matplotlib.pyplot as plt\ntable = load()\n"
+    text += f"_, axes = plt.subplots()\nfor row in table: plt.plot(row)\n{task}"
+    plots = [("m.py", 3), ("m.py", 4)]
+    programs = {"m.py": compile_program(text.encode(), "m.py")}
+    assert dispensable([], programs, ["task"], plots) == plots * is_dispensable
 
 
 NEWER = [

@@ -181,6 +181,25 @@ def test_cases_larger_than_the_channel_arrive_whole(start):
         assert [wire.decode_answer(each.answer) for each in outcomes] == sizes
 
 
+@pytest.mark.parametrize("way", ["landlock"])
+def test_a_plot_is_drawn_by_the_first_process_alone_unless_a_check_reads_it(start):
+    top = """import matplotlib.pyplot as plt, pandas as pd
+table = pd.DataFrame({"kind": ["a", "b"], "x": [1, 2]})
+_, axes = plt.subplots()
+for kind, group in table.groupby("kind"):
+    axes.scatter(group.x, group["x"] * 2, label=f"{kind}")
+table["y"] = table.x + 1"""
+    for read, omitted in (([], [4, 5]), (["axes"], [])):
+        runner = start("return table.y.sum()", "science", top=top)
+        runner.names_read = read
+        runner.load()
+        assert len(take_plots(runner)) == 1
+        assert [line for _, line in runner.omitted if line in (4, 5)] == omitted
+        runner.restart()
+        (axes,) = runner.ask(Probe("axes", is_variable=True), [wire.encode({})], 30, Budget(60))
+        assert (axes.fault is None, answer(runner)) == (bool(read), 5)
+
+
 @pytest.mark.parametrize("way", CONFINED)
 def test_a_database_can_be_written(start):
     body = """

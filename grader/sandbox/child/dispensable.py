@@ -7,9 +7,11 @@ import ast
 import dis
 import re
 import types
-from collections.abc import Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from grader.sandbox.child.drawing import LIBRARIES, TABLE_PLOTS
 from grader.sandbox.child.messages import Statement
 from grader.sandbox.child.source import Program
 from grader.sandbox.child.statements import Definition, Import, names_bound
@@ -17,11 +19,12 @@ from grader.sandbox.child.statements import Definition, Import, names_bound
 # Words that suggest an effect which no variable shows: on a file, or on the settings of Python or a library.
 _HIDDEN_EFFECT = re.compile(
     r"\*|sys|os|builtins|globals|vars|exec|eval|open|shutil|mkdir|seterr|setattr|set_?\w*(options?|config)"
-    r"|getcontext|register\w*|enable_\w+|dump|save|savez\w*|savetxt|write\w*|extract(all)?"
+    r"|getcontext|register\w*|enable_\w+|dump|save|savefig|imsave|savez\w*|savetxt|write\w*|extract(all)?"
     r"|to_?(csv|file|json|pickle|parquet|excel|sql)"
 )
 # Words that suggest a draw from the global random generators, which libraries use when given no seed.
 _DRAW = re.compile(r"\w*random\w*|seed|sample|resample|shuffle|rvs|fit\w*|make_\w+|\w*split|cross_val\w+")
+_PLOTS = LIBRARIES | TABLE_PLOTS
 
 
 @dataclass
@@ -38,13 +41,20 @@ class _Use:
 
 
 def dispensable(
-    slow: Collection[Statement], programs: Mapping[str, Program], needed: Iterable[str]
+    slow: Collection[Statement],
+    programs: Mapping[str, Program],
+    needed: Collection[str],
+    plotting: Collection[Statement] = (),
 ) -> list[Statement]:
+    """Of the slow statements, and those that only draw a plot."""
     uses = [
         _use(node, code, file, has_helpers=len(programs) > 1)
         for file, program in programs.items()
         for node, code in program.statements
     ]
+    # Statements that share a line are left out together, so none of them counts as a plot.
+    sharing = Counter(use.place for use in uses)
+    plotting = {place for place in plotting if sharing[place] == 1}
     own_modules = {part.removesuffix(".py") for file in programs for part in file.split("/")}
     holders: dict[str, list[_Use]] = {}
     for use in uses:
@@ -64,9 +74,11 @@ def dispensable(
         effects = (word for each in run for word in each.words if _HIDDEN_EFFECT.fullmatch(word))
         is_import = isinstance(use.node, Import)
         draws = (word for each in run for word in each.words if _DRAW.fullmatch(word))
-        if not isinstance(use.node, Definition | Import) and any(draws):
-            drawing.add(at)
-        if (is_import and use.words & own_modules) or any(effects):
+        if not isinstance(use.node, Definition | Import) and (use.place in plotting or any(draws)):
+            drawing.add(at)  # some plots jitter their points
+        if use.place in plotting:
+            changes.append(use.binds)
+        elif (is_import and use.words & own_modules) or any(effects):
             changes.append(None)
         else:
             changes.append(use.binds.union(used & data, *(each.looks_into & classes for each in run)))
@@ -88,7 +100,10 @@ def dispensable(
         names.update(*(uses[at].mentions | uses[at].binds for at in more))
     if names & {"globals", "eval", "exec", "vars"} or any("modules" in uses[at].words for at in kept):
         return []  # any name may be looked up
-    return sorted(set(slow) - {uses[at].place for at in kept})
+    # Plots share a current figure, and reach one another's, so it is all of them that go, or none.
+    if plotting and any(uses[at].place in plotting or uses[at].words & _PLOTS for at in kept):
+        return dispensable(slow, programs, needed)
+    return sorted({*slow, *plotting} - {uses[at].place for at in kept})
 
 
 def _use(statement: ast.stmt, code: types.CodeType, file: str, *, has_helpers: bool) -> _Use:

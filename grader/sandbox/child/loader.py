@@ -17,6 +17,7 @@ from grader.result import Note
 from grader.sandbox.child import notebook_tools, plots
 from grader.sandbox.child.calls import fault_of, steady
 from grader.sandbox.child.dispensable import dispensable
+from grader.sandbox.child.drawing import only_draws
 from grader.sandbox.child.forbidden import Ban
 from grader.sandbox.child.messages import Load, Statement, Target
 from grader.sandbox.child.overwrites import Overwrites
@@ -44,6 +45,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.folder = os.getcwd()  # noqa: PTH109
         self.running: list[Statement] = []
         self.slow: set[Statement] = set()
+        self.plotting: set[Statement] = set()
         self.own = OwnModules(request.files)
 
     def load(self) -> types.ModuleType:
@@ -55,10 +57,12 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     @property
     def dispensable(self) -> list[Statement]:
-        """The slow top-level statements that no task needs."""
-        if not (self.slow and self.request.targets):
+        """The top-level statements that are slow or draw a plot, and that no check needs."""
+        request = self.request
+        if not (request.targets and (self.slow or self.plotting)):
             return []
-        return dispensable(self.slow, self.programs, [*self.request.definitions, *self.request.given])
+        needed = [*(target.partition(".")[0] for target in request.targets), *request.given, *request.read]
+        return dispensable(self.slow, self.programs, needed, self.plotting)
 
     def describe(self, module: types.ModuleType, target: str) -> Target:
         return Targets(self.main_file, self.request.files, self.programs, self.note).describe(module, target)
@@ -137,7 +141,10 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             if statement in self.request.skip:
                 raise RuntimeError(f"line {node.lineno} of {file} did not finish")
             with self.watching(statement):
+                is_plot = self.request.targets and only_draws(node, scope)
                 self.execute(code, overwrites)
+                if is_plot:
+                    self.plotting.add(statement)
         except BaseException as error:
             if statement not in self.request.skip:
                 self.note_failure(error, node, file)

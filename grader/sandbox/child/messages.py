@@ -45,6 +45,7 @@ class Load(Message):
     offered: list[str] = []  # the tasks that it runs for another process
     is_mirrored: bool = False  # whether changes in place reach the other process
     omit: list[Statement] = []  # left out without a word, since an earlier process found them dispensable
+    read: list[str] = []  # other names that checks may read from the module
     is_stepped: bool = False  # whether each top-level statement waits for `Proceed`
     graded_on: tuple[int, int] | None = None  # in a kit, the version of the instructor's Python
 
@@ -108,7 +109,7 @@ class Target(Struct):
 class Loaded(Message):
     targets: dict[str, Target]
     notes: list[Note]
-    dispensable: list[Statement] = []  # slow, and of no use to any task
+    dispensable: list[Statement] = []  # slow or a plot, and of no use to any check
 
 
 class Fault(Struct):
