@@ -43,7 +43,7 @@ def main(
 ) -> None:
     """Print the figures of docs/performance.md, or those of some PARTS. Run it on an idle machine."""
     known: dict[str, Callable[[Path], None]] = {
-        "course": lambda folder: whole_course.measure(folder, students, seed, sample, held_out),
+        "course": lambda folder: whole_course.measure(folder, students, seed, sample, held_out, turns),
         "regrade": lambda folder: regrade.measure(folder, students, seed, held_out),
         "timeouts": whole_course.measure_timeouts,
         "function": lambda folder: one_function.measure(folder, 500, 5 * sample),

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.floor import seconds_in_calls
-from benchmarks.timing import CORES, GRADER, Timed, report, seconds_each, timed, write_files
+from benchmarks.timing import CORES, GRADER, Timed, by_turns, report, seconds_each, timed, write_files
 from grader.commands.demo.example_class import example_work, is_mistaken, with_body
 from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
@@ -50,11 +50,11 @@ def grade(download: Path, *options: object, course: Path = COURSE.root, out: Pat
     return timed(GRADER, "grade", download, "--out", out, "--course", course, *options)
 
 
-def measure(folder: Path, size: int, seed: int, sample: int, held_out: Path | None) -> None:
+def measure(folder: Path, size: int, seed: int, sample: int, held_out: Path | None, turns: int) -> None:
     timed(GRADER, "release", "--out", folder / "kit", "--course", COURSE.root)  # as before any real class
     banks = open_banks(COURSE)
     mixed = make_class(folder / "mixed", size, seed, 0.6, held_out)
-    ours = grade(mixed).seconds
+    (ours,) = by_turns([partial(grade, mixed)], turns)
     students = sorted(mixed.iterdir())
     report(f"a class of {size}, 60% with a mistake", f"{ours:.1f} s")
 
@@ -74,9 +74,12 @@ def measure(folder: Path, size: int, seed: int, sample: int, held_out: Path | No
     report("throughput against pytest with live Hypothesis", figure, "15x or more")
 
     correct = make_class(folder / "correct", size, seed, 0, held_out)
-    with ProcessPoolExecutor(CORES) as pool:
-        floor = sum(pool.map(partial(seconds_in_calls, banks), sorted(correct.iterdir()))) / CORES
-    right = grade(correct).seconds
+
+    def bare_calls() -> Timed:
+        with ProcessPoolExecutor(CORES) as pool:
+            return Timed(sum(pool.map(partial(seconds_in_calls, banks), correct.iterdir())) / CORES, 0)
+
+    right, floor = by_turns([partial(grade, correct), bare_calls], turns)
     figure = f"{right / floor:.2f}x ({right:.1f} s against {floor:.1f} s)"
     report("a correct class, against its bare calls", figure, "at most 1.25x")
 
