@@ -21,8 +21,23 @@ def rest(items, taken):
 tall = [height for height in HEIGHTS if height > 1.75]
 mean_tall = sum(tall) / len(tall)
 count_tall = len([height for height in HEIGHTS if height > 1.75])
+class Poll:
+    def __init__(self):
+        self.votes, self.seen = {}, []
+    def count(self, names):
+        self.votes, self.seen = {}, []
+        for name in names:
+            self.seen.append(name)
+            self.votes[name] = self.votes.get(name, 0) + 1
+        return max(self.votes, key=self.votes.get), len(self.seen)
+def laps(make, marks, k):
+    size = len(marks)
+    return [make().push(marks[at:size:k]) for at in range(k)]
+def misses(y, said):
+    return int((y != said).sum())
 """
 CHECKS = """
+import numpy as np
 from hypothesis import strategies as st
 from grader.authoring import Task
 
@@ -34,6 +49,20 @@ rest.check("any", "It is what is left.", st.fixed_dictionaries({"items": items, 
 rest.check("empty", "It raises.", [{"items": set(), "taken": {1}}], raises=ValueError)
 mean_tall.check("value", "It is the mean.")
 count_tall.check("value", "It is the count.")
+names = st.lists(st.sampled_from("abcd"), min_size=3, max_size=8).map(lambda n: {"names": n + n[-1:] * 9})
+again = "poll = Poll(); poll.count(['d'] * 20); poll.count(names)"
+Task("count").check("any", "It counts afresh.", names, probe=again)
+marks = st.fixed_dictionaries({"marks": st.lists(st.integers(1, 9), max_size=9), "k": st.integers(2, 4)})
+clock = '''
+class Clock:
+    total = 0
+    def push(self, xs):
+        self.total += sum(xs)
+        return self.total
+laps(Clock, marks, k)'''
+Task("laps").check("any", "Each lap has a clock of its own.", marks, probe=clock)
+labels = st.lists(st.integers(-1, 2), min_size=4, max_size=4).map(np.array)
+Task("misses").check("any", "It counts them.", st.fixed_dictionaries({"y": labels, "said": labels}))
 """
 COURSE = """
 seed: 1
@@ -47,6 +76,9 @@ assignments:
       - {id: rest, points: 10}
       - {id: mean_tall, points: 10, hidden: [value]}
       - {id: count_tall, points: 10, hidden: [value]}
+      - {id: count, points: 10, target: Poll.count}
+      - {id: laps, points: 10}
+      - {id: misses, points: 10}
 """
 
 
@@ -77,6 +109,12 @@ def spoilt(tmp_path_factory, toy_grader):
         ("rest", "items.copy()", "items", 6),
         ("rest", "raise ValueError", "return ValueError", 9),
         ("rest", "((item,))", "((item))", 10),
+        ("count", "        self.votes, self.seen = {}, []\n        for", "        for", 18),
+        ("count", "self.votes.get(name, 0) + 1", "1", 21),
+        ("count", ", key=self.votes.get", "", 22),
+        ("laps", "len(marks)", "len(marks) // k * k", 24),
+        ("laps", "return [make()", "clock = make()\n    return [clock", 26),
+        ("misses", "y != said", "y * said < 0", 27),
     ],
 )
 def test_the_line_is_found(spoilt, id, old, new, line):

@@ -21,11 +21,28 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
             if getattr(node.func, "id", "") in ("len", "sum"):
                 yield from _with_unread(draft, node, ("-", "+"))
             yield from _prepared_alike(draft, node)
+        case ast.Name(ctx=ast.Load()):
+            yield from _made_each_time(draft, node)
         case ast.Subscript():
             yield from _one_from_each_row(draft, node)
             for index in _indexes(draft, node.lineno):
-                cost = 1.6 if index in draft.unread else 2.6
+                is_usual = f"{draft.source(node.value)}[{index}]" in draft.text  # for this very collection
+                cost = (
+                    1.6
+                    if index in draft.unread or (is_usual and isinstance(node.slice, ast.Constant))
+                    else 2.6
+                )
                 yield draft.replace(node.slice, index, cost, "index")
+
+
+def _made_each_time(draft: Draft, node: ast.Name) -> Iterator[Edit]:
+    """An object that is made once, before a loop which needs a new one on each turn."""
+    loops = (ast.For, ast.While, ast.ListComp, ast.GeneratorExp, ast.DictComp)
+    if draft.sort(node) == "other" and any(isinstance(outer, loops) for outer in draft.ancestors(node)):
+        for statement in draft.tree.body:
+            match statement:
+                case ast.Assign(targets=[ast.Name(id=node.id)], value=ast.Call() as call):
+                    yield draft.replace(node, draft.source(call), 1.8, "reset")
 
 
 def _indexes(draft: Draft, line: int) -> list[str]:

@@ -115,6 +115,11 @@ def _arguments(draft: Draft, node: ast.Call) -> Iterator[Edit]:
         squares = draft.source(node).replace(draft.source(sizes[0]), f"{draft.source(sizes[0])} ** 2")
         yield draft.replace_loosely(node, f"{squares} ** 0.5", 2.4, "term")
     is_builtin = isinstance(node.func, ast.Name)
+    if name in ("max", "min", "sorted") and is_builtin and len(plain) == 1 and "key=" not in "".join(named):
+        if plain[0].endswith(".items()"):
+            yield call([*given, "key=lambda pair: pair[1]"], 2)
+        elif isinstance(node.args[0], ast.Name | ast.Attribute | ast.Subscript):
+            yield call([*given, f"key={plain[0]}.get"], 2 + (draft.sort(node.args[0]) == "array"))
     for option in _OPTIONS.get(name, ()):
         if option not in _AXES:
             yield call([*given, option], 2.1)

@@ -74,14 +74,21 @@ def _class_collections(draft: Draft) -> Iterator[tuple[str, str]]:
     setup = [s for m in members if isinstance(m, ast.FunctionDef) and m.name == "__init__" for s in m.body]
     for node in (*members, *setup):
         match node:
-            case ast.Assign(targets=[ast.Name(id=name) | ast.Attribute(attr=name)], value=value):
-                if isinstance(value, ast.List | ast.Dict | ast.Call) and not any(
-                    isinstance(part, ast.Name)
-                    and part.id not in draft.globals
-                    and draft.is_undefined(part.id)
-                    for part in ast.walk(value)
-                ):
-                    yield name, ast.unparse(value)
+            case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)):
+                pairs = list(zip(targets, values, strict=False))
+            case ast.Assign(targets=[target], value=value):
+                pairs = [(target, value)]
+            case ast.AnnAssign(target=target, value=ast.expr() as value):
+                pairs = [(target, value)]
+            case _:
+                continue
+        for target, value in pairs:
+            names = (part.id for part in ast.walk(value) if isinstance(part, ast.Name))
+            is_new = isinstance(value, ast.List | ast.Dict | ast.Call) and not any(
+                map(draft.is_undefined, names)
+            )
+            if is_new and (name := getattr(target, "id", None) or getattr(target, "attr", None)):
+                yield name, ast.unparse(value)
 
 
 def _results(draft: Draft, line: int) -> Iterator[tuple[str, float]]:

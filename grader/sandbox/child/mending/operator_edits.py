@@ -81,6 +81,10 @@ def _comparison(draft: Draft, node: ast.Compare) -> Iterator[Edit]:
     sides = [node.left, *node.comparators]
     for operator, left, right in zip(node.ops, sides, sides[1:], strict=False):
         yield from _swap(draft, operator, left, right, "comparison")
+    if isinstance(node.left, ast.BinOp) and draft.source(sides[1]) == "0":  # right only for some labels
+        for test in ("!=", "=="):
+            both = f"{draft.atom(node.left.left)} {test} {draft.atom(node.left.right)}"
+            yield draft.replace(node, both, 2.2, "comparison")
     for one, other in itertools.combinations(sorted(draft.unread)[:3], 2):
         yield draft.replace_loosely(node, f"{draft.source(node)} and {one} == {other}", 2, "condition")
     if draft.source(sides[1]) in ("[]", "()", "''", '""', "{}", "None", "tuple()", "list()"):
@@ -101,6 +105,8 @@ def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[Edit]:
     if isinstance(inner := node.left, ast.BinOp):
         text = f"{draft.atom(inner.left)} {symbol(inner.op)} ({draft.atom(inner.right)} {sign} {right})"
         yield draft.replace(node, text, 1.7, "brackets")
+        if (symbol(inner.op), sign) == ("//", "*"):  # rounded down to a multiple
+            yield draft.replace(node, draft.atom(inner.left), 1.8, "extra")
     if isinstance(inner := node.right, ast.BinOp):
         text = f"({left} {sign} {draft.atom(inner.left)}) {symbol(inner.op)} {draft.atom(inner.right)}"
         yield draft.replace(node, text, 1.7, "brackets")

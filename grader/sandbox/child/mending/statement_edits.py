@@ -40,6 +40,9 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[Edit]:
             is_in_loop = any(isinstance(outer, LOOPS) for outer in draft.ancestors(node))
             for sign, cost in (("+", 1.5), ("*", 2.4), ("-", 2.6)):
                 yield draft.replace(node, f"{left} {sign}= {right}", cost + 1.5 * (not is_in_loop), "update")
+            if is_in_loop and isinstance(target, ast.Subscript) and draft.sort(target.value) != "array":
+                so_far = f"{draft.source(target.value)}.get({draft.source(target.slice)}, 0)"
+                yield draft.replace(node, f"{left} = {so_far} + {draft.atom(value)}", 1.9, "update")
             yield draft.replace(node, f"return {right}", 1.2 if left in draft.unread else 3.8, "return")
             if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
                 yield draft.replace(node, right, 1.5 if right.startswith(f"{left}.") else 4, "update")
