@@ -111,3 +111,14 @@ def test_the_variables_are_shown_line_by_line(graded):
         ["3", "for item in xs:", "", "", ""],
         ["5", "return count", "", "", "1"],
     ]
+
+
+def test_the_variables_hold_no_address_that_would_differ_from_run_to_run(graded):
+    text = """
+    import types
+    def position(x, xs):
+        box = types.SimpleNamespace(f=lambda: 0)
+        return -1
+    """
+    cells = [cell.text for row in graded("position", text, NO_SEARCH).trace.rows for cell in row]
+    assert "namespace(f=<function posit..." in cells

@@ -16,6 +16,8 @@ from tests.lms.classes import course_in
 FILES = {
     "lab.py": b"",
     "checks/_shared.py": b"",
+    "checks/_drawn.py": b"",
+    "figures.py": b"from .checks._drawn import X\n",
     "checks/fit.py": b"",
     "checks/predict.py": b"from ..lab import fit\n",
     "mistakes/fit.py": b"",
@@ -26,10 +28,10 @@ FILES = {
 @pytest.mark.parametrize(
     ("file", "added", "reached"),
     [
-        ("checks/fit.py", b"X = 1", {"fit checks", "fit feedback"}),
-        ("checks/fit.py", b"# a remark", set()),
-        ("checks/_shared.py", b"X = 1", {"checks", "feedback"}),
-        ("checks/_shared.py", b"fit.check('a', 'A.', [])", {"feedback"}),
+        ("lab.py", b"X = 1", {"checks", "feedback"}),
+        ("lab.py", b"# a remark", set()),
+        ("checks/_shared.py", b"X = 1", set()),  # the bank tells which checks it reaches
+        ("checks/_drawn.py", b"X = 1", {"checks", "feedback"}),
         ("mistakes/predict.py", b"X = 1", {"predict feedback"}),
         ("mistakes/fit.py", b"X = 1", {"fit feedback", "predict feedback"}),
     ],

@@ -11,7 +11,7 @@ from grader.commands import workers
 from grader.commands.grade.class_run import ClassRun
 from grader.course.code import CourseCode
 from grader.course.location import open_course
-from grader.pipeline import Grader
+from grader.pipeline import FULL, Grader
 from grader.report.html import render_report
 from grader.result import Result
 from tests.intake.downloads import build
@@ -46,7 +46,7 @@ def outputs(folder):
 def log_runs(patch, sources, log):
     grade = Grader.grade
 
-    def logged(grader, submission, only, scope):
+    def logged(grader, submission, only, scope=FULL):
         student = next(
             name for name, text in sources.items() if text.encode() == submission.files["stats.py"]
         )
@@ -146,9 +146,8 @@ def test_an_edited_check_reruns_its_task_alone_and_gives_what_a_fresh_run_gives(
     with monkeypatch.context() as patch:
         log_runs(patch, sources, log)
         moved = moves(grade_class(edited, download, tmp_path / "out"))
-    # With all checks in one file, an edit may be to the feedback on any task that fails.
     assert log.read_text().splitlines() == [
-        "elsewhere None",
+        "elsewhere ['largest']",
         "right ['largest']",
         "short ['largest']",
         "short None",
@@ -156,6 +155,24 @@ def test_an_edited_check_reruns_its_task_alone_and_gives_what_a_fresh_run_gives(
     assert [(student, reason) for student, *_, reason in moved] == [("short", "the checks changed")]
     grade_class(edited, download, tmp_path / "fresh")
     assert outputs(tmp_path / "out/staff/results") == outputs(tmp_path / "fresh/staff/results")
+
+
+def test_an_edit_to_a_helper_in_checks_py_reruns_the_tasks_that_use_it(toy_course, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "Grader", Grader)
+    file, sources = "reference/stats/checks.py", {"wrong": source(largest="return 0")}
+    helper = (file, "COMMON = {", "def working(case, answer):\n    return 'Look.'\n\n\nCOMMON = {")
+    course = open_course(
+        copy_course(
+            toy_course, tmp_path / "course", helper, (file, "gap=0.01)),", "gap=0.01)), explain=working,")
+        )
+    )
+    download = write_class(tmp_path / "class", sources)
+    grade_class(course, download, tmp_path / "out")
+    edited = open_course(copy_course(course, tmp_path / "edited", (file, "'Look.'", "'Look again.'")))
+    log_runs(monkeypatch, sources, tmp_path / "log")
+    grade_class(edited, download, tmp_path / "out")
+    assert (tmp_path / "log").read_text() == "wrong ['largest']\n"
+    assert "Look again." in (tmp_path / "out/results/wrong.json").read_text()
 
 
 def test_a_task_that_fails_as_before_is_run_again_without_those_that_build_on_it(

@@ -7,6 +7,7 @@ import shutil
 from datetime import datetime, timedelta
 
 import pytest
+from msgspec import msgpack
 
 from grader.commands.grade import judging
 from grader.commands.grade.class_run import ClassRun
@@ -138,7 +139,7 @@ def replayed(term, monkeypatch):
     def run(pool, function, jobs):
         for job in jobs:
             results = [records.results.get(key) for key in job.keys.values()]
-            yield job, judging.Result(student="", assignments=results)
+            yield job, msgpack.encode(judging.Result(student="", assignments=results))
 
     monkeypatch.setattr(judging.Pool, "run", run)
     yield

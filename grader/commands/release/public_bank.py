@@ -45,7 +45,7 @@ def public_bank(suite: Suite) -> Bank:
 def _public_task(suite: Suite, id: str, task: StoredTask) -> StoredTask:
     checks = [
         replace(check, cases=[], code_digest="", test=None) if check.hidden else check
-        for check in (replace(check, like_digest="") for check in task.checks)
+        for check in (replace(check, like_digest="", options_digest="") for check in task.checks)
     ]
     return replace(task, checks=checks, mistakes=list(filter(_shows_in_public, record(suite.tasks[id]))))
 

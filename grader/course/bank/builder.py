@@ -69,6 +69,7 @@ class _Plan:
     recipe: str | None
     code_digest: str
     like_digest: str
+    options_digest: str
     parts: Parts  # empty until they are found or drawn
 
     @functools.cached_property
@@ -210,7 +211,8 @@ class _TaskBuilder:
             recipe = fingerprints.of_cases(check, call, counts, astuple(self.stored))
             code = digest([call, fingerprints.of_judges(check), self.data])
             parts = parts_in(self.kept, self.task.id, check.id) if self.kept else {}
-            self.plans.append(_Plan(self, check, probe, recipe, code, fingerprints.of_likeness(check), parts))
+            like, options = fingerprints.of_likeness(check), fingerprints.of_options(check)
+            self.plans.append(_Plan(self, check, probe, recipe, code, like, options, parts))
         return self.plans
 
     def store(self, plan: _Plan) -> Iterator[StoredCheck]:
@@ -229,6 +231,7 @@ class _TaskBuilder:
                 is_law=check.is_law,
                 code_digest=plan.code_digest,
                 like_digest=plan.like_digest,
+                options_digest=plan.options_digest,
             )
 
     def parts(self, check: Check, solve: Call) -> Parts:

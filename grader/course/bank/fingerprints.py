@@ -12,7 +12,14 @@ from typing import Any
 
 from grader.authoring.checks import Check, Task
 from grader.course.bank.reachable import Reachable, named_in
-from grader.course.bank.sources import FEEDBACK, content, listed_data, settings_of, source_files
+from grader.course.bank.sources import (
+    FEEDBACK,
+    content,
+    folder_digest,
+    listed_data,
+    settings_of,
+    source_files,
+)
 from grader.course.code import CourseCode
 from grader.course.definitions import statements_for
 from grader.course.importing import package_of
@@ -159,6 +166,12 @@ class Fingerprints:
         """Of what turns a known mistake's answer into the pattern of all that are like it."""
         parts = [self.surroundings, self.digest([check.options.like, check.options.tolerance])]
         return self.whole if None in parts else digest(map(str, parts))
+
+    def of_options(self, check: Check) -> str:
+        """Of all the code that judging and explaining an answer can come to run, less the check's wording."""
+        parts = [self.surroundings, self.digest([check.judge, check.options])]
+        course, assignment = self.code.course, self.code.assignment
+        return folder_digest(course, assignment, FEEDBACK) if None in parts else digest(map(str, parts))
 
     @functools.cached_property
     def whole(self) -> str:

@@ -39,6 +39,7 @@ class StoredCheck(Struct, kw_only=True, eq=False):
     is_law: bool = False
     code_digest: str = ""  # a digest of its probe, its judges and the assignment's data files
     like_digest: str = ""  # of the code that makes patterns of the known mistakes' answers
+    options_digest: str = ""  # of all its options, so that a result is renewed only if they change
     test: StoredTest | None = None  # if it is a pytest test
 
     @property

@@ -152,8 +152,14 @@ def _attributes(value: Any) -> dict[str, Any]:
 
 
 def _names(code: types.CodeType) -> set[str]:
+    """Not those of attributes: `values.mean()` has nothing to do with a task called `mean`."""
     inner = (_names(part) for part in code.co_consts if isinstance(part, types.CodeType))
-    return set(code.co_names).union(*inner)
+    steps = (
+        step
+        for step in dis.get_instructions(code)
+        if "GLOBAL" in step.opname or step.opname.endswith("_NAME")
+    )
+    return {step.argval for step in steps}.union(*inner)
 
 
 def _is_special(name: str) -> bool:

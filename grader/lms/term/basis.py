@@ -56,14 +56,12 @@ def basis_of(
     judging, users = set(source_files(course, assignment, _MISTAKES)), _users(course, assignment, files)
 
     def code(task: str | None, *, with_feedback: bool) -> str:
-        paths = [path for path in files if task in users[path]]
-        if with_feedback:
-            return digest(files[path].code for path in paths)
-        return digest(files[path].undeclared for path in paths if path in judging)
+        paths = (path for path in files if task in users[path] and (with_feedback or path in judging))
+        return digest(files[path].code for path in paths)
 
     def cases(id: str) -> bytes:
         task = bank.tasks[id]
-        checks = [(check.id, task.digest_of(check), check.weight, check.weak) for check in task.checks]
+        checks = [(c.id, task.digest_of(c), c.options_digest, c.weight, c.weak) for c in task.checks]
         return json.encode((checks, task.has_mutable_arguments))
 
     wording = {
@@ -88,17 +86,26 @@ def basis_of(
 def _users(
     course: Course, assignment: AssignmentConfig, files: dict[Path, CourseFile]
 ) -> dict[Path, set[str | None]]:
-    """The tasks that each file serves, where None stands for all. A file named for a task is that task's."""
-    ids = {task.id for task in assignment.tasks}
-    folders = {course.folder(assignment) / name for name in ("checks", "mistakes")}
-    users = {path: {path.stem if path.parent in folders and path.stem in ids else None} for path in files}
+    """The tasks that each file serves, where None stands for all.
+
+    A file of checks serves none by its text, since the bank has digests of all that each check can reach.
+    """
+    ids, folder = {task.id for task in assignment.tasks}, course.folder(assignment)
+
+    def served(path: Path) -> set[str | None]:
+        is_of_checks = folder / "checks" in (path.parent, path.with_suffix(""))
+        if is_of_checks and path.suffix == ".py" and path.stem != "__init__":
+            return set()
+        return {path.stem if path.parent == folder / "mistakes" and path.stem in ids else None}
+
+    users = {path: served(path) for path in files}
     named = [path for path in files if None not in users[path]]
     imports = [
         (importer, path)
         for importer, file in files.items()
         for path in named
         if path.stem in file.imports and importer.name != "__init__.py"
-        if path.parent == importer.parent or path.parent.name in file.imports
+        if path.parent in (folder, importer.parent) or path.parent.name in file.imports
     ]
     for _ in named:  # and that of whatever imports it, however indirectly
         for importer, path in imports:

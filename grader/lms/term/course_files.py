@@ -13,7 +13,6 @@ from grader.files import digest
 @dataclass
 class CourseFile:
     code: str  # a digest of it, less its comments and its texts
-    undeclared: str  # and less the statements that declare checks, whose effect on results the bank holds
     texts: list[str] = field(default_factory=list)  # its docstrings, rules and hints, in order
     imports: set[str] = field(default_factory=set)  # each word that may name a module
 
@@ -24,24 +23,12 @@ def read_course_file(course: Course, path: Path, rules: Collection[str]) -> Cour
     except (SyntaxError, ValueError):
         tree = None
     if tree is None:
-        whole = files_digest(course, [path])
-        return CourseFile(whole, whole)
+        return CourseFile(files_digest(course, [path]))
     texts, nodes = [], list(ast.walk(tree))
     for constant in dict.fromkeys(_prose(nodes, rules)):
         texts.append(" ".join(str(constant.value).split()))
         constant.value = ""
-    statements = [(statement, ast.dump(statement, annotate_fields=False)) for statement in tree.body]
-    undeclared = (code for statement, code in statements if not _declares_checks(statement))
-    return CourseFile(digest(code for _, code in statements), digest(undeclared), texts, set(_imports(nodes)))
-
-
-def _declares_checks(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="check"))):
-            return True
-        case ast.For(body=body, orelse=[]):
-            return all(map(_declares_checks, body))
-    return False
+    return CourseFile(digest([ast.dump(tree, annotate_fields=False)]), texts, set(_imports(nodes)))
 
 
 def _imports(nodes: list[ast.AST]) -> Iterator[str]:

@@ -32,7 +32,8 @@ class _Brief(reprlib.Repr):
             return f"{type(value).__name__} of shape {value.shape}"
         if inspect.getattr_static(value, "__repr__") is vars(object)["__repr__"]:  # it gives an address
             return f"<{type(value).__name__} object>"
-        return " ".join(super().repr_instance(value, level).split())
+        text = " ".join(steady(repr(value)).split())  # cut only once any address has gone
+        return text if len(text) <= self.maxother else f"{text[: self.maxother - 3]}..."
 
     def repr_dict(self, value: dict[Any, Any], level: int) -> str:
         """In its own order, where the library would sort it."""
