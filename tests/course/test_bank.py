@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,10 +11,11 @@ import pytest
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from hypothesis.strategies._internal.utils import clear_strategy_cache
+from msgspec import msgpack
 
 from grader.authoring import require
 from grader.course.bank import builder, sources
-from grader.course.bank.bank_file import History, bank_bytes, read_bank, read_history, write_bank
+from grader.course.bank.bank_file import History, read_bank, read_history, write_bank
 from grader.course.bank.drawing import Drawing
 from grader.course.bank.format import StoredCase
 from grader.course.bank.private_seed import privately_seeded
@@ -274,9 +276,17 @@ def test_a_kept_case_is_tried_for_what_no_recipe_shows(folder, redrawn):
 def test_drawing_in_several_processes_gives_the_same_bank(folder):
     more = 'for n in range(12): add.check(f"c{n}", "It adds.", NUMBERS, count=3)\ncheck = limit'
     edit(folder, "checks.py", "check = limit", more)
-    bank, path, _ = stored(folder)
-    path.unlink()
-    assert bank_bytes(open_banks(open_course(folder, ["one"]))["one"]) == bank_bytes(bank)
+    course = open_course(folder, ["one"])
+
+    def drawn(cores):
+        """Afresh, since Hypothesis mixes into its draws the literals of the tests that were imported."""
+        path = folder / f"{cores}/one.bank"
+        code = f"import os, grader.course.bank.upkeep as u; os.cpu_count = lambda: {cores}; u._main()"
+        request = msgpack.encode((str(folder), course.config, "one", str(path)))
+        subprocess.run([sys.executable, "-P", "-c", code], input=request, check=True)
+        return path.read_bytes()
+
+    assert drawn(1) == drawn(2)
 
 
 def test_a_redraw_names_another_hypothesis(folder):

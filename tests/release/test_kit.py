@@ -83,7 +83,7 @@ def test_the_kit_asks_for_what_it_imports_and_its_workflows_follow_its_readme(re
         for name in name
     }
     # These come with another package, or serve only confinement or an assignment that allows them.
-    rest = {"", "grader", "markupsafe", "landlockpy", "pyseccomp", "pandas", "matplotlib"}
+    rest = {"", "grader", "markupsafe", "landlockpy", "pyseccomp", "pandas", "matplotlib", "sklearn"}
     assert imported - sys.stdlib_module_names - rest <= set(KIT_PACKAGES)
     setup = re.search(r"```sh\n(.*)\n```", (released_kit / "README.md").read_text())[1]
     github = yaml.safe_load((released_kit / ".github/workflows/check.yml").read_text())["jobs"]["check"]
