@@ -1,6 +1,7 @@
 import contextlib
 import dataclasses
 import fcntl
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from grader.commands.cores import available_cores
 from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
 from grader.pipeline import Grader, Scope
@@ -15,6 +17,12 @@ from grader.sandbox.launcher import open_launcher, prove_confinement, settings_f
 
 # Many tests start the command, which would otherwise compile all its source each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+gc.set_threshold(100_000)  # a test process holds several large libraries, which each collection walks
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a timeout, a lock or a browser."""
+    return available_cores() + 1
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@
 """
 
 import contextlib
+import gc
 import os
 import sys
 import tempfile
@@ -87,6 +88,7 @@ def _main() -> None:
     root, config, id, path = msgpack.decode(sys.stdin.buffer.read(), type=tuple[str, CourseConfig, str, str])
     (assignment,) = [assignment for assignment in config.assignments if assignment.id == id]
     course = Course(Path(root), config, [assignment], Path(path).parent)
+    gc.set_threshold(100_000)  # Hypothesis makes so many objects that collecting took a sixth of the time
     with tempfile.TemporaryDirectory() as home:
         set_hypothesis_home_dir(home)
         try:
