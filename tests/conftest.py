@@ -1,7 +1,6 @@
 import contextlib
 import dataclasses
 import fcntl
-import gc
 import os
 import shutil
 from pathlib import Path
@@ -17,7 +16,6 @@ from grader.sandbox.launcher import open_launcher, prove_confinement, settings_f
 
 # Many tests start the command, which would otherwise compile all its source each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-gc.set_threshold(100_000)  # a test process holds several large libraries, which each collection walks
 
 
 def pytest_xdist_auto_num_workers():

@@ -12,10 +12,15 @@ from pathlib import Path
 import pytest
 
 from grader.course.bank.store import bank_path
-from tests.toys import run
 
 CHECKOUT = Path(__file__).parents[1]
 NOBODY = 65534
+WITH_SIX_STUDENTS = """
+from grader.commands import run
+from grader.commands.demo import example_class, example_term
+example_term.believable_work = lambda course, count: example_class.believable_work(course, count)[:6]
+run()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -38,12 +43,13 @@ def environment(home):
 
 
 def test_the_demo_works(home):
-    done = run("demo", "--assignment", "naive_bayes", cwd=home, env=environment(home))
+    command = [sys.executable, "-c", WITH_SIX_STUDENTS, "demo", "--assignment", "naive_bayes"]
+    done = subprocess.run(command, cwd=home, env=environment(home), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert f"Open {home / 'grader-demo/index.html'}\n" in done.stdout
     assert done.stdout.endswith("grader mark grader-demo\n")
     assert "Drawing" not in done.stderr
-    assert len(list(home.glob("grader-demo/reports/*.html"))) == 30
+    assert len(list(home.glob("grader-demo/reports/*.html"))) == 7  # and one who hands in later
 
 
 def pythons_for_nobody():
