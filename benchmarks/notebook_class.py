@@ -6,7 +6,7 @@ import zipfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import by_turns, report, seconds_each, timed, write_files
+from benchmarks.timing import GRADER, by_turns, report, seconds_each, timed, write_files
 from benchmarks.whole_course import grade
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -47,7 +47,8 @@ def measure(folder: Path, otter: Path, size: int, sample: int, turns: int) -> No
         notebook["cells"][1]["source"] = f"# {number}\n" + "".join(notebook["cells"][1]["source"])
         files[f"s{number:04}/penguins.ipynb"] = json.dumps(notebook)
     download, only = write_files(folder / "class", files), ("--assignment", "penguins")
-    grade(write_files(folder / "warm", {"s/penguins.ipynb": text}), *only, course=course)
+    timed(GRADER, "release", "--out", folder / "kit", *only, cwd=course)  # as before any real class
+    write_files(folder / "warm", {"s/penguins.ipynb": text})
     (ours,) = by_turns([partial(grade, download, *only, course=course)], turns)
 
     archive = _autograder(folder / "autograder.zip", source / "penguins.csv")

@@ -18,7 +18,7 @@ NOBODY = 65534
 WITH_SIX_STUDENTS = """
 from grader.commands import run
 from grader.commands.demo import example_class, example_term
-example_term.believable_work = lambda course, count: example_class.believable_work(course, count)[:6]
+example_term.believable_work = lambda *both: example_class.believable_work(*both)[:6] + [{}] * 24
 run()
 """
 
