@@ -136,3 +136,19 @@ class NaiveBayes(NaiveBayes):
     submission = Submission(student="s", files={"naive_bayes.py": text.encode()})
     result = builtin_grader.grade(submission, {"naive_bayes": ["predict_proba"]}, Scope(mending=False))
     assert (task(result, "predict_proba").status == "passed") == is_right
+
+
+@pytest.mark.parametrize("id", ["predict_proba", "predict"])
+@pytest.mark.parametrize(("floor", "status"), [(1e-4, "failed"), (1e-9, "passed")])
+def test_a_floor_under_the_likelihoods_must_be_too_low_to_matter(builtin_grader, id, floor, status):
+    flooring = f"""
+def floored(self, X, use_prior=True, unfloored=NaiveBayes.{id}):
+    model = __import__("copy").copy(self)
+    model.likelihoods_ = [np.maximum(table, {floor}) for table in self.likelihoods_]
+    return unfloored(model, X, use_prior)
+NaiveBayes.{id} = floored
+"""
+    text = Path(naive_bayes.__file__).read_text(encoding="utf-8") + flooring
+    submission = Submission(student="s", files={"naive_bayes.py": text.encode()})
+    result = builtin_grader.grade(submission, {"naive_bayes": [id]}, Scope(mending=False))
+    assert task(result, id).status == status

@@ -11,11 +11,13 @@ from ...shared.cases import EDGE, PROBABILITY, first_wrong, listed
 from ..model import MODEL
 from ..naive_bayes import NaiveBayes
 from ..strategies import OTHER_MS, training_sets, with_queries
-from ._problems import BOOK_TENNIS, EDGES, LABEL_KINDS, PENGUINS, TENNIS, UNSEEN, problems
+from ._problems import BOOK_TENNIS, EDGES, LABEL_KINDS, PENGUINS, TENNIS, UNSEEN, problem, problems
 
 # Column j stands copies[j] times.
 WIDE = problems("wide")[0] | {"copies": [1, 1998, 1]}
 EVEN = problems("even")[0] | {"use_prior": False, "copies": [1, 799]}
+# Each class has a likelihood near 1e-5, so a floor under them changes the winner.
+FAINT = problem([2, 4], "00 00 00 11", [0, 0, 0, 1], "01", m=5e-5)
 WIDENED = MODEL.but(
     constructor="NaiveBayes(np.repeat(n_values, copies).tolist(), m=m)", fit="fit(X.repeat(copies, 1), y)"
 )
@@ -74,7 +76,7 @@ def add_common_checks(task: Task, drawn_labels: float, fixed_labels: float, unse
     wide = partial(minor, probe=WIDENED.ask(f"{task.id}(queries.repeat(copies, 1), use_prior=use_prior)"))
     tennis, penguins, kinds, codes, edges = (
         [case | {"use_prior": True} for case in cases]
-        for cases in ([TENNIS, BOOK_TENNIS], [PENGUINS], LABEL_KINDS, UNSEEN, EDGES)
+        for cases in ([TENNIS, BOOK_TENNIS], [PENGUINS], LABEL_KINDS, [*UNSEEN, FAINT], EDGES)
     )
     many, smoothed = training_sets((3, 5), (1, 3)), training_sets(features=(2, 3), ms=OTHER_MS[:-1])
     named = training_sets(names=ODD_LABELS)
