@@ -10,8 +10,6 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.metrics import zero_one_loss
 from sklearn.tree import DecisionTreeClassifier
 
-from grader.pipeline import Scope
-from grader.submission import Submission
 from reference.adaboost import adaboost
 from reference.adaboost.adaboost import AdaBoost, Stump, fit_stump, reweight, vote_weight, weighted_error
 from reference.adaboost.checks._examples import TEN_ROUNDS
@@ -131,15 +129,3 @@ def test_lists_do_as_well_as_arrays():
     assert fit_stump(X, y, [1, 1, 3, 1]) == Stump(0, 1.0, "a", "b")
     model, from_arrays = AdaBoost(rounds=3).fit(X, y), AdaBoost(rounds=3).fit(np.array(X), np.array(y))
     assert model.margins(X, y) == pytest.approx(from_arrays.margins(np.array(X), np.array(y)))
-
-
-@pytest.mark.parametrize("shortcut", ["alpha == 0", "correct.all()", "not correct.any()"])
-@pytest.mark.parametrize(("answer", "status"), [("weights", "failed"), ("weights / weights.sum()", "passed")])
-def test_a_shortcut_in_reweight_must_normalise_too(builtin_grader, shortcut, answer, status):
-    text = f"""{Path(adaboost.__file__).read_text(encoding="utf-8")}
-def reweight(weights, correct, alpha, in_full=reweight):
-    return {answer} if {shortcut} else in_full(weights, correct, alpha)
-"""
-    submission = Submission(student="s", files={"adaboost.py": text.encode()})
-    result = builtin_grader.grade(submission, {"adaboost": ["reweight"]}, Scope(mending=False))
-    assert result.tasks[0].status == status

@@ -112,6 +112,8 @@ def add_common_checks(task: Task, ask: Asking, fix: Callable[[Arguments], Argume
     drawn("one_row", "One row gives one value.", scripts((3, 5)), (1, 1), count=4, weak=True, weight=EDGE)
     twice = after_another(scripts((3, 5), (3, 3), INDEX_LABELS), same_rows=True)
     drawn("second_fit", "It follows the latest fit.", twice, probe=refitted, count=4, weight=EDGE)
+    at_once = "\n".join(line for line in refitted.split("\n") if "[::-1]" not in line)
+    drawn("asked_again", "The same rows may be asked again.", twice, probe=at_once, count=1, weight=EDGE)
     real = partial(task.check, model=STUMPS)
     real("stumps", "It is right for boosted stumps.", stump_problems((3, 4)).map(own_rows), count=5)
     known = [own_rows(boosted(table(TEN_SCRIPT["y"]), 3)), own_rows(FEW_PENGUINS)]

@@ -6,7 +6,8 @@ from grader.authoring.strategies import INDEX_LABELS, Arguments
 from ...shared.cases import EDGE, Facts
 from ..strategies import scripts, with_queries, with_truth
 from ._boosting import Run, run_traits, runs
-from ._votes import EARLY_STOPS, VOTES, add_common_checks, tallies, working
+from ._examples import TEN_SCRIPT
+from ._votes import EARLY_STOPS, VOTES, add_common_checks, every_ballot, tallies, working
 
 
 def contested(problem: Arguments) -> Arguments:
@@ -21,6 +22,7 @@ def with_unseen_labels(case: Arguments) -> Arguments:
 
 
 STOPPED = [case | {"truth": np.ones(case["says"].shape[1], dtype=int)} for case in EARLY_STOPS]
+LONGER = [every_ballot(TEN_SCRIPT, "cat", "dog") | {"truth": np.array(["cattle", "dog", "cat", "dogs"] * 2)}]
 AGREED = with_truth(with_queries(scripts((3, 5))), agreed=True)
 UNSEEN = with_truth(with_queries(scripts((3, 5), (2, 3), INDEX_LABELS))).map(with_unseen_labels)
 
@@ -55,4 +57,5 @@ task = Task("margins", accept=accept, explain=explain, **VOTES | {"traits": trai
 add_common_checks(task, ask=with_truth, fix=contested, many=3)
 task.check("unanimous", "It is 1 where every hypothesis is right, and -1 where all name one other.", AGREED)
 task.check("unseen_label", "A true label that fit never saw has a vote of 0.", UNSEEN, count=5, weight=EDGE)
+task.check("longer_label", "A true label may start like a known one, and be another.", LONGER, weight=EDGE)
 task.check("early_stops", "After an early stop, the kept hypotheses vote.", STOPPED, weight=EDGE)

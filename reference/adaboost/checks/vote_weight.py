@@ -6,7 +6,7 @@ from ...shared.cases import EDGE
 from ..strategies import errors
 
 TEN = [{"error": error} for error in (3 / 10, 3 / 14, 2 / 11)]
-EDGES = [{"error": error} for error in (0.01, 0.495, 0.5, 0.505, 0.99)]
+EDGES = [{"error": error} for error in (0.01, 0.495, 0.498, 0.5, 0.502, 0.505, 0.99)]
 
 
 def explain(case: Case, answer: Plain) -> str:

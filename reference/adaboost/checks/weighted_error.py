@@ -11,6 +11,7 @@ EDGES = calls(NAMES, *(([1, -1, 1], said, [0.5, 0.25, 0.25]) for said in ([1, -1
 EDGES += calls(NAMES, ([1], [1], [1.0]), ([1], [-1], [1.0]), ([1, 1, 1], [1, -1, 1], [0.5, 0.125, 0.375]))
 EDGES += calls(NAMES, ([1, -1], [1, 1], [0.996, 0.004]), (["cat", "cat"], ["cat", "catfish"], [0.75, 0.25]))
 EDGES += calls(NAMES, ([1_000_000, 1_000_001, 1_000_001], [1_000_000] * 3, [0.625, 0.25, 0.125]))
+EDGES += [case | {"weights": 8 * case["weights"]} for case in EDGES[:4]]  # a shortcut must divide too
 WHOLE_NUMBERS = INDEX_LABELS + INTEGER_LABELS
 SKEWED = predictions(rows=(30, 300), kind="skewed")
 EITHER = Tolerance(relative=PROBABILITY.relative)  # an error may be read as a probability or as any number

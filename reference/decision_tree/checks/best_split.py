@@ -19,7 +19,7 @@ SETS += [table("1202021", ("unordered", "0123231"))]
 WEIGHTS = [numbers("0101", weights="1159"), numbers("01001", weights=[0.4, 0.3, 0.1, 0.1, 0.1])]
 SCALES = [numbers("0011", values) for values in ([-4, -3, -2, 5], [-2, -1, 1, 2], [-1, 0, 0.5, 2])]
 SCALES += [numbers("0111", [1e-7, 2e-7, 3e-7, 4e-7]), table("011", ("binary", "122"))]
-SCALES += [numbers("0" * 37 + "1" * 83), numbers("0011", *["0213"] * 10, "0123", "0213")]
+SCALES += [numbers("0" * 38 + "1" * 94), numbers("0011", *["0213"] * 10, "0123", "0213")]
 CONSTANT = [numbers("0011", "7777", "0123"), table("0111", ("continuous", "0123"), ("binary", "1111"))]
 CLOSE = list(map(numbers, ["00100101", "10100100", "00110001", "10001100"]))
 ZERO = [_tables.XOR, numbers("111"), table("0101", ("continuous", "5555"), ("unordered", "3388"))]

@@ -12,7 +12,7 @@ EMPTY = np.array([], dtype=int)
 ZERO = [labelled(EMPTY), labelled("0"), labelled("111"), labelled("11", "23"), labelled(EMPTY, [])]
 CLASSES = [labelled("0123"), labelled("0012"), labelled(range(12)), labelled("0" * 499 + "1")]
 LABELS = [labelled("aab"), labelled("-+++"), labelled("0225"), labelled(["no", "n", "No"])]
-WEIGHTS = [labelled("011", "211"), labelled("001", [0.125, 0.125, 0.75]), labelled("01", [499, 1])]
+WEIGHTS = [labelled("011", "211"), labelled("001", [0.125, 0.125, 0.75]), labelled("01", [1999, 1])]
 WEIGHTS.append(labelled("0101", [1.5, 0.25, 2.5, 0.25]))
 
 

@@ -16,8 +16,8 @@ from ._problems import BOOK_TENNIS, EDGES, LABEL_KINDS, PENGUINS, TENNIS, UNSEEN
 # Column j stands copies[j] times.
 WIDE = problems("wide")[0] | {"copies": [1, 1998, 1]}
 EVEN = problems("even")[0] | {"use_prior": False, "copies": [1, 799]}
-# Each class has a likelihood near 1e-5, so a floor under them changes the winner.
-FAINT = problem([2, 4], "00 00 00 11", [0, 0, 0, 1], "01", m=5e-5)
+# Each class has a tiny likelihood, so a floor under them changes the winner.
+FAINT = problem([2, 4], "00 00 00 11", [0, 0, 0, 1], "01", m=2e-4)
 WIDENED = MODEL.but(
     constructor="NaiveBayes(np.repeat(n_values, copies).tolist(), m=m)", fit="fit(X.repeat(copies, 1), y)"
 )
@@ -78,6 +78,7 @@ def add_common_checks(task: Task, drawn_labels: float, fixed_labels: float, unse
         [case | {"use_prior": True} for case in cases]
         for cases in ([TENNIS, BOOK_TENNIS], [PENGUINS], LABEL_KINDS, [*UNSEEN, FAINT], EDGES)
     )
+    edges.append(problem([2], "0 0 0 0 0 0 1 1 1 1", [0] * 9 + [1], "1") | {"use_prior": False})
     many, smoothed = training_sets((3, 5), (1, 3)), training_sets(features=(2, 3), ms=OTHER_MS[:-1])
     named = training_sets(names=ODD_LABELS)
 
