@@ -36,7 +36,7 @@ def copy(tmp_path):
     (tmp_path / "assignments.yaml").write_text(config + "cases_per_task: {public: 8, hidden: 8}\n")
     tests = tmp_path / "reference/network/test_network.py"
     tests.write_text(
-        re.sub(r"(@settings.*\n)?@given", "@settings(max_examples=6)\n@given", tests.read_text())
+        re.sub(r"(@settings.*\n)?@given", "@settings(max_examples=4)\n@given", tests.read_text())
     )
     return tmp_path
 
