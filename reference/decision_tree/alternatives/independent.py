@@ -96,7 +96,7 @@ def best_split(X, y, kinds, weights=None):
 class DecisionTree:
     def __init__(self, kinds, max_depth=None, min_samples=2, min_entropy=0.0):
         def grow(rows, depth=0):
-            goes_on = depth != max_depth and len(rows) >= min_samples
+            goes_on = len(_totals(rows)) > 1 and depth != max_depth and len(rows) >= min_samples
             if goes_on and _cost(rows) > min_entropy * _weight(rows) and (found := _search(rows, kinds)):
                 return Split(found[0], found[1], grow(found[2], depth + 1), grow(found[3], depth + 1))
             return CountedLeaf(max((total, label) for label, total in _totals(rows).items())[1], len(rows))
