@@ -1,7 +1,6 @@
 import contextlib
 import dataclasses
 import fcntl
-import gc
 import os
 import shutil
 from pathlib import Path
@@ -22,12 +21,6 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since many tests wait for a timeout, a lock or a browser."""
     return available_cores() + 1
-
-
-def pytest_collection_finish():
-    """Or each collection walks the large libraries, and copies their pages in every forked worker."""
-    gc.freeze()
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec import MsgspecError, msgpack
 
 from grader.course.bank.format import Expectation, StoredMistake
-from grader.course.bank.store import folder_digest
 from grader.course.known_mistakes import known_in
 from grader.feedback.catalogue import Variant, is_diagnostic, variants
 from grader.files import digest, write_whole
@@ -85,8 +84,5 @@ def _path(task: LoadedTask) -> Path:
 @functools.cache
 def _checks(task: LoadedTask) -> dict[str, LoadedCheck]:
     """A key covers a check's cases, and the code that puts them and reads the answers."""
-    checks = list(filter(is_diagnostic, task.checks))
-    shared = [software_digest(), *task.assignment.given]
-    if not all(check.like_digest for check in checks):  # the bank is an earlier version's
-        shared.append(folder_digest(task.course, task.assignment, ignoring={"mistakes", "mistakes.py"}))
+    checks, shared = filter(is_diagnostic, task.checks), [software_digest(), *task.assignment.given]
     return {digest([c.name, task.stored.digest_of(c), c.like_digest, *shared]): c for c in checks}

@@ -156,27 +156,34 @@ class Fingerprints:
         """A check keeps its cases while this stays the same. `how` is what else they are made from."""
         options = dataclasses.replace(check.options, explain=None, like=None, own_model=None)
         made = dataclasses.replace(check, rule="-", weight=1, weak=False, options=options)
-        parts = [self.surroundings, self.shared, self.digest([made, how])]
-        return None if None in parts else digest(map(str, parts))
+        return _joined(self.surroundings, self.shared, self.digest([made, how]))
 
     def of_judges(self, check: Check) -> str:
         return self.digest([check.judge, check.options.own_model]) or self.whole
 
     def of_likeness(self, check: Check) -> str:
         """Of what turns a known mistake's answer into the pattern of all that are like it."""
-        parts = [self.surroundings, self.digest([check.options.like, check.options.tolerance])]
-        return self.whole if None in parts else digest(map(str, parts))
+        own = self.digest([check.options.like, check.options.tolerance])
+        return _joined(self.surroundings, own) or self.whole
 
     def of_options(self, check: Check) -> str:
         """Of all the code that judging and explaining an answer can come to run, less the check's wording."""
-        parts = [self.surroundings, self.digest([check.judge, check.options])]
-        course, assignment = self.code.course, self.code.assignment
-        return folder_digest(course, assignment, FEEDBACK) if None in parts else digest(map(str, parts))
+        return _joined(self.surroundings, self.digest([check.judge, check.options])) or self.whole_as_worded
 
     @functools.cached_property
     def whole(self) -> str:
         """Stands for what cannot be followed."""
         return recipe(self.code)
+
+    @functools.cached_property
+    def whole_as_worded(self) -> str:
+        """The same, where an `explain` that is written in a call counts too."""
+        return folder_digest(self.code.course, self.code.assignment, FEEDBACK)
+
+
+def _joined(*digests: str | None) -> str | None:
+    """None if any is of something that cannot be followed."""
+    return None if None in digests else digest(map(str, digests))
 
 
 def _installed() -> list[str]:

@@ -18,7 +18,7 @@ from grader.course.location import Course
 from grader.errors import GraderError, UsageError
 from grader.files import digest
 
-__all__ = ["bank_files", "bank_path", "folder_digest", "open_banks", "write_bank"]
+__all__ = ["bank_files", "bank_path", "open_banks", "write_bank"]
 
 NEWS = "\0"  # starts each line that the drawing process has for the instructor
 
