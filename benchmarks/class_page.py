@@ -13,8 +13,8 @@ from pathlib import Path
 
 from benchmarks.doubling_course import TASKS, WEEKS, course_files, source
 from benchmarks.timing import GRADER, report, timed, write_files
-from grader.lms.term.facts import Decision
-from grader.lms.term.term import Term
+from grader.term.facts import Decision
+from grader.term.term import Term
 
 _ACTIONS = {
     "sort by the total": "document.querySelectorAll('th button')[2].click()",

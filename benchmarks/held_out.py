@@ -24,11 +24,11 @@ from typing import Any
 
 import click
 
-from grader.commands.cores import available_cores
-from grader.commands.workers import Failed, Pool
+from grader.cores import available_cores
 from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
 from grader.pipeline import Grader
+from grader.pipeline.workers import Failed, Pool
 from grader.result import Failure, TaskResult
 from grader.sandbox.child.calls import module_from
 from grader.sandbox.launcher import settings_for

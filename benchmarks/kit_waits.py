@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.timing import Timed, against_numpy
-from grader.commands.check.live import LiveChecks
-from grader.commands.release.kit import write_kit
 from grader.course.location import builtin_root, open_course
+from grader.kit.check.live import LiveChecks
+from grader.kit.release.kit import write_kit
 
 TURNS = 7
 

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from benchmarks.doubling_course import TASKS, WEEKS, course_files, source
 from benchmarks.timing import GRADER, report, timed, write_files
-from grader.commands.mark.app import MarkingApp
-from grader.commands.mark.server import serving
+from grader.marking.app import MarkingApp
+from grader.marking.server import serving
 
 _ESSAY = "A deep tree **overfits**, as the variance $p(1-p)/n$ of a leaf grows while $n$ shrinks.\n\n" * 5
 _CAUGHT_UP = "async () => { await lastAction; await save(); await new Promise(requestAnimationFrame); }"

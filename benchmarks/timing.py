@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from grader.commands.cores import available_cores
+from grader.cores import available_cores
 
 CORES = available_cores()
 GRADER = str(Path(sys.executable).with_name("grader"))

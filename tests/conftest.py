@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from grader.commands.cores import available_cores
+from grader.cores import available_cores
 from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
 from grader.pipeline import Grader, Scope

@@ -9,7 +9,7 @@ from grader.commands import options
 @click.argument("folder", metavar="DIR", type=options.FOLDER)
 def init(folder: Path) -> None:
     """Make a new course to edit, from the built-in one."""
-    from grader.commands.release.new_course import write_course
+    from grader.kit.release.new_course import write_course
 
     write_course(folder)
     click.echo(

@@ -10,8 +10,8 @@ from grader.commands import options
 @options.assignment
 def template(course_path: Path | None, only: tuple[str, ...]) -> None:
     """Write student_template/ from the solutions. A file that you have edited there is kept."""
-    from grader.commands.release.starter import write_template
     from grader.course.location import open_instructors_course
+    from grader.kit.release.starter import write_template
 
     course = open_instructors_course(course_path, only)
     for assignment in course.assignments:

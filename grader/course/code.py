@@ -19,13 +19,13 @@ from grader.authoring.pictures import Picture
 from grader.authoring.steps import Steps
 from grader.course.config import AssignmentConfig
 from grader.course.config_file import suggestion
-from grader.course.definitions import names_defined
 from grader.course.importing import package_of
 from grader.course.known_mistakes import known_in
 from grader.course.location import CONFIG_FILE, Course
 from grader.course.probes import PRELUDE, ProbeWriter, inferred_steps, returns_self
 from grader.errors import UsageError
-from grader.sandbox.child.source import names_bound
+from grader.loader.source_file import names_bound
+from grader.source.definitions import names_defined
 
 
 def describe_error(error: BaseException, folder: Path, probes: Path | None = None) -> str:

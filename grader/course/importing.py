@@ -12,9 +12,9 @@ from types import ModuleType
 from typing import Any
 
 from grader.course.location import Course
-from grader.course.notebook import solution_source
 from grader.files import digest
-from grader.sandbox.child.notebook_tools import BUILTINS
+from grader.loader.notebook_tools import BUILTINS
+from grader.source.notebook import solution_source
 
 _PREFIX = "_course_"
 

@@ -8,8 +8,8 @@ from typing import ClassVar
 
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.course.config_file import read_config, suggestion
-from grader.course.notebook import solution_source
 from grader.errors import UsageError
+from grader.source.notebook import solution_source
 
 CONFIG_FILE = "assignments.yaml"
 KIT_HARNESS = ".harness"

@@ -11,8 +11,8 @@ from typing import Any
 from grader.authoring.model import Model
 from grader.authoring.steps import Steps
 from grader.course.config import AssignmentConfig, TaskConfig
-from grader.course.definitions import find_function
 from grader.files import digest
+from grader.source.definitions import find_function
 
 _SCOPES = (
     ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grader.authoring.mistakes import Mistake
 from grader.course.config import TaskConfig
-from grader.course.definitions import find_function
+from grader.source.definitions import find_function
 
 GENERAL = "general."
 # Arguments that are as long as the first sequence are taken to run alongside it, as labels do with rows.

@@ -2,12 +2,12 @@
 
 import contextlib
 
-from grader.course.pytests.script import Script
-from grader.course.pytests.trial import Attempt
 from grader.data.plain import to_plain
 from grader.data.show import show
 from grader.feedback.snippets import MAX_CHARACTERS
 from grader.grading.runs import Miss
+from grader.pytests.script import Script
+from grader.pytests.trial import Attempt
 from grader.result import Failure
 
 

@@ -7,10 +7,10 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from grader.course.definitions import names_used, statements_for
 from grader.data import wire
 from grader.feedback.ties import TieBreaker
 from grader.grading.suite import LoadedTask
+from grader.source.definitions import names_used, statements_for
 
 # By the arguments and the branches taken so far: the width of the next tie, or else the encoded answer.
 Calls = dict[tuple[bytes, tuple[int, ...]], int | bytes]

@@ -4,8 +4,8 @@ import ast
 import functools
 from typing import NamedTuple
 
-from grader.course.definitions import find_function, names_used, statements_for
 from grader.course.probes import GIVEN
+from grader.source.definitions import find_function, names_used, statements_for
 
 
 class Script(NamedTuple):

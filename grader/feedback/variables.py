@@ -6,8 +6,8 @@ from grader.data import wire
 from grader.data.figures import Cell, Table
 from grader.feedback.shapes import size
 from grader.grading.runs import Miss
+from grader.mending.child.requests import MAX_STEPS, Follow, Step
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.mending.requests import MAX_STEPS, Follow, Step
 from grader.sandbox.runner import Runner
 
 MAX_VALUES = 20  # in the case

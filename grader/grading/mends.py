@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from grader.loader.source_file import decode
+from grader.mending.child.requests import Rewrite
 from grader.result import Edit
-from grader.sandbox.child.mending.requests import Rewrite
-from grader.sandbox.child.source import decode
 from grader.sandbox.runner import Runner
 
 

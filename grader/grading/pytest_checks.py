@@ -15,8 +15,8 @@ from grader.sandbox.child.messages import Outcome
 from grader.sandbox.runner import Runner
 
 if TYPE_CHECKING:  # pytest is imported only once a test is run
-    from grader.course.pytests.session import Session
-    from grader.course.pytests.trial import Trial
+    from grader.pytests.session import Session
+    from grader.pytests.trial import Trial
 
 _SESSIONS: WeakKeyDictionary[CourseCode, "Session"] = WeakKeyDictionary()
 
@@ -27,8 +27,8 @@ class LoadedTest(LoadedCheck, kw_only=True, eq=False, dict=True):
         return None
 
     def trial(self, runner: Runner, seconds: float, budget: Budget, watched: Sequence[str] = ()) -> "Trial":
-        from grader.course.pytests.loading import open_session
-        from grader.course.pytests.trial import Trial
+        from grader.pytests.loading import open_session
+        from grader.pytests.trial import Trial
 
         code = self.task.code
         if code not in _SESSIONS or _SESSIONS[code].is_spoilt:
@@ -42,7 +42,7 @@ class LoadedTest(LoadedCheck, kw_only=True, eq=False, dict=True):
     def put(
         self, runner: Runner, cases: list[bytes], seconds: float, budget: Budget, watched: Sequence[str] = ()
     ) -> list[Outcome]:
-        from grader.course.pytests.trial import PASSED
+        from grader.pytests.trial import PASSED
 
         if not (cases and self.test):
             return []
@@ -58,7 +58,7 @@ class LoadedTest(LoadedCheck, kw_only=True, eq=False, dict=True):
         return list(attempts)
 
     def verdict(self, case: StoredCase, outcome: Outcome) -> Verdict:
-        from grader.course.pytests.trial import DISCARDED
+        from grader.pytests.trial import DISCARDED
 
         if outcome.answer == DISCARDED:
             return Verdict.UNTESTABLE

@@ -3,12 +3,12 @@
 import ast
 import functools
 
-from grader.course.definitions import find_function
 from grader.grading.closest_solution import valid_solutions
 from grader.grading.suite import LoadedTask, Suite
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.child.messages import StandIns, Types
 from grader.sandbox.runner import Runner
+from grader.source.definitions import find_function
 
 
 def with_solutions_of(

@@ -12,9 +12,9 @@ from msgspec import Struct
 from grader.intake import limits
 from grader.intake.inventory import listed
 from grader.intake.limits import Refused, require_lines, require_size
-from grader.intake.outline import outline
-from grader.intake.scan import as_text, logical_lines
 from grader.result import Note
+from grader.source.outline import outline
+from grader.source.scan import as_text, logical_lines
 
 # A line that only IPython can read, with the lines that backslashes join to it.
 _COMMAND = re.compile(

@@ -9,8 +9,8 @@ from grader.intake.inventory import Found, Inventory
 from grader.intake.limits import Refused, require_lines
 from grader.intake.names import is_notebook
 from grader.intake.notebook import Notebook, looks_like_notebook
-from grader.intake.outline import Outline, outline
-from grader.intake.scan import as_text
+from grader.source.outline import Outline, outline
+from grader.source.scan import as_text
 
 
 class Sources:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from grader.feedback.mending import find_mend
 from grader.grading.check_runner import finish_postponed, run_part
 from grader.grading.reruns import Rerun, note_calls
 from grader.grading.runs import TaskRun
 from grader.grading.suite import Suite
+from grader.mending.search import find_mend
 from grader.pipeline.feedback import Feedback
 from grader.pipeline.scope import Scope
 from grader.sandbox.child.messages import Target

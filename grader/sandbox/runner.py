@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.errors import GraderError
+from grader.loader.source_file import decode
 from grader.result import Frame, Note
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, OverLimit, ProcessLost, forgery
@@ -31,7 +32,6 @@ from grader.sandbox.child.messages import (
     Starting,
     Statement,
 )
-from grader.sandbox.child.source import decode
 from grader.sandbox.process import Launcher
 
 Expected = TypeVar("Expected", Outcome, Service, Remote)

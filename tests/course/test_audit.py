@@ -2,8 +2,8 @@
 
 import ast
 
-from grader.commands.audit.exams import MistakesTogether
-from grader.commands.audit.programs import combined, reach
+from grader.audit.exams import MistakesTogether
+from grader.audit.programs import combined, reach
 from tests.toys import SOLUTION, copy_course, run, source
 
 

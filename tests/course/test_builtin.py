@@ -8,15 +8,15 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from grader.audit.plan import Audit
 from grader.authoring.model import MODEL_RULES
-from grader.commands.audit.plan import Audit
 from grader.commands.demo.example_class import with_body
 from grader.course.bank.builder import build_bank
 from grader.course.bank.fingerprints import recipe
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
 from grader.course.location import builtin_root, open_course
-from grader.course.stubs import make_stub
+from grader.course.template import make_stub
 from grader.data import wire
 from grader.errors import UsageError
 from grader.feedback.snippets import reproduction

@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
+from grader.audit.syllabus import Syllabus
 from grader.authoring import Mistake
 from grader.authoring.edits import Stale, edited
-from grader.commands.audit.syllabus import Syllabus
 from grader.course.bank.builder import build_bank
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from grader.commands.audit.mutants import mutants_of
-from grader.commands.audit.plan import Audit
-from grader.commands.release.starter import write_template
+from grader.audit.mutants import mutants_of
+from grader.audit.plan import Audit
 from grader.course.location import open_course
+from grader.kit.release.starter import write_template
 from grader.pipeline.scope import Scope
 from grader.sandbox.launcher import settings_for
 from grader.submission import Submission

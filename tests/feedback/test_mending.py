@@ -2,8 +2,8 @@ import pytest
 
 from grader.course.bank.store import open_banks
 from grader.data import wire
-from grader.feedback.mending.advice import ADVICE
-from grader.feedback.mending.slips import is_slip
+from grader.mending.advice import ADVICE
+from grader.mending.slips import is_slip
 from grader.pipeline import Grader
 from tests.toys import grade, line_of, source, task
 

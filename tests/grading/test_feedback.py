@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from grader.commands.audit.programs import with_bodies
+from grader.audit.programs import with_bodies
 from grader.course.bank.store import open_banks
 from grader.course.location import open_course
 from grader.data import wire

@@ -2,7 +2,7 @@ import pytest
 from msgspec import json
 
 from grader.course.location import open_course
-from grader.course.stubs import make_stub
+from grader.course.template import make_stub
 from grader.submission import Submission
 from tests.conftest import grader_for
 from tests.toys import SOLUTION, TASKS, copy_course, grade, lead, losers, source, task

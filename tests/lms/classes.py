@@ -6,13 +6,13 @@ import dataclasses
 import re
 
 from grader.course.location import open_course
-from grader.lms.term.facts import Basis, Decision
-from grader.lms.term.gradebook import result_key
-from grader.lms.term.inputs import Inputs
-from grader.lms.term.publication import publish
-from grader.lms.term.stored_results import stored_result
-from grader.lms.term.term import Term
 from grader.result import AssignmentResult, CheckResult, Note, Provenance, TaskResult
+from grader.term.facts import Basis, Decision
+from grader.term.gradebook import result_key
+from grader.term.inputs import Inputs
+from grader.term.publication import publish
+from grader.term.stored_results import stored_result
+from grader.term.term import Term
 from tests.intake.downloads import zipped
 
 COURSE = """\

@@ -6,10 +6,10 @@ from grader.course.bank.format import Bank, StoredCase, StoredCheck, StoredTask
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import one_of, pattern
-from grader.lms.term.basis import basis_of
-from grader.lms.term.stored_results import stored_result, tasks_to_rerun
-from grader.lms.term.term import Term
 from grader.result import AssignmentResult, Provenance, TaskResult
+from grader.term.basis import basis_of
+from grader.term.stored_results import stored_result, tasks_to_rerun
+from grader.term.term import Term
 from tests.intake.downloads import write_files
 from tests.lms.classes import course_in
 

@@ -1,8 +1,8 @@
 import pytest
 
-from grader.lms.term.pages import student_page
 from grader.report.html import render_report
 from grader.result import Excerpt, Provenance
+from grader.term.pages import student_page
 from tests.report import samples
 
 

@@ -2,8 +2,8 @@
 
 import json
 
-from grader.commands.mark.app import MarkingApp
-from grader.lms.term.gradebook import result_key
+from grader.marking.app import MarkingApp
+from grader.term.gradebook import result_key
 from tests.lms.classes import ESSAY, Office
 
 NAMES = {"ada": "Ada Quill", "ben": "Ben Reed", "cy": "Cy Stone"}

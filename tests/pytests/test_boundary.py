@@ -5,14 +5,14 @@ import types
 
 import pytest
 
-from grader.commands.check.live_runner import LiveRunner
-from grader.course.pytests.excerpts import Excerpts
-from grader.course.pytests.late_names import StudentModule, TooEarly
-from grader.course.pytests.loading import tests_of as grouped
-from grader.course.pytests.session import Session
-from grader.course.pytests.trial import PASSED, Trial
 from grader.data import wire
 from grader.errors import UsageError
+from grader.kit.check.live_runner import LiveRunner
+from grader.pytests.excerpts import Excerpts
+from grader.pytests.late_names import StudentModule, TooEarly
+from grader.pytests.loading import tests_of as grouped
+from grader.pytests.session import Session
+from grader.pytests.trial import PASSED, Trial
 from grader.sandbox.channel import Budget
 
 

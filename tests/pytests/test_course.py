@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
-from grader.commands.release.kit import write_kit
 from grader.course.bank.builder import build_bank
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.data import wire
 from grader.errors import UsageError
+from grader.kit.release.kit import write_kit
 from tests.toys import copy_course
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from msgspec import json
 
-from grader.course.pytests import trial
 from grader.pipeline import FULL, Scope
+from grader.pytests import trial
 from grader.sandbox.runner import Runner
 from grader.submission import Submission
 from tests.toys import lead, line_of, losers, task

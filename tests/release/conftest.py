@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from grader.commands.release.kit import write_kit
+from grader.kit.release.kit import write_kit
 
 
 @pytest.fixture(scope="session")

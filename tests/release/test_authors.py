@@ -1,10 +1,10 @@
 import pytest
 
-from grader.commands.release.new_course import write_course
 from grader.course.bank.builder import build_bank
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.errors import UsageError
+from grader.kit.release.new_course import write_course
 from tests.toys import copy_course
 
 

@@ -9,14 +9,14 @@ import pytest
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from grader.commands.check.outputs import output_paths, require_ours
-from grader.commands.check.selection import Choice
-from grader.commands.check.work import Work
 from grader.course.bank.format import Bank
 from grader.course.bank.store import write_bank
 from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.intake.limits import Refused
+from grader.kit.check.outputs import output_paths, require_ours
+from grader.kit.check.selection import Choice
+from grader.kit.check.work import Work
 from tests.release.commands import environment, grader, python
 from tests.toys import SOLUTION, line_of, source
 

@@ -11,8 +11,8 @@ import zipfile
 
 import pytest
 
-from grader.commands.release.gradescope import write_autograder
 from grader.errors import UsageError
+from grader.kit.release.gradescope import write_autograder
 from tests.release.commands import OUTSIDE_CI
 from tests.toys import SOLUTION, source
 

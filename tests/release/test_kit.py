@@ -7,14 +7,14 @@ import pytest
 import yaml
 from msgspec.structs import replace
 
-from grader.commands.release.handouts import handout_files
-from grader.commands.release.harness import KIT_PACKAGES
-from grader.commands.release.kit import write_kit
-from grader.commands.release.public_code import public_code
 from grader.course.bank.store import bank_path, open_banks, write_bank
 from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.feedback.recordings import known_mistakes
+from grader.kit.release.handouts import handout_files
+from grader.kit.release.harness import KIT_PACKAGES
+from grader.kit.release.kit import write_kit
+from grader.kit.release.public_code import public_code
 from grader.pipeline import Grader
 from grader.sandbox.launcher import open_launcher, settings_for
 from tests.release.commands import edit

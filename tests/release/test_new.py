@@ -3,13 +3,13 @@ import json
 import pytest
 import yaml
 
-from grader.commands.new.assignment import add_assignment
-from grader.commands.new.entry import with_entry
-from grader.commands.new.survey import Survey
 from grader.course.location import open_course
-from grader.course.source_text import SourceText
-from grader.course.stubs import make_stub
+from grader.course.template import make_stub
 from grader.errors import UsageError
+from grader.scaffold.assignment import add_assignment
+from grader.scaffold.entry import with_entry
+from grader.scaffold.survey import Survey
+from grader.source.text import SourceText
 from grader.submission import Submission
 from tests.conftest import grader_for
 

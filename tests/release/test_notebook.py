@@ -8,10 +8,10 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from grader.commands.new.assignment import add_assignment
-from grader.commands.release.kit import write_kit
 from grader.course.location import open_course
 from grader.intake.tidy import read_submission
+from grader.kit.release.kit import write_kit
+from grader.scaffold.assignment import add_assignment
 from tests.conftest import grader_for
 from tests.toys import SOLUTION
 

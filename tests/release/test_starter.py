@@ -5,10 +5,10 @@ import tomllib
 import pytest
 import yaml
 
-from grader.commands.release.kit import write_kit
-from grader.commands.release.starter import starter_file, write_template
 from grader.course.location import open_course
 from grader.errors import UsageError
+from grader.kit.release.kit import write_kit
+from grader.kit.release.starter import starter_file, write_template
 from grader.outputs import Outputs
 from tests.release.commands import edit, grader, python
 from tests.toys import SOLUTION, copy_course, grade

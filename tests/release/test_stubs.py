@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from grader.course.config import AssignmentConfig, TaskConfig
-from grader.course.stubs import make_stub
+from grader.course.template import make_stub
 from grader.errors import UsageError
 
 

@@ -2,8 +2,8 @@ import re
 import shlex
 from pathlib import Path
 
-from grader.commands.release.new_course import write_course
 from grader.course.location import builtin_root, open_course
+from grader.kit.release.new_course import write_course
 from tests.release.commands import edit, grader
 
 TEXT = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")

@@ -4,10 +4,10 @@ from concurrent.futures import wait
 
 import pytest
 
-from grader.commands.check import second_core
-from grader.commands.check.memory import Memory
 from grader.course.bank.store import open_banks
 from grader.course.location import open_course
+from grader.kit.check import second_core
+from grader.kit.check.memory import Memory
 from grader.pipeline import Grader, Scope
 from grader.sandbox.launcher import open_launcher, settings_for
 from grader.submission import Submission

@@ -1,7 +1,7 @@
 import pytest
 
-from grader.commands.mark.app import MarkingApp
-from grader.commands.mark.server import serving
+from grader.marking.app import MarkingApp
+from grader.marking.server import serving
 from tests.mark.markers import Tab, office_in, published, work
 
 HOSTILE = "<svg onload=\"document.title='ran'\"> and $x^2$"

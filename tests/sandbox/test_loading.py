@@ -13,13 +13,13 @@ import pandas as pd
 import pytest
 
 from grader.intake.tidy import read_submission
-from grader.sandbox.child.dispensable import dispensable
-from grader.sandbox.child.drawing import only_draws
-from grader.sandbox.child.forbidden import Ban, ForbiddenImport
-from grader.sandbox.child.source import compile_program, decode
-from grader.sandbox.child.statements import is_stub
-from grader.sandbox.child.syntax import parse
-from grader.sandbox.child.targets import Targets
+from grader.loader.dispensable import dispensable
+from grader.loader.drawing import only_draws
+from grader.loader.forbidden import Ban, ForbiddenImport
+from grader.loader.source_file import compile_program, decode
+from grader.loader.statements import is_stub
+from grader.loader.syntax import parse
+from grader.loader.targets import Targets
 from grader.submission import Submission
 from tests.intake.downloads import write_files
 from tests.toys import SOLUTION, grade, line_of, losers, source
@@ -193,7 +193,7 @@ def test_a_notebook_s_tools_cost_nothing_and_get_no_note(toy_grader, tmp_path):
 def test_a_syntax_error_in_a_long_file_is_repaired_statement_by_statement(monkeypatch):
     parsed = []
     monkeypatch.setattr(
-        "grader.sandbox.child.repair.parse", lambda text, *rest: parsed.append(text) or parse(text, *rest)
+        "grader.loader.repair.parse", lambda text, *rest: parsed.append(text) or parse(text, *rest)
     )
     text = "x = = 1\n" + "".join(f"x{n} = {n}\n" for n in range(4000)) + SOLUTION
     program = compile_program(text.encode(), "stats.py")

@@ -1,8 +1,7 @@
 import hypothesis.extra.numpy  # noqa: F401  (once here, and not again in each forked worker)
 import pytest
 
-from grader.commands import workers
-from grader.pipeline import Grader, Scope
+from grader.pipeline import Grader, Scope, workers
 
 
 class TerseGrader(Grader):

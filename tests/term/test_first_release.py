@@ -7,9 +7,9 @@ import pytest
 
 from grader.course.location import open_course
 from grader.errors import UsageError
-from grader.lms.term.inputs import Inputs
-from grader.lms.term.publication import publish
-from grader.lms.term.term import Term
+from grader.term.inputs import Inputs
+from grader.term.publication import publish
+from grader.term.term import Term
 from tests.lms.classes import Office, read_csv
 
 

@@ -7,11 +7,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from grader.commands import workers
 from grader.commands.grade.class_run import ClassRun
 from grader.course.code import CourseCode
 from grader.course.location import open_course
-from grader.pipeline import FULL, Grader
+from grader.pipeline import FULL, Grader, workers
 from grader.report.html import render_report
 from grader.result import Result
 from tests.intake.downloads import build

@@ -14,8 +14,8 @@ import pytest
 from grader.commands.grade import judging
 from grader.course.location import open_course
 from grader.errors import UsageError
-from grader.lms.term.folder import OutputFolder
-from grader.lms.term.records import Records
+from grader.term.folder import OutputFolder
+from grader.term.records import Records
 from tests.intake.downloads import write_files
 from tests.term.test_runs import grade_class, moves, outputs
 from tests.term.test_whole_term import CHECKS, LAX

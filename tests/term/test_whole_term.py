@@ -12,8 +12,8 @@ from msgspec import msgpack
 from grader.commands.grade import judging
 from grader.commands.grade.class_run import ClassRun
 from grader.course.location import open_course
-from grader.lms.term import folder as output_folder
-from grader.lms.term.records import Records
+from grader.term import folder as output_folder
+from grader.term.records import Records
 from tests.intake.downloads import write_files, zipped
 from tests.lms.classes import read_csv
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from grader.commands import options
-from grader.commands.progress import track
 from grader.errors import UsageError
+from grader.progress import track
 
 if TYPE_CHECKING:
     import requests
@@ -42,8 +42,8 @@ def pull(
     from grader.lms.canvas_api import links
     from grader.lms.canvas_api.client import Client
     from grader.lms.canvas_api.pull import pull as pull_into
-    from grader.lms.term.term import Term
     from grader.report.text import count, inert
+    from grader.term.term import Term
 
     site, session = _connect()
     course = privately_seeded(course_of_term(course_path, only, out), options.announce)
@@ -82,7 +82,7 @@ def push(out: Path, only: tuple[str, ...], overwrite: tuple[str, ...], dry_run: 
     from grader.lms.canvas_api import links
     from grader.lms.canvas_api.client import Client
     from grader.lms.canvas_api.push import Push
-    from grader.lms.term.term import Term
+    from grader.term.term import Term
 
     site, session = _connect()
     with session, contextlib.closing(Term.open(out)) as term, links.one_push_at_a_time(term):

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from grader.commands.progress import track
 from grader.errors import GraderError
 from grader.lms.canvas_api.changes import Change
 from grader.lms.canvas_api.objects import EXCUSED
 from grader.lms.canvas_api.push import Push
+from grader.progress import track
 from grader.report.text import count, inert
 
 

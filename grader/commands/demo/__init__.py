@@ -19,9 +19,9 @@ def demo(out: Path, only: tuple[str, ...]) -> None:
     """Grade an invented class through a term of the built-in course."""
     from msgspec.structs import replace
 
-    from grader.commands.cores import available_cores
     from grader.commands.demo.example_term import FIRST_DUE, example_term
     from grader.commands.grade.class_run import ClassRun
+    from grader.cores import available_cores
     from grader.course.config import LatePolicy
     from grader.course.location import builtin_root, open_course
     from grader.sandbox.launcher import can_confine

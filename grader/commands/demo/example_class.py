@@ -6,8 +6,8 @@ import random
 from collections.abc import Iterator
 
 from grader.course.code import CourseCode
-from grader.course.definitions import find_function
 from grader.course.location import Course
+from grader.source.definitions import find_function
 
 
 def is_mistaken(number: int, share: float) -> bool:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from grader.commands import options
-from grader.commands.progress import track
 from grader.errors import GraderError, UsageError
+from grader.progress import track
 
 if TYPE_CHECKING:
     from grader.commands.grade.class_run import ClassRun
@@ -38,8 +38,8 @@ def grade(
 ) -> None:
     """Add folders, zips or LMS downloads to a term and grade them. With no PATH, regrade what it holds."""
     from grader.commands.container import move_if_needed
-    from grader.commands.cores import available_cores
     from grader.commands.grade.class_run import ClassRun
+    from grader.cores import available_cores
     from grader.course.bank.private_seed import privately_seeded
 
     course = course_of_term(course_path, only, out)
@@ -54,8 +54,8 @@ def grade(
 def course_of_term(path: Path | None, only: tuple[str, ...], out: Path) -> "Course":
     """The one that was named, or that we are in, or else the one that the term remembers."""
     from grader.course.location import CONFIG_FILE, open_instructors_course
-    from grader.lms.term.folder import OutputFolder
-    from grader.lms.term.term import Term
+    from grader.term.folder import OutputFolder
+    from grader.term.term import Term
 
     is_in_course = any((folder / CONFIG_FILE).exists() for folder in (Path.cwd(), *Path.cwd().parents))
     if path is None and not is_in_course:
@@ -67,10 +67,10 @@ def course_of_term(path: Path | None, only: tuple[str, ...], out: Path) -> "Cour
 
 
 def run_and_report(run: "ClassRun", *, briefly: bool = False) -> None:
-    from grader.lms.term.history import sentence
     from grader.report.class_page import gathered
     from grader.report.summary import STATES
     from grader.report.text import count
+    from grader.term.history import sentence
 
     run.announce, run.track = options.announce, track
     finished = run.run()

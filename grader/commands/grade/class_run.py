@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.commands.grade.judging import Judging, Track
-from grader.lms.term.inputs import Inputs
-from grader.lms.term.publication import Publication, publish
-from grader.lms.term.term import Term
+from grader.term.inputs import Inputs
+from grader.term.publication import Publication, publish
+from grader.term.term import Term
 
 
 @dataclass

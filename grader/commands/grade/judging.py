@@ -12,21 +12,21 @@ from typing import Any, NamedTuple
 
 from msgspec import msgpack
 
-from grader.commands.workers import Failed, Pool
 from grader.course.bank.format import Bank
 from grader.course.bank.store import open_banks
 from grader.course.location import Course
 from grader.grading.points import ungraded
-from grader.lms.term.basis import basis_of
-from grader.lms.term.facts import Basis, HandIn
-from grader.lms.term.gradebook import result_key
-from grader.lms.term.records import Records
-from grader.lms.term.stored_results import merged, stored_result, tasks_to_rerun
-from grader.lms.term.term import Term
 from grader.pipeline import Grader
+from grader.pipeline.workers import Failed, Pool
 from grader.result import Provenance, Result
 from grader.sandbox.launcher import settings_for
 from grader.submission import Submission
+from grader.term.basis import basis_of
+from grader.term.facts import Basis, HandIn
+from grader.term.gradebook import result_key
+from grader.term.records import Records
+from grader.term.stored_results import merged, stored_result, tasks_to_rerun
+from grader.term.term import Term
 
 Track = Callable[[Iterable[Any], int], Iterator[Any]]
 _SAVE_SECONDS = 2  # the workers wait while the disk does, for longer than a small program takes to grade

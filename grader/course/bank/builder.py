@@ -23,17 +23,17 @@ from grader.course.bank.sources import files_digest, listed_data
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.course.config_file import suggestion
-from grader.course.definitions import find_function
 from grader.course.location import CONFIG_FILE
-from grader.course.pytests import pytest_files
 from grader.data import wire
 from grader.data.patterns import DEFAULT_TOLERANCE, Tolerance, pattern
 from grader.data.show import source_of
 from grader.errors import UsageError
 from grader.files import digest
 from grader.parallel import in_parallel
+from grader.pytests import pytest_files
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.calls import Call
+from grader.source.definitions import find_function
 
 _WORTH_A_PROCESS = 6  # checks
 
@@ -49,7 +49,7 @@ def build_bank(code: CourseCode, kept: Bank | None = None, shelf: Shelf | None =
     plans = [plan for builder in builders for plan in builder.plan(fingerprints)]
     tests = {}
     if pytest_files(code.folder):
-        from grader.course.pytests.recording import record_tests
+        from grader.pytests.recording import record_tests
 
         tests = record_tests(code, bank, kept)
     _settle([plan for plan in plans if plan.recipe and not plan.parts], shelf or Shelf({}), jobs)

@@ -21,13 +21,13 @@ from grader.course.bank.sources import (
     source_files,
 )
 from grader.course.code import CourseCode
-from grader.course.definitions import statements_for
 from grader.course.importing import package_of
 from grader.course.location import Course
-from grader.course.notebook import solution_source
 from grader.files import digest
-from grader.sandbox.child.source import names_bound
+from grader.loader.source_file import names_bound
 from grader.software import software_digest
+from grader.source.definitions import statements_for
+from grader.source.notebook import solution_source
 
 # The arguments of the authoring calls that no case and no accepted answer depends on.
 _WEIGHING = ("rule", "weight", "weak", "explain")

@@ -8,8 +8,8 @@ from grader.course.config import CourseConfig
 from grader.files import digest
 from grader.lms.canvas_api.objects import EXCUSED, Assignment, Submission
 from grader.lms.canvas_api.returns import Return
-from grader.lms.term.facts import CanvasLink
-from grader.lms.term.hand_ins import local
+from grader.term.facts import CanvasLink
+from grader.term.hand_ins import local
 
 _TAG = re.compile(r"\[ml-grader \w+\]")
 _STALE = "Their attempts or deadline in Canvas are not those of the last pull. Pull again."

@@ -13,7 +13,7 @@ from canvasapi.requester import Requester
 from grader.errors import UsageError
 from grader.lms.canvas_api.connection import Outage, Refusal
 from grader.lms.canvas_api.objects import Assignment, LatePolicy, Named, Submission, UploadForm, User
-from grader.lms.term.facts import CanvasLink
+from grader.term.facts import CanvasLink
 
 Answer = TypeVar("Answer")
 Fields = list[tuple[str, object]]

@@ -8,9 +8,9 @@ from filelock import FileLock, Timeout
 
 from grader.errors import UsageError
 from grader.lms.canvas_api.connection import site_of
-from grader.lms.term.facts import CanvasLink
-from grader.lms.term.folder import STATE
-from grader.lms.term.term import Term
+from grader.term.facts import CanvasLink
+from grader.term.folder import STATE
+from grader.term.term import Term
 
 _HOW_TO_LINK = "Run `grader canvas pull` with --assignment ID and --from the address of its page in Canvas."
 

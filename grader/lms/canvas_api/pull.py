@@ -18,11 +18,11 @@ from grader.lms.canvas_api.client import Client
 from grader.lms.canvas_api.links import key_of
 from grader.lms.canvas_api.objects import EXCUSED, Assignment, Submission, User
 from grader.lms.entry import Download
-from grader.lms.term.facts import CanvasLink
-from grader.lms.term.folder import STATE
-from grader.lms.term.hand_ins import local
-from grader.lms.term.inputs import Inputs
-from grader.lms.term.term import Term
+from grader.term.facts import CanvasLink
+from grader.term.folder import STATE
+from grader.term.hand_ins import local
+from grader.term.inputs import Inputs
+from grader.term.term import Term
 
 Track = Callable[[list[Work], int, str], Iterator[Work]]
 

@@ -10,11 +10,11 @@ from grader.lms.canvas_api.client import Client, Fields
 from grader.lms.canvas_api.connection import Outage, Refusal
 from grader.lms.canvas_api.objects import EXCUSED, Submission
 from grader.lms.canvas_api.returns import returns_of
-from grader.lms.term.facts import CanvasLink
-from grader.lms.term.pages import student_page
-from grader.lms.term.scale import Scale
-from grader.lms.term.term import Term
 from grader.report.text import number
+from grader.term.facts import CanvasLink
+from grader.term.pages import student_page
+from grader.term.scale import Scale
+from grader.term.term import Term
 
 _TAKE_POINTS = ("points", "percent", "letter_grade", "gpa_scale")
 

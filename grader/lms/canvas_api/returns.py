@@ -6,16 +6,16 @@ from msgspec.structs import replace
 from grader.errors import UsageError
 from grader.files import digest
 from grader.lms.canvas_api.objects import EXCUSED
-from grader.lms.term.facts import CanvasLink
-from grader.lms.term.policy import Grade, grades_of
-from grader.lms.term.scale import Scale
-from grader.lms.term.sheets import narrowed
-from grader.lms.term.students import Student
-from grader.lms.term.term import Term
-from grader.lms.term.views import Publisher
 from grader.report.summary import StudentSummary
 from grader.report.text import number
 from grader.result import Result
+from grader.term.facts import CanvasLink
+from grader.term.policy import Grade, grades_of
+from grader.term.scale import Scale
+from grader.term.sheets import narrowed
+from grader.term.students import Student
+from grader.term.term import Term
+from grader.term.views import Publisher
 
 _NO_GRADE = {
     "grader_error": "The grader failed on their work. The staff report says why.",

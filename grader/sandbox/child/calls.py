@@ -14,9 +14,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from grader.data import wire
+from grader.loader.unavailable import available
 from grader.result import Frame
 from grader.sandbox.child.messages import Fault, Outcome, Probe
-from grader.sandbox.child.unavailable import available
 
 MAX_FRAMES = 8
 MAX_MESSAGE = 600

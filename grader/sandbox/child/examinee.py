@@ -18,12 +18,12 @@ import numpy as np
 from msgspec import msgpack
 
 from grader.data import wire
+from grader.loader.unavailable import available
 from grader.sandbox.child.calls import fault_of, steady, watching
 from grader.sandbox.child.mirrors import Mirrors
 from grader.sandbox.child.remote import Link, lineage_of, name_of
 from grader.sandbox.child.surroundings import Surroundings
 from grader.sandbox.child.turns import SHARED_FOLDER, SharedFolder, Turn, decode_turn, encode_turn
-from grader.sandbox.child.unavailable import available
 
 SPECIALS: dict[str, Callable[..., Any]] = Link.specials | {
     "repr": repr,

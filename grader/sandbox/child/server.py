@@ -12,12 +12,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NoReturn
 
+from grader.loader.importing import Loader
+from grader.mending.child import walkthrough, workshop
 from grader.sandbox import scratch
 from grader.sandbox.child import messages, plots
 from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady, watching
 from grader.sandbox.child.examinee import Examinee
-from grader.sandbox.child.loader import Loader
-from grader.sandbox.child.mending import walkthrough, workshop
 from grader.sandbox.child.messages import (
     Ask,
     Fault,

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.data import wire
+from grader.loader.source_file import Program, forgiving_method
 from grader.sandbox.child.conversions import CONVERSIONS, in_types_of
 from grader.sandbox.child.diversion import copy_of, divert
 from grader.sandbox.child.messages import StandIns
 from grader.sandbox.child.remote import ROOT, Link
-from grader.sandbox.child.source import Program, forgiving_method
 
 Arguments = tuple[list[Any], dict[str, Any]]
 

@@ -1,0 +1,1 @@
+"""`grader audit`: whether the checks of a course can be trusted."""

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import click
+
+from grader.commands import options
+
+
+@click.command()
+@click.argument("id", metavar="ID")
+@click.option(
+    "--from",
+    "solution",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    required=True,
+    help="Your solution: a .py file or a notebook.",
+)
+@options.course
+def new(id: str, solution: Path, course_path: Path | None) -> None:
+    """Add an assignment, with tasks and checks found from its solution.
+
+    Where there is no course, one is started. The solution is run, with your own rights.
+    """
+    from grader.scaffold.assignment import add_assignment
+
+    add_assignment(id, solution.resolve(), course_path, click.echo)

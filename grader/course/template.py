@@ -1,0 +1,213 @@
+"""The student's template, made from a solution. docs/students.md says what it keeps."""
+
+import ast
+from dataclasses import dataclass
+
+from grader.course.config import AssignmentConfig
+from grader.course.config_file import suggestion
+from grader.errors import UsageError
+from grader.loader.source_file import names_bound
+from grader.source.changes import IN_PLACE, TRAINING, changes_in_gaps
+from grader.source.gaps import Gap
+from grader.source.text import Definition, SourceText, lines_of
+
+YOUR_CODE = "# YOUR CODE HERE"
+YOUR_ANSWER = "Write your answer here."
+_UNWRITTEN = "raise NotImplementedError"
+
+
+def make_stub(solution: str, assignment: AssignmentConfig) -> str:
+    template = _Template(SourceText(solution, assignment.id), assignment)
+    stub = template.make()
+    for task in assignment.tasks:
+        if task.manual and task.target not in template.defined and not template.source.headings:
+            stub += f'\n\n# Marked by staff.\n{task.id} = """\n{YOUR_ANSWER}\n"""\n'
+    try:
+        ast.parse(stub)
+    except SyntaxError as error:
+        raise UsageError(
+            f"Without its solutions, {assignment.id} is not valid Python ({error.msg}, at "
+            f"`{(error.text or '').strip()}`). Put the markers around whole statements."
+        ) from None
+    return stub
+
+
+@dataclass(eq=False)
+class _Part:
+    """A top-level statement, or one in the body of a class that has tasks."""
+
+    node: ast.stmt
+    owner: ast.ClassDef | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.owner.name}.{name}" if self.owner else name for name in names_bound(self.node)]
+
+    @property
+    def spellings(self) -> set[str]:
+        """How other code refers to it."""
+        return {f".{name}" if self.owner else name for name in names_bound(self.node)}
+
+
+class _Template:
+    def __init__(self, source: SourceText, assignment: AssignmentConfig) -> None:
+        self.source, self.given = source, set(assignment.given)
+        self.targets = {task.target for task in assignment.tasks}
+        owners = {name.partition(".")[0] for name in self.targets | self.given if "." in name}
+        self.classes = [n for n in source.tree.body if isinstance(n, ast.ClassDef) and n.name in owners]
+        self.parts = [_Part(node) for node in source.tree.body if node not in self.classes]
+        self.parts += [_Part(node, owner) for owner in self.classes for node in owner.body]
+        self.defined = {name for part in self.parts for name in part.names} | {c.name for c in self.classes}
+        for name in sorted(self.given - self.defined):
+            raise UsageError(
+                f"`given` of {assignment.id} lists {name!r}, which its solution does not define. "
+                + suggestion(name, sorted(self.defined))
+            )
+        # With markers or cells, the author has written for students to read. Otherwise little is kept.
+        self.is_open = bool(source.gaps or source.headings)
+        self.changes = changes_in_gaps(source, IN_PLACE | TRAINING)
+
+    def make(self) -> str:
+        source = self.source
+        answers = [part for part in self.parts if self.is_answer(part)]
+        withheld = [part for part in self.withheld(answers) if part not in answers]
+        source.removed |= source.in_gaps
+        for owner in self.classes:
+            if self.is_in_gap(owner):
+                source.keep_only_head(owner)
+        for part in withheld:
+            source.removed |= set(source.with_comments(part.node))
+        for part in answers:
+            if isinstance(part.node, Definition):
+                source.add_body(part.node, source.keep_only_head(part.node), _UNWRITTEN)
+            else:
+                source.removed |= set(lines_of(part.node))
+        self.put_back_what_is_used(withheld, answers)
+        for gap in source.gaps:
+            self.prompt(gap, answers)
+        self.leave_variables_blank(answers)
+        if not self.is_open:
+            source.drop_comments()
+        return source.text
+
+    def is_in_gap(self, node: ast.stmt) -> bool:
+        return self.source.in_gaps.issuperset(lines_of(node))
+
+    def has_gap(self, node: ast.stmt) -> bool:
+        return not self.source.in_gaps.isdisjoint(lines_of(node)) and not self.is_in_gap(node)
+
+    def is_closed(self, part: _Part) -> bool:
+        """Whether it is dropped unless there is a reason to keep it."""
+        return not (self.has_gap(part.owner) if part.owner else self.is_open)
+
+    def is_given(self, part: _Part) -> bool:
+        return bool(self.given & {*part.names, part.owner and part.owner.name})
+
+    def is_answer(self, part: _Part) -> bool:
+        """Whether students write the whole of it: a task with no gap of its own, or its class's __init__."""
+        if part.spellings == {".__init__"} and not self.is_given(part) and self.is_closed(part):
+            return True
+        names = self.targets.intersection(part.names)
+        if not names or self.has_gap(part.node) or isinstance(part.node, ast.Import | ast.ImportFrom):
+            return False
+        # A variable may be set in a gap, and again in a given line.
+        others = (other.node for other in self.parts if names.intersection(other.names))
+        is_marked = any(self.is_in_gap(node) or self.has_gap(node) for node in others)
+        is_marked = is_marked or self.is_finished_in_gap(part)
+        return self.is_in_gap(part.node) or isinstance(part.node, Definition) or not is_marked
+
+    def is_finished_in_gap(self, part: _Part) -> bool:
+        """A gap changes it; or the one right below, which is no other task, uses it, as to draw on axes."""
+        if any(top.lineno > part.node.lineno for name in part.names for top in self.changes.get(name, [])):
+            return True
+        source, end = self.source, lines_of(part.node).stop
+        gap = next((gap for gap in source.gaps if gap.first >= end), None)
+        if not gap or any(source.is_code(n) or n in source.headings for n in range(end, gap.first)):
+            return False
+        inside = [other for other in self.parts if other.node.lineno in gap.lines]
+        is_used = not self.targets.isdisjoint(part.spellings & source.names_in(p.node for p in inside))
+        return is_used and not any(self.targets.intersection(other.names) for other in inside)
+
+    def withheld(self, answers: list[_Part]) -> list[_Part]:
+        """What is not known to be for students, such as the helpers of a task that has no markers."""
+        unmarked = [part for part in answers if not self.is_in_gap(part.node)]
+        helpers = list(unmarked)
+        for helper in helpers:
+            used = self.source.names_in([helper.node])
+            helpers += [
+                part
+                for part in self.parts
+                if isinstance(part.node, Definition) and part.spellings & used and part not in helpers
+            ]
+        variables = [part.node.lineno for part in unmarked if not isinstance(part.node, Definition)]
+        cells = [cell for cell in self.source.cells if any(line in cell for line in variables)]
+
+        def is_working(part: _Part) -> bool:
+            is_step = not isinstance(part.node, Definition | ast.ImportFrom) and not part.owner
+            is_step = is_step and not self.is_finished_in_gap(part)
+            return part in helpers or (is_step and any(part.node.lineno in cell for cell in cells))
+
+        return [
+            part
+            for part in self.parts
+            if not (self.is_given(part) or self.is_declaration(part) or self.has_gap(part.node))
+            if self.is_closed(part) or is_working(part)
+        ]
+
+    def is_declaration(self, part: _Part) -> bool:
+        match part.node:
+            case ast.Import() | ast.ImportFrom(module="__future__"):
+                return not part.owner
+            case ast.Expr(value=ast.Constant(value=str())):
+                return part.node is (part.owner or self.source.tree).body[0]
+            case ast.AnnAssign(target=ast.Name(id=name)):
+                return bool(part.owner) and not name.startswith("_")
+        return False
+
+    def put_back_what_is_used(self, withheld: list[_Part], answers: list[_Part]) -> None:
+        """A signature brings back constants and imports. Code that students get brings its helpers too."""
+        source, waiting = self.source, [part for part in withheld if not self.is_in_gap(part.node)]
+        while True:
+            by_code = source.names_in((p.node for p in self.parts if p not in answers), kept_only=True)
+            by_all = source.names_in([source.tree], kept_only=True)
+            used = [
+                p for p in waiting if p.spellings & (by_code if isinstance(p.node, Definition) else by_all)
+            ]
+            if not used:
+                return
+            for part in used:
+                waiting.remove(part)
+                source.removed -= set(source.with_comments(part.node)) - source.in_gaps
+
+    def prompt(self, gap: Gap, answers: list[_Part]) -> None:
+        source = self.source
+        definitions = [part.node for part in answers if isinstance(part.node, Definition)]
+        if not gap.has_prompt or any(node.lineno in gap.lines for node in definitions):
+            return
+        statements = [node for node in ast.walk(source.tree) if isinstance(node, ast.stmt)]
+        inside = [node for node in statements if node.lineno in gap.lines]
+        around = [node for node in statements if gap.first in lines_of(node) and node not in inside]
+        first = next((number for number in gap.lines if source.is_code(number)), gap.first)
+        text = "..."
+        if inside and isinstance(inside[0], ast.Assign) and lines_of(inside[0]) == gap.lines:
+            text = " = ".join([*map(ast.unparse, inside[0].targets), "..."]) if around else ""
+        elif inside and any(isinstance(node, ast.FunctionDef) for node in around):
+            text = _UNWRITTEN
+        elif not around:
+            text = ""
+        for line in filter(None, (YOUR_CODE, text)):
+            source.add(gap.first, line, like=first)
+
+    def leave_variables_blank(self, answers: list[_Part]) -> None:
+        """Each variable that is a task, or that a gap sets for the given code, becomes `name = ...`."""
+        source = self.source
+        wanted = self.targets | source.names_in([source.tree], kept_only=True)
+        for part in self.parts:
+            if part.owner or (part in answers and isinstance(part.node, Definition)):
+                continue
+            if part in answers or self.is_in_gap(part.node):
+                for name in dict.fromkeys(name for name in part.names if name in wanted):
+                    source.add(part.node.lineno, f"{name} = ...")
+                    wanted.remove(name)
+            elif part.node.lineno not in source.removed:
+                wanted -= set(part.names) - self.targets

@@ -1,0 +1,1 @@
+"""What students get: how it is written (`release`), and how it runs (`check`)."""

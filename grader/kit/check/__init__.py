@@ -1,0 +1,1 @@
+"""`grader check`: the public checks, on a student's own computer."""

@@ -1,0 +1,63 @@
+"""What a notebook's `grader.check(...)` cells call."""
+
+import contextlib
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.course.bank.store import open_banks
+from grader.course.kit_version import kit_version
+from grader.course.location import open_course
+from grader.errors import UsageError
+from grader.grading.suite import Suite
+from grader.kit.check.live_runner import LiveRunner
+from grader.kit.check.selection import Choice
+from grader.pipeline import Scope, grade_assignment
+from grader.report import wording
+from grader.report.outline import TaskOutline, outline
+from grader.report.task_text import feedback, paragraphs, wrap
+from grader.result import AssignmentResult, Result
+
+WIDTH = 100
+_COLOURS = {"passed": "green", "failed": "red"}
+
+
+class LiveChecks:
+    def __init__(self, kit: Path, assignment: str, scope: dict[str, Any]) -> None:
+        """`scope` is the kernel's own dict of globals, so each check sees what has been run by then."""
+        course = open_course(kit, [assignment])
+        self.suite = Suite(course, course.assignments[0], open_banks(course)[assignment])
+        self.scope = scope
+        _ = self.suite.code.laws  # imported now, so that the first check is as quick as the rest
+        print(f"The checks are ready (kit version {kit_version(self.suite.bank)}).")
+
+    def check(self, *tasks: str) -> None:
+        """Show the feedback on these tasks, or on all."""
+        try:
+            choice = Choice(self.suite.course, tasks)
+        except UsageError as error:
+            print(error)
+            return
+        graded = self._grade({id for _, id in choice.chosen})
+        if any(task.status in ("failed", "blocked") for task in graded.tasks):
+            needed = choice.to_run[self.suite.assignment.id]  # one of these may be the cause
+            graded = self._grade(needed) if len(needed) > len(graded.tasks) else graded
+        report = outline(choice.narrow(Result(student="", assignments=[graded], is_self_check=True)))
+        notes = [line for remark in wording.remarks(report) for line in wrap(remark, WIDTH, rest="  ")]
+        print("\n".join(paragraphs([*map(_shown, report.tasks), notes])))
+
+    def _grade(self, tasks: set[str]) -> AssignmentResult:
+        with contextlib.chdir(self.suite.course.root):
+            runner = LiveRunner(self.suite, self.scope)
+            return grade_assignment(self.suite, runner, tasks, Scope(hidden=False, mending=False))
+
+
+def _shown(task: TaskOutline) -> list[str]:
+    status = task.result.status
+    head = click.style(f"{task.name}: {wording.STATUS[status]}", fg=_COLOURS.get(status), bold=True)
+    if status == "passed":
+        return [f"{head}. {wording.held_points(task.marks)}" if task.marks.held else head]
+    if status == "not_attempted":
+        return [f"{head}. Write it, run its cell, then run this one again."]
+    return paragraphs([[head], feedback(task, WIDTH)])

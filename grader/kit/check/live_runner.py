@@ -1,0 +1,121 @@
+"""Putting cases to the definitions in a notebook's kernel, in place of a process that imports a file."""
+
+import ast
+import contextlib
+import inspect
+import io
+import linecache
+import sys
+import textwrap
+import traceback
+import types
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from grader.course.packages import importable
+from grader.grading.suite import Suite
+from grader.kit.check.seeding import seeded
+from grader.loader.notebook_tools import DISPLAY_PACKAGES
+from grader.loader.statements import is_stub
+from grader.result import Frame, Note
+from grader.sandbox.channel import Budget
+from grader.sandbox.child.calls import MAX_FRAMES, Call, bind, fault_of, put_case, watching
+from grader.sandbox.child.messages import Fault, Loaded, Outcome, Probe, Target
+from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
+from grader.sandbox.runner import Runner
+
+CELL = "your cell"
+
+
+class LiveRunner(Runner):
+    def __init__(self, suite: Suite, scope: dict[str, Any]) -> None:
+        super().__init__(None, suite.course.config, suite.assignment, {suite.assignment.module_file: b""})  # type: ignore[arg-type]
+        self.scope = scope
+        self.module = self.live_module = types.ModuleType(suite.assignment.id)
+        vars(self.module).update({name: value for name, value in scope.items() if not name.startswith("__")})
+        classes = [value for value in scope.values() if isinstance(value, type)]
+        values = [*scope.values(), *(member for each in classes for member in vars(each).values())]
+        functions = [value for value in values if isinstance(value, types.FunctionType)]
+        self.codes = [function.__code__ for function in functions if function.__globals__ is scope]
+
+    def load(self) -> Loaded:
+        return Loaded(
+            {task.target: self.describe(task.target) for task in self.assignment.tasks}, self.notes()
+        )
+
+    def notes(self) -> list[Note]:
+        """A kernel can import anything, and grading cannot."""
+        notes = []
+        for name in sorted({name for code in self.codes for name in code.co_names} & self.scope.keys()):
+            value = self.scope[name]
+            module = value.__name__ if inspect.ismodule(value) else str(getattr(value, "__module__", ""))
+            if not self.is_allowed(module):
+                text = f"`{name}` comes from {module}, which this assignment does not allow"
+                notes.append(Note(f"{text}. Code that uses it will fail in grading."))
+        return notes
+
+    def is_allowed(self, module: str) -> bool:
+        if f"{module}.".startswith(tuple(f"{each}." for each in self.rules.forbidden_imports)):
+            return False
+        package, allowed = module.partition(".")[0], self.rules.allowed_imports
+        is_installed = "-packages" in str(getattr(sys.modules.get(package), "__file__", ""))
+        return not is_installed or package in (*DISPLAY_PACKAGES, *allowed) or package in importable(allowed)
+
+    def describe(self, target: str) -> Target:
+        found: Any = self.module
+        for name in target.split("."):
+            if not hasattr(found, name):
+                return Target("missing")
+            found = getattr(found, name)
+        if inspect.isfunction(found):
+            with contextlib.suppress(OSError, SyntaxError):
+                source = textwrap.dedent(inspect.getsource(found))
+                return Target("stub" if is_stub(ast.parse(source).body[0], source.split("\n")) else "written")
+        return Target("stub" if found is ... else "written")
+
+    def service(self, name: str, payload: bytes, seconds: float, budget: Budget) -> Fault:
+        return Fault("crash", "Unavailable", "A kernel has none of the sandbox's services.")
+
+    def ask(
+        self,
+        probe: Probe,
+        cases: list[bytes],
+        seconds: float,
+        budget: Budget,
+        *,
+        hidden: bool = False,
+        watched: Sequence[str] = (),
+    ) -> list[Outcome]:
+        call, outcomes = bind(probe, self.module), []
+        for case in cases:
+            with (
+                contextlib.redirect_stdout(io.StringIO()) as printed,
+                warnings.catch_warnings(action="ignore"),
+                watching(self.module, list(watched)) if watched else contextlib.nullcontext(()) as called,
+            ):
+                outcomes.append(outcome := self.put(call, case, seconds))
+            outcome.called = sorted(called)
+            outcome.printed = printed.getvalue()[: self.limits.output_kb * 1024]
+            if outcome.fault and outcome.fault.is_fatal:
+                break
+        return outcomes
+
+    def put(self, call: Call, case: bytes, seconds: float) -> Outcome:
+        try:
+            with seeded(case), cpu_limit(seconds):
+                return put_case(call, case, self.assignment.given)
+        except OutOfTime as error:
+            return Outcome(fault=Fault("timeout", "Timeout", "", self.frames(error)))
+        except (Exception, SystemExit) as error:
+            fault = fault_of(error, [])
+            fault.frames = self.frames(error)
+            return Outcome(fault=fault)
+
+    def frames(self, error: BaseException) -> list[Frame]:
+        steps = traceback.walk_tb(error.__traceback__)
+        places = dict.fromkeys((frame.f_code, line) for frame, line in steps if frame.f_globals is self.scope)
+        return [
+            Frame(CELL, line, code.co_name, linecache.getline(code.co_filename, line).strip())
+            for code, line in list(places)[-MAX_FRAMES:]
+        ]

@@ -1,0 +1,112 @@
+"""One run of `grader check`: grade, show and write, once or on every save."""
+
+import contextlib
+import shutil
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from grader.errors import GraderError
+from grader.intake.limits import Refused
+from grader.kit.check.memory import Memory
+from grader.kit.check.outputs import REPORT, tell_github, write_outputs
+from grader.kit.check.selection import Choice
+from grader.kit.check.work import Work
+from grader.pipeline import Grader, Scope
+from grader.report import wording
+from grader.report.outline import outline
+from grader.report.task_text import wrap
+from grader.report.terminal import render_terminal
+from grader.report.text import inert, listing
+from grader.result import Note, Result
+from grader.software import PYTHON
+from grader.submission import Submission
+
+
+@dataclass
+class Session:
+    grader: Grader
+    choice: Choice
+    work: Work
+    out: Path
+    reveal: bool
+    memory: Memory
+
+    @property
+    def warnings(self) -> list[Note]:
+        graded_on = next(iter(self.grader.suites.values())).bank.graded_on
+        if graded_on is None or graded_on >= sys.version_info[:2]:
+            return []
+        version = ".".join(map(str, graded_on))
+        text = (
+            f"You have Python {PYTHON}, and grading uses {version}. Library functions that are "
+            f"newer pass here and fail there, so check with {version} before you hand in."
+        )
+        return [Note(text)]
+
+    def result(self, submission: Submission, scope: Scope) -> Result:
+        full = self.choice.narrow(self.memory.grade(submission, self.choice.to_run, scope))
+        full.notes = [*full.notes, *self.warnings]
+        return full
+
+    def check(self, submission: Submission, is_outdated: Callable[[], bool] = lambda: False) -> int:
+        """Verdicts are shown before the search for faulty lines starts. Returns the exit status."""
+        full = self.result(submission, Scope(mending=False))
+        result = full.for_student(reveal=self.reveal)
+        width = shutil.get_terminal_size().columns
+        click.echo(render_terminal(result, colour=sys.stdout.isatty(), width=width))
+        if any(task.status == "failed" for task in full.tasks) and not is_outdated():
+            if not full.is_self_check and self.grader.course.config.near_miss_share:
+                click.echo("Looking for the faulty lines. A small slip will raise that score.")
+            full = self.result(submission, Scope())
+            before, result = result, full.for_student(reveal=self.reveal)
+            for line in _findings(before, result, width):
+                click.echo(line)
+        for task in full.tasks:
+            if task.error:
+                click.echo(inert(f"{task.id}: {task.error}"), err=True)
+        write_outputs(result, self.out)
+        path = self.work.path
+        if annotations := tell_github(result, path if path.is_dir() else path.parent):
+            click.echo(annotations)
+        click.echo(inert(f"Report: {self.out / REPORT}"))
+        if result.has_grader_error:
+            return GraderError.exit_status
+        return int(any(task.status not in ("passed", "unchecked", "unmarked") for task in result.tasks))
+
+    def watch(self) -> int:
+        """Until Ctrl+C. Returns the exit status of the last check."""
+        status = 1
+        with contextlib.suppress(KeyboardInterrupt):
+            for version in self.work.versions():
+                click.clear()
+                if isinstance(version, Refused):
+                    click.echo(f"Error: {version}", err=True)
+                    status = version.exit_status
+                else:
+                    status = self.check(version, self.work.is_saved_again)
+                click.echo("Watching for changes. Press Ctrl+C to stop.")
+                self.memory.warm_up()
+        return status
+
+
+def _findings(before: Result, after: Result, width: int) -> list[str]:
+    """What the search has added to the verdicts."""
+    said = []
+    for earlier, task in zip(before.tasks, outline(after).tasks, strict=True):
+        if task.result.edits and not earlier.edits:
+            said.append(f"`{task.name}`: {wording.faulty_lines(task)}")
+            said += [
+                f"Line {edit.line} could be `{edit.after.strip()}`."
+                for edit in task.result.edits
+                if edit.after
+            ]
+        if earlier.may_depend_on and not task.result.may_depend_on and task.result.status == "failed":
+            causes = listing([f"`{id}`" for id in earlier.may_depend_on])
+            said.append(f"`{task.name}` has a fault of its own: it still fails with {causes} put right.")
+    if before.score != after.score:
+        said.append(f"After that search: {wording.score_line(outline(after).marks)}")
+    return [line for sentence in said for line in wrap(sentence, width, rest="  ")]

@@ -1,0 +1,1 @@
+"""`grader release`: writing a kit for students, or an autograder for Gradescope."""

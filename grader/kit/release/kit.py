@@ -1,0 +1,143 @@
+"""The student kit: starter files, handouts, data, public cases and laws, and a harness to run them."""
+
+import dataclasses
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import msgspec
+import yaml
+
+from grader import __version__
+from grader.course.bank.bank_file import bank_bytes
+from grader.course.bank.store import open_banks
+from grader.course.config import AssignmentConfig
+from grader.course.data_files import data_files
+from grader.course.kit_version import stamp
+from grader.course.location import CONFIG_FILE, KIT_HARNESS, Course
+from grader.errors import UsageError
+from grader.grading.suite import Suite
+from grader.kit.release.folder import KitFolder
+from grader.kit.release.handouts import handout_files
+from grader.kit.release.harness import KIT_PACKAGES, allowed_imports, harness_files, kit_requirements
+from grader.kit.release.leaks import refuse_leaks
+from grader.kit.release.notebook import as_notebook, stamped
+from grader.kit.release.public_bank import public_bank, record_mistakes
+from grader.kit.release.public_code import public_code
+from grader.kit.release.public_tests import public_tests
+from grader.kit.release.starter import starter_file
+from grader.kit.release.text_files import fill
+from grader.software import PYTHON
+
+Announce = Callable[[str], None]
+_FIXED_FILES = {
+    "README.md": "README.md",
+    "pytest.ini": "pytest.ini",
+    ".gitignore": "gitignore",
+    ".gitattributes": "gitattributes",
+    ".github/workflows/check.yml": "github.yml",
+    ".gitlab-ci.yml": "gitlab.yml",
+    f"{KIT_HARNESS}/pyproject.toml": "pyproject.toml",
+    f"{KIT_HARNESS}/start.py": "start.py",
+}
+_PRIVATE_KEYS = ("hidden_seed", "time_zone", "late", "due", "hidden", "public")
+_LOCAL_IMAGE = re.compile(r"(!\[[^\]]*\]\()(?!\w+:)")
+
+
+def write_kit(
+    course: Course, out: Path, announce: Announce = lambda text: None, *, as_notebooks: bool = False
+) -> None:
+    """Assignments that were released into `out` before stay in it, and keep their form."""
+    out = out.resolve()
+    if course.root.is_relative_to(out) or out.is_relative_to(course.reference.resolve()):
+        raise UsageError(f"{out} holds the course's own files. Give the kit a folder of its own.")
+    folder, chosen = KitFolder(out), course.assignments
+    released = [a for a in course.config.assignments if a in chosen or folder.has_released(a.id)]
+    if earlier := [assignment.id for assignment in released if assignment not in chosen]:
+        announce(f"The kit keeps {', '.join(earlier)}, brought up to date with the course.")
+    course = dataclasses.replace(course, assignments=released)
+    others, code = folder.others(), public_code(course)
+    starters = {assignment.id: starter_file(course, assignment, announce) for assignment in released}
+    banks = open_banks(course, announce)
+    record_mistakes(course, banks)
+
+    suites = [Suite(course, assignment, banks[assignment.id]) for assignment in released]
+    code = {name: text for suite in suites for name, text in public_tests(suite).files.items()} | code
+    files = _within(f"{KIT_HARNESS}/course", code) | {CONFIG_FILE: _config(course)}
+    data: dict[str, bytes] = {}
+    for suite in suites:
+        id = suite.assignment.id
+        wants_notebook = f"{id}.ipynb" in folder.marks or (as_notebooks and suite.assignment in chosen)
+        _merge(files, _assignment_files(suite, *starters[id], wants_notebook=wants_notebook))
+        _merge(data, _data(course, suite.assignment))
+    everything = _harness_files(course, files)
+    _merge(everything, files, data)
+    folder.require_room(folder.changed(everything))
+    refuse_leaks(suites, others | files)
+    folder.write(everything, remove=list(folder.marks))
+
+
+def _merge(files: dict[str, bytes], *additions: Mapping[str, bytes]) -> None:
+    for name, content in (item for addition in additions for item in addition.items()):
+        if files.setdefault(name, content) != content:
+            raise UsageError(f"The kit would hold two different files called {name}. Rename one.")
+
+
+def _assignment_files(suite: Suite, name: str, starter: bytes, *, wants_notebook: bool) -> dict[str, bytes]:
+    course, assignment, bank = suite.course, suite.assignment, public_bank(suite)
+    handouts = handout_files(course, assignment)
+    if wants_notebook and name.endswith(".py"):
+        text = _LOCAL_IMAGE.sub(r"\1handouts/", handouts[f"{assignment.id}.md"].decode())
+        name = f"{assignment.id}.ipynb"
+        starter = as_notebook(starter.decode("utf-8-sig"), text, assignment).encode()
+    if name.endswith(".py"):
+        starter = stamp(bank).encode() + starter.decode("utf-8-sig").encode()
+    else:
+        starter = stamped(Path(name), starter, stamp(bank))
+    tasks = [id for id, task in bank.tasks.items() if any(not check.hidden for check in task.checks)]
+    return _within("handouts", handouts) | {
+        name: starter,
+        f"tests/test_{assignment.id}.py": fill("test.py", assignment=assignment, file=name, tasks=tasks),
+        f"{KIT_HARNESS}/cases/{assignment.id}.bank": bank_bytes(bank),
+    }
+
+
+def _data(course: Course, assignment: AssignmentConfig) -> dict[str, bytes]:
+    """Twice: checks read a copy of their own, which agrees with grading even if the student's is changed."""
+    files = {
+        Path(name, file.relative_to(path)).as_posix(): file.read_bytes()
+        for name, path in data_files(course, assignment).items()
+        for file in filter(Path.is_file, [path, *path.rglob("*")])
+    }
+    return files | _within(f"{KIT_HARNESS}/course/{assignment.id}", files)
+
+
+def _harness_files(course: Course, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    values = {
+        "course": course,
+        "files": files,
+        "has_notebooks": any(name.endswith(".ipynb") for name in files),
+        "imports": sorted({*KIT_PACKAGES, *allowed_imports(course)}),
+        "python": PYTHON,
+        "requirements": kit_requirements(course),
+        "version": __version__,
+    }
+    fixed = {name: fill(template, **values) for name, template in _FIXED_FILES.items()}
+    return fixed | _within(KIT_HARNESS, harness_files("check"))
+
+
+def _config(course: Course) -> bytes:
+    """Only the released assignments, and no deadlines: Windows knows no time zones."""
+    config = msgspec.to_builtins(msgspec.structs.replace(course.config, assignments=course.assignments))
+    tasks = [task for assignment in config["assignments"] for task in assignment["tasks"]]
+    for section in (config, *config["assignments"], *tasks):
+        for key, value in list(section.items()):
+            is_unset = value is None or ("points" in section and (value is False or value == []))
+            if is_unset or key in _PRIVATE_KEYS:
+                del section[key]
+    text = yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True)
+    return f"# Tasks, points and limits. Editing this file does not change your grade.\n{text}".encode()
+
+
+def _within(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": content for name, content in files.items()}

@@ -1,0 +1,196 @@
+"""Searching a kit for what students must not have: solutions, mistakes' code, hidden cases, the seed."""
+
+import ast
+import contextlib
+import functools
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec import MsgspecError, msgpack
+
+from grader.course.bank.format import Bank
+from grader.course.code import CourseCode
+from grader.course.known_mistakes import known_in
+from grader.course.template import make_stub
+from grader.data import wire
+from grader.errors import UsageError
+from grader.grading.suite import Suite
+from grader.kit.release.public_code import PUBLIC_MODULES
+from grader.kit.release.public_tests import public_tests
+from grader.loader.source_file import names_bound
+
+# A function has leaked when one file holds this share of its code, however it is spaced or quoted.
+LEAKED_SHARE = 0.6
+# Less code than this is an idiom that anyone might write. A task's own function has no such allowance.
+MIN_CHARACTERS = 60
+# The same for a gap among given lines, or a variable.
+MIN_GAP_CHARACTERS = 20
+_LAYOUT = re.compile(r"[\s(),'\"]")
+
+
+def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes]) -> None:
+    """`files` are those that are made from the course, or that lie in the output folder already."""
+    search = _Search(files)
+    seed = suites[0].course.config.hidden_seed
+    leaks = [
+        f"{name} holds the hidden seed. If that is chance, the seed is too short: choose a long random one."
+        for name in search.holding_number(seed)
+    ]
+    public = {case for suite in suites for _, case in _cases(suite.bank, hidden=False)}
+    course = suites[0].course
+    for assignment in course.config.assignments:  # one that is not released yet is a secret too
+        if course.solution_path(assignment).is_file():
+            leaks += _leaked_code(CourseCode(course, assignment), search)
+    for suite in suites:
+        leaks += _leaked_cases(suite, public, files)
+        for test, lines in public_tests(suite).hidden.items():
+            holders = search.holding_most([*filter(None, map(_squeeze, lines))], MIN_CHARACTERS)
+            leaks += [f"{name} holds the hidden test {test}." for name in holders]
+    if leaks:
+        listed = "".join(f"\n  {leak}" for leak in list(dict.fromkeys(leaks))[:10])
+        raise UsageError(f"No kit was written, since it would give secrets away. Take these out:{listed}")
+
+
+class _Search:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.texts = {name: _text(name, content) for name, content in files.items()}
+        self.squeezed = {name: _squeeze(text) for name, text in self.texts.items()}
+        self.holding = functools.cache(self._holding)
+
+    def _holding(self, line: str) -> list[str]:
+        return [name for name, text in self.squeezed.items() if line in text]
+
+    def holding_most(self, lines: list[str], at_least: int) -> list[str]:
+        wanted = max(LEAKED_SHARE * sum(map(len, lines)), at_least)
+        names = dict.fromkeys(name for line in lines for name in self.holding(line))
+        return [name for name in names if sum(len(x) for x in lines if name in self.holding(x)) >= wanted]
+
+    def quote(self, name: str, lines: list[str]) -> str:
+        """A sentence with the file's line that holds the longest of them, if one does."""
+        longest = max((line for line in lines if name in self.holding(line)), key=len)
+        rows = (row.strip() for row in self.texts[name].splitlines() if longest in _squeeze(row))
+        return next((f" See its line `{row[:200]}`." for row in rows), "")
+
+    def holding_number(self, number: int | None) -> list[str]:
+        pattern = re.compile(rf"(?<![\d.]){'[_,]?'.join(str(number))}(?!\d)")
+        return [name for name, text in self.texts.items() if pattern.search(text)]
+
+
+def _text(name: str, content: bytes) -> str:
+    if name.endswith(".bank"):  # megabytes of numbers, with a little text between them
+        content = b"\n".join(dict.fromkeys(re.findall(rb"[\t\n\r -~]{8,}", content)))
+    elif name.endswith(".ipynb"):
+        with contextlib.suppress(ValueError, KeyError, TypeError):  # then it is searched as it is
+            cells = json.loads(content)["cells"]
+            return "\n".join(f"{''.join(cell['source'])}\n{cell.get('outputs', '')}" for cell in cells)
+    return content.decode(errors="replace")
+
+
+def _squeeze(text: str) -> str:
+    return _LAYOUT.sub("", text)
+
+
+def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
+    assignment, solution = code.assignment, code.course.solution(code.assignment)
+    sources = {f"the solution of {assignment.id}": solution}
+    sources |= {str(path): path.read_text(encoding="utf-8-sig") for path in code.alternatives}
+    if base := known_in(code).base:
+        sources[f"the base of the mistakes of {assignment.id}"] = base
+    for mistake in code.mistakes:
+        with code.blaming_the_author():
+            sources[f"the mistake {mistake.id!r} of {mistake.task}"] = mistake.apply(solution)
+        for new in map(_squeeze, mistake.edits.values()):
+            if len(new) >= MIN_CHARACTERS and new not in _squeeze(solution):
+                yield from (
+                    f"{name} holds the code of the mistake {mistake.id!r}." for name in search.holding(new)
+                )
+    targets = {task.target for task in assignment.tasks}
+    template = ast.parse(make_stub(solution, assignment))
+    given, given_code = dict(_definitions(template, targets)), _code_of(template)
+    reported = set()
+    for owner, source in sources.items():
+        with code.blaming_the_author(f"In {owner}."):
+            functions = list(_definitions(ast.parse(source), targets))
+        for function, lines in functions:
+            secret = [line for line in lines if line not in given.get(function, [])]
+            is_whole = given.get(function) == ["raiseNotImplementedError"]
+            if not is_whole:  # given code may do the same to other data
+                secret = [line for line in secret if line not in given_code]
+            at_least = MIN_CHARACTERS
+            if function in targets and source is solution:
+                at_least = 1 if is_whole else MIN_GAP_CHARACTERS
+            for name in search.holding_most(secret, at_least):
+                if (name, function) not in reported:
+                    reported.add((name, function))
+                    yield f"{name} holds the code of `{function}` in {owner}.{search.quote(name, secret)}"
+
+
+def _code_of(module: ast.Module) -> str:
+    """Without its docstrings, which may well give a solution away."""
+    code = _squeeze(ast.unparse(module))
+    for node in ast.walk(module):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            code = code.replace(_squeeze(str(node.value.value)), "", 1)
+    return code
+
+
+def _definitions(module: ast.Module, targets: set[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each function and method with the lines of its body, and each variable task with its value."""
+    for top in module.body:
+        prefix, members = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
+        for node in members:
+            if isinstance(node, ast.FunctionDef) and node.name != "__init__":
+                body = node.body[1:] if ast.get_docstring(node) else node.body
+                lines = ast.unparse(ast.Module(body, [])).splitlines()
+                yield prefix + node.name, [line for line in map(_squeeze, lines) if line]
+            elif node is top and isinstance(node, ast.Assign) and not _is_literal(node.value):
+                for name in targets.intersection(names_bound(node)):
+                    yield name, [_squeeze(ast.unparse(node.value))]
+
+
+def _is_literal(value: ast.expr) -> bool:
+    """Such a value is a public check's expected answer, and not code."""
+    return not any(isinstance(node, ast.Name) for node in ast.walk(value))
+
+
+def _cases(bank: Bank, *, hidden: bool) -> Iterator[tuple[str, bytes]]:
+    for id, task in bank.tasks.items():
+        for check in task.checks:
+            if check.hidden == hidden:
+                yield from ((f"{id}.{check.name}", case.arguments) for case in check.cases)
+
+
+def _leaked_cases(suite: Suite, public: set[bytes], files: Mapping[str, bytes]) -> Iterator[str]:
+    """A hidden case that happens to equal a public one is not told apart from it, so it is no leak."""
+    tests = tuple(f"/course/{name}" for name in public_tests(suite).files)  # only pytest can import them
+    written = set(_written_cases(suite.code, {k: v for k, v in files.items() if not k.endswith(tests)}))
+    banks = {name: _stored_cases(content) for name, content in files.items() if name.endswith(".bank")}
+    for check, case in _cases(suite.bank, hidden=True):
+        if case not in public:
+            yield from (f"{name} holds a hidden case of {check}." for name in banks if case in banks[name])
+            if case in written:
+                yield f"A public module of {suite.assignment.id} defines a hidden case of {check}."
+
+
+def _stored_cases(content: bytes) -> set[bytes]:
+    try:
+        bank = msgpack.decode(content, type=Bank)
+    except MsgspecError:
+        return set()
+    return {case for hidden in (False, True) for _, case in _cases(bank, hidden=hidden)}
+
+
+def _written_cases(code: CourseCode, files: Mapping[str, bytes]) -> Iterator[bytes]:
+    """The cases that the public modules have at their top level, alone or in lists."""
+    prefix = f"/course/{code.assignment.id}/"
+    names = [name.partition(prefix)[2].removesuffix(".py") for name in files if name.endswith(".py")]
+    values: list[Any] = []
+    for name in dict.fromkeys([*PUBLIC_MODULES, *filter(None, names)]):
+        values += [v for key, v in code.members(name.replace("/", ".")).items() if not key.startswith("__")]
+    for value in values:
+        for item in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(item, Mapping):
+                with contextlib.suppress(TypeError, ValueError, OverflowError):  # not a case
+                    yield wire.encode_case(item)

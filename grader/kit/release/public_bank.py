@@ -1,0 +1,57 @@
+"""A bank as students get it: public cases, and what each known mistake answers to them."""
+
+import sys
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from grader.cores import available_cores
+from grader.course.bank.format import Bank, StoredMistake, StoredTask
+from grader.course.location import Course
+from grader.errors import GraderError
+from grader.feedback.recordings import record
+from grader.files import digest
+from grader.grading.suite import Suite
+from grader.pipeline import Grader
+from grader.pipeline.workers import Pool
+from grader.sandbox.launcher import settings_for
+
+
+def record_mistakes(course: Course, banks: dict[str, Bank]) -> None:
+    """On all cores, since this is most of a release's time."""
+    tasks = [
+        (assignment.id, task.id)
+        for assignment in course.assignments
+        for task in assignment.tasks
+        if not task.manual
+    ]
+    pool = Pool(course, banks, settings_for(course, confine=False), available_cores())  # no submission runs
+    for _, failure in pool.run(_record, tasks):
+        if failure:
+            raise GraderError(f"The known mistakes could not be run.\n{failure.reason}")
+
+
+def _record(grader: Grader, task: tuple[str, str]) -> None:
+    record(grader.suites[task[0]].tasks[task[1]])
+
+
+def public_bank(suite: Suite) -> Bank:
+    tasks = {id: _public_task(suite, id, task) for id, task in suite.bank.tasks.items()}
+    bank = replace(suite.bank, digest="", tasks=tasks, graded_on=sys.version_info[:2])
+    # The instructor's digest covers the hidden seed, so it would confirm a guess at it.
+    return replace(bank, digest=digest([msgpack.encode(bank)]))
+
+
+def _public_task(suite: Suite, id: str, task: StoredTask) -> StoredTask:
+    checks = [
+        replace(check, cases=[], code_digest="", test=None) if check.hidden else check
+        for check in (replace(check, like_digest="", options_digest="") for check in task.checks)
+    ]
+    return replace(task, checks=checks, mistakes=list(filter(_shows_in_public, record(suite.tasks[id]))))
+
+
+def _shows_in_public(mistake: StoredMistake) -> bool:
+    """One that does not could never be diagnosed, and would only say what the hidden cases look for."""
+    return any(
+        each and each.pattern for expectations in mistake.expectations.values() for each in expectations
+    )

@@ -1,0 +1,194 @@
+"""Importing a submission so that an accident costs only what it breaks."""
+
+import ast
+import builtins
+import contextlib
+import importlib
+import importlib.abc
+import os
+import sys
+import time
+import types
+from collections.abc import Callable, Iterator
+from importlib.machinery import ModuleSpec
+from typing import Any
+
+from grader.loader import notebook_tools
+from grader.loader.dispensable import dispensable
+from grader.loader.drawing import only_draws
+from grader.loader.forbidden import Ban
+from grader.loader.overwrites import Overwrites
+from grader.loader.own_modules import OwnModules
+from grader.loader.source_file import ON_IMPORT_ERROR, Program, compile_forgiving_class, compile_program
+from grader.loader.statements import names_bound
+from grader.loader.targets import Targets
+from grader.loader.unavailable import Unavailable
+from grader.result import Note
+from grader.sandbox.child import plots
+from grader.sandbox.child.calls import fault_of, steady
+from grader.sandbox.child.messages import Load, Statement, Target
+
+MAX_NOTES = 12
+SLOW_SECONDS = 0.02
+WHOLE_FILE = 0  # in place of a statement's line, while the file is compiled
+_exit = os._exit  # before the student's process replaces it
+
+
+class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    def __init__(self, request: Load, announce: Callable[[Statement], None]) -> None:
+        self.request = request
+        self.announce = announce
+        self.main_file = f"{request.module}.py"
+        self.main_scope: dict[str, Any] | None = None
+        self.notes: list[Note] = []
+        self.programs: dict[str, Program] = {}
+        self.preset: dict[str, Any] = {}  # names that the main module has before it runs
+        self.folder = os.getcwd()  # noqa: PTH109
+        self.running: list[Statement] = []
+        self.slow: set[Statement] = set()
+        self.plotting: set[Statement] = set()
+        self.own = OwnModules(request.files)
+
+    def load(self) -> types.ModuleType:
+        sys.meta_path.insert(0, self)
+        Ban(
+            self.request.forbidden, self.request.files.__contains__
+        ).__enter__()  # for the life of the process
+        return importlib.import_module(self.own.private_name(self.request.module))
+
+    @property
+    def dispensable(self) -> list[Statement]:
+        """The top-level statements that are slow or draw a plot, and that no check needs."""
+        request = self.request
+        if not (request.targets and (self.slow or self.plotting)):
+            return []
+        needed = [*(target.partition(".")[0] for target in request.targets), *request.given, *request.read]
+        return dispensable(self.slow, self.programs, needed, self.plotting)
+
+    def describe(self, module: types.ModuleType, target: str) -> Target:
+        return Targets(self.main_file, self.request.files, self.programs, self.note).describe(module, target)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if own := self.own.public_name(name):
+            return ModuleSpec(name, self, origin=self.own.files[own], is_package=own in self.own.packages)
+        is_display = name.partition(".")[0] == notebook_tools.DISPLAY
+        return ModuleSpec(name, self, is_package=True) if is_display else None
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        assert module.__spec__
+        file, scope = module.__spec__.origin, vars(module)
+        if not self.own.public_name(module.__name__):
+            notebook_tools.make_inert(module)
+        self.own.add_fallback(module)
+        if file is None:
+            return
+        scope.update(
+            {"__file__": self.folder + os.sep + file.replace("/", os.sep), ON_IMPORT_ERROR: Unavailable}
+        )
+        scope["__builtins__"] = (
+            vars(builtins) | notebook_tools.BUILTINS | {"__import__": self.own.import_own_first}
+        )
+        wanted = self.request.definitions if file == self.main_file else []
+        if file == self.main_file:
+            self.main_scope = scope
+            scope.update(self.preset)
+        try:
+            program = self.programs[file] = self.compile(file, wanted)
+        except (SyntaxError, ValueError, RecursionError) as error:
+            line = getattr(error, "lineno", None)
+            self.note(Note(f"This file cannot be read as Python: {error}.", file, line))
+            scope["__getattr__"] = _failing_lookup(SyntaxError(f"{file}: {error}"))
+            return
+        for note in program.notes:
+            self.note(note)
+        overwrites = Overwrites(scope, program, file, wanted, self.note)
+        previous_end = 0
+        for node, code in program.statements:
+            if any(line.startswith("# %%") for line in program.lines[previous_end : node.lineno]):
+                with contextlib.suppress(Exception):
+                    plots.show()  # as Jupyter does between cells
+            previous_end = node.end_lineno or node.lineno
+            if (file, node.lineno) not in self.request.omit:
+                self.run(node, code, overwrites)
+        overwrites.restore_called()
+        overwrites.restore_modules()
+
+    def compile(self, file: str, wanted: list[str]) -> Program:
+        """A few hundred bytes can take minutes, so this is watched like a statement, and not tried twice."""
+        if (file, WHOLE_FILE) in self.request.skip:
+            raise SyntaxError("it is too large or too deeply nested to compile")
+        with self.watching((file, WHOLE_FILE)):
+            try:
+                return compile_program(self.request.files[file], file, wanted, self.request.graded_on)
+            except MemoryError:
+                _exit(1)
+
+    @contextlib.contextmanager
+    def watching(self, statement: Statement) -> Iterator[None]:
+        """Tell the grader what to leave out of the next process, should this one hang or die."""
+        self.running.append(statement)
+        try:
+            self.announce(statement)
+            yield
+        finally:
+            self.running.pop()
+            if self.running:
+                self.announce(self.running[-1])
+
+    def run(self, node: ast.stmt, code: types.CodeType, overwrites: Overwrites) -> None:
+        scope, file = overwrites.scope, overwrites.file
+        statement = (file, node.lineno)
+        try:
+            if statement in self.request.skip:
+                raise RuntimeError(f"line {node.lineno} of {file} did not finish")
+            with self.watching(statement):
+                is_plot = self.request.targets and only_draws(node, scope)
+                self.execute(code, overwrites)
+                if is_plot:
+                    self.plotting.add(statement)
+        except BaseException as error:
+            if statement not in self.request.skip:
+                self.note_failure(error, node, file)
+                if isinstance(node, ast.ClassDef):
+                    with contextlib.suppress(BaseException), self.watching(statement):
+                        exec(compile_forgiving_class(node, file), scope)
+            for name in names_bound(node):
+                is_unanswered = name in overwrites.tasks and (scope.get(name) is None or scope[name] is ...)
+                if is_unanswered or not (name in scope or name in scope["__builtins__"]):
+                    scope[name] = Unavailable(error)
+        overwrites.after(node)
+
+    def execute(self, code: types.CodeType, overwrites: Overwrites) -> None:
+        started = time.monotonic()
+        try:
+            exec(code, overwrites.scope)
+        except TypeError:  # perhaps from calling what an earlier line replaced with a value
+            if not overwrites.restore_called():
+                raise
+            exec(code, overwrites.scope)
+        finally:
+            if time.monotonic() - started > SLOW_SECONDS:
+                self.slow.add(self.running[-1])
+
+    def note_failure(self, error: BaseException, node: ast.stmt, file: str) -> None:
+        if notebook_tools.is_for_want_of_a_tool(error):
+            return
+        fault = fault_of(error, self.request.files)
+        in_class = fault.frames[1:2] if isinstance(node, ast.ClassDef) else []
+        line = next((frame.line for frame in in_class if frame.file == file), node.lineno)
+        text = f"This line failed on import, and was skipped. {fault.type}: {fault.message}"
+        self.note(Note(text.removesuffix(": "), file, line))
+
+    def note(self, note: Note) -> None:
+        note = Note(steady(note.text), note.file, note.line, note.needs_staff)
+        if len(self.notes) < MAX_NOTES + 4 * note.needs_staff and note not in self.notes:
+            self.notes.append(note)
+
+
+def _failing_lookup(error: Exception) -> Callable[[str], Unavailable]:
+    def lookup(name: str) -> Unavailable:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return Unavailable(error)
+
+    return lookup

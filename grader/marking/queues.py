@@ -1,0 +1,142 @@
+"""The lists to work through. An entry of one is an answer, or the answers of a group who failed alike."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from grader.errors import UsageError
+from grader.marking.answer import Answer
+from grader.marking.desk import Desk
+from grader.report.text import clip, count, number, visible
+
+AGAIN = "again"
+GONE = "This is no longer there to mark: the term was graded again, or the address is wrong."
+
+
+@dataclass
+class Entry:
+    id: str
+    answers: list[Answer]
+
+    @property
+    def is_group(self) -> bool:
+        return self.id != self.answers[0].id
+
+    @property
+    def targets(self) -> list[Answer]:
+        return [a for a in self.answers if not self.is_group or a.takes_group_mark]
+
+    @property
+    def lead(self) -> Answer:
+        """The one whose work and mark are shown."""
+        targets = self.targets or self.answers
+        return next((answer for answer in targets if answer.mark), targets[0])
+
+    @property
+    def doubt(self) -> str:
+        targets = self.targets
+        if not any(answer.mark for answer in targets):
+            return ""
+        given = self.lead.marking
+        if self.is_group and (others := sum(a.marking != given for a in targets)):
+            return f"This mark has not been given to {others} of the group."
+        return next(filter(None, (answer.doubt for answer in targets)), "")
+
+    def state(self, in_conflict: Collection[str]) -> str:
+        if self.id in in_conflict or self.doubt:
+            return "doubt"
+        return "done" if all(answer.is_done for answer in self.answers) else "open"
+
+
+def entry_called(desk: Desk, id: str) -> Entry:
+    student = desk.roll.by_alias.get(id.partition("/")[2])
+    place = id.partition("/")[0]
+    answers = [a for a in desk.answers(student) if a.place == place and (student or a.likeness == id)]
+    if not answers:
+        raise UsageError(GONE)
+    return Entry(answers[0].id if student else id, answers)
+
+
+class Queues:
+    def __init__(self, desk: Desk, hide_names: bool) -> None:
+        self.desk, self.roll, self.hide_names = desk, desk.roll, hide_names
+        self.in_conflict = desk.rivals().keys()
+        self.entries: dict[str, list[Entry]] = defaultdict(list)
+        groups: dict[str, list[Answer]] = defaultdict(list)
+        for answer in desk.answers():
+            if answer.task.manual:
+                self.entries[f"task:{answer.place}"].append(Entry(answer.id, [answer]))
+            elif answer.likeness:
+                groups[answer.likeness].append(answer)
+            if (answer.mark and answer.doubt) or answer.id in self.in_conflict:
+                self.entries[AGAIN].append(Entry(answer.id, [answer]))
+        for id, answers in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
+            self.entries[f"alike:{answers[0].assignment.id}"].append(Entry(id, answers))
+
+    def overview(self) -> list[dict[str, Any]]:
+        assignments = self.roll.book.assignments
+        labels = {
+            f"task:{a.id}.{t.id}": ("By hand", f"{a.title}: {t.id}") for a in assignments for t in a.tasks
+        }
+        labels |= {f"alike:{a.id}": ("Groups", f"{a.title}: failed alike") for a in assignments}
+        labels[AGAIN] = "Changed work and conflicts", "Look again"
+        return [
+            {
+                "id": id,
+                "kind": kind,
+                "label": label,
+                "size": len(self.entries[id]),
+                "done": sum(entry.state(self.in_conflict) == "done" for entry in self.entries[id]),
+            }
+            for id, (kind, label) in labels.items()
+            if id in self.entries
+        ]
+
+    def students(self) -> list[dict[str, str]]:
+        found = []
+        for student in sorted(self.roll.aliases, key=lambda each: self.roll.order(each, self.hide_names)):
+            ids = (
+                [] if self.hide_names else [student.id, *(i for p in student.people for i in p.ids.values())]
+            )
+            label = visible(self.roll.label(student, self.hide_names))
+            detail = " ".join(id for id in dict.fromkeys(ids) if id != label)
+            found.append({"id": f"student:{self.roll.aliases[student]}", "label": label, "detail": detail})
+        return found
+
+    def queue(self, id: str) -> dict[str, Any]:
+        kind, _, alias = id.partition(":")
+        entries, title = self.entries.get(id, []), None
+        if kind == "student" and (student := self.roll.by_alias.get(alias)):
+            entries = [Entry(answer.id, [answer]) for answer in self.desk.answers(student)]
+            title = visible(self.roll.label(student, self.hide_names))
+        elif kind != "alike":
+            entries = sorted(entries, key=lambda entry: self.roll.order(entry.lead.student, self.hide_names))
+        return {"id": id, "title": title, "rows": [self._row(kind, entry) for entry in entries]}
+
+    def _row(self, kind: str, entry: Entry) -> dict[str, Any]:
+        lead, sections = entry.lead, []
+        label, detail = self.roll.label(lead.student, self.hide_names), lead.place * (kind == AGAIN)
+        if entry.is_group:
+            label = f"{lead.task.id}: {count(len(entry.answers), 'student')}"
+            detail = clip(lead.checked.symptom.replace("`", ""), 120) if lead.checked else ""
+        elif kind == "student":
+            label, detail = lead.task.id, lead.assignment.title
+        else:
+            sections = [name for person in lead.student.people for name in (*person.sections, *person.groups)]
+        return {
+            "id": entry.id,
+            "label": visible(label),
+            "detail": visible(detail),
+            "sections": sections,
+            "state": entry.state(self.in_conflict),
+            "score": score_of(entry, out_of=kind == "student"),
+        }
+
+
+def score_of(entry: Entry, *, out_of: bool) -> str:
+    lead = entry.lead
+    if entry.is_group:
+        return f"{'+' * (lead.points > 0)}{number(lead.points)}" if lead.points and entry.targets else ""
+    score = "" if lead.score is None else number(lead.score)
+    return f"{score or '-'} / {number(lead.task.points)}" if out_of else score

@@ -1,0 +1,62 @@
+"""The points and the words that a rubric makes of a marking."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from grader.errors import UsageError
+from grader.files import digest
+from grader.lms.table import parse_number
+from grader.report.text import number
+from grader.term.facts import Marking, Rubric, RubricItem
+
+LONGEST_COMMENT, LONGEST_ITEM, MOST_ITEMS = 10_000, 500, 100
+_ITEM = re.compile(r"(.+) \(([-+\u2212][\d.,]+)\)")
+
+
+def ticked(rubric: Rubric, marking: Marking) -> list[RubricItem]:
+    return [item for item in rubric.items if item.id in marking.items]
+
+
+def base(rubric: Rubric, most: float) -> float:
+    return 0 if rubric.counts_up else most
+
+
+def total(start: float, items: Sequence[RubricItem], most: float) -> float:
+    return round(min(max(start + math.fsum(item.points for item in items), 0.0), most), 6)
+
+
+def start_for(points: float, items: Sequence[RubricItem], rubric: Rubric, most: float) -> float:
+    """From which the items lead to these points."""
+    usual = base(rubric, most)
+    is_usual = items and number(total(usual, items, most)) == number(points)
+    return usual if is_usual else round(points - math.fsum(item.points for item in items), 6)
+
+
+def line_of(item: RubricItem) -> str:
+    return f"{item.text} ({'+' * (item.points > 0)}{number(item.points)})" if item.points else item.text
+
+
+def item_in(line: str) -> RubricItem:
+    """The reverse of `line_of`."""
+    match = _ITEM.fullmatch(line := " ".join(line.split()))
+    points = parse_number(match[2]) if match else None
+    text = match[1] if match and points else line
+    return RubricItem(id=digest([text, number(points or 0)])[:8], text=text, points=points or 0.0)
+
+
+def words(items: Sequence[RubricItem], comment: str) -> str:
+    """What the student reads."""
+    return "\n".join(filter(None, [*map(line_of, items), comment.strip()]))
+
+
+def check(items: Sequence[RubricItem], comment: str, most: float) -> None:
+    if len(comment) > LONGEST_COMMENT:
+        raise UsageError(f"A comment can have {LONGEST_COMMENT:,} characters at most.")
+    if len(items) > MOST_ITEMS:
+        raise UsageError(f"A rubric can have {MOST_ITEMS} items at most.")
+    for item in items:
+        if not 0 < len(item.text) <= LONGEST_ITEM:
+            raise UsageError(f"An item of a rubric needs some words, and {LONGEST_ITEM} characters at most.")
+        if abs(item.points) > most:
+            raise UsageError(f"{line_of(item)!r} is worth more than the task's {number(most)} points.")

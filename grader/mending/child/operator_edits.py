@@ -1,0 +1,175 @@
+"""Edits to operators, brackets and constants."""
+
+import ast
+import itertools
+from collections.abc import Iterator
+
+from grader.mending.child.draft import SIZED, Draft, Edit, misfit
+
+_SYMBOLS: dict[type, str] = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
+    **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
+    **{ast.LShift: "<<", ast.RShift: ">>", ast.And: "and", ast.Or: "or"},
+    **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
+    **{ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not"},
+}
+# What each may have been meant as, the likeliest first.
+_MEANT = {
+    **{"+": "- * /", "-": "+ / *", "*": "/ + ** - @", "/": "* // - +", "//": "/ % *", "%": "// /"},
+    **{"**": "*", "@": "*", "&": "|", "|": "&", "^": "**", "<<": ">>", ">>": "<<", "and": "or", "or": "and"},
+    **{"<": "<= > >= == !=", "<=": "< >= > ==", ">": ">= < <= != ==", ">=": "> <= < =="},
+    **{"==": "!= <= >= < > in", "!=": "== < > not_in", "in": "not_in ==", "not in": "in !="},
+    **{"is": "== is_not", "is not": "!= is"},
+}
+
+
+def symbol(operator: ast.AST) -> str:
+    return _SYMBOLS[type(operator)]
+
+
+def other_operators(operator: ast.AST) -> Iterator[tuple[str, float]]:
+    for rank, other in enumerate(_MEANT[symbol(operator)].split()):
+        yield other.replace("_", " "), 1 + 0.45 * rank
+
+
+def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+    match node:
+        case ast.Compare():
+            yield from _comparison(draft, node)
+        case ast.BinOp():
+            yield from _arithmetic(draft, node)
+        case ast.BoolOp(values=[first, *_, last] as values):
+            yield from _swap(draft, node.op, values[-2], last, "condition")
+            for dropped in values:
+                kept = f" {symbol(node.op)} ".join(draft.source(v) for v in values if v is not dropped)
+                yield draft.replace(node, kept, 2.3, "condition")
+            turned = f" {symbol(node.op)} ".join(map(draft.atom, [*values[1:], first]))
+            yield draft.replace(node, turned, 2.3, "condition")
+        case ast.UnaryOp():
+            kind = "sign" if isinstance(node.op, ast.USub) else "condition"
+            yield draft.replace(node, draft.atom(node.operand), 1.5, kind)
+            if isinstance(node.op, ast.Not) and draft.has_arrays:
+                yield draft.replace(node, f"~{draft.atom(node.operand)}", 2, kind)
+        case ast.IfExp():
+            for branch in (node.body, node.orelse):
+                yield draft.replace(node, draft.source(branch), 3, "condition")
+        case ast.Constant():
+            yield from _constant(draft, node)
+        case ast.Tuple(ctx=ast.Load()) | ast.List(ctx=ast.Load()):
+            yield from _display(draft, node)
+        case ast.Tuple(elts=[first, second]):
+            yield draft.replace(node, f"({draft.source(second)}, {draft.source(first)})", 2, "order")
+        case ast.SetComp() | ast.GeneratorExp() | ast.Set():
+            yield draft.replace(node, f"[{draft.source(node)[1:-1]}]", 2, "type")
+        case ast.Subscript(slice=ast.Slice() as part):
+            for bound in filter(None, (part.lower, part.upper, part.step)):
+                yield draft.replace(bound, "", 2, "range")
+            if isinstance(part.lower, ast.Name) and part.upper:  # a length, where the end belongs
+                yield draft.replace(part.upper, f"{part.lower.id} + {draft.source(part.upper)}", 1.6, "range")
+
+
+def _swap(draft: Draft, operator: ast.AST, left: ast.expr, right: ast.expr, kind: str) -> Iterator[Edit]:
+    old = symbol(operator)
+    start = draft.text.find(old, draft.span(left)[1], draft.span(right)[0])
+    for other, cost in other_operators(operator) if start >= 0 else ():
+        cost += 1.5 * (old.startswith("is") and isinstance(right, ast.Constant) and right.value is None)
+        cost += 1.5 * (kind == "operator" and "collection" in (draft.sort(left), draft.sort(right)))
+        yield Edit(cost, kind, right.lineno, start, start + len(old), other)
+
+
+def _comparison(draft: Draft, node: ast.Compare) -> Iterator[Edit]:
+    sides = [node.left, *node.comparators]
+    for operator, left, right in zip(node.ops, sides, sides[1:], strict=False):
+        yield from _swap(draft, operator, left, right, "comparison")
+    if isinstance(node.left, ast.BinOp) and draft.source(sides[1]) == "0":  # right only for some labels
+        for test in ("!=", "=="):
+            both = f"{draft.atom(node.left.left)} {test} {draft.atom(node.left.right)}"
+            yield draft.replace(node, both, 2.2, "comparison")
+    for one, other in itertools.combinations(sorted(draft.unread)[:3], 2):
+        yield draft.replace_loosely(node, f"{draft.source(node)} and {one} == {other}", 2, "condition")
+    if draft.source(sides[1]) in ("[]", "()", "''", '""', "{}", "None", "tuple()", "list()"):
+        yield draft.replace(
+            node, f"len({draft.source(node.left)}) {symbol(node.ops[0])} 0", 1.6, "comparison"
+        )
+
+
+def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[Edit]:
+    yield from _swap(draft, node.op, node.left, node.right, "operator")
+    left, sign, right = draft.atom(node.left), symbol(node.op), draft.atom(node.right)
+    if sign not in "+*&|" or draft.sort(node) == "collection":
+        yield draft.replace(node, f"{right} {sign} {left}", 1.7, "order")
+    yield draft.replace(node, left, 1.4 if isinstance(node.right, ast.Constant) else 2.2, "term")
+    yield draft.replace(node, right, 2.4, "term")
+    if sign == "//":  # rounded up
+        yield draft.replace_loosely(node, f"-(-{left} // {right})", 1.6, "operator")
+    if isinstance(inner := node.left, ast.BinOp):
+        text = f"{draft.atom(inner.left)} {symbol(inner.op)} ({draft.atom(inner.right)} {sign} {right})"
+        yield draft.replace(node, text, 1.7, "brackets")
+        if (symbol(inner.op), sign) == ("//", "*"):  # rounded down to a multiple
+            yield draft.replace(node, draft.atom(inner.left), 1.8, "extra")
+    if isinstance(inner := node.right, ast.BinOp):
+        text = f"({left} {sign} {draft.atom(inner.left)}) {symbol(inner.op)} {draft.atom(inner.right)}"
+        yield draft.replace(node, text, 1.7, "brackets")
+    if sign == "*" and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
+        item = node.left.elts[0]
+        if not isinstance(item, ast.Constant):
+            text = f"[{draft.source(item)} for _ in range({draft.source(node.right)})]"
+            yield draft.replace(node, text, 0.5, "sharing")
+
+
+def _constant(draft: Draft, node: ast.Constant) -> Iterator[Edit]:
+    value = node.value
+    others: list[tuple[object, float]] = []
+    if isinstance(value, bool):
+        others = [(not value, 1.5)]
+    elif isinstance(value, int | float):
+        others = [(value + 1, 1.4), (value - 1, 1.4), (0, 1.9), (1, 1.9), (-value, 2), (-1, 2.2), (2, 2.7)]
+        if isinstance(draft.parents[node], ast.Assign):
+            others += [("float('inf')", 2.3), ("-float('inf')", 2.3)]
+        if not isinstance(draft.parents[node], ast.Subscript | ast.Slice):
+            others += [(0.5, 3)]
+        if isinstance(value, float) and 0 < value < 0.1:
+            others += [(1e-12, 2)]
+    elif isinstance(value, str) and not isinstance(draft.parents[node], ast.Expr):
+        texts = [n.value for n in draft.nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+        others = [(repr(text), 2.2) for text in texts[:8] if len(text) < 30]
+        others += [(repr(text), 1.7) for text in (value.lower(), value.capitalize()) if text != value]
+        others += [(repr(text), 2.2) for text in ("", " ")]
+    if value is None or isinstance(value, str):
+        others += [(0, 2.6)] * isinstance(draft.parents[node], ast.Return | ast.Assign)
+    for other, cost in others:
+        yield draft.replace(node, str(other), cost, "constant")
+    if isinstance(value, bool) and isinstance(draft.parents[node], ast.Return):
+        for name, sort, cost in draft.variables(node.lineno):
+            if sort == "whole" or sort in SIZED:
+                size = name if sort == "whole" else f"len({name})"
+                for test in ("== 1", "> 0", "== 0"):
+                    yield draft.replace(
+                        node, f"{size} {test}", 2.4 + cost + misfit("whole", sort) / 3, "result"
+                    )
+
+
+def _display(draft: Draft, node: ast.Tuple | ast.List) -> Iterator[Edit]:
+    items = [draft.source(item) for item in node.elts]
+    parent = draft.parents[node]
+    is_index = isinstance(parent, ast.Subscript)
+
+    def rebuilt(parts: list[str]) -> str:
+        inside = ", ".join(parts)
+        if isinstance(node, ast.List):
+            return f"[{inside}]"
+        return inside if is_index else f"({inside}{',' * (len(parts) == 1)})"
+
+    if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Tuple):
+        return  # it is unpacked at once
+    if isinstance(node, ast.Tuple) and not is_index:
+        yield draft.replace(node, f"[{', '.join(items)}]", 2, "type")
+    for name in draft.unread if not is_index else ():
+        yield draft.replace(node, rebuilt([*items, name]), 2.2, "term")
+    if len(items) == 1:
+        yield draft.replace(node, draft.atom(node.elts[0]), 2.2, "type")
+    for at in range(len(items) if len(items) <= 4 else 0):
+        yield draft.replace(node, rebuilt(items[:at] + items[at + 1 :]), 2.2, "term")
+        if at:
+            turned = [*items[: at - 1], items[at], items[at - 1], *items[at + 1 :]]
+            yield draft.replace(node, rebuilt(turned), 2, "order")

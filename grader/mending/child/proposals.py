@@ -1,0 +1,111 @@
+"""All the edits to one function, each dearer the less its line has to do with the failures."""
+
+import ast
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from grader.mending.child import (
+    borrowed_edits,
+    call_edits,
+    insertions,
+    operator_edits,
+    statement_edits,
+    value_edits,
+)
+from grader.mending.child.draft import Draft, Edit, last_line
+from grader.mending.child.functions import Function, Key
+from grader.mending.child.watcher import Holdings, Seen
+
+# For a line that does not parse: a pattern, and what to put in its place.
+_SYNTAX = [
+    (r"\bprint\s+([^(].*)", r"print(\1)"),
+    (r"\s*(#.*)?$", ":"),
+    (r"(?<![=!<>])=(?!=)", "=="),
+    (r"\s*(#.*)?$", ")"),
+    (r"\s*(#.*)?$", "]"),
+    (r":\s*$", "):"),
+    (r"[)\]](?=[^)\]]*$)", ""),
+    (r"<>", "!="),
+    (r"\belse if\b", "elif"),
+    (r"^ ", ""),
+    (r"^", " "),
+]
+
+
+class Evidence(NamedTuple):
+    """What was seen of one function."""
+
+    key: Key
+    failing: list[Seen]  # the first is the case on which edits are tried
+    passing: list[Seen]
+    held: Holdings
+    signatures: Mapping[str, list[str]]  # the parameters of each of the student's functions
+
+    @property
+    def error_line(self) -> int | None:
+        place = self.failing[0].error_at
+        return place[1] if place and place[0] == self.key else None
+
+    def reaching(self, runs: list[Seen], lines: range) -> int:
+        return sum(not run.lines[self.key].isdisjoint(lines) for run in runs)
+
+
+def proposals(function: Function, text: str, seen: Evidence, extra_cost: float) -> Iterator[Edit]:
+    try:
+        draft = Draft(function, text, seen.held, seen.signatures)
+    except SyntaxError as error:
+        yield from _syntax_edits(function, text, error.lineno or function.first)
+        return
+    surcharges = _surcharges(draft, seen)
+    for edit in _edits(draft, seen, surcharges):
+        if text[edit.start : edit.end] != edit.text:
+            yield edit._replace(cost=edit.cost + extra_cost + surcharges.get(edit.line, 0.3))
+
+
+def _edits(draft: Draft, seen: Evidence, lines: Mapping[int, float]) -> Iterator[Edit]:
+    error, edges = seen.failing[0].error, seen.failing[0].edges[seen.key]
+    if error and seen.error_line:
+        yield from call_edits.for_error(draft, error, seen.error_line)
+    for node in draft.nodes:
+        if isinstance(node, ast.expr) and node.lineno in lines:
+            for module in (operator_edits, call_edits, value_edits, borrowed_edits):
+                yield from module.edits(draft, node)
+        elif isinstance(node, ast.stmt) and node.lineno in lines:
+            yield from statement_edits.edits(draft, node)
+    yield from insertions.at_the_ends(draft, edges, error, seen.error_line)
+    for owner, block in statement_edits.blocks(draft):
+        yield from statement_edits.moves(draft, owner, block)
+        if owner is draft.tree or block[0].lineno in lines:
+            yield from insertions.within(draft, edges, owner, block)
+
+
+def _surcharges(draft: Draft, seen: Evidence) -> dict[int, float]:
+    """For each line that ran in the first failing case. An edit to any other cannot mend that."""
+    found = {draft.tree.lineno: 0.5}
+    for node in draft.nodes[1:]:
+        if not isinstance(node, ast.stmt):
+            continue
+        body = getattr(node, "body", None)
+        lines = range(node.lineno, max(node.lineno + 1, body[0].lineno) if body else last_line(node) + 1)
+        if not seen.reaching(seen.failing[:1], lines):
+            continue
+        failing, passing = seen.reaching(seen.failing, lines), seen.reaching(seen.passing, lines)
+        suspicion = failing / math.sqrt(len(seen.failing) * (failing + passing))  # Ochiai's measure
+        surcharge = 1.5 * (1 - suspicion)
+        if seen.failing[0].error and seen.error_line not in lines:
+            surcharge += 0.5
+        found |= dict.fromkeys(lines, surcharge)
+    return found
+
+
+def _syntax_edits(function: Function, text: str, error_line: int) -> Iterator[Edit]:
+    start = 0
+    for number, line in enumerate(text.split("\n"), function.first):
+        for rank, (pattern, replacement) in enumerate(_SYNTAX if 0 <= error_line - number <= 1 else ()):
+            if line.strip() and (new := re.sub(pattern, replacement, line, count=1)) != line:
+                yield Edit(
+                    1 + 0.1 * rank + error_line - number, "syntax", number, start, start + len(line), new
+                )
+        start += len(line) + 1

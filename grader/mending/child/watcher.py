@@ -1,0 +1,109 @@
+"""Watching a run for what ranks edits: the lines that ran, the sorts of values, and any exception."""
+
+import numbers
+import types
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from operator import length_hint
+from typing import Any
+
+import numpy as np
+
+from grader.mending.child.functions import Key, key_of
+from grader.mending.child.steps import Counter
+
+_MAX_KEYS = 12  # of a dict or a table, for its parts to be offered in edits
+_LOOKS = 6  # at the variables of one function, in one case
+
+
+class Seen:
+    """In one case."""
+
+    def __init__(self) -> None:
+        self.lines: defaultdict[Key, set[int]] = defaultdict(set)
+        self.edges: defaultdict[Key, set[str]] = defaultdict(set)  # variables that were empty, 0 or None
+        self.looks: defaultdict[types.CodeType, int] = defaultdict(int)
+        self.error: BaseException | None = None
+        self.error_at: tuple[Key, int] | None = None
+
+
+class Holdings:
+    """What one function's variables held."""
+
+    def __init__(self) -> None:
+        self.sorts: dict[str, str] = {}  # also of parts, such as `self.bias` and `params['b']`
+        self.sets: set[str] = set()
+        self.generators: set[str] = set()  # of random numbers
+        self.tables: set[str] = set()
+        self.columns: list[str] = []  # of all the tables
+
+    def note(self, name: str, value: Any) -> None:
+        if self.sorts.get(name, "none") == "none":
+            self.sorts[name] = sort_of(value)
+        if type(value) in (set, frozenset):
+            self.sets.add(name)
+        elif type(value).__name__ in ("Generator", "RandomState"):
+            self.generators.add(name)
+        elif type(value) is dict and len(value) <= _MAX_KEYS:
+            parts = {f"{name}[{key!r}]": sort_of(part) for key, part in value.items() if type(key) is str}
+            self.sorts |= {part: sort for part, sort in parts.items() if sort in ("array", "real")}
+        elif type(value).__name__ == "DataFrame":
+            self.tables.add(name)
+            columns = [column for column in value.columns[:_MAX_KEYS] if type(column) is str]
+            self.columns = list(dict.fromkeys(self.columns + columns))
+
+
+class Watcher(Counter):
+    def __init__(self, files: Collection[str]) -> None:
+        super().__init__(files)
+        self.held: defaultdict[Key, Holdings] = defaultdict(Holdings)
+        self.seen = Seen()
+
+    def on_line(self, frame: types.FrameType, event: str, value: Any) -> Any:
+        seen, code = self.seen, frame.f_code
+        if event == "line":
+            seen.lines[key_of(code)].add(frame.f_lineno)
+        elif event == "exception" and value[1] is not seen.error:
+            seen.error, seen.error_at = value[1], (key_of(code), frame.f_lineno)
+            self.look(frame)
+        if (event == "return" or self.lines in (0, self.limit)) and seen.looks[code] < _LOOKS:
+            seen.looks[code] += 1
+            self.look(frame)
+        return super().on_line(frame, event, value)
+
+    def look(self, frame: types.FrameType) -> None:
+        key = key_of(frame.f_code)
+        for name, value in variables_of(frame).items():
+            self.held[key].note(name, value)
+            if _is_edge(value):
+                self.seen.edges[key].add(name)
+
+
+def variables_of(frame: types.FrameType) -> dict[str, Any]:
+    variables = {name: value for name, value in frame.f_locals.items() if not name.startswith("__")}
+    attributes = getattr(variables.pop("self", None), "__dict__", {})
+    return variables | {f"self.{name}": value for name, value in attributes.items()}
+
+
+def _is_edge(value: Any) -> bool:
+    sort = sort_of(value)
+    if sort in ("whole", "real"):
+        return bool(value == 0)
+    return sort == "none" or (sort in ("text", "collection", "array") and not length_hint(value, 1))
+
+
+_SORTS: list[tuple[Any, str]] = [
+    (type(None), "none"),
+    (bool | np.bool_, "flag"),
+    (numbers.Integral, "whole"),
+    (numbers.Number, "real"),
+    (str, "text"),
+    (list | tuple | set | frozenset | dict | range, "collection"),
+    (np.ndarray, "array"),
+    (Callable, "function"),
+]
+
+
+def sort_of(value: object) -> str:
+    other = "array" if hasattr(type(value), "iloc") else "other"
+    return next((sort for kind, sort in _SORTS if issubclass(type(value), kind)), other)

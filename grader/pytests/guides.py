@@ -1,0 +1,52 @@
+"""The calls that public tests make, as ordinary cases with the solution's answers.
+
+They earn nothing. They lead the search for the faulty line, which cannot run a test for each edit.
+"""
+
+from grader.course.bank.format import StoredCase
+from grader.data import wire
+from grader.data.pattern_codec import encode_pattern
+from grader.data.patterns import same_as
+from grader.data.plain_types import first_opaque
+from grader.pytests.script import Script
+from grader.pytests.trial import Attempt
+from grader.sandbox.channel import Budget
+from grader.sandbox.child.messages import Probe, bytecode_of
+from grader.sandbox.runner import Runner
+
+PROBE = "replay_calls"
+SOURCE = f"""
+
+def {PROBE}(student, names, imports, code, compiled={{}}):
+    answers = []
+    scope = {{name: getattr(student, name) for name in names}} | {{"print": answers.append}}
+    if code not in compiled:
+        compiled[code] = compile(imports + code, "<probes>", "exec")
+    exec(compiled[code], scope)
+    return answers[0] if len(answers) == 1 else answers
+"""
+_MAX_CASES, _MAX_BYTES = 24, 20_000
+
+
+def guide_cases(attempts: list[Attempt], solution: Runner) -> list[StoredCase]:
+    scripts = (Script(each.transcript, "") for each in attempts[:_MAX_CASES] if each.transcript)
+    written = (
+        {
+            "names": list(each.names),
+            "imports": "".join(f"{line}\n" for line in each.imports),
+            "code": each.body,
+        }
+        for each in scripts
+        if "print(" in each.body
+    )
+    cases = [case for case in dict.fromkeys(map(wire.encode_case, written)) if len(case) < _MAX_BYTES]
+    limits, stored = solution.limits, []
+    outcomes = solution.ask(
+        Probe(PROBE, bytecode_of(SOURCE)), cases, limits.call_seconds, Budget(limits.task_seconds)
+    )
+    for case, outcome in zip(cases, outcomes, strict=False):
+        if not outcome.fault and len(outcome.answer) < _MAX_BYTES:
+            answer = wire.decode_answer(outcome.answer)
+            if not first_opaque(answer):
+                stored.append(StoredCase(case, outcome.answer, encode_pattern(same_as(answer))))
+    return sorted(stored, key=lambda case: len(case.arguments))

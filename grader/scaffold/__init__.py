@@ -1,0 +1,1 @@
+"""`grader new`: an assignment from its solution."""

@@ -1,0 +1,128 @@
+"""A solution's source, from which lines are cut to make the template."""
+
+import ast
+import io
+import itertools
+import tokenize
+from collections.abc import Iterable
+
+from grader.errors import UsageError
+from grader.source.gaps import Gap, MarkerError, find_gaps
+from grader.source.notebook import CELL_HEADING
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+def lines_of(node: ast.stmt) -> range:
+    first = min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", []))])
+    return range(first, (node.end_lineno or first) + 1)
+
+
+class SourceText:
+    """Lines keep their numbers, counted from 1, until `text` joins what is left."""
+
+    def __init__(self, source: str, name: str) -> None:
+        self.source = source.replace("\r\n", "\n")
+        self.name = name
+        self.lines = dict(enumerate(self.source.removesuffix("\n").split("\n"), 1))
+        self.removed: set[int] = set()
+        self.added: dict[int, list[str]] = {}  # before the line of that number
+        is_notebook = CELL_HEADING.match(self.source)
+        self.headings = [
+            n for n, text in self.lines.items() if is_notebook and CELL_HEADING.match(f"{text}\n")
+        ]
+        bounds = [0, *self.headings, len(self.lines) + 1]
+        self.cells = [range(start + 1, end) for start, end in itertools.pairwise(bounds)]
+        try:
+            self.tree = ast.parse(self.source)
+            found = (find_gaps([self.lines[n] for n in cell], after=cell.start - 1) for cell in self.cells)
+            self.gaps = [self._widened(gap) for gaps in found for gap in gaps]
+        except SyntaxError as error:
+            raise UsageError(f"{self.place(error.lineno or 1)}: {error.msg}") from None
+        except MarkerError as error:
+            raise UsageError(f"{self.place(error.line)}: {error}") from None
+        self.in_gaps = {number for gap in self.gaps for number in gap.lines}
+
+    def _widened(self, gap: Gap) -> Gap:
+        """A `# SOLUTION` at the end of a line takes the whole of its statement."""
+        around = [n for n in ast.walk(self.tree) if isinstance(n, ast.stmt) and gap.first in lines_of(n)]
+        if gap.first < gap.last or not around:
+            return gap
+        return Gap(lines_of(around[-1])[0], lines_of(around[-1])[-1], gap.has_prompt)
+
+    def place(self, line: int) -> str:
+        if heading := max((number for number in self.headings if number < line), default=0):
+            return f"{self.name}.ipynb, {self.lines[heading].removeprefix('# %% ')}, line {line - heading}"
+        return f"{self.name}.py, line {line}"
+
+    def indent(self, number: int) -> str:
+        line = self.lines[number]
+        return line[: len(line) - len(line.lstrip())]
+
+    def add(self, number: int, text: str, *, like: int | None = None) -> None:
+        """Indented as the line `like` is, or else as the one that it goes before."""
+        self.added.setdefault(number, []).append(self.indent(like or number) + text)
+
+    def is_code(self, number: int) -> bool:
+        return self.lines[number].strip()[:1] not in ("", "#")
+
+    def with_comments(self, node: ast.stmt) -> range:
+        """Its lines, with the comments and empty lines above it and the deeper comments below it."""
+        first, last = lines_of(node)[0], lines_of(node)[-1]
+        depth = len(self.indent(first))
+        while first > 1 and not self.is_code(first - 1) and first - 1 not in self.headings:
+            first -= 1
+        for number in itertools.takewhile(
+            lambda n: not self.is_code(n), range(last + 1, len(self.lines) + 1)
+        ):
+            if self.lines[number].strip() and len(self.indent(number)) > depth:
+                last = number
+        return range(first, last + 1)
+
+    def keep_only_head(self, node: Definition) -> int:
+        """Cut all but the signature and docstring. Returns the number of the line after those."""
+        body = node.body[0]
+        start = lines_of(body)[0]
+        before = self.lines[start].encode()[: body.col_offset].decode()
+        if before.strip() and start == body.lineno:  # def f(x): return x
+            self.lines[start], end = before.rstrip(), start
+        elif ast.get_docstring(node) is not None:
+            end = lines_of(body)[-1]
+        else:
+            end = max(number for number in range(node.lineno, start) if self.is_code(number))
+        self.removed -= set(range(lines_of(node)[0], end + 1))
+        self.removed |= set(range(end + 1, self.with_comments(node).stop))
+        return end + 1
+
+    def add_body(self, node: Definition, number: int, text: str) -> None:
+        inner = self.indent(lines_of(node.body[0])[0])
+        if len(inner) <= len(self.indent(node.lineno)):
+            inner = self.indent(node.lineno) + "    "
+        self.added.setdefault(number, []).insert(0, inner + text)
+
+    def names_in(self, nodes: Iterable[ast.AST], *, kept_only: bool = False) -> set[str]:
+        """The names that they read; an attribute `x` is listed as `.x`."""
+        inner = [each for node in nodes for each in ast.walk(node)]
+        return {
+            each.id if isinstance(each, ast.Name) else f".{each.attr}"
+            for each in inner
+            if isinstance(each, ast.Name | ast.Attribute) and isinstance(each.ctx, ast.Load)
+            if not (kept_only and each.lineno in self.removed)
+        }
+
+    def drop_comments(self) -> None:
+        for token in tokenize.generate_tokens(io.StringIO(self.source).readline):
+            if token.type == tokenize.COMMENT:
+                number, column = token.start
+                self.lines[number] = self.lines[number][:column].rstrip()
+                if not self.lines[number]:
+                    self.removed.add(number)
+
+    @property
+    def text(self) -> str:
+        kept = []
+        for number in range(1, len(self.lines) + 2):
+            kept += self.added.get(number, [])
+            if number in self.lines and number not in self.removed:
+                kept.append(self.lines[number])
+        return "\n".join(kept).strip("\n") + "\n"

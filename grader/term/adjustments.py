@@ -1,0 +1,112 @@
+"""The instructor's file of points, grades, comments, extensions and choices of hand-in."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.course.config import CourseConfig
+from grader.course.config_file import suggestion
+from grader.course.times import parse_time
+from grader.errors import UsageError
+from grader.intake.names import letters
+from grader.intake.tree import printable
+from grader.lms.table import parse_number, read_table, read_text
+from grader.term.decisions import Ruling
+from grader.term.facts import Decision
+from grader.term.students import Student
+
+_COLUMNS = {
+    "student": ("student", "student id", "id", "username", "email"),
+    "assignment": ("assignment",),
+    "task": ("task",),
+    "points": ("points", "adjustment"),
+    "grade": ("grade", "score"),
+    "comment": ("comment", "comments"),
+    "due": ("due", "due date", "extension"),
+    "submitted": ("submitted",),
+    "hand-in": ("hand-in",),
+}
+_FOR_STAFF = ("", "name", "note", "notes")  # columns that are never read
+_EXPECTED = f"It needs a column called student, and any of: {', '.join(list(_COLUMNS)[1:])}."
+_NONE = "none"
+
+
+def read_adjustments(path: Path, ruling: Ruling) -> None:
+    titles = sum(_COLUMNS.values(), ())
+    table = read_table(path, read_text(path), titles, _EXPECTED)
+    columns = {key: table.column(*spellings) for key, spellings in _COLUMNS.items()}
+    if columns["student"] is None:
+        raise UsageError(f"{path} does not say whom its rows are for. {_EXPECTED}")
+    for title in table.header:
+        if letters(title) not in map(letters, (*titles, *_FOR_STAFF)):
+            raise UsageError(
+                f"{path} has the unknown column {title!r}. {suggestion(title, [*_COLUMNS, 'note'])}"
+            )
+    for line in table.rows:
+        cells = {key: table.cell(line, at) for key, at in columns.items()}
+        try:
+            assignment, task = place_named(cells["assignment"], cells["task"], ruling.book.config)
+            blank = Decision(
+                who=[], assignment=assignment, task=task, kind="points", source=printable(path.name)
+            )
+            for student in ruling.book.directory.identify(cells["student"]):
+                for decision in _decisions(cells, blank, student):
+                    ruling.add(student, decision)
+        except ValueError as error:
+            table.fail(line, str(error))
+
+
+def _decisions(cells: dict[str, str], blank: Decision, student: Student) -> Iterator[Decision]:
+    whole, comment = replace(blank, task=None), cells["comment"]
+    for kind in ("due", "submitted"):
+        if cells[kind].lower() == _NONE:
+            yield replace(whole, kind=kind, is_withdrawal=True)
+        elif cells[kind]:
+            yield replace(whole, kind=kind, time=parse_time(cells[kind]))
+    if (id := cells["hand-in"].lower()) in (_NONE, "latest"):
+        yield replace(whole, kind="hand-in", is_withdrawal=True)
+    elif id:
+        theirs = {h.id: h.assignment for h in student.hand_ins if blank.assignment in (None, h.assignment)}
+        if id not in theirs:
+            raise ValueError(
+                f"{id!r} is not one of this student's in staff/hand-ins.csv. {suggestion(id, theirs)}"
+            )
+        yield replace(whole, kind="hand-in", assignment=theirs[id], text=id)
+    if cells["grade"] and (cells["points"] or blank.task):
+        raise ValueError("a grade stands for a whole assignment. Leave out the points and the task.")
+    if cells["grade"].lower() in ("ex", "excused"):
+        yield replace(whole, kind="grade", text=comment)
+    elif cells["grade"] or cells["points"]:
+        decision, cell = (
+            replace(blank, kind="grade" if cells["grade"] else "points"),
+            cells["grade"] or cells["points"],
+        )
+        if cell.lower() == _NONE:
+            yield replace(decision, is_withdrawal=True)
+        elif (points := parse_number(cell)) is not None:
+            yield replace(decision, points=points, text=comment)
+        else:
+            raise ValueError(f"{cell!r} is not a number of points. Write it like -2.5.")
+    elif comment:
+        yield replace(blank, kind="comment", text=comment, is_withdrawal=comment.lower() == _NONE)
+
+
+def place_named(assignment: str, task: str, config: CourseConfig) -> tuple[str | None, str | None]:
+    assignments = config.assignments
+    if assignment:
+        assignments = [a for a in assignments if letters(assignment) in (letters(a.id), letters(a.title))]
+        if len(assignments) != 1:
+            known = [a.id for a in config.assignments]
+            raise ValueError(f"{assignment!r} is not an assignment's id. {suggestion(assignment, known)}")
+    if not task:
+        return assignments[0].id if assignment else None, None
+    tasks = [(a.id, t) for a in assignments for t in a.tasks]
+    places = [(id, t.id) for id, t in tasks if letters(task) in (letters(t.id), letters(t.target))]
+    if not places:
+        raise ValueError(f"there is no task {task!r}. {suggestion(task, [t.id for _, t in tasks])}")
+    if len(places) > 1:
+        raise ValueError(
+            f"{task!r} is a task of {' and '.join(id for id, _ in places)}. Name the assignment."
+        )
+    return places[0]

@@ -1,0 +1,189 @@
+"""Adding hand-ins to the records, and putting one student's in order."""
+
+import contextlib
+import traceback
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
+
+from grader.course.config import AssignmentConfig, CourseConfig
+from grader.course.location import Course
+from grader.course.template import make_stub
+from grader.errors import UsageError
+from grader.files import digest
+from grader.intake.limits import Refused
+from grader.lms.entry import Download, Entry
+from grader.submission import Submission
+from grader.term.facts import HandIn
+from grader.term.purpose import Arrivals
+from grader.term.records import Records
+from grader.term.work import code_of, documents_of
+
+
+def local(time: datetime, config: CourseConfig) -> datetime:
+    zone = ZoneInfo(config.time_zone) if config.time_zone else None
+    return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
+
+
+def in_order(hand_ins: Sequence[HandIn], config: CourseConfig) -> list[HandIn]:
+    """Oldest first, from the order of arrival. One with no time is later than all that arrived before."""
+    if len(hand_ins) < 2:
+        return list(hand_ins)
+    keys, latest = {}, (0.0, 0)
+    for hand_in in hand_ins:
+        time = local(hand_in.submitted, config).timestamp() if hand_in.submitted else latest[0]
+        keys[hand_in.id] = time, hand_in.serial or latest[1]
+        latest = max(latest, keys[hand_in.id])
+    return sorted(hand_ins, key=lambda hand_in: keys[hand_in.id])
+
+
+def files_digest(files: dict[str, bytes]) -> str:
+    return Submission(student="", files=files).digest
+
+
+def templates_of(course: Course) -> dict[str, bytes]:
+    """Students often hand in their whole kit, with the other weeks' files as they came."""
+    templates = {}
+    for assignment in course.assignments if len(course.assignments) > 1 else ():
+        with contextlib.suppress(UsageError):
+            templates[assignment.id] = make_stub(course.solution(assignment), assignment).encode()
+    return templates
+
+
+class Inbox:
+    """Takes hand-ins into the records. One that is there already keeps its place, so it undoes nothing."""
+
+    def __init__(self, records: Records, config: CourseConfig, templates: Mapping[str, bytes]) -> None:
+        self.records, self.config = records, config
+        self._templates = {id: _bare(template) for id, template in templates.items()}
+        self._known: dict[tuple[str, str], list[HandIn]] = defaultdict(list)
+        for hand_in in records.hand_ins.all().values():
+            self._known[hand_in.assignment, hand_in.owner].append(hand_in)
+        self.seen: set[str] = set()  # the ids of all that were given, new or not
+
+    def add_download(
+        self, download: Download, source: str, chosen: Sequence[AssignmentConfig], *, are_named: bool
+    ) -> list[str]:
+        """Returns the assignments that it is for: those that were named, or that most of it holds."""
+        number = str(self.records.hand_ins.next_number())
+        drafts = [
+            replace(draft, layout=download.layout, download=number, source=source)
+            for entry in download.entries
+            for attempt in (*entry.earlier, entry)
+            for draft in self.read(attempt, chosen, may_be_documents=are_named or len(chosen) == 1)
+        ]
+        held = Counter(
+            assignment for assignment, _ in {(d.assignment, d.owner) for d in drafts if d.has_work}
+        )
+        enough = min(len(download.entries) / 2, max(held.values(), default=0))
+        purpose = [a.id for a in chosen if are_named or held[a.id] >= enough]
+        if not held and not are_named and len(chosen) > 1 and self._known:
+            raise UsageError(
+                f"Nothing in {source} shows which assignment it is for. Name it with --assignment."
+            )
+        arrivals = Arrivals(hand_in for known in self._known.values() for hand_in in known)
+        purpose = purpose if are_named else arrivals.without_earlier_weeks(purpose, drafts)
+        senders = {draft.owner for draft in drafts if draft.assignment in purpose and arrivals.is_new(draft)}
+        for draft in drafts:
+            if draft.assignment in purpose:
+                self.keep(draft)
+            elif draft.has_work:
+                self.keep(replace(draft, came_along=draft.owner in senders), is_wanted=False)
+        return purpose
+
+    def read(
+        self, entry: Entry, chosen: Sequence[AssignmentConfig], *, may_be_documents: bool
+    ) -> list[HandIn]:
+        blank = HandIn(
+            id="",
+            assignment="",
+            owner=entry.owner,
+            people=entry.people,
+            origins=entry.origins,
+            submitted=entry.submitted,
+            serial=entry.serial,
+            late=entry.late,
+            doubts=entry.doubts,
+        )
+        try:
+            return self.with_files(blank, entry.load(), chosen, may_be_documents=may_be_documents)
+        except Refused as refusal:
+            reason = str(refusal)
+        except (UsageError, OSError):
+            raise
+        except Exception as error:  # one student's files must not stop the class
+            cause = traceback.format_exception_only(error)[-1].strip()
+            reason = f"The grader failed to read this work ({cause!a}). Please report that."
+        return [replace(blank, assignment=a.id, refusal=reason, work=digest([reason])) for a in chosen]
+
+    def with_files(
+        self,
+        blank: HandIn,
+        submission: Submission,
+        chosen: Sequence[AssignmentConfig],
+        *,
+        may_be_documents: bool,
+    ) -> list[HandIn]:
+        files, drafts = submission.files, []
+        self.records.files.put(key := submission.digest, files)
+        for assignment in chosen:
+            code = code_of(files, assignment, self.config)
+            is_marked = any(task.manual for task in assignment.tasks)
+            documents = documents_of(files, assignment, self.config) if is_marked else {}
+            is_written = bool(code) and _bare(code[assignment.module_file]) != self._templates.get(
+                assignment.id
+            )
+            elsewhere = {other.module_file for other in self.config.assignments} - code.keys()
+            drafts.append(
+                replace(
+                    blank,
+                    assignment=assignment.id,
+                    files=key,
+                    code=files_digest(code),
+                    work=files_digest(code | documents),
+                    has_work=is_written or (may_be_documents and bool(documents)),
+                    notes=[note for note in submission.notes if not code or note.file not in elsewhere],
+                )
+            )
+        return drafts
+
+    def keep(self, new: HandIn, *, is_wanted: bool = True) -> HandIn:
+        """`is_wanted` if its download is for its assignment."""
+        known = self._known[new.assignment, new.owner]
+        old = next((old for old in known if self._is_same(old, new)), None)
+        if old:
+            known.remove(old)
+            new = replace(new, id=old.id, submitted=new.submitted or old.submitted)
+            new.came_along = old.came_along and not is_wanted
+            if old.source:  # else it is from version 0.1.0
+                new.download, new.source = old.download, old.source
+        else:
+            parts = [new.assignment, new.owner, new.work, str(new.submitted), str(new.serial), _ids(new)]
+            new.id = f"h{digest(parts)[:10]}"  # no spreadsheet takes this for a number
+        known.append(new)
+        self.seen.add(new.id)
+        self.records.hand_ins.put(new.id, new)
+        return new
+
+    def _is_same(self, old: HandIn, new: HandIn) -> bool:
+        if old.is_whole:
+            has_same_files = old.work == new.work
+        else:
+            files = self.records.files.get(new.files) or {}
+            has_same_files = old.work == files_digest(Submission(student="", files=files).program)
+        minutes = {local(h.submitted, self.config).timestamp() // 60 for h in (old, new) if h.submitted}
+        serials = {old.serial, new.serial} - {0}
+        is_same_group = not old.source or _ids(old) == _ids(new)
+        return has_same_files and is_same_group and len(minutes) < 2 and len(serials) < 2
+
+
+def _bare(source: bytes) -> list[bytes]:
+    return [line for line in map(bytes.strip, source.splitlines()) if line and not line.startswith(b"#")]
+
+
+def _ids(hand_in: HandIn) -> str:
+    """Of a group's members, which may change while its name stays."""
+    return str([sorted(person.ids.items()) for person in hand_in.people]) if hand_in.people[1:] else ""

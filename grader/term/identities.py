@@ -1,0 +1,107 @@
+"""One identity for each person, from all the rosters of a term."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from grader.lms.entry import Person
+from grader.lms.platforms import PLATFORMS
+from grader.lms.roster import Member, Roster, comparable, name_keys
+from grader.term.facts import HandIn
+
+# Kinds of id that hold for one assignment only.
+_PER_ASSIGNMENT_IDS = {name for name, platform in PLATFORMS.items() if platform.exports_one_assignment}
+
+
+@dataclass(frozen=True)
+class GivenRoster:
+    roster: Roster
+    assignments: list[str]
+    column: str | None
+
+
+@dataclass(eq=False)
+class Identity:
+    name: str | None
+    ids: dict[str, str]
+    rows: dict[int, Member] = field(default_factory=dict)  # by the number of the roster, the latest first
+    hand_ins: list[HandIn] = field(default_factory=list)
+    handles: list[str] = field(default_factory=list)  # all that a stored decision may call them
+
+    @property
+    def handle(self) -> str:
+        """What is likeliest to outlast a new roster: an id, else their work, else their name."""
+        return min(self.handles, key=lambda handle: (handle.startswith("name:"), handle.startswith("work:")))
+
+    @property
+    def sections(self) -> list[str]:
+        return next((row.sections for row in self.rows.values() if row.sections), [])
+
+    @property
+    def groups(self) -> list[str]:
+        return next((row.groups for row in self.rows.values() if row.groups), [])
+
+    def rows_for(self, assignment: str, rosters: Sequence[GivenRoster]) -> list[Member]:
+        return [row for number, row in self.rows.items() if assignment in rosters[number].assignments]
+
+    def as_member(self, line: int, assignment: str, rosters: Sequence[GivenRoster]) -> Member:
+        """As the rosters know them for one assignment."""
+        own = self.rows_for(assignment, rosters)
+        ids = dict(self.ids)
+        for row in reversed(own):
+            ids |= {kind: id for kind, id in row.ids.items() if kind in _PER_ASSIGNMENT_IDS}
+        folders = next((row.folders for row in (*own, *self.rows.values()) if row.folders), [])
+        groups = next((row.groups for row in own if row.groups), self.groups)
+        return replace(
+            own[0] if own else Member(), name=self.name, ids=ids, line=line, groups=groups, folders=folders
+        )
+
+
+def lasting_ids(person: Person) -> dict[str, str]:
+    return {kind: id for kind, id in person.ids.items() if kind not in _PER_ASSIGNMENT_IDS}
+
+
+def id_handles(ids: dict[str, str]) -> list[str]:
+    return [f"{kind}:{comparable(id)}" for kind, id in ids.items()]
+
+
+def merge_rosters(rosters: Sequence[GivenRoster]) -> list[Identity]:
+    """Nobody is dropped. Where two rosters differ on a person, the later is right."""
+    identities: list[Identity] = []
+    by_handle: dict[str, Identity] = {}
+    by_name: dict[str, list[Identity]] = defaultdict(list)
+    for number, given in reversed(list(enumerate(rosters))):
+        names = Counter(map(_name_key, given.roster))
+        for row in given.roster:
+            ids, name = lasting_ids(row), _name_key(row)
+            passing = {
+                f"{kind} {a}": id for kind, id in row.ids.items() - ids.items() for a in given.assignments
+            }
+            handles = id_handles(ids | passing)
+            known = (by_handle[handle] for handle in handles if handle in by_handle)
+            identity = next((each for each in known if number not in each.rows), None)
+            namesakes = [each for each in by_name[name] if number not in each.rows] if name else []
+            if (
+                not identity
+                and len(namesakes) == names[name] == 1
+                and not namesakes[0].ids.keys() & ids.keys()
+            ):
+                identity = namesakes[0]
+            if not identity and not row.ids and len(namesakes) >= names[name]:
+                continue  # a later roster has these namesakes, and there is no telling which this is
+            if not identity:
+                identities.append(identity := Identity(None, {}))
+            if name and not identity.name:
+                identity.name = row.name
+                by_name[name].append(identity)
+            handles += [f"name:{name}" + (f":{row.line}" if names[name] > 1 else "")] if name else []
+            identity.ids, identity.rows[number] = ids | identity.ids, row
+            identity.handles += [h for h in handles if by_handle.setdefault(h, identity) is identity]
+            identity.handles = identity.handles or [f"name:{name}:{number}:{row.line}"]
+    return identities
+
+
+def _name_key(person: Person) -> str:
+    return min(name_keys(person.name), default="")

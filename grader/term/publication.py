@@ -1,0 +1,166 @@
+"""Bringing every file in the folder up to date with the records."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from grader.files import digest
+from grader.parallel import in_parallel
+from grader.report.class_page import render_class_page
+from grader.report.summary import Attention, Change, StudentSummary
+from grader.term import sheets
+from grader.term.basis import software_digests
+from grader.term.facts import Published, Settings, Written
+from grader.term.folder import BY_ASSIGNMENT, GRADES, HAND_INS, INDEX, UPLOAD, OutputFolder
+from grader.term.gradebook import Account, Gradebook
+from grader.term.history import changes
+from grader.term.uploads import Uploads, upload_folder
+from grader.term.views import Publisher, Views
+
+
+@dataclass
+class Publication:
+    summaries: list[StudentSummary]
+    attention: list[Attention]
+    moved: list[Change]  # by this publication
+    exports: list[Path]  # grades.csv, and what there is to upload for the latest download
+
+
+def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool = False) -> Publication:
+    """The caller holds the folder's lock.
+
+    If `quick`, unchanged files are not checked for damage, and a zip of reports that is out of date is
+    removed and not made again.
+    """
+    settings = book.records.settings
+    publisher = Publisher(folder, book.records, book.config, settings.revealed, software_digests().everything)
+    accounts = {student.id: book.account(student) for student in book.directory.students}
+    published, moved = _publish_students(book, publisher, accounts, jobs, quick)
+    summaries = {id: published[id].summary for id in accounts}
+    uploads = Uploads(book, publisher, accounts, published)
+    views = uploads.grades | uploads.feedback
+    if quick:
+        unchanged = {
+            name
+            for name, (key, _) in views.items()
+            if name in settings.sheets and settings.sheets[name].key == key
+        }
+        views = uploads.grades | {name: views[name] for name in uploads.feedback if name in unchanged}
+    # The latest download's files are also at the top of upload/.
+    latest = f"{upload_folder(settings.latest)}/"
+    copies = {name.replace(latest, f"{UPLOAD}/"): name for name in views if name.startswith(latest)}
+    views |= {copy: views[name] for copy, name in copies.items()}
+    attention = [
+        *settings.notices,
+        *uploads.attention,
+        *_class_doubts(book, folder, summaries, settings, views),
+    ]
+    attention += [*book.directory.attention, *(each for id in accounts for each in published[id].attention)]
+    attention = list(dict.fromkeys(attention))
+    history = list(book.records.history.all().values())
+    tables = {
+        GRADES: sheets.grades_sheet(book, book.assignments, summaries),
+        **{
+            f"{BY_ASSIGNMENT}/{a.id}/{GRADES}": sheets.grades_sheet(book, [a], summaries)
+            for a in book.assignments
+        },
+        HAND_INS: sheets.hand_ins_sheet(book, accounts.values()),
+        "staff/history.csv": sheets.history_sheet(history),
+        INDEX: render_class_page(
+            book.config.title, summaries.values(), attention, history, settings.latest
+        ).encode(),
+    }
+    views |= {name: (digest([content]), partial(bytes, content)) for name, content in tables.items()}
+    _write_sheets(book, folder, views, quick)
+    exports = list(copies) or [
+        name for name in views if name.startswith(f"{UPLOAD}/") and name.split("/")[1] in settings.latest
+    ]
+    return Publication(
+        list(summaries.values()), attention, moved, [folder.root / name for name in (GRADES, *exports)]
+    )
+
+
+def _publish_students(
+    book: Gradebook, publisher: Publisher, accounts: Mapping[str, Account], jobs: int, quick: bool
+) -> tuple[dict[str, Published], list[Change]]:
+    records, folder = book.records, publisher.folder
+    old = records.published.all()
+
+    def is_current(id: str) -> bool:
+        if id not in old or old[id].key != publisher.key(accounts[id]):
+            return False
+        return quick or all(folder.holds(name, written) for name, written in old[id].files.items())
+
+    # A student's id changes when, say, they hand in their first work.
+    gone = [id for id in old if id not in accounts]
+    former = {student.id: old[id] for id in gone for student in book.directory.called(old[id].who)}
+    folder.remove(name for id in gone for name in old[id].files)
+    stale = [id for id in accounts if not is_current(id)]
+    made = in_parallel(lambda id: publisher.publish(accounts[id], old.get(id)), stale, jobs)
+    new = {each.summary.student: each for each in made}
+    folder.remove(name for id in stale if id in old for name in old[id].files.keys() - new[id].files.keys())
+    before = former | old
+    moved = [change for id in stale if id in before for change in changes(before[id], new[id])]
+    with records.transaction():  # so that a kill neither loses a line of history nor repeats it
+        for id in gone:
+            records.published.remove(id)
+        for id in stale:
+            records.published.put(id, new[id])
+        for change in moved:
+            records.history.append(change)
+    return old | new, moved
+
+
+def _write_sheets(book: Gradebook, folder: OutputFolder, views: Views, quick: bool) -> None:
+    old = book.records.settings.sheets
+    stale = [
+        n
+        for n, (key, _) in views.items()
+        if n not in old or old[n].key != key or not (quick or folder.holds(n, old[n]))
+    ]
+    # Each is recorded as ours before it is written, so that none outlives its use after a kill.
+    with book.records.changing_settings() as settings:
+        settings.sheets |= dict.fromkeys(stale, Written("", 0))
+    folder.remove(old.keys() - views.keys())
+    written = {name: old[name] for name in views if name not in stale}
+    made = {each.key: name for name, each in written.items()}
+    for name in stale:
+        key, make = views[name]
+        content = (folder.root / made[key]).read_bytes() if key in made else make()
+        written[name], made[key] = folder.write(name, key, content), name
+    with book.records.changing_settings() as settings:
+        settings.sheets = written
+
+
+def _class_doubts(
+    book: Gradebook,
+    folder: OutputFolder,
+    summaries: Mapping[str, StudentSummary],
+    settings: Settings,
+    views: Views,
+) -> Iterator[Attention]:
+    for id in book.dropped:
+        yield Attention(
+            f"`{id}` is no longer in the course, so it is left out. Its records are kept.", urgency="note"
+        )
+    attempts = [a.id for summary in summaries.values() for a in summary.assignments if a.is_attempted]
+    for destination in book.destinations:
+        most = max(map(attempts.count, destination.assignments))
+        for id in (
+            id for id in destination.assignments if destination.column and 2 * attempts.count(id) < most
+        ):
+            text = "Most students did not hand this in, yet it counts in the grade to upload. "
+            text += "If it was not set, grade again and name those that were with --assignment."
+            yield Attention(text, None, id, "upload")
+    for rival in (each for each in book.records.rivals.all().values() if not each.is_settled):
+        text = f"{rival.source} has another mark for `{rival.task}`. Choose one with `grader mark`."
+        yield from (Attention(text, s.id, rival.assignment) for s in book.directory.called(rival.who))
+    for kind in ("*.csv", "*-feedback.zip"):
+        for path in sorted((folder.root / UPLOAD).rglob(kind)):
+            name = path.relative_to(folder.root).as_posix()
+            if name not in views and name not in settings.sheets:
+                text = f"Do not upload `{name}` unless you mean to: it is not kept up to date. "
+                yield Attention(
+                    text + "Give the platform's export as the roster, or delete it.", urgency="upload"
+                )

@@ -1,0 +1,76 @@
+"""The term's tables: grades, hand-ins and the history of scores."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec.structs import astuple, replace
+
+from grader.course.config import AssignmentConfig
+from grader.lms.table import table_file
+from grader.report.summary import Change, StudentSummary
+from grader.term.gradebook import Account, Gradebook
+from grader.term.hand_ins import local
+
+Cells = Sequence[str | float | None]
+_PERSON = ["student", "name", "id", "username", "email", "section"]
+_TOTALS = ["status", "score", "max_score", "late_penalty", "adjustment"]
+
+
+def narrowed(summary: StudentSummary, ids: Sequence[str]) -> StudentSummary:
+    """Adjustments to the total go with a sum of assignments, and with no single one."""
+    assignments = [assignment for assignment in summary.assignments if assignment.id in ids]
+    is_sum = len(ids) > 1 or len(summary.assignments) == 1
+    return replace(summary, assignments=assignments, overall=summary.overall if is_sum else None)
+
+
+def grades_sheet(
+    book: Gradebook, assignments: Sequence[AssignmentConfig], summaries: Mapping[str, StudentSummary]
+) -> bytes:
+    """A row for each person, and a column for each assignment and task."""
+    ids = [assignment.id for assignment in assignments]
+    parts = ids + [f"{a.id}.{task.id}" for a in assignments for task in a.tasks]
+    has_slip_days = bool(book.config.late and book.config.late.slip_days)
+
+    def rows() -> Iterator[Cells]:
+        yield [*_PERSON, *_TOTALS, *parts, *["slip_days_used"] * has_slip_days]
+        for student in book.directory.students:
+            summary = narrowed(summaries[student.id], ids)
+            scores = {a.id: a.score for a in summary.assignments}
+            for a in (a for a in summary.assignments if a.state != "grader_error"):
+                scores |= {f"{a.id}.{task.id}": task.score for task in a.tasks if task.status != "unmarked"}
+            cells = [summary.state, summary.score, summary.max_score, summary.late, summary.manual]
+            cells += [
+                *map(scores.get, parts),
+                *[sum(a.slip_days for a in summary.assignments)] * has_slip_days,
+            ]
+            for person in student.people:
+                known = map(person.ids.get, ("id", "username", "email"))
+                yield [student.id, person.name, *known, ", ".join(person.sections), *cells]
+
+    return table_file(rows(), for_excel=True)
+
+
+def hand_ins_sheet(book: Gradebook, accounts: Iterable[Account]) -> bytes:
+    def rows() -> Iterator[Cells]:
+        yield ["student", "name", "assignment", "hand-in", "submitted", "download", "counts", "remark"]
+        for account in accounts:
+            for share in account.shares:
+                for each in share.hand_ins:
+                    time = f"{local(each.submitted, book.config):%Y-%m-%d %H:%M}" if each.submitted else None
+                    remark = each.refusal or ("" if each.has_work else "No work was found in it.")
+                    counts = "yes" if each is share.counted else "no"
+                    yield [
+                        account.student,
+                        account.name,
+                        each.assignment,
+                        each.id,
+                        time,
+                        each.source,
+                        counts,
+                        remark,
+                    ]
+
+    return table_file(rows(), for_excel=True)
+
+
+def history_sheet(history: Iterable[Change]) -> bytes:
+    return table_file([Change.__struct_fields__, *map(astuple, history)], for_excel=True)

@@ -1,0 +1,126 @@
+"""The students of a term, their ids in the folder, and finding one whom staff named by hand."""
+
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.intake.inventory import listed
+from grader.lms.entry import Person, file_names
+from grader.lms.roster import comparable, id_keys, name_keys
+from grader.report.summary import Attention
+from grader.term.facts import HandIn
+from grader.term.identities import GivenRoster, Identity
+from grader.term.owners import Owners
+
+
+@dataclass(eq=False)
+class Student:
+    """A person, or a group whose members have handed in everything together."""
+
+    id: str  # safe as a file name
+    people: list[Identity]
+    hand_ins: list[HandIn]  # in the order of arrival
+
+    @property
+    def name(self) -> str | None:
+        return ", ".join(person.name for person in self.people if person.name) or None
+
+    @property
+    def who(self) -> list[str]:
+        return [person.handle for person in self.people]
+
+
+class Directory:
+    def __init__(
+        self, rosters: Sequence[GivenRoster], hand_ins: Sequence[HandIn], order: Sequence[str]
+    ) -> None:
+        """`order` is that of the course's assignments."""
+        owners = Owners(rosters, hand_ins)
+        self.unsettled = owners.unsettled
+        arrival = {hand_in.id: at for at, hand_in in enumerate(hand_ins)}
+        together: dict[object, list[Identity]] = defaultdict(list)
+        for identity in owners.identities:
+            if identity.hand_ins or not self._is_listed_by_their_work(identity, order):
+                together[frozenset(h.id for h in identity.hand_ins) or identity].append(identity)
+        students = [
+            Student(
+                "",
+                people,
+                sorted({h.id: h for h in people[0].hand_ins}.values(), key=lambda h: arrival[h.id]),
+            )
+            for people in together.values()
+        ]
+        sharers = Counter(hand_in.id for student in students for hand_in in student.hand_ins)
+        for student in students:
+            own = [(order.index(h.assignment), h.owner) for h in student.hand_ins if sharers[h.id] == 1]
+            student.id = min(own)[1] if own else _label(student.people[0])
+        self.students = sorted(students, key=lambda s: (not s.hand_ins, s.id, s.who))
+        for student, id in zip(self.students, list(file_names(s.id for s in self.students)), strict=True):
+            student.id = id
+        self.by_id = {student.id: student for student in self.students}
+        self._of = {person: student for student in students for person in student.people}
+        self._by_handle = {
+            handle: student for person, student in self._of.items() for handle in person.handles
+        }
+        self.attention = [
+            Attention(text, self._of[person].id, assignment, urgency)
+            for person, assignment, text, urgency in owners.doubts
+        ]
+
+    def called(self, handles: Iterable[str]) -> list[Student]:
+        return list(dict.fromkeys(self._by_handle[h] for h in handles if h in self._by_handle))
+
+    def identify(self, text: str) -> list[Student]:
+        """Several only for the name of a group whose members also worked apart. Raises ValueError."""
+        if text in self.by_id:
+            return [self.by_id[text]]
+        by_owner, by_id, by_name = self._indexes
+        if sharers := by_owner.get(text):
+            return sharers
+        named = (student for key in sorted(name_keys(text)) for student in by_name.get(key, []))
+        found = list(dict.fromkeys(by_id.get(comparable(text)) or named))
+        if not found:
+            close = difflib.get_close_matches(text, [*self.by_id, *by_id], n=1)
+            cure = f"Did you mean {close[0]!r}?" if close else "Use the student column of grades.csv."
+            raise ValueError(f"{text!r} is neither in a download nor on a roster. {cure}")
+        if len(found) > 1:
+            raise ValueError(f"{text!r} could be any of {listed([s.id for s in found])}. Write one of these.")
+        if len(found[0].people) > 1 and comparable(text) != comparable(found[0].id):
+            raise ValueError(
+                f"{text!r} is in a group, which has one grade and report. Write {found[0].id!r}."
+            )
+        return found
+
+    @cached_property
+    def _indexes(self) -> tuple[dict[str, list[Student]], ...]:
+        by_owner, by_id, by_name = (defaultdict[str, list[Student]](list) for _ in range(3))
+        for student in self.students:
+            people = [
+                Person(student.id, {"": student.id}),
+                *(p for h in student.hand_ins for p in h.people[:1] if not h.people[1:]),
+            ]
+            people += [
+                row
+                for person in student.people
+                for row in (Person(person.name, person.ids), *person.rows.values())
+            ]
+            for owner in {hand_in.owner for hand_in in student.hand_ins}:
+                by_owner[owner].append(student)
+            for key in {key for person in people for key in id_keys(person)}:
+                by_id[key].append(student)
+            for key in {key for person in people for key in name_keys(person.name)}:
+                by_name[key].append(student)
+        return by_owner, by_id, by_name
+
+    def _is_listed_by_their_work(self, identity: Identity, order: Sequence[str]) -> bool:
+        """Two namesakes and two submissions are two students, though we cannot say who is who."""
+        cases = (self.unsettled[identity, a] for a in order if (identity, a) in self.unsettled)
+        return any(len(work) >= sum(not rival.hand_ins for rival in rivals) for work, rivals in cases)
+
+
+def _label(person: Identity) -> str:
+    ids = [person.ids[kind] for kind in ("id", "username", "email") if kind in person.ids]
+    ids += [id for row in person.rows.values() for id in row.ids.values()]
+    return next(iter(ids), person.name or "unknown")

@@ -1,0 +1,135 @@
+"""One student's files in the folder. Each is made again only if what it shows changed, or it is damaged."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec import json, msgpack
+from msgspec.structs import replace
+
+from grader.course.config import CourseConfig
+from grader.files import digest
+from grader.report.summary import AssignmentSummary, Attention, StudentSummary, summarise
+from grader.result import Result
+from grader.term.doubts import doubts
+from grader.term.facts import Published, Written
+from grader.term.folder import OutputFolder, report_name, result_name, source_name
+from grader.term.gradebook import Account
+from grader.term.history import causes_of
+from grader.term.pages import staff_page, student_page
+from grader.term.policy import Grade, grades_of, result_of
+from grader.term.records import Records
+
+Views = dict[str, tuple[str, Callable[[], bytes]]]  # by file name: a digest of what it shows, and its maker
+
+
+@dataclass
+class Publisher:
+    folder: OutputFolder
+    records: Records
+    config: CourseConfig
+    revealed: Collection[str]
+    software: str  # a digest of the code and templates that make the files
+
+    def key(self, account: Account) -> str:
+        return digest([msgpack.encode((account, self.config, self.revealed)), self.software])
+
+    def publish(self, account: Account, old: Published | None) -> Published:
+        grades = grades_of(account, self.config, self.records)
+        published, before = self.standing(account, grades), old.files if old else {}
+        made: dict[str, str] = {}
+        for name, (key, make) in (
+            self._views(account, grades) if published.summary.has_report else {}
+        ).items():
+            if name in before and before[name].key == key and self.folder.holds(name, before[name]):
+                published.files[name] = before[name]
+            elif key in made:
+                self.folder.copy(made[key], name)
+                published.files[name] = Written(key, published.files[made[key]].checksum)
+            else:
+                published.files[name] = self.folder.write(name, key, make())
+            made[key] = name
+        return published
+
+    def standing(self, account: Account, grades: list[Grade]) -> Published:
+        result = result_of(account, grades, self.config, with_overall=True)
+        summary = StudentSummary(
+            student=account.student,
+            name=account.name,
+            ids=account.ids,
+            sections=account.sections,
+            assignments=list(map(_completed, summarise(result), grades)),
+            overall=round(result.score - sum(grade.total for grade in grades), 6) or None,
+            has_report=any(map(_has_report, grades)),
+        )
+        return Published(
+            key=self.key(account),
+            who=account.who,
+            summary=summary,
+            attention=[
+                Attention(text, account.student, g.result.id, urgency)
+                for g in grades
+                for text, urgency in doubts(g)
+            ],
+            causes={grade.result.id: causes_of(grade, self.config) for grade in grades},
+        )
+
+    def shown(self, account: Account, grades: list[Grade], only: Collection[str] | None = None) -> Result:
+        """As the student may see it."""
+        chosen = [grade for grade in grades if only is None or grade.result.id in only]
+        result = result_of(account, chosen, self.config, with_overall=only is None or len(chosen) > 1)
+        parts = [
+            replace(result, assignments=[each]).for_student(reveal=each.id in self.revealed).assignments[0]
+            for each in result.assignments
+        ]
+        return replace(result.for_student(), assignments=parts)
+
+    def _views(self, account: Account, grades: list[Grade]) -> Views:
+        student = account.student
+        views: Views = {}
+
+        def add_report(name: str, result: Result, *, staff: bool = False) -> bytes:
+            encoded = json.encode(result)
+            key = digest([encoded, self.software, "staff" * staff])
+            views[name] = key, partial(staff_page if staff else student_page, result)
+            return encoded
+
+        whole = result_of(account, grades, self.config, with_overall=True)
+        for staff, result in ((True, whole), (False, self.shown(account, grades))):
+            encoded = add_report(report_name(student, staff=staff), result, staff=staff)
+            views[result_name(student, staff=staff)] = digest([encoded]), partial(bytes, encoded)
+        for grade in filter(_has_report, grades):
+            add_report(report_name(student, grade.result.id), self.shown(account, grades, [grade.result.id]))
+        for name, content in self._sources(grades).items():
+            views[source_name(student, name)] = digest([name, content]), partial(bytes, content)
+        return views
+
+    def _sources(self, grades: list[Grade]) -> dict[str, bytes]:
+        """Each module is from the hand-in that counts for it, and a helper from the last that has one."""
+        helpers: dict[str, bytes] = {}
+        modules: dict[str, bytes] = {}
+        counted = [grade.share.counted for grade in grades if grade.share.counted]
+        stored = {key: self.records.files.get(key) or {} for key in {hand_in.files for hand_in in counted}}
+        for hand_in in counted:
+            files, module = stored[hand_in.files], f"{hand_in.assignment}.py"
+            helpers |= {name: content for name, content in files.items() if name.endswith(".py")}
+            modules |= {module: files[module]} if module in files else {}
+        # One hand-in may have a folder where another has a file.
+        folders = {name[:at] for name in helpers for at, letter in enumerate(name) if letter == "/"}
+        return {name: content for name, content in (helpers | modules).items() if name not in folders}
+
+
+def _has_report(grade: Grade) -> bool:
+    return grade.was_run or grade.state == "graded"
+
+
+def _completed(summary: AssignmentSummary, grade: Grade) -> AssignmentSummary:
+    return replace(
+        summary,
+        state=grade.state,
+        score=grade.result.score if grade.state == "graded" else None,
+        tasks=summary.tasks if grade.was_run or grade.marks else [],
+        extra=grade.extra or None,
+        days_late=grade.late.days,
+        slip_days=grade.late.slip_days,
+    )
