@@ -45,7 +45,10 @@ class TaskConfig(Section, kw_only=True):
     needs: list[str] = []  # tasks that make its model
     hidden: list[str] = []  # checks that have no public cases
     public: list[str] = []  # drawn checks that have no hidden cases
-    in_place: list[str] = []  # arguments that it may change
+    in_place: list[str] = []  # arguments that it must change as the solution does
+    may_change: list[str] = []  # arguments that it may change, and whose final values are not judged
+    module: ModuleName | None = None  # where its target lives; see `AssignmentConfig.module_of`
+    bonus: bool = False  # its points are outside the maximum
     manual: bool = False  # marked by staff
 
     def __post_init__(self) -> None:
@@ -87,6 +90,9 @@ class AssignmentConfig(Section, kw_only=True):
 
     def task(self, id: str) -> TaskConfig:
         return next(task for task in self.tasks if task.id == id)
+
+    def module_of(self, task: TaskConfig) -> str:
+        return task.module or self.id
 
     def makes_model(self, task: TaskConfig) -> bool:
         return task.is_method and any(task.id in other.needs for other in self.tasks)

@@ -95,6 +95,7 @@ class _Document:
 
 _YAML_TERMS = {
     "`str` matching regex '^[A-Za-z_][A-Za-z0-9_]*$'": "a name of letters, digits and underscores",
+    r"`str` matching regex '^[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*)*$'": "a module's name, such as ops.basic",
     "`float`": "a number",
     "`int`": "a whole number",
     "`str`": "text",
@@ -130,6 +131,8 @@ def _check_references(config: CourseConfig, document: _Document) -> None:
                     )
             for name in sorted(set(task.hidden) & set(task.public)):
                 document.fail((*keys, "public"), f"{name!r} is listed as hidden too. Keep one of the two.")
+            for name in sorted(set(task.in_place) & set(task.may_change)):
+                document.fail((*keys, "may_change"), f"{name!r} is under `in_place` too. Keep one.")
             earlier.append(task.id)
 
 

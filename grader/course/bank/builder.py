@@ -117,7 +117,13 @@ class _TaskBuilder:
         self.checks = list(code.checks[task.id].values())
         self.place = f"{code.course.root / CONFIG_FILE}: task {task.id!r} of {code.assignment.id}"
         self.data = files_digest(code.course, listed_data(code.course, code.assignment))
-        self.stored = StoredTask(target=task.target, parameters=(), checks=[], in_place=tuple(task.in_place))
+        self.stored = StoredTask(
+            target=task.target,
+            parameters=(),
+            checks=[],
+            in_place=tuple(task.in_place),
+            may_change=tuple(task.may_change),
+        )
         if function := find_function(ast.parse(code.course.solution(code.assignment)), task.target):
             self.stored.parameters = tuple(
                 each.arg for each in function.args.posonlyargs + function.args.args
@@ -154,7 +160,7 @@ class _TaskBuilder:
         for name in sorted(set(self.task.in_place) - names) if self.checks else ():
             advice = suggestion(name, sorted(names))
             raise UsageError(f"{self.place} has {name!r} under `in_place`, but no case has it. {advice}")
-        self.stored.has_mutable_arguments = bool(mutable - set(self.task.in_place))
+        self.stored.has_mutable_arguments = bool(mutable - {*self.task.in_place, *self.task.may_change})
         self.stored.checks += tests
         self.stored.guides = guides
         return self.stored

@@ -32,6 +32,7 @@ class StoredCheck(Struct, kw_only=True, eq=False):
     probe: str | None  # a function of probes.py
     cases: list[StoredCase]  # smallest first
     weight: float
+    points: float | None = None  # its worth, if the author gave one; a public and a hidden part share it
     hidden: bool = False
     has_twin: bool = False  # the check has both a public and a hidden part
     weak: bool = False
@@ -67,6 +68,7 @@ class StoredTask(Struct, kw_only=True):
     checks: list[StoredCheck]
     has_mutable_arguments: bool = False  # other than those that it may change
     in_place: tuple[str, ...] = ()
+    may_change: tuple[str, ...] = ()
     is_variable: bool = False
     mistakes: list[StoredMistake] = []  # in a student's kit, which has no code to work them out
     guides: list[StoredCheck] = []  # the calls that its public tests make; they earn nothing
