@@ -65,7 +65,7 @@ def test_one_task_still_names_the_task_that_may_be_its_cause(kit):
 
 def test_a_task_has_three_names_and_a_wrong_one_gets_a_suggestion(toy_course):
     for name in ("fit", "Centre.fit", "stats.fit"):
-        assert Choice(toy_course, [name]).to_run == {"stats": {"fit", "mean", "total"}}
+        assert Choice(toy_course, [name]).chosen == [("stats", "fit")]
     with pytest.raises(UsageError, match="Did you mean 'largest'"):
         Choice(toy_course, ["largets"])
 

@@ -39,9 +39,10 @@ class LiveChecks:
         except UsageError as error:
             print(error)
             return
-        graded = self._grade({id for _, id in choice.chosen})
+        id = self.suite.assignment.id
+        graded = self._grade({task for _, task in choice.chosen})
         if any(task.status in ("failed", "blocked") for task in graded.tasks):
-            needed = choice.to_run[self.suite.assignment.id]  # one of these may be the cause
+            needed = choice.to_run({id: self.suite})[id]  # one of these may be the cause
             graded = self._grade(needed) if len(needed) > len(graded.tasks) else graded
         report = outline(choice.narrow(Result(student="", assignments=[graded], is_self_check=True)))
         notes = [line for remark in wording.remarks(report) for line in wrap(remark, WIDTH, rest="  ")]

@@ -1,11 +1,12 @@
 """Narrowing a check to some tasks, without changing their verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from grader.course.config_file import suggestion
 from grader.course.location import Course
 from grader.errors import UsageError
 from grader.grading.points import award_points
+from grader.grading.suite import Suite
 from grader.result import Result
 
 
@@ -25,18 +26,23 @@ class Choice:
                 raise UsageError(f"There is no task {name!r}. {suggestion(name, ids)}")
         self.chosen = [key for key, known in spellings.items() if not names or set(names) & set(known)]
 
-    @property
-    def to_run(self) -> dict[str, set[str]]:
-        """With the tasks that they build on, since a failure there changes what is said of them."""
+    def to_run(self, suites: Mapping[str, Suite]) -> dict[str, set[str]]:
+        """By assignment: the chosen tasks, and all those whose failure changes what is said of them."""
         tasks: dict[str, set[str]] = {}
-        for assignment in self.course.assignments:
-            for task in assignment.tasks:
-                if (assignment.id, task.id) in self.chosen:
-                    upstream = (other.id for other in assignment.upstream(task.id))
-                    tasks.setdefault(assignment.id, set()).update([task.id], upstream)
-        return tasks
+        for assignment, task in self.chosen:
+            tasks.setdefault(assignment, set()).add(task)
+        return {id: _with_causes(suites[id], chosen) for id, chosen in tasks.items()}
 
     def narrow(self, result: Result) -> Result:
         for assignment in result.assignments:
             assignment.tasks = [task for task in assignment.tasks if (assignment.id, task.id) in self.chosen]
         return award_points(result, self.course.config)
+
+
+def _with_causes(suite: Suite, chosen: set[str]) -> set[str]:
+    """A task depends on those that it builds on, and a `fit` on its model's methods, which it may call."""
+    found = set(chosen)
+    for id in chosen:
+        found.update(task.id for task in suite.upstream(id))
+        found.update(task.id for task in suite.assignment.tasks if id in task.needs)
+    return found if found == chosen else _with_causes(suite, found)

@@ -11,7 +11,6 @@ import click
 
 from grader.errors import GraderError
 from grader.intake.limits import Refused
-from grader.kit.check.memory import Memory
 from grader.kit.check.outputs import REPORT, tell_github, write_outputs
 from grader.kit.check.selection import Choice
 from grader.kit.check.work import Work
@@ -33,7 +32,6 @@ class Session:
     work: Work
     out: Path
     reveal: bool
-    memory: Memory
 
     @property
     def warnings(self) -> list[Note]:
@@ -48,7 +46,8 @@ class Session:
         return [Note(text)]
 
     def result(self, submission: Submission, scope: Scope) -> Result:
-        full = self.choice.narrow(self.memory.grade(submission, self.choice.to_run, scope))
+        tasks = self.choice.to_run(self.grader.suites)
+        full = self.choice.narrow(self.grader.grade(submission, tasks, scope))
         full.notes = [*full.notes, *self.warnings]
         return full
 
@@ -89,7 +88,6 @@ class Session:
                 else:
                     status = self.check(version, self.work.is_saved_again)
                 click.echo("Watching for changes. Press Ctrl+C to stop.")
-                self.memory.warm_up()
         return status
 
 
