@@ -9,13 +9,13 @@ from grader.course.bank.format import StoredCase
 from grader.grading.check_runner import guide_runs
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
-from grader.mending.advice import ADVICE
 from grader.mending.child import requests
 from grader.mending.child.requests import Proposals, Ran, Rewrite
 from grader.mending.precision import is_precise
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Outcome
 from grader.sandbox.runner import Runner
+from grader.source.edits.kinds import KINDS
 
 # A step is about one line of Python. The rest is other work, as the steps that take about as long.
 _STEPS_A_REQUEST = 300
@@ -128,7 +128,7 @@ class Bench:
         rewrites = self.ask(requests.Describe(version), list[Rewrite])[:MAX_EDITS]
         for rewrite in rewrites:
             length = len(self.runner.source_lines.get(rewrite.file, []))
-            if not (0 < rewrite.first <= rewrite.line <= rewrite.last <= length and rewrite.kind in ADVICE):
+            if not (0 < rewrite.first <= rewrite.line <= rewrite.last <= length and rewrite.kind in KINDS):
                 raise Spent
         return rewrites
 

@@ -2,9 +2,9 @@ import pytest
 
 from grader.course.bank.store import open_banks
 from grader.data import wire
-from grader.mending.advice import ADVICE
 from grader.mending.slips import is_slip
 from grader.pipeline import Grader
+from grader.source.edits.kinds import KINDS
 from tests.toys import grade, line_of, source, task
 
 POSITION = """\
@@ -25,7 +25,7 @@ def mending_grader(toy_grader):
 @pytest.mark.parametrize(
     ("old", "new", "line", "kind"),
     [
-        ("item < x", "item <= x", 4, "comparison"),
+        ("item < x", "item <= x", 4, "boundary"),
         ("count = 0", "count = 1", 2, "constant"),
         ("count += 1", "count = 1", 5, "update"),
         ("return count", "return cuont", 6, "name"),
@@ -39,7 +39,7 @@ def mending_grader(toy_grader):
 def test_the_faulty_line_is_found(graded, old, new, line, kind):
     result = graded("position", POSITION.replace(old, new))
     assert (result.location.file, result.location.line) == ("lists.py", line)
-    assert ADVICE[kind] in [edit.advice for edit in result.edits]
+    assert KINDS[kind].advice in [edit.advice for edit in result.edits]
 
 
 def test_two_faults_are_both_found_and_earn_no_share(graded):

@@ -49,7 +49,8 @@ rest.check("any", "It is what is left.", st.fixed_dictionaries({"items": items, 
 rest.check("empty", "It raises.", [{"items": set(), "taken": {1}}], raises=ValueError)
 mean_tall.check("value", "It is the mean.")
 count_tall.check("value", "It is the count.")
-names = st.lists(st.sampled_from("abcd"), min_size=3, max_size=8).map(lambda n: {"names": n + n[-1:] * 9})
+names = st.lists(st.sampled_from("abcd"), min_size=3, max_size=8)
+names = names.map(lambda n: {"names": n[:2] + n[1:2] * 9 + n[2:]})
 again = "poll = Poll(); poll.count(['d'] * 20); poll.count(names)"
 Task("count").check("any", "It counts afresh.", names, probe=again)
 marks = st.fixed_dictionaries({"marks": st.lists(st.integers(1, 9), max_size=9), "k": st.integers(2, 4)})
@@ -118,7 +119,8 @@ def spoilt(tmp_path_factory, toy_grader):
     ],
 )
 def test_the_line_is_found(spoilt, id, old, new, line):
-    assert [edit.line for edit in spoilt(id, old, new).edits] == [line]
+    edits = spoilt(id, old, new).edits
+    assert [edit.line for edit in edits] == [line], edits
 
 
 @pytest.mark.parametrize(

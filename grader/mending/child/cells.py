@@ -26,14 +26,10 @@ class Cell(Function):
         self.live = [self.compile(self.text)]
         self.become(self.live[0])
 
-    def parse(self, text: str) -> ast.FunctionDef:
+    @property
+    def given(self) -> list[str]:
         """The tables and arrays from above stand as its parameters."""
-        body = ast.parse(self.preamble + text).body
-        names = [name for name in self.earlier if hasattr(type(self.module.get(name)), "shape")]
-        node = ast.parse(f"def cell({', '.join(names)}): pass").body[0]
-        assert isinstance(node, ast.FunctionDef)
-        node.body, node.lineno, node.end_lineno = body, self.first - 1, body[-1].end_lineno
-        return node
+        return [name for name in self.earlier if hasattr(type(self.module.get(name)), "shape")]
 
     def compile(self, text: str) -> types.FunctionType:
         return types.FunctionType(compile(self.preamble + text, self.file, "exec"), self.module)

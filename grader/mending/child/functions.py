@@ -46,12 +46,6 @@ class Function:
     def is_editable(self) -> bool:
         return bool(self.live) and self.last - self.first < MAX_LINES
 
-    def parse(self, text: str) -> ast.FunctionDef:
-        node = ast.parse(self.preamble + text).body[0]
-        node = node.body[0] if isinstance(node, ast.ClassDef | ast.If) else node
-        assert isinstance(node, ast.FunctionDef)
-        return node
-
     def compile(self, text: str) -> types.FunctionType:
         """Raises whatever the text, or one of its default arguments, does."""
         flags = __future__.annotations.compiler_flag

@@ -6,17 +6,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.mending.child import (
-    borrowed_edits,
-    call_edits,
-    insertions,
-    operator_edits,
-    statement_edits,
-    value_edits,
-)
-from grader.mending.child.draft import Draft, Edit, last_line
 from grader.mending.child.functions import Function, Key
-from grader.mending.child.watcher import Holdings, Seen
+from grader.mending.child.watcher import Seen
+from grader.source.edits import calls, insertions, statements
+from grader.source.edits.draft import Draft, Edit, Facts, is_inert, last_line
+from grader.source.edits.library import changes
 
 # For a line that does not parse: a pattern, and what to put in its place.
 _SYNTAX = [
@@ -40,8 +34,7 @@ class Evidence(NamedTuple):
     key: Key
     failing: list[Seen]  # the first is the case on which edits are tried
     passing: list[Seen]
-    held: Holdings
-    signatures: Mapping[str, list[str]]  # the parameters of each of the student's functions
+    facts: Facts
 
     @property
     def error_line(self) -> int | None:
@@ -54,29 +47,23 @@ class Evidence(NamedTuple):
 
 def proposals(function: Function, text: str, seen: Evidence, extra_cost: float) -> Iterator[Edit]:
     try:
-        draft = Draft(function, text, seen.held, seen.signatures)
+        draft = Draft(text, function.first, function.owner, seen.facts)
     except SyntaxError as error:
         yield from _syntax_edits(function, text, error.lineno or function.first)
         return
     surcharges = _surcharges(draft, seen)
     for edit in _edits(draft, seen, surcharges):
-        if text[edit.start : edit.end] != edit.text:
+        if draft.text[edit.start : edit.end] != edit.text:
             yield edit._replace(cost=edit.cost + extra_cost + surcharges.get(edit.line, 0.3))
 
 
 def _edits(draft: Draft, seen: Evidence, lines: Mapping[int, float]) -> Iterator[Edit]:
     error, edges = seen.failing[0].error, seen.failing[0].edges[seen.key]
     if error and seen.error_line:
-        yield from call_edits.for_error(draft, error, seen.error_line)
-    for node in draft.nodes:
-        if isinstance(node, ast.expr) and node.lineno in lines:
-            for module in (operator_edits, call_edits, value_edits, borrowed_edits):
-                yield from module.edits(draft, node)
-        elif isinstance(node, ast.stmt) and node.lineno in lines:
-            yield from statement_edits.edits(draft, node)
+        yield from calls.for_error(draft, error, seen.error_line)
+    yield from changes(draft, lines)
     yield from insertions.at_the_ends(draft, edges, error, seen.error_line)
-    for owner, block in statement_edits.blocks(draft):
-        yield from statement_edits.moves(draft, owner, block)
+    for owner, block in statements.blocks(draft):
         if owner is draft.tree or block[0].lineno in lines:
             yield from insertions.within(draft, edges, owner, block)
 
@@ -85,7 +72,7 @@ def _surcharges(draft: Draft, seen: Evidence) -> dict[int, float]:
     """For each line that ran in the first failing case. An edit to any other cannot mend that."""
     found = {draft.tree.lineno: 0.5}
     for node in draft.nodes[1:]:
-        if not isinstance(node, ast.stmt):
+        if not isinstance(node, ast.stmt) or is_inert(node):
             continue
         body = getattr(node, "body", None)
         lines = range(node.lineno, max(node.lineno + 1, body[0].lineno) if body else last_line(node) + 1)

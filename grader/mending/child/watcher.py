@@ -11,6 +11,7 @@ import numpy as np
 
 from grader.mending.child.functions import Key, key_of
 from grader.mending.child.steps import Counter
+from grader.source.edits.draft import Facts
 
 _MAX_KEYS = 12  # of a dict or a table, for its parts to be offered in edits
 _LOOKS = 6  # at the variables of one function, in one case
@@ -27,36 +28,28 @@ class Seen:
         self.error_at: tuple[Key, int] | None = None
 
 
-class Holdings:
-    """What one function's variables held."""
-
-    def __init__(self) -> None:
-        self.sorts: dict[str, str] = {}  # also of parts, such as `self.bias` and `params['b']`
-        self.sets: set[str] = set()
-        self.generators: set[str] = set()  # of random numbers
-        self.tables: set[str] = set()
-        self.columns: list[str] = []  # of all the tables
-
-    def note(self, name: str, value: Any) -> None:
-        if self.sorts.get(name, "none") == "none":
-            self.sorts[name] = sort_of(value)
-        if type(value) in (set, frozenset):
-            self.sets.add(name)
-        elif type(value).__name__ in ("Generator", "RandomState"):
-            self.generators.add(name)
-        elif type(value) is dict and len(value) <= _MAX_KEYS:
-            parts = {f"{name}[{key!r}]": sort_of(part) for key, part in value.items() if type(key) is str}
-            self.sorts |= {part: sort for part, sort in parts.items() if sort in ("array", "real")}
-        elif type(value).__name__ == "DataFrame":
-            self.tables.add(name)
-            columns = [column for column in value.columns[:_MAX_KEYS] if type(column) is str]
-            self.columns = list(dict.fromkeys(self.columns + columns))
+def _note(facts: Facts, name: str, value: Any) -> None:
+    """What one of a function's variables holds."""
+    if facts.sorts.get(name, "none") == "none":
+        facts.sorts[name] = sort_of(value)
+    if type(value) in (set, frozenset):
+        facts.sets.add(name)
+    elif type(value).__name__ in ("Generator", "RandomState"):
+        facts.generators.add(name)
+    elif type(value) is dict and len(value) <= _MAX_KEYS:
+        parts = {f"{name}[{key!r}]": sort_of(part) for key, part in value.items() if type(key) is str}
+        facts.sorts |= {part: sort for part, sort in parts.items() if sort in ("array", "real")}
+    elif type(value).__name__ == "DataFrame":
+        facts.tables.add(name)
+        columns = [column for column in value.columns[:_MAX_KEYS] if type(column) is str]
+        facts.columns = list(dict.fromkeys(facts.columns + columns))
+    facts.has_arrays = "array" in facts.sorts.values()
 
 
 class Watcher(Counter):
     def __init__(self, files: Collection[str]) -> None:
         super().__init__(files)
-        self.held: defaultdict[Key, Holdings] = defaultdict(Holdings)
+        self.facts: defaultdict[Key, Facts] = defaultdict(Facts)
         self.seen = Seen()
 
     def on_line(self, frame: types.FrameType, event: str, value: Any) -> Any:
@@ -74,7 +67,7 @@ class Watcher(Counter):
     def look(self, frame: types.FrameType) -> None:
         key = key_of(frame.f_code)
         for name, value in variables_of(frame).items():
-            self.held[key].note(name, value)
+            _note(self.facts[key], name, value)
             if _is_edge(value):
                 self.seen.edges[key].add(name)
 

@@ -10,7 +10,6 @@ from msgspec import msgpack
 
 from grader.mending.child import requests
 from grader.mending.child.cells import cell_of
-from grader.mending.child.draft import Edit
 from grader.mending.child.functions import TOP_LEVEL, Function, defined_functions
 from grader.mending.child.proposals import Evidence, proposals
 from grader.mending.child.requests import CUT_OFF, Proposals, Ran, Rewrite
@@ -19,13 +18,14 @@ from grader.mending.child.watcher import Seen, Watcher
 from grader.sandbox.child.calls import fault_of
 from grader.sandbox.child.diversion import copy_of, divert
 from grader.sandbox.child.messages import MAX_REPLY_BYTES, Outcome
+from grader.source.edits.draft import Edit
 
 if TYPE_CHECKING:
     from grader.sandbox.child.server import Server
 
 MAX_PROPOSALS = 4000
 # Other work, as the number of steps that take about as long.
-_STEPS_A_CHARACTER = 1.5  # compiled
+_STEPS_A_BYTE = 1.5  # of compiled code, in which comments and docstrings take no room
 _STEPS_A_PROPOSAL = 20
 _STEPS_A_CUT = 2000
 _STEPS_A_BLOW_UP = 100_000  # that the clock or the limit on memory had to stop
@@ -103,7 +103,7 @@ class Workshop:
             self.installed = None
             if version and not version.compiled:
                 version.compiled = version.function.compile(version.text)
-                steps = int(len(version.before) * _STEPS_A_CHARACTER)
+                steps = int(len(version.compiled.__code__.co_code) * _STEPS_A_BYTE)
             self.installed = version
             for edited in version.history if version else ():
                 edited.function.become(edited.compiled)
@@ -156,7 +156,12 @@ class Workshop:
         found: dict[tuple[Function, int, int, str], Version] = {}
         for key in list(failing[0].lines):
             if function := self.functions.get(key):
-                evidence = Evidence(key, failing, passing, watcher.held[key], self.signatures)
+                facts, names = watcher.facts[key], function.live[0].__globals__
+                facts.signatures, facts.globals = self.signatures, set(names)
+                facts.modules = {v.__name__: k for k, v in names.items() if type(v) is types.ModuleType}
+                if function is self.cell:
+                    facts.given = self.cell.given
+                evidence = Evidence(key, failing, passing, facts)
                 text = texts.get(function, function.text)
                 for edit in sorted(proposals(function, text, evidence, self.extra_cost(function))):
                     found.setdefault((function, *edit[3:]), Version(base, function, text, edit))

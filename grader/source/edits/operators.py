@@ -4,8 +4,9 @@ import ast
 import itertools
 from collections.abc import Iterator
 
-from grader.mending.child.draft import SIZED, Draft, Edit, misfit
+from grader.source.edits.draft import SIZED, Draft, Edit, misfit
 
+AXIS_KEYWORDS = ("axis", "dim", "keepdims", "keepdim")
 _SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
     **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
@@ -20,6 +21,16 @@ _MEANT = {
     **{"<": "<= > >= == !=", "<=": "< >= > ==", ">": ">= < <= != ==", ">=": "> <= < =="},
     **{"==": "!= <= >= < > in", "!=": "== < > not_in", "in": "not_in ==", "not in": "in !="},
     **{"is": "== is_not", "is not": "!= is"},
+}
+_PAIRS = {frozenset("+-"): "sign", frozenset(("<", "<=")): "boundary", frozenset((">", ">=")): "boundary"}
+# What is lost with an operand of each.
+_OPERANDS = {
+    "+": "summand",
+    "-": "summand",
+    "/": "divisor",
+    "//": "divisor",
+    "&": "condition",
+    "|": "condition",
 }
 
 
@@ -74,7 +85,9 @@ def _swap(draft: Draft, operator: ast.AST, left: ast.expr, right: ast.expr, kind
     for other, cost in other_operators(operator) if start >= 0 else ():
         cost += 1.5 * (old.startswith("is") and isinstance(right, ast.Constant) and right.value is None)
         cost += 1.5 * (kind == "operator" and "collection" in (draft.sort(left), draft.sort(right)))
-        yield Edit(cost, kind, right.lineno, start, start + len(old), other)
+        yield Edit(
+            cost, _PAIRS.get(frozenset((old, other)), kind), right.lineno, start, start + len(old), other
+        )
 
 
 def _comparison(draft: Draft, node: ast.Compare) -> Iterator[Edit]:
@@ -88,9 +101,8 @@ def _comparison(draft: Draft, node: ast.Compare) -> Iterator[Edit]:
     for one, other in itertools.combinations(sorted(draft.unread)[:3], 2):
         yield draft.replace_loosely(node, f"{draft.source(node)} and {one} == {other}", 2, "condition")
     if draft.source(sides[1]) in ("[]", "()", "''", '""', "{}", "None", "tuple()", "list()"):
-        yield draft.replace(
-            node, f"len({draft.source(node.left)}) {symbol(node.ops[0])} 0", 1.6, "comparison"
-        )
+        test = {"is": "==", "is not": "!="}.get(symbol(node.ops[0]), symbol(node.ops[0]))
+        yield draft.replace(node, f"len({draft.source(node.left)}) {test} 0", 1.6, "comparison")
 
 
 def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[Edit]:
@@ -98,8 +110,9 @@ def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[Edit]:
     left, sign, right = draft.atom(node.left), symbol(node.op), draft.atom(node.right)
     if sign not in "+*&|" or draft.sort(node) == "collection":
         yield draft.replace(node, f"{right} {sign} {left}", 1.7, "order")
-    yield draft.replace(node, left, 1.4 if isinstance(node.right, ast.Constant) else 2.2, "term")
-    yield draft.replace(node, right, 2.4, "term")
+    lost = _OPERANDS.get(sign, "factor")
+    yield draft.replace(node, left, 1.4 if isinstance(node.right, ast.Constant) else 2.2, lost)
+    yield draft.replace(node, right, 2.4, "factor" if lost == "divisor" else lost)
     if sign == "//":  # rounded up
         yield draft.replace_loosely(node, f"-(-{left} // {right})", 1.6, "operator")
     if isinstance(inner := node.left, ast.BinOp):
@@ -137,8 +150,10 @@ def _constant(draft: Draft, node: ast.Constant) -> Iterator[Edit]:
         others += [(repr(text), 2.2) for text in ("", " ")]
     if value is None or isinstance(value, str):
         others += [(0, 2.6)] * isinstance(draft.parents[node], ast.Return | ast.Assign)
+    kind = "axis" if _is_axis(draft, node) else "constant"
     for other, cost in others:
-        yield draft.replace(node, str(other), cost, "constant")
+        if kind != "axis" or other in (0, 1, -1, 2):
+            yield draft.replace(node, str(other), cost, kind)
     if isinstance(value, bool) and isinstance(draft.parents[node], ast.Return):
         for name, sort, cost in draft.variables(node.lineno):
             if sort == "whole" or sort in SIZED:
@@ -147,6 +162,11 @@ def _constant(draft: Draft, node: ast.Constant) -> Iterator[Edit]:
                     yield draft.replace(
                         node, f"{size} {test}", 2.4 + cost + misfit("whole", sort) / 3, "result"
                     )
+
+
+def _is_axis(draft: Draft, node: ast.Constant) -> bool:
+    keyword = next((outer for outer in draft.ancestors(node) if not isinstance(outer, ast.UnaryOp)), None)
+    return isinstance(keyword, ast.keyword) and keyword.arg in AXIS_KEYWORDS
 
 
 def _display(draft: Draft, node: ast.Tuple | ast.List) -> Iterator[Edit]:

@@ -5,10 +5,12 @@ import builtins
 import difflib
 import itertools
 import re
+import sys
 from collections.abc import Iterator
 from typing import TypeGuard
 
-from grader.mending.child.draft import Draft, Edit, misfit
+from grader.source.edits.draft import Draft, Edit, misfit
+from grader.source.edits.operators import AXIS_KEYWORDS
 
 # Names that people mix up. Each may replace the others of its group, the earlier the likelier.
 _GROUPS = """
@@ -58,7 +60,7 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
         case ast.Name(id=name) if is_called:
             for rank, other in enumerate(_CONFUSED.get(name, ())):
                 if hasattr(builtins, other) or other in draft.globals:
-                    yield draft.replace(node, other, 1.5 + 0.25 * rank, "function")
+                    yield draft.replace(node, other, 1.5 + 0.25 * rank, _mix_up(name, other))
             for other in draft.signatures if name in draft.signatures else ():
                 if "." not in other:
                     yield draft.replace(node, other, 2.6, "function")
@@ -69,10 +71,10 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
             owner = draft.atom(node.value)
             siblings = [n.attr for n in draft.nodes if isinstance(n, ast.Attribute) and _is_sibling(n, node)]
             for rank, other in enumerate(_CONFUSED.get(name, ())):
-                yield draft.replace(node, f"{owner}.{other}", 1.5 + 0.25 * rank, "function")
+                yield draft.replace(node, f"{owner}.{other}", 1.5 + 0.25 * rank, _mix_up(name, other))
                 if draft.text.count(f"{owner}.{name}(") > 1:
                     yield _everywhere(draft, node, f"{owner}.{other}", 2.2 + 0.25 * rank)._replace(
-                        kind="function"
+                        kind=_mix_up(name, other)
                     )
             for other in dict.fromkeys(siblings if owner != draft.numpy else ()):
                 yield draft.replace(node, f"{owner}.{other}", 2.4, "variable")
@@ -88,6 +90,15 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
             yield from _arguments(draft, node)
 
 
+def _mix_up(name: str, other: str) -> str:
+    """The kind of edit that puts one of these functions for the other."""
+    if other in (name.replace("max", "min"), name.replace("min", "max")):
+        return "extreme"
+    if name.startswith("log") and other.startswith("log"):
+        return "log_base"
+    return "average" if {name, other} in ({"sum", "mean"}, {"sum", "average"}) else "function"
+
+
 def _is_sibling(one: ast.Attribute, other: ast.Attribute) -> bool:
     return isinstance(one.value, ast.Name) and one.value.id == getattr(other.value, "id", None)
 
@@ -100,11 +111,13 @@ def _arguments(draft: Draft, node: ast.Call) -> Iterator[Edit]:
     plain, named = [draft.source(arg) for arg in node.args], [draft.source(arg) for arg in node.keywords]
     given = plain + named
 
-    def call(arguments: list[str], cost: float, kind: str = "arguments") -> Edit:
+    def call(arguments: list[str], cost: float, kind: str) -> Edit:
         return draft.replace(node, f"{callee}({', '.join(arguments)})", cost, kind)
 
     for at in range(len(given) if len(given) > 1 or isinstance(node.func, ast.Attribute) else 0):
-        yield call(given[:at] + given[at + 1 :], 2.1, "range" if name == "range" else "arguments")
+        is_axis = given[at].partition("=")[0].strip() in AXIS_KEYWORDS
+        kind = "range" if name == "range" else "axis" if is_axis else "arguments"
+        yield call(given[:at] + given[at + 1 :], 2.1, kind)
     for at in range(1, len(plain)):
         yield call([*given[: at - 1], given[at], given[at - 1], *given[at + 1 :]], 2.1, "order")
     if len(plain) == 1 and not named and draft.sort(node.func) in ("collection", "array"):
@@ -117,12 +130,14 @@ def _arguments(draft: Draft, node: ast.Call) -> Iterator[Edit]:
     is_builtin = isinstance(node.func, ast.Name)
     if name in ("max", "min", "sorted") and is_builtin and len(plain) == 1 and "key=" not in "".join(named):
         if plain[0].endswith(".items()"):
-            yield call([*given, "key=lambda pair: pair[1]"], 2)
+            yield call([*given, "key=lambda pair: pair[1]"], 2, "option")
         elif isinstance(node.args[0], ast.Name | ast.Attribute | ast.Subscript):
-            yield call([*given, f"key={plain[0]}.get"], 2 + (draft.sort(node.args[0]) == "array"))
+            yield call([*given, f"key={plain[0]}.get"], 2 + (draft.sort(node.args[0]) == "array"), "option")
     for option in _OPTIONS.get(name, ()):
+        if any(f"{keyword.arg}=" in option for keyword in node.keywords):
+            continue
         if option not in _AXES:
-            yield call([*given, option], 2.1)
+            yield call([*given, option], 2.1, "option")
         elif draft.has_arrays and not is_builtin:
             yield call([*given, option], 2.1, "axis")
     omitted = _parameters(draft, node)[len(plain) :] or ["weights"] * (name in _TAKE_WEIGHTS)
@@ -131,11 +146,11 @@ def _arguments(draft: Draft, node: ast.Call) -> Iterator[Edit]:
             for other, sort, cost in draft.variables(node.lineno):
                 likeness = -0.8 if other.removeprefix("self.").startswith(parameter[0]) else 0.3
                 cost += misfit(draft.sorts.get(parameter, sort), sort)
-                yield call([*given, f"{parameter}={other}"], 2 + cost + likeness)
+                yield call([*given, f"{parameter}={other}"], 2 + cost + likeness, "option")
     if not omitted and not is_builtin:
         for other in draft.unread:
-            yield call([*plain, other, *named], 2.5)
-            yield call([*given, f"{other}={other}"], 2.5)
+            yield call([*plain, other, *named], 2.5, "option")
+            yield call([*given, f"{other}={other}"], 2.5, "option")
 
 
 def _is_abs(node: ast.AST) -> TypeGuard[ast.Call]:
@@ -147,7 +162,7 @@ def _is_abs(node: ast.AST) -> TypeGuard[ast.Call]:
 
 def _parameters(draft: Draft, node: ast.Call) -> list[str]:
     """Of the student's own function or method."""
-    match node.func, draft.function.owner:
+    match node.func, draft.owner:
         case ast.Attribute(value=ast.Name(id="self"), attr=name), ast.ClassDef(name=owner):
             return draft.signatures.get(f"{owner}.{name}", [])[1:]
     return draft.signatures.get(getattr(node.func, "id", ""), [])
@@ -161,7 +176,9 @@ def for_error(draft: Draft, error: BaseException, line: int) -> Iterator[Edit]:
             if node.lineno != line or node.attr not in ([name] if name else words):
                 continue
             owner = draft.atom(node.value)
-            close = difflib.get_close_matches(node.attr, dir(draft.globals.get(owner, error.obj)), 4, 0.55)
+            close = difflib.get_close_matches(
+                node.attr, dir(error.obj if name else _module(draft, owner)), 4, 0.55
+            )
             others = [_RENAMED.get(node.attr, f"{{}}.{node.attr.lower()}").format(owner)]
             others += [plain for plain in [node.attr.rstrip("_")] if hasattr(builtins, plain)]
             for rank, other in enumerate(others + [f"{owner}.{attribute}" for attribute in close]):
@@ -170,8 +187,10 @@ def for_error(draft: Draft, error: BaseException, line: int) -> Iterator[Edit]:
             if node.lineno != line:
                 continue
             known = [variable.name for variable in draft.variables(line)]
-            close = difflib.get_close_matches(node.id, [*known, *draft.globals, *vars(builtins)], cutoff=0.6)
-            close += [f"self.{node.id}"] * bool(draft.function.owner)
+            close = difflib.get_close_matches(
+                node.id, [*known, *sorted(draft.globals), *vars(builtins)], cutoff=0.6
+            )
+            close += [f"self.{node.id}"] * bool(draft.owner)
             close += [f"{module}.{node.id}" for module in (draft.numpy, draft.library("math")) if module]
             for rank, other in enumerate(dict.fromkeys(close + known)):
                 yield _everywhere(draft, node, other, 0.5 + 0.05 * rank)
@@ -183,6 +202,11 @@ def for_error(draft: Draft, error: BaseException, line: int) -> Iterator[Edit]:
                     yield Edit(
                         0.4, "name", line, start, start, f"{indent}import {_MODULES.get(node.id, name)}\n"
                     )
+
+
+def _module(draft: Draft, alias: str) -> object:
+    """NumPy's error for a name that it has dropped does not say whose attribute was asked for."""
+    return next((sys.modules.get(name) for name, known in draft.modules.items() if known == alias), None)
 
 
 def _everywhere(draft: Draft, node: ast.expr, text: str, cost: float) -> Edit:

@@ -2,13 +2,12 @@
 
 import ast
 import builtins
-import itertools
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from grader.mending.child.functions import Function
-from grader.mending.child.watcher import Holdings
+from grader.source.edits.remarks import Offsets, without_remarks
 
 Node = ast.expr | ast.stmt | ast.keyword
 NUMBERS = ("whole", "real")
@@ -19,49 +18,75 @@ _ATOMS_TOO = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Joi
 
 class Edit(NamedTuple):
     cost: float  # about 1 for the commonest slips, and 5 for a long shot
-    kind: str  # a key of the grader's table of advice
+    kind: str  # a key of `KINDS`
     line: int
     start: int
     end: int
     text: str
 
+    def applied_to(self, text: str) -> str:
+        return text[: self.start] + self.text + text[self.end :]
+
 
 class Variable(NamedTuple):
     name: str
-    sort: str  # as `watcher.sort_of` gives it, or "" if it never held a value
+    sort: str  # as in `Facts.sorts`, or "" if that is not known
     cost: float  # less if it is otherwise unused, more if it was set long before
 
 
-class Draft:
-    def __init__(
-        self, function: Function, text: str, held: Holdings, signatures: Mapping[str, list[str]]
-    ) -> None:
-        self.function, self.text, self.sorts, self.signatures = function, text, held.sorts, signatures
-        self.sets, self.tables, self.columns = held.sets, held.tables, held.columns
-        self.generators = held.generators
-        self.tree = function.parse(text)
-        self.lines = text.split("\n")
-        self.starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
-        self.globals: dict[str, Any] = function.live[0].__globals__
+@dataclass
+class Facts:
+    """What is known of a function's surroundings and, if it has been watched, of its values."""
+
+    globals: set[str] = field(default_factory=set)
+    modules: dict[str, str] = field(default_factory=dict)  # what the file calls each that it imports
+    signatures: dict[str, list[str]] = field(default_factory=dict)  # of the file's own functions
+    given: list[str] = field(default_factory=list)  # to top-level statements, by those above them
+    has_arrays: bool = False
+    # By variable: none, flag, whole, real, text, collection, array, function or other.
+    sorts: dict[str, str] = field(default_factory=dict)  # also of parts, as `self.bias` and `params['b']`
+    sets: set[str] = field(default_factory=set)
+    generators: set[str] = field(default_factory=set)  # of random numbers
+    tables: set[str] = field(default_factory=set)
+    columns: list[str] = field(default_factory=list)  # of all the tables
+
+
+def parse_function(text: str, first_line: int, given: Sequence[str] = ()) -> ast.FunctionDef:
+    """Its nodes have the lines and columns that they have in the whole file.
+
+    Top-level statements become the body of a function whose parameters are the variables `given`.
+    """
+    if text[0].isspace():
+        block = ast.parse("\n" * (first_line - 2) + f"if True:\n{text}").body[0]
+        assert isinstance(block, ast.If)
+        body = block.body
+    else:
+        body = ast.parse("\n" * (first_line - 1) + text).body
+    if isinstance(body[0], ast.FunctionDef):
+        return body[0]
+    function = ast.parse(f"def cell({', '.join(given)}): pass").body[0]
+    assert isinstance(function, ast.FunctionDef)
+    function.body, function.lineno, function.end_lineno = body, first_line - 1, body[-1].end_lineno
+    return function
+
+
+class Draft(Offsets):
+    def __init__(self, text: str, first_line: int, owner: ast.ClassDef | None, facts: Facts) -> None:
+        """`text` is the function's whole lines, from `def` on. Raises `SyntaxError` if they do not parse."""
+        self.text = without_remarks(text, parse_function(text, first_line), first_line)
+        super().__init__(self.text, first_line)
+        self.tree, self.owner = parse_function(self.text, first_line, facts.given), owner
+        self.sorts, self.signatures, self.globals = facts.sorts, facts.signatures, facts.globals
+        self.sets, self.tables, self.columns = facts.sets, facts.tables, facts.columns
+        self.generators, self.modules, self.has_arrays = facts.generators, facts.modules, facts.has_arrays
         self.parents: dict[ast.AST, ast.AST] = {}
         self.nodes: list[ast.AST] = [self.tree]
         for node in self.nodes:
             for child in ast.iter_child_nodes(node):
-                if child is not self.tree.returns and not isinstance(node, ast.arg | ast.JoinedStr):
+                if not isinstance(node, ast.JoinedStr) and not is_inert(node):
                     self.parents[child] = node
                     self.nodes.append(child)
         self.visible: dict[int, list[Variable]] = {}
-
-    def offset(self, line: int, column: int = 0) -> int:
-        at = line - self.function.first
-        if column and not self.lines[at].isascii():  # the parser counts bytes
-            column = len(self.lines[at].encode()[:column].decode())
-        return self.starts[at] + column
-
-    def span(self, node: Node) -> tuple[int, int]:
-        return self.offset(node.lineno, node.col_offset), self.offset(
-            last_line(node), node.end_col_offset or 0
-        )
 
     def source(self, node: Node) -> str:
         start, end = self.span(node)
@@ -86,7 +111,7 @@ class Draft:
 
     def indent(self, statement: ast.stmt) -> str | None:
         """None if the statement does not start its line."""
-        before = self.lines[statement.lineno - self.function.first][: statement.col_offset]
+        before = self.lines[statement.lineno - self.first_line][: statement.col_offset]
         return None if before.strip() else before
 
     @cached_property
@@ -118,7 +143,7 @@ class Draft:
             and type(node.ctx) is ast.Load
             and not (isinstance(test := self.parents[node], ast.Compare) and type(test.ops[0]) is ast.Is)
         }
-        return {name for name in self.bindings if name not in read and name not in ("self", "_")}
+        return [name for name in self.bindings if name not in read and name not in ("self", "_")]
 
     @cached_property
     def parts(self) -> list[Variable]:
@@ -137,12 +162,19 @@ class Draft:
             found = []
             for name, ranges in self.bindings.items():
                 if starts := [start for start, end in ranges if start < line <= end and name != "self"]:
-                    distance = 3 if name in self.parameters else line - max(starts)
+                    distance = 3 if name in self.parameters else self.statements_between(max(starts), line)
                     cost = -0.9 if name in self.unread else min(0.04 * distance, 0.5)
                     found.append(Variable(name, self.sorts.get(name, ""), cost))
             found += self.parts
             self.visible[line] = found
         return self.visible[line]
+
+    def statements_between(self, first: int, last: int) -> int:
+        return sum(first < line <= last for line in self.statement_lines)
+
+    @cached_property
+    def statement_lines(self) -> list[int]:
+        return [node.lineno for node in self.nodes if isinstance(node, ast.stmt) and not is_inert(node)]
 
     def is_undefined(self, name: str) -> bool:
         return not (name in self.bindings or name in self.globals or hasattr(builtins, name))
@@ -186,15 +218,11 @@ class Draft:
 
     def library(self, name: str) -> str | None:
         """What the student's file calls a module."""
-        return next((key for key, value in self.globals.items() if _is_module(value, name)), None)
+        return self.modules.get(name)
 
     @cached_property
     def numpy(self) -> str | None:
         return self.library("numpy")
-
-    @cached_property
-    def has_arrays(self) -> bool:
-        return "array" in self.sorts.values()
 
 
 def _is_used(name: str, text: str) -> bool:
@@ -202,8 +230,12 @@ def _is_used(name: str, text: str) -> bool:
     return any(name in line and not line.lstrip().startswith(name) for line in text.split("\n"))
 
 
-def _is_module(value: object, name: str) -> bool:
-    return type(value) is type(ast) and getattr(value, "__name__", "") == name
+def is_inert(node: ast.AST) -> bool:
+    """A statement that does nothing. A docstring has been blanked to `()`."""
+    match node:
+        case ast.Pass() | ast.Expr(value=ast.Constant() | ast.Tuple(elts=[])):
+            return True
+    return False
 
 
 def last_line(node: Node | ast.arg) -> int:

@@ -5,8 +5,8 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from grader.mending.child.draft import Draft, Edit, last_line
-from grader.mending.child.operator_edits import other_operators, symbol
+from grader.source.edits.draft import Draft, Edit, is_inert, last_line
+from grader.source.edits.operators import other_operators, symbol
 
 LOOPS = (ast.For, ast.While)
 
@@ -16,16 +16,13 @@ def blocks(draft: Draft) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
     for node in draft.nodes:
         if isinstance(node, ast.stmt):
             for block in (getattr(node, "body", []), getattr(node, "orelse", [])):
-                if block and not is_elif(draft, block[0]):
-                    yield node, block
+                working = [statement for statement in block if not is_inert(statement)]
+                if working and not is_elif(draft, block[0]):
+                    yield node, working
 
 
 def is_elif(draft: Draft, node: ast.stmt) -> bool:
     return isinstance(node, ast.If) and draft.text.startswith("elif", draft.span(node)[0])
-
-
-def is_inert(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
 
 
 def edits(draft: Draft, node: ast.stmt) -> Iterator[Edit]:
@@ -49,7 +46,8 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[Edit]:
         case ast.AugAssign(target=target, value=value):
             left, sign, right = draft.source(target), symbol(node.op), draft.source(value)
             for other, cost in [*other_operators(node.op), ("", 1.8)]:
-                yield draft.replace(node, f"{left} {other}= {right}", cost + 0.2, "update")
+                kind = "sign" if {sign, other} == {"+", "-"} else "update"
+                yield draft.replace(node, f"{left} {other}= {right}", cost + 0.2, kind)
             if isinstance(value, ast.Call) and right.startswith(f"{left}."):
                 yield draft.replace(node, right, 1.5, "update")
             if draft.sort(target) not in ("whole", "real"):
@@ -127,7 +125,7 @@ def moves(draft: Draft, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit
         if isinstance(owner, LOOPS):
             yield from _last_branch_after_loop(draft, block[-1], outer)
     for before, node in itertools.pairwise(block):
-        if is_inert(before) or draft.indent(node) is None:
+        if draft.indent(node) is None:
             continue
         if not isinstance(node, ast.Return):
             turned = text(node, node, inner) + text(before, before, inner)

@@ -3,23 +3,25 @@
 import ast
 from collections.abc import Iterator
 
-from grader.mending.child import collection_edits, learning_edits
-from grader.mending.child.draft import NUMBERS, SIZED, Draft, Edit, misfit
+from grader.source.edits import containers, learning
+from grader.source.edits.draft import NUMBERS, SIZED, Draft, Edit, misfit
+
+_FORM_KINDS = {"-{}": "sign", **dict.fromkeys(("{} / 2", "{} * 2", "{} ** 2", "{} ** 0.5"), "scale")}
 
 
 def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
     parent = draft.parents[node]
     if isinstance(node, ast.Name) and type(node.ctx) is ast.Store and not isinstance(parent, ast.Tuple):
         for name, sort, cost in draft.variables(node.lineno):
-            yield draft.replace(node, name, 2.9 + cost + misfit(draft.sort(node), sort), "variable")
-        if draft.function.owner:
-            yield draft.replace(node, f"self.{node.id}", 1 if node.id in draft.unread else 4, "variable")
+            yield draft.replace(node, name, 2.9 + cost + misfit(draft.sort(node), sort), "target")
+        if draft.owner:
+            yield draft.replace(node, f"self.{node.id}", 1 if node.id in draft.unread else 4, "target")
     if not _is_value(draft, node):
         return
     yield from _replacements(draft, node)
     yield from _unwrapped(draft, node)
-    yield from collection_edits.edits(draft, node)
-    yield from learning_edits.edits(draft, node, is_whole=_is_whole_value(draft, node))
+    yield from containers.edits(draft, node)
+    yield from learning.edits(draft, node, is_whole=_is_whole_value(draft, node))
     if _is_test(node, parent):
         yield draft.replace_loosely(node, f"not {draft.atom(node)}", 1.9, "condition")
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
@@ -72,9 +74,10 @@ def _replacements(draft: Draft, node: ast.expr) -> Iterator[Edit]:
     is_variable = isinstance(node, ast.Name) or draft.source(node).removeprefix("self.").isidentifier()
     is_size = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("len", "sum")
     base = 1.9 if is_variable else 2.7 if is_size or isinstance(node, ast.Constant) else 3.1
+    kind = "variable" if is_variable or isinstance(draft.parents[node], ast.Return) else "value"
     base -= 0.4 * isinstance(parent, ast.Return)
     for name, sort, cost in draft.variables(node.lineno):
-        yield draft.replace(node, name, base + cost + misfit(wanted, sort), "variable")
+        yield draft.replace(node, name, base + cost + misfit(wanted, sort), kind)
         if sort in SIZED and wanted in (*NUMBERS, "", "none"):
             extra = 0 if is_size or isinstance(parent, ast.Return) else 1.2
             is_beside = draft.source(node).startswith((f"{name}.", f"sum({name})"))
@@ -131,7 +134,9 @@ def _wrapped(draft: Draft, node: ast.expr) -> Iterator[Edit]:
     if sort == "text":
         forms += [("{1}.lower()", 2.6), ("{1}.strip()", 2.6)]
     for form, cost in forms:
-        yield draft.replace(node, form.format(source, atom), cost + extra, "step")
+        kind = "missed_item" if is_looped and form in ("{1}[1:]", "{1}[:-1]") else "step"
+        cost = 2.8 if kind == "missed_item" else cost + extra
+        yield draft.replace(node, form.format(source, atom), cost, kind)
     if sort in ("whole", "") and not is_looped:
         for name, other, cost in draft.variables(node.lineno):
             if other in SIZED:
@@ -166,9 +171,7 @@ def _calculations(draft: Draft, node: ast.expr) -> Iterator[Edit]:
     if sort == "array" and isinstance(node, ast.Name):
         forms += [("{0} / {0}.sum()", 2.3), ("{0} - {0}.max()", 3)]
     for form, cost in forms:
-        yield draft.replace_loosely(
-            node, form.format(atom), cost + extra, "sign" if form == "-{}" else "term"
-        )
+        yield draft.replace_loosely(node, form.format(atom), cost + extra, _FORM_KINDS.get(form, "term"))
     for item in _items(draft) if is_whole else ():
         yield draft.replace_loosely(node, f"{item} * {atom}", 2.3, "term")
     for name, other, cost in draft.variables(node.lineno):

@@ -5,8 +5,8 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from grader.mending.child.draft import SIZED, Draft, Edit
-from grader.mending.child.operator_edits import symbol
+from grader.source.edits.draft import SIZED, Draft, Edit
+from grader.source.edits.operators import symbol
 
 
 def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from grader.mending.child.draft import Draft, Edit
+from grader.source.edits.draft import Draft, Edit
 
 _OTHER_SLOPES = {  # the sigmoid's for tanh's, tanh's for the sigmoid's, and tanh's without its square
     r"\b([\w.\[\]]+) \* \(1(?:\.0)? - \1\)": r"(1 - \1**2)",

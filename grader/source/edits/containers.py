@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from grader.mending.child.draft import SIZED, Draft, Edit
+from grader.source.edits.draft import SIZED, Draft, Edit
 
 _CHOICES = ("product({}, repeat={})", "permutations({}, {})", "combinations({}, {})")
 # Words that libraries take as options. Each may replace the others of its group.
@@ -102,11 +102,6 @@ def _tables(draft: Draft, node: ast.expr) -> Iterator[Edit]:
             for labels in ("index", "columns"):
                 opened = draft.source(node)[:-1].rstrip().rstrip(",")
                 yield draft.replace(node, f"{opened}, {labels}={table}.{labels})", 1.2, "arguments")
-    owner = node.func.value if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) else node
-    if (table := draft.source(owner)) in tables and not isinstance(parent, ast.Subscript):
-        for name, value in draft.globals.items():
-            if type(value) is list and value and all(type(v) is str and v in draft.columns for v in value):
-                yield draft.replace(node, f"{table}[{name}]", 2, "index")
     if atom in tables:
         yield draft.replace(node, f"{atom}.dropna()", 2.6, "step")
     if isinstance(parent, ast.Assign | ast.Return) and isinstance(node, ast.Call | ast.Subscript):

@@ -1,13 +1,12 @@
 """Edits that add a statement: a `return`, a guard for an edge, a first value, an update or a copy."""
 
 import ast
-import re
 from collections.abc import Collection, Iterator
 
-from grader.mending.child.borrowed_edits import counterparts
-from grader.mending.child.draft import NUMBERS, SIZED, Draft, Edit, last_line
-from grader.mending.child.learning_edits import missing_steps
-from grader.mending.child.statement_edits import LOOPS, is_inert
+from grader.source.edits.borrowed import counterparts
+from grader.source.edits.draft import NUMBERS, SIZED, Draft, Edit, is_inert, last_line
+from grader.source.edits.learning import missing_steps
+from grader.source.edits.statements import LOOPS
 
 _EMPTY = ("0", "[]", "False", "None", "{}", "True")
 
@@ -58,11 +57,6 @@ def at_the_ends(
         for at, value in enumerate(_EMPTY if lines else ()):
             setting = _before(draft, first, f"{unset[0]} = {value}", 1.3 + 0.1 * at, "unset")
             yield setting._replace(line=min(lines))
-    promised = re.search(r"[Rr]aises? (?:an? )?`?(\w+Error)", ast.get_docstring(draft.tree) or "")
-    if promised and not any(isinstance(node, ast.Raise) for node in draft.nodes):
-        for name, sort, cost in draft.variables(last.lineno):
-            for test in (_at_edge(name, sort), f"not {_at_edge(name, sort)}"):
-                yield _before(draft, last, f"if {test}: raise {promised[1]}", 1.5 + cost, "raising")
     resets = [f"self.{name} = {value}" for name, value in _class_collections(draft)]
     for reset in (*resets, "; ".join(resets)) if resets else ():
         yield _before(draft, first, reset, 1.5 + 0.2 * (reset not in resets), "reset")
@@ -70,7 +64,7 @@ def at_the_ends(
 
 def _class_collections(draft: Draft) -> Iterator[tuple[str, str]]:
     """Lists and tables that the class or `__init__` makes once, which a method may have to start afresh."""
-    members = draft.function.owner.body if draft.function.owner else []
+    members = draft.owner.body if draft.owner else []
     setup = [s for m in members if isinstance(m, ast.FunctionDef) and m.name == "__init__" for s in m.body]
     for node in (*members, *setup):
         match node:
@@ -94,7 +88,7 @@ def _class_collections(draft: Draft) -> Iterator[tuple[str, str]]:
 def _results(draft: Draft, line: int) -> Iterator[tuple[str, float]]:
     """What a missing `return` might give."""
     returned = [n.value for n in draft.nodes if isinstance(n, ast.Return) and n.value]
-    if draft.function.owner:
+    if draft.owner:
         yield "self", 1
     for value in returned:
         yield draft.source(value), 1.6
@@ -155,6 +149,6 @@ def _updates(draft: Draft, owner: ast.If | ast.While, last: ast.stmt, *, is_in_l
 
 
 def _methods_without_arguments(draft: Draft) -> list[str]:
-    members = draft.function.owner.body if draft.function.owner else []
+    members = draft.owner.body if draft.owner else []
     methods = [m.name for m in members if isinstance(m, ast.FunctionDef) and len(m.args.args) == 1]
     return [name for name in methods if not name.startswith("__") and name != draft.tree.name]

@@ -1,0 +1,100 @@
+"""The variants of a solution."""
+
+import ast
+
+import pytest
+
+from grader.source.edits.variants import variants_of
+
+PLAIN = """\
+import numpy as np
+
+def loss(P, y, weight=1.0):
+    if len(y) < 1:
+        raise ValueError("no rows: " + str(1))
+    total = 0
+    for row, label in zip(P, y):
+        total -= np.log(row[label] / row.sum())
+    return weight * total / len(y)
+
+class Model:
+    def predict(self, X):
+        return np.argmax(X @ self.w + self.b, axis=1)
+"""
+REMARKED = '''\
+import numpy as np
+
+def loss(P: "é", y: (list), weight: float = 1.0) -> tuple[
+    float
+]:
+    """The mean of -log(p), where é + 1 < 2.
+
+    Nothing is to yield here.
+    """
+    if len(y) < 1:  # max(y) - 1
+        raise ValueError("no rows: " + str(1))
+    total: float = 0
+    # a comment
+
+    for row, label in zip(P, y):
+        total -= np.log(row[label] / row.sum())
+    return weight * total / len(y)
+
+class Model:
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        "self.b"
+        return np.argmax(X @ self.w + self.b, axis=1)
+'''
+NAMES = ["loss", "Model.predict"]
+VARIANTS = variants_of(PLAIN, NAMES)
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [
+        ("sign", "total += np.log(row[label] / row.sum())"),
+        ("log_base", "total -= np.log2(row[label] / row.sum())"),
+        ("average", "total -= np.log(row[label] / row.mean())"),
+        ("divisor", "total -= np.log(row[label])"),
+        ("boundary", "if len(y) <= 1:"),
+        ("constant", "total = 1"),
+        ("off_by_one", "return weight * total / (len(y) - 1)"),
+        ("factor", "return total / len(y)"),
+        ("ignored_argument", "weight = 1.0"),
+        ("extreme", "return np.argmin(X @ self.w + self.b, axis=1)"),
+        ("axis", "return np.argmax(X @ self.w + self.b, axis=0)"),
+        ("summand", "return np.argmax((X @ self.w), axis=1)"),
+    ],
+)
+def test_the_usual_slips_are_made(kind, line):
+    assert [variant.kind for variant in VARIANTS if variant.after == line] == [kind]
+
+
+def test_each_compiles_and_differs_from_the_solution_and_from_the_others():
+    for variant in VARIANTS:
+        compile(variant.source, "variant", "exec")
+    programs = [ast.dump(ast.parse(source)) for source in [PLAIN, *(each.source for each in VARIANTS)]]
+    assert len(set(programs)) == len(programs)
+
+
+def test_signatures_and_messages_are_left_alone():
+    assert all("def loss(P, y, weight=1.0):" in variant.source for variant in VARIANTS)
+    assert not [each for each in VARIANTS if "ValueError" in each.after and "str(1)" not in each.after]
+
+
+def test_comments_docstrings_and_annotations_change_nothing():
+    remarked = variants_of(REMARKED, NAMES)
+    assert [(each.kind, each.hint) for each in remarked] == [(each.kind, each.hint) for each in VARIANTS]
+    for variant in remarked:
+        compile(variant.source, "variant", "exec")
+
+
+def test_a_shortened_input_loses_a_row_and_its_label():
+    source = "def pairs(xs, ys, k):\n    return list(zip(xs, ys)), k\n"
+    answers = []
+    for variant in variants_of(source, ["pairs"]):
+        if variant.kind == "shortened_input":
+            scope = {}
+            exec(variant.source, scope)
+            answers.append(scope["pairs"]([1, 2], "ab", [0]))
+    assert answers == [([(2, "b")], [0])] * 2 + [([(1, "a")], [0])] * 2
