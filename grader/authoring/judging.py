@@ -1,12 +1,13 @@
 """What judges and `accept` functions call."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
 from grader.data.patterns import DEFAULT_TOLERANCE, Difference, Tolerance, pattern
 from grader.data.plain import Plain
+from grader.data.wire import Case
 
 
 class Wrong(Exception):
@@ -27,6 +28,16 @@ class Unclear(Exception):
 
 class Untestable(Exception):
     """The student's own model is unreadable, or too poor to show whether a method uses it rightly."""
+
+
+def apply_judge(judge: Callable[[Case, Plain], object], case: Case, answer: Plain) -> None:
+    """Raises Wrong unless the judge accepts the answer. It may return nothing, or whether it does."""
+    verdict = judge(case, answer)
+    if verdict is None:
+        return
+    holds = verdict.all() if isinstance(verdict, np.ndarray) else verdict
+    if not holds:
+        raise Wrong(Difference(answer, "one that keeps the rule", flaw="breaks the rule"), None, None)
 
 
 def expect(

@@ -29,13 +29,13 @@ def cells_of(column: Any) -> Any:
 
 
 def columns_of(frame: Any) -> Iterator[Any]:
-    """The array behind each column. Making a Series of it takes longer than all else that we do with it."""
-    yield from frame._iter_column_arrays()
+    """The array behind each column."""
+    for _, column in frame.items():
+        yield cells_of(column)
 
 
 def _frame_parts(frame: Any) -> list[Any]:
-    cells = (np.asarray(each) if isinstance(each.dtype, np.dtype) else each for each in columns_of(frame))
-    return [frame.index, frame.columns, *cells]
+    return [frame.index, frame.columns, *columns_of(frame)]
 
 
 def _array(cells: Any) -> Any:

@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from grader.authoring.checks import Check, Judge
-from grader.authoring.judging import Untestable, Wrong
+from grader.authoring.judging import Untestable, Wrong, apply_judge
+from grader.authoring.quality import Threshold
 from grader.course.bank.format import Bank, StoredCase, StoredCheck
 from grader.course.code import CourseCode, describe_error
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.course.location import Course
+from grader.course.task_graph import with_observed_uses
 from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
 from grader.data.patterns import Difference, Pattern
@@ -51,6 +53,7 @@ class Suite:
     """The tasks of one assignment, loaded once for any number of submissions."""
 
     def __init__(self, course: Course, assignment: AssignmentConfig, bank: Bank) -> None:
+        assignment = with_observed_uses(assignment, bank, has_solutions=course.has_solutions)
         self.course, self.assignment, self.bank = course, assignment, bank
         self.code = CourseCode(course, assignment)
         self.answer_caches: dict[tuple[str, ...], AnswerCache] = {}  # by solution and tasks on offer
@@ -63,20 +66,12 @@ class Suite:
         self.names_read = sorted({*looked_up, *(name for test in tests for name in test.names)})
 
     def upstream(self, id: str) -> list[TaskConfig]:
-        """As the assignment has it, with the earlier tasks that its tests call. A variable uses them all."""
-        tasks: list[TaskConfig] = []
-        for task in self.assignment.tasks:
-            checks = self.tasks[task.id].checks if task.id in self.tasks else []
-            names = {name for check in checks if check.test for name in check.test.names}
-            called = [t.id for t in tasks if names >= {*t.target.split(".")} and not t.manual]
-            if checks and self.tasks[task.id].stored.is_variable and self.course.has_solutions:
-                called = [t.id for t in tasks if not t.manual]  # through any line above it
-            tasks.append(replace(task, uses=task.uses + called))
-        return replace(self.assignment, tasks=tasks).upstream(id)
+        return self.assignment.upstream(id)
 
 
 class LoadedTask:
     def __init__(self, suite: Suite, config: TaskConfig) -> None:
+        self.suite = suite
         self.id, self.config, self.stored = config.id, config, suite.bank.tasks[config.id]
         self.course, self.assignment, self.bank = suite.course, suite.assignment, suite.bank
         self.code, self.limits = suite.code, suite.course.config.rules(suite.assignment).limits
@@ -85,7 +80,14 @@ class LoadedTask:
 
     @property
     def has_secret_value(self) -> bool:
-        return self.stored.is_variable and any(check.hidden for check in self.checks)
+        """Whether the solution's answers to it may give away what a hidden check expects."""
+        hidden = [check for check in self.checks if check.hidden]
+        if not hidden:
+            return False
+        if self.stored.is_variable or all(check.hidden or check.is_law for check in self.checks):
+            return True
+        # A listed case can be guessed, unlike a drawn one.
+        return any(not check.has_twin and not check.is_drawn and not check.is_threshold for check in hidden)
 
     def loaded(self, check: StoredCheck) -> "LoadedCheck":
         from grader.grading.pytest_checks import LoadedTest  # it derives from LoadedCheck
@@ -117,6 +119,10 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
             return code.checks[self.task.id].get(self.name)
         except UsageError as error:
             raise CourseError(str(error)) from error
+
+    @property
+    def is_threshold(self) -> bool:
+        return not self.test and self.declared is not None and isinstance(self.declared.judge, Threshold)
 
     @cached_property
     def _patterns(self) -> dict[StoredCase, Pattern | None]:
@@ -159,7 +165,7 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
     def consult(self, judge: Judge, case: StoredCase, answer: Plain) -> tuple[Verdict, Wrong | None]:
         try:
             with np.errstate(all="ignore"):
-                judge(wire.decode_case(case.arguments), answer)
+                apply_judge(judge, wire.decode_case(case.arguments), answer)
         except Wrong as wrong:
             return Verdict.WRONG, wrong
         except Untestable:

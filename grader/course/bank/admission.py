@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring.checks import Check
-from grader.authoring.judging import Unclear, Untestable, Wrong, require
+from grader.authoring.judging import Unclear, Untestable, Wrong, apply_judge, require
 from grader.course.bank.format import StoredCase
 from grader.course.code import CourseCode
 from grader.data import wire
@@ -62,7 +62,7 @@ def admit(
     if check.judge:
         _refuse(first_opaque(answer, in_objects=False))  # an object may hold more than its judge reads
         try:
-            check.judge(case, answer)
+            apply_judge(check.judge, case, answer)
         except Untestable as error:
             raise Unclear(f"the solution's model is untestable ({error})") from None
         except Wrong as wrong:

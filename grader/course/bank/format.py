@@ -38,6 +38,7 @@ class StoredCheck(Struct, kw_only=True, eq=False):
     weak: bool = False
     is_drawn: bool = False
     is_law: bool = False
+    is_automatic: bool = False  # one that every model gets unasked
     code_digest: str = ""  # a digest of its probe, its judges and the assignment's data files
     like_digest: str = ""  # of the code that makes patterns of the known mistakes' answers
     options_digest: str = ""  # of all its options, so that a result is renewed only if they change

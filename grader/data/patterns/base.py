@@ -1,5 +1,6 @@
 """What all patterns share: the tolerance that they are made with, and the difference that they find."""
 
+import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -18,7 +19,8 @@ class Tolerance:
     """A number is right within `absolute`, or within `relative` of the expected value, whichever is more."""
 
     absolute: float = 1e-3
-    relative: float = 0.0
+    # Unless it is given, it is small enough to matter only from 1000 upwards, where floats have few decimals.
+    relative: float = math.nan
     _: KW_ONLY
     # What does not matter in a DataFrame or a Series.
     any_row_order: bool = False
@@ -26,6 +28,8 @@ class Tolerance:
     any_index: bool = False
 
     def __post_init__(self) -> None:
+        if math.isnan(self.relative):
+            object.__setattr__(self, "relative", min(self.absolute / 1000, 1e-6))
         if not (self.absolute >= 0 and self.relative >= 0):
             raise ValueError("a tolerance is a number of 0 or more")
 
