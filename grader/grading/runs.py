@@ -157,3 +157,8 @@ class TaskRun:
     @property
     def timed_out(self) -> bool:
         return any(run.timed_out for run in self.checks)
+
+
+def run_of(task: LoadedTask, checks: list[CheckRun], runner: Runner) -> TaskRun:
+    """A written task, as it was handed in."""
+    return TaskRun(task, Target("written"), checks, [], CodeVariant(runner))
