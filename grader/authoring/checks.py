@@ -40,6 +40,8 @@ class Judging:
     tolerance: Tolerance = DEFAULT_TOLERANCE
     # For a method that relies on private state from a wrong `fit`: does it follow from the student's model?
     own_model: Judge | None = None
+    # The solution's own way with ties and signs is the rule. By default any such free choice is right.
+    exact: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.tolerance, Tolerance):
@@ -79,7 +81,7 @@ class Options(Judging, Shrinking, Explaining):
     def changed(self, options: Mapping[str, Any]) -> "Options":
         known = [each.name for each in fields(self)]
         for name in (name for name in options if name not in known):
-            close = difflib.get_close_matches(name, [*known, "count", "weight", "weak"], n=1)
+            close = difflib.get_close_matches(name, [*known, "count", "weight", "points", "weak"], n=1)
             if close == [name]:
                 raise TypeError(f"`{name}` cannot be set here; it belongs to `task.check`")
             advice = f"Did you mean `{close[0]}`?" if close else f"The options are {', '.join(known)}."
@@ -106,6 +108,11 @@ class Check:
     weak: bool = False
     judge: Judge | None = None
     is_law: bool = False
+    points: float | None = None  # its worth in the author's own mark scheme, in place of a weight
+    is_automatic: bool = False  # the author did not ask for it, so it takes no share of the task
+    only_determined: bool = False  # it keeps only cases whose answer is beyond doubt
+    is_edge: bool = False  # with no case left, the check is left out too
+    only_finite: bool = False  # any finite answer of the right shape is right
 
     def __post_init__(self) -> None:
         if not self.id.isidentifier():
@@ -114,6 +121,8 @@ class Check:
             raise ValueError(f"check {self.id!r} states no rule; a judge or law states it in its docstring")
         if not (self.weight > 0 and (self.count is None or self.count > 0)):
             raise ValueError(f"check {self.id!r} needs a positive weight and count")
+        if self.points is not None and not 0 < self.points < math.inf:
+            raise ValueError(f"check {self.id!r} needs a positive number of points, not {self.points!r}")
         if not hasattr(self.cases, "flatmap") and not (isinstance(self.cases, list | tuple) and self.cases):
             raise TypeError(f"check {self.id!r} needs a Hypothesis strategy or a non-empty list of dicts")
 
@@ -152,22 +161,42 @@ class Task:
         *,
         count: int | None = None,
         weight: float = 1.0,
+        points: float | None = None,
         weak: bool = False,
         **options: Any,
     ) -> None:
         """Add a check whose acceptable answers are recorded in the bank. A variable needs no cases."""
         chosen = self.options.changed(options)
-        self.checks.append(Check(self.id, id, rule, cases, chosen, caller(), count, weight, weak))
+        self.checks.append(
+            Check(self.id, id, rule, cases, chosen, caller(), count, weight, weak, points=points)
+        )
 
     def judge(
-        self, cases: "Cases", *, count: int | None = None, weight: float = 1.0, **options: Any
+        self,
+        cases: "Cases",
+        *,
+        count: int | None = None,
+        weight: float = 1.0,
+        points: float | None = None,
+        **options: Any,
     ) -> Callable[[Judge], Judge]:
         """Add a hidden check whose judge reads each answer, for rules that no recorded answer can capture."""
         chosen, where = self.options.changed(options), caller()
 
         def add(judge: Judge) -> Judge:
             self.checks.append(
-                Check(self.id, judge.__name__, _rule(judge), cases, chosen, where, count, weight, judge=judge)
+                Check(
+                    self.id,
+                    judge.__name__,
+                    _rule(judge),
+                    cases,
+                    chosen,
+                    where,
+                    count,
+                    weight,
+                    judge=judge,
+                    points=points,
+                )
             )
             return judge
 
@@ -184,12 +213,15 @@ class Task:
         at_most: float = math.inf,
         metric: Metric = accuracy,
         weight: float = 1.0,
+        points: float | None = None,
         **options: Any,
     ) -> None:
         """Add a hidden check of `metric(case[truth], answer)`. The student's code never gets that key."""
         judge = Threshold(cases, truth, metric, at_least, at_most)
         chosen = self.options.changed(options)
-        self.checks.append(Check(self.id, id, rule, judge.cases, chosen, caller(), None, weight, judge=judge))
+        self.checks.append(
+            Check(self.id, id, rule, judge.cases, chosen, caller(), None, weight, judge=judge, points=points)
+        )
 
     def model_checks(self) -> list[Check]:
         """Those that every model needs, for the task of its `fit`, on the cases of its first plain check."""
@@ -205,19 +237,39 @@ class Task:
             if id == "returns_self":
                 options = replace(options, accept=None, like=None, explain=None)
             rule = MODEL_RULES[id].format(fit=called(model.fit))
-            checks.append(Check(self.id, id, rule, cases, options, self.declared_at, count, 0.5, weak=True))
+            checks.append(
+                Check(
+                    self.id,
+                    id,
+                    rule,
+                    cases,
+                    options,
+                    self.declared_at,
+                    count,
+                    0.5,
+                    weak=True,
+                    is_automatic=True,
+                    only_determined=first.only_determined,
+                )
+            )
         return checks
 
 
 def law(
-    task: str, cases: "Cases", *, count: int = 10, weight: float = 0.5, **options: Any
+    task: str,
+    cases: "Cases",
+    *,
+    count: int = 10,
+    weight: float = 0.5,
+    points: float | None = None,
+    **options: Any,
 ) -> Callable[[Judge], Check]:
     """Declare, in laws.py, a public property that holds for every valid solution and needs none to judge."""
     chosen, where = Options().changed(options), caller()
 
     def declare(judge: Judge) -> Check:
         return Check(
-            task, judge.__name__, _rule(judge), cases, chosen, where, count, weight, True, judge, True
+            task, judge.__name__, _rule(judge), cases, chosen, where, count, weight, True, judge, True, points
         )
 
     return declare

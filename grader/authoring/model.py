@@ -15,6 +15,18 @@ MODEL_RULES = {
     "two_models": "Making and fitting one model leaves another as it was.",
 }
 
+# Reversing alone would keep each label's count, and so pass a model that keeps its first priors.
+_ALTERED = """\
+def altered(rows):
+    texts = [str(row) for row in (rows.to_numpy() if hasattr(rows, "iloc") else rows)]
+    order = list(reversed(range(len(rows))))
+    if len(set(texts)) > 1 and len(rows) > 2:
+        commonest = max(order, key=lambda at: texts.count(texts[at]))
+        order[order.index(commonest)] = next(at for at in order if texts[at] != texts[commonest])
+    if hasattr(rows, "iloc"):
+        return rows.iloc[order].set_axis(rows.index)
+    return rows[order] if hasattr(rows, "shape") else [rows[at] for at in order]"""
+
 
 def called(call: str) -> str:
     return call.partition("(")[0].strip()
@@ -31,7 +43,7 @@ class Model:
     methods: Sequence[str] = ()  # such as "predict(queries)"
     defaults: Mapping[str, Any] = field(default_factory=dict)  # for keys that a case may lack
     setup: str = ""  # lines that run first, such as "rng = np.random.default_rng(seed)"
-    other_fit: str | None = None  # a fit on other data; by default, `fit` with its last argument reversed
+    other_fit: str | None = None  # a fit on other data; by default, with its last argument altered
     other_constructor: str | None = None  # of the other one of two models
     checks: Sequence[str] = tuple(MODEL_RULES)  # those that the task of `fit` gets unasked
 
@@ -97,7 +109,10 @@ class Model:
         return self._steps(made, other, fitted, f"other.{self._other_fit()}", self._fields((), {}))
 
     def _steps(self, *lines: str) -> Steps:
-        return Steps("\n".join(filter(None, [textwrap.dedent(self.setup), *lines])), self.defaults)
+        setup = [textwrap.dedent(self.setup)]
+        if not self.other_fit and any("altered(" in line for line in lines):
+            setup.append(_ALTERED)
+        return Steps("\n".join(filter(None, [*setup, *lines])), self.defaults)
 
     def _fitted(self) -> list[str]:
         return [f"model = {self.constructor}", *([f"model.{self.fit}"] if self.fit else [])]
@@ -122,7 +137,7 @@ class Model:
             return self.other_fit
         call = _parsed(self.fit or "")
         if call.args:
-            call.args[-1] = ast.parse(f"({ast.unparse(call.args[-1])})[::-1]", mode="eval").body
+            call.args[-1] = ast.parse(f"altered({ast.unparse(call.args[-1])})", mode="eval").body
         return ast.unparse(call)
 
 

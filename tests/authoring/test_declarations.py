@@ -105,6 +105,14 @@ def test_a_declared_model_gets_the_checks_that_every_model_needs(course):
     assert "values" in failed(suite, "scale=1", "scale=3")
 
 
+def test_the_default_other_fit_shows_counts_that_are_kept_from_the_first(course):
+    model = "MODEL.but(attributes={'counts': 'getattr(model, \"first\", sorted(model.y_))'})"
+    checks = f"Task('fit', model={model}).check('values', 'R.', [DATA | {{'y': ['a', 'b', 'a']}}], points=3)"
+    suite = course("fit", checks)
+    cached = "self.first = getattr(self, 'first', sorted(y))\n        return self\n"
+    assert failed(suite, "return self\n", cached) == {"second_fit"}
+
+
 def test_a_method_needs_no_declaration_where_keys_name_its_parameters(course):
     checks = "".join(f"{id} = Task('{id}')\n{id}.check('{id}', 'R.', [DATA])\n" for id in TARGETS)
     suite = course("fit predict", checks)
