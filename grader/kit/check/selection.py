@@ -43,6 +43,6 @@ def _with_causes(suite: Suite, chosen: set[str]) -> set[str]:
     """A task depends on those that it builds on, and a `fit` on its model's methods, which it may call."""
     found = set(chosen)
     for id in chosen:
-        found.update(task.id for task in suite.upstream(id))
+        found.update(task.id for task in suite.assignment.upstream(id))
         found.update(task.id for task in suite.assignment.tasks if id in task.needs)
     return found if found == chosen else _with_causes(suite, found)

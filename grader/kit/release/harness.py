@@ -27,6 +27,7 @@ _GRADING = (
     "report",
     "sandbox",
     "source",
+    "variants",
 )
 # By the name that is imported, with the name that is installed.
 KIT_PACKAGES = {
