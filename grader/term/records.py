@@ -147,5 +147,7 @@ class Records:
     def _connection(self) -> sqlite3.Connection:
         process = os.getpid()  # SQLite forbids carrying a connection across a fork
         if process not in self._connections:
-            self._connections[process] = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None)
+            self._connections[process] = sqlite3.connect(
+                self.path, timeout=_WAIT_SECONDS, isolation_level=None
+            )
         return self._connections[process]
