@@ -6,22 +6,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from grader.audit.exams import MARKS, Exam, Program, Report
-from grader.audit.programs import functions_of, with_bodies
+from grader.audit.programs import functions_of, returns_of, with_bodies, with_placeholders
 from grader.course.bank.format import StoredCase
 from grader.course.config import AssignmentConfig
 from grader.data import wire
-from grader.feedback.general_mistakes import shortening
 from grader.grading.points import task_result
-from grader.grading.runs import CheckRun, CodeVariant, TaskRun
+from grader.grading.runs import CheckRun, run_of
 from grader.grading.suite import CourseError, LoadedCheck, LoadedTask, Verdict
 from grader.pipeline import Grader
 from grader.result import AssignmentResult, TaskResult
-from grader.sandbox.child.messages import Outcome, Target
+from grader.sandbox.child.messages import Outcome
 from grader.sandbox.runner import Runner
+from grader.source.edits.variants import shortening
 from grader.submission import Submission
 
 MAX_SHARE = 0.1
-_HEADING = "constants, tables of public answers and dummy models earn at most a tenth"
+_HEADING = "constants, tables of public answers and placeholders earn at most a tenth"
 _CONSTANTS_TRIED = 3
 
 
@@ -94,7 +94,7 @@ def mark_of(
             )
         )
     runner = Runner(grader.launcher, task.course.config, task.assignment, {})
-    result = task_result(TaskRun(task, Target("written"), runs, [], CodeVariant(runner)))
+    result = task_result(run_of(task, runs, runner))
     whole = [AssignmentResult(id=task.assignment.id, tasks=[result])]
     return grader.assemble(Submission(student="", files={}), whole).tasks[0]
 
@@ -116,6 +116,36 @@ class EmptyBody(Program):
 
 
 @dataclass
+class Placeholders(Program):
+    """Tasks whose answers have the right shape and one number throughout. `source` is the solution.
+
+    A test that compares two of the student's functions passes if they agree: a loss of 0 has gradients of 0.
+    """
+
+    heading = _HEADING
+    fills: dict[str, int]  # by task
+
+    def take(self, grader: Grader) -> Report:
+        earners = [task for task in self.graded(grader, self.fills) if _is_too_much(task)]
+        report = Report()
+        for task in earners:
+            fill = self.fills[task.id]
+            if self.graded(grader, {task.id: fill})[0].status == "passed":
+                report.weaknesses.append(
+                    f"{task.id} passes with an answer of the right shape that is all {fill}s. "
+                    "Unless that is the right answer, add a check of its values."
+                )
+            else:
+                report.problems += _unearned([task]).problems
+        return report
+
+    def graded(self, grader: Grader, fills: dict[str, int]) -> list[TaskResult]:
+        assignment = grader.suites[self.assignment].assignment
+        source = with_placeholders(self.source, {assignment.task(id).target: n for id, n in fills.items()})
+        return replace(self, source=source).grade(grader, MARKS, fills)
+
+
+@dataclass
 class DummyModel(Program):
     """A model of one row has one class, so methods of one line agree with it. `source` is the solution."""
 
@@ -132,7 +162,7 @@ class DummyModel(Program):
             if id in self.fits:
                 label = f"{model}._label = next(iter({data[:2][-1]}))" if data else ""
                 rest = ast.unparse(ast.Module(functions[target].body, []))
-                bodies[target] = "\n".join([shortening(data, "[1]"), label, rest])
+                bodies[target] = "\n".join([shortening(data, ":1"), label, rest])
             else:
                 rows = f"len({data[0]})" if data else 1
                 bodies[target] = f"return [{_trivial_row(tasks[id]) or f'{model}._label'}] * {rows}"
@@ -152,11 +182,22 @@ def trivial_code(solution: str, assignment: AssignmentConfig, *, with_model: boo
     tasks = [task for task in assignment.tasks if task.target in functions and not task.manual]
     for task in tasks:
         yield EmptyBody(assignment.id, "code that does nothing", solution, task.id)
+    valued = [t.id for t in tasks if not assignment.makes_model(t) and _returns_a_value(functions[t.target])]
+    for count in range(len(valued) + 1) if with_model and valued else ():
+        # Ones serve the earlier tasks, as factors and probabilities; zeros serve what is made from those.
+        fills = {id: int(at < count) for at, id in enumerate(valued)}
+        ones = f"1s from {', '.join(valued[:count])}" if count else ""
+        zeros = f"0s from {', '.join(valued[count:])}" if count < len(valued) else ""
+        yield Placeholders(assignment.id, "; ".join(filter(None, [ones, zeros])), solution, fills)
     in_classes = [task for task in tasks if "." in task.target and _parameters(solution, task.target)]
     fits = [task.id for task in in_classes if any(task.id in other.needs for other in in_classes)]
     methods = [task.id for task in in_classes if task.needs and task.id not in fits]
     if with_model and fits:
         yield DummyModel(assignment.id, "a dummy model", solution, fits, methods)
+
+
+def _returns_a_value(function: ast.FunctionDef) -> bool:
+    return any(statement.value for statement in returns_of(function))
 
 
 def _parameters(source: str, target: str) -> list[str]:

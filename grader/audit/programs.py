@@ -2,8 +2,21 @@
 
 import ast
 import functools
+from collections.abc import Iterator
 
 from grader.course.config import AssignmentConfig
+
+_FILLED = """
+def _filled(value, fill):
+    if type(value) is dict:
+        return {key: _filled(part, fill) for key, part in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(_filled(part, fill) for part in value)
+    try:
+        return value * 0 + fill
+    except TypeError:
+        return None
+"""
 
 
 def functions_of(module: ast.Module) -> dict[str, ast.FunctionDef]:
@@ -84,4 +97,25 @@ def with_bodies(source: str, bodies: dict[str, str]) -> str:
     functions = functions_of(module)
     for name, body in bodies.items():
         functions[name].body = ast.parse(body).body
+    return ast.unparse(module)
+
+
+def returns_of(node: ast.AST) -> Iterator[ast.Return]:
+    """A function's own, and not those of functions inside it."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Return):
+            yield child
+        elif not isinstance(child, ast.FunctionDef | ast.expr):
+            yield from returns_of(child)
+
+
+def with_placeholders(source: str, fills: dict[str, int]) -> str:
+    """Each of these functions returns its fill wherever the right answer has a number."""
+    module = ast.parse(source)
+    functions = functions_of(module)
+    for name, fill in fills.items():
+        for statement in returns_of(functions[name]):
+            if statement.value:
+                statement.value = ast.Call(ast.Name("_filled"), [statement.value, ast.Constant(fill)], [])
+        functions[name].body[:0] = ast.parse(_FILLED).body
     return ast.unparse(module)

@@ -16,7 +16,7 @@ from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
 from grader.course.template import make_stub
 from grader.errors import UsageError
-from grader.feedback.general_mistakes import ignored_arguments
+from grader.source.edits.variants import IGNORED_ARGUMENT, variants_of
 
 QUICK_SAMPLE = 6  # the quick form tries this many mistakes and mutants, and half as many alternatives
 IN_FULL = 2  # of each task's mistakes that change only its own function, this many are graded in full
@@ -86,10 +86,12 @@ class Syllabus:
                 any(map(mutant.is_named_by, self.known.equivalents)),
             )
         for task in [] if self.is_quick else self.tasks:
-            for slip in ignored_arguments(self.solution, task):
-                name = slip.id.partition("_")[2]
-                advice = f"code that ignores `{name}` passes every check. Add a case in which it matters."
-                yield SlipCaught(self.id, task.id, slip.apply(self.solution), task.id, advice)
+            constructor = [] if task.needs else [f"{task.target.rpartition('.')[0]}.__init__"]
+            for variant in variants_of(self.solution, [task.target, *constructor]):
+                if variant.kind == IGNORED_ARGUMENT:
+                    name = variant.after.partition(" =")[0]
+                    advice = f"code that ignores `{name}` passes every check. Add a case in which it matters."
+                    yield SlipCaught(self.id, task.id, variant.source, task.id, advice)
 
     def rounds(self, reports: Reports) -> Iterator[Iterable[Exam]]:
         """On the known mistakes. The caller adds each round's reports before it asks for the next."""

@@ -133,12 +133,17 @@ def _input_slips(draft: Draft) -> Iterator[tuple[Edit, str]]:
         if default:
             reset = at_the_top(f"{parameter.arg} = {ast.unparse(default)}", IGNORED_ARGUMENT)
             yield reset, f"uses the default `{parameter.arg}`, whatever is passed"
-    names = ", ".join(parameter.arg for parameter in positional if parameter.arg not in ("self", "cls"))
+    names = [parameter.arg for parameter in positional if parameter.arg not in ("self", "cls")]
     if names:
         for end, part in (("first", "1:"), ("last", ":-1")):
             for least in (1, 2):  # a loop that starts from one item still sees an only item
-                code = _SHORTEN.format(part=part, least=least, names=names)
+                code = shortening(names, part, least)
                 yield at_the_top(code, SHORTENED_INPUT), f"misses the {end} item or row of its input"
+
+
+def shortening(names: list[str], part: str, least: int = 1) -> str:
+    """Statements that cut these variables down to a slice such as "1:", if they have `least` items."""
+    return _SHORTEN.format(names=", ".join(names), part=part, least=least)
 
 
 def _distinct(draft: Draft, slips: list[tuple[Edit, str]]) -> Iterator[tuple[Edit, str]]:
