@@ -55,6 +55,10 @@ class Course:
             )
         return solution_source(path)
 
+    def solution_files(self, assignment: AssignmentConfig) -> dict[str, bytes]:
+        """The files that hold its tasks, as Python source and under the names that a submission has."""
+        return {assignment.module_file: self.solution(assignment).encode()}
+
 
 class Kit(Course):
     """A student's copy of a course: public cases, and no solutions."""

@@ -7,15 +7,12 @@ import importlib
 import importlib.abc
 import os
 import sys
-import time
 import types
 from collections.abc import Callable, Iterator
 from importlib.machinery import ModuleSpec
 from typing import Any
 
 from grader.loader import notebook_tools
-from grader.loader.dispensable import dispensable
-from grader.loader.drawing import only_draws
 from grader.loader.forbidden import Ban
 from grader.loader.overwrites import Overwrites
 from grader.loader.own_modules import OwnModules
@@ -29,7 +26,6 @@ from grader.sandbox.child.calls import fault_of, steady
 from grader.sandbox.child.messages import Load, Statement, Target
 
 MAX_NOTES = 12
-SLOW_SECONDS = 0.02
 WHOLE_FILE = 0  # in place of a statement's line, while the file is compiled
 _exit = os._exit  # before the student's process replaces it
 
@@ -45,8 +41,6 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.preset: dict[str, Any] = {}  # names that the main module has before it runs
         self.folder = os.getcwd()  # noqa: PTH109
         self.running: list[Statement] = []
-        self.slow: set[Statement] = set()
-        self.plotting: set[Statement] = set()
         self.own = OwnModules(request.files)
 
     def load(self) -> types.ModuleType:
@@ -55,15 +49,6 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             self.request.forbidden, self.request.files.__contains__
         ).__enter__()  # for the life of the process
         return importlib.import_module(self.own.private_name(self.request.module))
-
-    @property
-    def dispensable(self) -> list[Statement]:
-        """The top-level statements that are slow or draw a plot, and that no check needs."""
-        request = self.request
-        if not (request.targets and (self.slow or self.plotting)):
-            return []
-        needed = [*(target.partition(".")[0] for target in request.targets), *request.given, *request.read]
-        return dispensable(self.slow, self.programs, needed, self.plotting)
 
     def describe(self, module: types.ModuleType, target: str) -> Target:
         return Targets(self.main_file, self.request.files, self.programs, self.note).describe(module, target)
@@ -108,8 +93,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                 with contextlib.suppress(Exception):
                     plots.show()  # as Jupyter does between cells
             previous_end = node.end_lineno or node.lineno
-            if (file, node.lineno) not in self.request.omit:
-                self.run(node, code, overwrites)
+            self.run(node, code, overwrites)
         overwrites.restore_called()
         overwrites.restore_modules()
 
@@ -142,10 +126,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             if statement in self.request.skip:
                 raise RuntimeError(f"line {node.lineno} of {file} did not finish")
             with self.watching(statement):
-                is_plot = self.request.targets and only_draws(node, scope)
                 self.execute(code, overwrites)
-                if is_plot:
-                    self.plotting.add(statement)
         except BaseException as error:
             if statement not in self.request.skip:
                 self.note_failure(error, node, file)
@@ -159,16 +140,12 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         overwrites.after(node)
 
     def execute(self, code: types.CodeType, overwrites: Overwrites) -> None:
-        started = time.monotonic()
         try:
             exec(code, overwrites.scope)
         except TypeError:  # perhaps from calling what an earlier line replaced with a value
             if not overwrites.restore_called():
                 raise
             exec(code, overwrites.scope)
-        finally:
-            if time.monotonic() - started > SLOW_SECONDS:
-                self.slow.add(self.running[-1])
 
     def note_failure(self, error: BaseException, node: ast.stmt, file: str) -> None:
         if notebook_tools.is_for_want_of_a_tool(error):

@@ -44,7 +44,7 @@ class Budget:
     """What one task may still use, over all its checks and processes."""
 
     seconds: float
-    reply_bytes: int = 16 * MAX_REPLY_BYTES
+    reply_bytes: int = 2 * MAX_REPLY_BYTES
 
 
 @dataclass

@@ -50,7 +50,7 @@ class Confinement:
 
         if not syscalls.can_filter():
             return
-        self.calls = syscalls.Filter()
+        self.calls = syscalls.Filter(setup.folder)
         if abi := min(landlock.abi(), setup.max_landlock_abi):
             self.files = landlock.Landlock(setup, libraries, abi)
         elif os.geteuid() == 0:

@@ -16,7 +16,7 @@ from grader.course.config import Limits
 from grader.errors import GraderError, UsageError
 from grader.sandbox import scratch
 from grader.sandbox.process import TEMPORARY_PREFIX, Vitals, clean_environment, python_command
-from grader.sandbox.vitals import unnamed_bytes_of, vitals_of
+from grader.sandbox.vitals import peak_growth_of, unnamed_bytes_of, vitals_of
 from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start
 
 
@@ -115,6 +115,9 @@ class ForkedProcess:
 
     def unnamed_bytes(self) -> int:
         return unnamed_bytes_of(self.pid, self.scratch)
+
+    def peak_memory_mb(self) -> int:
+        return peak_growth_of(self.pid, self.zygote.process.pid) // 2**20
 
     def end(self) -> int:
         with self.channel:

@@ -14,6 +14,7 @@ from grader.course.location import CONFIG_FILE, Course, builtin_root
 from grader.course.packages import importable
 from grader.errors import GraderError, UsageError
 from grader.sandbox.process import TEMPORARY_PREFIX, Launcher, Process, Source
+from grader.sandbox.runner import Runner
 from grader.sandbox.settings import Settings
 from grader.sandbox.zygote_messages import Setup, Supplies
 
@@ -84,8 +85,19 @@ class CourseLauncher:
     def layers(self) -> list[str]:
         return self.source(self.lightest).layers
 
-    def launch(self, assignment: AssignmentConfig) -> Process:
-        return self.proved_source(assignment).start(self.settings.course.config.rules(assignment).limits)
+    def launch(self, assignment: AssignmentConfig, limits: Limits | None = None) -> Process:
+        limits = limits or self.settings.course.config.rules(assignment).limits
+        return self.proved_source(assignment).start(limits)
+
+    def runner(
+        self,
+        assignment: AssignmentConfig,
+        files: dict[str, bytes],
+        graded_on: tuple[int, int] | None = None,
+        limits: Limits | None = None,
+    ) -> Runner:
+        """For a submission's files or the solution's. `limits` replace those of assignments.yaml."""
+        return Runner(self, self.settings.course.config, assignment, files, graded_on, limits)
 
     def close(self) -> None:
         for source in self.sources.values():
@@ -144,7 +156,7 @@ class _CanaryLauncher(Launcher):
     def layers(self) -> list[str]:
         return self.source.layers
 
-    def launch(self, assignment: AssignmentConfig) -> Process:
+    def launch(self, assignment: AssignmentConfig, limits: Limits | None = None) -> Process:
         return self.source.start(Limits())
 
 
@@ -153,7 +165,6 @@ def _send_canary(source: Source, secrets: list[str]) -> None:
     from grader.data import wire
     from grader.sandbox.channel import Budget
     from grader.sandbox.child.messages import Probe
-    from grader.sandbox.runner import Runner
 
     if not source.layers:
         raise CannotConfine(

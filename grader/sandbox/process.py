@@ -42,6 +42,9 @@ class Process(Protocol):
     def unnamed_bytes(self) -> int:
         """In deleted files that it keeps alive. This takes far longer to find out."""
 
+    def peak_memory_mb(self) -> int:
+        """Beyond what it started with; 0 where the system does not tell."""
+
     def end(self) -> int:
         """Kill the process, remove its scratch folder and return its exit code, or minus its signal."""
 
@@ -61,7 +64,7 @@ class Launcher(Protocol):
     @property
     def layers(self) -> list[str]: ...
 
-    def launch(self, assignment: AssignmentConfig) -> Process: ...
+    def launch(self, assignment: AssignmentConfig, limits: Limits | None = None) -> Process: ...
 
 
 def python_command(module: str, call: str) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Self, TypeVar
 
 from msgspec.structs import replace
 
-from grader.course.config import AssignmentConfig, CourseConfig
+from grader.course.config import AssignmentConfig, CourseConfig, Limits
 from grader.errors import GraderError
 from grader.loader.source_file import decode
 from grader.result import Frame, Note
@@ -36,7 +36,6 @@ from grader.sandbox.process import Launcher
 
 Expected = TypeVar("Expected", Outcome, Service, Remote)
 MAX_SKIPPED_STATEMENTS = 6
-MAX_OMITTED = 1000
 MAX_TEXT = 1000
 
 
@@ -50,23 +49,26 @@ class Runner:
         assignment: AssignmentConfig,
         files: dict[str, bytes],
         graded_on: tuple[int, int] | None = None,
+        limits: Limits | None = None,
     ) -> None:
         self.launcher, self.course, self.assignment, self.files = launcher, course, assignment, files
         self.handed_in = files  # tracebacks quote these, even if the files have been mended
         self.line_as_handed_in: Callable[[str, int], int] = lambda file, line: line
         self.rules = course.rules(assignment)
-        self.limits = self.rules.limits
+        self.limits = limits or self.rules.limits
         self.graded_on = graded_on
         self.clock = Clock(self.limits.assignment_seconds)
+        self.feedback_clock = Clock(self.limits.assignment_seconds)
         self.skipped: dict[Statement, Fault] = {}
         self.omitted: list[Statement] = []
         self.names_read: list[str] = []  # by checks, besides the tasks' own
         self.is_stepped = False
+        self.measures = False  # whether outcomes have `seconds` and `warned`
         self.import_fault: Fault | None = None
         self.stand_ins: StandIns | None = None
         self.provider: Runner | None = None  # answers for the stand-ins
         self.offered: list[str] = []
-        self.is_mirrored = any(task.in_place for task in assignment.tasks)
+        self.is_mirrored = any(task.in_place or task.may_change for task in assignment.tasks)
         self.answer_cache: AnswerCache | None = None  # of what it has answered as a provider
         self.channel: Channel | None = None
         self.cases_put = 0  # to the present process
@@ -86,17 +88,27 @@ class Runner:
         runner.provider = self.provider and self.provider.with_files(self.provider.files)
         return runner
 
+    def for_feedback(self) -> "Runner":
+        """Like `with_files`, but its time is not the student's: all feedback shares a second allowance."""
+        runner = self.with_files(self.files)
+        runner.clock = self.feedback_clock
+        if runner.provider:
+            runner.provider.clock = self.feedback_clock
+        return runner
+
     def with_stand_ins(self, stand_ins: StandIns, provider: "Runner") -> "Runner":
         runner = self.with_files(self.files)
         runner.stand_ins, runner.provider = stand_ins, provider.with_files(provider.files)
+        runner.provider.clock = self.clock
         runner.provider.offered = list(stand_ins.targets)
         return runner
 
     def for_solution(self, source: str, answer_cache: AnswerCache | None = None) -> "Runner":
         """The solution is confined too, since a student's code chooses its arguments."""
         files = {self.assignment.module_file: source.encode()}
-        runner = Runner(self.launcher, self.course, self.assignment, files)
+        runner = Runner(self.launcher, self.course, self.assignment, files, limits=self.limits)
         runner.clock, runner.answer_cache, runner.is_mirrored = self.clock, answer_cache, self.is_mirrored
+        runner.feedback_clock = self.feedback_clock
         return runner
 
     def restart(self) -> None:
@@ -131,7 +143,7 @@ class Runner:
         """An outcome for each case, up to and including the first whose fault is fatal."""
         outcomes: list[Outcome] = []
         try:
-            self.send(Ask(probe, cases, seconds, list(watched)), hidden=hidden)
+            self.send(Ask(probe, cases, seconds, list(watched), self.measures), hidden=hidden)
             self.cases_put += len(cases)
             for _ in cases:
                 outcomes.append(outcome := self.receive(Outcome, seconds, budget))
@@ -147,6 +159,10 @@ class Runner:
             self.restart()
             outcomes.append(Outcome(fault=self.trimmed(lost.fault)))
         return outcomes
+
+    def peak_memory_mb(self) -> int:
+        """The most that the present process has used, counted as `limits.memory_mb` is; 0 if unknown."""
+        return self.channel.process.peak_memory_mb() if self.channel else 0
 
     def service(self, name: str, payload: bytes, seconds: float, budget: Budget) -> bytes | Fault:
         """Run one of `child.server.SERVICES`. The student's code can forge the reply."""
@@ -215,7 +231,6 @@ class Runner:
                     channel.inspect()
                 if not isinstance(reply, Loaded):
                     raise _unexpected(reply)
-                self.omitted += reply.dispensable[:MAX_OMITTED] if describe else []
                 return reply
             except ProcessLost as lost:
                 if isinstance(lost, OverLimit) and not self.is_stepped:
@@ -232,7 +247,8 @@ class Runner:
         return Loaded({}, [])
 
     def open(self, describe: bool) -> Channel:
-        self.channel = Channel(self.launcher.launch(self.assignment), self.limits, self.files, Clock(60))
+        process = self.launcher.launch(self.assignment, self.limits)
+        self.channel = Channel(process, self.limits, self.files, Clock(60))
         request = Load(
             module=self.assignment.id,
             files=self.files,
@@ -247,8 +263,6 @@ class Runner:
             offered=self.offered,
             is_mirrored=self.is_mirrored,
             graded_on=self.graded_on,
-            omit=self.omitted,
-            read=self.names_read if describe else [],
             is_stepped=self.is_stepped,
         )
         self.channel.send(request)

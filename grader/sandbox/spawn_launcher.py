@@ -95,6 +95,9 @@ class SpawnedProcess:
     def unnamed_bytes(self) -> int:
         return 0
 
+    def peak_memory_mb(self) -> int:
+        return 0
+
     def end(self) -> int:
         self.is_ended = True
         self.process.kill()

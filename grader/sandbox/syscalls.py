@@ -6,6 +6,7 @@ import errno
 import fcntl
 import os
 import socket
+import tempfile
 import termios
 
 import pyseccomp
@@ -36,8 +37,8 @@ class _Program(ctypes.Structure):
 class Filter:
     """Compiled once, before any fork: libseccomp's own `load` would compile it again in each process."""
 
-    def __init__(self) -> None:
-        with open(os.memfd_create("filter"), "w+b") as file:  # noqa: PTH123
+    def __init__(self, folder: str) -> None:
+        with tempfile.TemporaryFile(dir=folder) as file:
             _rules().export_bpf(file)
             file.seek(0)
             code = file.read()

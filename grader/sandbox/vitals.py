@@ -22,6 +22,16 @@ def vitals_of(pid: int) -> Vitals | None:
     return Vitals(cpu_seconds, fields[0] in b"SZ", int(fields[17]))
 
 
+def peak_growth_of(pid: int, parent: int) -> int:
+    """By how many bytes its address space has at most exceeded that of the process it was forked from."""
+
+    def size(pid: int, field: str) -> int:
+        found = re.search(rf"{field}:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())
+        return int(found[1]) * 1024 if found else 0  # gVisor has no peak
+
+    return max(0, size(pid, "VmPeak") - size(parent, "VmSize"))
+
+
 def unnamed_bytes_of(pid: int, scratch: Path) -> int:
     with contextlib.suppress(OSError):  # it may end at any moment
         has_ended = _status(pid)[0] == b"Z"

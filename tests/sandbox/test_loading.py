@@ -5,16 +5,11 @@ import json
 import shutil
 import subprocess
 import sys
-import types
-from collections import defaultdict
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from grader.intake.tidy import read_submission
-from grader.loader.dispensable import dispensable
-from grader.loader.drawing import only_draws
 from grader.loader.forbidden import Ban, ForbiddenImport
 from grader.loader.source_file import compile_program, decode
 from grader.loader.statements import is_stub
@@ -224,7 +219,6 @@ def test_only_a_character_set_decodes_source(codec):
     ],
 )
 def test_a_forbidden_submodule_is_refused_to_the_student_alone(use):
-    import numpy as np
 
     allowed = "np.polyfit([0, 1], [0, 1], 1); np.random.default_rng(0).multivariate_normal([0], [[1]])"
     with Ban(["numpy.linalg", "absent"], "own.py".__eq__):
@@ -234,125 +228,15 @@ def test_a_forbidden_submodule_is_refused_to_the_student_alone(use):
     exec(compile("np.linalg.norm([1])", "own.py", "exec"), {"np": np})
 
 
-@pytest.mark.parametrize(
-    ("slow", "is_dispensable"),
-    [
-        ("time.sleep(1)", True),
-        ("for n in range(9): print(double(n))", True),
-        ("demo = [n for n in range(9)]", True),
-        ("model = Settings().fit(X)", True),
-        ("TABLE = {}", False),
-        ("TABLE.update(a=1)", False),
-        ("alias.clear()", False),
-        ("fill()", False),
-        ("step = fill; step()", False),
-        ("configure()", False),
-        ("Settings.sizes.append(1)", False),
-        ("task.cache = 1", False),
-        ("np.save('x', [1])", False),
-        ("sys.setrecursionlimit(5000)", False),
-    ],
-)
-def test_only_what_no_task_can_notice_is_dispensable(slow, is_dispensable):
-    text = """import sys, time, numpy as np
-TABLE = {}
-LIMIT = 3
-alias = TABLE
-X = [1]
-class Settings:
-    sizes = []
-    def fit(self, X): self.X = X
-def double(n): return 2 * n
-def fill(): TABLE[1] = 2
-def configure():
-    global LIMIT
-    LIMIT = 4
-def task(n): return double(n), TABLE, LIMIT, Settings.sizes, np.load("x")
-"""
-    place = ("m.py", text.count("\n") + 1)
-    programs = {"m.py": compile_program((text + slow).encode(), "m.py")}
-    assert dispensable([place], programs, ["task"]) == [place] * is_dispensable
-
-
-@pytest.mark.parametrize(
-    ("slow", "answer", "is_dispensable"),
-    [
-        ("np.random.seed(0)", "np.random.rand()", False),
-        ("gauss(0, 1)", "gauss(0, 1)", False),
-        ("KMeans().fit([[1]])", "table.sample(3)", False),
-        ("demo = np.random.rand(9)", "3", True),
-        ("time.sleep(1)", "np.random.rand()", True),
-    ],
-)
-def test_a_draw_is_kept_if_a_needed_one_follows_it(slow, answer, is_dispensable):
-    text = f"import time, numpy as np\nfrom random import gauss\n{slow}\ntask = {answer}\n{slow}"
-    programs = {"m.py": compile_program(text.encode(), "m.py")}
-    found = dispensable([("m.py", 3), ("m.py", 5)], programs, ["task"])
-    assert found == [("m.py", 3)] * is_dispensable + [("m.py", 5)]
-
-
-@pytest.mark.parametrize(
-    ("statement", "is_plot"),
-    [
-        ("figure, axes = plt.subplots(1, len(rows), figsize=(4, 3))", True),
-        ("for kind, group in table.groupby('x'): grid[0].scatter(group.x, -group.x, label=f'{kind}')", True),
-        ("table[table.x > 1].dropna().plot.bar()", True),
-        ("plt.plot(np.arange(2), rows[0])", True),
-        ("table.groupby('x').mean()", False),
-        ("plt.plot(rows.pop())", False),
-        ("plt.plot(table.dropna(inplace=True))", False),
-        ("plt.plot(table.dropna(**options))", False),
-        ("plt.plot(list(pairs))", False),
-        ("plt.plot(list(nested[0][0]))", False),
-        ("plt.plot(counts['new'])", False),
-        ("plt.plot(model.count())", False),
-        ("plt.plot(own(rows))", False),
-        ("plt.plot(max(rows))", False),
-        ("rows[0] = plt.plot([1])", False),
-        ("for rows[0] in plt.plot([1]): 1", False),
-        ("for n in rows: plt.plot(n); n += [1]", False),
-        ("plt.set(style='dark')", False),
-        ("plt.savefig('a.png')", False),
-        ("plt.plot(np.random.rand(2))", False),
-    ],
-)
-def test_a_plot_that_may_change_anything_else_is_not_taken_for_one(statement, is_plot, monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib", sys.modules.get("matplotlib"))
-    scope = {
-        "plt": types.ModuleType("matplotlib.pyplot"),
-        "grid": np.array([type("Axes", (), {"__module__": "matplotlib.axes"})()]),
-        "np": np,
-        "table": pd.DataFrame({"x": [1]}),
-        "rows": [[1, np.int64(2)]],
-        "options": {"inplace": True},
-        "pairs": iter([1]),
-        "nested": [{0: iter([1])}],
-        "counts": defaultdict(int),
-        "model": types.SimpleNamespace(),
-        **dict.fromkeys(("own", "max"), print),
-    }
-    assert only_draws(ast.parse(statement).body[0], scope) is is_plot
-
-
-@pytest.mark.parametrize(
-    ("task", "is_dispensable"),
-    [
-        ("task = table.x.mean()", True),
-        ("task = axes.get_xlim()", False),
-        ("task = plt.gca().get_xlim()", False),
-        ("task = table.plot().get_xlim()", False),
-        ("def task(): return row", False),
-        ("row.clear(); task = table", False),
-        ("task = table.sample(1)", False),
-        ("task = 1; plt.savefig('read later.png')", False),
-    ],
-)
-def test_plots_are_left_out_together_or_not_at_all(task, is_dispensable):
-    text = "import matplotlib.pyplot as plt\ntable = load()\n"
-    text += f"_, axes = plt.subplots()\nfor row in table: plt.plot(row)\n{task}"
-    plots = [("m.py", 3), ("m.py", 4)]
-    programs = {"m.py": compile_program(text.encode(), "m.py")}
-    assert dispensable([], programs, ["task"], plots) == plots * is_dispensable
+def test_every_process_runs_the_whole_file(toy_grader):
+    warm_up = """
+        import functools
+        @functools.cache
+        def depth(n): return n and depth(n - 1) + 1
+        for n in range(200_000): depth(n)
+    """
+    text = source(bottom=warm_up, total="return 0", largest="depth(150_000)\nRIGHT")
+    assert losers(grade(toy_grader, text)) == ["total"]
 
 
 NEWER = [

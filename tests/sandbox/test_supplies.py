@@ -182,22 +182,14 @@ def test_cases_larger_than_the_channel_arrive_whole(start):
 
 
 @pytest.mark.parametrize("way", ["landlock"])
-def test_a_plot_is_drawn_by_the_first_process_alone_unless_a_check_reads_it(start):
-    top = """import matplotlib.pyplot as plt, pandas as pd
-table = pd.DataFrame({"kind": ["a", "b"], "x": [1, 2]})
-_, axes = plt.subplots()
-for kind, group in table.groupby("kind"):
-    axes.scatter(group.x, group["x"] * 2, label=f"{kind}")
-table["y"] = table.x + 1"""
-    for read, omitted in (([], [4, 5]), (["axes"], [])):
-        runner = start("return table.y.sum()", "science", top=top)
-        runner.names_read = read
-        runner.load()
-        assert len(take_plots(runner)) == 1
-        assert [line for _, line in runner.omitted if line in (4, 5)] == omitted
-        runner.restart()
-        (axes,) = runner.ask(Probe("axes", is_variable=True), [wire.encode({})], 30, Budget(60))
-        assert (axes.fault is None, answer(runner)) == (bool(read), 5)
+def test_what_a_call_needs_can_be_measured(start):
+    top = "import numpy as np\ndef layer(n): return np.ones(2**23)[: n * 100].reshape(n, 100) / (n - 1.0)"
+    runner = start("pass", top=top)
+    runner.measures = True
+    large, infinite = runner.ask(Probe("layer"), [wire.encode({"n": n}) for n in (30, 1)], 30, Budget(60))
+    assert wire.decode_answer(large.answer).shape == (30, 100)
+    assert (large.warned, infinite.warned) == (False, True)
+    assert 64 <= runner.peak_memory_mb() < 100
 
 
 @pytest.mark.parametrize("way", CONFINED)

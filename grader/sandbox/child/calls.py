@@ -78,16 +78,18 @@ def bind(probe: Probe, module: types.ModuleType) -> Call:
     return with_final_values if probe.in_place else call
 
 
-def put_case(call: Call, arguments: bytes, given: Collection[str]) -> Outcome:
+def put_case(
+    call: Call, arguments: bytes, given: Collection[str], may_change: Collection[str] = ()
+) -> Outcome:
     """Whatever the call raises is the caller's to handle."""
     case = wire.decode_case(arguments)
     answer = wire.encode_answer(call(case), given)
     if wire.encodes_as(case, arguments):
         return Outcome(answer)
     before = wire.decode_case(arguments)
-    return Outcome(
-        answer, changed=[key for key in before if not wire.encodes_as(case[key], wire.encode(before[key]))]
-    )
+    kept = [name for name in before if name not in may_change]
+    changed = [name for name in kept if not wire.encodes_as(case[name], wire.encode(before[name]))]
+    return Outcome(answer, changed=changed)
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ from msgspec import Struct, msgpack
 
 from grader.result import Excerpt, Frame, Note
 
-MAX_REPLY_BYTES = 2**20
+MAX_REPLY_BYTES = 2**24  # two million floats: the weights of a real layer
 HEADER_BYTES = 4
 
 Statement = tuple[str, int]  # a file, and the line at which one of its top-level statements starts
@@ -44,8 +44,6 @@ class Load(Message):
     stand_ins: StandIns | None = None
     offered: list[str] = []  # the tasks that it runs for another process
     is_mirrored: bool = False  # whether changes in place reach the other process
-    omit: list[Statement] = []  # left out without a word, since an earlier process found them dispensable
-    read: list[str] = []  # other names that checks may read from the module
     is_stepped: bool = False  # whether each top-level statement waits for `Proceed`
     graded_on: tuple[int, int] | None = None  # in a kit, the version of the instructor's Python
 
@@ -58,6 +56,7 @@ class Probe(Struct, frozen=True):
     parameters: tuple[str, ...] = ()  # of the student's function, to pass arguments by position
     in_place: tuple[str, ...] = ()  # arguments that it may change, whose final values are part of the answer
     is_variable: bool = False  # the answer is the value of that name, uncalled
+    may_change: tuple[str, ...] = ()  # arguments whose changes are neither reported nor part of the answer
 
 
 @functools.cache
@@ -70,6 +69,7 @@ class Ask(Message):
     cases: list[bytes]
     seconds: float
     watched: list[str] = []  # tasks whose calls are to be noted
+    measure: bool = False  # whether each outcome has `seconds` and `warned`
 
 
 class Remote(Message):
@@ -109,7 +109,6 @@ class Target(Struct):
 class Loaded(Message):
     targets: dict[str, Target]
     notes: list[Note]
-    dispensable: list[Statement] = []  # slow or a plot, and of no use to any check
 
 
 class Fault(Struct):
@@ -134,6 +133,8 @@ class Outcome(Message):
     changed: list[str] = []  # the arguments that the call altered
     printed: str = ""
     called: list[str] = []  # of the watched tasks and the stand-ins
+    seconds: float = 0  # of CPU time
+    warned: bool = False  # by a RuntimeWarning, as NumPy does of an overflow or a division by zero
 
 
 Request = Load | Proceed | Ask | Service | Remote

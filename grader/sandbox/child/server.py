@@ -6,8 +6,10 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
 import types
+import warnings
 from collections.abc import Callable
 from functools import cached_property
 from typing import NoReturn
@@ -35,6 +37,7 @@ from grader.sandbox.child.mirrors import Mirrors
 from grader.sandbox.child.remote import Link
 from grader.sandbox.child.stand_ins import Provider, Replacer
 from grader.sandbox.child.surroundings import Surroundings
+from grader.variants import child as variants
 
 _exit = os._exit
 _UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
@@ -42,6 +45,7 @@ _KNOWN_CALLS, _SMALL = 20_000, 1000  # how many answers of stand-ins a process k
 SERVICES: dict[str, Callable[["Server", bytes], bytes]] = {
     "mend": workshop.serve,
     "follow": walkthrough.serve,
+    "variant": variants.serve,
     "plots": lambda server, payload: plots.take(),
 }
 
@@ -99,7 +103,7 @@ class Server:
             self.replacer.apply(vars(module))
         targets = {target: loader.describe(module, target) for target in self.request.targets}
         _set_timer(0)
-        self.send(Loaded(targets, loader.notes, loader.dispensable))
+        self.send(Loaded(targets, loader.notes))
         return module
 
     def announce(self, statement: Statement) -> None:
@@ -114,10 +118,11 @@ class Server:
                 self.replacer.apply(scope)
 
     def answer(self, request: Ask) -> None:
+        put = self.put_and_measure if request.measure else self.put
         for case in request.cases:
             _set_timer(request.seconds)
             with watching(self.module, request.watched) if request.watched else _UNWATCHED as called:
-                outcome = self.put(request.probe, case)
+                outcome = put(request.probe, case)
             _set_timer(0)
             if called or self.replacer:
                 outcome.called = sorted({*called, *(self.replacer.called if self.replacer else ())})
@@ -130,7 +135,7 @@ class Server:
         surroundings.before_case(case)
         try:
             try:
-                outcome = put_case(bind(probe, self.module), case, self.request.given)
+                outcome = put_case(bind(probe, self.module), case, self.request.given, probe.may_change)
             finally:
                 surroundings.after_case()
         except BaseException as error:
@@ -138,6 +143,13 @@ class Server:
             outcome = Outcome(fault=fault_of(error, self.request.files))
         if surroundings.capture.kept:
             outcome.printed = steady(surroundings.printed, self.request.output_bytes)
+        return outcome
+
+    def put_and_measure(self, probe: Probe, case: bytes) -> Outcome:
+        started = time.process_time()
+        with warnings.catch_warnings(record=True, action="always", category=RuntimeWarning) as warned:
+            outcome = self.put(probe, case)
+        outcome.seconds, outcome.warned = time.process_time() - started, bool(warned)
         return outcome
 
     @cached_property
