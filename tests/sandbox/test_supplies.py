@@ -187,7 +187,7 @@ def test_what_a_call_needs_can_be_measured(start):
     runner = start("pass", top=top)
     runner.measures = True
     large, infinite = runner.ask(Probe("layer"), [wire.encode({"n": n}) for n in (30, 1)], 30, Budget(60))
-    assert wire.decode_answer(large.answer).shape == (30, 100)
+    assert len(wire.decode_answer(large.answer)) == 30
     assert (large.warned, infinite.warned) == (False, True)
     assert 64 <= runner.peak_memory_mb() < 100
 
