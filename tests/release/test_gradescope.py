@@ -13,7 +13,7 @@ import pytest
 
 from grader.errors import UsageError
 from grader.kit.release.gradescope import write_autograder
-from tests.release.commands import OUTSIDE_CI
+from tests.release.commands import OUTSIDE_CI, edit
 from tests.toys import SOLUTION, source
 
 WITHOUT_LANDLOCK = f"""
@@ -87,8 +87,27 @@ def test_our_failure_leaves_valid_results_and_no_score(root, accident):
     results, _ = submit(root, SOLUTION, AUTOGRADER_SECONDS="0.01" if accident == "no time" else "100")
     alert = results["tests"][0]
     assert "score" not in results
+    assert all(test["max_score"] == 0 for test in results["tests"])
     assert (alert["name"].startswith("GRADER ERROR"), alert["visibility"]) == (True, "hidden")
     assert ("is damaged" in alert["output"]) == (accident == "damaged bank")
+
+
+def test_the_set_up_grades_the_solution_in_the_sandbox(root):
+    def set_up():
+        command = [sys.executable, "-P", "-m", "grader.kit.release.autograder", "try", root, "stats"]
+        variables = OUTSIDE_CI | {"PYTHONPATH": str(root / "source/harness")}
+        return subprocess.run(command, env=variables, capture_output=True, text=True)
+
+    assert set_up().stdout.endswith("The course's own solution gets full marks.\n")
+    # As on an image where something that the solution needs is missing, but only in the sandbox.
+    edit(
+        root / "source/harness/grader/sandbox/child/calls.py",
+        "\nimport ",
+        "\nimport numpy\nnumpy.argmax = numpy.argmin\nimport ",
+    )
+    done = set_up()
+    assert done.returncode == 1
+    assert "largest: it fails" in done.stderr
 
 
 def test_work_that_cannot_be_read_is_told_why(root):

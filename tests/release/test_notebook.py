@@ -6,9 +6,10 @@ import shutil
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 
 from grader.course.location import open_course
+from grader.errors import UsageError
 from grader.intake.tidy import read_submission
 from grader.kit.release.kit import write_kit
 from grader.scaffold.assignment import add_assignment
@@ -113,3 +114,19 @@ def test_a_py_assignment_can_be_released_as_a_notebook(toy_course, kit):
     assert "Hint: The first value is left out." in wrong
     assert "`total`" in wrong.partition("mean: failed")[2]
     assert right.count(": passed") == 5
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        new_code_cell("def spread(x):\n    return x.std()", metadata={"nbgrader": {"solution": True}}),
+        new_code_cell("# HIDDEN\ntallest == 3125"),
+        new_raw_cell("# BEGIN TESTS"),
+        new_markdown_cell("```otter\n# BEGIN TESTS\n```"),
+    ],
+)
+def test_a_master_that_was_not_imported_is_not_released(released, tmp_path, secret):
+    shutil.copytree(released / "course", tmp_path / "course")
+    nbformat.write(new_notebook(cells=[*CELLS, secret]), tmp_path / "course/reference/trees/trees.ipynb")
+    with pytest.raises(UsageError, match=r"cell 6, .* would be given away"):
+        write_kit(open_course(tmp_path / "course"), tmp_path / "kit")

@@ -1,5 +1,6 @@
 """What runs on Gradescope. results.json is valid from the start, and is rewritten as work is finished."""
 
+import contextlib
 import sys
 import traceback
 from collections.abc import Iterator
@@ -8,14 +9,17 @@ from pathlib import Path
 from grader.course.bank.private_seed import privately_seeded
 from grader.course.bank.store import open_banks
 from grader.course.location import Course, open_course
+from grader.errors import GraderError, UsageError
 from grader.files import write_whole
 from grader.grading.points import award_points, ungraded
 from grader.intake.limits import Refused
 from grader.intake.tidy import read_submission
 from grader.pipeline import Grader
+from grader.pipeline.solution import require_solution_passes
 from grader.report.ci import gradescope_results
 from grader.result import AssignmentResult, Note
 from grader.sandbox.launcher import open_launcher, prove_confinement, settings_for
+from grader.sandbox.process import Launcher
 from grader.submission import Submission
 
 STOPPED = "The run ended before this was graded: out of time or memory, or see the autograder's output."
@@ -51,13 +55,18 @@ def _read(folder: Path, course: Course) -> Submission:
         return Submission(student="", files={}, notes=[Note(f"Nothing was graded. {refusal}")])
 
 
-def _graded(root: Path, course: Course, submission: Submission) -> Iterator[AssignmentResult]:
+@contextlib.contextmanager
+def _sandbox(root: Path, course: Course) -> Iterator[Launcher]:
     secrets = [root / name for name in ("source", "submission", "submission_metadata.json", "results")]
-    settings = settings_for(course, confine=True, secrets=secrets)
-    with open_launcher(settings) as launcher:
-        grader = Grader(course, open_banks(course), launcher)
+    with open_launcher(settings_for(course, confine=True, secrets=secrets)) as launcher:
         prove_confinement(launcher)
         print(f"Confined by: {', '.join(launcher.layers)}", flush=True)
+        yield launcher
+
+
+def _graded(root: Path, course: Course, submission: Submission) -> Iterator[AssignmentResult]:
+    with _sandbox(root, course) as launcher:
+        grader = Grader(course, open_banks(course), launcher)
         for assignment in course.assignments:
             (graded,) = grader.grade(submission, {assignment.id: None}).assignments
             for task in graded.tasks:
@@ -66,24 +75,20 @@ def _graded(root: Path, course: Course, submission: Submission) -> Iterator[Assi
             yield graded
 
 
-def try_solutions(course: Course) -> None:
+def try_solutions(root: Path, course: Course) -> None:
     """When the image is built, so that a broken one fails there and not on a student."""
-    files = {a.module_file: course.solution(a).encode() for a in course.assignments}
-    with open_launcher(settings_for(course, confine=False)) as launcher:
-        result = Grader(course, open_banks(course), launcher).grade(Submission(student="", files=files))
-    if failed := [
-        f"{task.target} {task.error or ''}"
-        for task in result.tasks
-        if task.status not in ("passed", "unmarked")
-    ]:
-        sys.exit(f"The course's own solution does not pass here: {', '.join(failed)}")
-    print(f"The course's own solution gets {result.score:g} of {result.max_score:g}.")
+    try:
+        with _sandbox(root, course):
+            require_solution_passes(course, open_banks(course))
+    except (UsageError, GraderError) as error:
+        sys.exit(f"This autograder cannot grade here. {error}")
+    print("The course's own solution gets full marks.")
 
 
 def _main(action: str, root: str, *assignments: str) -> None:
     course = privately_seeded(open_course(Path(root, "source", "course"), assignments))
     if action == "try":
-        try_solutions(course)
+        try_solutions(Path(root), course)
     else:
         grade(Path(root), course)
 

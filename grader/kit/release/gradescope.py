@@ -15,7 +15,9 @@ from grader.kit.release.harness import exact_requirements, harness_files
 from grader.kit.release.new_course import course_files
 from grader.kit.release.text_files import fill
 from grader.outputs import Outputs
+from grader.pipeline.solution import require_solution_passes
 from grader.report.ci import gradescope_results
+from grader.sandbox.launcher import can_confine
 from grader.software import PYTHON
 
 ARCHIVE = "autograder.zip"
@@ -28,7 +30,7 @@ def write_autograder(course: Course, out: Path, announce: Callable[[str], None] 
         raise UsageError(
             f"{out} is in a student kit, and {ARCHIVE} holds the solutions. Name another folder."
         )
-    open_banks(course, announce)
+    require_solution_passes(course, open_banks(course, announce), confine=can_confine(course))
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in sorted(_files(course).items()):

@@ -27,6 +27,8 @@ from grader.kit.release.public_code import public_code
 from grader.kit.release.public_tests import public_tests
 from grader.kit.release.starter import starter_file
 from grader.kit.release.text_files import fill
+from grader.pipeline.solution import require_solution_passes
+from grader.sandbox.launcher import can_confine
 from grader.software import PYTHON
 
 Announce = Callable[[str], None]
@@ -59,6 +61,7 @@ def write_kit(
     others, code = folder.others(), public_code(course)
     starters = {assignment.id: starter_file(course, assignment, announce) for assignment in released}
     banks = open_banks(course, announce)
+    require_solution_passes(course, banks, confine=can_confine(course))
     record_mistakes(course, banks)
 
     suites = [Suite(course, assignment, banks[assignment.id]) for assignment in released]

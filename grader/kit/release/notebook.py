@@ -20,6 +20,12 @@ Cell = dict[str, Any]
 # Starts the cell that answers a task which staff mark. The cell is also tagged `answer:TASK`.
 ANSWER = re.compile(r"^(?:<!--|#) *answer: *(\w+).*\n?", re.MULTILINE)
 _SOLUTION_FOLLOWS = re.compile(r"\s*(?:\*\*SOLUTION:?\*\*|<!-- *answer:)", re.IGNORECASE)
+_OTTER_SECRET_CODE = re.compile(
+    r"\s*#+ *(?:HIDDEN(?: TEST)?|IGNORE)[ #]*$|.*# *BEGIN TEST CONFIG", re.I | re.M
+)
+_OTTER_SECRET_BLOCK = re.compile(
+    r"\s*(?:```otter\s+)?#+ *(?:BEGIN TESTS|ASSIGNMENT CONFIG|IGNORE[ #]*$)", re.I | re.M
+)
 _METADATA = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
 
@@ -28,9 +34,28 @@ def notebook_template(solution: Path, stub: str, assignment: AssignmentConfig) -
     written = CELL_HEADING.split(solution_source(solution))[1:]
     code = zip(code_cells(stub), written, strict=True)
     originals = read_notebook(solution)["cells"]
+    _refuse_master(solution, originals)
     texts = _texts(solution, originals)
     cells = [texts.get(number) or _code(*next(code)) for number in range(1, len(originals) + 1)]
     return _assembled(cells, assignment)
+
+
+def _refuse_master(solution: Path, cells: list[Cell]) -> None:
+    """Otter and nbgrader also keep whole cells from students, which our markers would let through."""
+    for number, cell in enumerate(cells, 1):
+        marks = cell.get("metadata", {}).get("nbgrader", {})
+        is_code = cell["cell_type"] == "code"
+        if is_code and marks.get("solution") and not find_gaps(cell["source"].split("\n")):
+            secret = "is a solution cell of nbgrader's"
+        elif (_OTTER_SECRET_CODE if is_code else _OTTER_SECRET_BLOCK).match(cell["source"]):
+            secret = "starts something that otter keeps from students"
+        else:
+            continue
+        raise UsageError(
+            f"{solution}, cell {number}, {secret}, and would be given away. Import the notebook with "
+            "`grader new`, which separates a master's solutions and tests. Or put `# BEGIN SOLUTION` and "
+            "`# END SOLUTION` around what is secret in each cell."
+        )
 
 
 def as_notebook(template: str, text: str, assignment: AssignmentConfig) -> str:

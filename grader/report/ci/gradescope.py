@@ -42,6 +42,8 @@ def _test(task: TaskOutline, number: str, assignment: str) -> dict[str, object]:
     if task.marks.known and not task.marks.unmarked:
         test["score"], test["max_score"] = round(task.marks.score, 2), round(task.marks.possible, 2)
         test["status"] = "passed" if task.result.status == "passed" else "failed"
+    else:  # Gradescope wants a score for every test, and 0 of 0 takes nothing from the student
+        test["score"] = test["max_score"] = 0
     return test
 
 
