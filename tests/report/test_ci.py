@@ -118,4 +118,4 @@ def test_gradescope_shows_no_total_and_no_zero_after_a_grader_error():
     assert "score" not in document and "not your fault" in document["output"]
     assert alert["visibility"] == "hidden" and "SECRET" in alert["output"]
     assert passed["score"] == 7
-    assert broken.keys() == {"number", "name", "output"} and "SECRET" not in broken["output"]
+    assert (broken["max_score"], "status" in broken) == (0, False) and "SECRET" not in broken["output"]

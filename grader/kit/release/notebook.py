@@ -24,7 +24,7 @@ _OTTER_SECRET_CODE = re.compile(
     r"\s*#+ *(?:HIDDEN(?: TEST)?|IGNORE)[ #]*$|.*# *BEGIN TEST CONFIG", re.I | re.M
 )
 _OTTER_SECRET_BLOCK = re.compile(
-    r"\s*(?:```otter\s+)?#+ *(?:BEGIN TESTS|ASSIGNMENT CONFIG|IGNORE[ #]*$)", re.I | re.M
+    r"(?:(?s:.*)```otter)?\s*#+ *(?:BEGIN TESTS|ASSIGNMENT CONFIG|IGNORE[ #]*$)", re.I | re.M
 )
 _METADATA = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
