@@ -2,7 +2,7 @@
 
     python -m benchmarks.real_programs FOLDER [--part held_out] [--sample 100]
 
-FOLDER holds question_1 to question_3 of data.zip in https://github.com/githubhuyang/refactory: programs by
+FOLDER holds question_1 to question_5 of data.zip in https://github.com/githubhuyang/refactory: programs by
 students of the National University of Singapore, published with Hu, Ahmed, Mechtaev, Leong and Roychoudhury,
 "Re-factoring based Program Repair applied to Programming Assignments", ASE 2019. None of it is kept here.
 """
@@ -23,7 +23,7 @@ from grader.result import Result
 from grader.sandbox.launcher import open_launcher, settings_for
 from grader.submission import Submission
 
-QUESTIONS = ("question_1", "question_2", "question_3")
+QUESTIONS = ("question_1", "question_2", "question_3", "question_4", "question_5")
 _HEAD = "from hypothesis import strategies as st\nfrom grader.authoring import Task\n"
 COURSE = {
     "assignments.yaml": """seed: 1
@@ -36,7 +36,9 @@ assignments:
       - {id: unique_day, points: 1}
       - {id: unique_month, points: 1}
       - {id: contains_unique_day, points: 1, uses: [unique_day]}
-  - {id: question_3, tasks: [{id: remove_extras, points: 1}]}
+  - {id: question_3, tasks: [{id: remove_extras, points: 1, may_change: [lst]}]}
+  - {id: question_4, tasks: [{id: sort_age, points: 1, may_change: [lst]}]}
+  - {id: question_5, tasks: [{id: top_k, points: 1, may_change: [lst]}]}
 """,
     "reference/question_1/checks.py": f"""{_HEAD}
 numbers = st.integers(-9, 9)
@@ -59,6 +61,16 @@ both.check("any", "It says whether the month has a day that occurs exactly once.
 remove_extras = Task("remove_extras")
 cases = st.fixed_dictionaries({{"lst": st.lists(st.integers(0, 6), max_size=8)}})
 remove_extras.check("any", "It keeps the first of each value, in order.", cases)
+""",
+    "reference/question_4/checks.py": f"""{_HEAD}
+people = st.lists(st.tuples(st.sampled_from("MF"), st.integers(1, 60)), max_size=7, unique_by=lambda p: p[1])
+Task("sort_age").check("any", "It puts the oldest first.", st.fixed_dictionaries({{"lst": people}}))
+""",
+    "reference/question_5/checks.py": f"""{_HEAD}
+def cases(lst):
+    return st.fixed_dictionaries({{"lst": st.just(lst), "k": st.integers(0, len(lst))}})
+lists = st.lists(st.integers(-9, 9), min_size=1, max_size=8)
+Task("top_k").check("any", "It gives the k largest, the largest first.", lists.flatmap(cases))
 """,
 }
 
