@@ -6,7 +6,7 @@ from grader.data import wire
 from grader.data.figures import Cell, Table
 from grader.feedback.shapes import size
 from grader.grading.runs import Miss
-from grader.mending.child.requests import MAX_STEPS, Follow, Step
+from grader.mending.child.requests import MAX_STEPS, Follow, LineRun
 from grader.sandbox.channel import Budget
 from grader.sandbox.runner import Runner
 
@@ -31,7 +31,7 @@ def variables_table(runner: Runner, miss: Miss) -> Table | None:
     seconds = task.limits.call_seconds
     reply = runner.service("follow", request, seconds, Budget(seconds))
     try:
-        steps = msgpack.decode(reply, type=list[Step]) if isinstance(reply, bytes) else []
+        steps = msgpack.decode(reply, type=list[LineRun]) if isinstance(reply, bytes) else []
     except MsgspecError:
         return None
     names = list(dict.fromkeys(name for step in steps[1:MAX_STEPS] for name in step.values))[:MAX_VARIABLES]

@@ -7,8 +7,8 @@ from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import Verdict, read_answer
 from grader.mending.advice import edits_of, texts_before
 from grader.mending.child.requests import Rewrite
+from grader.mending.client import Spent
 from grader.mending.slips import is_slip
-from grader.mending.workshop_client import Spent
 from grader.sandbox.runner import Runner
 
 _CASES_FOR_A_PART = 16

@@ -4,27 +4,26 @@ import contextlib
 import heapq
 import itertools
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from grader.grading.mends import Mend
 from grader.grading.runs import TaskRun
 from grader.mending.child.requests import AS_HANDED_IN, CUT_OFF, Proposals, Ran, Rewrite
-from grader.mending.precision import is_precise
+from grader.mending.client import MAX_EDITS, EditorClient, Spent, is_precise
 from grader.mending.proof import prove, prove_in_part
-from grader.mending.sample import cheapest_first, spread
-from grader.mending.workshop_client import MAX_EDITS, Bench, Spent
 from grader.sandbox.runner import Runner
 
 STEPS = 1_500_000  # about a second
 _SHARE_FOR_MORE_EDITS = 0.6  # once it is spent, only single edits are tried
 CASES_FOR_EACH_EDIT = 8  # with fewer, an edit may fit by chance, so only the likeliest are believed
-_LIKELY = 2.5
+_LIKELY = 2.5  # the most that one of those may cost
 _SAMPLE = 8  # failing cases, and as many passing ones, on which progress is measured
 _WATCHED = 3  # of each, to rank the lines
-_BATCH = 24
-_MAX_PROOFS = 3
+_MEASURED = 6  # failing cases whose cost in steps is measured, to try edits on the cheapest
+_BATCH = 24  # edits in one request: more would waste runs once an early one works
+_MAX_PROOFS = 3  # each costs a process, and one that fails tells a little about the hidden cases
 _STEPS_BEFORE_PROOF = 15_000  # past this, the other cases are left to the fresh process, which is faster
 
 
@@ -46,48 +45,53 @@ def find_mend(
 
     With `or_in_part`, the last resort is one edit that mends most checks and leaves some `still_failed`.
     """
-    with runner.with_files(runner.files) as workshop, contextlib.suppress(Spent):
-        bench, applied = Bench(workshop, run, steps), [rewrite for mend in after for rewrite in mend.rewrites]
-        search = Search(bench, applied)
+    with runner.for_feedback() as apart, contextlib.suppress(Spent):
+        editor, applied = (
+            EditorClient(apart, run, steps),
+            [rewrite for mend in after for rewrite in mend.rewrites],
+        )
+        search = Search(editor, applied)
         with contextlib.suppress(Spent):
             if mend := search.find():
                 return mend
-        if or_in_part and search.promising and len(bench.checks) > 2 and not run.timed_out:
-            return prove_in_part(workshop, run, applied, bench.rewrites(min(search.promising)[1]))
+        if or_in_part and search.promising and len(editor.checks) > 2 and not run.timed_out:
+            return prove_in_part(apart, run, applied, editor.rewrites(min(search.promising)[1]))
     return None
 
 
 class Search:
-    def __init__(self, bench: Bench, applied: list[Rewrite]) -> None:
-        self.bench, self.applied, self.run = bench, applied, bench.run
+    def __init__(self, editor: EditorClient, applied: list[Rewrite]) -> None:
+        self.editor, self.applied, self.run = editor, applied, editor.run
         self.queue: list[tuple[float, int, bool, Callable[[], Mend | None]]] = []
         self.order = itertools.count()
-        self.hurdles: list[int] = []  # every public case, those that last refuted an edit first
+        self.case_order: list[int] = []  # every public case, those that last refuted an edit first
         self.seen: Counter[tuple[object, ...]] = Counter()
         self.proofs = 0
         self.promising: list[tuple[int, int]] = []  # single edits that mend most: cases left, and the version
-        self.reserve = (1 - _SHARE_FOR_MORE_EDITS) * bench.steps_left
-        self.cases = max(len(bench.cases), sum(len(check.check.cases) for check in self.run.checks))
+        self.reserve = (1 - _SHARE_FOR_MORE_EDITS) * editor.steps_left
+        self.cases = max(len(editor.cases), sum(len(check.check.cases) for check in self.run.checks))
         self.is_telling = self.cases >= CASES_FOR_EACH_EDIT or any(
-            is_precise(case.check, case.stored, 0.001) for case in bench.cases if case.was_right is False
+            is_precise(case.check, case.stored, 0.001) for case in editor.cases if case.was_right is False
         )
 
     def find(self) -> Mend | None:
-        bench = self.bench
-        failing, passing = (list(itertools.islice(spread(bench, right), _SAMPLE)) for right in (False, True))
+        editor = self.editor
+        failing, passing = (
+            list(itertools.islice(_spread(editor, right), _SAMPLE)) for right in (False, True)
+        )
         if not failing:
             return None
-        bench.open(self.applied)
-        if not (failing := cheapest_first(bench, failing)):
+        editor.open(self.applied)
+        if not (failing := _cheapest_first(editor, failing)):
             return None
         mixed = [
             case for pair in itertools.zip_longest(passing, failing) for case in pair if case is not None
         ]
-        self.hurdles = list(dict.fromkeys([*mixed, *spread(bench, False), *range(len(bench.cases))]))
+        self.case_order = list(dict.fromkeys([*mixed, *_spread(editor, False), *range(len(editor.cases))]))
         self.expand(Base(AS_HANDED_IN, 0, 0, failing, passing))
         while self.queue:
             *_, is_single, work = heapq.heappop(self.queue)
-            if (is_single or bench.steps_left > self.reserve) and (mend := work()):
+            if (is_single or editor.steps_left > self.reserve) and (mend := work()):
                 return mend
         return None
 
@@ -95,7 +99,7 @@ class Search:
         heapq.heappush(self.queue, (priority, next(self.order), is_single, work))
 
     def expand(self, base: Base) -> None:
-        proposals = self.bench.propose(base.version, base.failing[:_WATCHED], base.passing[: _WATCHED - 1])
+        proposals = self.editor.propose(base.version, base.failing[:_WATCHED], base.passing[: _WATCHED - 1])
         self.schedule(base, proposals, 0)
 
     def schedule(self, base: Base, proposals: Proposals, start: int) -> None:
@@ -105,52 +109,59 @@ class Search:
             self.later(base.handicap + cost, work, is_single=not base.edits)
 
     def try_batch(self, base: Base, proposals: Proposals, start: int) -> Mend | None:
-        bench, case = self.bench, base.failing[0]
-        (before,) = bench.runs([(base.version, case)])
+        editor, case = self.editor, base.failing[0]
+        (before,) = editor.runs([(base.version, case)])
         count = min(_BATCH, 8 + start, len(proposals.costs) - start)
-        runs = bench.some_runs([(proposals.first + start + at, case) for at in range(count)])
+        runs = editor.some_runs([(proposals.first + start + at, case) for at in range(count)])
         self.schedule(base, proposals, start + len(runs))
         may_go_on = base.edits + 1 < min(MAX_EDITS, self.cases // CASES_FOR_EACH_EDIT)
         for at, ran in enumerate(runs, start):
             version, cost = proposals.first + at, proposals.costs[at]
-            is_right = bench.is_right(case, ran)
-            if is_right and self.clears_hurdles(version) and (mend := self.prove(version)):
+            is_right = editor.is_right(case, ran)
+            if is_right and self.passes_public_cases(version) and (mend := self.prove(version)):
                 return mend
             if may_go_on and (is_right or _gets_further(before, ran)):
                 handicap = base.handicap + 0.5 * cost + (0 if is_right else 0.3)
                 self.later(handicap + 1.5, partial(self.weigh, base, version, handicap))
         return None
 
-    def clears_hurdles(self, version: int) -> bool:
-        bench, steps_before, hurdles, start = self.bench, self.bench.steps_left, list(self.hurdles), 0
-        while start < len(hurdles) and (start < 3 or steps_before - bench.steps_left < _STEPS_BEFORE_PROOF):
-            cases = hurdles[start : start + 1 + min(start, 8)]
-            runs = bench.some_runs([(version, case) for case in cases])
+    def passes_public_cases(self, version: int) -> bool:
+        editor, steps_before, case_order, start = (
+            self.editor,
+            self.editor.steps_left,
+            list(self.case_order),
+            0,
+        )
+        while start < len(case_order) and (
+            start < 3 or steps_before - editor.steps_left < _STEPS_BEFORE_PROOF
+        ):
+            cases = case_order[start : start + 1 + min(start, 8)]
+            runs = editor.some_runs([(version, case) for case in cases])
             for case, ran in zip(cases, runs, strict=False):
-                if ran.fault == CUT_OFF and start >= 3 and bench.may_be_long(case):
-                    self.hurdles.remove(case)  # it is left to the fresh process
-                elif not bench.is_right(case, ran):
+                if ran.fault == CUT_OFF and start >= 3 and editor.may_be_long(case):
+                    self.case_order.remove(case)  # it is left to the fresh process
+                elif not editor.is_right(case, ran):
                     self.put_first(case)
                     return False
             start += len(runs)
         return True
 
     def put_first(self, case: int) -> None:
-        self.hurdles = [case, *(other for other in self.hurdles if other != case)]
+        self.case_order = [case, *(other for other in self.case_order if other != case)]
 
     def weigh(self, base: Base, version: int, handicap: float) -> None:
         """Take up an edit that mends some cases and breaks few, unless one that does the same was."""
-        bench = self.bench
+        editor = self.editor
 
         def wrong(cases: list[int]) -> list[int]:
-            runs = bench.runs([(version, case) for case in cases])
-            return [case for case, ran in zip(cases, runs, strict=True) if not bench.is_right(case, ran)]
+            runs = editor.runs([(version, case) for case in cases])
+            return [case for case, ran in zip(cases, runs, strict=True) if not editor.is_right(case, ran)]
 
         if len(wrong(base.passing[:2])) == 2 or 3 * len(broken := wrong(base.passing)) > len(base.passing):
             return
-        failing = wrong(base.failing) + broken or wrong(self.hurdles[:_SAMPLE])
+        failing = wrong(base.failing) + broken or wrong(self.case_order[:_SAMPLE])
         behaviour = tuple(
-            (case, bench.known[version, case].fault, bench.known[version, case].answer) for case in failing
+            (case, editor.known[version, case].fault, editor.known[version, case].answer) for case in failing
         )
         self.seen[behaviour] += 1
         if failing and not base.edits and not broken and 2 * len(failing) < len(base.failing):
@@ -172,8 +183,10 @@ class Search:
         self.proofs += 1
         if self.proofs > _MAX_PROOFS:
             raise Spent
-        mend, refuting = prove(self.bench.runner, self.run, self.applied, self.bench.rewrites(version))
-        for number in [number for number, case in enumerate(self.bench.cases) if case.stored in refuting][:2]:
+        mend, refuting = prove(self.editor.runner, self.run, self.applied, self.editor.rewrites(version))
+        for number in [number for number, case in enumerate(self.editor.cases) if case.stored in refuting][
+            :2
+        ]:
             self.put_first(number)
         return mend
 
@@ -185,3 +198,27 @@ def _gets_further(before: Ran, after: Ran) -> bool:
     if not before.fault or after.fault == CUT_OFF:
         return False
     return not after.fault or (after.fault != before.fault and after.reached >= before.reached)
+
+
+def _spread(editor: EditorClient, was_right: bool) -> Iterator[int]:
+    """Small cases first, and one from each check before a second from any."""
+    by_check: dict[str, list[int]] = {}
+    for number, case in sorted(enumerate(editor.cases), key=lambda pair: len(pair[1].stored.arguments)):
+        if case.was_right is was_right:
+            by_check.setdefault(case.check.id, []).append(number)
+    return (n for turn in itertools.zip_longest(*by_check.values()) for n in turn if n is not None)
+
+
+def _cheapest_first(editor: EditorClient, failing: list[int]) -> list[int]:
+    """Without those that are far dearer than the rest, or that fail only after other cases."""
+    runs = {case: editor.measure(case) for case in failing[:_MEASURED]}
+    if all(ran.fault == CUT_OFF for ran in runs.values()) and not editor.run.timed_out:
+        runs = {failing[0]: editor.measure(failing[0], patiently=True)}
+    # One that ends in an exception may have had far to go.
+    costs = {
+        case: ran.steps + 10 * len(editor.cases[case].stored.arguments) * bool(ran.fault)
+        for case, ran in runs.items()
+        if not editor.is_right(case, ran)
+    }
+    cheap = [case for case in costs if costs[case] <= 3000 + 5 * min(costs.values())]
+    return sorted(cheap, key=costs.__getitem__) + failing[_MEASURED:] * bool(cheap)

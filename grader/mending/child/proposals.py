@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.mending.child.functions import Function, Key
 from grader.mending.child.watcher import Seen
 from grader.source.edits import calls, insertions, statements
-from grader.source.edits.draft import Draft, Edit, Facts, is_inert, last_line
+from grader.source.edits.draft import Draft, Facts, TextEdit, is_inert, last_line
 from grader.source.edits.library import changes
 
 # For a line that does not parse: a pattern, and what to put in its place.
@@ -45,7 +45,7 @@ class Evidence(NamedTuple):
         return sum(not run.lines[self.key].isdisjoint(lines) for run in runs)
 
 
-def proposals(function: Function, text: str, seen: Evidence, extra_cost: float) -> Iterator[Edit]:
+def proposals(function: Function, text: str, seen: Evidence, extra_cost: float) -> Iterator[TextEdit]:
     try:
         draft = Draft(text, function.first, function.owner, seen.facts)
     except SyntaxError as error:
@@ -57,7 +57,7 @@ def proposals(function: Function, text: str, seen: Evidence, extra_cost: float) 
             yield edit._replace(cost=edit.cost + extra_cost + surcharges.get(edit.line, 0.3))
 
 
-def _edits(draft: Draft, seen: Evidence, lines: Mapping[int, float]) -> Iterator[Edit]:
+def _edits(draft: Draft, seen: Evidence, lines: Mapping[int, float]) -> Iterator[TextEdit]:
     error, edges = seen.failing[0].error, seen.failing[0].edges[seen.key]
     if error and seen.error_line:
         yield from calls.for_error(draft, error, seen.error_line)
@@ -87,12 +87,12 @@ def _surcharges(draft: Draft, seen: Evidence) -> dict[int, float]:
     return found
 
 
-def _syntax_edits(function: Function, text: str, error_line: int) -> Iterator[Edit]:
+def _syntax_edits(function: Function, text: str, error_line: int) -> Iterator[TextEdit]:
     start = 0
     for number, line in enumerate(text.split("\n"), function.first):
         for rank, (pattern, replacement) in enumerate(_SYNTAX if 0 <= error_line - number <= 1 else ()):
             if line.strip() and (new := re.sub(pattern, replacement, line, count=1)) != line:
-                yield Edit(
+                yield TextEdit(
                     1 + 0.1 * rank + error_line - number, "syntax", number, start, start + len(line), new
                 )
         start += len(line) + 1

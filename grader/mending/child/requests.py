@@ -1,4 +1,4 @@
-"""What the grader asks of the workshop, and its replies. Versions of the code and cases go by number."""
+"""What the grader asks of the editor, and its replies. Versions of the code and cases go by number."""
 
 from msgspec import Struct
 
@@ -80,7 +80,7 @@ class Follow(Struct):
     function: str
 
 
-class Step(Struct):
+class LineRun(Struct):
     file: str
     line: int
     values: dict[str, str]  # of the variables that the line changed

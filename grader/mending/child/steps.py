@@ -25,7 +25,7 @@ def _stop(*_: object) -> NoReturn:
     raise OutOfSteps
 
 
-class Counter:
+class StepCounter:
     def __init__(self, files: Collection[str]) -> None:
         self.files = files
         self.lines = self.calls = self.fees = self.limit = 0
@@ -65,7 +65,7 @@ def at_a_fee(function: Callable[..., Any], fee: int) -> Callable[..., Any]:
     def call(*args: Any, **kwargs: Any) -> Any:
         if (tracer := sys.gettrace()) is None:  # one such function has called another
             return function(*args, **kwargs)
-        if isinstance(counter := getattr(tracer, "__self__", None), Counter):
+        if isinstance(counter := getattr(tracer, "__self__", None), StepCounter):
             arguments = (*args, *kwargs.values())
             size = sum(value.size for value in arguments if type(value) is np.ndarray)
             counter.fees += fee + min(size, 100 + size // 10)  # large arrays are seldom walked item by item

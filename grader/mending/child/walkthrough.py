@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from msgspec import msgpack
 
-from grader.mending.child.requests import MAX_STEPS, Follow, Step
-from grader.mending.child.steps import Counter, OutOfSteps, prepare_clock
+from grader.mending.child.requests import MAX_STEPS, Follow, LineRun
+from grader.mending.child.steps import OutOfSteps, StepCounter, prepare_clock
 from grader.mending.child.watcher import sort_of, variables_of
 from grader.sandbox.child.calls import steady
 
@@ -51,14 +51,14 @@ def _text(value: object) -> str:
     return text if len(text) <= _WIDTH else f"{text[: _WIDTH - 3]}..."
 
 
-class Follower(Counter):
+class Follower(StepCounter):
     """Of the first call to one function. Its helpers run unwatched."""
 
     def __init__(self, files: Collection[str], function: str) -> None:
         super().__init__(files)
         self.function = function
         self.frame: types.FrameType | None = None
-        self.found: list[Step] = []
+        self.found: list[LineRun] = []
         self.shown: dict[str, str] = {}
         self.is_raising = False
 
@@ -66,14 +66,14 @@ class Follower(Counter):
         code = frame.f_code
         if self.frame is None and code.co_filename in self.files and code.co_qualname == self.function:
             self.frame = frame
-            self.found.append(Step(code.co_filename, code.co_firstlineno, {}))
+            self.found.append(LineRun(code.co_filename, code.co_firstlineno, {}))
         return super().on_call(frame, event, value)
 
     def on_line(self, frame: types.FrameType, event: str, value: Any) -> Any:
         if frame is self.frame:
             self.found[-1].values.update(self.changes(frame))
             if event == "line":
-                self.found.append(Step(frame.f_code.co_filename, frame.f_lineno, {}))
+                self.found.append(LineRun(frame.f_code.co_filename, frame.f_lineno, {}))
                 if len(self.found) > MAX_STEPS:
                     raise OutOfSteps
             elif event == "return" and not self.is_raising:

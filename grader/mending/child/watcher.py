@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from grader.mending.child.functions import Key, key_of
-from grader.mending.child.steps import Counter
+from grader.mending.child.steps import StepCounter
 from grader.source.edits.draft import Facts
 
 _MAX_KEYS = 12  # of a dict or a table, for its parts to be offered in edits
@@ -46,7 +46,7 @@ def _note(facts: Facts, name: str, value: Any) -> None:
     facts.has_arrays = "array" in facts.sorts.values()
 
 
-class Watcher(Counter):
+class Watcher(StepCounter):
     def __init__(self, files: Collection[str]) -> None:
         super().__init__(files)
         self.facts: defaultdict[Key, Facts] = defaultdict(Facts)

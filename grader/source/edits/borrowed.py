@@ -5,11 +5,11 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from grader.source.edits.draft import SIZED, Draft, Edit
+from grader.source.edits.draft import SIZED, Draft, TextEdit
 from grader.source.edits.operators import symbol
 
 
-def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     match node:
         case ast.BinOp():
             yield from _into_call(draft, node)
@@ -35,7 +35,7 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
                 yield draft.replace(node.slice, index, cost, "index")
 
 
-def _made_each_time(draft: Draft, node: ast.Name) -> Iterator[Edit]:
+def _made_each_time(draft: Draft, node: ast.Name) -> Iterator[TextEdit]:
     """An object that is made once, before a loop which needs a new one on each turn."""
     loops = (ast.For, ast.While, ast.ListComp, ast.GeneratorExp, ast.DictComp)
     if draft.sort(node) == "other" and any(isinstance(outer, loops) for outer in draft.ancestors(node)):
@@ -52,7 +52,7 @@ def _indexes(draft: Draft, line: int) -> list[str]:
     return list(dict.fromkeys(draft.source(use.slice) for use in uses))[:3]
 
 
-def _one_from_each_row(draft: Draft, node: ast.Subscript) -> Iterator[Edit]:
+def _one_from_each_row(draft: Draft, node: ast.Subscript) -> Iterator[TextEdit]:
     match node.slice:
         case ast.Tuple(elts=[ast.Slice(lower=None, upper=None) as rows, picks]) if draft.sort(picks) in SIZED:
             yield draft.replace(rows, f"range(len({draft.source(picks)}))", 1.4, "index")
@@ -66,7 +66,7 @@ def _for_unread(draft: Draft, node: ast.expr | ast.stmt) -> Iterator[str]:
         yield re.sub(rf"\b{old}\b", new, draft.source(node))
 
 
-def _with_unread(draft: Draft, node: ast.expr, signs: tuple[str, ...]) -> Iterator[Edit]:
+def _with_unread(draft: Draft, node: ast.expr, signs: tuple[str, ...]) -> Iterator[TextEdit]:
     for other, sign in itertools.product(_for_unread(draft, node), signs):
         yield draft.replace_loosely(node, f"{draft.source(node)} {sign} {other}", 1.8, "term")
 
@@ -90,7 +90,7 @@ def _with(draft: Draft, node: ast.expr, part: ast.expr, text: str) -> str:
     return draft.text[start:cut] + text + draft.text[resume:end]
 
 
-def _into_call(draft: Draft, node: ast.BinOp) -> Iterator[Edit]:
+def _into_call(draft: Draft, node: ast.BinOp) -> Iterator[TextEdit]:
     for part in _inner_parts(node.left):
         inside = draft.source(part) if isinstance(node.op, ast.Add | ast.Sub) else draft.atom(part)
         inside = f"{inside} {symbol(node.op)} {draft.atom(node.right)}"
@@ -98,7 +98,7 @@ def _into_call(draft: Draft, node: ast.BinOp) -> Iterator[Edit]:
         yield draft.replace(node, _with(draft, node.left, part, inside), 1.9, "brackets")
 
 
-def _out_of_call(draft: Draft, node: ast.Call) -> Iterator[Edit]:
+def _out_of_call(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
     for part in _inner_parts(node):
         inner = part.elt if isinstance(part, ast.GeneratorExp | ast.ListComp) else part
         if isinstance(inner, ast.BinOp):
@@ -107,14 +107,14 @@ def _out_of_call(draft: Draft, node: ast.Call) -> Iterator[Edit]:
             yield draft.replace_loosely(node, text, 1.9, "brackets")
 
 
-def _prepared_alike(draft: Draft, node: ast.Call) -> Iterator[Edit]:
+def _prepared_alike(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
     """One call's argument is scaled or picked out, and another's is not."""
     calls = [n for n in draft.nodes if isinstance(n, ast.Call) and n.args and _prepares(draft, n)]
     match node.args:
         case [ast.Name() as rows, ast.Name() as labels, *_] if draft.sort(labels) == "array":
             for batch in (name for name in draft.unread if draft.sorts.get(name) in SIZED):
                 both = f"{rows.id}[{batch}], {labels.id}[{batch}]"
-                yield Edit(1.6, "index", rows.lineno, draft.span(rows)[0], draft.span(labels)[1], both)
+                yield TextEdit(1.6, "index", rows.lineno, draft.span(rows)[0], draft.span(labels)[1], both)
     for argument in node.args[:4]:
         if isinstance(argument, ast.Starred) or draft.sort(argument) not in (*SIZED, ""):
             continue
@@ -133,7 +133,7 @@ def _prepares(draft: Draft, call: ast.Call) -> bool:
     return name.endswith("transform") or (name in draft.signatures and name != draft.tree.name)
 
 
-def _second_condition(draft: Draft, node: ast.Compare) -> Iterator[Edit]:
+def _second_condition(draft: Draft, node: ast.Compare) -> Iterator[TextEdit]:
     """A test of the first of two things that were unpacked together, made of the second too."""
     following = {
         first.id: second.id

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from typing import TypeGuard
 
-from grader.source.edits.draft import Draft, Edit, misfit
+from grader.source.edits.draft import Draft, TextEdit, misfit
 from grader.source.edits.operators import AXIS_KEYWORDS
 
 # Names that people mix up. Each may replace the others of its group, the earlier the likelier.
@@ -53,7 +53,7 @@ _RENAMED = {
 _MODULES = {"np": "numpy as np", "pd": "pandas as pd", "numpy": "numpy"}
 
 
-def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     parent = draft.parents[node]
     is_called = isinstance(parent, ast.Call) and parent.func is node
     match node:
@@ -103,7 +103,7 @@ def _is_sibling(one: ast.Attribute, other: ast.Attribute) -> bool:
     return isinstance(one.value, ast.Name) and one.value.id == getattr(other.value, "id", None)
 
 
-def _arguments(draft: Draft, node: ast.Call) -> Iterator[Edit]:
+def _arguments(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
     name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
     callee = (
         draft.source(node.func) if isinstance(node.func, ast.Name | ast.Attribute) else draft.atom(node.func)
@@ -111,7 +111,7 @@ def _arguments(draft: Draft, node: ast.Call) -> Iterator[Edit]:
     plain, named = [draft.source(arg) for arg in node.args], [draft.source(arg) for arg in node.keywords]
     given = plain + named
 
-    def call(arguments: list[str], cost: float, kind: str) -> Edit:
+    def call(arguments: list[str], cost: float, kind: str) -> TextEdit:
         return draft.replace(node, f"{callee}({', '.join(arguments)})", cost, kind)
 
     for at in range(len(given) if len(given) > 1 or isinstance(node.func, ast.Attribute) else 0):
@@ -168,7 +168,7 @@ def _parameters(draft: Draft, node: ast.Call) -> list[str]:
     return draft.signatures.get(getattr(node.func, "id", ""), [])
 
 
-def for_error(draft: Draft, error: BaseException, line: int) -> Iterator[Edit]:
+def for_error(draft: Draft, error: BaseException, line: int) -> Iterator[TextEdit]:
     """For a name or an attribute that does not exist."""
     name, words = getattr(error, "name", None), re.findall(r"\w+", str(error)[:200])
     for node in draft.nodes:
@@ -199,7 +199,7 @@ def for_error(draft: Draft, error: BaseException, line: int) -> Iterator[Edit]:
             ):
                 start = draft.offset(draft.tree.body[0].lineno)
                 if node.id in _MODULES or node.id in ("math", "itertools", "collections", "random", "re"):
-                    yield Edit(
+                    yield TextEdit(
                         0.4, "name", line, start, start, f"{indent}import {_MODULES.get(node.id, name)}\n"
                     )
 
@@ -209,11 +209,11 @@ def _module(draft: Draft, alias: str) -> object:
     return next((sys.modules.get(name) for name, known in draft.modules.items() if known == alias), None)
 
 
-def _everywhere(draft: Draft, node: ast.expr, text: str, cost: float) -> Edit:
+def _everywhere(draft: Draft, node: ast.expr, text: str, cost: float) -> TextEdit:
     """A wrong name is one mistake, however often it is written."""
     old = draft.source(node)
     same = [n for n in draft.nodes if isinstance(n, type(node)) and draft.source(n) == old]
     spans = sorted(map(draft.span, same))
     between = [draft.text[end:start] for (_, end), (start, _) in itertools.pairwise(spans)]
     line = min(n.lineno for n in same)
-    return Edit(cost, "name", line, spans[0][0], spans[-1][1], text.join(["", *between, ""]))
+    return TextEdit(cost, "name", line, spans[0][0], spans[-1][1], text.join(["", *between, ""]))

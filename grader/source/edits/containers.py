@@ -3,14 +3,14 @@
 import ast
 from collections.abc import Iterator
 
-from grader.source.edits.draft import SIZED, Draft, Edit
+from grader.source.edits.draft import SIZED, Draft, TextEdit
 
 _CHOICES = ("product({}, repeat={})", "permutations({}, {})", "combinations({}, {})")
 # Words that libraries take as options. Each may replace the others of its group.
 _OPTION_WORDS = ("index columns all", "mean median sum count", "inner left outer", "first last")
 
 
-def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     """For an expression that is a value."""
     yield from _collections(draft, node)
     if isinstance(node, ast.Call):
@@ -21,7 +21,7 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
         yield from _tables(draft, node)
 
 
-def _collections(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def _collections(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     parent, source, atom = draft.parents[node], draft.source(node), draft.atom(node)
     start, end = draft.span(node)
     before, after = draft.text[:start].rstrip(), draft.text[end:].lstrip()
@@ -50,7 +50,7 @@ def _collections(draft: Draft, node: ast.expr) -> Iterator[Edit]:
                 yield draft.replace_loosely(node, f"{atom} {sign} {name}", 2.8 + cost, "term")
 
 
-def _choices(draft: Draft, node: ast.Call) -> Iterator[Edit]:
+def _choices(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
     """Whether order counts, and whether an item may be chosen twice."""
     name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
     parts = [draft.source(part) for part in (*node.args, *(keyword.value for keyword in node.keywords))]
@@ -61,7 +61,7 @@ def _choices(draft: Draft, node: ast.Call) -> Iterator[Edit]:
             yield draft.replace(node, prefix + form.format(*parts), 1.6, "function")
 
 
-def _arrays(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def _arrays(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     numpy, parent = draft.numpy, draft.parents[node]
     match node:
         case ast.Call(func=ast.Attribute(attr="sign"), args=[score]):
@@ -89,7 +89,7 @@ def _is_count(draft: Draft, node: ast.expr) -> bool:
     return False
 
 
-def _tables(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def _tables(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     atom, parent = draft.atom(node), draft.parents[node]
     if isinstance(node, ast.Constant):
         groups = [*map(str.split, _OPTION_WORDS), draft.columns]

@@ -16,7 +16,7 @@ _ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.Li
 _ATOMS_TOO = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.JoinedStr)
 
 
-class Edit(NamedTuple):
+class TextEdit(NamedTuple):
     cost: float  # about 1 for the commonest slips, and 5 for a long shot
     kind: str  # a key of `KINDS`
     line: int
@@ -97,17 +97,19 @@ class Draft(Offsets):
         source = self.source(node)
         return source if isinstance(node, _ATOMS + _ATOMS_TOO) else f"({source})"
 
-    def replace(self, node: Node, text: str, cost: float, kind: str) -> Edit:
-        return Edit(cost, kind, node.lineno, *self.span(node), text)
+    def replace(self, node: Node, text: str, cost: float, kind: str) -> TextEdit:
+        return TextEdit(cost, kind, node.lineno, *self.span(node), text)
 
-    def replace_loosely(self, node: ast.expr, text: str, cost: float, kind: str) -> Edit:
+    def replace_loosely(self, node: ast.expr, text: str, cost: float, kind: str) -> TextEdit:
         """For new text that may need brackets where the old stood."""
         parent = self.parents[node]
         binds = isinstance(parent, ast.BinOp | ast.UnaryOp | ast.BoolOp | ast.Starred | ast.IfExp)
         binds |= isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is node
         start, end = self.span(node)
         has_brackets = self.text[start - 1] == "(" and self.text[end] == ")"
-        return Edit(cost, kind, node.lineno, start, end, f"({text})" if binds and not has_brackets else text)
+        return TextEdit(
+            cost, kind, node.lineno, start, end, f"({text})" if binds and not has_brackets else text
+        )
 
     def indent(self, statement: ast.stmt) -> str | None:
         """None if the statement does not start its line."""

@@ -4,21 +4,21 @@ import ast
 from collections.abc import Collection, Iterator
 
 from grader.source.edits.borrowed import counterparts
-from grader.source.edits.draft import NUMBERS, SIZED, Draft, Edit, is_inert, last_line
+from grader.source.edits.draft import NUMBERS, SIZED, Draft, TextEdit, is_inert, last_line
 from grader.source.edits.learning import missing_steps
 from grader.source.edits.statements import LOOPS
 
 _EMPTY = ("0", "[]", "False", "None", "{}", "True")
 
 
-def _before(draft: Draft, node: ast.stmt, code: str, cost: float, kind: str) -> Edit:
+def _before(draft: Draft, node: ast.stmt, code: str, cost: float, kind: str) -> TextEdit:
     at = draft.offset(node.lineno)
-    return Edit(cost, kind, node.lineno, at, at, f"{draft.indent(node)}{code}\n")
+    return TextEdit(cost, kind, node.lineno, at, at, f"{draft.indent(node)}{code}\n")
 
 
-def _after(draft: Draft, node: ast.stmt, code: str, cost: float, kind: str) -> Edit:
+def _after(draft: Draft, node: ast.stmt, code: str, cost: float, kind: str) -> TextEdit:
     at = draft.offset(last_line(node) + 1)
-    return Edit(cost, kind, last_line(node), at, at, f"{draft.indent(node)}{code}\n")
+    return TextEdit(cost, kind, last_line(node), at, at, f"{draft.indent(node)}{code}\n")
 
 
 def _at_edge(name: str, sort: str) -> str:
@@ -33,7 +33,7 @@ def _at_edge(name: str, sort: str) -> str:
 
 def at_the_ends(
     draft: Draft, edges: Collection[str], error: BaseException | None, error_line: int | None
-) -> Iterator[Edit]:
+) -> Iterator[TextEdit]:
     body = [node for node in draft.tree.body if not is_inert(node)]
     if not body or draft.indent(body[0]) is None:
         return
@@ -100,7 +100,9 @@ def _results(draft: Draft, line: int) -> Iterator[tuple[str, float]]:
         yield constant, 1.9 + 0.1 * at
 
 
-def within(draft: Draft, edges: Collection[str], owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit]:
+def within(
+    draft: Draft, edges: Collection[str], owner: ast.stmt, block: list[ast.stmt]
+) -> Iterator[TextEdit]:
     if draft.indent(block[0]) is None or draft.indent(block[-1]) is None:
         return
     is_in_loop = any(isinstance(outer, LOOPS) for outer in (owner, *draft.ancestors(owner)))
@@ -131,7 +133,9 @@ def within(draft: Draft, edges: Collection[str], owner: ast.stmt, block: list[as
                 yield _before(draft, following or node, f"if {test}: {exit}", 2.2, "edge")
 
 
-def _updates(draft: Draft, owner: ast.If | ast.While, last: ast.stmt, *, is_in_loop: bool) -> Iterator[Edit]:
+def _updates(
+    draft: Draft, owner: ast.If | ast.While, last: ast.stmt, *, is_in_loop: bool
+) -> Iterator[TextEdit]:
     names = list(dict.fromkeys(n.id for n in ast.walk(owner.test) if isinstance(n, ast.Name)))
     names = [name for name in names if name in draft.bindings][:3]
     for name in names:

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from grader.source.edits.draft import Draft, Edit
+from grader.source.edits.draft import Draft, TextEdit
 
 _OTHER_SLOPES = {  # the sigmoid's for tanh's, tanh's for the sigmoid's, and tanh's without its square
     r"\b([\w.\[\]]+) \* \(1(?:\.0)? - \1\)": r"(1 - \1**2)",
@@ -13,7 +13,7 @@ _OTHER_SLOPES = {  # the sigmoid's for tanh's, tanh's for the sigmoid's, and tan
 }
 
 
-def edits(draft: Draft, node: ast.expr, *, is_whole: bool) -> Iterator[Edit]:
+def edits(draft: Draft, node: ast.expr, *, is_whole: bool) -> Iterator[TextEdit]:
     """`is_whole` is whether the value is all that is returned, assigned or collected."""
     if isinstance(node, ast.Call):
         yield from _randomness(draft, node)
@@ -28,7 +28,7 @@ def edits(draft: Draft, node: ast.expr, *, is_whole: bool) -> Iterator[Edit]:
             yield from _slopes(draft, node)
 
 
-def _randomness(draft: Draft, node: ast.Call) -> Iterator[Edit]:
+def _randomness(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
     callee, arguments = draft.source(node.func), ", ".join(map(draft.source, node.args))
     name = callee.rpartition(".")[2]
     for variable, _, cost in draft.variables(node.lineno):
@@ -40,7 +40,7 @@ def _randomness(draft: Draft, node: ast.Call) -> Iterator[Edit]:
             yield draft.replace(node.func, f"{variable}.{name}", 1.6 + cost, "function")
 
 
-def _activations(draft: Draft, node: ast.expr, *, is_whole: bool) -> Iterator[Edit]:
+def _activations(draft: Draft, node: ast.expr, *, is_whole: bool) -> Iterator[TextEdit]:
     parent = draft.parents[node]
     if is_whole or (isinstance(parent, ast.Tuple) and isinstance(draft.parents[parent], ast.Return)):
         is_product = re.search(r"@|dot\(", draft.source(node))
@@ -53,7 +53,7 @@ def _activations(draft: Draft, node: ast.expr, *, is_whole: bool) -> Iterator[Ed
             yield draft.replace(node, f"{draft.numpy}.tanh({draft.source(argument)})", 2.2, "function")
 
 
-def _slopes(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def _slopes(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     source = draft.source(node)
     for slope, other in _OTHER_SLOPES.items():
         yield draft.replace(node, re.sub(slope, other, source), 1.6, "term")

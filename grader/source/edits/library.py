@@ -4,10 +4,10 @@ import ast
 from collections.abc import Container, Iterator
 
 from grader.source.edits import borrowed, calls, operators, statements, values
-from grader.source.edits.draft import Draft, Edit
+from grader.source.edits.draft import Draft, TextEdit
 
 
-def changes(draft: Draft, lines: Container[int]) -> Iterator[Edit]:
+def changes(draft: Draft, lines: Container[int]) -> Iterator[TextEdit]:
     """The edits to what stands on these lines. Those that add a statement are in `insertions`."""
     for node in draft.nodes:
         if isinstance(node, ast.expr) and node.lineno in lines:

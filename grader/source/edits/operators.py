@@ -4,7 +4,7 @@ import ast
 import itertools
 from collections.abc import Iterator
 
-from grader.source.edits.draft import SIZED, Draft, Edit, misfit
+from grader.source.edits.draft import SIZED, Draft, TextEdit, misfit
 
 AXIS_KEYWORDS = ("axis", "dim", "keepdims", "keepdim")
 _SYMBOLS: dict[type, str] = {
@@ -43,7 +43,7 @@ def other_operators(operator: ast.AST) -> Iterator[tuple[str, float]]:
         yield other.replace("_", " "), 1 + 0.45 * rank
 
 
-def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     match node:
         case ast.Compare():
             yield from _comparison(draft, node)
@@ -79,18 +79,18 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
                 yield draft.replace(part.upper, f"{part.lower.id} + {draft.source(part.upper)}", 1.6, "range")
 
 
-def _swap(draft: Draft, operator: ast.AST, left: ast.expr, right: ast.expr, kind: str) -> Iterator[Edit]:
+def _swap(draft: Draft, operator: ast.AST, left: ast.expr, right: ast.expr, kind: str) -> Iterator[TextEdit]:
     old = symbol(operator)
     start = draft.text.find(old, draft.span(left)[1], draft.span(right)[0])
     for other, cost in other_operators(operator) if start >= 0 else ():
         cost += 1.5 * (old.startswith("is") and isinstance(right, ast.Constant) and right.value is None)
         cost += 1.5 * (kind == "operator" and "collection" in (draft.sort(left), draft.sort(right)))
-        yield Edit(
+        yield TextEdit(
             cost, _PAIRS.get(frozenset((old, other)), kind), right.lineno, start, start + len(old), other
         )
 
 
-def _comparison(draft: Draft, node: ast.Compare) -> Iterator[Edit]:
+def _comparison(draft: Draft, node: ast.Compare) -> Iterator[TextEdit]:
     sides = [node.left, *node.comparators]
     for operator, left, right in zip(node.ops, sides, sides[1:], strict=False):
         yield from _swap(draft, operator, left, right, "comparison")
@@ -105,7 +105,7 @@ def _comparison(draft: Draft, node: ast.Compare) -> Iterator[Edit]:
         yield draft.replace(node, f"len({draft.source(node.left)}) {test} 0", 1.6, "comparison")
 
 
-def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[Edit]:
+def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[TextEdit]:
     yield from _swap(draft, node.op, node.left, node.right, "operator")
     left, sign, right = draft.atom(node.left), symbol(node.op), draft.atom(node.right)
     if sign not in "+*&|" or draft.sort(node) == "collection":
@@ -130,7 +130,7 @@ def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[Edit]:
             yield draft.replace(node, text, 0.5, "sharing")
 
 
-def _constant(draft: Draft, node: ast.Constant) -> Iterator[Edit]:
+def _constant(draft: Draft, node: ast.Constant) -> Iterator[TextEdit]:
     value = node.value
     others: list[tuple[object, float]] = []
     if isinstance(value, bool):
@@ -169,7 +169,7 @@ def _is_axis(draft: Draft, node: ast.Constant) -> bool:
     return isinstance(keyword, ast.keyword) and keyword.arg in AXIS_KEYWORDS
 
 
-def _display(draft: Draft, node: ast.Tuple | ast.List) -> Iterator[Edit]:
+def _display(draft: Draft, node: ast.Tuple | ast.List) -> Iterator[TextEdit]:
     items = [draft.source(item) for item in node.elts]
     parent = draft.parents[node]
     is_index = isinstance(parent, ast.Subscript)

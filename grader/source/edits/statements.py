@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from grader.source.edits.draft import Draft, Edit, is_inert, last_line
+from grader.source.edits.draft import Draft, TextEdit, is_inert, last_line
 from grader.source.edits.operators import other_operators, symbol
 
 LOOPS = (ast.For, ast.While)
@@ -25,11 +25,11 @@ def is_elif(draft: Draft, node: ast.stmt) -> bool:
     return isinstance(node, ast.If) and draft.text.startswith("elif", draft.span(node)[0])
 
 
-def edits(draft: Draft, node: ast.stmt) -> Iterator[Edit]:
+def edits(draft: Draft, node: ast.stmt) -> Iterator[TextEdit]:
     start = draft.span(node)[0]
 
-    def keyword(old: str, new: str, cost: float, kind: str) -> Edit:
-        return Edit(cost, kind, node.lineno, start, start + len(old), new)
+    def keyword(old: str, new: str, cost: float, kind: str) -> TextEdit:
+        return TextEdit(cost, kind, node.lineno, start, start + len(old), new)
 
     match node:
         case ast.Assign(targets=[target], value=value):
@@ -87,7 +87,7 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[Edit]:
         yield draft.replace(node, "pass", 2.5, "needless")
 
 
-def _discarded(draft: Draft, node: ast.stmt, value: ast.expr) -> Iterator[Edit]:
+def _discarded(draft: Draft, node: ast.stmt, value: ast.expr) -> Iterator[TextEdit]:
     source = draft.source(value)
     yield draft.replace(node, f"return {source}", 1.4, "return")
     if isinstance(value, ast.Call) and getattr(value.func, "id", "") == "print" and value.args:
@@ -103,7 +103,7 @@ def _discarded(draft: Draft, node: ast.stmt, value: ast.expr) -> Iterator[Edit]:
         yield draft.replace(node, source.replace("==", "=", 1), 0.8, "update")
 
 
-def moves(draft: Draft, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit]:
+def moves(draft: Draft, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[TextEdit]:
     inner = draft.indent(block[0])
     if inner is None:
         return
@@ -119,7 +119,7 @@ def moves(draft: Draft, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit
     if owner is not draft.tree and last_line(owner) == last_line(block[-1]):
         for count, first in enumerate(block[:0:-1][:3]):
             cost = (1.2 if isinstance(first, ast.Return) else 2) + 0.5 * count
-            yield Edit(
+            yield TextEdit(
                 cost, "indentation", first.lineno, *lines(first, block[-1]), text(first, block[-1], outer)
             )
         if isinstance(owner, LOOPS):
@@ -129,27 +129,27 @@ def moves(draft: Draft, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit
             continue
         if not isinstance(node, ast.Return):
             turned = text(node, node, inner) + text(before, before, inner)
-            yield Edit(3, "sequence", before.lineno, *lines(before, node), turned)
+            yield TextEdit(3, "sequence", before.lineno, *lines(before, node), turned)
         body = getattr(before, "orelse", None) or getattr(before, "body", None)
         if body and (deeper := draft.indent(body[-1])) and deeper != inner:
-            yield Edit(2.3, "indentation", node.lineno, *lines(node, node), text(node, node, deeper))
+            yield TextEdit(2.3, "indentation", node.lineno, *lines(node, node), text(node, node, deeper))
     for at, node in enumerate(block):
         if not isinstance(node, ast.Assign):
             continue
         if isinstance(owner, LOOPS):  # set once, before the loop
             start, (cut, end) = draft.offset(owner.lineno), lines(node, node)
-            yield Edit(
+            yield TextEdit(
                 2.4, "sequence", node.lineno, start, end, text(node, node, outer) + draft.text[start:cut]
             )
         loop = next((later for later in block[at + 1 :] if isinstance(later, LOOPS)), None)
         if loop and (deeper := draft.indent(loop.body[0])):  # set afresh on each turn
             (start, cut), end = lines(node, node), draft.offset(loop.body[0].lineno)
-            yield Edit(
+            yield TextEdit(
                 2.4, "sequence", node.lineno, start, end, draft.text[cut:end] + text(node, node, deeper)
             )
 
 
-def _last_branch_after_loop(draft: Draft, node: ast.stmt, outer: str) -> Iterator[Edit]:
+def _last_branch_after_loop(draft: Draft, node: ast.stmt, outer: str) -> Iterator[TextEdit]:
     """An `else: return` in a loop ends it on the first item, where it was meant for when no item fits."""
     while isinstance(node, ast.If) and node.orelse:
         previous, branch = node.body[-1], node.orelse
@@ -157,5 +157,5 @@ def _last_branch_after_loop(draft: Draft, node: ast.stmt, outer: str) -> Iterato
         if not is_elif(draft, node) and (inner := draft.indent(node)):
             start, end = draft.offset(last_line(previous) + 1), draft.offset(last_line(branch[-1]) + 1)
             moved = re.sub(f"(?m)^{inner}", outer, draft.text[draft.offset(node.lineno) : end])
-            yield Edit(1.3, "indentation", node.lineno, start, end, moved)
+            yield TextEdit(1.3, "indentation", node.lineno, start, end, moved)
             return

@@ -4,12 +4,12 @@ import ast
 from collections.abc import Iterator
 
 from grader.source.edits import containers, learning
-from grader.source.edits.draft import NUMBERS, SIZED, Draft, Edit, misfit
+from grader.source.edits.draft import NUMBERS, SIZED, Draft, TextEdit, misfit
 
 _FORM_KINDS = {"-{}": "sign", **dict.fromkeys(("{} / 2", "{} * 2", "{} ** 2", "{} ** 0.5"), "scale")}
 
 
-def edits(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     parent = draft.parents[node]
     if isinstance(node, ast.Name) and type(node.ctx) is ast.Store and not isinstance(parent, ast.Tuple):
         for name, sort, cost in draft.variables(node.lineno):
@@ -69,7 +69,7 @@ def _is_whole_value(draft: Draft, node: ast.expr) -> bool:
     return isinstance(parent, ast.Return | ast.Assign | ast.AugAssign) or getattr(parent, "elt", None) is node
 
 
-def _replacements(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def _replacements(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     wanted, parent = draft.sort(node), draft.parents[node]
     is_variable = isinstance(node, ast.Name) or draft.source(node).removeprefix("self.").isidentifier()
     is_size = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("len", "sum")
@@ -88,7 +88,7 @@ def _replacements(draft: Draft, node: ast.expr) -> Iterator[Edit]:
             yield draft.replace(node, constant, 3.2 + misfit(wanted, sort) / 2, "value")
 
 
-def _unwrapped(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def _unwrapped(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     if isinstance(node, ast.Call):
         if node.args and not isinstance(node.args[0], ast.Starred):
             yield draft.replace(node, draft.atom(node.args[0]), 2.1, "extra")
@@ -100,7 +100,7 @@ def _unwrapped(draft: Draft, node: ast.expr) -> Iterator[Edit]:
             yield draft.replace(node, draft.source(node.slice), 2.8, "extra")
 
 
-def _wrapped(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def _wrapped(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     source, atom, sort, parent = draft.source(node), draft.atom(node), draft.sort(node), draft.parents[node]
     source = atom if isinstance(node, ast.Tuple) else source
     is_looped = getattr(parent, "iter", None) is node
@@ -149,7 +149,7 @@ def _items(draft: Draft) -> list[str]:
     return list(dict.fromkeys(draft.source(n) for n in picks if isinstance(n.slice, ast.Name)))[:3]
 
 
-def _calculations(draft: Draft, node: ast.expr) -> Iterator[Edit]:
+def _calculations(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     atom, sort, parent = draft.atom(node), draft.sort(node), draft.parents[node]
     is_whole = _is_whole_value(draft, node)
     is_position = isinstance(parent, ast.Slice) or getattr(parent, "slice", None) is node

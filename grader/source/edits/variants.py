@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from grader.source.edits.draft import Draft, Edit, Facts, is_inert, last_line, parse_function
+from grader.source.edits.draft import Draft, Facts, TextEdit, is_inert, last_line, parse_function
 from grader.source.edits.kinds import KINDS
 from grader.source.edits.library import changes
 from grader.source.edits.remarks import Offsets
@@ -94,7 +94,7 @@ def _facts(module: ast.Module) -> Facts:
     return facts
 
 
-def _slips(draft: Draft) -> Iterator[tuple[Edit, str]]:
+def _slips(draft: Draft) -> Iterator[tuple[TextEdit, str]]:
     """In the body alone: the signature is given to students, and a message changes no answer."""
     body = (draft.span(draft.tree.body[0])[0], len(draft.text))
     messages = [draft.span(part) for node in draft.nodes for part in _messages(node)]
@@ -115,16 +115,18 @@ def _messages(node: ast.AST) -> list[ast.expr | ast.stmt]:
     return []
 
 
-def _input_slips(draft: Draft) -> Iterator[tuple[Edit, str]]:
+def _input_slips(draft: Draft) -> Iterator[tuple[TextEdit, str]]:
     """Statements at the top of the function, which make it overlook a part of what it is given."""
     first = next((node for node in draft.tree.body if not is_inert(node)), None)
     indent = draft.indent(first) if first else None
     if first is None or indent is None:
         return
 
-    def at_the_top(code: str, kind: str) -> Edit:
+    def at_the_top(code: str, kind: str) -> TextEdit:
         at = draft.offset(first.lineno)
-        return Edit(1, kind, first.lineno, at, at, "".join(f"{indent}{line}\n" for line in code.split("\n")))
+        return TextEdit(
+            1, kind, first.lineno, at, at, "".join(f"{indent}{line}\n" for line in code.split("\n"))
+        )
 
     given = draft.tree.args
     positional = [*given.posonlyargs, *given.args]
@@ -146,7 +148,7 @@ def shortening(names: list[str], part: str, least: int = 1) -> str:
     return _SHORTEN.format(names=", ".join(names), part=part, least=least)
 
 
-def _distinct(draft: Draft, slips: list[tuple[Edit, str]]) -> Iterator[tuple[Edit, str]]:
+def _distinct(draft: Draft, slips: list[tuple[TextEdit, str]]) -> Iterator[tuple[TextEdit, str]]:
     """Those that compile, and whose code is neither the solution's nor an earlier one's."""
     seen = {ast.dump(parse_function(draft.text, 2))}
     for edit, slip in slips:

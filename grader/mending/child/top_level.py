@@ -15,7 +15,7 @@ _LOADS_DATA = re.compile(r"\b(read_\w+|load\w*|genfromtxt|open)\(")
 
 
 @dataclass(eq=False)
-class Cell(Function):
+class TopLevel(Function):
     variable: str = ""
     module: dict[str, Any] = field(default_factory=dict)
     earlier: list[str] = field(default_factory=list)  # the variables that are set above it
@@ -48,9 +48,9 @@ class Cell(Function):
         self.module[self.variable] = scope[self.variable]
 
 
-def cell_of(
+def top_level_of(
     variable: str, others: set[str], file: str, program: Program, module: dict[str, Any]
-) -> Cell | None:
+) -> TopLevel | None:
     """Back from the last statement that sets it, to a definition, another task or the loading of data."""
     statements = [statement for statement, _ in program.statements]
     setters = [at for at, statement in enumerate(statements) if _sets(statement, variable)]
@@ -71,7 +71,7 @@ def cell_of(
     text = "\n".join(program.lines[first - 1 : last]) + "\n"
     earlier = sorted({name for each in statements if each.lineno < first for name in names_bound(each)})
     try:
-        return Cell(file, TOP_LEVEL, first, last, text, None, [], [], variable, module, earlier)
+        return TopLevel(file, TOP_LEVEL, first, last, text, None, [], [], variable, module, earlier)
     except SyntaxError:
         return None
 

@@ -1,17 +1,19 @@
-"""The grader's end of the workshop: it has versions run on public cases, judges them and counts the cost."""
+"""The grader's end of the editor: it has versions run on public cases, judges them and counts the cost."""
 
+import copy
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from msgspec import MsgspecError, msgpack
 
 from grader.course.bank.format import StoredCase
+from grader.data import wire
+from grader.data.plain import Plain
 from grader.grading.check_runner import guide_runs
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.mending.child import requests
 from grader.mending.child.requests import Proposals, Ran, Rewrite
-from grader.mending.precision import is_precise
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Outcome
 from grader.sandbox.runner import Runner
@@ -32,7 +34,7 @@ class Spent(Exception):
     """The search is over: its budget is spent, or its process is of no more use."""
 
 
-class Case(NamedTuple):
+class PublicCase(NamedTuple):
     check: LoadedCheck
     stored: StoredCase
     was_right: bool | None  # as it was handed in; None if a fatal fault came first
@@ -48,15 +50,15 @@ def _may_guide(hidden: CheckRun) -> bool:
     )
 
 
-class Bench:
+class EditorClient:
     def __init__(self, runner: Runner, run: TaskRun, steps: int) -> None:
         self.runner, self.run, self.steps_left = runner, run, steps
         self.checks = guide_runs(runner, run) + list(filter(_may_guide, run.part(hidden=True)))
-        self.cases: list[Case] = []
+        self.cases: list[PublicCase] = []
         for check in self.checks:
             known = [v is Verdict.RIGHT and not o.changed for _, o, v in check.trials()]
             for at, case in enumerate(check.check.cases):
-                self.cases.append(Case(check.check, case, known[at] if at < len(known) else None))
+                self.cases.append(PublicCase(check.check, case, known[at] if at < len(known) else None))
         self.limits = [min(1000 + 100 * len(case.stored.arguments), _MAX_LIMIT) for case in self.cases]
         self.budget = Budget(max(10, run.task.limits.task_seconds))  # only for a process that misbehaves
         self.verdicts: dict[tuple[int, bytes], bool] = {}
@@ -145,3 +147,22 @@ class Bench:
         except MsgspecError:
             pass
         raise Spent
+
+
+def is_precise(check: LoadedCheck, case: StoredCase, margin: float) -> bool:
+    """Whether an answer is too precise to be hit by chance, or by guessing.
+
+    It is if the check refuses the right answer with its long fractions larger by the share `margin`.
+    """
+    accepted = check.pattern(case)
+    return accepted is not None and not accepted.accepts(_nudged(wire.decode_answer(case.answer), margin))
+
+
+def _nudged(value: Plain, margin: float) -> Plain:
+    if isinstance(value, dict):
+        return {key: _nudged(part, margin) for key, part in value.items()}
+    if isinstance(value, list):
+        nudged = copy.copy(value)  # a table keeps its labels
+        nudged[:] = [_nudged(part, margin) for part in value]
+        return nudged
+    return (1 + margin) * value if isinstance(value, float) and round(value, 2) != value else value
