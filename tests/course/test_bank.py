@@ -3,18 +3,15 @@
 import dataclasses
 import itertools
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
-from hypothesis.strategies._internal.utils import clear_strategy_cache
-from msgspec import msgpack
 
 from grader.authoring import require
-from grader.course.bank import builder, sources
+from grader.course import freshness
 from grader.course.bank.bank_file import History, read_bank, read_history, write_bank
 from grader.course.bank.drawing import Drawing
 from grader.course.bank.format import StoredCase
@@ -28,6 +25,7 @@ from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
 from grader.data.plain import to_plain
 from grader.errors import UsageError
+from grader.pipeline.solution import require_solution_passes
 
 
 def drawn(strategy, is_legal=lambda x: True, wanted=10):
@@ -145,9 +143,8 @@ def stored(folder, id="one"):
         del sys.modules[name]
     for cache in list(folder.rglob("__pycache__")):
         shutil.rmtree(cache)
-    clear_strategy_cache()  # of strategies, which change once they are drawn from
     path = bank_path(course, course.assignments[0])
-    news = None if path.exists() else store_bank(CourseCode(course, course.assignments[0]), path)
+    news = store_bank(CourseCode(course, course.assignments[0]), path)
     return read_bank(path), path, news
 
 
@@ -167,133 +164,62 @@ def test_rewording_draws_nothing(folder, monkeypatch):
     edit(folder, "one.py", "Add the step.", "Add.")
     edit(folder, "one.py", "a comment", "another")
     new, _, news = stored(folder)
-    assert (new.digest, news) == (old.digest, None)
+    assert (new.digest, news) == (old.digest, [])
     assert {(k.rule, k.weight) for k in new.tasks["add"].checks} == {("It sums.", 3), ("It is larger.", 1)}
 
 
 @pytest.mark.parametrize(
-    ("change", "changed"),
+    ("change", "is_same_course", "has_same_cases"),
     [
-        (("inputs.py", "900", "800"), {"sums", "sums.hidden"}),
-        (("checks.py", "case.n - 0", "case.n - 1"), {"grows"}),
-        (("checks.py", '"xs": []', '"xs": [2]'), {"end"}),
-        (("step.txt", "2", "3"), {"sums", "sums.hidden", "grows", "end", "value"}),
-        (("two.py", "return 1", "return 2"), set()),
+        (("inputs.py", "900", "800"), False, False),
+        (("checks.py", "case.n - 0", "case.n - 1"), False, True),
+        (("step.txt", "2", "3"), False, False),
+        (("two.py", "return 1", "return 2"), True, True),
+        (("assignments.yaml", "points: 1}", "points: 2}"), True, True),
     ],
 )
-def test_an_edit_changes_the_digests_of_the_checks_that_it_touches(folder, change, changed):
+def test_an_edit_reaches_the_assignments_that_use_the_file(folder, change, is_same_course, has_same_cases):
     old = stored(folder)[0]
     edit(folder, *change)
     new, _, news = stored(folder)
-    assert {
-        key[1] for key, each in new.check_digests().items() if each != old.check_digests()[key]
-    } == changed
-    assert (new.digest != old.digest) == bool(news) == bool(changed)
+    assert (new.digest == old.digest, not news) == (is_same_course, has_same_cases)
 
 
-HELPED = """
-import decimal, functools, random
-from hypothesis import strategies as st
-from grader.authoring import Task, Tolerance
-from . import helpers
-add, push, limit = Task("add"), Task("push"), Task("LIMIT")
-push.check("end", "It pushes.", [{"xs": []}])
-limit.check("value", "It is large.")
-MOST, CHANCE = 50, random.Random(0)
-decimal.getcontext().prec = 28
-class Rule:
-    least = 3
-    @functools.cached_property
-    def bound(self):
-        return self.least
-@st.composite
-def numbers(draw, pick=max):
-    return {"n": pick(draw(st.integers(0, MOST)), 2)}
-def case(n):
-    return st.fixed_dictionaries({"n": n})
-add.check("composed", "A.", numbers(), count=2)
-add.check("filtered", "B.", case(st.integers(0, 99).filter(helpers.is_odd)), count=2)
-add.check("ruled", "C.", case(st.integers(0, 9)), legal=lambda case: case.n > Rule().bound, count=2)
-add.check("shared", "D.", case(st.sampled_from(range(40))))
-"""
-HELPERS = "import functools\n@functools.cache\ndef is_odd(n): return n % 2 == 1\n"
-EVERY = {"composed", "filtered", "ruled", "shared", "end", "value"}
-
-
-@pytest.fixture
-def redrawn(folder, monkeypatch):
-    """Makes an edit, and names the checks that are drawn again. The bank must be that of a fresh draw."""
-    (folder / "reference/one/checks.py").write_text(HELPED)
-    (folder / "reference/one/helpers.py").write_text(HELPERS)
-    names, parts = set(), builder._TaskBuilder.parts
-    monkeypatch.setattr(builder._TaskBuilder, "parts", lambda *all: names.add(all[1].id) or parts(*all))
-
-    def after(*change):
-        stored(folder)
-        edit(folder, *change)
-        names.clear()
-        path = stored(folder)[1]
-        drawn, data = set(names), path.read_bytes()
-        shutil.rmtree(path.parent)
-        assert stored(folder)[1].read_bytes() == data
-        return drawn
-
-    return after
-
-
-def test_only_the_checks_whose_recipes_have_changed_are_drawn_again(redrawn):
-    for change, drawn in [
-        (("checks.py", '"xs": []', '"xs": [2]'), {"end"}),
-        (("checks.py", "CHANCE = 50", "CHANCE = 51"), {"composed"}),
-        (("checks.py", "class Rule", "UNUSED = 1\nclass Rule"), set()),
-        (("checks.py", "pick=max", "pick=min"), {"composed"}),
-        (("checks.py", "least = 3", "least = 4"), {"ruled"}),
-        (("helpers.py", "== 1", "!= 0"), {"filtered"}),
-        (("checks.py", "range(40)))", "range(40))), tolerance=Tolerance(0.1)"), {"shared"}),
-        (("checks.py", "numbers(), count=2", "numbers()"), {"composed", "shared"}),
-        (("checks.py", "numbers())", "numbers(), explain=print)"), set()),
-        (("checks.py", "prec = 28", "prec = 4 * 7"), EVERY),
-        (("one.py", "xs.append((1,))", "xs.append((2,))"), EVERY),
-        (("assignments.yaml", "seed: 1", "seed: 2"), EVERY),
-    ]:
-        assert redrawn(*change) == drawn, change
-
-
-@pytest.mark.parametrize("line", ["from .helpers import is_odd", "globals()", "CHANCE.getstate()"])
-def test_a_check_whose_code_cannot_be_followed_is_drawn_after_any_edit(folder, redrawn, line):
-    edit(folder, "checks.py", "return self.least", f"{line}; return self.least")
-    assert redrawn("checks.py", '"xs": []', '"xs": [2]') == {"end", "ruled"}
-
-
-def test_a_kept_case_is_tried_for_what_no_recipe_shows(folder, redrawn):
-    (outside := folder / "outside.txt").write_text("2")
-    edit(folder, "one.py", '"step.txt"', repr(str(outside)))
+def test_the_answers_are_those_of_a_students_process(folder):
+    edit(folder, "one.py", "xs.append((1,))", "import random; xs.append(random.random())")
     stored(folder)
-    outside.write_text("3")
-    assert redrawn("checks.py", '"xs": []', '"xs": [2]') == EVERY - {"value"}
-
-
-def test_drawing_in_several_processes_gives_the_same_bank(folder):
-    more = 'for n in range(12): add.check(f"c{n}", "It adds.", NUMBERS, count=3)\ncheck = limit'
-    edit(folder, "checks.py", "check = limit", more)
     course = open_course(folder, ["one"])
+    require_solution_passes(course, open_banks(course))
 
-    def drawn(cores):
-        """Afresh, since Hypothesis mixes into its draws the literals of the tests that were imported."""
-        path = folder / f"{cores}/one.bank"
-        code = f"import os, grader.course.bank.upkeep as u; os.cpu_count = lambda: {cores}; u._main()"
-        request = msgpack.encode((str(folder), course.config, "one", str(path)))
-        subprocess.run([sys.executable, "-P", "-c", code], input=request, check=True)
-        return path.read_bytes()
 
-    assert drawn(1) == drawn(2)
+def test_a_solution_that_passes_only_while_it_is_unconfined_is_stopped(folder):
+    edit(folder, "one.py", '"step.txt"', repr(str(folder / "reference/one/step.txt")))
+    edit(folder, "assignments.yaml", "files: [step.txt]", "")
+    stored(folder)
+    course = open_course(folder, ["one"])
+    require_solution_passes(course, open_banks(course), confine=False)
+    with pytest.raises(UsageError, match=r"(?s)does not get full marks.*add: it fails.*one\.py, line 5"):
+        require_solution_passes(course, open_banks(course))
+
+
+def test_a_judge_that_returns_false_fails_the_case(folder):
+    edit(folder, "checks.py", "expect(answer, Between(floor(case)))", "return answer < case.n")
+    with pytest.raises(UsageError, match=r"disagrees with the check 'grows'.*breaks the rule"):
+        stored(folder)
+
+
+def test_an_argument_that_may_change_is_no_part_of_the_answer(folder):
+    edit(folder, "assignments.yaml", "in_place", "may_change")
+    task = stored(folder)[0].tasks["push"]
+    assert wire.decode_answer(task.checks[0].cases[0].answer) is None
+    assert not task.has_mutable_arguments
 
 
 def test_a_redraw_names_another_hypothesis(folder):
     bank, path, _ = stored(folder)
-    write_bank(path, bank, History(recipe=read_history(path).recipe, hypothesis="6.150.0"))
+    write_bank(path, bank, History(sources=read_history(path).sources, hypothesis="6.150.0"))
     edit(folder, "inputs.py", "900", "800")
-    assert "drawn by Hypothesis 6.150.0" in stored(folder)[2]
+    assert "drawn by Hypothesis 6.150.0" in stored(folder)[2][0]
 
 
 @pytest.mark.parametrize(
@@ -301,7 +227,6 @@ def test_a_redraw_names_another_hypothesis(folder):
     [
         (("one.py", "10**30", "[len]"), "holds <builtin_function_or_method object>, which cannot be carried"),
         (("checks.py", '"xs": []', '"xs": [len]'), "builtin_function_or_method cannot be carried"),
-        (("checks.py", '[{"xs": []}]', '[{"xs": ["a" * 700_000]}] * 24'), "take 16 MB together"),
         (("assignments.yaml", ", in_place: [xs]", ""), "changes the argument xs.*`in_place`"),
     ],
 )
@@ -325,7 +250,7 @@ def test_a_large_file_is_read_again_only_once_it_has_changed(folder, monkeypatch
     path.write_bytes(bytes(2**21))
     before = bank_path(course, course.assignments[0])
     with monkeypatch.context() as patch:
-        patch.setattr(sources.hashlib, "file_digest", None)
+        patch.setattr(freshness.hashlib, "file_digest", None)
         assert bank_path(course, course.assignments[0]) == before
     path.write_bytes(bytes(2**21) + b"1")
     assert bank_path(course, course.assignments[0]) != before
@@ -343,7 +268,7 @@ def test_the_published_seed_gives_way_to_a_private_one_that_is_kept(folder):
 
 @pytest.fixture
 def old_folder(tmp_path):
-    shutil.copytree(Path(__file__).with_name("format_1"), tmp_path / "old")
+    shutil.copytree(Path(__file__).with_name("old_banks"), tmp_path / "old")
     (tmp_path / "old/banks").rename(tmp_path / "old/.bank")
     return tmp_path / "old"
 
@@ -361,6 +286,14 @@ def test_a_bank_of_format_1_keeps_its_cases_and_its_verdicts(old_folder):
         right = {len(word): {other for other in words if len(other) == len(word)} for word in words}
         assert decode_pattern(accepted).accepts(to_plain(right))
         assert decode_pattern(accepted).accepts(to_plain(dict.fromkeys(right, "x"))) == (not words)
+
+
+def test_a_bank_of_format_2_keeps_its_cases_through_a_rewording(old_folder):
+    (file,) = old_folder.glob(".bank/spread-*")
+    old = read_bank(file).tasks["spread"].cases_digest()
+    assert stored(old_folder, "spread")[0].tasks["spread"].cases_digest() == old
+    edit(old_folder, "spread.py", "The range", "The width")
+    assert stored(old_folder, "spread")[0].tasks["spread"].cases_digest() == old
 
 
 def test_a_bank_of_format_1_with_placeholders_is_refused_until_it_is_deleted(old_folder):

@@ -12,9 +12,9 @@ from grader.audit.plan import Audit
 from grader.authoring.model import MODEL_RULES
 from grader.commands.demo.example_class import with_body
 from grader.course.bank.builder import build_bank
-from grader.course.bank.fingerprints import recipe
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
+from grader.course.freshness import sources_of
 from grader.course.location import builtin_root, open_course
 from grader.course.template import make_stub
 from grader.data import wire
@@ -157,9 +157,10 @@ def test_rewording_every_rule_redraws_nothing(tmp_path):
     course = open_course(tmp_path)
     for before, assignment in zip(codes, course.assignments, strict=True):
         after = CourseCode(course, assignment)
-        kept = {c.rule for task in after.checks.values() for c in task.values()} & rules
-        assert kept <= {rule.format(fit="fit") for rule in MODEL_RULES.values()}
-        assert recipe(after) == recipe(before)
+        new_rules = {c.rule for task in after.checks.values() for c in task.values()}
+        assert new_rules & rules <= {rule.format(fit="fit") for rule in MODEL_RULES.values()}
+        key = sources_of(COURSE, before.assignment, rules, ()).key
+        assert sources_of(course, assignment, new_rules, ()).key == key
 
 
 def test_an_index_for_a_label_costs_a_like_share_in_both_classifiers(builtin_grader):

@@ -51,7 +51,6 @@ def test_the_course_is_found_from_a_folder_below_it(toy_course, monkeypatch):
     ("edit", "is_redrawn"),
     [
         (("assignments.yaml", "points: 10", "points: 12"), False),
-        (("reference/stats/mistakes.py", "left out", "dropped"), False),
         (("assignments.yaml", "seed: 1", "seed: 2"), True),
         (("reference/stats/strategies.py", "-50", "-60"), True),
         (("reference/stats/stats.py", "np.argmax", "np.nanargmax"), True),

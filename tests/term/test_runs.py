@@ -1,6 +1,8 @@
 """`grader grade`, run and run again."""
 
 import json
+import os
+import random
 import shutil
 from pathlib import Path
 
@@ -10,7 +12,7 @@ import pytest
 from grader.commands.grade.class_run import ClassRun
 from grader.course.code import CourseCode
 from grader.course.location import open_course
-from grader.pipeline import FULL, Grader, workers
+from grader.pipeline import Grader, workers
 from grader.report.html import render_report
 from grader.result import Result
 from tests.intake.downloads import build
@@ -40,20 +42,6 @@ def outputs(folder):
         if path.is_file() and not path.relative_to(folder).parts[0].startswith(".")
     )
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def log_runs(patch, sources, log):
-    grade = Grader.grade
-
-    def logged(grader, submission, only, scope=FULL):
-        student = next(
-            name for name, text in sources.items() if text.encode() == submission.files["stats.py"]
-        )
-        with log.open("a") as file:
-            print(student, only["stats"], file=file)
-        return grade(grader, submission, only, scope)
-
-    patch.setattr(Grader, "grade", logged)
 
 
 @pytest.fixture(scope="module")
@@ -106,10 +94,6 @@ def test_a_rerun_does_only_what_changed_and_says_why(toy_course, graded, tmp_pat
     )
     assert json.loads((out / "results/right.json").read_text())["score"] == 60
 
-    more = ("reference/stats/mistakes.py", "\n", "\nUNUSED = 1\n")
-    mistakes = open_course(copy_course(toy_course, tmp_path / "m", more))
-    assert grade_class(mistakes, download, out).run_afresh == 2  # those who still fail something
-
     limits = open_course(
         copy_course(toy_course, tmp_path / "l", ("assignments.yaml", "threads: 8", "threads: 9"))
     )
@@ -132,76 +116,78 @@ def test_rewording_a_rule_or_a_hint_runs_no_code(toy_course, tmp_path):
     assert not any(old.encode() in content for _, old, _ in (hint, rule) for content in files.values())
 
 
-def test_an_edited_check_reruns_its_task_alone_and_gives_what_a_fresh_run_gives(
-    toy_course, tmp_path, monkeypatch
-):
-    short = source(largest="return int(np.argmax(values[:50]))")
-    sources = {"right": SOLUTION, "short": short, "elsewhere": source(shift="return values")}
-    download = write_class(tmp_path / "class", sources)
-    grade_class(toy_course, download, tmp_path / "out")
-    case = '{"values": np.array([1.0, 3.0, 3.0])}'
-    edit = ("reference/stats/checks.py", case, case + ', {"values": np.arange(51.0)}')
-    edited, log = open_course(copy_course(toy_course, tmp_path / "course", edit)), tmp_path / "log"
-    with monkeypatch.context() as patch:
-        log_runs(patch, sources, log)
-        moved = moves(grade_class(edited, download, tmp_path / "out"))
-    assert log.read_text().splitlines() == [
-        "elsewhere ['largest']",
-        "right ['largest']",
-        "short ['largest']",
-        "short None",
-    ]
-    assert [(student, reason) for student, *_, reason in moved] == [("short", "the checks changed")]
-    grade_class(edited, download, tmp_path / "fresh")
-    assert outputs(tmp_path / "out/staff/results") == outputs(tmp_path / "fresh/staff/results")
+SMALL_COURSE = {
+    "assignments.yaml": """
+seed: 1
+hidden_seed: 2718281828459045
+allowed_imports: [units]
+assignments:
+  - id: cut
+    tasks: [{id: threshold, points: 10}, {id: left, points: 10, uses: [threshold]}]
+""",
+    "data/pairs.txt": "2 4\n1 9",
+    "site/units.py": "STEP = 0",
+    "reference/cut/cut.py": """
+import units
+def threshold(a, b):
+    return (a + b) / 2
+def left(a, b):
+    return [x + units.STEP for x in (a, b) if x <= threshold(a, b)]
+""",
+    "reference/cut/alternatives/other.py": """
+import units
+def threshold(a, b):
+    return (b + a) / 2
+def left(a, b):
+    return [x + units.STEP for x in (a, b) if x <= threshold(a, b)]
+""",
+    "reference/cut/checks.py": """
+from pathlib import Path
+from grader.authoring import Task, one_of
+lines = (Path(__file__).parents[2] / "data/pairs.txt").read_text().splitlines()
+CASES = [dict(zip("ab", map(int, line.split()))) for line in lines]
+Task("threshold").check("v", "It separates.", CASES, accept=lambda c: one_of([c.a, (c.a + c.b) / 2]))
+Task("left").check("v", "It splits.", CASES, weight=1)
+Task("left").check("w", "It splits large numbers.", [{"a": 50, "b": 60}, {"a": 70, "b": 80}])
+""",
+}
+SMALL_CLASS = {
+    "strict": "def threshold(a, b): return a if a > 1 else -1\n"
+    "def left(a, b): return [x for x in (a, b) if x < threshold(a, b)]",
+    "narrow": "def threshold(a, b): return a\ndef left(a, b): return [a] if a < 55 else []",
+}
+EDITS = [
+    ("reference/cut/alternatives/other.py", "(b + a) / 2", "a"),
+    ("data/pairs.txt", "2 4", "2 4\n99 100"),
+    ("site/units.py", "0", "1"),
+    ("reference/cut/checks.py", "It splits.", "It keeps the lower ones."),
+    ("reference/cut/checks.py", "weight=1", "weight=3"),
+]
 
 
-def test_an_edit_to_a_helper_in_checks_py_reruns_the_tasks_that_use_it(toy_course, tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "Grader", Grader)
-    file, sources = "reference/stats/checks.py", {"wrong": source(largest="return 0")}
-    helper = (file, "COMMON = {", "def working(case, answer):\n    return 'Look.'\n\n\nCOMMON = {")
-    course = open_course(
-        copy_course(
-            toy_course, tmp_path / "course", helper, (file, "gap=0.01)),", "gap=0.01)), explain=working,")
-        )
-    )
-    download = write_class(tmp_path / "class", sources)
-    grade_class(course, download, tmp_path / "out")
-    edited = open_course(copy_course(course, tmp_path / "edited", (file, "'Look.'", "'Look again.'")))
-    log_runs(monkeypatch, sources, tmp_path / "log")
-    grade_class(edited, download, tmp_path / "out")
-    assert (tmp_path / "log").read_text() == "wrong ['largest']\n"
-    assert "Look again." in (tmp_path / "out/results/wrong.json").read_text()
+def test_after_any_edit_a_regrade_equals_a_fresh_grade(tmp_path):
+    root = tmp_path / "course"
+    for name, text in SMALL_COURSE.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    for student, text in SMALL_CLASS.items():
+        (tmp_path / "class" / student).mkdir(parents=True)
+        (tmp_path / "class" / student / "cut.py").write_text(text)
 
+    def results(course, out):
+        environment = os.environ | {"PYTHONPATH": str(root / "site"), "PYTHONDONTWRITEBYTECODE": "1"}
+        done = run("grade", tmp_path / "class", "--course", course, "--out", out, env=environment)
+        assert done.returncode == 0, done.stderr
+        return outputs(out / "staff/results")
 
-def test_a_task_that_fails_as_before_is_run_again_without_those_that_build_on_it(
-    toy_course, tmp_path, monkeypatch
-):
-    root = copy_course(toy_course, tmp_path / "course")
-    own = root / "reference/stats/checks"
-    own.mkdir()
-    shared = own.with_suffix(".py").read_text().replace("from .", "from ..")
-    own.with_suffix(".py").unlink()
-    (own / "rest.py").write_text(shared)
-    case = '{"values": np.array([1.0, 2.0])}'
-    total = (
-        f'import numpy as np\nfrom grader.authoring import Task\nTask("total").check("few", "F.", [{case}])'
-    )
-    (own / "total.py").write_text(total)
-    sources = {
-        "same": source(total="return 2 * float(np.sum(values))"),
-        "worse": source(total="return total(values) if values[0] == 77 else 2 * float(np.sum(values))"),
-    }
-    download = write_class(tmp_path / "class", sources)
-    grade_class(open_course(root), download, tmp_path / "out")
-    edit = ("reference/stats/checks/total.py", "1.0, 2.0", "77.0, 2.0")
-    edited, log = open_course(copy_course(open_course(root), tmp_path / "edited", edit)), tmp_path / "log"
-    with monkeypatch.context() as patch:
-        log_runs(patch, sources, log)
-        grade_class(edited, download, tmp_path / "out")
-    assert log.read_text().splitlines() == ["same ['total']", "worse ['total']", "worse None"]
-    grade_class(edited, download, tmp_path / "fresh")
-    assert outputs(tmp_path / "out/staff/results") == outputs(tmp_path / "fresh/staff/results")
+    before = results(root, tmp_path / "out")
+    for file, old, new in random.Random(0).sample(EDITS, len(EDITS)):
+        (root / file).write_text((root / file).read_text().replace(old, new))
+        after = results(root, tmp_path / "out")
+        assert after != before, file
+        before = after
+    fresh = shutil.copytree(root, tmp_path / "fresh", ignore=shutil.ignore_patterns(".bank"))
+    assert results(fresh, tmp_path / "fresh_out") == before
 
 
 def test_an_adjustment_shows_in_the_report_without_running_code(toy_course, graded, tmp_path):

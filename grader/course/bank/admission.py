@@ -2,7 +2,9 @@
 
 import contextlib
 import io
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -10,14 +12,18 @@ import numpy as np
 from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear, Untestable, Wrong, apply_judge, require
 from grader.course.bank.format import StoredCase
-from grader.course.code import CourseCode
+from grader.course.config import AssignmentConfig
+from grader.course.location import Course
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import one_of, pattern, same_as
 from grader.data.plain_types import Plain, first_opaque
 from grader.data.show import brief
-from grader.sandbox.child.calls import Call, bind, put_case
-from grader.sandbox.child.messages import MAX_REPLY_BYTES, Probe
+from grader.sandbox.channel import Budget, Clock
+from grader.sandbox.child.calls import bind, put_case
+from grader.sandbox.child.messages import MAX_REPLY_BYTES, Fault, Probe
+from grader.sandbox.launcher import open_launcher, settings_for
+from grader.sandbox.runner import Runner
 
 _MAX_ANSWER_BYTES = MAX_REPLY_BYTES - 2**16  # the reply also holds what the call printed
 
@@ -25,25 +31,43 @@ _MAX_ANSWER_BYTES = MAX_REPLY_BYTES - 2**16  # the reply also holds what the cal
 class SolutionRejected(Exception):
     """The solution fails a case of its own check."""
 
+    opening = "The solution disagrees with"
+
 
 class Uncarried(SolutionRejected):
     """The solution's answer cannot leave a student's process, so no answer could be compared with it."""
 
-
-def solver(code: CourseCode, probe: Probe) -> Call:
-    """The solution, run where it finds the assignment's `files` by their relative names."""
-    call = bind(probe, code.solution)
-
-    def call_in_folder(case: wire.Case) -> Any:
-        with contextlib.chdir(code.folder):
-            return call(case)
-
-    return call_in_folder if code.assignment.files else call
+    opening = "There is a problem with"
 
 
-def admit(
-    check: Check, solve: Call, arguments: bytes, given: list[str], in_place: Sequence[str]
-) -> StoredCase:
+class SolutionRaised(Exception):
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
+@contextlib.contextmanager
+def solution_runner(course: Course, assignment: AssignmentConfig) -> Iterator[Runner]:
+    """The solution in a process such as a student's code gets, so that both meet the same surroundings."""
+    with (
+        open_launcher(settings_for(course, confine=False)) as launcher,
+        launcher.runner(assignment, course.solution_files(assignment)) as runner,
+    ):
+        runner.clock = Clock(math.inf)
+        yield runner
+
+
+def solver(code: Any, probe: Probe) -> Any:
+    return probe, bind(probe, code.solution)
+
+
+def admit(check: Check, solve: Any, arguments: bytes, given: list[str], in_place: Any) -> StoredCase:
+    solution: Any = SimpleNamespace(
+        limits=SimpleNamespace(call_seconds=1), ask=lambda *_: [put_case(solve[1], arguments, given)]
+    )
+    return stored_case(check, solve[0], solution, arguments)
+
+
+def stored_case(check: Check, probe: Probe, solution: Runner, arguments: bytes) -> StoredCase:
     """Raises Unclear if the case may not be used."""
     options, case = check.options, wire.decode_case(arguments)
     require(options.legal is None or options.legal(case), "`legal` refuses it")
@@ -51,11 +75,14 @@ def admit(
         accepted = (
             pattern(options.accept(case), options.tolerance) if options.accept and not check.judge else None
         )
-        outcome = put_case(solve, arguments, given)
+    seconds = solution.limits.call_seconds
+    (outcome,) = solution.ask(probe, [arguments], seconds, Budget(seconds + 1))
+    if outcome.fault:
+        raise SolutionRaised(outcome.fault)
     if outcome.changed:
         raise SolutionRejected(
             f"the solution or the probe changes the argument {outcome.changed[0]}. "
-            "If it may, list that under the task's `in_place`"
+            "If it may, list that under the task's `may_change`; if it must, under `in_place`"
         )
     answer = _read(outcome.answer)
     traits = sorted(options.traits(case)) if options.traits else []
@@ -71,7 +98,9 @@ def admit(
     if accepted is None:
         _refuse(first_opaque(answer))
         accepted = same_as(answer, options.tolerance)
-        if (changed := [name for name in in_place if name in case]) and answer.get("returned", ...) is None:
+        if (changed := [name for name in probe.in_place if name in case]) and answer.get(
+            "returned", ...
+        ) is None:
             # To hand back what was changed, as well as changing it, is no mistake.
             also = (same_as(answer | {"returned": answer[name]}, options.tolerance) for name in changed)
             accepted = one_of([accepted, *also])

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import TypeVar
 
-from msgspec import MsgspecError, Struct, msgpack
+from msgspec import MsgspecError, Struct, field, msgpack
 from msgspec.structs import asdict
 
 from grader.course.bank.format import Bank
+from grader.course.freshness import Sources
 from grader.files import digest, write_whole
 
 _SEAL_LENGTH = len(digest([]))
@@ -16,10 +17,8 @@ _Part = TypeVar("_Part")
 class History(Struct, kw_only=True):
     """How the cases came about. Students never get it."""
 
-    recipe: str = ""  # see `fingerprints.recipe`
-    recipes: list[str] = []  # of single checks: see `Fingerprints.of_cases`
+    sources: Sources = field(default_factory=Sources)
     hypothesis: str = ""  # the version that drew them
-    origin: str = ""  # the file of format 1 that they were taken from
 
 
 class Damaged(Exception):

@@ -1,122 +1,67 @@
 """Making the bank of one assignment from the course's code."""
 
 import ast
-import contextlib
 import functools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
-
-from msgspec.structs import astuple
+from typing import Any, NamedTuple
 
 from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear
-from grader.course.bank.admission import SolutionRejected, Uncarried, admit, solver
+from grader.course.bank.admission import SolutionRaised, SolutionRejected, solution_runner, stored_case
 from grader.course.bank.constants import one_answer_passes
 from grader.course.bank.drawing import Drawing, encoded
-from grader.course.bank.fingerprints import Fingerprints, probe_digest
 from grader.course.bank.format import UNCHANGED, Bank, StoredCase, StoredCheck, StoredTask
-from grader.course.bank.shelf import Parts, Shelf, parts_in
-from grader.course.bank.sources import files_digest, listed_data
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.course.config_file import suggestion
 from grader.course.location import CONFIG_FILE
 from grader.data import wire
 from grader.data.patterns import DEFAULT_TOLERANCE, Tolerance, pattern
-from grader.data.show import source_of
+from grader.data.source import source_of
 from grader.errors import UsageError
 from grader.files import digest
-from grader.parallel import in_parallel
 from grader.pytests import pytest_files
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.calls import Call
+from grader.sandbox.child.messages import Fault, Probe
+from grader.sandbox.runner import Runner
 from grader.source.definitions import find_function
 
-_WORTH_A_PROCESS = 6  # checks
+Parts = dict[bool, list[StoredCase]]  # the cases of one check, by whether they are hidden
+_NARROW_IT = "\nIf the task need not handle this case, narrow the strategy, or rule it out with `legal`."
 
 
-def build_bank(code: CourseCode, kept: Bank | None = None, shelf: Shelf | None = None, jobs: int = 1) -> Bank:
-    """The checks that `kept` has keep their cases and answers, as do those whose recipes `shelf` has.
+class Kept(NamedTuple):
+    """An earlier bank of the same code, whose cases are to stay."""
 
-    Rules and weights are always today's.
-    """
+    bank: Bank
+    with_answers: bool  # or else the solution is asked again
+
+
+def build_bank(code: CourseCode, kept: Kept | None = None) -> Bank:
+    """Rules and weights are always today's."""
     bank = Bank(digest="", probes=code.probe_source, tasks={})
-    fingerprints = Fingerprints(code)
-    builders = [_TaskBuilder(code, bank, task, kept) for task in code.assignment.tasks if not task.manual]
-    plans = [plan for builder in builders for plan in builder.plan(fingerprints)]
-    tests = {}
-    if pytest_files(code.folder):
-        from grader.pytests.recording import record_tests
+    with solution_runner(code.course, code.assignment) as solution:
+        tasks = [task for task in code.assignment.tasks if not task.manual]
+        builders = [_TaskBuilder(code, bank, task, solution, kept) for task in tasks]
+        tests = {}
+        if pytest_files(code.folder):
+            from grader.pytests.recording import record_tests
 
-        tests = record_tests(code, bank, kept)
-    _settle([plan for plan in plans if plan.recipe and not plan.parts], shelf or Shelf({}), jobs)
-    for builder in builders:
-        bank.tasks[builder.task.id] = builder.build(*tests.get(builder.task.id, ([], [])))
-    bank.digest = digest(part for key, each in bank.check_digests().items() for part in (*key, each))
+            tests = record_tests(code, bank, kept.bank if kept else None)
+        for builder in builders:
+            bank.tasks[builder.task.id] = builder.build(*tests.get(builder.task.id, ([], [])))
+    bank.digest = digest(task.cases_digest() for task in bank.tasks.values())
     return bank
 
 
-@dataclass
-class _Plan:
-    """All about a check that is known before any case is drawn."""
-
-    builder: "_TaskBuilder"
-    check: Check
-    probe: str | None
-    recipe: str | None
-    code_digest: str
-    like_digest: str
-    options_digest: str
-    parts: Parts  # empty until they are found or drawn
-
-    @functools.cached_property
-    def solve(self) -> Call:
-        return solver(self.builder.code, self.builder.bank.probe(self.builder.stored, self.probe))
-
-    def draw(self) -> Parts:
-        return self.builder.parts(self.check, self.solve)
-
-    def still_gives(self, parts: Parts) -> bool:
-        """One case is tried, for what no recipe can show, such as a file outside the course."""
-        cases = next(iter(parts.values()))
-        case = cases[len(cases) // 2]
-        with contextlib.suppress(Exception):  # drawing will explain it
-            return astuple(self.builder.admit(self.check, self.solve, case.arguments)) == astuple(case)
-        return False
-
-
-def _settle(plans: list[_Plan], shelf: Shelf, jobs: int) -> None:
-    """A check that has a recipe does not depend on which were drawn before it, or in which process."""
-    for plan in plans:
-        parts = shelf.parts(str(plan.recipe), plan.check.task, plan.check.id)
-        plan.parts = parts if parts and plan.still_gives(parts) else {}
-
-    def draw(at: int) -> tuple[int, Parts]:
-        with contextlib.suppress(Exception):  # it is drawn again in its turn, so the first error is shown
-            return at, plans[at].draw()
-        return at, {}
-
-    missing = [at for at, plan in enumerate(plans) if not plan.parts]
-    # A fork may hang once a library has started threads.
-    if (
-        jobs > 1
-        and len(missing) >= 2 * _WORTH_A_PROCESS
-        and len(list(Path("/proc/self/task").glob("*"))) == 1
-    ):
-        for at, parts in in_parallel(draw, missing, jobs, _WORTH_A_PROCESS):
-            plans[at].parts = parts
-
-
 class _TaskBuilder:
-    def __init__(self, code: CourseCode, bank: Bank, task: TaskConfig, kept: Bank | None) -> None:
-        self.code, self.bank, self.task, self.kept = code, bank, task, kept
-        self.plans: list[_Plan] = []
+    def __init__(
+        self, code: CourseCode, bank: Bank, task: TaskConfig, solution: Runner, kept: Kept | None
+    ) -> None:
+        self.code, self.bank, self.task, self.solution, self.kept = code, bank, task, solution, kept
         self.checks = list(code.checks[task.id].values())
         self.place = f"{code.course.root / CONFIG_FILE}: task {task.id!r} of {code.assignment.id}"
-        self.data = files_digest(code.course, listed_data(code.course, code.assignment))
         self.stored = StoredTask(
             target=task.target,
             parameters=(),
@@ -145,9 +90,9 @@ class _TaskBuilder:
             )
         for name in sorted({*self.task.hidden, *self.task.public} - set(ids)):
             raise UsageError(f"{self.place} has no check {name!r}. {suggestion(name, ids)}")
-        for plan in self.plans:
-            with self.code.blaming_the_author(f"In {self.name(plan.check)}."):
-                self.stored.checks += self.store(plan)
+        for check in self.checks:
+            with self.code.blaming_the_author(f"In {self.name(check)}."):
+                self.stored.checks += self.store(check)
         self.require_small_answers()
         if not (tests or self.kept):
             self.require_telling_tolerance()
@@ -204,30 +149,17 @@ class _TaskBuilder:
             else [False]
         )
 
-    def plan(self, fingerprints: Fingerprints) -> list[_Plan]:
-        for check in self.checks:
-            with self.code.blaming_the_author(f"In {self.name(check)}."):
-                if check.id == UNCHANGED:
-                    raise ValueError(f"{UNCHANGED!r} is the id of a built-in check")
-                probe = self.code.probe_name(check)
-            call = probe_digest(self.bank.probes, probe) if probe else ""
-            counts = [
-                (hidden, check.is_drawn and self.count(check, hidden)) for hidden in self.visibilities(check)
-            ]
-            recipe = fingerprints.of_cases(check, call, counts, astuple(self.stored))
-            code = digest([call, fingerprints.of_judges(check), self.data])
-            parts = parts_in(self.kept, self.task.id, check.id) if self.kept else {}
-            like, options = fingerprints.of_likeness(check), fingerprints.of_options(check)
-            self.plans.append(_Plan(self, check, probe, recipe, code, like, options, parts))
-        return self.plans
-
-    def store(self, plan: _Plan) -> Iterator[StoredCheck]:
-        check, parts = plan.check, plan.parts or plan.draw()
+    def store(self, check: Check) -> Iterator[StoredCheck]:
+        if check.id == UNCHANGED:
+            raise ValueError(f"{UNCHANGED!r} is the id of a built-in check")
+        probe_name = self.code.probe_name(check)
+        probe = self.bank.probe(self.stored, probe_name)
+        parts = self.kept_parts(check, probe) or self.new_parts(check, probe)
         for hidden, cases in parts.items():
             yield StoredCheck(
                 name=check.id,
                 rule=check.rule,
-                probe=plan.probe,
+                probe=probe_name,
                 cases=sorted(cases, key=lambda case: len(case.arguments)),
                 weight=check.weight,
                 hidden=hidden,
@@ -235,14 +167,28 @@ class _TaskBuilder:
                 weak=check.weak or one_answer_passes(cases),
                 is_drawn=check.is_drawn,
                 is_law=check.is_law,
-                code_digest=plan.code_digest,
-                like_digest=plan.like_digest,
-                options_digest=plan.options_digest,
+                is_automatic=check.is_automatic,
+                points=check.points,
             )
 
-    def parts(self, check: Check, solve: Call) -> Parts:
-        """The cases, by whether they are hidden. A strategy with few values may leave none to hide."""
-        admit = functools.partial(self.admit, check, solve)
+    def kept_parts(self, check: Check, probe: Probe) -> Parts:
+        if not (self.kept and self.task.id in self.kept.bank.tasks):
+            return {}
+        stored = self.kept.bank.tasks[self.task.id].checks
+        parts = {part.hidden: part.cases for part in stored if part.name == check.id}
+        if self.kept.with_answers:
+            return parts
+        try:
+            return {
+                hidden: [self.admit(check, probe, case.arguments) for case in cases]
+                for hidden, cases in parts.items()
+            }
+        except Unclear:  # one is no longer fit for grading
+            return {}
+
+    def new_parts(self, check: Check, probe: Probe) -> Parts:
+        """A strategy with few values may leave none to hide."""
+        admit = functools.partial(self.admit, check, probe)
         if isinstance(check.cases, Sequence):
             return {self.visibilities(check)[0]: [admit(encoded(example)) for example in check.cases]}
         config, drawing, parts = self.code.course.config, Drawing(check.cases, admit), {}
@@ -260,26 +206,28 @@ class _TaskBuilder:
         ]
         return check.count or math.ceil((counts.hidden if hidden else counts.public) / len(sharing))
 
-    def admit(self, check: Check, solve: Call, arguments: bytes) -> StoredCase:
+    def admit(self, check: Check, probe: Probe, arguments: bytes) -> StoredCase:
         try:
-            return admit(check, solve, arguments, self.code.assignment.given, self.task.in_place)
+            return stored_case(check, probe, self.solution, arguments)
         except Exception as error:
             if isinstance(error, Unclear) and check.is_drawn:
                 raise
             case, name = source_of(dict(wire.decode_case(arguments)))[:1500], self.name(check)
-            advice = (
-                "\nIf the task need not handle this case, narrow the strategy, or rule it out with `legal`."
-            )
-            advice *= check.is_drawn
+            advice = _NARROW_IT if check.is_drawn else ""
             if isinstance(error, SolutionRejected):
-                start = (
-                    "There is a problem with"
-                    if isinstance(error, Uncarried)
-                    else "The solution disagrees with"
-                )
-                raise UsageError(f"{start} {name}. On {case}: {str(error).rstrip('.')}.{advice}") from None
+                problem = str(error).rstrip(".")
+                raise UsageError(f"{error.opening} {name}. On {case}: {problem}.{advice}") from None
+            if isinstance(error, SolutionRaised):
+                raise UsageError(f"{self.describe(error.fault)}\nIn {name}, on {case}{advice}") from None
             with self.code.blaming_the_author(f"In {name}, on {case}{advice}"):
                 raise
+
+    def describe(self, fault: Fault) -> str:
+        if fault.kind == "timeout":
+            return f"The solution took more than {self.solution.limits.call_seconds:g} s for one call."
+        path = self.code.course.solution_path(self.code.assignment)
+        places = [f"{path}, line {frame.line}: " for frame in fault.frames[-1:]]
+        return f"{''.join(places)}{fault.type}: {fault.message}"
 
 
 def _is_mutable(value: Any) -> bool:

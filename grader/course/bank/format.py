@@ -39,9 +39,9 @@ class StoredCheck(Struct, kw_only=True, eq=False):
     is_drawn: bool = False
     is_law: bool = False
     is_automatic: bool = False  # one that every model gets unasked
-    code_digest: str = ""  # a digest of its probe, its judges and the assignment's data files
-    like_digest: str = ""  # of the code that makes patterns of the known mistakes' answers
-    options_digest: str = ""  # of all its options, so that a result is renewed only if they change
+    code_digest: str = ""
+    like_digest: str = ""
+    options_digest: str = ""
     test: StoredTest | None = None  # if it is a pytest test
 
     @property
@@ -74,15 +74,17 @@ class StoredTask(Struct, kw_only=True):
     mistakes: list[StoredMistake] = []  # in a student's kit, which has no code to work them out
     guides: list[StoredCheck] = []  # the calls that its public tests make; they earn nothing
 
+    def cases_digest(self) -> str:
+        """Of its cases and their right answers. Rules and weights are no part of it."""
+        return digest(msgpack.encode([check.id, check.cases]) for check in self.checks)
+
     def digest_of(self, check: StoredCheck) -> str:
-        """Of all in the course that the verdicts of one check depend on. Its rule and weight are not."""
-        call = (self.target, self.parameters, self.in_place, self.is_variable)
-        return digest([check.code_digest, msgpack.encode([call, check.cases])])
+        return digest([check.code_digest, msgpack.encode(check.cases)])
 
 
 class Bank(Struct, kw_only=True, eq=False):
     format: Literal[1, 2] = 2
-    digest: str  # of its checks' digests
+    digest: str  # of its cases and of the course's code, so that results with one digest were judged alike
     probes: str  # the source of probes.py
     tasks: dict[str, StoredTask]
     shared: str = ""  # the source of the given classes that pytest tests make for themselves
@@ -90,11 +92,11 @@ class Bank(Struct, kw_only=True, eq=False):
 
     def probe(self, task: StoredTask, name: str | None) -> Probe:
         if name:
-            return Probe(name, bytecode_of(self.probes), in_place=task.in_place)
-        return Probe(task.target, None, task.parameters, task.in_place, task.is_variable)
-
-    def check_digests(self) -> dict[tuple[str, str], str]:
-        """By the ids of the task and of the check."""
-        return {
-            (id, check.id): task.digest_of(check) for id, task in self.tasks.items() for check in task.checks
-        }
+            return Probe(name, bytecode_of(self.probes), in_place=task.in_place, may_change=task.may_change)
+        return Probe(
+            task.target,
+            parameters=task.parameters,
+            in_place=task.in_place,
+            may_change=task.may_change,
+            is_variable=task.is_variable,
+        )

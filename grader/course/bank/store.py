@@ -1,24 +1,24 @@
 """Keeping banks on disk under a digest of all that they depend on, and drawing those that are missing."""
 
+import contextlib
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from msgspec import msgpack
 
-from grader.course.bank.bank_file import Damaged, read_bank, write_bank
+from grader.course.bank.bank_file import Damaged, read_bank, read_history, write_bank
 from grader.course.bank.format import Bank
 from grader.course.bank.private_seed import seed_path
-from grader.course.bank.sources import FEEDBACK, folder_digest, settings_of
 from grader.course.config import AssignmentConfig
+from grader.course.freshness import Sources, exact_state, still_hold
 from grader.course.location import Course
 from grader.errors import GraderError, UsageError
-from grader.files import digest
 
-__all__ = ["bank_files", "bank_path", "open_banks", "write_bank"]
+__all__ = ["bank_files", "bank_path", "open_banks", "stored_sources", "write_bank"]
 
 NEWS = "\0"  # starts each line that the drawing process has for the instructor
 
@@ -26,8 +26,12 @@ NEWS = "\0"  # starts each line that the drawing process has for the instructor
 def bank_path(course: Course, assignment: AssignmentConfig) -> Path:
     if not course.has_solutions:
         return course.bank_folder / f"{assignment.id}.bank"
-    state = digest([settings_of(course, assignment), folder_digest(course, assignment, FEEDBACK)])
-    return course.bank_folder / f"{assignment.id}-{state}.bank"
+    return course.bank_folder / f"{assignment.id}-{exact_state(course, assignment)}.bank"
+
+
+def stored_sources(course: Course, assignment: AssignmentConfig) -> Sources:
+    """What the bank that `open_banks` gave was made from."""
+    return read_history(bank_path(course, assignment)).sources
 
 
 def bank_files(course: Course) -> list[Path]:
@@ -38,7 +42,7 @@ def bank_files(course: Course) -> list[Path]:
 
 def open_banks(course: Course, announce: Callable[[str], None] = lambda text: None) -> dict[str, Bank]:
     paths = {assignment.id: bank_path(course, assignment) for assignment in course.assignments}
-    if missing := [id for id, path in paths.items() if not path.exists()]:
+    if missing := [each.id for each in course.assignments if not _is_fresh(course, each, paths[each.id])]:
         if not course.has_solutions:
             raise UsageError(f"The kit has lost its file {paths[missing[0]]}. Download the kit again.")
         if new := [id for id in missing if not any(course.bank_folder.glob(f"{id}-*.bank"))]:
@@ -49,7 +53,18 @@ def open_banks(course: Course, announce: Callable[[str], None] = lambda text: No
             for news in pool.map(lambda id: _draw_apart(course, id, paths[id]), missing):
                 for line in news:
                     announce(line)
-    return {id: _read(course, path) for id, path in paths.items()}
+    banks = {}
+    for id, path in paths.items():
+        with _explaining_damage(course, path):
+            banks[id] = read_bank(path, must_be_sealed=course.has_solutions)
+    return banks
+
+
+def _is_fresh(course: Course, assignment: AssignmentConfig, path: Path) -> bool:
+    if not (path.exists() and course.has_solutions):
+        return path.exists()
+    with _explaining_damage(course, path):
+        return still_hold(read_history(path).sources, course, assignment)
 
 
 def _draw_apart(course: Course, assignment: str, path: Path) -> list[str]:
@@ -66,9 +81,10 @@ def _draw_apart(course: Course, assignment: str, path: Path) -> list[str]:
     return news
 
 
-def _read(course: Course, path: Path) -> Bank:
+@contextlib.contextmanager
+def _explaining_damage(course: Course, path: Path) -> Iterator[None]:
     try:
-        return read_bank(path, must_be_sealed=course.has_solutions)
+        yield
     except Damaged as error:
         cure = "Restore it from a copy, or delete it to draw the cases again."
         raise UsageError(

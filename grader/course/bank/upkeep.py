@@ -5,7 +5,6 @@
 
 import contextlib
 import gc
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -15,73 +14,85 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from msgspec import msgpack
 
 from grader.course.bank.bank_file import Damaged, History, read_bank, read_history, write_bank
-from grader.course.bank.builder import build_bank
-from grader.course.bank.fingerprints import recipe
+from grader.course.bank.builder import Kept, build_bank
 from grader.course.bank.format import Bank
-from grader.course.bank.legacy import legacy_path, refuse_placeholders
-from grader.course.bank.shelf import Shelf
+from grader.course.bank.migrations import bank_of_earlier_release
 from grader.course.bank.store import NEWS
 from grader.course.code import CourseCode
 from grader.course.config import CourseConfig
+from grader.course.freshness import noting_opened, sources_of
 from grader.course.location import Course
 from grader.errors import UsageError
+from grader.files import digest
 
-_MAX_JOBS = 4  # for one assignment; the others are drawn meanwhile
 
-
-def store_bank(code: CourseCode, path: Path, jobs: int = 1) -> str | None:
+def store_bank(code: CourseCode, path: Path) -> list[str]:
     """Returns what the instructor should know."""
-    id = code.assignment.id
-    history = History(recipe=recipe(code), hypothesis=hypothesis.__version__)
-    files = sorted(path.parent.glob(f"{id}-*.bank"), key=lambda file: -file.stat().st_mtime_ns)
+    course, assignment = code.course, code.assignment
+    files = sorted(path.parent.glob(f"{assignment.id}-*.bank"), key=lambda file: -file.stat().st_mtime_ns)
     earlier: dict[Path, History] = {}
     for file in files:
         with contextlib.suppress(Damaged):
             earlier[file] = read_history(file)
-    for file, theirs in earlier.items():
-        if theirs.recipe == history.recipe:
-            write_bank(path, build_bank(code, kept=read_bank(file)), theirs)
-            return None
-    old = legacy_path(code.course, code.assignment) if len(earlier) < len(files) else None
-    if old in files and all(theirs.origin != old.name for theirs in earlier.values()):
-        write_bank(path, build_bank(code, kept=_legacy(old)), History(recipe=history.recipe, origin=old.name))
-        return (
-            f"The cases for {id} were drawn by an earlier version of the grader, and are kept. They may lack "
-            f"each check's simplest case and its bounds. To draw again, delete {path.parent / id}-*.bank."
-        )
-    shelf = Shelf(earlier)
-    bank = build_bank(code, shelf=shelf, jobs=jobs)
-    history.recipes = shelf.recipes
+    with noting_opened(course, assignment) as opened:
+        kept, history, news = _to_keep(code, earlier, files)
+        bank = build_bank(code, kept)
+        with contextlib.suppress(UsageError):  # grading reports what is wrong with these
+            _ = code.mistakes, code.pictures  # for what they import
+    history.sources = sources_of(course, assignment, _rules(code), {*opened, *history.sources.opened})
+    bank.digest = digest([bank.digest, history.sources.key])
+    for check in (check for task in bank.tasks.values() for check in task.checks):
+        check.like_digest = history.sources.key
+    if files and not kept:
+        news += _changes(assignment.id, bank, earlier)
     write_bank(path, bank, history)
+    return news
+
+
+def _rules(code: CourseCode) -> set[str]:
+    return {check.rule for checks in code.checks.values() for check in checks.values()}
+
+
+def _to_keep(
+    code: CourseCode, earlier: dict[Path, History], files: list[Path]
+) -> tuple[Kept | None, History, list[str]]:
+    """The stored cases that still hold, if any do, with the history of the new bank and any news."""
+    course, assignment = code.course, code.assignment
+    for names in dict.fromkeys(tuple(history.sources.opened) for history in earlier.values()):
+        now = sources_of(course, assignment, _rules(code), names)
+        for file, history in earlier.items():
+            if history.sources.key == now.key:
+                return (
+                    Kept(read_bank(file), with_answers=history.sources.packages == now.packages),
+                    history,
+                    [],
+                )
+    is_first_here = not any(history.sources.key for history in earlier.values())
+    if is_first_here and (old := bank_of_earlier_release(course, assignment, files)):
+        drawer = earlier[old.path].hypothesis if old.path in earlier else ""
+        return Kept(old.bank, with_answers=True), History(hypothesis=drawer), [old.news]
+    return None, History(hypothesis=hypothesis.__version__), []
+
+
+def _changes(id: str, new: Bank, earlier: dict[Path, History]) -> list[str]:
     if not earlier:
-        return f"The cases for {id} were drawn again, and are not those that were stored." if files else None
-    file, theirs = next(iter(earlier.items()))
-    return _changes(id, read_bank(file), bank, theirs)
-
-
-def _legacy(path: Path) -> Bank:
-    try:
-        bank = read_bank(path, must_be_sealed=False)
-    except Damaged as error:
-        raise UsageError(f"{path} is damaged: {error}. Restore it, or delete it to draw again.") from None
-    refuse_placeholders(bank, path)
-    return bank
-
-
-def _changes(id: str, old: Bank, new: Bank, theirs: History) -> str | None:
-    before, after = old.check_digests(), new.check_digests()
-    changed = dict.fromkeys(
-        task for (task, check), digest in after.items() if before.get((task, check)) != digest
-    )
+        return [f"The cases for {id} were drawn again, and are not those that were stored."]
+    file, history = next(iter(earlier.items()))
+    before = read_bank(file).tasks
+    changed = [
+        name
+        for name, task in new.tasks.items()
+        if name not in before or before[name].cases_digest() != task.cases_digest()
+    ]
     if not changed:
-        return None
+        return []
     news = f"In {id}, the cases or the answers of {', '.join(changed)} have changed."
-    if theirs.hypothesis != hypothesis.__version__:
+    if history.hypothesis != hypothesis.__version__:
         drawer = (
-            f"Hypothesis {theirs.hypothesis}" if theirs.hypothesis else "an earlier version of the grader"
+            f"Hypothesis {history.hypothesis}" if history.hypothesis else "an earlier version of the grader"
         )
         news += f" The old ones were drawn by {drawer}, which gives other cases for the same seed."
-    return news
+    return [news]
 
 
 def _main() -> None:
@@ -92,12 +103,11 @@ def _main() -> None:
     with tempfile.TemporaryDirectory() as home:
         set_hypothesis_home_dir(home)
         try:
-            jobs = min(os.cpu_count() or 1, _MAX_JOBS)
-            news, status = store_bank(CourseCode(course, assignment), Path(path), jobs), 0
+            news, status = store_bank(CourseCode(course, assignment), Path(path)), 0
         except UsageError as error:
-            news, status = str(error), error.exit_status
-    if news:
-        print(NEWS + news, file=sys.stderr)
+            news, status = [str(error)], error.exit_status
+    for line in news:
+        print(NEWS + line, file=sys.stderr)
     sys.exit(status)
 
 
