@@ -92,7 +92,18 @@ class AssignmentConfig(Section, kw_only=True):
         return next(task for task in self.tasks if task.id == id)
 
     def module_of(self, task: TaskConfig) -> str:
-        return task.module or self.id
+        """A question for staff that names no module goes with the first task that names one."""
+        named = [other.module for other in self.tasks if other.module]
+        return task.module or (named[0] if task.manual and named else self.id)
+
+    def file_of(self, task: TaskConfig) -> str:
+        """Its path in a submission, and in the solution."""
+        return self.module_of(task).replace(".", "/") + ".py"
+
+    @property
+    def task_files(self) -> list[str]:
+        """The files that students complete."""
+        return list(dict.fromkeys(map(self.file_of, self.tasks)))
 
     def makes_model(self, task: TaskConfig) -> bool:
         return task.is_method and any(task.id in other.needs for other in self.tasks)
@@ -139,4 +150,12 @@ class CourseConfig(Section, kw_only=True):
 
     @property
     def targets(self) -> dict[str, list[str]]:
-        return {a.id: [task.target for task in a.tasks if not task.manual] for a in self.assignments}
+        """For intake. One that is not in the module named for its assignment reads `ops.basic:add`."""
+        return {
+            assignment.id: [
+                f"{task.module}:{task.target}" if task.module else task.target
+                for task in assignment.tasks
+                if not task.manual
+            ]
+            for assignment in self.assignments
+        }

@@ -120,6 +120,7 @@ def _check_references(config: CourseConfig, document: _Document) -> None:
         if assignment.id in [other.id for other in config.assignments[:at]]:
             document.fail(("assignments", at, "id"), f"two assignments are called {assignment.id!r}.")
         earlier: list[str] = []
+        modules: dict[str, str] = {}  # of each function or class
         for position, task in enumerate(assignment.tasks):
             keys = ("assignments", at, "tasks", position)
             if task.id in earlier:
@@ -133,6 +134,13 @@ def _check_references(config: CourseConfig, document: _Document) -> None:
                 document.fail((*keys, "public"), f"{name!r} is listed as hidden too. Keep one of the two.")
             for name in sorted(set(task.in_place) & set(task.may_change)):
                 document.fail((*keys, "may_change"), f"{name!r} is under `in_place` too. Keep one.")
+            name, module = task.target.partition(".")[0], assignment.module_of(task)
+            if not task.manual and modules.setdefault(name, module) != module:
+                document.fail(
+                    keys,
+                    f"`{name}` is in both {modules[name]} and {module}, and checks find a task by its name. "
+                    "Rename one, or make two assignments.",
+                )
             earlier.append(task.id)
 
 
