@@ -1,0 +1,3 @@
+def spread(xs):
+    """The range of the values."""
+    return max(xs) - min(xs)
