@@ -192,13 +192,11 @@ def test_the_answers_are_those_of_a_students_process(folder):
     require_solution_passes(course, open_banks(course))
 
 
-def test_a_solution_that_passes_only_while_it_is_unconfined_is_stopped(folder):
-    edit(folder, "one.py", '"step.txt"', repr(str(folder / "reference/one/step.txt")))
-    edit(folder, "assignments.yaml", "files: [step.txt]", "")
+def test_a_solution_that_does_not_repeat_its_answers_is_stopped(folder):
+    edit(folder, "one.py", "xs.append((1,))", "import time; xs.append(time.time_ns())")
     stored(folder)
     course = open_course(folder, ["one"])
-    require_solution_passes(course, open_banks(course), confine=False)
-    with pytest.raises(UsageError, match=r"(?s)does not get full marks.*add: it fails.*one\.py, line 5"):
+    with pytest.raises(UsageError, match=r"does not get full marks.*\n  push: it fails the check 'end'"):
         require_solution_passes(course, open_banks(course))
 
 

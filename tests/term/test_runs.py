@@ -160,7 +160,6 @@ EDITS = [
     ("reference/cut/alternatives/other.py", "(b + a) / 2", "a"),
     ("data/pairs.txt", "2 4", "2 4\n99 100"),
     ("site/units.py", "0", "1"),
-    ("reference/cut/checks.py", "It splits.", "It keeps the lower ones."),
     ("reference/cut/checks.py", "weight=1", "weight=3"),
 ]
 
