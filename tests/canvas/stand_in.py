@@ -93,6 +93,7 @@ class Canvas(Site):
         self.store, self.ids, self.confirmed = store, count(880001), set()
         self.assignment = {"id": 77, "name": "Lab 3", "points_possible": 20.0, "due_at": DUE}
         self.users, self.rows, self.groups, self.deduction = {}, {}, {}, None
+        self.missing_deduction = None  # per cent, if the course has such a policy
         self.enrol(TEST_STUDENT, "Student, Test")
         del self.users[TEST_STUDENT]
 
@@ -129,10 +130,28 @@ class Canvas(Site):
             attempt = {"attempt": len(row["history"]) + 1, "submitted_at": f"2026-03-{time}:00Z"}
             row["history"].append(attempt | ({"attachments": attachments} if files else {}))
             row.update({"attachments": None} | row["history"][-1])
+            row["grade_matches_current_submission"] = row["entered_score"] is None
         return attachments
 
     def grade(self, user, points):
-        self.rows[user].update(entered_score=points, grader_id=TEACHER, excused=False)
+        row = self.rows[user]
+        row.update(entered_score=points, grader_id=TEACHER, excused=False)
+        row["grade_matches_current_submission"] = True
+        if not self.assignment.get("post_manually"):
+            self.post(user)
+
+    def post(self, user):
+        """From now on the student sees every change, whatever the posting policy."""
+        self.rows[user]["posted_at"] = "2026-03-09T10:00:00Z"
+
+    def set_status(self, user, **status):
+        """Whoever does so becomes the grader."""
+        self.rows[user].update(status, grader_id=TEACHER)
+
+    def in_speed_grader(self, user):
+        """For a shared grade, it shows only group comments."""
+        is_shared = self.groups and not self.assignment.get("grade_group_students_individually")
+        return [comment for comment in self.rows[user]["comments"] if comment["is_group"] or not is_shared]
 
     def shown(self, user, include=None):
         row = self.rows[user]
@@ -141,6 +160,7 @@ class Canvas(Site):
         status = row.get("late_policy_status")
         seconds = row["seconds_late_override"] if status == "late" else seconds
         late, score = status == "late" if status else seconds > 0, row["entered_score"]
+        late = late and not row.get("custom_grade_status_id")
         lost = min(score, math.ceil(seconds / 86400) * (self.deduction or 0)) if late and score else None
         shown = {key: value for key, value in row.items() if key not in ("history", "comments")}
         shown |= {"late": late, "seconds_late": seconds, "points_deducted": lost}
@@ -178,8 +198,16 @@ class Canvas(Site):
                 return self.paged(request, list(self.users.values()))
             case "GET", "courses", 12, "sections":
                 return self.paged(request, [{"id": 1, "name": "ML-A"}, {"id": 2, "name": "ML-B"}])
-            case "GET", "courses", 12, "late_policy" if self.deduction is not None:
-                return 200, {"late_policy": {"late_submission_deduction_enabled": bool(self.deduction)}}
+            case "GET", "courses", 12, "late_policy" if (self.deduction, self.missing_deduction) != (
+                None,
+                None,
+            ):
+                policy = {
+                    "late_submission_deduction_enabled": bool(self.deduction),
+                    "missing_submission_deduction_enabled": bool(self.missing_deduction),
+                    "missing_submission_deduction": self.missing_deduction or 0,
+                }
+                return 200, {"late_policy": policy}
             case "GET", "group_categories", 5, "groups":
                 return self.paged(request, [{"id": id, "name": team[0]} for id, team in self.groups.items()])
             case "GET", "groups", id, "users":
@@ -224,11 +252,12 @@ class Canvas(Site):
         if "comment[text_comment]" in fields:
             if (file := int(fields["comment[file_ids][]"])) not in self.confirmed:
                 return 401, {"errors": [{"message": "user not authorized to perform that action"}]}
-            self.comment(
-                user, TEACHER, fields["comment[text_comment]"], file, fields.get("comment[attempt]", 1)
-            )
+            text, attempt = fields["comment[text_comment]"], fields.get("comment[attempt]", 1)
+            is_group = fields.get("comment[group_comment]") == "true"
+            for each in self.partners(user) if is_group else [user]:
+                self.comment(each, TEACHER, text, file, attempt, is_group)
         return 200, self.shown(user, "submission_comments")
 
-    def comment(self, user, author, text, file=None, attempt=1):
+    def comment(self, user, author, text, file=None, attempt=1, is_group=False):
         comment = {"author_id": author, "comment": text, "file": file, "attempt": int(attempt)}
-        self.rows[user]["comments"].append(comment | {"id": next(self.ids)})
+        self.rows[user]["comments"].append(comment | {"id": next(self.ids), "is_group": is_group})

@@ -86,6 +86,27 @@ def test_before_a_first_push_only_a_persons_grade_is_in_the_way(pair, canvas):
     assert canvas.scores == {1: 3, 2: 15} and canvas.comments == {2: 1}
 
 
+def test_a_zero_for_missing_work_is_replaced_after_staff_have_set_a_status(desk, canvas):
+    canvas.missing_deduction = 100
+    for user, name in ((1, "Li, Bo"), (2, "Diaz, Ana")):
+        desk.student(user, name, 30, "03T10:00", entered_score=0)
+    canvas.set_status(1, custom_grade_status_id=3)  # an accommodation, so they are not late either
+    canvas.grade(2, 0)  # this zero is a person's, for the work
+    desk.pull()
+    assert "Diaz, Ana (diazana_2): 0 ->" in desk.push()
+    assert canvas.scores == {1: 20, 2: 0}
+
+
+def test_it_says_who_will_see_a_grade_at_once(pair, canvas):
+    canvas.assignment["post_manually"] = True
+    assert "when you post the grades" in pair.push()
+    canvas.post(1)
+    pair.adjust("001,lab,-2,,", "002,lab,2,,")
+    said = pair.push()
+    assert "20 -> 19        new report, already posted" in said
+    assert "The 1 already posted will be seen at once" in said
+
+
 def test_a_change_while_the_question_waits_stays(pair, canvas, monkeypatch):
     monkeypatch.setattr(click, "confirm", lambda *_, **__: canvas.grade(1, 3))
     assert "after the list was shown" in pair.run("push", status=3)
@@ -125,11 +146,12 @@ def test_a_group_is_graded_once_and_each_member_gets_one_report(herons, canvas):
     canvas.rows[1]["excused"] = True
     herons.pull()
     assert set(herons.column()) == {"teamheron_4", "solosy_4"} and len(canvas.store.requests) == 2
-    canvas.fail("PUT .*/3", (503, b""))
-    herons.push(status=3)
+    canvas.fail("PUT .*/3", (503, b""))  # by then their partner's grade and comment have reached them
+    herons.push()
     herons.adjust("teamheron_4,lab,2,,")
     herons.push()
-    assert canvas.scores == {1: "EX", 2: 16, 3: 16, 4: 20} and canvas.comments == {2: 2, 3: 1, 4: 1}
+    assert canvas.scores == {1: "EX", 2: 16, 3: 16, 4: 20} and canvas.comments == {1: 2, 2: 2, 3: 2, 4: 1}
+    assert [len(canvas.in_speed_grader(user)) for user in (2, 3, 4)] == [2, 2, 1]
 
 
 def test_a_groups_grade_does_not_spill_over_a_partners(herons, canvas):

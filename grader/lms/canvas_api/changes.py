@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from grader.course.config import CourseConfig
 from grader.files import digest
-from grader.lms.canvas_api.objects import EXCUSED, Assignment, Submission
+from grader.lms.canvas_api.objects import EXCUSED, Assignment, LatePolicy, Submission
 from grader.lms.canvas_api.returns import Return
 from grader.term.facts import CanvasLink
 from grader.term.hand_ins import local
@@ -35,6 +35,7 @@ class Change:
     tag: str = ""  # ends the comment to be added, and tells a later push that it is there
     held: str = ""  # why nothing is sent
     is_deducted: bool = False  # by Canvas, from what we send
+    is_seen: bool = False  # by the student, as soon as it is sent
 
     @property
     def is_due(self) -> bool:
@@ -47,7 +48,7 @@ class Rules:
     link: CanvasLink
     assignment: Assignment
     returns: dict[int, Return]
-    canvas_deducts: bool
+    policy: LatePolicy
     overwritten: Collection[str]  # students whose grade in Canvas may be replaced, whoever set it
 
     def changes(self, partners: Sequence[Submission], pushed: Sequence[list[str] | None]) -> list[Change]:
@@ -74,22 +75,27 @@ class Rules:
     def _change(self, submission: Submission, pushed: list[str] | None) -> Change:
         user, before = submission.user_id, submission.entered
         due = self.returns.get(user)
-        change = Change(user, due.name if due else f"Canvas's user {user}", before, before)
+        is_seen = not self.assignment.post_manually or submission.posted_at is not None
+        change = Change(user, due.name if due else f"Canvas's user {user}", before, before, is_seen=is_seen)
         if submission.excused and not (due and due.grade and EXCUSED in (pushed or ())):
             return change
         if not due or self.link.versions[user] != submission.version(self.assignment):
             return replace(change, held=_STALE)
         if not due.grade:
             return replace(change, held=due.why_not)
-        is_deducted = due.grade != EXCUSED and submission.late and self.canvas_deducts
+        is_deducted = (
+            due.grade != EXCUSED and submission.late and self.policy.late_submission_deduction_enabled
+        )
         change = replace(change, after=due.grade, tag=self.tag(submission), is_deducted=is_deducted)
         is_decided = any(g.share.decided(kind) for g in due.grades for kind in ("grade", "hand-in"))
         if user in self.link.unfetched and not is_decided:
             return replace(change, held=_UNFETCHED)
         if is_deducted and (clash := self._clash_of_policies(due, submission)):
             return replace(change, held=clash)
-        # A grade with no grader is the one that Canvas itself gives to missing work.
-        is_ours = before in pushed if pushed else not before or submission.grader_id is None
+        if pushed:
+            is_ours = before in pushed
+        else:
+            is_ours = not before or self.policy.gave(submission, self.assignment)
         if not (is_ours or before == due.grade or due.student in self.overwritten):
             return replace(change, held=_CHANGED)
         return change

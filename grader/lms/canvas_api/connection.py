@@ -1,5 +1,6 @@
 """The one place that holds the token. Every request passes through it, each hop of a redirect too."""
 
+import os
 import re
 from time import sleep
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import requests
 from requests.adapters import HTTPAdapter
 
+from grader import __version__
 from grader.errors import GraderError, UsageError
 from grader.report.text import clip, inert
 
@@ -41,10 +43,24 @@ def site_of(url: str) -> str:
     return site
 
 
+def connect() -> tuple[str, requests.Session]:
+    """To the site that the environment names."""
+    # Taken out of the environment, so that no program that we start inherits it.
+    url, token = os.environ.get("CANVAS_URL", ""), os.environ.pop("CANVAS_TOKEN", "").strip()
+    if not (url and token):
+        raise UsageError(
+            "Set CANVAS_URL to the address of your Canvas site, and CANVAS_TOKEN to an access token. "
+            "Canvas makes one under Account, Settings, New Access Token."
+        )
+    site = site_of(url)
+    return site, open_session(site, token)
+
+
 def open_session(site: str, token: str) -> requests.Session:
     if not re.fullmatch(r"[!-~]+", token):  # else the error of the HTTP library would quote it
         raise UsageError("CANVAS_TOKEN holds a space or an odd character. Copy it from Canvas again.")
     session = requests.Session()
+    session.headers["User-Agent"] = f"ml-grader/{__version__}"
     session.trust_env = site.startswith("https:")  # a proxy could read plain http
     for scheme in ("http://", "https://"):
         session.mount(scheme, _Gate(site, token))

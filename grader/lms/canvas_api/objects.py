@@ -71,8 +71,11 @@ class Submission(Attempt, kw_only=True):
     points_deducted: float | None = None
     excused: bool | None = None
     grader_id: int | None = None
+    grade_matches_current_submission: bool | None = None  # false once they hand in after it was given
+    posted_at: datetime | None = None  # since when they can see their grade
     late: bool = False
     late_policy_status: str | None = None  # set by staff
+    custom_grade_status_id: int | str | None = None  # a status of the site's own, with which nothing is late
     seconds_late: float = 0
     cached_due_date: datetime | None = None  # with every override for them, their group or their section
     submission_history: list[Attempt] = []
@@ -96,10 +99,15 @@ class Submission(Attempt, kw_only=True):
     def deadline(self, assignment: Assignment) -> datetime | None:
         """Their own, with what staff have said in the gradebook about their lateness."""
         due, submitted = self.cached_due_date, self.submitted_at
-        if submitted and self.late_policy_status == "late":
+        if not submitted:
+            return due
+        if self.custom_grade_status_id or self.late_policy_status in ("none", "extended"):
+            return max(submitted, due or submitted)
+        if self.late_policy_status == "late":
             return submitted - timedelta(seconds=self.seconds_late)
-        is_exempt = self.late_policy_status in ("none", "extended") or (assignment.due_at and not due)
-        return max(submitted, due or submitted) if submitted and is_exempt else due
+        if assignment.due_at and not due:  # others have a deadline, and they have none
+            return submitted
+        return due
 
     def version(self, assignment: Assignment) -> str:
         """Changes with anything in Canvas that a grade depends on."""
@@ -108,6 +116,21 @@ class Submission(Attempt, kw_only=True):
 
 class LatePolicy(Struct):
     late_submission_deduction_enabled: bool = False
+    missing_submission_deduction_enabled: bool = False
+    missing_submission_deduction: float = 100  # per cent
+
+    def gave(self, submission: Submission, assignment: Assignment) -> bool:
+        """Whether the grade is the one that Canvas itself gives to missing work."""
+        if submission.grader_id is None:
+            return True
+        # Whoever changes a status becomes the grader, so it is also known by its value and its age.
+        points = (assignment.points_possible or 0) * (1 - self.missing_submission_deduction / 100)
+        return (
+            self.missing_submission_deduction_enabled
+            and submission.entered == number(points)
+            and submission.attempt == 1
+            and submission.grade_matches_current_submission is False
+        )
 
 
 class UploadForm(Struct):

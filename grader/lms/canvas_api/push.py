@@ -34,9 +34,7 @@ class Push:
             raise UsageError(f"{self.title} is moderated or anonymous, so grade it in Canvas itself.")
         self.scale = Scale.of(term.config, link.assignments, assignment.points_possible)
         self.returns = returns_of(term, link, self.scale)
-        self._rules = Rules(
-            term.config, link, assignment, self.returns, client.deducts_for_lateness(), overwritten
-        )
+        self._rules = Rules(term.config, link, assignment, self.returns, client.late_policy(), overwritten)
         enrolled = {user.id for user in client.students()}
         groups = client.groups if assignment.shares_grades else {}
         together: dict[object, list[Submission]] = defaultdict(list)
@@ -66,20 +64,28 @@ class Push:
             with self.records.transaction():
                 for change in due:  # before it is sent, in case we never hear the answer
                     self._remember(change.user, change.after, *self._pushed(change.user) or [change.before])
+            # SpeedGrader shows a group only its group comments, and Canvas gives one to every member.
+            tags = {change.tag for change in changes if change.after != EXCUSED}
+            is_for_group = self.client.assignment.shares_grades and len(tags) == 1
+            has_commented = False
             while due:
-                yield due[0], self._send(due[0], current[due[0].user].attempt)
+                change = due[0]
+                comment: Fields = {}
+                if change.tag and not (is_for_group and has_commented):
+                    comment = self._comment(change, current[change.user].attempt, is_for_group)
+                    has_commented = True
+                yield change, self._send(change, comment)
                 due.pop(0)
         except Refusal as refusal:
             yield from ((change, str(refusal)) for change in due)
 
-    def _send(self, change: Change, attempt: int | None) -> str:
-        fields: Fields = [("submission[excuse]", True)]
+    def _send(self, change: Change, comment: Fields) -> str:
+        fields: Fields = {"submission[excuse]": "true"}
         if change.after != EXCUSED:
-            fields = [("submission[posted_grade]", change.after), ("prefer_points_over_scheme", True)]
+            fields = {"submission[posted_grade]": change.after, "prefer_points_over_scheme": "true"}
         cut = None
-        comment = self._comment(change, attempt)
         try:
-            self.client.update(change.user, fields + comment)
+            self.client.update(change.user, fields | comment)
         except Outage as outage:
             cut = outage  # it may have arrived all the same
         now = self.client.submission(change.user)
@@ -90,18 +96,22 @@ class Push:
         self._remember(change.user, change.after)
         return ""
 
-    def _comment(self, change: Change, attempt: int | None) -> Fields:
+    def _comment(self, change: Change, attempt: int | None, is_for_group: bool) -> Fields:
         report = self.returns[change.user].report
-        if not (report and change.tag):
-            return []
+        assert report
         name = f"{'+'.join(self.link.assignments)}-report.html"
         text = f"{change.after} of {number(self.scale.possible)} points"
-        text += ", before any deduction for lateness" * change.is_deducted
-        fields: Fields = [
-            ("comment[text_comment]", f"{text}. Download the report and open it in a browser. {change.tag}"),
-            ("comment[file_ids][]", self.client.upload_report(change.user, name, student_page(report))),
-        ]
-        return fields + [("comment[attempt]", attempt)] * bool(attempt)  # or it shows under the first
+        if change.is_deducted:
+            text += ", before any deduction for lateness"
+        fields: Fields = {
+            "comment[text_comment]": f"{text}. Download the report and open it in a browser. {change.tag}",
+            "comment[file_ids][]": self.client.upload_report(change.user, name, student_page(report)),
+        }
+        if attempt:  # or it shows under the first
+            fields["comment[attempt]"] = attempt
+        if is_for_group:
+            fields["comment[group_comment]"] = "true"
+        return fields
 
     def _changes(self, partners: Sequence[Submission]) -> list[Change]:
         return self._rules.changes(partners, [self._pushed(each.user_id) for each in partners])

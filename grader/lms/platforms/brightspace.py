@@ -26,7 +26,10 @@ _END = "End-of-Line Indicator"
 class Brightspace(Platform):
     manifest = "index.html"
     export = "the export of Brightspace's grades"
-    advice = "Import the file under Grades, and add the zip to the assignment with Add Feedback Files."
+    advice = (
+        "Import the file under Grades, which publishes the grades at once unless the item is hidden. "
+        "Add the zip to the assignment with Add Feedback Files."
+    )
 
     def read_download(self, nodes: Sequence[Node], roster: Sequence[Person]) -> list[Piece]:
         matches = [(node, match) for node in nodes if (match := _NAME.fullmatch(node.name))]
