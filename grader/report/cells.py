@@ -10,7 +10,7 @@ from grader.result import AssignmentResult, Edit, Frame, Location, Note
 def in_cells(assignment: AssignmentResult) -> AssignmentResult:
     if not assignment.cells:
         return assignment
-    assignment, module = copy.deepcopy(assignment), f"{assignment.id}.py"
+    assignment, module = for_a_notebook(assignment), f"{assignment.id}.py"
 
     def moved(file: str, line: int) -> tuple[str, int]:
         at = bisect.bisect(assignment.cells, (line, 0)) - 1
@@ -26,8 +26,18 @@ def in_cells(assignment: AssignmentResult) -> AssignmentResult:
             task.source.file, task.source.first_line = moved(task.source.file, task.source.first_line)
         for failure in filter(None, (check.failure for check in task.checks)):
             places += failure.traceback
-            failure.code = re.sub(rf"(?m)^from {assignment.id} import .*\n", "", failure.code).lstrip("\n")
     for place in {id(place): place for place in places}.values():
         if place.file and place.line:
             place.file, place.line = moved(place.file, place.line)
+    return assignment
+
+
+def for_a_notebook(assignment: AssignmentResult) -> AssignmentResult:
+    """A copy whose examples run in a cell, where the student's code is at hand and is no module."""
+    assignment, id = copy.deepcopy(assignment), assignment.id
+    for task in assignment.tasks:
+        for failure in filter(None, (check.failure for check in task.checks)):
+            code = re.sub(rf"(?m)^from {id} import .*\n", "", failure.code)
+            code = re.sub(rf"(?m)^import {id}$", f"import {id} as {id}", code)
+            failure.code = re.sub(rf"(?m)^import {id} as ", "import __main__ as ", code).lstrip("\n")
     return assignment

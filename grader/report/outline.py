@@ -1,5 +1,6 @@
 """A Result arranged for reading: what every view shows, and in which order."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -38,6 +39,11 @@ class Row:
     def rule(self) -> str:
         return self.checks[0].rule
 
+    @property
+    def is_bare_name(self) -> bool:
+        """Whether it states no rule, as for a test with no docstring."""
+        return re.fullmatch(r"`[^`]+`", self.rule) is not None
+
 
 @dataclass(eq=False)
 class TaskOutline:
@@ -60,6 +66,20 @@ class TaskOutline:
     @property
     def lead(self) -> Failure | None:
         return next((failure for row in self.failed_rows for _, failure in row.evidence), None)
+
+    @property
+    def hint(self) -> str | None:
+        """A diagnosis and the advice on a line may name different causes, so only one of them is shown."""
+        return None if self.advice else self.result.diagnosis
+
+    @property
+    def advice(self) -> list[str]:
+        """It gives way to a diagnosis, unless that is general and the advice quotes the student's code."""
+        advice = list(dict.fromkeys(edit.advice for edit in self.result.edits if edit.advice))
+        if not self.result.diagnosis:
+            return advice
+        is_general = (self.result.mistake or "").startswith("general.")
+        return [sentence for sentence in advice if is_general and "`" in sentence]
 
     @property
     def place(self) -> tuple[str, int] | None:

@@ -26,28 +26,33 @@ def wrap(text: str, width: int, first: str = "", rest: str | None = None) -> lis
 
 
 def feedback(task: TaskOutline, width: int = 100, *, short: bool = False) -> list[str]:
-    """The broken rule, its smallest input, both values, then at most one hint."""
-    failed = task.failed_rows
-    blocks = [wrap(failed[0].rule, width, "Rule: ")] if failed else []
-    if lead := task.lead:
-        caption = ["A simpler input that fails too:"] * bool(lead.is_reduced and lead.code)
-        blocks += [caption + _code(lead.code, SHORT_CODE if short else FULL_CODE), _outcome(lead, width)]
-    closing = []
-    if task.result.diagnosis:
-        closing += wrap(task.result.diagnosis, width, "Hint: ")
-    elif task.result.observations:
-        closing += wrap(task.result.observations[0], width, "Seen: ")
-    if task.result.edits:
-        closing += wrap(wording.faulty_lines(task), width, "Line: ")
-        for edit in task.result.edits:
-            closing += _labelled(f"{edit.line:>6}  ", edit.code.strip())
-            if edit.before or edit.after:
-                closing += _labelled("     -  ", edit.before) + _labelled("     +  ", edit.after)
-    for sentence in wording.explanations(task):
-        closing += wrap(sentence, width)
+    """What is wrong, then at most one cause, and only then the example, whose data may be long."""
+    failed, lead = task.failed_rows, task.lead
+    blocks = [wrap(failed[0].rule, width, "Test: " if failed[0].is_bare_name else "Rule: ") if failed else []]
+    if lead:
+        blocks[0] += _reason(lead, width)
+    blocks.append(_cause(task, width))
+    if lead:
+        caption = ["A simpler input that fails too:"] if lead.is_reduced and lead.code else []
+        blocks += [caption + _code(lead.code, SHORT_CODE if short else FULL_CODE), _values(lead, width)]
+    closing = [line for sentence in wording.explanations(task) for line in wrap(sentence, width)]
     if len(failed) > 1:
         closing.append(f"{count(len(failed) - 1, 'more check')} failed.")
     return paragraphs([*blocks, closing])
+
+
+def _cause(task: TaskOutline, width: int) -> list[str]:
+    lines = []
+    if task.hint:
+        lines += wrap(task.hint, width, "Hint: ")
+    elif task.result.observations:
+        lines += wrap(task.result.observations[0], width, "Seen: ")
+    if task.result.edits:
+        lines += wrap(wording.faulty_lines(task), width, "Line: ")
+        for edit in task.result.edits:
+            lines += _labelled(f"{edit.line:>6}  ", edit.code.strip())
+            lines += _labelled("     -  ", edit.before) + _labelled("     +  ", edit.after)
+    return lines
 
 
 def paragraphs(blocks: list[list[str]]) -> list[str]:
@@ -64,12 +69,16 @@ def _code(code: str, limit: int) -> list[str]:
     return ["The input is too long to show here. The HTML report has it."]
 
 
-def _outcome(failure: Failure, width: int) -> list[str]:
+def _reason(failure: Failure, width: int) -> list[str]:
     outcome = wrap(clip(failure.message, 600), width)
     for frame in failure.traceback[-MAX_FRAMES:]:
         outcome += wrap(f"{wording.place(frame.file, frame.line)}, in {frame.function}", width, "  ")
         outcome += _labelled("    ", frame.code.strip())
-    outcome += _labelled("returned  ", failure.returned) + _labelled("expected  ", failure.expected)
+    return outcome
+
+
+def _values(failure: Failure, width: int) -> list[str]:
+    outcome = _labelled("returned  ", failure.returned) + _labelled("expected  ", failure.expected)
     for index, line in enumerate((failure.working or "").splitlines()[:MAX_LINES]):
         outcome += wrap(line, width, " " * 10 if index else "working   ")
     return outcome + _labelled("printed   ", failure.printed)

@@ -1,5 +1,6 @@
 """The sentences that all views share. They are ASCII, and backticks mark code."""
 
+from grader.data.figures import Plot
 from grader.report.outline import Marks, Outline, Row, TaskOutline, points_per_weight
 from grader.report.text import count, listing, number
 from grader.result import Adjustment, Note
@@ -63,27 +64,54 @@ def next_step(report: Outline) -> str:
 
 def headline(task: TaskOutline) -> str:
     """The one thing to say of a task that is to be fixed."""
-    if task.result.diagnosis:
-        return task.result.diagnosis
+    if task.hint:
+        return task.hint
     if task.result.status == "not_attempted":
         return "Not attempted."
-    failed = task.failed_rows
-    symptom = task.lead.message if task.lead else f"Breaks the rule: {failed[0].rule}" if failed else ""
-    return f"{symptom} {faulty_lines(task, advice=False)}".strip() or "It did not pass."
+    return f"{symptom(task)} {faulty_lines(task, advice=False)}".strip() or "It did not pass."
+
+
+def symptom(task: TaskOutline) -> str:
+    if task.lead:
+        return task.lead.message
+    if not task.failed_rows:
+        return ""
+    row = task.failed_rows[0]
+    return f"It fails the test {row.rule}." if row.is_bare_name else f"It breaks the rule: {row.rule}"
 
 
 def faulty_lines(task: TaskOutline, *, advice: bool = True) -> str:
     edits = task.result.edits
     if not edits:
         return ""
-    lines = listing(list(dict.fromkeys(str(edit.line) for edit in edits)))
-    files = listing(list(dict.fromkeys(edit.file for edit in edits)))
-    where = f"{'line' if len({edit.line for edit in edits}) == 1 else 'lines'} {lines} of {files}"
+    by_file: dict[str, list[str]] = {}
+    for file, line in dict.fromkeys((edit.file, edit.line) for edit in edits):
+        by_file.setdefault(file, []).append(str(line))
+    where = listing(
+        [
+            f"{'line' if len(lines) == 1 else 'lines'} {listing(lines)} of {file}"
+            for file, lines in by_file.items()
+        ]
+    )
     claim = f"One change at {where} makes" if len(edits) == 1 else f"{len(edits)} changes, at {where}, make"
-    hints = dict.fromkeys(edit.advice for edit in edits if advice)
     if task.result.mended_share < 1:
-        return " ".join([f"{claim} most of the failed checks pass, and the rest have another cause.", *hints])
-    return " ".join([f"{claim} the public checks pass.", *hints])
+        effect = "most of the failed checks pass, and the rest have another cause."
+    else:  # a kit cannot run the hidden checks
+        effect = "the public checks pass." if task.marks.held else "the checks pass."
+    return " ".join([f"{claim} {effect}", *(task.advice if advice else [])])
+
+
+def picture_remark(task: TaskOutline) -> str:
+    """What a reader might wrongly take the task's pictures to show."""
+    said = []
+    if task.result.status == "failed":
+        said.append("This is one fixed example, where a fault need not show.")
+    if task.carried_from and any(not isinstance(figure, Plot) for figure in task.result.figures):
+        said.append(
+            f"This was drawn with a correct {_names(task.carried_from)} in place of yours, "
+            "so your code as it stands may give something else."
+        )
+    return " ".join(said)
 
 
 def gain(task: TaskOutline) -> str:

@@ -18,17 +18,11 @@ def plain(result, width=200):
     return render_terminal(result.for_student(), colour=False, width=width)
 
 
-def test_a_failure_gives_rule_input_values_and_one_hint():
+def test_a_failure_gives_its_reason_and_one_hint_before_the_data():
     text = plain(samples.mixed())
-    parts = [
-        "FAILED  entropy",
-        "line 12",
-        "`basic` rule",
-        "entropy(y=",
-        "returned  0.693147",
-        "expected  1.0",
-    ]
-    positions = [text.index(part) for part in [*parts, "Hint: Your values", "FAILED  cross_validate"]]
+    reason = ["FAILED  entropy", "line 12", "`basic` rule", "The value is 0.693147", "Hint: Your values"]
+    data = ["entropy(y=", "returned  0.693147", "expected  1.0"]
+    positions = [text.index(part) for part in [*reason, *data, "FAILED  cross_validate"]]
     assert positions == sorted(positions)
     assert text.splitlines()[-2:] == [
         "Score: 9 / 53",
