@@ -59,7 +59,7 @@ def exact_state(course: Course, assignment: AssignmentConfig) -> str:
 def still_hold(sources: Sources, course: Course, assignment: AssignmentConfig) -> bool:
     """Whether all is unchanged that `exact_state` does not cover."""
     has_same_files = sources.opened == opened_digests(course, sources.opened)
-    return has_same_files and sources.packages == package_versions(course, assignment)
+    return has_same_files and sources.packages.items() <= package_versions(course, assignment).items()
 
 
 def _settings(course: Course, assignment: AssignmentConfig) -> bytes:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.course.bank.format import Bank
 from grader.course.bank.store import stored_sources
 from grader.course.config import AssignmentConfig
+from grader.course.freshness import package_versions
 from grader.course.location import Course
 from grader.files import digest
 from grader.result import AssignmentResult, Provenance
@@ -32,7 +33,7 @@ def basis_of(
     basis = Basis(
         checks=digest([bank.digest, json.encode(weights)]),
         settings=digest([json.encode((config, confine))]),
-        software=digest([software_digest(), json.encode(sources.packages)]),
+        software=digest([software_digest(), json.encode(package_versions(course, assignment))]),
         wording=digest([json.encode((sources.texts, [check.rule for check in checks]))]),
     )
     return basis, sources.texts
