@@ -26,6 +26,7 @@ from grader.errors import UsageError
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Outcome, Probe
+from grader.sandbox.launcher import CourseLauncher
 from grader.sandbox.runner import Runner
 
 # Classmates give the same answers, so verdicts are remembered, within a bound that keeps answer_cache flat.
@@ -52,7 +53,10 @@ def read_answer(data: bytes) -> Plain:
 class Suite:
     """The tasks of one assignment, loaded once for any number of submissions."""
 
-    def __init__(self, course: Course, assignment: AssignmentConfig, bank: Bank) -> None:
+    def __init__(
+        self, course: Course, assignment: AssignmentConfig, bank: Bank, launcher: CourseLauncher | None = None
+    ) -> None:
+        self.launcher = launcher
         assignment = with_observed_uses(assignment, bank, has_solutions=course.has_solutions)
         self.course, self.assignment, self.bank = course, assignment, bank
         self.code = CourseCode(course, assignment)
@@ -67,6 +71,12 @@ class Suite:
 
     def upstream(self, id: str) -> list[TaskConfig]:
         return self.assignment.upstream(id)
+
+    @cached_property
+    def solution(self) -> Runner:
+        """For variants and known mistakes. Its process serves the whole class, and ends with the launcher."""
+        assert self.launcher
+        return self.launcher.runner(self.assignment, self.course.solution_files(self.assignment))
 
 
 class LoadedTask:
