@@ -15,6 +15,7 @@ from grader.kit.check.live_runner import LiveRunner
 from grader.kit.check.selection import Choice
 from grader.pipeline import Scope, grade_assignment
 from grader.report import wording
+from grader.report.cells import for_a_notebook
 from grader.report.outline import TaskOutline, outline
 from grader.report.task_text import feedback, paragraphs, wrap
 from grader.result import AssignmentResult, Result
@@ -44,7 +45,9 @@ class LiveChecks:
         if any(task.status in ("failed", "blocked") for task in graded.tasks):
             needed = choice.to_run({id: self.suite})[id]  # one of these may be the cause
             graded = self._grade(needed) if len(needed) > len(graded.tasks) else graded
-        report = outline(choice.narrow(Result(student="", assignments=[graded], is_self_check=True)))
+        report = outline(
+            choice.narrow(Result(student="", assignments=[for_a_notebook(graded)], is_self_check=True))
+        )
         notes = [line for remark in wording.remarks(report) for line in wrap(remark, WIDTH, rest="  ")]
         print("\n".join(paragraphs([*map(_shown, report.tasks), notes])))
 

@@ -43,7 +43,7 @@ class PublicChecks:
     def __init__(self, test_file: str, assignment: str) -> None:
         course = open_course(Path(test_file).parents[1], [assignment])
         self.suite = Suite(course, course.assignments[0], open_banks(course)[assignment])
-        self.position = course.config.assignments.index(self.suite.assignment)
+        self.position = [each.id for each in course.config.assignments].index(self.suite.assignment.id)
         self.modules: dict[str, ModuleType] = {}
 
     def of(self, task: str) -> list[str]:

@@ -18,8 +18,7 @@ from grader.pipeline import Grader
 from grader.pipeline.solution import require_solution_passes
 from grader.report.ci import gradescope_results
 from grader.result import AssignmentResult, Note
-from grader.sandbox.launcher import open_launcher, prove_confinement, settings_for
-from grader.sandbox.process import Launcher
+from grader.sandbox.launcher import CourseLauncher, open_launcher, prove_confinement, settings_for
 from grader.submission import Submission
 
 STOPPED = "The run ended before this was graded: out of time or memory, or see the autograder's output."
@@ -56,7 +55,7 @@ def _read(folder: Path, course: Course) -> Submission:
 
 
 @contextlib.contextmanager
-def _sandbox(root: Path, course: Course) -> Iterator[Launcher]:
+def _sandbox(root: Path, course: Course) -> Iterator[CourseLauncher]:
     secrets = [root / name for name in ("source", "submission", "submission_metadata.json", "results")]
     with open_launcher(settings_for(course, confine=True, secrets=secrets)) as launcher:
         prove_confinement(launcher)

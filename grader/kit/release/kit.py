@@ -70,7 +70,9 @@ def write_kit(
     data: dict[str, bytes] = {}
     for suite in suites:
         id = suite.assignment.id
-        wants_notebook = f"{id}.ipynb" in folder.marks or (as_notebooks and suite.assignment in chosen)
+        wants_notebook = f"{id}.ipynb" in folder.marks or (
+            as_notebooks and any(each.id == id for each in chosen)
+        )
         _merge(files, _assignment_files(suite, *starters[id], wants_notebook=wants_notebook))
         _merge(data, _data(course, suite.assignment))
     everything = _harness_files(course, files)
