@@ -1,19 +1,23 @@
 """Taking in an assistant's marks. One replaces ours only if whoever gave it had seen ours."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import click
 from msgspec.structs import replace
 
-from grader.files import digest
+from grader.errors import UsageError
+from grader.files import digest, write_whole
 from grader.marking import rubric as rubrics
 from grader.marking.answer import Answer
 from grader.marking.desk import Desk, Roll
-from grader.marking.sheet import Row, read_sheet, stamp, stamps
-from grader.report.text import count, number
+from grader.marking.sheet import Row, read_sheet, stamp, stamps, write_sheet
+from grader.report.text import count, inert, number
 from grader.term.facts import Marking, Rival, Rubric
+from grader.term.term import Term
 
 
 @dataclass
@@ -35,6 +39,25 @@ class Outcome:
             * (row.answer.points == row.mark.points)
             for row in self.conflicts
         ]
+
+
+def exchange_sheets(
+    root: Path, sheet_in: Path | None, sheet_out: Path | None, task: str | None, *, hide_names: bool
+) -> int:
+    """Import and then export, without the page. Returns the number of conflicts."""
+    if sheet_out and sheet_out.exists():
+        raise UsageError(f"{sheet_out} exists, and may hold somebody's marks. Choose a new name.")
+    conflicts = 0
+    with contextlib.closing(Term.open(root)) as term:
+        if sheet_in:
+            outcome = take_in(Desk(term), sheet_in)
+            click.echo(inert("\n".join(outcome.lines(hide_names=False))))
+            term.publish()
+            conflicts = len(outcome.conflicts)
+        if sheet_out:
+            write_whole(sheet_out, write_sheet(Desk(term), hide_names, task))
+            click.echo(f"Wrote {sheet_out}.")
+    return conflicts
 
 
 def take_in(desk: Desk, path: Path) -> Outcome:

@@ -106,13 +106,9 @@ class Decision(Fact, kw_only=True):
 class Basis(Struct, frozen=True):
     """Digests of all that a result depends on besides the files. Points and policy are not among them."""
 
-    checks: str = ""  # the code that serves all tasks
-    feedback: str = ""  # the same, with what matters only to work that fails something
-    task_checks: dict[str, str] = {}  # each task's cases and own code
-    task_feedback: dict[str, str] = {}
-    task_choices: dict[str, str] = {}  # the cases by which a stand-in is chosen for the tasks above it
+    checks: str = ""
     settings: str = ""
-    software: str = ""
+    software: str = ""  # the grader, and the packages that the assignment allows
     wording: str = ""  # of rules and hints, which a stored result can be given without running code
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.course.config import AssignmentConfig, CourseConfig
-from grader.lms.roster_file import read_roster
 from grader.report.summary import State
 from grader.term.destinations import Destination, destinations
 from grader.term.facts import Decision, HandIn, StoredResult
 from grader.term.hand_ins import in_order
 from grader.term.identities import GivenRoster
 from grader.term.records import Records
+from grader.term.roster_file import read_roster
 from grader.term.students import Directory, Student
 
 Place = tuple[str | None, str | None, str]

@@ -89,18 +89,14 @@ def _result_reasons(old: Causes, new: Causes, is_other_work: bool) -> Iterator[s
         yield "the grader failed" if new.state == "grader_error" else "a grader error was put right"
     elif old.code != new.code:
         yield "the files were read anew"
-    # The first release's digests were made otherwise, so under a new grader the others tell nothing.
-    elif old.basis.software != new.basis.software and not old.basis.settings:
-        yield "it was graded again by a later version of the grader"
+    elif old.basis.software != new.basis.software:
+        # Another version may make the other digests otherwise, so they tell nothing.
+        yield "the grader or a package changed"
     else:
-        if (old.basis.checks, old.basis.task_checks) != (new.basis.checks, new.basis.task_checks):
+        if old.basis.checks != new.basis.checks:
             yield "the checks changed"
-        elif (old.basis.feedback, old.basis.task_feedback) != (new.basis.feedback, new.basis.task_feedback):
-            yield "the known mistakes changed"
         if old.basis.settings != new.basis.settings:
             yield "the tasks, limits or rules changed"
-        if old.basis.software != new.basis.software:
-            yield "the grader changed"
 
 
 def _lateness_reasons(old: Causes, new: Causes, is_other_work: bool) -> Iterator[str]:

@@ -15,7 +15,6 @@ from grader.lms.download import read_class
 from grader.lms.entry import Download
 from grader.lms.platforms import PLATFORMS
 from grader.lms.roster import Roster
-from grader.lms.roster_file import read_roster
 from grader.lms.table import read_text
 from grader.lms.upload import named_column
 from grader.report.summary import Attention
@@ -24,6 +23,7 @@ from grader.term.decisions import Ruling
 from grader.term.doubts import HOW_TO_CHOOSE
 from grader.term.facts import StoredRoster
 from grader.term.hand_ins import Inbox, templates_of
+from grader.term.roster_file import read_roster
 from grader.term.term import Term
 
 _SAME_TIME = "The export gives this hand-in the time of an earlier one. If it came later, "

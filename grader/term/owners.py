@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from grader.lms.entry import Person
-from grader.lms.matching import Match, Matching
 from grader.lms.roster import name_keys
 from grader.report.summary import Urgency
 from grader.term.facts import HandIn
 from grader.term.identities import GivenRoster, Identity, id_handles, lasting_ids, merge_rosters
+from grader.term.matching import Match, Matching
 
 _SAY_WHOSE = 'Add a column "folder" to the roster, and write {} in the right row.'
 _BY_NAME = 'Matched to the roster by name alone. If that is wrong, give the roster a "folder" column.'

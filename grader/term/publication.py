@@ -9,8 +9,8 @@ from grader.files import digest
 from grader.parallel import in_parallel
 from grader.report.class_page import render_class_page
 from grader.report.summary import Attention, Change, StudentSummary
+from grader.software import software_digest
 from grader.term import sheets
-from grader.term.basis import software_digests
 from grader.term.facts import Published, Settings, Written
 from grader.term.folder import BY_ASSIGNMENT, GRADES, HAND_INS, INDEX, UPLOAD, OutputFolder
 from grader.term.gradebook import Account, Gradebook
@@ -34,7 +34,7 @@ def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool
     removed and not made again.
     """
     settings = book.records.settings
-    publisher = Publisher(folder, book.records, book.config, settings.revealed, software_digests().everything)
+    publisher = Publisher(folder, book.records, book.config, settings.revealed, software_digest())
     accounts = {student.id: book.account(student) for student in book.directory.students}
     published, moved = _publish_students(book, publisher, accounts, jobs, quick)
     summaries = {id: published[id].summary for id in accounts}

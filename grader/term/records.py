@@ -29,10 +29,10 @@ from grader.term.facts import (
 Value = TypeVar("Value")
 _FORMAT = 1
 _WAIT_SECONDS = 60
-_COUNTED = ("rosters", "hand_ins", "stored_results")  # the shelves whose changes `version` follows
+_COUNTED = ("rosters", "hand_ins", "stored_results")  # the stores whose changes `version` follows
 
 
-class Shelf(Generic[Value]):
+class Store(Generic[Value]):
     """A table of values by key, in the order in which each was first stored."""
 
     def __init__(self, records: "Records", name: str, kind: type[Value]) -> None:
@@ -67,24 +67,24 @@ class Records:
         self.path = path
         self._connections: dict[int, sqlite3.Connection] = {}
         self._rollbacks = 0
-        self.hand_ins = Shelf(self, "hand_ins", HandIn)
-        self.files = Shelf(self, "files", dict[str, bytes])
-        self.rosters = Shelf(self, "rosters", StoredRoster)
-        self.decisions = Shelf(self, "decisions", Decision)
-        self.rubrics = Shelf(self, "rubrics", Rubric)  # by "assignment.task"
-        self.rivals = Shelf(self, "rivals", Rival)
-        self.stored_results = Shelf(self, "stored_results", StoredResult)
-        self.results = Shelf(self, "results", AssignmentResult)  # in full, under the same keys
-        self.wordings = Shelf(self, "texts", Wording)
-        self.published = Shelf(self, "published", Published)
-        self.history = Shelf(self, "history", Change)
-        self.canvas_links = Shelf(self, "canvas_links", CanvasLink)
-        self.canvas_grades = Shelf(self, "canvas_grades", list[str])  # what a push may have left there
-        self._settings = Shelf(self, "settings", Settings)
+        self.hand_ins = Store(self, "hand_ins", HandIn)
+        self.files = Store(self, "files", dict[str, bytes])
+        self.rosters = Store(self, "rosters", StoredRoster)
+        self.decisions = Store(self, "decisions", Decision)
+        self.rubrics = Store(self, "rubrics", Rubric)  # by "assignment.task"
+        self.rivals = Store(self, "rivals", Rival)
+        self.stored_results = Store(self, "stored_results", StoredResult)
+        self.results = Store(self, "results", AssignmentResult)  # in full, under the same keys
+        self.wordings = Store(self, "texts", Wording)
+        self.published = Store(self, "published", Published)
+        self.history = Store(self, "history", Change)
+        self.canvas_links = Store(self, "canvas_links", CanvasLink)
+        self.canvas_grades = Store(self, "canvas_grades", list[str])  # what a push may have left there
+        self._settings = Store(self, "settings", Settings)
         ((version,),) = self.run("PRAGMA user_version")
         if version > _FORMAT:
             raise UsageError(f"{path} was written by a later version of the grader. Upgrade it.")
-        names = {each.name for each in vars(self).values() if isinstance(each, Shelf)}
+        names = {each.name for each in vars(self).values() if isinstance(each, Store)}
         if {*names, "edits"} - {name for (name,) in self.run("SELECT name FROM sqlite_master")}:
             with self.transaction():
                 for name in sorted({*names, "edits"}):

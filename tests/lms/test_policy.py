@@ -5,8 +5,8 @@ from msgspec import json
 
 from grader.course.times import parse_time
 from grader.errors import UsageError
-from grader.lms.roster_file import read_roster
 from grader.result import Result
+from grader.term.roster_file import read_roster
 from tests.lms.classes import TREES, Office, attempt, course_in
 
 LATE = attempt("ana", "03-09-00") | attempt("bo", "03-09-00")

@@ -2,10 +2,10 @@
 
 import pytest
 
-from grader.commands.grade import course_of_term
 from grader.course.template import make_stub
 from grader.errors import UsageError
 from grader.term.folder import OutputFolder
+from grader.term.run import course_of_term
 from grader.term.term import Term
 from tests.intake.downloads import write_files
 from tests.lms.classes import ESSAY, TREES, Office, attempt, course_in, mark

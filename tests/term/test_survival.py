@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.commands.grade import judging
 from grader.course.location import open_course
 from grader.errors import UsageError
+from grader.term import judging
 from grader.term.folder import OutputFolder
 from grader.term.records import Records
 from tests.intake.downloads import write_files

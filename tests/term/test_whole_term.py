@@ -9,11 +9,11 @@ from datetime import datetime, timedelta
 import pytest
 from msgspec import msgpack
 
-from grader.commands.grade import judging
-from grader.commands.grade.class_run import ClassRun
 from grader.course.location import open_course
 from grader.term import folder as output_folder
+from grader.term import judging
 from grader.term.records import Records
+from grader.term.run import ClassRun
 from tests.intake.downloads import write_files, zipped
 from tests.lms.classes import read_csv
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from grader.commands.demo.example_class import believable_work
 from grader.course.config import AssignmentConfig
 from grader.course.location import Course
 from grader.course.times import parse_time
 from grader.files import write_whole
 from grader.lms.report_forms import zipped
 from grader.lms.table import table_file
+from grader.term.demo.example_class import believable_work
 
 FIRST_DUE = datetime(2027, 3, 1, 23, 59)
 _BIRDS = ["Avocet", "Bittern", "Curlew", "Dunlin", "Egret", "Fulmar", "Godwit", "Heron", "Ibis", "Jay"]

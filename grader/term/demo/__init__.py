@@ -1,0 +1,1 @@
+"""`grader demo`: an invented class goes through a term of the built-in course."""
