@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from grader.course.config import AssignmentConfig
 from grader.course.config_file import suggestion
 from grader.errors import UsageError
-from grader.loader.source_file import names_bound
-from grader.source.changes import IN_PLACE, TRAINING, changes_in_gaps
+from grader.source.changes import changes_in_gaps
 from grader.source.gaps import Gap
-from grader.source.text import Definition, SourceText, lines_of
+from grader.source.statements import IN_PLACE, TRAINING, Definition, names_bound
+from grader.source.text import SourceText, lines_of
 
 YOUR_CODE = "# YOUR CODE HERE"
 YOUR_ANSWER = "Write your answer here."

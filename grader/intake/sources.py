@@ -10,7 +10,7 @@ from grader.intake.limits import Refused, require_lines
 from grader.intake.names import is_notebook
 from grader.intake.notebook import Notebook, looks_like_notebook
 from grader.source.outline import Outline, outline
-from grader.source.scan import as_text
+from grader.source.scan import decode
 
 
 class Sources:
@@ -58,7 +58,7 @@ class Sources:
     def outline_of(self, source: bytes) -> Outline:
         if source not in self._outlines:
             self._charge(source)
-            self._outlines[source] = outline(as_text(source))
+            self._outlines[source] = outline(decode(source))
         return self._outlines[source]
 
     def mentions(self, found: Found, names: Collection[str]) -> bool:

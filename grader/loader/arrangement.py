@@ -5,8 +5,10 @@ import copy
 import re
 from collections.abc import Collection
 
-from grader.loader.statements import Definition, Import, is_unfinished, names_bound
 from grader.result import Note
+from grader.source.dependencies import Part, needed_by
+from grader.source.statements import Definition, names_bound, progress_of
+from grader.source.stubs import Progress
 
 _MAIN_GUARD = re.compile(r"""if\W+(__name__\s*==\s*['"]__main__['"]|__main__['"]\s*==\s*__name__)\W*:""")
 
@@ -34,18 +36,19 @@ class Arrangement:
             needed = _needed_by(
                 [other for other in outside if isinstance(other, Definition)], node.body, bound
             )
-            text = (
-                "Your functions use imports or definitions from under this line, which an import does not run"
-            )
+            text = "Your functions use names from under this line, which an import does not run"
         if needed:
             self.notes.append(Note(f"{text}. That part was run anyway.", self.file, node.lineno))
         return [node, *needed]
 
+    def is_unfinished(self, node: ast.stmt) -> bool:
+        return progress_of(node, self.lines) < Progress.WRITTEN
+
     def is_unwritten(self, node: ast.stmt) -> bool:
         if isinstance(node, ast.ClassDef):
             methods = [part for part in node.body if isinstance(part, ast.FunctionDef)]
-            return bool(methods) and all(is_unfinished(method, self.lines) for method in methods)
-        return is_unfinished(node, self.lines)
+            return bool(methods) and all(self.is_unfinished(method) for method in methods)
+        return self.is_unfinished(node)
 
     def without_later_stubs(self, body: list[ast.stmt]) -> list[ast.stmt]:
         kept = []
@@ -74,8 +77,8 @@ class Arrangement:
             ]
             if any(self.hides(method, finished[method.name]) for method in methods):
                 # The template's `__init__` may be given code, which must not replace an edited one.
-                is_template = all(is_unfinished(m, self.lines) for m in methods if not m.name.startswith("_"))
-                again = [m for m in methods if is_template and not is_unfinished(m, self.lines)]
+                is_template = all(self.is_unfinished(m) for m in methods if not m.name.startswith("_"))
+                again = [m for m in methods if is_template and not self.is_unfinished(m)]
                 members = [*before.body, *(part for part in members if part not in again)]
         whole = copy.copy(node)
         whole.body = self.without_later_stubs(members)
@@ -85,7 +88,7 @@ class Arrangement:
         # A decorator of its own, such as `@size.setter`, gives an empty function a purpose.
         decorators = [list(map(ast.dump, getattr(each, "decorator_list", ()))) for each in (node, before)]
         is_plain = decorators[0] in ([], decorators[1])
-        return is_plain and is_unfinished(node, self.lines) and not is_unfinished(before, self.lines)
+        return is_plain and self.is_unfinished(node) and not self.is_unfinished(before)
 
     def defined_name(self, node: ast.stmt) -> str | None:
         if isinstance(node, Definition):
@@ -96,28 +99,11 @@ class Arrangement:
 
 
 def _needed_by(users: list[Definition], offered: list[ast.stmt], bound: set[str]) -> list[ast.stmt]:
-    """The imports, definitions and constants on offer that `users` read, directly or through each other."""
-    offered = [part for part in offered if isinstance(part, Definition | Import) or _is_constant(part)]
-    needed: set[ast.stmt] = set()
-    added: list[ast.stmt] = list(users)
-    while added and offered:
-        missing = {name for user in added for name in _outer_names(user)} - bound
-        added = [part for part in offered if part not in needed and not missing.isdisjoint(names_bound(part))]
-        needed.update(added)
-    return [part for part in offered if part in needed]
-
-
-def _is_constant(node: ast.stmt) -> bool:
-    """Such as `EPS`. A function that reads `X` or `k` from a script's trial run has a real mistake."""
-    names = names_bound(node) if isinstance(node, ast.Assign | ast.AnnAssign) else []
-    return bool(names) and all(name.isupper() and len(name) > 1 for name in names)
-
-
-def _outer_names(node: ast.stmt) -> set[str]:
-    if isinstance(node, ast.ClassDef):
-        heading = [ast.Expr(part) for part in (*node.bases, *node.decorator_list)]
-        return {name for part in (*heading, *node.body) for name in _outer_names(part)}
-    parts = list(ast.walk(node))
-    names = [part for part in parts if isinstance(part, ast.Name)]
-    own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    return {name.id for name in names} - own - {part.arg for part in parts if isinstance(part, ast.arg)}
+    """The statements on offer that make the names which `users` read and the rest of the file lacks."""
+    parts = [Part(node) for node in offered]
+    parts = [part for part in parts if part.writes - bound]
+    # Most guards hold only a trial run, and this look is far cheaper than the slicer's.
+    mentioned = {node.id for user in users for node in ast.walk(user) if isinstance(node, ast.Name)}
+    if not any(part.writes & mentioned for part in parts):
+        return []
+    return [part.node for part in needed_by(map(Part, users), parts)]

@@ -17,13 +17,13 @@ from grader.loader.forbidden import Ban
 from grader.loader.overwrites import Overwrites
 from grader.loader.own_modules import OwnModules
 from grader.loader.source_file import ON_IMPORT_ERROR, Program, compile_forgiving_class, compile_program
-from grader.loader.statements import names_bound
 from grader.loader.targets import Targets
 from grader.loader.unavailable import Unavailable
 from grader.result import Note
 from grader.sandbox.child import plots
 from grader.sandbox.child.calls import fault_of, steady
 from grader.sandbox.child.messages import Load, Statement, Target
+from grader.source.statements import names_bound
 
 MAX_NOTES = 12
 WHOLE_FILE = 0  # in place of a statement's line, while the file is compiled

@@ -11,12 +11,6 @@ DISPLAY_PACKAGES = {"IPython", "ipywidgets"}
 DISPLAY = "_display_"
 # These stay missing, so that a test such as `try: import google.colab` takes the branch for a laptop.
 _ABSENT = re.compile(r"No module named '(google|otter|nbgrader|nose|client|gofer|okpy)\b")
-# A kit's set-up block and its calls. They also survive in a .py that was exported from the notebook.
-_KIT_LINES = re.compile(
-    r"^# Set-up for the checks\..*\n(?:(?!# %% cell ).*\n){0,80}?grader = .*"
-    r"|^grader\.(?:check|check_all|export)\(.*\)[ \t]*(?:#.*)?$",
-    re.MULTILINE,
-)
 
 
 class Inert:
@@ -47,11 +41,6 @@ BUILTINS: dict[str, Any] = {"display": _display, "get_ipython": Inert()}
 
 def make_inert(module: types.ModuleType) -> None:
     vars(module).update(display=_display, __getattr__=Inert().__getattr__)
-
-
-def without_kit_lines(source: str) -> str:
-    """Every other line keeps its number."""
-    return _KIT_LINES.sub(lambda match: "\n" * match[0].count("\n"), source) if "grader" in source else source
 
 
 def is_for_want_of_a_tool(error: BaseException) -> bool:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from grader.loader.source_file import ON_IMPORT_ERROR, Program
-from grader.loader.statements import Definition, Import, names_bound
 from grader.loader.unavailable import Unavailable
 from grader.result import Note
+from grader.source.statements import Definition, Import, names_bound
 
 _TAKE_A_FUNCTION = {"map", "filter", "reduce", "isinstance", "defaultdict", "astype", "apply", "agg"}
 

@@ -3,10 +3,7 @@
 import __future__
 
 import ast
-import codecs
-import contextlib
 import copy
-import io
 import re
 import types
 from collections.abc import Collection, Iterator, Mapping
@@ -14,18 +11,16 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from grader.loader.arrangement import Arrangement
-from grader.loader.notebook_tools import without_kit_lines
 from grader.loader.repair import repair
-from grader.loader.statements import first_line
-from grader.loader.statements import names_bound as names_bound
 from grader.loader.syntax import Version, parse
 from grader.result import Note
+from grader.source.notebook import without_kit_lines
+from grader.source.scan import decode as decode
+from grader.source.statements import first_line
+from grader.source.statements import names_bound as names_bound
 
 ON_IMPORT_ERROR = "__unavailable__"  # the loader defines it in every module
 _INDENTED_IMPORT = re.compile(r"^[ \t]+(from\s+[\w.]+[\s\\]+)?import\b", re.MULTILINE)
-_CODING_LINE = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]{1,30})")
-# Those that editors save in. Others, such as punycode and unicode_escape, are slow or give invalid text.
-_CHARACTER_SETS = re.compile(r"iso8859|cp\d|mac-|koi8|gb|big5|euc|shift_jis|tis-|johab")
 
 
 @dataclass
@@ -33,16 +28,6 @@ class Program:
     lines: list[str]
     statements: list[tuple[ast.stmt, types.CodeType]]
     notes: list[Note]
-
-
-def decode(content: bytes) -> str:
-    """In the character set that the file declares, or else UTF-8. Safe outside the sandbox."""
-    encoding = "utf-8-sig"
-    if declared := _CODING_LINE.match(content[:400]):
-        with contextlib.suppress(LookupError):
-            name = codecs.lookup(declared[1].decode()).name
-            encoding = name if _CHARACTER_SETS.match(name) else encoding
-    return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace").read()
 
 
 def compile_program(

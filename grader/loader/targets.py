@@ -7,11 +7,12 @@ import types
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from grader.loader.source_file import Program, decode
-from grader.loader.statements import Definition, first_line, is_stub, names_bound
+from grader.loader.source_file import Program
 from grader.loader.unavailable import Unavailable
 from grader.result import Excerpt, Note
 from grader.sandbox.child.messages import Target
+from grader.source.scan import decode
+from grader.source.statements import Definition, first_line, is_stub, names_bound
 
 MAX_EXCERPT_LINES = 120
 _ABSENT = object()

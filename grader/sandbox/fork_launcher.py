@@ -1,7 +1,7 @@
 """Processes forked from a zygote, on Linux."""
 
 import contextlib
-import secrets
+import posix
 import select
 import socket
 import subprocess
@@ -71,8 +71,8 @@ class Zygote:
 class ForkedProcess:
     def __init__(self, zygote: Zygote, limits: Limits) -> None:
         self.zygote = zygote
-        # In a jail, only its unguessable name keeps others from finding it.
-        self.scratch = zygote.scratch_parent / (TEMPORARY_PREFIX + secrets.token_hex(6))
+        # In a jail, only its unguessable name keeps others from finding it. `os.urandom` may be seeded.
+        self.scratch = zygote.scratch_parent / (TEMPORARY_PREFIX + posix.urandom(6).hex())
         self.scratch.mkdir(0o700)
         self.channel, theirs = socket.socketpair()
         with theirs:

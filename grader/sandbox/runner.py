@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from grader.course.config import AssignmentConfig, CourseConfig, Limits
 from grader.errors import GraderError
-from grader.loader.source_file import decode
 from grader.result import Frame, Note
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, OverLimit, ProcessLost, forgery
@@ -33,6 +32,7 @@ from grader.sandbox.child.messages import (
     Statement,
 )
 from grader.sandbox.process import Launcher
+from grader.source.scan import decode
 
 Expected = TypeVar("Expected", Outcome, Service, Remote)
 MAX_SKIPPED_STATEMENTS = 6

@@ -4,12 +4,11 @@ import re
 
 from msgspec import Struct
 
-from grader.source.scan import Line, logical_lines
+from grader.source.scan import logical_lines
+from grader.source.stubs import Progress, progress
 
 _DEFINITION = re.compile(r"(?:async +)?(def|class)\s+(\w+)")
-_VARIABLE = re.compile(r"(\w+)\s*(?::[^=]{1,200})?=(?!=)\s*(.*)")
-_NOTHING = re.compile(r'pass|\.\.\.|[a-zA-Z]{0,2}""')
-_GAP = re.compile(r"raise\s+NotImplementedError\b")
+_VARIABLE = re.compile(r"(\w+)\s*(?::[^=]{1,200})?=(?!=)")
 _IMPORT = re.compile(r"(?:^|[;:] ?)(?:from +([\w.]+) +)?import\b([\w.,*() \t]*)")
 
 
@@ -40,26 +39,14 @@ def outline(text: str) -> Outline:
         if definition := _DEFINITION.match(line.code):
             name, is_function = prefix + definition[2][:200], definition[1] == "def"
             open_blocks.append((line.indent, None if is_function or prefix else f"{name}."))
-            (found.stubs if is_function and _is_stub(lines, at) else found.written).add(name)
+            has_cases = at > 0 and "dispatch" in lines[at - 1].code  # in other functions
+            is_stub = is_function and not has_cases and progress(lines, at, text) < Progress.WRITTEN
+            (found.stubs if is_stub else found.written).add(name)
         elif not prefix and (variable := _VARIABLE.match(line.code)):
-            (found.stubs if variable[2] in ("...", "None") else found.written).add(variable[1])
+            is_stub = progress(lines, at, text) < Progress.WRITTEN
+            (found.stubs if is_stub else found.written).add(variable[1])
     found.stubs -= found.written
     return found
-
-
-def _is_stub(lines: list[Line], head: int) -> bool:
-    """Whether the function is empty, or raises NotImplementedError before it can return."""
-    if head and "dispatch" in lines[head - 1].code:  # its cases are other functions
-        return False
-    steps = [] if lines[head].code.endswith(":") else [lines[head].code.rpartition(":")[2].strip()]
-    is_empty = True
-    for at in range(head + 1, len(lines)):
-        if lines[at].indent <= lines[head].indent or lines[at].code.startswith("return"):
-            is_empty &= lines[at].indent <= lines[head].indent
-            break
-        if lines[at].indent == lines[head + 1].indent:
-            steps.append(lines[at].code)
-    return any(map(_GAP.match, steps)) or (is_empty and all(map(_NOTHING.fullmatch, steps)))
 
 
 def _imports(code: str) -> set[str]:

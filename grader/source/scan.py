@@ -1,5 +1,8 @@
 """Python source as logical lines, in linear time. Intake runs outside the sandbox, so it never parses."""
 
+import codecs
+import contextlib
+import io
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,6 +18,9 @@ _TOKEN = re.compile("|".join([_string('"'), _string("'"), r"#[^\n]*|\\\n|[][(){}
 _INDENT = re.compile(r"[ \t]*")
 # These cannot stand between brackets, so a bracket that is still open at one of them was never closed.
 _NEW_STATEMENT = re.compile(r"[ \t]*(?:def|class|import|raise|return)\b")
+_CODING_LINE = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]{1,30})")
+# Those that editors save in. Others, such as punycode and unicode_escape, are slow or give invalid text.
+_CHARACTER_SETS = re.compile(r"iso8859|cp\d|mac-|koi8|gb|big5|euc|shift_jis|tis-|johab")
 
 
 class Line(NamedTuple):
@@ -54,6 +60,14 @@ def _python_line(text: str, at: int) -> tuple[int, str]:
     return len(text), "".join([*parts, text[at:]]).strip()
 
 
-def as_text(source: bytes) -> str:
-    """Enough to see its structure by, whatever character set it is in."""
-    return source.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+def decode(content: bytes) -> str:
+    """In the character set that the file declares, or else UTF-8. Safe outside the sandbox."""
+    encoding = "utf-8-sig"
+    if declared := _CODING_LINE.match(content[:400]):
+        with contextlib.suppress(LookupError):
+            name = codecs.lookup(declared[1].decode()).name
+            encoding = name if _CHARACTER_SETS.match(name) else encoding
+    return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace").read()
+
+
+as_text = decode

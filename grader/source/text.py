@@ -9,12 +9,12 @@ from collections.abc import Iterable
 from grader.errors import UsageError
 from grader.source.gaps import Gap, MarkerError, find_gaps
 from grader.source.notebook import CELL_HEADING
-
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+from grader.source.statements import Definition as Definition
+from grader.source.statements import first_line
 
 
 def lines_of(node: ast.stmt) -> range:
-    first = min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", []))])
+    first = first_line(node)
     return range(first, (node.end_lineno or first) + 1)
 
 

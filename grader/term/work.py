@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.source.outline import outline
-from grader.source.scan import as_text
+from grader.source.scan import decode
 from grader.submission import is_document
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
@@ -30,7 +30,7 @@ def code_of(files: dict[str, bytes], assignment: AssignmentConfig, config: Cours
         if words & _MAY_LOAD_ANY_FILE:
             found = list(unreached)
         elif modules.intersection(found):  # the text of one assignment may well mention another
-            imports = {name for source in sources.values() for name in outline(as_text(source)).imports}
+            imports = {name for source in sources.values() for name in outline(decode(source)).imports}
             found = [name for name in found if name not in modules or _first(name) in imports]
     return reached
 

@@ -215,7 +215,7 @@ def test_an_archive_that_cannot_be_opened_is_not_a_zero(read):
         ("%pwd\nx = '''\n%a\n'''.count('\\n%a')", "cell 2 line 1"),
         ("    y = 0\n    x = 1", None),
         (">>> if True:\n...     x = 1", None),
-        ("x = 1\nfrom __future__ import annotations\ny: Unknown = 2", None),
+        ("x = 1\nfrom __future__ import annotations\ny = 2", None),
         ("!pip install \\\n  numpy\nx = 1", "cell 2 line 1"),
         ("ls = 3\ncd = ls - 2\nx = cd if cd in [1] else 0", None),
         ("x = 7 \\\n% 3", None),
@@ -230,9 +230,18 @@ def test_a_notebook_becomes_python(read, cell, skipped):
     assert (f"not Python: {skipped}." in said(submission)) if skipped else not submission.notes
 
 
+def test_a_graders_test_cell_keeps_only_what_later_work_needs(read):
+    tests = "import math\nreal = f\nf = None\ntry:\n    1 / 0\nfinally:\n    f = real\nr = 1 / 0\nlimit = 3"
+    content = json.loads(notebook("def f(): return 2", tests, "x = f() * limit * math.floor(1.5)"))
+    content["cells"][2]["metadata"] = {"nbgrader": {"grade": True}}
+    names = {}
+    exec(read({"naive_bayes.ipynb": json.dumps(content).encode()}).files["naive_bayes.py"], names)
+    assert names["x"] == 6
+
+
 def test_a_cell_in_another_language_is_skipped_whole(read):
     source = read({"naive_bayes.ipynb": notebook("%%bash\nx=2", "x = 1")}).files["naive_bayes.py"]
-    assert source.endswith(b"# %% cell 2\n# %%bash\n# x=2\n\n# %% cell 3\nx = 1\n")
+    assert source.endswith(b"# %% cell 2\n# IPython: %%bash\n# IPython: x=2\n# %% cell 3\nx = 1\n")
 
 
 @pytest.mark.parametrize("content", [b"", b"[]", b'{"cells": 3}', b"[" * 5000, b"\xff"])
@@ -316,7 +325,7 @@ def test_a_notebook_is_never_compiled_outside_the_sandbox(read, monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr("builtins.compile")
         submission = read({"naive_bayes.ipynb": notebook("%ls\nx = (")})
-    assert submission.files["naive_bayes.py"].endswith(b"pass  # %ls\nx = (\n")
+    assert submission.files["naive_bayes.py"].endswith(b"pass  # IPython: %ls\nx = (\n")
 
 
 def test_documents_are_kept_for_staff_and_not_given_to_the_program(read, monkeypatch):

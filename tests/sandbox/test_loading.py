@@ -11,10 +11,11 @@ import pytest
 
 from grader.intake.tidy import read_submission
 from grader.loader.forbidden import Ban, ForbiddenImport
-from grader.loader.source_file import compile_program, decode
-from grader.loader.statements import is_stub
+from grader.loader.source_file import compile_program
 from grader.loader.syntax import parse
 from grader.loader.targets import Targets
+from grader.source.scan import decode
+from grader.source.statements import is_stub
 from grader.submission import Submission
 from tests.intake.downloads import write_files
 from tests.toys import SOLUTION, grade, line_of, losers, source
@@ -62,22 +63,17 @@ def test_misplaced_work_is_graded(toy_grader, text, note):
 
 
 @pytest.mark.parametrize(
-    ("body", "guarded", "is_run"),
+    ("body", "guarded"),
     [
-        ("pi", "from math import pi", True),
-        ("EPS", "EPS = 1e-9", True),
-        ("min([1], key=half)", "import math\nEPS = 2\ndef half(x): return math.floor(x / EPS)", True),
-        ("X", "X = [1]", False),
-        ("k", "k = 3", False),
+        ("pi", "from math import pi"),
+        ("eps", "eps = 1e-9"),
+        ("min([1], key=half)", "import math\nEPS = 2\ndef half(x): return math.floor(x / EPS)"),
+        ("rows", "rows = []\nrows.append(1)"),
     ],
 )
-def test_what_functions_need_is_taken_from_under_the_main_guard(body, guarded, is_run):
+def test_what_functions_need_is_taken_from_under_the_main_guard(body, guarded):
     _, module = load(f"def f(): return {body}\n{GUARD}{indented(guarded)}\n    1 / 0", ["f"])
-    if is_run:
-        assert module.f()
-    else:
-        with pytest.raises(NameError):
-            module.f()
+    assert module.f()
 
 
 def test_a_module_replaced_on_purpose_is_left_alone(toy_grader):

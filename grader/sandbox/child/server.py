@@ -15,7 +15,7 @@ from functools import cached_property
 from typing import NoReturn
 
 from grader.loader.importing import Loader
-from grader.mending.child import walkthrough, workshop
+from grader.mending.child import editor, walkthrough
 from grader.sandbox import scratch
 from grader.sandbox.child import messages, plots
 from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady, watching
@@ -43,7 +43,7 @@ _exit = os._exit
 _UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
 _KNOWN_CALLS, _SMALL = 20_000, 1000  # how many answers of stand-ins a process keeps, and of how many bytes
 SERVICES: dict[str, Callable[["Server", bytes], bytes]] = {
-    "mend": workshop.serve,
+    "mend": editor.serve,
     "follow": walkthrough.serve,
     "variant": variants.serve,
     "plots": lambda server, payload: plots.take(),

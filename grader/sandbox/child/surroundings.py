@@ -1,19 +1,15 @@
 """The interpreter state that student code meets: the same for every case, whatever came before."""
 
 import builtins
-import functools
 import io
 import os
-import random
 import sys
 import warnings
-import zlib
 from typing import Any, NoReturn
 
 import numpy as np
-import numpy.random.bit_generator
 
-from grader.sandbox.child import plots
+from grader.sandbox.child import chance, plots
 
 
 class Capture(io.RawIOBase):
@@ -48,47 +44,12 @@ class _Stream(io.TextIOWrapper):
         return self.buffer
 
 
-class Randomness:
-    """Fixes every usual source of chance, unseeded generators included."""
-
-    def __init__(self) -> None:
-        self.seed_of_source: int | None = 0
-        self.generator = random.Random(0)
-        seed_as_given = self.seed_as_given = random.Random.seed
-
-        def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
-            seed_as_given(generator, self.source.getrandbits(64) if a is None else a, version)
-
-        self.seed_global = random.seed
-        vars(random)["seed"] = seed.__get__(random.random.__self__)  # type: ignore[attr-defined]
-        vars(random)["_urandom"] = vars(os)["urandom"] = lambda size: self.source.randbytes(size)
-        random.Random.seed = seed  # type: ignore[assignment]
-        vars(numpy.random.bit_generator)["randbits"] = lambda bits: self.source.getrandbits(bits)
-
-    @property
-    def source(self) -> random.Random:
-        """Of what the system would give. Few cases draw on it, so it is seeded only then."""
-        if self.seed_of_source is not None:
-            self.seed_as_given(self.generator, self.seed_of_source)
-            self.seed_of_source = None
-        return self.generator
-
-    def fix(self, case: bytes) -> None:
-        seed = zlib.crc32(case)
-        self.seed_of_source = seed + 1
-        self.seed_global(seed)
-        np.random.seed(seed)
-
-
-fixed_chance = functools.cache(Randomness)
-
-
 class Surroundings:
     def __init__(self, output_bytes: int) -> None:
         self.folder = os.getcwd()  # noqa: PTH109
         self.capture = Capture(output_bytes)
         self.stream = _Stream(self.capture, "utf-8", "backslashreplace", write_through=True)
-        self.randomness = fixed_chance()
+        chance.replace_entropy()
         self.recursion_limit = 1000
         sys.stdin = io.StringIO()
         sys.breakpointhook = lambda *args, **kwargs: None
@@ -107,7 +68,7 @@ class Surroundings:
 
     def before_case(self, case: bytes) -> None:
         self.catch_output()
-        self.randomness.fix(case)
+        chance.seed_all(case)
         if case:  # not the top level
             plots.before_case()
 
