@@ -7,6 +7,7 @@ import numpy as np
 
 from grader.data.patterns import DEFAULT_TOLERANCE, Difference, Tolerance, pattern
 from grader.data.plain import Plain
+from grader.data.tensors import is_tensor
 from grader.data.wire import Case
 
 
@@ -55,7 +56,7 @@ def expect(
 
 def _as_answer(value: Any) -> Plain:
     """Patterns read only what an answer can hold. A judge may also pass what it has worked out from one."""
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, np.ndarray | np.generic) or is_tensor(value):
         return _as_answer(value.tolist())
     if type(value) is list or isinstance(value, tuple):  # a table is a kind of list, and keeps its labels
         return list(map(_as_answer, value))

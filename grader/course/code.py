@@ -6,6 +6,7 @@ import difflib
 import importlib
 import traceback
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from string import digits
@@ -23,6 +24,7 @@ from grader.course.importing import package_of
 from grader.course.known_mistakes import known_in
 from grader.course.location import CONFIG_FILE, Course
 from grader.course.probes import PRELUDE, ProbeWriter, inferred_steps, returns_self
+from grader.data.patterns.base import DEFAULT_TOLERANCE, FLOAT32_TOLERANCE
 from grader.errors import UsageError
 from grader.loader.source_file import names_bound
 from grader.source.definitions import names_defined
@@ -174,8 +176,16 @@ class CourseCode:
             for check in self._model_checks(task):
                 checks[task.id].setdefault(check.id, check)
         return {
-            task: {id: self._narrowed(check) for id, check in own.items()} for task, own in checks.items()
+            task: {id: self._narrowed(self._with_tolerance(check)) for id, check in own.items()}
+            for task, own in checks.items()
         }
+
+    def _with_tolerance(self, check: Check) -> Check:
+        """Tensors hold float32 by default, so in a course with torch the default tolerance suits that."""
+        has_torch = "torch" in self.course.config.rules(self.assignment).allowed_imports
+        if has_torch and check.options.tolerance is DEFAULT_TOLERANCE:
+            return replace(check, options=replace(check.options, tolerance=FLOAT32_TOLERANCE))
+        return check
 
     def _narrowed(self, check: Check) -> Check:
         """Without the keys that are meant for other methods of its model."""

@@ -1,4 +1,4 @@
-"""Answers as plain data, which is all that judges see. docs/values.md lists what each type becomes."""
+"""Answers as plain data, which is all that judges see."""
 
 import array
 import datetime as dt
@@ -40,10 +40,12 @@ from grader.data.plain_types import (
     is_plain,
     opaque,
 )
+from grader.data.tensors import as_array, is_tensor
 
 __all__ = ["KIND", "TEXT", "Converter", "Plain", "is_plain", "opaque", "to_key", "to_plain"]
 
-MAX_VALUES = 100_000
+MAX_VALUES = 1_500_000  # floats take 9 bytes each, and this many fit in one reply
+_COST_OF_YIELDING = 14  # an iterator may be endless, and is given up after 100,000 items
 
 _UNLIKE = "has members or keys that are not data"
 _SEQUENCES = (Sequence, array.array, KeysView, ItemsView, ValuesView)  # views keep a dict's order
@@ -127,6 +129,10 @@ class Converter:
             return list(map(self.convert, value))
         if kind is dict:
             return self.mapping(value)
+        if is_tensor(value):
+            self.spend(value.numel())  # before an expanded view takes up that room
+            self.budget += value.numel()
+            return self.array(as_array(value))
         for base in kind.__mro__:
             if base.__name__ in self.given and not issubclass(base, enum.Enum):
                 # What a student adds to its instances, such as links, is no part of the answer.
@@ -142,7 +148,9 @@ class Converter:
             self.spend(math.prod(value.shape))
             return value.toarray().tolist()
         # An iterator that an object keeps, such as a counter, may be endless and is seldom the answer.
-        if issubclass(kind, _SEQUENCES) or (issubclass(kind, Iterator) and not self.open_objects):
+        if issubclass(kind, Iterator) and not self.open_objects:
+            return list(map(self.yielded, value))
+        if issubclass(kind, _SEQUENCES):
             return list(map(self.convert, value))
         if issubclass(kind, Mapping):
             return self.mapping(value)
@@ -150,6 +158,10 @@ class Converter:
             members = self.keys(value)
             return opaque(kind.__name__, _UNLIKE) if members is None else frozenset(members)
         return self.single(value)
+
+    def yielded(self, item: Any) -> Plain:
+        self.spend(_COST_OF_YIELDING)
+        return self.convert(item)
 
     def mapping(self, value: Any) -> Plain:
         if all(type(key) is str for key in value):
@@ -184,6 +196,8 @@ class Converter:
             return dt.datetime.combine(moment.date(), moment.timetz())
         if kind in TIMES:
             return value
+        if kind.__module__ == "torch" and kind.__name__ in ("dtype", "device"):
+            return str(value)
         if issubclass(kind, PurePath):
             return self.convert(value.as_posix())
         if issubclass(kind, enum.Enum):

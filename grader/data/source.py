@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from grader.data.pandas_forms import cells_of, pd
+from grader.data.tensors import as_array, is_tensor
 
 _IMPORTS = {
     r"np\.": "import numpy as np",
     r"pd\.": "import pandas as pd",
+    r"torch\.": "import torch",
     r"datetime\.": "import datetime",
     r"zoneinfo\.": "import zoneinfo",
     r"Fraction\b": "from fractions import Fraction",
@@ -33,6 +35,8 @@ def source_of(value: Any, indent: int = 0) -> str:
     kind = type(value)
     if isinstance(value, np.ndarray):
         return _array(value, indent)
+    if is_tensor(value):
+        return _tensor(value, indent)
     if isinstance(value, np.generic) and value.dtype.kind in "fc":
         return f"np.{kind.__name__}({source_of(value.item())})"
     if isinstance(value, np.dtype):
@@ -82,6 +86,21 @@ def _array(array: Any, indent: int) -> str:
         return f"np.array({source_of(values)}{dtype})"
     separator = ",\n" + " " * (indent + len("np.array([")) if array.ndim > 1 else ", "
     return f"np.array([{separator.join(map(source_of, values))}]{dtype})"
+
+
+def _tensor(tensor: Any, indent: int) -> str:
+    array = as_array(tensor)
+    is_inferred = array.size and str(tensor.dtype) in ("torch.float32", "torch.int64", "torch.bool")
+    options = "" if is_inferred else f", dtype={tensor.dtype}"
+    options += ", requires_grad=True" if tensor.requires_grad else ""
+    if not array.size:
+        return f"torch.empty({array.shape}{options})"
+    if array.dtype == np.float32:
+        array = array.astype(str).astype(float)  # the fewest digits that give the same number
+    if array.ndim < 2:
+        return f"torch.tensor({source_of(array.tolist())}{options})"
+    separator = ",\n" + " " * (indent + len("torch.tensor(["))
+    return f"torch.tensor([{separator.join(map(source_of, array.tolist()))}]{options})"
 
 
 def _pandas(value: Any, indent: int) -> str:

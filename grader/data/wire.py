@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec import Raw, msgpack
 
-from grader.data import forms
+from grader.data import forms, tensors
 from grader.data.forms import Form
 from grader.data.pandas_forms import pandas_forms
 from grader.data.plain import Converter
@@ -96,13 +96,15 @@ def _rare_form(value: Any) -> Form | None:
     if kind is Case:
         return forms.DICT
     if package == "pandas":
-        _learn_pandas()
+        _learn(pandas_forms)
+    if package == "torch":
+        _learn(tensors.tensor_forms)
     return _BY_KIND.get(kind)
 
 
 @functools.cache
-def _learn_pandas() -> None:
-    for form in pandas_forms():
+def _learn(forms_of_a_package: Callable[[], list[Form]]) -> None:
+    for form in forms_of_a_package():
         _BY_KIND[form.kind] = _BY_CODE[form.code] = form
 
 
@@ -114,7 +116,9 @@ def _unpacker(foreign: Foreign | None) -> Callable[[bytes], Any]:
         if code == _FOREIGN and foreign:
             return foreign(*parts)
         if code >= _FIRST_OF_PANDAS:
-            _learn_pandas()
+            _learn(pandas_forms)
+        if code in tensors.CODES:
+            _learn(tensors.tensor_forms)
         return _BY_CODE[code].build(*parts)
 
     unpack = msgpack.Decoder(ext_hook=build).decode

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from grader.authoring.checks import Check, Judge
 from grader.authoring.judging import Untestable, Wrong, apply_judge
@@ -15,6 +15,7 @@ from grader.authoring.quality import Threshold
 from grader.course.bank.format import Bank, StoredCase, StoredCheck
 from grader.course.code import CourseCode, describe_error
 from grader.course.config import AssignmentConfig, TaskConfig
+from grader.course.limits import fitted
 from grader.course.location import Course
 from grader.course.task_graph import with_observed_uses
 from grader.data import wire
@@ -58,6 +59,7 @@ class Suite:
     ) -> None:
         self.launcher = launcher
         assignment = with_observed_uses(assignment, bank, has_solutions=course.has_solutions)
+        assignment = replace(assignment, limits=fitted(course.config.rules(assignment).limits, bank.needs))
         self.course, self.assignment, self.bank = course, assignment, bank
         self.code = CourseCode(course, assignment)
         self.answer_caches: dict[tuple[str, ...], AnswerCache] = {}  # by solution and tasks on offer

@@ -19,7 +19,9 @@ from grader.course.bank.private_seed import privately_seeded
 from grader.course.bank.store import bank_files, bank_path, open_banks
 from grader.course.bank.upkeep import store_bank
 from grader.course.code import CourseCode
+from grader.course.config import Limits
 from grader.course.importing import package_of
+from grader.course.limits import Needs, fitted
 from grader.course.location import builtin_root, open_course
 from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
@@ -198,6 +200,17 @@ def test_a_solution_that_does_not_repeat_its_answers_is_stopped(folder):
     course = open_course(folder, ["one"])
     with pytest.raises(UsageError, match=r"does not get full marks.*\n  push: it fails the check 'end'"):
         require_solution_passes(course, open_banks(course))
+
+
+def test_limits_grow_with_what_the_solution_needs_unless_the_author_set_them(folder):
+    edit(folder, "one.py", "xs.append((1,))", "import numpy; xs.append(numpy.empty(80 * 2**20).size)")
+    bank = stored(folder)[0]
+    course = open_course(folder, ["one"])
+    require_solution_passes(course, {"one": bank})
+    assert fitted(Limits(), Needs(1, 8, 1024)) == Limits(
+        call_seconds=10, task_seconds=80, assignment_seconds=320, memory_mb=3072
+    )
+    assert fitted(Limits(call_seconds=2), Needs(1, 1, 0)) == Limits(call_seconds=2)
 
 
 def test_a_judge_that_returns_false_fails_the_case(folder):

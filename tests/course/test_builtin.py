@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from grader.audit.plan import Audit
 from grader.authoring.model import MODEL_RULES
-from grader.commands.demo.example_class import with_body
 from grader.course.bank.builder import build_bank
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
@@ -26,6 +25,7 @@ from grader.sandbox.child.calls import bind, module_from, put_case
 from grader.sandbox.launcher import settings_for
 from grader.sandbox.runner import Runner
 from grader.submission import Submission
+from grader.term.demo.example_class import with_body
 from tests.toys import SOLUTION
 
 COURSE = open_course(builtin_root())

@@ -95,7 +95,7 @@ def test_all_that_an_answer_holds_is_compared(expected, right, wrong):
 
 
 @pytest.mark.parametrize(
-    "value", [len, object(), [0] * 200_000, {len}, {"f": len}, pd.Series([1]).groupby([0])]
+    "value", [len, object(), bytearray(13_000_000), {len}, {"f": len}, pd.Series([1]).groupby([0])]
 )
 def test_what_cannot_be_carried_does_not_even_match_itself(value):
     assert difference(value, value)
@@ -163,3 +163,21 @@ def test_the_table_shows_the_wrong_cell_of_a_large_frame():
     table = table_of(difference({"f": frame}, {"f": frame.replace(1995, -1)}))
     assert (len(table.rows), table.columns[-1], table.rows[-1][0]) == (10, "15", Cell("99"))
     assert [cell for row in table.rows for cell in row if cell.expected] == [Cell("-1", "1995")]
+
+
+def test_a_large_float_may_differ_in_its_last_digits_unless_the_tolerance_is_0():
+    assert pattern(2359604084200619.0).accepts(2359604084200614.0)
+    assert not pattern(2359604084200619.0).accepts(2359704084200619.0)
+    assert not pattern(2359604084200619.0, Tolerance(0)).accepts(2359604084200614.0)
+
+
+def test_a_layer_of_weights_is_carried_and_compared():
+    weights = np.random.default_rng(0).normal(size=(3072, 100))
+    weights[0, :2] = np.nan, np.inf
+    answer = wire.decode_answer(wire.encode_answer(weights, ()))
+    accepted = decode_pattern(encode_pattern(same_as(answer)))
+    assert accepted.accepts((weights + 1e-4).tolist())
+    answer[3000][7] += 0.01
+    assert accepted.difference(answer).path == (3000, 7)
+    for wrong in (weights.T.tolist(), [*answer[:-1], [0.0]], np.nan_to_num(weights).tolist(), None):
+        assert accepted.difference(wrong)

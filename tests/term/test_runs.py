@@ -9,12 +9,12 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from grader.commands.grade.class_run import ClassRun
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.pipeline import Grader, workers
 from grader.report.html import render_report
 from grader.result import Result
+from grader.term.run import ClassRun
 from tests.intake.downloads import build
 from tests.lms.classes import read_csv
 from tests.toys import SOLUTION, copy_course, run, source, write_class

@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import math
 from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
@@ -13,6 +12,7 @@ from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear, Untestable, Wrong, apply_judge, require
 from grader.course.bank.format import StoredCase
 from grader.course.config import AssignmentConfig
+from grader.course.limits import Needs, for_the_solution
 from grader.course.location import Course
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
@@ -25,6 +25,7 @@ from grader.sandbox.child.messages import MAX_REPLY_BYTES, Fault, Probe
 from grader.sandbox.launcher import open_launcher, settings_for
 from grader.sandbox.runner import Runner
 
+_AMPLE_SECONDS = 1e6
 _MAX_ANSWER_BYTES = MAX_REPLY_BYTES - 2**16  # the reply also holds what the call printed
 
 
@@ -48,11 +49,12 @@ class SolutionRaised(Exception):
 @contextlib.contextmanager
 def solution_runner(course: Course, assignment: AssignmentConfig) -> Iterator[Runner]:
     """The solution in a process such as a student's code gets, so that both meet the same surroundings."""
+    limits = for_the_solution(course.config.rules(assignment).limits)
     with (
         open_launcher(settings_for(course, confine=False)) as launcher,
-        launcher.runner(assignment, course.solution_files(assignment)) as runner,
+        launcher.runner(assignment, course.solution_files(assignment), limits=limits) as runner,
     ):
-        runner.clock = Clock(math.inf)
+        runner.clock, runner.measures = Clock(_AMPLE_SECONDS), True
         yield runner
 
 
@@ -67,7 +69,9 @@ def admit(check: Check, solve: Any, arguments: bytes, given: list[str], in_place
     return stored_case(check, solve[0], solution, arguments)
 
 
-def stored_case(check: Check, probe: Probe, solution: Runner, arguments: bytes) -> StoredCase:
+def stored_case(
+    check: Check, probe: Probe, solution: Runner, arguments: bytes, needs: Needs | None = None
+) -> StoredCase:
     """Raises Unclear if the case may not be used."""
     options, case = check.options, wire.decode_case(arguments)
     require(options.legal is None or options.legal(case), "`legal` refuses it")
@@ -79,6 +83,8 @@ def stored_case(check: Check, probe: Probe, solution: Runner, arguments: bytes) 
     (outcome,) = solution.ask(probe, [arguments], seconds, Budget(seconds + 1))
     if outcome.fault:
         raise SolutionRaised(outcome.fault)
+    if needs:
+        needs.note(outcome.seconds)
     if outcome.changed:
         raise SolutionRejected(
             f"the solution or the probe changes the argument {outcome.changed[0]}. "

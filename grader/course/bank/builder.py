@@ -18,7 +18,9 @@ from grader.course.config_file import suggestion
 from grader.course.location import CONFIG_FILE
 from grader.data import wire
 from grader.data.patterns import DEFAULT_TOLERANCE, Tolerance, pattern
+from grader.data.patterns.base import FLOAT32_TOLERANCE
 from grader.data.source import source_of
+from grader.data.tensors import is_tensor
 from grader.errors import UsageError
 from grader.files import digest
 from grader.pytests import pytest_files
@@ -42,6 +44,10 @@ def build_bank(code: CourseCode, kept: Kept | None = None) -> Bank:
     """Rules and weights are always today's."""
     bank = Bank(digest="", probes=code.probe_source, tasks={})
     with solution_runner(code.course, code.assignment) as solution:
+        if kept and kept.with_answers:
+            bank.needs = kept.bank.needs
+        else:
+            bank.needs.note(_seconds_to_load(solution))
         tasks = [task for task in code.assignment.tasks if not task.manual]
         builders = [_TaskBuilder(code, bank, task, solution, kept) for task in tasks]
         tests = {}
@@ -51,8 +57,16 @@ def build_bank(code: CourseCode, kept: Kept | None = None) -> Bank:
             tests = record_tests(code, bank, kept.bank if kept else None)
         for builder in builders:
             bank.tasks[builder.task.id] = builder.build(*tests.get(builder.task.id, ([], [])))
+        bank.needs.note_memory(solution.peak_memory_mb())
+    bank.needs = bank.needs.rounded()
     bank.digest = digest(task.cases_digest() for task in bank.tasks.values())
     return bank
+
+
+def _seconds_to_load(solution: Runner) -> float:
+    before = solution.clock.seconds
+    solution.load()
+    return before - solution.clock.seconds
 
 
 class _TaskBuilder:
@@ -123,7 +137,7 @@ class _TaskBuilder:
     def require_telling_tolerance(self) -> None:
         """With answers such as small likelihoods, the default would give `return 0` full marks."""
         checks = [check for check in self.checks if not check.is_law]
-        if any(c.judge or c.options.accept or c.options.tolerance is not DEFAULT_TOLERANCE for c in checks):
+        if any(c.judge or c.options.accept or not _is_default(c.options.tolerance) for c in checks):
             return
         cases = [case for check in self.stored.checks for case in check.cases if case.accepted]
         if not one_answer_passes(cases):
@@ -208,7 +222,7 @@ class _TaskBuilder:
 
     def admit(self, check: Check, probe: Probe, arguments: bytes) -> StoredCase:
         try:
-            return stored_case(check, probe, self.solution, arguments)
+            return stored_case(check, probe, self.solution, arguments, self.bank.needs)
         except Exception as error:
             if isinstance(error, Unclear) and check.is_drawn:
                 raise
@@ -230,7 +244,11 @@ class _TaskBuilder:
         return f"{''.join(places)}{fault.type}: {fault.message}"
 
 
+def _is_default(tolerance: Tolerance) -> bool:
+    return tolerance is DEFAULT_TOLERANCE or tolerance is FLOAT32_TOLERANCE
+
+
 def _is_mutable(value: Any) -> bool:
     if isinstance(value, tuple):
         return any(map(_is_mutable, value))
-    return type(value).__hash__ is None
+    return type(value).__hash__ is None or is_tensor(value)

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, field, msgpack
 
+from grader.course.limits import Needs
 from grader.files import digest
 from grader.sandbox.child.messages import Probe, bytecode_of
 
@@ -88,6 +89,7 @@ class Bank(Struct, kw_only=True, eq=False):
     probes: str  # the source of probes.py
     tasks: dict[str, StoredTask]
     shared: str = ""  # the source of the given classes that pytest tests make for themselves
+    needs: Needs = field(default_factory=Needs)  # the solution's, from which the limits follow
     graded_on: tuple[int, int] | None = None  # in a student's kit, the version of the instructor's Python
 
     def probe(self, task: StoredTask, name: str | None) -> Probe:

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.data.tensors import as_array, is_tensor
+
 Place = tuple[Any, ...]
 Reach = dict[tuple[Place, str, int], Any]  # by place, "size" or "number", and sign: the most of sign * value
 
@@ -36,7 +38,9 @@ def gain(reach: Reach, goal: Reach, so_far: Reach) -> int:
 
 
 def _measures(value: Any, place: Place) -> Iterator[tuple[Place, str, Any]]:
-    if isinstance(value, Decimal):
+    if is_tensor(value):
+        yield from _measures(as_array(value), place)
+    elif isinstance(value, Decimal):
         yield from _measures(float(value), place) if not value.is_nan() else ()
     elif type(value) in (dt.date, dt.datetime):
         yield place, "number", value.toordinal()

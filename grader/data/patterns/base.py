@@ -36,6 +36,7 @@ class Tolerance:
 
 # A pattern made with this very object gives way to the tolerance of whatever it becomes a part of.
 DEFAULT_TOLERANCE = Tolerance()
+FLOAT32_TOLERANCE = Tolerance(relative=1e-4)  # it has seven digits, and a long sum loses two
 
 
 class Difference(Struct):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.data.patterns.arrays import NearArray, large_floats
 from grader.data.patterns.base import DEFAULT_TOLERANCE, Pattern, Tolerance
 from grader.data.patterns.containers import AnyOrder, Entries, Fields, Items, Members, OneOf
 from grader.data.patterns.labelled import Labelled
@@ -36,6 +37,8 @@ class _Builder:
             return Near.of(value, self.tolerance)
         if isinstance(value, Column | Rows):
             return Labelled.of(value, self.build).under(self.tolerance)
+        if type(value) is list and (array := large_floats(value)) is not None:
+            return NearArray.of(array, self.tolerance)
         if isinstance(value, list | tuple | Iterator):
             return Items(list(map(self.build, value)))
         if isinstance(value, Mapping):
