@@ -12,6 +12,7 @@ TaskStatus = Literal[
     "passed", "failed", "not_attempted", "blocked", "unchecked", "unmarked", "marked", "grader_error"
 ]
 CheckStatus = Literal["passed", "failed", "blocked", "not_run", "grader_error"]
+NearMiss = Literal["mistake", "relation", "mostly_right"]
 FailureKind = Literal["wrong_answer", "changed_arguments", "exception", "timeout", "crash"]
 
 
@@ -79,6 +80,8 @@ class CheckResult(Struct, kw_only=True):
     status: CheckStatus
     hidden: bool = False
     weight: float = 1.0  # its share of the task's points, relative to the task's other checks
+    points: float | None = None  # its worth in the author's own scheme, where they gave one
+    is_automatic: bool = False  # we added it, so it has no share of the task; see `deducted_points`
     weak: bool = False  # a constant could pass it
     cases: int = 0
     score: float = 0.0
@@ -108,9 +111,13 @@ class TaskResult(Struct, kw_only=True):
     location: Location | None = None  # the faulty line: changing it makes the public checks pass
     edits: list[Edit] = []  # what proves `location`, which is that of the first
     trace: Table | None = None  # the student's variables on a small failing case, line by line
-    mended_share: float = 1.0  # of the checks' weight that passes with the edits; less if a fault is left
-    is_near_miss: bool = False  # the edits are one small slip
+    mended_share: float = 1.0
+    is_near_miss: bool = False  # its answers are those of one slip
+    near_miss: NearMiss | None = None  # how they show that
     near_miss_points: float = 0.0  # what the score holds for that, beyond the points of its checks
+    deducted_points: float = 0.0  # what the score lacks because an automatic check failed
+    checks_score: float | None = None  # what the checks gave, where staff have set another `score`
+    is_bonus: bool = False  # its `max_score` is not part of the assignment's
     source: Excerpt | None = None
     figures: list[Figure] = []
     was_cut_short: bool = False  # for staff: a case ran out of time, memory or stack, or crashed
@@ -124,6 +131,7 @@ class AssignmentResult(Struct, kw_only=True):
     tasks: list[TaskResult]
     title: str = ""
     notes: list[Note] = []
+    absence: Literal["excused", "not_enrolled"] | None = None  # then it has no tasks, and counts for nothing
     figures: list[Figure] = []  # plots that its top-level code drew
     cells: list[
         tuple[int, int]

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from grader.course.bank.format import UNCHANGED, StoredCase
 from grader.data.show import brief
-from grader.feedback import recognisers
 from grader.feedback.diagnosis import diagnose
 from grader.feedback.evidence import change_of, describe_change, failure_of
 from grader.feedback.observations import observe
-from grader.feedback.recordings import broken_mistakes
+from grader.feedback.recognisers import Diagnosis
 from grader.feedback.reduction import Reduction
-from grader.feedback.trials import Diagnosis, Trial, trials_of
 from grader.feedback.variables import variables_table
 from grader.files import digest
-from grader.grading.check_runner import ask_again, guide_runs
+from grader.grading.check_runner import ask_again
 from grader.grading.runs import Miss, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
+from grader.grading.trials import Trial, trials_of
+from grader.grading.wrong_programs import broken_mistakes
 from grader.result import TaskResult
 from grader.sandbox.child.denials import explain_denial
 from grader.sandbox.child.messages import Outcome
@@ -36,17 +36,12 @@ def add_diagnosis(run: TaskRun, result: TaskResult) -> None:
         return
     diagnosis = None
     if public:
-        is_test = all(miss.check.test for miss in public)
-        trials = trials_of(guide_runs(run.runner, run) if is_test else run.checks)
+        trials = trials_of(run.plain_checks(hidden=False))
         result.fingerprint = _fingerprint(trials)
         if result.may_depend_on:  # its answers say little about its own code
             return
         denial = next(denials(public), None)
-        diagnosis = Diagnosis("general.denied", denial) if denial else None
-        if not denial and not is_test:
-            diagnosis = diagnose(run.task, trials)
-        elif not denial and trials and not trials[0].is_right:  # no known mistake is run on a test's calls
-            diagnosis = recognisers.from_faults(trials) or recognisers.from_answers(trials)
+        diagnosis = Diagnosis("general.denied", denial) if denial else diagnose(run.task, trials)
         result.error = result.error or "\n".join(broken_mistakes(run.task)) or None
         if not diagnosis and _passes_alone(run, public[0]):
             diagnosis = _STATE_KEPT

@@ -1,22 +1,21 @@
 """Mistakes that can be recognised in any assignment, with no entry in its catalogue."""
 
-import itertools
 import math
 import re
-from collections.abc import Callable
+from typing import NamedTuple
 
-from grader.data import wire
-from grader.data.plain import KIND, Plain
-from grader.feedback.evidence import judged_part
-from grader.feedback.pairs import Pair
-from grader.feedback.relations import MIN_WITNESSES, relations
-from grader.feedback.trials import Diagnosis, Trial
-from grader.sandbox.child.calls import is_about_raising
+from grader.grading.pairs import holds
+from grader.grading.relations import MIN_WITNESSES, find_relation, has_field, pair_of, wrong_fields
+from grader.grading.trials import Trial
 
-MAX_FIELDS = 8  # a larger dict is one answer, not several
 _BINCOUNT_REFUSES = r"Cannot cast array data|.* must have no negative elements"
 _CARET_REFUSES = r"unsupported operand type\(s\) for \^=?: .*'float'|ufunc 'bitwise_xor' not supported"
 _RETURNS_SELF = re.compile(r"(fit_)?return(s|ed)_self")
+
+
+class Diagnosis(NamedTuple):
+    id: str
+    text: str
 
 
 def from_faults(trials: list[Trial]) -> Diagnosis | None:
@@ -100,92 +99,23 @@ def from_answers(trials: list[Trial]) -> Diagnosis | None:
     wrong = [trial for trial in trials if not trial.is_right]
     if any(trial.outcome.fault for trial in wrong):
         return _from_exceptions(wrong)
-    if any(is_about_raising(trial.expected) for trial in wrong):
-        return None  # the failure's own message says all
-    # A probe may hand over several things. If only one of them is wrong, the diagnosis is about that one.
-    bundles = (t.expected for t in wrong if isinstance(t.expected, dict) and KIND not in t.expected)
-    for field in [*(key for key in list(next(bundles, {}))[:MAX_FIELDS] if isinstance(key, str)), None]:
-        pairs = (_pair(trial, field) for trial in wrong if _has(trial, field))
-        if all(pair.accepts(pair.right) for pair in pairs) and (diagnosis := _of_part(trials, field)):
-            return diagnosis
-    return None
-
-
-def _of_part(trials: list[Trial], field: str | None) -> Diagnosis | None:
-    """About this field of the answers that have it, and about the whole of any others."""
-    misses = [trial for trial in trials if not trial.is_right]
-    subject = f"`{field}`" if all(_has(trial, field) for trial in misses) else "your answer"
-    wrong = [_pair(trial, field) for trial in misses]
-    is_always = len(wrong) == len(trials)
-    if (is_always or len(wrong) >= MIN_WITNESSES) and all(pair.found is None for pair in wrong):
-        extent = "every input" if is_always else "each input that fails"
-        return Diagnosis(
-            "general.none", f"On {extent}, {subject} is `None`. Is a `return` or an assignment missing?"
-        )
-    if all(_holds(math.isnan, pair.found) and not _holds(math.isnan, pair.right) for pair in wrong):
-        text = f"On each input that fails, {subject} holds NaN. Look for 0 / 0, 0 * log(0) or inf - inf."
-        return Diagnosis("general.nan", text)
-    # A few small whole numbers stand in all sorts of relations by chance.
-    is_telling = is_always and any(has_fraction(pair.right) for pair in wrong)
-    # Another probe asks another question. And a right answer of None, for "nothing found", has no parts.
-    probes = {trial.check.probe for trial in misses}
-    passes = [t for t in trials if t.is_right and t.check.probe in probes and t.answer is not None]
-    has_varied = len({trial.outcome.answer for trial in [*misses, *passes]}) >= MIN_WITNESSES
-    if not (is_telling or (has_varied and len(misses) >= MIN_WITNESSES)):
+    for field in wrong_fields(trials):
+        subject, pairs = _subject(wrong, field), [pair_of(trial, field) for trial in wrong]
+        is_always = len(wrong) == len(trials)
+        if (is_always or len(wrong) >= MIN_WITNESSES) and all(pair.found is None for pair in pairs):
+            extent = "every input" if is_always else "each input that fails"
+            text = f"On {extent}, {subject} is `None`. Is a `return` or an assignment missing?"
+            return Diagnosis("general.none", text)
+        if all(holds(math.isnan, pair.found) and not holds(math.isnan, pair.right) for pair in pairs):
+            text = f"On each input that fails, {subject} holds NaN. Look for 0 / 0, 0 * log(0) or inf - inf."
+            return Diagnosis("general.nan", text)
+    found = find_relation(trials)
+    if found is None:
         return None
-    extent = "every input we tried" if len(wrong) + len(passes) == len(trials) else "each input that fails"
-    for relation in relations(wrong):
-        if all(map(relation.holds, itertools.chain(wrong, (_pair(trial, field) for trial in passes)))):
-            return Diagnosis(f"general.{relation.id}", f"On {extent}, {subject} {relation.text}")
-    return None
+    extent = "every input we tried" if found.is_everywhere else "each input that fails"
+    text = f"On {extent}, {_subject(wrong, found.field)} {found.relation.text}"
+    return Diagnosis(f"general.{found.relation.id}", text)
 
 
-def _pair(trial: Trial, field: str | None) -> Pair:
-    arguments = dict(wire.decode_case(trial.case.arguments))
-    if not _has(trial, field):
-        return Pair(
-            judged_part(trial.answer, trial.accepted),
-            judged_part(trial.expected, trial.accepted),
-            arguments,
-            trial.accepted.accepts,
-        )
-    answer = trial.answer
-    return Pair(
-        answer[field],
-        trial.expected[field],
-        arguments,
-        lambda part: trial.accepted.accepts(answer | {field: part}),
-    )
-
-
-def _has(trial: Trial, field: str | None) -> bool:
-    return field is not None and all(
-        isinstance(answer, dict) and field in answer for answer in (trial.answer, trial.expected)
-    )
-
-
-def has_broken_down(trial: Trial) -> bool:
-    """Whether its numbers have overflowed, or underflowed to 0."""
-    if fault := trial.outcome.fault:
-        return fault.type in ("ZeroDivisionError", "OverflowError", "FloatingPointError")
-    return _holds(
-        lambda number: not math.isfinite(number) or 0 < abs(number) < 1e-300, trial.answer
-    ) or _has_zero_row(trial.answer)
-
-
-def _has_zero_row(value: Plain) -> bool:
-    parts = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
-    return bool(parts) and (
-        all(type(part) is float and not part for part in parts) or any(map(_has_zero_row, parts))
-    )
-
-
-def has_fraction(value: Plain) -> bool:
-    """Such a value is seldom hit by chance."""
-    return _holds(lambda number: math.isfinite(number) and not (2 * number).is_integer(), value)
-
-
-def _holds(test: Callable[[float], bool], value: Plain) -> bool:
-    if isinstance(value, list | dict):
-        return any(_holds(test, part) for part in (value.values() if isinstance(value, dict) else value))
-    return isinstance(value, float) and test(value)
+def _subject(wrong: list[Trial], field: str | None) -> str:
+    return f"`{field}`" if all(has_field(trial, field) for trial in wrong) else "your answer"

@@ -1,5 +1,7 @@
 """Running a task's checks, within its limits and free of the effects of other tasks."""
 
+from dataclasses import replace
+
 from grader.grading.runs import CheckRun, Miss, TaskRun
 from grader.grading.suite import CourseError, LoadedTask, Verdict
 from grader.sandbox.channel import Budget
@@ -16,35 +18,39 @@ def time_limit(task: LoadedTask, *, after_timeout: bool) -> float:
     return task.limits.call_seconds * (SHORT_SHARE if after_timeout else 1)
 
 
-def run_part(run: TaskRun, *, hidden: bool, until_failure: bool = False) -> None:
+def run_part(run: TaskRun, *, hidden: bool, until_failure: bool = False, may_loop: bool = False) -> TaskRun:
     """The public or the hidden checks. A task that is slow is postponed, so that it cannot starve others."""
-    timed_out = {other.check.name for other in run.checks if other.timed_out}
-    checks = [check for check in run.part(hidden=hidden) if check.check.name not in timed_out]
     if run.is_postponed or _is_hopeless(run.checks):
-        return
-    runner, seconds = run.runner, _first_allowance(run.task)
-    may_loop = bool(timed_out) or (until_failure and any(other.timed_out for other in run.upstream))
+        return run
+    timed_out = {other.check.name for other in run.checks if other.timed_out}
+    fresh = {old: CheckRun(old.check) for old in run.part(hidden=hidden) if old.check.name not in timed_out}
+    checks, runner, seconds = list(fresh.values()), run.runner, _first_allowance(run.task)
+    may_loop = may_loop or bool(timed_out)
     was_used = runner.cases_put > 0
     run_checks(runner, checks, seconds, after_timeout=may_loop, until_failure=until_failure)
     if seconds < run.task.limits.task_seconds and any(_is_too_slow(check) for check in checks):
-        run.is_postponed = True
-        run.checks = [CheckRun(check.check) for check in run.checks]
-        return
+        return replace(run, checks=unrun(run), is_postponed=True)
     # Tasks share a process while they pass, so a failure counts only if a fresh one repeats it.
     # A crash may also be the machine's doing, such as a process killed for want of memory.
     has_crashed = any(check.fatal_fault and check.fatal_fault.kind == "crash" for check in checks)
     if (was_used or has_crashed) and not until_failure and not _failures_repeat(runner, checks):
         runner.restart()
         run_checks(runner, checks, seconds, after_timeout=may_loop)
+    return replace(run, checks=[fresh.get(old, old) for old in run.checks])
 
 
-def finish_postponed(run: TaskRun) -> None:
+def unrun(run: TaskRun) -> list[CheckRun]:
+    return [CheckRun(each.check) for each in run.checks]
+
+
+def finish_postponed(run: TaskRun) -> TaskRun:
+    run = replace(run, checks=unrun(run), is_postponed=False)
     with run.runner as runner:
         runner.restart()
         for hidden in (False, True):
             if not _is_hopeless(run.checks):
                 run_checks(runner, run.part(hidden=hidden), run.task.limits.task_seconds)
-    run.is_postponed = False
+    return run
 
 
 def _first_allowance(task: LoadedTask) -> float:
@@ -95,18 +101,16 @@ def ask_again(runner: Runner, miss: Miss, watched: list[str] | None = None) -> O
     return outcome
 
 
-def guide_runs(runner: Runner, run: TaskRun) -> list[CheckRun]:
-    """The public checks, with the calls that a pytest test makes in the place of that test."""
-    public = run.part(hidden=False)
-    code, guides = run.guided
-    if run.task.guides and code != (runner.files, runner.stand_ins):
-        guides = [CheckRun(guide) for guide in run.task.guides]
+def with_guides(run: TaskRun) -> TaskRun:
+    """A pytest test only passes or fails. Its calls show what the code answers."""
+    guides = sorted(map(CheckRun, run.task.guides), key=lambda guide: guide.check.hidden)
+    with run.runner.for_feedback() as runner:
         run_checks(runner, guides, run.task.limits.task_seconds, after_timeout=run.timed_out)
-        run.guided = (runner.files, runner.stand_ins), guides
-    # A test may accept other answers than the solution's.
-    passed = {each.check.name for each in public if each.status == "passed"}
-    guides = [each for each in guides if each.status == "passed" or each.check.name not in passed]
-    return [each for each in public if not each.check.test] + guides
+    return replace(run, guides=guides)
+
+
+def guide_runs(runner: Runner, run: TaskRun) -> list[CheckRun]:
+    return run.plain_checks(hidden=False)
 
 
 def is_same(first: Outcome, second: Outcome) -> bool:

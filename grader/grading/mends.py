@@ -15,7 +15,7 @@ class Mend:
 
     rewrites: list[Rewrite]
     edits: list[Edit]  # from the top of the file down
-    is_small: bool  # one slip in real work, which `near_miss_share` is for
+    is_small: bool = False
     still_failed: frozenset[str] = frozenset()  # ids of checks, where the task has another fault as well
 
 
@@ -54,7 +54,6 @@ def runner_with(runner: Runner, rewrites: list[Rewrite]) -> Runner:
 
     mended = runner.with_files(rewritten(runner.files, rewrites))
     mended.skipped = {moved(*statement): fault for statement, fault in runner.skipped.items()}
-    mended.omitted = [moved(*statement) for statement in runner.omitted]
     mended.line_as_handed_in = line_as_handed_in
     return mended
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grader.course.bank.format import StoredCase
 from grader.data import wire
@@ -21,19 +22,22 @@ _MANY_NUMBERS = 5  # in one attribute of the right models, over all cases
 _LEAST_SWAPS, _MOST_SWAPS = 12, 40  # of other questions, to see whether a model heeds them
 
 
-def judge_on_own_model(suite: Suite, run: TaskRun, fits: list[TaskRun], runner: Runner) -> None:
+def judge_on_own_model(suite: Suite, run: TaskRun, fits: list[TaskRun], runner: Runner) -> TaskRun:
     """Give the failed checks a second chance, with the student's own `fit` in `runner`."""
-    run.wrong_models = fits
     seconds = run.task.limits.task_seconds
     reruns = {check: CheckRun(check.check) for check in run.unpassed}
+    revised = {}
     with runner, solution_on_own_model(suite, runner, [fit.task for fit in fits]) as solution:
         for hidden in (False, True):
             run_checks(runner, [each for each in reruns.values() if each.check.hidden == hidden], seconds)
         for original, rerun in reruns.items():
+            revised[original] = check = CheckRun(original.check)
             try:
-                original.record(original.outcomes, _revised(original, rerun, fits, solution, Budget(seconds)))
+                check.record(original.outcomes, _revised(original, rerun, fits, solution, Budget(seconds)))
             except CourseError as error:
-                original.record(original.outcomes, original.verdicts, str(error))
+                check.record(original.outcomes, original.verdicts, str(error))
+    checks = [revised.get(check, check) for check in run.checks]
+    return replace(run, checks=checks, blocked_by=[fit.task.id for fit in fits])
 
 
 def _revised(

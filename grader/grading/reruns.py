@@ -1,143 +1,127 @@
-"""Marking a task on its own code: it is run again with the failed tasks that it builds on put right."""
+"""Running one task again with other code in the place of the tasks that it builds on."""
 
 import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 
-from grader.grading.check_runner import ask_again, is_same, run_part
-from grader.grading.closest_solution import closest_solution, valid_solutions
+from grader.grading.check_runner import ask_again, is_same, run_part, unrun
+from grader.grading.closest_solution import closest_solution, shows_choices, valid_solutions
 from grader.grading.own_model import judge_on_own_model
-from grader.grading.runs import CheckRun, CodeVariant, Miss, TaskRun
+from grader.grading.runs import CheckRun, Code, Miss, Runs, TaskRun, upstream_of
 from grader.grading.stand_ins import with_solutions_of
-from grader.grading.suite import CourseError, LoadedTask, Suite, Verdict
-from grader.sandbox.child.messages import Outcome, Types
+from grader.grading.suite import CourseError, Verdict
+from grader.sandbox.child.messages import Fault, Outcome, Types
 from grader.sandbox.runner import Runner
 
-MAX_TRIED_CASES = 6  # to see whether another way of putting them right does better
+# A whole rerun costs a process and every case. This many failing cases show first whether it would help.
+MAX_TRIED_CASES = 6
+_RIGHT, _WRONG, _NO_ANSWER = 2, 1, 0  # ranks of an outcome
 
 
-def note_calls(run: TaskRun, others: list[TaskRun]) -> None:
-    """Find which of these tasks its failing public cases call."""
-    ids = {other.task.config.target: other.task.id for other in others}
-    for miss in [miss for miss in run.misses if not miss.check.hidden][:MAX_TRIED_CASES] if ids else ():
-        if miss.outcome.fault and miss.is_fatal:
-            names = {frame.function for frame in miss.outcome.fault.frames}
-            run.calls |= {other.task.id for other in others if other.task.config.function in names}
-        else:
-            run.calls |= {ids[name] for name in ask_again(run.runner, miss, list(ids)).called if name in ids}
-        if (fault := miss.outcome.fault) and fault.type in ("NameError", "AttributeError"):
-            run.calls |= {
-                other.task.id for other in others if f"'{other.task.config.function}'" in fault.message
-            }
+def failed_tasks_called(run: TaskRun, failed: list[TaskRun]) -> frozenset[str]:
+    """Which of these tasks its failing public cases call."""
+    if not failed:
+        return frozenset()
+    called = set()
+    for miss in [miss for miss in run.misses if not miss.check.hidden][:MAX_TRIED_CASES]:
+        fault, targets = miss.outcome.fault, []
+        if not miss.is_fatal:
+            targets = ask_again(run.runner, miss, [other.task.config.target for other in failed]).called
+        for task in (other.task.config for other in failed):
+            if task.target in targets or (fault and _involves(fault, task.function)):
+                called.add(task.id)
+    return frozenset(called)
+
+
+def _involves(fault: Fault, function: str) -> bool:
+    """For a call that cannot be watched: it never ends, or the function is not there."""
+    if fault.is_fatal:
+        return any(frame.function == function for frame in fault.frames)
+    return fault.type in ("NameError", "AttributeError") and f"'{function}'" in fault.message
 
 
 class Rerun:
-    """Of one task that failed as handed in. Those before it in the course have their marks already."""
+    """Of one task. Those before it in the course have their final runs already."""
 
-    def __init__(self, suite: Suite, run: TaskRun, runs: dict[str, TaskRun]) -> None:
-        self.suite, self.run, self.handed_in = suite, run, run.runner
+    def __init__(self, run: TaskRun, runs: Runs) -> None:
+        self.run, self.suite, self.upstream = run, run.task.suite, upstream_of(run, runs)
+        run.runner.restart()
+        failed = [other for other in self.upstream if _counts_as_failed(other, runs)]
         # A `fit` may call one of its model's own methods, and then that method is replaced too.
-        methods = [
-            other for other in runs.values() if other.task.id in run.calls and other not in run.upstream
-        ]
-        # Such a `fit` passes only with the method replaced, so for the method it counts as failed.
-        upstream = [
-            other
-            for other in run.upstream
-            if other in run.failed_upstream or any(cause not in other.upstream for cause in other.replaced)
-        ]
-        self.has_raised = False  # in the first variant
-        self.causes = upstream + methods
-        self.fits = [other for other in upstream if suite.assignment.makes_model(other.task.config)]
+        methods = [runs[id] for id in runs if id in run.calls and runs[id] not in self.upstream]
+        self.causes = failed + methods
+        self.fits = [other for other in failed if self.suite.assignment.makes_model(other.task.config)]
 
-    def mark(self) -> None:
-        variants = self.variants()
-        best = first = self.run_all(next(variants))
-        self.has_raised = any(miss.outcome.fault for miss in first.misses)
-        uses_private_state = False
+    def with_causes_put_right(self) -> TaskRun:
+        mended = [cause for cause in self.causes if cause.mend]
+        best = first = _run_with(self.run, self.with_mends(mended))
         # If every cause was mended and nothing raised, the failures that remain are this task's own.
-        is_settled = all(cause.mend for cause in self.causes) and not self.has_raised
-        while best.has_failed and not (is_settled or best.is_postponed or best.timed_out):
-            if (variant := next(variants, None)) is None:
+        if mended == self.causes and not any(miss.outcome.fault for miss in first.misses):
+            return self.adopted(first)
+        uses_private_state = False
+        for runner in self.other_stand_ins(after_mends=bool(mended)):
+            if not best.has_failed or best.is_postponed or best.timed_out:
                 break
-            runner = variant.runner
             tried = _try(runner, _sample(best))
-            if runner.stand_ins and not any(outcome.called for _, outcome in tried):
+            if not any(outcome.called for _, outcome in tried):
                 break  # its failures are all its own
             if self.fits and runner.stand_ins and runner.stand_ins.types == "own":
                 uses_private_state = self.uses_private_state(first, tried)
             if _does_better(tried, best.runner):
-                best = max(best, self.run_all(variant), key=_merit)
+                best = max(best, _run_with(self.run, Code(runner)), key=_merit)
         if uses_private_state and best.has_failed and not any(fit.mend for fit in self.fits):
             others = [cause.task for cause in self.causes if cause not in self.fits]
-            judge_on_own_model(
-                self.suite, best, self.fits, with_solutions_of(self.suite, self.handed_in, others)
-            )
-        self.adopt(best)
+            runner = with_solutions_of(self.suite, self.run.runner, others)
+            best = judge_on_own_model(self.suite, best, self.fits, runner)
+        return self.adopted(best)
 
-    def variants(self) -> Iterator[CodeVariant]:
-        """Ways to replace the failed tasks, the closest to the student's own code first."""
-        causes, between = [cause.task for cause in self.causes], self.between()
+    def with_mends(self, mended: list[TaskRun]) -> Code:
+        """The closest to the student's own code: their mends, and stand-ins for the other causes."""
+        rest = [cause for cause in self.causes if cause not in mended]
+        runner = self.standing_in(rest + self.between() if rest else [], "solution")
+        return Code(runner, [cause.mend for cause in mended if cause.mend])
 
-        def standing_in(tasks: list[LoadedTask], types: Types = "solution") -> Runner:
-            return with_solutions_of(
-                self.suite, self.handed_in, tasks, types, self.closest if tasks else None
-            )
-
-        if mends := [cause.mend for cause in self.causes if cause.mend]:
-            rest = [cause.task for cause in self.causes if not cause.mend]
-            yield CodeVariant(standing_in(rest and rest + between), mends)
-        yield CodeVariant(standing_in(causes + between))
-        if not causes:
-            return
+    def other_stand_ins(self, *, after_mends: bool) -> Iterator[Runner]:
+        """The student's code may count on what its own helper does beyond the handout."""
+        if after_mends:
+            yield self.standing_in(self.causes + self.between(), "solution")
         if not any(check.fatal_fault for cause in self.causes for check in cause.checks):
-            yield CodeVariant(standing_in(causes, "own"))
-        yield CodeVariant(standing_in(causes, "plain"))
-        yield CodeVariant(standing_in(causes, "numpy"))
-        # Only the reference is written to take whatever a caller may pass.
-        if self.closest is not valid_solutions(self.suite)[0] and self.has_raised:
-            yield CodeVariant(with_solutions_of(self.suite, self.handed_in, causes))
+            yield self.standing_in(self.causes, "own")
+        yield self.standing_in(self.causes, "plain")
+        yield self.standing_in(self.causes, "numpy")
 
-    @cached_property
-    def closest(self) -> str:
-        if any(cause.task.config.is_method and cause not in self.fits for cause in self.causes):
-            return valid_solutions(self.suite)[0]  # only its methods are sure to need no private state
-        return closest_solution(self.suite, self.handed_in, self.run.upstream)
+    def standing_in(self, replaced: list[TaskRun], types: Types) -> Runner:
+        source = valid_solutions(self.suite)[0]
+        # Only the reference's methods are sure to need no private state.
+        has_method = any(cause.task.config.is_method and cause not in self.fits for cause in self.causes)
+        if replaced and not has_method:
+            source = closest_solution(self.suite, self.run.runner, self.upstream)
+        return with_solutions_of(self.suite, self.run.runner, [each.task for each in replaced], types, source)
 
-    def mark_in_kit(self) -> None:
-        """With no solutions, only mends can show that a task has a fault of its own."""
-        called = [cause for cause in self.causes if cause.task.id in self.run.calls]
-        if called and all(cause.mend for cause in called):
-            attempt = self.run_all(
-                CodeVariant(self.handed_in, [cause.mend for cause in called if cause.mend])
-            )
-            others = [cause for cause in self.causes if cause not in called]
-            attempt.calls = set()
-            with attempt.runner:
-                note_calls(attempt, others)
-            if attempt.has_failed and not attempt.calls:
-                self.adopt(attempt)
-                self.run.calls = set()
-
-    def between(self) -> list[LoadedTask]:
+    def between(self) -> list[TaskRun]:
         """Right functions that lead to a cause. Replacing them too saves most calls between processes."""
         return [
-            other.task
-            for other in self.run.upstream
+            other
+            for other in self.upstream
             if other.replaced
             and other not in self.causes
             and not other.task.config.is_method
             and not other.task.stored.is_variable
+            and not other.task.has_secret_value
         ]
 
-    def run_all(self, variant: CodeVariant) -> TaskRun:
-        checks = [CheckRun(check.check) for check in self.run.checks]
-        attempt = replace(self.run, checks=checks, variant=variant, is_postponed=False)
-        with variant.runner:
-            for hidden in (False, True):
-                run_part(attempt, hidden=hidden)
-        return attempt
+    def with_causes_mended(self) -> TaskRun:
+        """For a kit. The run stays as it is unless it fails even so, and calls no other failed task."""
+        called = [cause for cause in self.causes if cause.task.id in self.run.calls]
+        mends = [cause.mend for cause in called if cause.mend]
+        if not called or len(mends) < len(called):
+            return self.run
+        attempt = _run_with(self.run, Code(self.run.runner, mends))
+        with attempt.runner:
+            calls = failed_tasks_called(attempt, [cause for cause in self.causes if cause not in called])
+        if attempt.has_failed and not calls:
+            return replace(self.adopted(attempt), calls=frozenset())
+        return self.run
 
     def uses_private_state(self, first: TaskRun, tried: list[tuple[Miss, Outcome]]) -> bool:
         """Whether it matters that the student's own `fit` ran too, or would have if that had not raised."""
@@ -149,24 +133,74 @@ class Rerun:
             for miss, outcome in tried
         )
 
-    def adopt(self, best: TaskRun) -> None:
-        run = self.run
+    def adopted(self, best: TaskRun) -> TaskRun:
+        """With a record of which causes made a difference."""
         called = {name for check in best.checks for outcome in check.outcomes for name in outcome.called}
-        reached = [other for other in run.upstream + self.causes if other.task.config.target in called]
-        ids = run.calls | {each.task.id for other in reached for each in (other, *other.replaced)}
+        ids = set(self.run.calls)
+        for other in self.upstream + self.causes:
+            if other.task.config.target in called:
+                ids.update([other.task.id, *other.replaced])
         used = [cause for cause in self.causes if cause.task.id in ids]
-        pairs = list(zip(run.checks, best.checks, strict=True))
+        pairs = list(zip(self.run.checks, best.checks, strict=True))
         if not used and any(
-            old.has_failed and new.status == "passed" and not new.has_failed for old, new in pairs
+            old.status != "not_run" and old.has_failed != new.has_failed for old, new in pairs
         ):
             used = self.causes
         if all(cause.task.stored.is_variable for cause in used) and _is_unchanged(pairs):
             used = []  # a variable is replaced whether or not anything reads it
-        for old, new in pairs:
-            new.is_carried = bool(used) and new.status == "passed" and old.status != "passed"
-        run.checks, run.variant, run.is_postponed = best.checks, best.variant, best.is_postponed
-        run.replaced, run.wrong_models = used, best.wrong_models
-        run.knows_secret = any(cause.task.has_secret_value for cause in self.causes)
+        if used:
+            _note_carried(self.run, best)
+        # A stand-in that was never called has told nothing. A variable's value is there from the start.
+        told = [
+            each for each in self.causes if each.task.stored.is_variable or each.task.config.target in called
+        ]
+        return replace(
+            best,
+            replaced=[cause.task.id for cause in used],
+            knows_secret=any(
+                cause.task.has_secret_value for cause in self.causes if cause in told or cause.mend
+            ),
+        )
+
+
+def with_misleading_helper_replaced(run: TaskRun, runs: Runs) -> tuple[TaskRun, TaskRun] | None:
+    """A helper may pass its own checks and yet be wrong on what this task gives it. Returns both runs.
+
+    It must have one right answer for each input, or else its difference from the solution proves nothing.
+    """
+    if not run.has_failed or run.changing or any(miss.outcome.fault for miss in run.misses):
+        return None
+    for helper in upstream_of(run, runs):
+        task = helper.task
+        if task.config.is_method or task.stored.is_variable or task.has_secret_value:
+            continue
+        if any(check.test or shows_choices(check) for check in task.checks):
+            continue
+        runner = with_solutions_of(run.task.suite, run.runner, [task], "own")
+        tried = _try(runner, _sample(run)[:1])
+        if all(_rank(miss, outcome) == _RIGHT for miss, outcome in tried) and _does_better(tried, run.runner):
+            attempt = _run_with(run, Code(runner))
+            if not (attempt.has_failed or attempt.is_postponed):
+                _note_carried(run, attempt)
+                return replace(attempt, replaced=[task.id]), helper
+    return None
+
+
+def _counts_as_failed(run: TaskRun, runs: Runs) -> bool:
+    """So does a `fit` that passes only with one of its model's methods replaced."""
+    upstream = {other.task.id for other in upstream_of(run, runs)}
+    return run.has_failed or run.is_postponed or not upstream.issuperset(run.replaced)
+
+
+def _run_with(run: TaskRun, code: Code) -> TaskRun:
+    attempt = replace(run, checks=unrun(run), code=code, is_postponed=False)
+    with code.runner:
+        return run_part(run_part(attempt, hidden=False), hidden=True)
+
+
+def _note_carried(before: TaskRun, after: TaskRun) -> None:
+    for old, new in zip(before.checks, after.checks, strict=True):
+        new.is_carried = new.status == "passed" and old.status != "passed"
 
 
 def _is_unchanged(pairs: list[tuple[CheckRun, CheckRun]]) -> bool:
@@ -195,11 +229,10 @@ def _does_better(tried: list[tuple[Miss, Outcome]], rival: Runner) -> bool:
 
 
 def _rank(miss: Miss, outcome: Outcome) -> int:
-    """A right answer is better than a wrong one, which is better than none."""
     with contextlib.suppress(CourseError):
         if not outcome.changed and miss.check.verdict(miss.case, outcome) is Verdict.RIGHT:
-            return 2
-    return 0 if outcome.fault else 1
+            return _RIGHT
+    return _NO_ANSWER if outcome.fault else _WRONG
 
 
 def _merit(run: TaskRun) -> tuple[float, int, int]:

@@ -1,7 +1,7 @@
 """What happened when a task's checks were run."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -82,35 +82,39 @@ class CheckRun:
         )
 
 
-@dataclass(eq=False)
-class CodeVariant:
+@dataclass(frozen=True, eq=False)
+class Code:
     """The code around a task: as handed in, or with other tasks stood in for or mended."""
 
     unmended: Runner
-    mends: list[Mend] = field(default_factory=list)
+    mends: Sequence[Mend] = ()
 
     @cached_property
     def runner(self) -> Runner:
         return mended_runner(self.unmended, self.mends) if self.mends else self.unmended
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class TaskRun:
+    """What is known of one task. Each stage of grading returns a new one, which knows more."""
+
     task: LoadedTask
     target: Target
     checks: list[CheckRun]
-    upstream: list["TaskRun"]  # of the tasks that it uses or needs, directly or not
-    variant: CodeVariant  # the one that its mark comes from
+    code: Code  # that its mark comes from
+    plots: Sequence[bytes] = ()  # that its public checks drew
     is_postponed: bool = False  # it is slow, so it is finished after the others
-    calls: set[str] = field(default_factory=set)  # failed tasks that its failing cases call, as handed in
-    replaced: list["TaskRun"] = field(default_factory=list)  # the failed tasks that were put right for it
-    wrong_models: list["TaskRun"] = field(default_factory=list)  # failed tasks whose private state it needs
-    # Its processes were given the right value of a hidden variable, so only pass or fail may be shown.
-    knows_secret: bool = False
-    possible_causes: list["TaskRun"] = field(default_factory=list)  # where nothing can stand in for them
+    calls: frozenset[str] = frozenset()  # failed tasks that its failing cases call, as handed in
+
+    # These are set when failed helpers are put right. Tasks are given by their ids.
+    replaced: Sequence[str] = ()  # the failed tasks that were put right for it
+    blocked_by: Sequence[str] = ()  # failed tasks whose private state it needs, or in a kit unwritten ones
+    possible_causes: Sequence[str] = ()  # in a kit, where nothing can stand in for them
+    misleads: Sequence[str] = ()  # callers that pass only with the solution in this task's place
+    waits_for_unwritten: bool = False  # in a kit: each failure is raised by a task that is still a stub
+    knows_secret: bool = False  # it was given a hidden answer, so only pass or fail may be shown
+    guides: Sequence[CheckRun] = ()  # if it failed: the calls that its pytest tests make, as ordinary cases
     best_mend: Mend | None = None  # of its own code; some checks may still fail with it
-    # The code that its guides were last put to, and how they went: the search and the diagnosis both ask.
-    guided: tuple[object, Sequence[CheckRun]] = (None, ())
 
     @property
     def mend(self) -> Mend | None:
@@ -119,11 +123,19 @@ class TaskRun:
 
     @property
     def runner(self) -> Runner:
-        return self.variant.runner
+        return self.code.runner
 
     @property
     def is_attempted(self) -> bool:
-        return self.target.state == "written"
+        """The author's tests may give points for other names than the target, so they are always run."""
+        return self.target.state == "written" or (self.has_own_scheme and bool(self.code.unmended.files))
+
+    @property
+    def has_own_scheme(self) -> bool:
+        """Whether the author gave every check its points. Then those alone decide the mark."""
+        return all(check.points is not None for check in self.task.checks if not check.is_automatic) and any(
+            check.points is not None for check in self.task.checks
+        )
 
     def part(self, *, hidden: bool) -> list[CheckRun]:
         return [run for run in self.checks if run.check.hidden == hidden and run.check.cases]
@@ -140,18 +152,24 @@ class TaskRun:
     @property
     def has_failed(self) -> bool:
         """In the checks that have been run so far."""
-        return not self.is_attempted or any(run.has_failed for run in self.checks)
+        return not self.is_attempted or bool(self.misleads) or any(run.has_failed for run in self.checks)
 
-    @property
-    def failed_upstream(self) -> list["TaskRun"]:
-        return [other for other in self.upstream if other.has_failed or other.is_postponed]
+    def plain_checks(self, *, hidden: bool) -> list[CheckRun]:
+        """With the calls that a pytest test makes in the place of that test."""
+        checks = self.part(hidden=hidden)
+        # A test may accept other answers than the solution's.
+        passed = {each.check.name for each in checks if each.status == "passed"}
+        guides = [each for each in self.guides if each.check.hidden == hidden]
+        guides = [each for each in guides if each.status == "passed" or each.check.name not in passed]
+        return [each for each in checks if not each.check.test] + guides
 
     @property
     def misses(self) -> list[Miss]:
         """One for each failed check, the public ones first and then the smallest."""
-        misses = (
-            run.first_miss() or run.changes[0] for run in self.checks if run.first_miss() or run.changes
-        )
+        misses = []
+        for run in self.checks:
+            miss = run.first_miss()
+            misses += [miss] if miss else run.changes[:1]
         return sorted(misses, key=lambda miss: (miss.check.hidden, len(miss.case.arguments)))
 
     @property
@@ -161,4 +179,16 @@ class TaskRun:
 
 def run_of(task: LoadedTask, checks: list[CheckRun], runner: Runner) -> TaskRun:
     """A written task, as it was handed in."""
-    return TaskRun(task, Target("written"), checks, [], CodeVariant(runner))
+    return TaskRun(task, Target("written"), checks, Code(runner))
+
+
+Runs = Mapping[str, TaskRun]  # of one assignment, by the id of the task, in course order
+
+
+def upstream_of(run: TaskRun, runs: Runs) -> list[TaskRun]:
+    """The tasks that it uses or needs, directly or not."""
+    return [runs[task.id] for task in run.task.assignment.upstream(run.task.id) if task.id in runs]
+
+
+def failed_upstream_of(run: TaskRun, runs: Runs) -> list[TaskRun]:
+    return [other for other in upstream_of(run, runs) if other.has_failed or other.is_postponed]

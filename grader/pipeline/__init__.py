@@ -5,12 +5,11 @@ from collections.abc import Collection, Mapping
 from grader.course.bank.format import Bank
 from grader.course.location import Course
 from grader.grading.points import award_points
+from grader.grading.scope import FULL, Scope
 from grader.grading.suite import Suite
 from grader.pipeline.assignment import grade_assignment
-from grader.pipeline.scope import FULL, Scope
 from grader.result import AssignmentResult, Provenance, Result
-from grader.sandbox.process import Launcher
-from grader.sandbox.runner import Runner
+from grader.sandbox.launcher import CourseLauncher
 from grader.software import VERSIONS
 from grader.submission import Submission
 
@@ -18,9 +17,9 @@ __all__ = ["FULL", "Grader", "Scope", "grade_assignment"]
 
 
 class Grader:
-    def __init__(self, course: Course, banks: dict[str, Bank], launcher: Launcher) -> None:
+    def __init__(self, course: Course, banks: dict[str, Bank], launcher: CourseLauncher) -> None:
         self.course, self.launcher = course, launcher
-        self.suites = {a.id: Suite(course, a, banks[a.id]) for a in course.assignments}
+        self.suites = {a.id: Suite(course, a, banks[a.id], launcher) for a in course.assignments}
 
     def grade(
         self,
@@ -32,14 +31,9 @@ class Grader:
         graded = []
         for id, tasks in (dict.fromkeys(self.suites) if only is None else only).items():
             suite = self.suites[id]
-            with self.runner(suite, submission, tasks) as runner:
+            with self.launcher.runner(suite.assignment, submission.program, suite.bank.graded_on) as runner:
                 graded.append(grade_assignment(suite, runner, tasks, scope))
         return self.assemble(submission, graded)
-
-    def runner(self, suite: Suite, submission: Submission, tasks: Collection[str] | None) -> Runner:
-        return Runner(
-            self.launcher, self.course.config, suite.assignment, submission.program, suite.bank.graded_on
-        )
 
     def assemble(self, submission: Submission, assignments: list[AssignmentResult]) -> Result:
         result = Result(

@@ -1,16 +1,23 @@
-"""The result of one assignment."""
+"""One assignment of one submission: run it, put its failed helpers right, mark it, explain it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
+from msgspec.structs import replace
+
+from grader.course.config import AssignmentConfig
 from grader.course.kit_version import version_notes
 from grader.feedback.explanation import denials
-from grader.grading.points import task_result
-from grader.grading.runs import CheckRun, CodeVariant, TaskRun
+from grader.feedback.plots import take_plots
+from grader.grading.first_run import run_as_handed_in
+from grader.grading.marks import mark
+from grader.grading.mends import Mend
+from grader.grading.putting_right import put_helpers_right
+from grader.grading.runs import Runs, TaskRun
+from grader.grading.scope import FULL, Scope
 from grader.grading.suite import Suite
 from grader.intake.notebook import cell_headings
-from grader.pipeline.feedback import Feedback
-from grader.pipeline.schedule import Schedule
-from grader.pipeline.scope import FULL, Scope
+from grader.mending.search import find_mend
+from grader.pipeline.explaining import explain, plot_figures
 from grader.result import AssignmentResult, Note, TaskResult
 from grader.sandbox.child.messages import Loaded, Target
 from grader.sandbox.runner import Runner
@@ -19,47 +26,68 @@ from grader.sandbox.runner import Runner
 def grade_assignment(
     suite: Suite, runner: Runner, tasks: Collection[str] | None = None, scope: Scope = FULL
 ) -> AssignmentResult:
-    assignment, feedback = suite.assignment, Feedback(scope)
-    result = AssignmentResult(id=assignment.id, title=assignment.title, tasks=[])
-    runner.is_mirrored |= suite.changes_inputs
-    runner.names_read = suite.names_read
-    source = runner.files.get(assignment.module_file)
-    if source is None:
-        targets = {task.target: Target("missing") for task in assignment.tasks}
-        loaded = Loaded(targets, [Note(f"{assignment.module_file} was not handed in.")])
-    else:
-        loaded = runner.load()
-        result.cells = cell_headings(source)
-        result.figures = feedback.plots_of(runner, "Drawn when your file was run")
-
+    """With `tasks`, the result holds those alone, and says of them what the whole would say."""
+    assignment = suite.assignment
     chosen = [task for task in assignment.tasks if tasks is None or task.id in tasks]
-    runs: dict[str, TaskRun] = {}
-    for task in (suite.tasks[task.id] for task in chosen if not task.manual):
-        target = loaded.targets.get(task.config.target, Target("written"))
-        upstream = [runs[other.id] for other in suite.upstream(task.id) if other.id in runs]
-        runs[task.id] = TaskRun(task, target, list(map(CheckRun, task.checks)), upstream, CodeVariant(runner))
-    Schedule(suite, runner, runs, scope, feedback).run()
+    needed = _with_all_they_depend_on(assignment, {task.id for task in chosen})
+    runner.is_mirrored |= suite.changes_inputs
+    source = runner.files.get(assignment.module_file)
+    loaded = runner.load() if source is not None else _nothing_loaded(assignment)
+    plots = take_plots(runner) if scope.evidence else []
 
-    for config in chosen:
-        if run := runs.get(config.id):
-            result.tasks.append(feedback.added_to(task_result(run), run))
-        else:
-            result.tasks.append(TaskResult(id=config.id, target=config.target, status="unmarked"))
-    result.notes = [
-        *loaded.notes,
-        *_notes_for_staff(runner, runs.values()),
-        *version_notes(suite.bank, assignment.module_file, source or b""),
-    ]
-    for note in loaded.notes:
-        note.needs_staff |= "NotAllowed" in note.text
-    return result
+    runs = run_as_handed_in(
+        [task for task in suite.tasks.values() if task.id in needed], runner, loaded, scope
+    )
+    runs = put_helpers_right(runs, scope, _find_mend)
+    marks = {task.id: mark(runs[task.id], scope) for task in chosen if not task.manual}
+    explained = explain(runs, marks, scope)
+
+    return AssignmentResult(
+        id=assignment.id,
+        title=assignment.title,
+        tasks=[
+            explained.get(task.id) or TaskResult(id=task.id, target=task.target, status="unmarked")
+            for task in chosen
+        ],
+        notes=[
+            *(
+                replace(note, needs_staff=True) if "NotAllowed" in note.text else note
+                for note in loaded.notes
+            ),
+            *_notes_for_staff(runner, runs),
+            *version_notes(suite.bank, assignment.module_file, source or b""),
+        ],
+        figures=plot_figures("Drawn when your file was run", plots),
+        cells=cell_headings(source) if source else [],
+    )
 
 
-def _notes_for_staff(runner: Runner, runs: Iterable[TaskRun]) -> Iterator[Note]:
+def _with_all_they_depend_on(assignment: AssignmentConfig, ids: set[str]) -> set[str]:
+    """A task depends on those that it builds on, and a `fit` on its model's methods, which it may call."""
+    found = set(ids)
+    for id in ids:
+        found.update(task.id for task in assignment.upstream(id))
+        found.update(task.id for task in assignment.tasks if id in task.needs)
+    return found if found == ids else _with_all_they_depend_on(assignment, found)
+
+
+def _nothing_loaded(assignment: AssignmentConfig) -> Loaded:
+    targets = {task.target: Target("missing") for task in assignment.tasks}
+    return Loaded(targets, [Note(f"{assignment.module_file} was not handed in.")])
+
+
+def _find_mend(run: TaskRun) -> Mend | None:
+    return find_mend(run.code.unmended, run, run.code.mends, or_in_part=True)
+
+
+def _notes_for_staff(runner: Runner, runs: Runs) -> Iterator[Note]:
     """What the sandbox refused or cut short may have cost a fair mark."""
-    for run in runs:
-        for reason in dict.fromkeys(denials(run.misses) if run.has_failed else ()):
+    for run in runs.values():
+        for reason in dict.fromkeys(denials(run.misses)):
             yield Note(f"`{run.task.config.target}`: {reason}", needs_staff=True)
+        for caller in run.misleads:
+            text = f"`{run.task.config.target}` passes its checks, but is wrong on what `{caller}` gives it."
+            yield Note(text, needs_staff=True)
     if runner.clock.is_spent:
         text = (
             f"Your code used all of the {runner.limits.assignment_seconds:g} seconds that this assignment "

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 from msgspec import msgpack
 
-from grader.feedback.ties import TieBreaker
-from grader.mending.child.steps import Counter, prepare_clock
+from grader.mending.child.steps import StepCounter, prepare_clock
 from grader.sandbox.child.calls import fault_of
 from grader.sandbox.child.messages import Outcome, Probe
 from grader.variants.messages import Program, Question
+from grader.variants.ties import TieBreaker
 
 if TYPE_CHECKING:
     from grader.sandbox.child.server import Server
@@ -53,9 +53,9 @@ def _put(server: "Server", module: types.ModuleType, probe: Probe, case: bytes) 
 
 
 @functools.cache
-def _counter(server: "Server") -> Counter:
+def _counter(server: "Server") -> StepCounter:
     prepare_clock(server.request.files)
-    return Counter(server.request.files)
+    return StepCounter(server.request.files)
 
 
 @functools.lru_cache(maxsize=1024)

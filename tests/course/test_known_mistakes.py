@@ -11,15 +11,11 @@ import pytest
 from grader.audit.syllabus import Syllabus
 from grader.authoring import Mistake
 from grader.authoring.edits import Stale, edited
-from grader.course.bank.builder import build_bank
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
 from grader.course.location import builtin_root, open_course
-from grader.feedback.recordings import broken_mistakes, known_mistakes, record
-from grader.feedback.shared_calls import SharedCalls
-from grader.feedback.ties import TieBreaker
-from grader.grading.suite import Suite
+from grader.grading.wrong_programs import broken_mistakes, record
 from grader.pipeline import Grader, Scope
 from grader.submission import Submission
 from tests.toys import SOLUTION, copy_course, source
@@ -85,53 +81,6 @@ def test_functions_and_edits_are_recognised_beside_broken_entries(toy_with):
     assert all(
         word in said for word in ("nowhere", "'misspelt' raises NameError", "'stale' edits", "'silent'")
     )
-
-
-def test_only_a_mistake_whose_code_has_changed_is_run_again(toy_with):
-    first = toy_with("first")
-    record(first.suites["stats"].tasks["total"])
-    second = toy_with("second", TOTAL.replace("Those", "These").replace("** 3", "** 4"), first.course)
-    known = known_mistakes(second.suites["stats"].tasks["total"])
-    assert [each.id for each in known if not any(each.known.values())] == ["misspelt", "cubes"]
-    assert known[0].explanation == "These are squares."
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "recorded"),
-    [
-        ("[1.0, 3.0, 3.0]", "[1.0, 4.0, 4.0]", {"positive", "negative"}),
-        ('"Any of equal values will do."', '"Any will do."', {"positive", "negative", "ties"}),
-        ("3.0])}])", "3.0])}], like=lambda case, answer: answer)", {"positive", "negative"}),
-    ],
-)
-def test_the_answers_to_a_check_stay_recorded_until_it_changes(toy_course, tmp_path, old, new, recorded):
-    kept = open_banks(toy_course)["stats"]
-    del kept.tasks["largest"].checks[-1]  # only `ties` is made again
-
-    def largest(course):
-        code = CourseCode(course, course.assignments[0])
-        return Suite(course, course.assignments[0], build_bank(code, kept)).tasks["largest"]
-
-    first = open_course(copy_course(toy_course, tmp_path / "first"))
-    record(largest(first))
-    second = open_course(copy_course(first, tmp_path / "second", ("reference/stats/checks.py", old, new)))
-    assert {name for name, known in known_mistakes(largest(second))[0].known.items() if known} == recorded
-
-
-def test_mistakes_share_the_calls_of_a_right_function_under_every_tie_break(toy_grader):
-    right = "def mean(xs):\n    CALLS.append(xs)\n    return [max(xs, key=abs), min(xs, key=abs)]\n"
-    shared, calls = SharedCalls(toy_grader.suites["stats"].tasks["fit"]), []
-
-    def answers(program):
-        ties, scope = TieBreaker(), {"CALLS": calls}
-        exec(program, scope)
-        ties.install(scope)
-        shared.install(scope, program, right, ties)
-        return ties.every_answer(lambda: (ties.either(0, 1), *scope["mean"]([1, -1, 2, -2])))
-
-    every = [(first, high, low) for first in (0, 1) for high in (2, -2) for low in (1, -1)]
-    assert (answers(right), answers(f"{right}def fit(): pass"), len(calls)) == (every, every, 4)
-    assert answers(right.replace("max(", "min("))[0] == (0, 1, 1)
 
 
 def test_an_edit_replaces_whole_pieces_of_code():

@@ -9,8 +9,8 @@ import pytest
 
 from grader.data import wire
 from grader.data.patterns import Between, pattern
-from grader.feedback.pairs import Pair
-from grader.feedback.relations import relations
+from grader.grading.pairs import Pair
+from grader.grading.relations import relations
 
 ROWS = [[0.3141, -0.2718, 0.1618], [0.5772, 0.1414, -0.1732, 0.8], [0.6931, -0.9159, 0.2, 0.4669, 0.11]]
 WORDS = [["yes", "no", "maybe"], ["no", "no", "yes"], ["maybe", "yes", "yes"]]

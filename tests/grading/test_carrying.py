@@ -60,7 +60,7 @@ def test_the_rerun_never_raises_the_mark_of_what_it_replaces(toy_grader):
 def test_a_second_mistake_is_still_charged(toy_grader):
     result = grade(toy_grader, source(total=OFF_BY_ONE, mean="return total(values) / len(values)"))
     assert losers(result) == ["total", "mean"]
-    assert [check.id for check in task(result, "mean").checks if not check.score] == [
+    assert [check.id for check in task(result, "mean").checks if check.status == "failed"] == [
         "weighted",
         "weighted.hidden",
     ]

@@ -6,7 +6,6 @@ import pytest
 from msgspec.structs import replace
 
 from grader.course.bank.store import open_banks
-from grader.grading.suite import Suite
 from grader.pipeline import Grader
 from grader.sandbox.runner import Runner
 from tests.toys import TASKS, grade, losers, source
@@ -52,20 +51,3 @@ def test_a_slow_task_within_the_limits_keeps_its_marks(toy_grader):
     grader = with_limits(toy_grader, call_seconds=0.2, task_seconds=30, assignment_seconds=6)
     slow = "import time\ntime.sleep(0.25 * (len(values) == 3 and values[1] == values[2] == 3) or 0.01)\nRIGHT"
     assert losers(grade(grader, source(largest=slow))) == []
-
-
-def test_what_a_probe_may_look_up_is_needed(toy_course, toy_grader):
-    suite = next(iter(toy_grader.suites.values()))
-    bank = replace(
-        suite.bank, probes="def probe(student, X): return student.TABLE, getattr(student, 'LIMIT')"
-    )
-    assert Suite(toy_course, suite.assignment, bank).names_read == ["LIMIT", "TABLE"]
-
-
-def test_slow_top_level_code_that_no_task_needs_runs_once(toy_grader, monkeypatch):
-    omitted, original = [], Runner.open
-    monkeypatch.setattr(
-        Runner, "open", lambda self, first: omitted.append(len(self.omitted)) or original(self, first)
-    )
-    grade(toy_grader, source(top="import time\ntime.sleep(0.1)", largest="return 0"))
-    assert omitted[0] == 0 and set(omitted[1:]) == {1}

@@ -24,8 +24,11 @@ def test_the_template_and_an_absent_module_are_not_attempted(toy_grader):
 
 def test_nearly_right_code_loses_only_its_stratum(toy_grader):
     largest = task(grade(toy_grader, source(largest="values = abs(values)\nRIGHT")), "largest")
-    assert [check.id for check in largest.checks if not check.score] == ["negative", "negative.hidden"]
-    assert largest.score == round(10 * 2.5 / 3.5, 2)
+    assert [check.id for check in largest.checks if check.status == "failed"] == [
+        "negative",
+        "negative.hidden",
+    ]
+    assert largest.score == round(10 * 2 / 3, 2)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +44,7 @@ def test_renamed_parameters_cost_nothing(toy_grader):
 
 def test_changing_an_argument_costs_that_check_alone(toy_grader):
     result = grade(toy_grader, source(largest="at = np.argmax(values)\nvalues *= 2\nreturn at"))
-    failed = [check.id for check in task(result, "largest").checks if not check.score]
+    failed = [check.id for check in task(result, "largest").checks if check.status == "failed"]
     assert failed == ["arguments_unchanged", "arguments_unchanged.hidden"]
     assert "`values`" in lead(result, "largest").message
 

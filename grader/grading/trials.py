@@ -1,22 +1,16 @@
-"""A task's public cases beside the student's answers: all that a diagnosis may rest on."""
+"""A task's cases beside the student's answers, for telling what kind of mistake gave them."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-from grader.course.bank.format import StoredCase
+from grader.course.bank.format import StoredCase, StoredCheck
 from grader.data import wire
 from grader.data.patterns import Pattern
-from grader.data.plain import Plain
-from grader.feedback.catalogue import is_diagnostic, raised
+from grader.data.patterns.containers import Fields, OneOf
+from grader.data.plain import KIND, Plain
 from grader.grading.runs import CheckRun
 from grader.grading.suite import LoadedCheck, Verdict, read_answer
 from grader.sandbox.child.messages import Outcome
-
-
-class Diagnosis(NamedTuple):
-    id: str
-    text: str
 
 
 @dataclass(eq=False)
@@ -50,7 +44,26 @@ def trials_of(checks: list[CheckRun]) -> list[Trial]:
     trials = [
         Trial(check.check, index, outcome, verdict is Verdict.RIGHT)
         for check in checks
-        if is_diagnostic(check.check)
+        if has_patterns(check.check)
         for index, (_, outcome, verdict) in enumerate(check.trials())
     ]
     return sorted(trials, key=lambda trial: (trial.is_right, len(trial.case.arguments)))
+
+
+def has_patterns(check: StoredCheck) -> bool:
+    """Whether its right answers are recorded. A law, a judge or a test only says yes or no."""
+    return bool(check.cases) and check.cases[0].accepted is not None and not check.test
+
+
+def raised(error_type: str) -> Plain:
+    """An exception, in the form of an answer."""
+    return {KIND: "raised", "type": error_type}
+
+
+def judged_part(answer: Plain, accepted: Pattern | None) -> Plain:
+    """Without what a probe hands over for other purposes, such as the model behind a prediction."""
+    while isinstance(accepted, OneOf):
+        accepted = accepted.options[0]
+    if isinstance(accepted, Fields) and accepted.kind is None and accepted.has_form(answer):
+        return {key: answer[key] for key in accepted.fields}
+    return answer

@@ -10,13 +10,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.data.plain import Plain
+from grader.data import wire
+from grader.data.plain import KIND, Plain
 from grader.data.plain_types import Column, Rows
-from grader.feedback import pairs
-from grader.feedback.pairs import Pair
+from grader.grading import pairs
+from grader.grading.pairs import Pair
+from grader.grading.trials import Trial, judged_part
+from grader.sandbox.child.calls import is_about_raising
 
 # A relation with a free constant fits any one case, so it needs this many different right values.
 MIN_WITNESSES = 3
+_MAX_FIELDS = 8  # a larger dict is one answer, not several
+# Code that does none of the work can stand in these relations, as when it is asked to sort and does not.
+_NO_PROOF_OF_WORK = ("order", "gathered")
 _LOG_BASES = {
     math.log(2): "ln 2",
     1 / math.log(2): "1 / ln 2",
@@ -30,6 +36,10 @@ class Relation(NamedTuple):
     text: str  # finishes the sentence "On every input we tried, your answer ..."
     test: Callable[[Pair], object]
 
+    @property
+    def shows_work(self) -> bool:
+        return self.id not in _NO_PROOF_OF_WORK
+
     def holds(self, pair: Pair) -> bool:
         with (
             contextlib.suppress(TypeError, ValueError, LookupError, ArithmeticError),
@@ -37,6 +47,64 @@ class Relation(NamedTuple):
         ):
             return bool(self.test(pair))
         return False  # it is about another kind of value
+
+
+class Finding(NamedTuple):
+    relation: Relation
+    field: str | None  # of the answers, if only that one is wrong
+    is_everywhere: bool  # it holds on every case, and not only on those of the probes that fail
+
+
+def find_relation(trials: list[Trial]) -> Finding | None:
+    misses = [trial for trial in trials if not trial.is_right]
+    if not misses or any(trial.outcome.fault for trial in misses):
+        return None
+    # Another probe asks another question. And a right answer of None, for "nothing found", has no parts.
+    probes = {trial.check.probe for trial in misses}
+    passes = [t for t in trials if t.is_right and t.check.probe in probes and t.answer is not None]
+    has_varied = len({trial.outcome.answer for trial in [*misses, *passes]}) >= MIN_WITNESSES
+    for field in wrong_fields(trials):
+        wrong = [pair_of(trial, field) for trial in misses]
+        # A few small whole numbers stand in all sorts of relations by chance.
+        is_telling = len(misses) == len(trials) and any(pairs.has_fraction(pair.right) for pair in wrong)
+        if not (is_telling or (has_varied and len(misses) >= MIN_WITNESSES)):
+            continue
+        for relation in relations(wrong):
+            if all(map(relation.holds, wrong)) and all(relation.holds(pair_of(t, field)) for t in passes):
+                return Finding(relation, field, len(misses) + len(passes) == len(trials))
+    return None
+
+
+def wrong_fields(trials: list[Trial]) -> Iterator[str | None]:
+    """A probe may hand over several things. This gives one that alone is wrong, and None for the whole."""
+    wrong = [trial for trial in trials if not trial.is_right]
+    if any(is_about_raising(trial.expected) for trial in wrong):
+        return  # the failure's own message says all
+    bundles = (t.expected for t in wrong if isinstance(t.expected, dict) and KIND not in t.expected)
+    for field in list(next(bundles, {}))[:_MAX_FIELDS]:
+        parts = (pair_of(trial, field) for trial in wrong if has_field(trial, field))
+        if isinstance(field, str) and all(pair.accepts(pair.right) for pair in parts):
+            yield field
+    yield None
+
+
+def pair_of(trial: Trial, field: str | None) -> Pair:
+    """Of this field if the answer has it, and else of the whole."""
+    arguments = dict(wire.decode_case(trial.case.arguments))
+    answer, accepted = trial.answer, trial.accepted
+    if not has_field(trial, field):
+        return Pair(
+            judged_part(answer, accepted), judged_part(trial.expected, accepted), arguments, accepted.accepts
+        )
+    return Pair(
+        answer[field], trial.expected[field], arguments, lambda part: accepted.accepts(answer | {field: part})
+    )
+
+
+def has_field(trial: Trial, field: str | None) -> bool:
+    return field is not None and all(
+        isinstance(answer, dict) and field in answer for answer in (trial.answer, trial.expected)
+    )
 
 
 def relations(wrong: list[Pair]) -> Iterator[Relation]:

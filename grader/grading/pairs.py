@@ -1,5 +1,6 @@
 """A student's answer beside the right one. A comparison raises if it is not for that kind of value."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from grader.data.patterns import any_order
 from grader.data.plain import Plain
+from grader.sandbox.child.messages import Fault
 
 
 class Pair(NamedTuple):
@@ -135,3 +137,30 @@ def is_text(pair: Pair) -> bool:
 def is_proportional(pair: Pair) -> bool:
     found = np.array(sequence(pair.found), float)
     return is_same((found / found.sum(axis=-1, keepdims=True)).tolist(), pair.right)
+
+
+def has_broken_down(fault: Fault | None, answer: Plain) -> bool:
+    """Whether its numbers have overflowed, or underflowed to 0."""
+    if fault:
+        return fault.type in ("ZeroDivisionError", "OverflowError", "FloatingPointError")
+    return holds(
+        lambda number: not math.isfinite(number) or 0 < abs(number) < 1e-300, answer
+    ) or _has_zero_row(answer)
+
+
+def _has_zero_row(value: Plain) -> bool:
+    parts = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+    return bool(parts) and (
+        all(type(part) is float and not part for part in parts) or any(map(_has_zero_row, parts))
+    )
+
+
+def has_fraction(value: Plain) -> bool:
+    """Such a value is seldom hit by chance."""
+    return holds(lambda number: math.isfinite(number) and not (2 * number).is_integer(), value)
+
+
+def holds(test: Callable[[float], bool], value: Plain) -> bool:
+    if isinstance(value, list | dict):
+        return any(holds(test, part) for part in (value.values() if isinstance(value, dict) else value))
+    return isinstance(value, float) and test(value)

@@ -1,0 +1,86 @@
+"""Whether a student's answers are those of a wrong program."""
+
+import functools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from grader.course.bank.format import Expectation
+from grader.data.pattern_codec import decode_pattern
+from grader.grading.pairs import has_broken_down, has_fraction
+from grader.grading.relations import MIN_WITNESSES
+from grader.grading.trials import Trial
+from grader.grading.wrong_programs import WrongProgram
+
+# Two spellings of one mistake may part on an edge that one of them guards, or where numbers get too small.
+MATCHES_FOR_EACH_EXCEPTION = 5
+_decoded = functools.lru_cache(maxsize=20_000)(decode_pattern)
+
+
+class Match(NamedTuple):
+    program: WrongProgram
+    matched: list[Trial]  # on which both give the same wrong answer
+    escaped: int  # cases that the student gets right and the program does not
+    broken_down: int  # cases that both may get wrong, but differently, since the student's numbers break down
+    narrowness: float  # more, the fewer other answers it would have explained too
+
+    @property
+    def exceptions(self) -> int:
+        return self.escaped + self.broken_down
+
+    @property
+    def is_telling(self) -> bool:
+        """Hundreds of variants raise the same exception, and some hit a few small whole numbers by chance."""
+        answered = [trial for trial in self.matched if not trial.outcome.fault]
+        return len(answered) >= MIN_WITNESSES or any(has_fraction(trial.answer) for trial in answered)
+
+
+def matches(programs: Iterable[WrongProgram], trials: list[Trial]) -> Iterable[Match]:
+    """Lazily, since each program has to be run. The trials come with the wrong ones first."""
+    wrong = [trial for trial in trials if not trial.is_right]
+    if not wrong or all(trial.outcome.fault for trial in trials):
+        return  # any slip at all can raise on every case
+    extreme = {trial.check.name for trial in wrong if has_broken_down(trial.outcome.fault, trial.answer)}
+    for program in programs:
+        # What it has answered for a classmate rules most programs out, with nothing run.
+        known = (trial for trial in wrong if (trial.check, trial.index) in program.known)
+        if any(_differs(trial, program.known[trial.check, trial.index], extreme) for trial in known):
+            continue
+        if match := _match(program, trials, len(wrong), extreme):
+            yield match
+
+
+def _differs(trial: Trial, expectation: Expectation | None, extreme: set[str]) -> bool:
+    return expectation is not None and trial.check.name not in extreme and not _is_same(trial, expectation)
+
+
+def _is_same(trial: Trial, expectation: Expectation) -> bool:
+    return expectation.pattern is not None and _decoded(expectation.pattern).accepts(trial.answer)
+
+
+def _match(program: WrongProgram, trials: list[Trial], wrong: int, extreme: set[str]) -> Match | None:
+    """`extreme` names the checks in which the student's numbers break down."""
+    narrowness, escaped, broken_down = 0.0, 0, 0
+    matched: list[Trial] = []
+    for trial in trials:
+        expectation = program.expectation(trial.check, trial.index)
+        if expectation is None:
+            continue
+        if trial.is_right:
+            escaped += not expectation.may_be_right
+        elif _is_same(trial, expectation):
+            matched.append(trial)
+        elif trial.check.name in extreme:
+            broken_down += 1
+        else:
+            return None
+        if (escaped + broken_down) * MATCHES_FOR_EACH_EXCEPTION > wrong:
+            return None
+        narrowness += 1 / expectation.options
+    if program.is_broken or len(matched) < max(1, (escaped + broken_down) * MATCHES_FOR_EACH_EXCEPTION):
+        return None
+    # An exception says little, so a match on exceptions alone rests on exactly which cases raise.
+    if escaped and all(trial.outcome.fault for trial in matched):
+        return None
+    if broken_down and sum(has_fraction(trial.answer) for trial in matched) < len(matched) / 2:
+        return None
+    return Match(program, matched, escaped, broken_down, narrowness)

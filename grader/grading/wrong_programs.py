@@ -1,0 +1,149 @@
+"""What a task's known mistakes and variants answer. Each answer is worked out when it is first needed."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+
+from grader.authoring.mistakes import Mistake
+from grader.course.bank.format import Expectation, StoredMistake
+from grader.course.known_mistakes import known_in
+from grader.data import wire
+from grader.data.pattern_codec import encode_pattern
+from grader.data.patterns import one_of, pattern
+from grader.data.plain import KIND, Plain
+from grader.grading.suite import LoadedCheck, LoadedTask, read_answer
+from grader.grading.trials import has_patterns, judged_part, raised
+from grader.sandbox.child.messages import Outcome
+from grader.source.edits.variants import Variant
+from grader.variants.messages import CUT_OFF, Program
+from grader.variants.of_task import task_variants
+from grader.variants.programs import outcomes_of, variant
+
+GENERAL = "general."  # the start of the id of a mistake that no catalogue lists
+# With these, a wrong program says nothing of a slip: it is itself misspelt, or gave no answer at all.
+_SPOILT = ("NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "SyntaxError", CUT_OFF)
+
+
+class WrongProgram:
+    """This base serves a kit, which has no code to run, and holds the answers to its public cases."""
+
+    def __init__(self, id: str, explanation: str) -> None:
+        self.id, self.explanation = id, explanation
+        self.is_broken = False
+        self.known: dict[tuple[LoadedCheck, int], Expectation | None] = {}  # by the check and its case
+
+    def expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
+        """None where it is not known, as when there are too many ways to break the ties."""
+        return self.known.get((check, index))
+
+
+class _Runnable(WrongProgram):
+    def __init__(self, task: LoadedTask, origin: Mistake | Variant) -> None:
+        if isinstance(origin, Mistake):
+            super().__init__(origin.id, origin.explanation)
+        else:
+            super().__init__(f"{GENERAL}{origin.kind}", origin.hint)
+        self.task, self.origin = task, origin
+
+    @functools.cached_property
+    def program(self) -> Program:
+        file = self.task.assignment.module_file
+        if isinstance(self.origin, Mistake):
+            return Program(file, known_in(self.task.code).program_of(self.origin) or "", None)
+        return variant(file, self.origin.solution, self.origin.source)
+
+    def expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
+        if (check, index) not in self.known:
+            case = check.cases[index].arguments
+            outcomes = outcomes_of(self.task.suite.solution, self.program, check.call, case, every_tie=True)
+            self.known[check, index] = self.expectation_from(outcomes, check, index) if outcomes else None
+        return self.known[check, index]
+
+    def expectation_from(self, outcomes: list[Outcome], check: LoadedCheck, index: int) -> Expectation:
+        case = check.cases[index]
+        for fault in (outcome.fault for outcome in outcomes):
+            if fault and (fault.kind != "exception" or fault.type in _SPOILT):
+                if isinstance(self.origin, Mistake) and fault.type != "UnboundLocalError":
+                    cause = f"raises {fault.type}: {fault.message}" if fault.message else "does not finish"
+                    known_in(self.task.code).remove(self.origin, cause)
+                    self.is_broken = True
+                if self.is_broken or isinstance(self.origin, Variant):
+                    return Expectation(None, False, 1)
+        answers = {each.fault.type if each.fault else each.answer: each for each in outcomes}
+        if list(answers) == [case.answer]:
+            return Expectation(None, True, 1)
+        right, wrong = check.pattern(case), []
+        assert right
+        for outcome in answers.values():
+            answer = raised(outcome.fault.type) if outcome.fault else read_answer(outcome.answer)
+            if not right.accepts(answer):
+                wrong.append(_pattern_like(answer, check, index))
+        return Expectation(
+            encode_pattern(one_of(wrong)) if wrong else None, len(wrong) < len(answers), len(answers)
+        )
+
+
+def _pattern_like(answer: Plain, check: LoadedCheck, index: int) -> Plain:
+    """Of the answers that differ from this wrong one only by rounding, or by free choices."""
+    case, options = check.cases[index], check.declared.options if check.declared else None
+    alike = judged_part(answer, check.pattern(case))
+    if options and options.like and not (isinstance(answer, dict) and answer.get(KIND) == "raised"):
+        with contextlib.suppress(Exception):  # a wrong answer can have any form
+            alike = options.like(wire.decode_case(case.arguments), answer)
+    try:
+        return pattern(alike, options.tolerance) if options else pattern(alike)
+    except (TypeError, ValueError):  # it cannot be compared, so nothing matches it
+        return pattern(raised(""))
+
+
+@functools.cache
+def known_mistakes(task: LoadedTask) -> list[WrongProgram]:
+    if not task.course.has_solutions:
+        return [_from_kit(task, stored) for stored in task.stored.mistakes]
+    catalogue = known_in(task.code)
+    usable = [each for each in catalogue.entries if each.task == task.id and catalogue.program_of(each)]
+    return [_Runnable(task, mistake) for mistake in usable]
+
+
+@functools.cache
+def variants(task: LoadedTask) -> list[WrongProgram]:
+    """The likeliest slips first."""
+    if not task.course.has_solutions:
+        return []
+    others = tuple(other.target for other in task.assignment.tasks if other.id != task.id)
+    found = task_variants(task.course.solution(task.assignment), task.config.target, others)
+    return [_Runnable(task, each) for each in found]
+
+
+def _from_kit(task: LoadedTask, stored: StoredMistake) -> WrongProgram:
+    mistake = WrongProgram(stored.id, stored.explanation)
+    for check in _public_checks(task):
+        for index, expectation in enumerate(stored.expectations.get(check.name, [])):
+            mistake.known[check, index] = expectation
+    return mistake
+
+
+def _public_checks(task: LoadedTask) -> Iterator[LoadedCheck]:
+    return (check for check in task.checks if has_patterns(check) and not check.hidden)
+
+
+def record(task: LoadedTask) -> list[StoredMistake]:
+    """What each known mistake answers to the public cases, for a kit. Broken entries are left out."""
+    stored = []
+    for mistake in known_mistakes(task):
+        answers = {
+            check.name: [mistake.expectation(check, index) for index in range(len(check.cases))]
+            for check in _public_checks(task)
+            if not mistake.is_broken
+        }
+        if not mistake.is_broken:
+            stored.append(StoredMistake(mistake.id, mistake.explanation, answers))
+    return stored
+
+
+def broken_mistakes(task: LoadedTask) -> list[str]:
+    """For staff: the entries that a diagnosis of this task has had to do without, so far."""
+    if not task.course.has_solutions:
+        return []
+    known = known_in(task.code)
+    return [*known.unreadable, *(text for (id, _), text in known.broken.items() if id == task.id)]
