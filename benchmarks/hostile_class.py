@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.timing import GRADER, report, seconds_each, timed, write_files
 from benchmarks.whole_course import COURSE
-from grader.commands.demo.example_class import example_work, with_body
 from grader.course.location import open_course
+from grader.term.demo.example_class import example_work, with_body
 
 _SERVER = "import gc; server = next(o for o in gc.get_objects() if type(o).__name__ == 'Server')\n"
 MISCHIEF = [

@@ -73,6 +73,16 @@ class Failure(Struct, kw_only=True):
     printed: str = ""
 
 
+class Score(Struct, kw_only=True):
+    """How well predictions did, in a check with a threshold."""
+
+    name: str  # of the metric, such as "accuracy"
+    value: float
+    higher_is_better: bool = True
+    share: float = 0.0  # of the check's points, that this value earns
+    is_practice: bool = False  # on the public split, where it earns nothing
+
+
 class CheckResult(Struct, kw_only=True):
     id: str
     name: str = ""  # the author's id, which the public and the hidden half of a check share
@@ -89,6 +99,8 @@ class CheckResult(Struct, kw_only=True):
     withheld: bool = False  # passed, but earns nothing until its values are right on unseen cases too
     carried_forward: bool = False  # passed with the tasks that it builds on put right
     failure: Failure | None = None
+    reached: Score | None = None  # students see it, though the check is hidden
+    cause: str | None = None  # why a check with a threshold has no score; students see this too
 
     def __post_init__(self) -> None:
         self.name = self.name or self.id.partition(".")[0]  # the first release stored none
@@ -122,6 +134,11 @@ class TaskResult(Struct, kw_only=True):
     figures: list[Figure] = []
     was_cut_short: bool = False  # for staff: a case ran out of time, memory or stack, or crashed
     error: str | None = None  # for staff: what went wrong, when the status is "grader_error"
+
+    @property
+    def contest(self) -> Score | None:
+        """The score to rank students by: that of its first threshold, on held-out data."""
+        return next((c.reached for c in self.checks if c.reached and not c.reached.is_practice), None)
 
 
 class AssignmentResult(Struct, kw_only=True):

@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING
 from grader.authoring.edits import Stale, edited
 from grader.authoring.mistakes import Catalogue, Edit, Equivalent, Mistake
 from grader.errors import UsageError
-from grader.source.definitions import find_function, statements_for
+from grader.source.definitions import find_function
+from grader.source.dependencies import statements_for
 
 if TYPE_CHECKING:
     from grader.course.code import CourseCode

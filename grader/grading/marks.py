@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from grader.course.bank.constants import one_answer_passes
 from grader.course.bank.format import UNCHANGED
+from grader.grading.contests import score_of
 from grader.grading.near_miss import near_miss
 from grader.grading.points import UNCHANGED_RULE
 from grader.grading.runs import CheckRun, TaskRun
@@ -68,6 +69,7 @@ def _check_result(task: LoadedTask, run: CheckRun) -> CheckResult:
     share = 1.0
     if check.has_twin:
         share = hidden_share if check.hidden else 1 - hidden_share
+    reached, cause = score_of(run)
     return CheckResult(
         id=check.id,
         name=check.name,
@@ -80,6 +82,8 @@ def _check_result(task: LoadedTask, run: CheckRun) -> CheckResult:
         weak=check.weak,
         cases=len(check.cases),
         carried_forward=run.is_carried,
+        reached=reached,
+        cause=cause,
     )
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from grader.loader.source_file import decode
 from grader.mending.child.requests import Rewrite
 from grader.result import Edit
 from grader.sandbox.runner import Runner
+from grader.source.scan import decode
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,8 @@ def _score(task: TaskResult, near_miss_share: float) -> None:
     earned = 0.0
     for check, worth in zip(task.checks, worths(task.checks, task.max_score), strict=True):
         share = 1.0 if check.status == "passed" and not check.withheld else 0.0
+        if check.status == "failed" and check.reached:
+            share = check.reached.share
         check.max_score, check.score = round(worth, 2), round(share * worth, 2)
         earned += share * worth
     is_broken = any(check.is_automatic and check.status == "failed" for check in task.checks)

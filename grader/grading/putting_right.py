@@ -32,7 +32,7 @@ def put_helpers_right(first: Runs, scope: Scope, find_mend: FindMend) -> Runs:
             and run.has_failed
             and not (run.blocked_by or run.possible_causes or run.knows_secret)
         ):
-            run = replace(run, best_mend=find_mend(run))
+            run = replace(run, mend=find_mend(run))
         runs[id] = run
     runs = {id: finish_postponed(run) if run.is_postponed else run for id, run in runs.items()}
     # A slow task is replaced as a failed one is, and may since have passed.

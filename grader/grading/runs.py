@@ -114,12 +114,7 @@ class TaskRun:
     waits_for_unwritten: bool = False  # in a kit: each failure is raised by a task that is still a stub
     knows_secret: bool = False  # it was given a hidden answer, so only pass or fail may be shown
     guides: Sequence[CheckRun] = ()  # if it failed: the calls that its pytest tests make, as ordinary cases
-    best_mend: Mend | None = None  # of its own code; some checks may still fail with it
-
-    @property
-    def mend(self) -> Mend | None:
-        """One with which every check passes."""
-        return None if self.best_mend and self.best_mend.still_failed else self.best_mend
+    mend: Mend | None = None  # of its own code, with which every check passes
 
     @property
     def runner(self) -> Runner:

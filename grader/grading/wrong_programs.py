@@ -19,7 +19,7 @@ from grader.variants.messages import CUT_OFF, Program
 from grader.variants.of_task import task_variants
 from grader.variants.programs import outcomes_of, variant
 
-GENERAL = "general."  # the start of the id of a mistake that no catalogue lists
+VARIANT = "general.variant."  # the start of the id of a variant, which ends in its kind of edit
 # With these, a wrong program says nothing of a slip: it is itself misspelt, or gave no answer at all.
 _SPOILT = ("NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "SyntaxError", CUT_OFF)
 
@@ -42,7 +42,7 @@ class _Runnable(WrongProgram):
         if isinstance(origin, Mistake):
             super().__init__(origin.id, origin.explanation)
         else:
-            super().__init__(f"{GENERAL}{origin.kind}", origin.hint)
+            super().__init__(f"{VARIANT}{origin.kind}", origin.hint)
         self.task, self.origin = task, origin
 
     @functools.cached_property

@@ -31,7 +31,10 @@ class Grader:
         graded = []
         for id, tasks in (dict.fromkeys(self.suites) if only is None else only).items():
             suite = self.suites[id]
-            with self.launcher.runner(suite.assignment, submission.program, suite.bank.graded_on) as runner:
+            limits = self.course.config.rules(suite.assignment).limits
+            with self.launcher.runner(
+                suite.assignment, submission.program, suite.bank.graded_on, limits
+            ) as runner:
                 graded.append(grade_assignment(suite, runner, tasks, scope))
         return self.assemble(submission, graded)
 

@@ -77,7 +77,7 @@ def _nothing_loaded(assignment: AssignmentConfig) -> Loaded:
 
 
 def _find_mend(run: TaskRun) -> Mend | None:
-    return find_mend(run.code.unmended, run, run.code.mends, or_in_part=True)
+    return find_mend(run.code.unmended, run, run.code.mends)
 
 
 def _notes_for_staff(runner: Runner, runs: Runs) -> Iterator[Note]:

@@ -38,9 +38,9 @@ def plot_figures(title: str, plots: Sequence[bytes]) -> list[Figure]:
 def _explained(run: TaskRun, marked: TaskResult, scope: Scope, may_loop: bool) -> TaskResult:
     result = structs.replace(marked, checks=[copy.copy(check) for check in marked.checks])
     result.figures = plot_figures(f"Drawn by `{run.task.config.target}`", run.plots)
-    if run.best_mend:
+    if run.mend:
         lines = run.runner.source_lines
-        for edit in run.best_mend.edits:
+        for edit in run.mend.edits:
             result.edits = [*result.edits, structs.replace(edit, code=lines[edit.file][edit.line - 1][:200])]
         result.location = Location(result.edits[0].file, result.edits[0].line)
     if run.knows_secret:
