@@ -1,10 +1,11 @@
-"""All that a course author imports. docs/authoring.md is the reference."""
+"""All that a course author imports. docs/checks.md shows it."""
 
 from grader.authoring.checks import Task, law
 from grader.authoring.judging import Untestable, expect, require, tied_for_best
 from grader.authoring.mistakes import Catalogue, Equivalent, Mistake, either
 from grader.authoring.model import Model
 from grader.authoring.pictures import Picture
+from grader.authoring.quality import accuracy, rmse
 from grader.data.patterns import (
     AnyLabel,
     Anything,
@@ -39,6 +40,7 @@ __all__ = [
     "Task",
     "Tolerance",
     "Untestable",
+    "accuracy",
     "any_order",
     "either",
     "expect",
@@ -47,5 +49,6 @@ __all__ = [
     "pattern",
     "record",
     "require",
+    "rmse",
     "tied_for_best",
 ]

@@ -6,7 +6,7 @@ import math
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard, cast
 
 from grader.authoring.model import MODEL_RULES, Model, called
 from grader.authoring.quality import Metric, Threshold, accuracy
@@ -18,11 +18,15 @@ from grader.data.wire import Case
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
+    from grader.authoring.inputs import Inputs
+
     Cases = SearchStrategy[Mapping[str, Any]] | Sequence[Mapping[str, Any]]
 
 DECLARED = "__tasks__"  # in a module, the tasks that were made while it ran
 Judge = Callable[[Case, Plain], None]
 Probe = Steps | str | Callable[..., Any]
+_EDGE_COUNT = 6  # cases in each half of an edge's check
+_EDGES_SHARE = 0.3  # of a check's worth, for all of its edges together
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +46,8 @@ class Judging:
     own_model: Judge | None = None
     # The solution's own way with ties and signs is the rule. By default any such free choice is right.
     exact: bool = False
+    # For cases from `inputs`: an answer that holds NaN or infinity is meant, so its case is kept.
+    allow_nan: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.tolerance, Tolerance):
@@ -109,6 +115,7 @@ class Check:
     judge: Judge | None = None
     is_law: bool = False
     points: float | None = None  # its worth in the author's own mark scheme, in place of a weight
+    practice: bytes = b""  # how a kit scores it; see `Threshold.for_practice`
     is_automatic: bool = False  # the author did not ask for it, so it takes no share of the task
     only_determined: bool = False  # it keeps only cases whose answer is beyond doubt
     is_edge: bool = False  # with no case left, the check is left out too
@@ -121,8 +128,8 @@ class Check:
             raise ValueError(f"check {self.id!r} states no rule; a judge or law states it in its docstring")
         if not (self.weight > 0 and (self.count is None or self.count > 0)):
             raise ValueError(f"check {self.id!r} needs a positive weight and count")
-        if self.points is not None and not 0 < self.points < math.inf:
-            raise ValueError(f"check {self.id!r} needs a positive number of points, not {self.points!r}")
+        if self.points is not None and not 0 <= self.points < math.inf:
+            raise ValueError(f"check {self.id!r} needs 0 or more points, not {self.points!r}")
         if not hasattr(self.cases, "flatmap") and not (isinstance(self.cases, list | tuple) and self.cases):
             raise TypeError(f"check {self.id!r} needs a Hypothesis strategy or a non-empty list of dicts")
 
@@ -157,7 +164,7 @@ class Task:
         self,
         id: str,
         rule: str,
-        cases: "Cases" = ({},),
+        cases: "Cases | Inputs" = ({},),
         *,
         count: int | None = None,
         weight: float = 1.0,
@@ -167,13 +174,12 @@ class Task:
     ) -> None:
         """Add a check whose acceptable answers are recorded in the bank. A variable needs no cases."""
         chosen = self.options.changed(options)
-        self.checks.append(
-            Check(self.id, id, rule, cases, chosen, caller(), count, weight, weak, points=points)
-        )
+        check = Check(self.id, id, rule, _drawn(cases), chosen, caller(), count, weight, weak, points=points)
+        self.checks += _with_edges(check, cases) if _is_inputs(cases) else [check]
 
     def judge(
         self,
-        cases: "Cases",
+        cases: "Cases | Inputs",
         *,
         count: int | None = None,
         weight: float = 1.0,
@@ -184,20 +190,9 @@ class Task:
         chosen, where = self.options.changed(options), caller()
 
         def add(judge: Judge) -> Judge:
-            self.checks.append(
-                Check(
-                    self.id,
-                    judge.__name__,
-                    _rule(judge),
-                    cases,
-                    chosen,
-                    where,
-                    count,
-                    weight,
-                    judge=judge,
-                    points=points,
-                )
-            )
+            check = Check(self.id, judge.__name__, _rule(judge), _drawn(cases), chosen, where, count, weight)
+            check = replace(check, judge=judge, points=points)
+            self.checks += _with_edges(check, cases) if _is_inputs(cases) else [check]
             return judge
 
         return add
@@ -211,17 +206,29 @@ class Task:
         truth: str,
         at_least: float = -math.inf,
         at_most: float = math.inf,
+        full_at: float | None = None,
+        practice: Sequence[Mapping[str, Any]] = (),
         metric: Metric = accuracy,
         weight: float = 1.0,
         points: float | None = None,
         **options: Any,
     ) -> None:
-        """Add a hidden check of `metric(case[truth], answer)`. The student's code never gets that key."""
-        judge = Threshold(cases, truth, metric, at_least, at_most)
+        """Add a hidden check of `metric(case[truth], answer)`. The student's code never gets that key.
+
+        With `full_at`, the points rise with the score. Students' kits score them on the `practice` cases.
+        """
+        judge = Threshold(cases, truth, metric, at_least, at_most, full_at)
         chosen = self.options.changed(options)
         self.checks.append(
             Check(self.id, id, rule, judge.cases, chosen, caller(), None, weight, judge=judge, points=points)
         )
+        if practice:
+            public, stored = judge.for_practice(practice, truth)
+            scored, rule = replace(chosen, accept=public.form), "It has an answer for each practice row."
+            check = Check(
+                self.id, f"{id}_practice", rule, public.cases, scored, caller(), weak=True, points=0
+            )
+            self.checks.append(replace(check, practice=stored))
 
     def model_checks(self) -> list[Check]:
         """Those that every model needs, for the task of its `fit`, on the cases of its first plain check."""
@@ -257,7 +264,7 @@ class Task:
 
 def law(
     task: str,
-    cases: "Cases",
+    cases: "Cases | Inputs",
     *,
     count: int = 10,
     weight: float = 0.5,
@@ -269,10 +276,46 @@ def law(
 
     def declare(judge: Judge) -> Check:
         return Check(
-            task, judge.__name__, _rule(judge), cases, chosen, where, count, weight, True, judge, True, points
+            task,
+            judge.__name__,
+            _rule(judge),
+            _drawn(cases),
+            chosen,
+            where,
+            count,
+            weight,
+            True,
+            judge,
+            True,
+            points,
         )
 
     return declare
+
+
+def _is_inputs(cases: object) -> "TypeGuard[Inputs]":
+    return hasattr(cases, "at_edges")  # a kit need not hold the class
+
+
+def _drawn(cases: "Cases | Inputs") -> "Cases":
+    return cases.strategy() if _is_inputs(cases) else cast("Cases", cases)
+
+
+def _with_edges(check: Check, inputs: "Inputs") -> list[Check]:
+    """Each edge is a check of its own, so that a slip there costs only that."""
+    check = replace(check, only_determined=not check.options.raises)
+    edges = [] if check.options.raises else list(inputs.at_edges())
+
+    def worth(share: float) -> Check:
+        return replace(check, weight=check.weight * share, points=check.points and check.points * share)
+
+    checks = [worth(1 - _EDGES_SHARE) if edges else check]
+    for name, rule, cases in edges:
+        edge = replace(worth(_EDGES_SHARE / len(edges)), id=f"{check.id}_{name}", rule=rule, cases=cases)
+        checks.append(
+            replace(edge, count=_EDGE_COUNT, is_edge=True, only_finite=name == "large" and not check.judge)
+        )
+    return checks
 
 
 def _that_hold(facts: Iterable[str]) -> Iterable[str]:

@@ -5,11 +5,13 @@ import functools
 import itertools
 
 from grader.authoring.checks import Options
+from grader.authoring.inputs.axes import Axes, axis_lengths, infer_axes, without
+from grader.authoring.inputs.domain import Domain
+from grader.authoring.inputs.values import rescaled
 from grader.course.bank.admission import admit, solver
 from grader.course.bank.format import StoredCase
 from grader.data import wire
-from grader.feedback.domain import Domain
-from grader.feedback.simpler_cases import Axes, axis_lengths, infer_axes, rescaled, rounder, without
+from grader.feedback.simpler_cases import rounder
 from grader.grading.runs import Miss
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.sandbox.channel import Budget

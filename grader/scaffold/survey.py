@@ -6,9 +6,9 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.loader.source_file import names_bound
-from grader.source.changes import IN_PLACE, TRAINING, changes_in_gaps
+from grader.source.changes import changes_in_gaps
 from grader.source.gaps import Gap
+from grader.source.statements import IN_PLACE, TRAINING, names_bound
 from grader.source.text import SourceText, lines_of
 
 FIT_NAMES = ("fit", "train")

@@ -9,8 +9,8 @@ import pytest
 from grader.audit.mutants import mutants_of
 from grader.audit.plan import Audit
 from grader.course.location import open_course
+from grader.grading.scope import Scope
 from grader.kit.release.starter import write_template
-from grader.pipeline.scope import Scope
 from grader.sandbox.launcher import settings_for
 from grader.submission import Submission
 from tests.conftest import grader_for

@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from grader.authoring.inputs.axes import axis_lengths, infer_axes, without
+from grader.authoring.inputs.domain import Domain
 from grader.data.wire import Case
-from grader.feedback.domain import Domain
-from grader.feedback.simpler_cases import axis_lengths, infer_axes, without
 from grader.pipeline import Scope
 
 NO_SEARCH = Scope(mending=False)

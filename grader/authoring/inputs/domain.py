@@ -1,0 +1,225 @@
+"""What some cases have in common. It is the one model of inputs: for drawing more, and for shrinking one.
+
+A handful of cases share much by chance. Shrinking keeps all of it, which errs on the safe side. Drawing
+keeps the facts that could be a rule of the task.
+"""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import numpy as np
+
+from grader.authoring.inputs.facts import Fact, facts_of
+from grader.authoring.inputs.values import is_missing, is_number, is_table, items_of
+from grader.data.wire import Case
+
+Path = tuple[Any, ...]  # an argument, then "*" for every item, or a field of a record, or a column
+Measure = tuple[str, Path]  # such as the length of the shortest collection there
+EACH, KEY, INDEX = "*", "<key>", "<index>"
+_GRIDS = (0.125, 0.25, 0.5, 1, 2, 3, 5, 10)
+_CONTINUOUS = 12  # with fewer distinct values, they may be all that can be drawn
+_MAX_PATHS = 16  # whose pairs are compared
+_MAX_FIELDS = 6  # a longer list is no record
+
+
+class Domain:
+    def __init__(self, cases: list[Case]) -> None:
+        self.records = _records(cases)
+        self.described = [Description(case, self.records) for case in cases]
+        self.facts = set.intersection(*(set(each.facts()) for each in self.described))
+        self.lengths: defaultdict[Path, set[int]] = defaultdict(set)
+        self.values: defaultdict[Path, set[Any]] = defaultdict(set)
+        for each in self.described:
+            for path, lengths in each.lengths.items():
+                self.lengths[path].update(lengths)
+            for path, values in each.values.items():
+                self.values[path].update(values)
+        texts: defaultdict[str, list[str]] = defaultdict(list)
+        for name, value in (pair for case in cases for pair in dict.items(case) if isinstance(pair[1], str)):
+            texts[name].append(value)
+        self.free_texts = {(name,) for name, found in texts.items() if _is_free_text(found)}
+
+    def parts(self, path: Path) -> list[Any]:
+        return [part for each in self.described for part in each.parts.get(path, [])]
+
+    def holds(self, case: Case) -> bool:
+        """Whether it keeps every bound and every relation that all of the cases keep."""
+        described = Description(case, self.records)
+        return (
+            all(map(described.has, self.facts))
+            and all(self.allows_lengths(path, found) for path, found in described.lengths.items())
+            and all(self.allows_values(path, found) for path, found in described.values.items())
+        )
+
+    def allows_lengths(self, path: Path, found: list[int]) -> bool:
+        seen = self.lengths[path]
+        if len(seen) < 3:
+            return seen.issuperset(found)
+        step = math.gcd(*(length - min(seen) for length in seen))
+        return all(length >= min(seen) and (length - min(seen)) % step == 0 for length in found)
+
+    def allows_values(self, path: Path, found: set[Any]) -> bool:
+        """Only a real number may be new, as it is when it has been rounded."""
+        seen = self.values[path]
+        new = found - seen
+        if not new or path in self.free_texts:  # of which only the letters count
+            return True
+        numbers = [value for value in seen if is_number(value)]
+        if len(numbers) < _CONTINUOUS or not all(isinstance(value, float) for value in new):
+            return False
+        least = min(map(abs, numbers))
+        grids = [grid for grid in _GRIDS if all(value % grid == 0 for value in numbers)]
+        return all(
+            min(numbers) <= value <= max(numbers)
+            and abs(value) >= least
+            and all(value % g == 0 for g in grids)
+            for value in new
+        )
+
+    def fixed_sum(self, name: str) -> float | None:
+        """As for weights that always sum to 1."""
+        sums = [fact[2] for fact in self.facts if fact[:2] == ("sum", (name,))]
+        return sums[0] if sums and isinstance(sums[0], float) else None
+
+
+class Description:
+    """One case, taken apart."""
+
+    def __init__(self, case: Case, records: Collection[Path]) -> None:
+        self.records = records
+        self.parts: defaultdict[Path, list[Any]] = defaultdict(list)
+        for name, value in dict.items(case):
+            self.collect((name,), value)
+        self.collections: dict[Path, list[tuple[Any, list[Any]]]] = {}
+        self.lengths: dict[Path, list[int]] = {}
+        self.values: dict[Path, set[Any]] = {}
+        self.measures: dict[Measure, float] = {}
+        self.shared: dict[Path, set[Fact]] = {}
+        for path, parts in self.parts.items():
+            self.measure(path, parts)
+
+    def collect(self, path: Path, value: Any) -> None:
+        self.parts[path].append(value.item() if isinstance(value, np.generic) else value)
+        if isinstance(value, str):
+            self.parts[*path, "letter"].extend(value if len(path) == 1 else ())
+        for step, item in children(value, path in self.records):
+            self.collect((*path, step), item)
+        for key in value if isinstance(value, dict) else ():
+            self.collect((*path, KEY), key)
+        if is_table(value):
+            self.collect((*path, INDEX), value.index.tolist())
+
+    def measure(self, path: Path, parts: list[Any]) -> None:
+        sized = [(part, items_of(part)) for part in parts]
+        if collections := [(part, items) for part, items in sized if items is not None]:
+            self.collections[path] = collections
+            self.lengths[path] = lengths = [len(items) for _, items in collections]
+            self.measures["shortest", path], self.measures["longest", path] = min(lengths), max(lengths)
+        if singles := [part for part, items in sized if _is_single(part, items)]:
+            self.values[path] = {None if is_missing(part) else part for part in singles}
+            if numbers := [value for value in self.values[path] if is_number(value)]:
+                self.measures["least", path], self.measures["most", path] = min(numbers), max(numbers)
+            self.measures["distinct", path] = len(self.values[path])
+
+    def shared_at(self, path: Path) -> set[Fact]:
+        """What is true of every collection there."""
+        if path not in self.shared:
+            each = [set(facts_of(*pair)) for pair in self.collections.get(path, [])]
+            self.shared[path] = set.intersection(*each) if each else set()
+        return self.shared[path]
+
+    def facts(self) -> Iterator[Fact]:
+        for path in self.collections:
+            yield from ((name, path, *rest) for name, *rest in self.shared_at(path))
+        candidates: list[Fact] = []
+        for one, other in itertools.permutations(list(self.measures)[: 3 * _MAX_PATHS], 2):
+            if one[1] != other[1]:
+                candidates += [(name, one, other) for name in ("<=", "<", "divides")]
+                candidates += [("differ by", one, other, gap) for gap in (0, 1, 2)]
+        for here, there in itertools.permutations(list(self.values)[:_MAX_PATHS], 2):
+            candidates += [("among", here, there), ("meets", here, there)]
+        for here, there in itertools.combinations(list(self.lengths)[:_MAX_PATHS], 2):
+            candidates.append(("same lengths", here, there))
+        yield from filter(self.has, candidates)
+
+    def has(self, fact: Fact) -> bool:
+        name, here, *rest = fact
+        if name in ("<=", "<", "divides", "differ by"):
+            return self.has_relation(*fact)
+        if name in ("among", "meets"):
+            these, those = self.values.get(here), self.values.get(rest[0])
+            if these is None or those is None:
+                return False
+            return these <= those if name == "among" else not these.isdisjoint(those)
+        if name == "same lengths":
+            return self.lengths.get(here) == self.lengths.get(rest[0])
+        return (name, *rest) in self.shared_at(here)
+
+    def has_relation(self, name: str, one: Measure, other: Measure, gap: int = 0) -> bool:
+        a, b = self.measures.get(one), self.measures.get(other)
+        if a is None or b is None or not a <= b:
+            return False
+        if name in ("<=", "<"):
+            return name == "<=" or a < b
+        if not (type(a) is int and type(b) is int):
+            return False
+        return b - a == gap if name == "differ by" else a > 0 and b % a == 0
+
+
+def children(value: Any, is_record: bool) -> list[tuple[Any, Any]]:
+    """Its items, each with its step in a path. Those of a DataFrame are its columns."""
+    if is_table(value) and value.ndim == 2:
+        return [(at, value.iloc[:, at].tolist()) for at in range(value.shape[1])]
+    items = [] if isinstance(value, str) else items_of(value) or []
+    if not is_record:
+        return [(EACH, item) for item in items]
+    return list(value.items() if isinstance(value, dict) else enumerate(items))
+
+
+def _records(cases: list[Case]) -> set[Path]:
+    """Where each position or key has a meaning of its own, as in (node, cost) or {"W": ..., "b": ...}."""
+    records = set()
+    level = defaultdict[Path, list[Any]](list)
+    for name, value in (pair for case in cases for pair in dict.items(case)):
+        level[(name,)].append(value)
+    while level:
+        below = defaultdict[Path, list[Any]](list)
+        for path, parts in level.items():
+            if _are_records(path, parts):
+                records.add(path)
+            for step, item in (pair for part in parts for pair in children(part, path in records)):
+                below[*path, step].append(item)
+        level = below
+    return records
+
+
+def _are_records(path: Path, parts: list[Any]) -> bool:
+    dicts = [part for part in parts if isinstance(part, dict)]
+    if dicts:
+        if not all(isinstance(key, str) for each in dicts for key in each):
+            return False
+        is_mixed = any(_is_mixed(each.values()) for each in dicts)
+        return is_mixed or (len(path) > 1 and len(dicts) > 2 and len({tuple(each) for each in dicts}) == 1)
+    sequences = [part for part in parts if type(part) in (tuple, list)]
+    if len({len(each) for each in sequences}) != 1 or len(sequences[0]) > _MAX_FIELDS:
+        return False
+    if isinstance(sequences[0], tuple):
+        return len(path) > 1 or any(map(_is_mixed, sequences))
+    return path[-1] == EACH and len(sequences) > 2 and not all(isinstance(item, str) for item in sequences[0])
+
+
+def _is_mixed(items: Collection[Any]) -> bool:
+    sorts = {"number" if is_number(item) else type(item) for item in items if item is not None}
+    return len(sorts) > 1 or np.ndarray in sorts
+
+
+def _is_free_text(texts: list[str]) -> bool:
+    """As opposed to words from a list, or to text of some form."""
+    return min(map(len, texts)) <= 1 and len(set(texts)) > max(4, len(texts) / 2)
+
+
+def _is_single(part: Any, items: list[Any] | None) -> bool:
+    return isinstance(part, str) or (items is None and part.__hash__ is not None)
