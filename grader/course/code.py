@@ -26,8 +26,8 @@ from grader.course.location import CONFIG_FILE, Course
 from grader.course.probes import PRELUDE, ProbeWriter, inferred_steps, returns_self
 from grader.data.patterns.base import DEFAULT_TOLERANCE, FLOAT32_TOLERANCE
 from grader.errors import UsageError
-from grader.loader.source_file import names_bound
 from grader.source.definitions import names_defined
+from grader.source.statements import names_bound
 
 
 def describe_error(error: BaseException, folder: Path, probes: Path | None = None) -> str:
