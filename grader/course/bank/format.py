@@ -39,6 +39,7 @@ class StoredCheck(Struct, kw_only=True, eq=False):
     weak: bool = False
     is_drawn: bool = False
     is_law: bool = False
+    practice: bytes = b""  # how to score the public split of a threshold
     is_automatic: bool = False  # one that every model gets unasked
     code_digest: str = ""
     like_digest: str = ""
