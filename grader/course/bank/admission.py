@@ -10,6 +10,7 @@ import numpy as np
 
 from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear, Untestable, Wrong, apply_judge, require
+from grader.course.bank.determined import require_determined
 from grader.course.bank.format import StoredCase
 from grader.course.config import AssignmentConfig
 from grader.course.limits import Needs, for_the_solution
@@ -21,7 +22,7 @@ from grader.data.plain_types import Plain, first_opaque
 from grader.data.show import brief
 from grader.sandbox.channel import Budget, Clock
 from grader.sandbox.child.calls import bind, put_case
-from grader.sandbox.child.messages import MAX_REPLY_BYTES, Fault, Probe
+from grader.sandbox.child.messages import MAX_REPLY_BYTES, Fault, Outcome, Probe
 from grader.sandbox.launcher import open_launcher, settings_for
 from grader.sandbox.runner import Runner
 
@@ -80,7 +81,13 @@ def stored_case(
             pattern(options.accept(case), options.tolerance) if options.accept and not check.judge else None
         )
     seconds = solution.limits.call_seconds
-    (outcome,) = solution.ask(probe, [arguments], seconds, Budget(seconds + 1))
+
+    def ask(arguments: bytes) -> Outcome:
+        return solution.ask(probe, [arguments], seconds, Budget(seconds + 1))[0]
+
+    outcome = ask(arguments)
+    if check.only_determined:
+        require_determined(check, ask, arguments, outcome)
     if outcome.fault:
         raise SolutionRaised(outcome.fault)
     if needs:

@@ -100,7 +100,8 @@ class _TaskBuilder:
             raise UsageError(f"{self.place} has a check and a test called {max(ids, key=ids.count)!r}.")
         if not ids:
             raise UsageError(
-                f"{self.place} has no check. Add a `Task` for it to checks.py, or a test to a test_*.py."
+                f"{self.place} has no check. Add an example call of it to the solution and run `grader new` "
+                "again, or add a check to checks.py, or a test to a test_*.py."
             )
         for name in sorted({*self.task.hidden, *self.task.public} - set(ids)):
             raise UsageError(f"{self.place} has no check {name!r}. {suggestion(name, ids)}")
@@ -183,6 +184,7 @@ class _TaskBuilder:
                 is_law=check.is_law,
                 is_automatic=check.is_automatic,
                 points=check.points,
+                practice=check.practice,
             )
 
     def kept_parts(self, check: Check, probe: Probe) -> Parts:
@@ -209,8 +211,12 @@ class _TaskBuilder:
         for hidden in self.visibilities(check):
             seed = config.hidden_seed if hidden else config.seed
             key = f"{seed}/{self.code.assignment.id}/{check.task}/{check.id}"
-            if cases := drawing.part(self.count(check, hidden), key):
+            part = drawing.determined_part if check.only_determined else drawing.part
+            if cases := part(self.count(check, hidden), key):
                 parts[hidden] = cases
+        if not (parts or check.is_edge or check.is_automatic):
+            reasons = "; ".join(drawing.refusals) or "its conditions cannot be met"
+            raise ValueError(f"no case that was drawn can be graded: {reasons}")
         return parts
 
     def count(self, check: Check, hidden: bool) -> int:

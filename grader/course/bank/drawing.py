@@ -1,10 +1,12 @@
 """Choosing the cases of one drawn check: its simplest, some at its bounds, and ordinary ones."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
+from hypothesis.errors import Unsatisfiable
 from hypothesis.strategies import SearchStrategy
 
 from grader.authoring.judging import Unclear
@@ -16,6 +18,7 @@ from grader.data import wire
 _MIN_ORDINARY = 8  # a small check gets its simplest case and its bounds on top of its count
 _MIN_AT_BOUNDS = 3
 _MAX_IDLE_ROUNDS = 3
+_MAX_DETERMINED_ROUNDS = 4
 
 
 def encoded(example: object) -> bytes:
@@ -52,6 +55,18 @@ class Drawing:
                 f"the strategy gave {len(cases)} usable new cases of the {wanted} wanted{reasons}. "
                 "Widen it, or lower the check's `count`"
             )
+        return cases
+
+    def determined_part(self, wanted: int, key: str) -> list[StoredCase]:
+        """For cases from `inputs`, which have neither a simplest nor bounds, and may all be refused."""
+        cases: list[StoredCase] = []
+        with contextlib.suppress(Unsatisfiable):
+            for drawn in islice(
+                examples.rounds(self.strategy, (wanted + 1) // 2, key), _MAX_DETERMINED_ROUNDS
+            ):
+                cases += islice(filter(None, map(self.take, map(encoded, drawn))), wanted - len(cases))
+                if len(cases) == wanted or not self.taken:
+                    break
         return cases
 
     def usable(self, arguments: bytes) -> StoredCase | None:
