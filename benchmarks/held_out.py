@@ -3,7 +3,8 @@
     python -m benchmarks.held_out FOLDER [ASSIGNMENT...]
 
 FOLDER has right/<assignment>/<style>.py, wrong/<assignment>/<name>.py with one mistake each, and
-multi/<assignment>/<name>.py with several. Its manifest.json says what they are:
+multi/<assignment>/<name>.py with several. styles/<assignment>/<task>--<mistake>--<style>.py has one mistake
+in several styles that give the same answers. Its manifest.json says what they are:
 
     {"wrong": {"<assignment>/<name>": {"base": style, "task": id, "lines": [...], "description": ...}},
      "multi": {"<assignment>/<name>": {"base": style, "mistakes": ["<assignment>/<name>", ...]}}}
@@ -71,8 +72,21 @@ class Tallies:
                 self.add("right, with full marks", name, all(t.score == t.max_score for t in tasks.values()))
             elif kind == "wrong":
                 self.count_single(name, tasks, self.manifest[kind][key])
-            else:
+            elif kind == "multi":
                 self.count_several(name, tasks, self.manifest[kind][key]["mistakes"])
+        self.count_styles()
+
+    def count_styles(self) -> None:
+        groups: dict[str, list[Tasks]] = defaultdict(list)
+        for name, tasks in sorted(self.results.items()):
+            if name.startswith("styles/"):
+                groups[name.rpartition("--")[0]].append(tasks)
+        for name, styles in groups.items():
+            marks = [tuple(task.score for task in tasks.values()) for tasks in styles]
+            self.add("styles: all get one mark", name, len(set(marks)) == 1, marks)
+            own = styles[0][name.rpartition("/")[2].partition("--")[0]]
+            self.add("styles: a near miss", name, own.is_near_miss, own.score)
+            self.add("styles: keeps some credit", name, own.score > 0)
 
     def count_single(self, name: str, tasks: Tasks, mistake: dict[str, Any]) -> None:
         own, stated = tasks[mistake["task"]], mistake["description"]
@@ -81,6 +95,7 @@ class Tallies:
         self.add("one mistake: only its task loses", name, set(losers) <= {own.id}, losers)
         if own.status == "not_attempted":
             return
+        self.outcomes["one mistake: a near miss"].append(own.is_near_miss)
         self.add("one mistake: diagnosed", name, own.diagnosis, stated)
         self.add("one mistake: a line", name, own.location, stated)
         self.add("one mistake: diagnosed or a line", name, own.diagnosis or own.location, stated)
