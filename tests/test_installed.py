@@ -15,12 +15,6 @@ from grader.course.bank.store import bank_path
 
 CHECKOUT = Path(__file__).parents[1]
 NOBODY = 65534
-WITH_SIX_STUDENTS = """
-from grader.commands import run
-from grader.commands.demo import example_class, example_term
-example_term.believable_work = lambda *both: example_class.believable_work(*both)[:6] + [{}] * 24
-run()
-"""
 
 
 @pytest.fixture(scope="module")
@@ -43,13 +37,13 @@ def environment(home):
 
 
 def test_the_demo_works(home):
-    command = [sys.executable, "-c", WITH_SIX_STUDENTS, "demo", "--assignment", "naive_bayes"]
+    command = [sys.executable, "-m", "grader", "demo", "--assignment", "naive_bayes"]
     done = subprocess.run(command, cwd=home, env=environment(home), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert f"Open {home / 'grader-demo/index.html'}\n" in done.stdout
     assert done.stdout.endswith("grader mark grader-demo\n")
     assert "Drawing" not in done.stderr
-    assert len(list(home.glob("grader-demo/reports/*.html"))) == 7  # and one who hands in later
+    assert len(list(home.glob("grader-demo/reports/*.html"))) == 30
 
 
 def pythons_for_nobody():

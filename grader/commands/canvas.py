@@ -29,9 +29,10 @@ def pull(
     **others: Any,
 ) -> None:
     """Add new submissions, with times, groups and extensions, to the term in DIR, and grade them."""
-    from grader.commands.grade import course_of_term, grade
+    from grader.commands.grade import grade
     from grader.course.bank.private_seed import privately_seeded
     from grader.lms.canvas_api.dialogue import pull_into
+    from grader.term.run import course_of_term
 
     pull_into(out, privately_seeded(course_of_term(course_path, only, out), options.announce), page, only)
     # As a command of its own, which can move into a container that has no network.

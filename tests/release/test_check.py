@@ -15,7 +15,7 @@ from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.intake.limits import Refused
 from grader.kit.check.outputs import output_paths, require_ours
-from grader.kit.check.selection import Choice
+from grader.kit.check.selection import chosen_tasks
 from grader.kit.check.work import Work
 from tests.release.commands import environment, grader, python
 from tests.toys import SOLUTION, line_of, source
@@ -65,9 +65,9 @@ def test_one_task_still_names_the_task_that_may_be_its_cause(kit):
 
 def test_a_task_has_three_names_and_a_wrong_one_gets_a_suggestion(toy_course):
     for name in ("fit", "Centre.fit", "stats.fit"):
-        assert Choice(toy_course, [name]).chosen == [("stats", "fit")]
+        assert chosen_tasks(toy_course, [name]) == {"stats": {"fit"}}
     with pytest.raises(UsageError, match="Did you mean 'largest'"):
-        Choice(toy_course, ["largets"])
+        chosen_tasks(toy_course, ["largets"])
 
 
 def test_it_works_without_fork_and_on_a_cp1252_console(kit):

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from grader.course.bank.store import bank_path, open_banks, write_bank
 from grader.course.location import open_course
 from grader.errors import UsageError
-from grader.feedback.recordings import known_mistakes
 from grader.kit.release.handouts import handout_files
 from grader.kit.release.harness import KIT_PACKAGES
 from grader.kit.release.kit import write_kit
@@ -18,7 +17,7 @@ from grader.kit.release.public_code import public_code
 from grader.pipeline import Grader
 from grader.sandbox.launcher import open_launcher, settings_for
 from tests.release.commands import edit
-from tests.toys import SOLUTION, copy_course, grade, source, task
+from tests.toys import SOLUTION, copy_course, grade, source
 
 MEDIAN = "sorted(range(len(values)), key=lambda at: values[at], reverse=True)[len(values) // 2]"
 
@@ -193,25 +192,6 @@ def test_a_broken_formula_is_reported_at_its_line(edited):
     course = edited(handout="$\\left( x$")
     with pytest.raises(UsageError, match=r"handout\.md, line 5"):
         handout_files(course, course.assignments[0])
-
-
-def test_grading_reuses_a_release_s_recorded_mistakes_when_a_hint_is_reworded(toy_course, tmp_path):
-    course = open_course(copy_course(toy_course, tmp_path / "course"))
-    write_kit(course, tmp_path / "kit")
-
-    def diagnosed(course):
-        with open_launcher(settings_for(course, confine=True)) as launcher:
-            grader = Grader(course, open_banks(course), launcher)
-            result = grade(grader, source(largest="return int(np.argmin(values))"))
-        mistakes = known_mistakes(grader.suites["stats"].tasks["largest"])
-        return task(result, "largest").diagnosis, {"module" in vars(each) for each in mistakes}  # it was run
-
-    assert diagnosed(course) == ("That is a smallest value.", {False})
-    change = ("reference/stats/mistakes.py", "That is a smallest value.", "The other end.")
-    assert diagnosed(open_course(copy_course(course, tmp_path / "changed", change))) == (
-        "The other end.",
-        {False},
-    )
 
 
 def test_given_code_may_repeat_a_gap_but_a_handout_may_not(tmp_path):

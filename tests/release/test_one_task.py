@@ -5,7 +5,7 @@ import random
 import pytest
 
 from grader.course.location import open_course
-from grader.kit.check.selection import Choice
+from grader.kit.check.selection import chosen_tasks
 from grader.submission import Submission
 from tests.conftest import QuickGrader, grader_for
 from tests.toys import TASKS, source
@@ -38,8 +38,7 @@ def verdict(task):
 
 
 def alone(grader, submission, task):
-    choice = Choice(grader.course, [task])
-    (result,) = choice.narrow(grader.grade(submission, choice.to_run(grader.suites))).tasks
+    (result,) = grader.grade(submission, chosen_tasks(grader.course, [task])).tasks
     return result
 
 

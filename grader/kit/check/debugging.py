@@ -13,9 +13,10 @@ import pytest
 from grader.course.config import TaskConfig
 from grader.grading.suite import Suite
 from grader.intake.tidy import read_submission
-from grader.loader.source_file import compile_program, decode
+from grader.loader.source_file import compile_program
 from grader.loader.syntax import parse
 from grader.sandbox.child.calls import fault_of
+from grader.source.scan import decode
 
 __tracebackhide__ = True
 

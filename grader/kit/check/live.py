@@ -10,15 +10,16 @@ from grader.course.bank.store import open_banks
 from grader.course.kit_version import kit_version
 from grader.course.location import open_course
 from grader.errors import UsageError
+from grader.grading.points import award_points
 from grader.grading.suite import Suite
-from grader.kit.check.live_runner import LiveRunner
-from grader.kit.check.selection import Choice
+from grader.kit.check.in_process import InProcessRunner
+from grader.kit.check.selection import chosen_tasks
 from grader.pipeline import Scope, grade_assignment
 from grader.report import wording
 from grader.report.cells import for_a_notebook
 from grader.report.outline import TaskOutline, outline
 from grader.report.task_text import feedback, paragraphs, wrap
-from grader.result import AssignmentResult, Result
+from grader.result import Result
 
 WIDTH = 100
 _COLOURS = {"passed": "green", "failed": "red"}
@@ -36,25 +37,18 @@ class LiveChecks:
     def check(self, *tasks: str) -> None:
         """Show the feedback on these tasks, or on all."""
         try:
-            choice = Choice(self.suite.course, tasks)
+            (chosen,) = chosen_tasks(self.suite.course, tasks).values()
         except UsageError as error:
             print(error)
             return
-        id = self.suite.assignment.id
-        graded = self._grade({task for _, task in choice.chosen})
-        if any(task.status in ("failed", "blocked") for task in graded.tasks):
-            needed = choice.to_run({id: self.suite})[id]  # one of these may be the cause
-            graded = self._grade(needed) if len(needed) > len(graded.tasks) else graded
-        report = outline(
-            choice.narrow(Result(student="", assignments=[for_a_notebook(graded)], is_self_check=True))
-        )
+        course = self.suite.course
+        with contextlib.chdir(course.root):
+            runner = InProcessRunner.of_kernel(self.suite, self.scope)
+            graded = grade_assignment(self.suite, runner, chosen, Scope(hidden=False, mending=False))
+        result = Result(student="", assignments=[for_a_notebook(graded)], is_self_check=True)
+        report = outline(award_points(result, course.config))
         notes = [line for remark in wording.remarks(report) for line in wrap(remark, WIDTH, rest="  ")]
         print("\n".join(paragraphs([*map(_shown, report.tasks), notes])))
-
-    def _grade(self, tasks: set[str]) -> AssignmentResult:
-        with contextlib.chdir(self.suite.course.root):
-            runner = LiveRunner(self.suite, self.scope)
-            return grade_assignment(self.suite, runner, tasks, Scope(hidden=False, mending=False))
 
 
 def _shown(task: TaskOutline) -> list[str]:

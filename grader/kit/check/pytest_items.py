@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 from typing import Any, NoReturn
 
 import pytest
@@ -23,14 +22,12 @@ from grader.grading.pytest_checks import LoadedTest
 from grader.grading.runs import Miss
 from grader.grading.suite import LoadedCheck, Suite, Verdict
 from grader.kit.check.debugging import import_work, in_students_code, is_students, last_return
-from grader.kit.check.live_runner import LiveRunner
-from grader.kit.check.seeding import seeded
+from grader.kit.check.in_process import InProcessRunner
 from grader.loader.forbidden import Ban
 from grader.report.outline import outline
 from grader.report.task_text import feedback
 from grader.result import AssignmentResult, CheckResult, Failure, Result, TaskResult
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.calls import bind, put_case
 from grader.sandbox.child.messages import Outcome
 
 LIVE_CASES = 25  # drawn for each law, after its stored ones
@@ -44,7 +41,7 @@ class PublicChecks:
         course = open_course(Path(test_file).parents[1], [assignment])
         self.suite = Suite(course, course.assignments[0], open_banks(course)[assignment])
         self.position = [each.id for each in course.config.assignments].index(self.suite.assignment.id)
-        self.modules: dict[str, ModuleType] = {}
+        self.runners: dict[str, InProcessRunner] = {}
 
     def of(self, task: str) -> list[str]:
         names = [check.name for check in self.stored(task)]
@@ -82,9 +79,7 @@ class PublicChecks:
 
     def require_passing(self, task: str, check: LoadedTest) -> None:
         """One of the instructor's own pytest tests, with the examples that grading uses."""
-        runner = LiveRunner(self.suite, {})
-        runner.live_module = self.module(task)
-        trial = check.trial(runner, math.inf, Budget(math.inf))
+        trial = check.trial(self.runner(task), math.inf, Budget(math.inf))
         trial.is_debugged = True
         for case, attempt in zip(
             check.cases, trial.run([each.arguments for each in check.cases]), strict=False
@@ -159,16 +154,15 @@ class PublicChecks:
         if errors and len(errors) == len(cases):
             raise errors[0]
 
-    def put(self, task: str, check: LoadedCheck, case: StoredCase) -> Outcome:
-        call = bind(check.call, self.module(task))
-        with seeded(case.arguments):
-            return put_case(call, case.arguments, self.suite.assignment.given)
+    def runner(self, task: str) -> InProcessRunner:
+        """With a fresh import for each task, as grading gives a task that fails."""
+        if task not in self.runners:
+            module = import_work(self.suite)
+            self.runners[task] = InProcessRunner(self.suite, module, vars(module))
+        return self.runners[task]
 
-    def module(self, task: str) -> ModuleType:
-        """A fresh import for each task, as grading gives a task that fails."""
-        if task not in self.modules:
-            self.modules[task] = import_work(self.suite)
-        return self.modules[task]
+    def put(self, task: str, check: LoadedCheck, case: StoredCase) -> Outcome:
+        return self.runner(task).put(check.call, case.arguments)
 
     def fail(self, check: LoadedCheck, repeat: Callable[[], object], rule: str, failure: Failure) -> NoReturn:
         id, task = self.suite.assignment.id, check.task.id

@@ -1,48 +1,23 @@
-"""Narrowing a check to some tasks, without changing their verdicts."""
+"""The tasks that a student asks to have checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from grader.course.config_file import suggestion
 from grader.course.location import Course
 from grader.errors import UsageError
-from grader.grading.points import award_points
-from grader.grading.suite import Suite
-from grader.result import Result
 
 
-class Choice:
-    """A task is named by its id, by its function or method, or as `assignment.id`. No name means all."""
-
-    def __init__(self, course: Course, names: Sequence[str]) -> None:
-        self.course = course
-        spellings = {
-            (assignment.id, task.id): (task.id, task.target, f"{assignment.id}.{task.id}")
-            for assignment in course.assignments
-            for task in assignment.tasks
-        }
-        for name in names:
-            if not any(name in known for known in spellings.values()):
-                ids = dict.fromkeys(id for _, id in spellings)
-                raise UsageError(f"There is no task {name!r}. {suggestion(name, ids)}")
-        self.chosen = [key for key, known in spellings.items() if not names or set(names) & set(known)]
-
-    def to_run(self, suites: Mapping[str, Suite]) -> dict[str, set[str]]:
-        """By assignment: the chosen tasks, and all those whose failure changes what is said of them."""
-        tasks: dict[str, set[str]] = {}
-        for assignment, task in self.chosen:
-            tasks.setdefault(assignment, set()).add(task)
-        return {id: _with_causes(suites[id], chosen) for id, chosen in tasks.items()}
-
-    def narrow(self, result: Result) -> Result:
-        for assignment in result.assignments:
-            assignment.tasks = [task for task in assignment.tasks if (assignment.id, task.id) in self.chosen]
-        return award_points(result, self.course.config)
-
-
-def _with_causes(suite: Suite, chosen: set[str]) -> set[str]:
-    """A task depends on those that it builds on, and a `fit` on its model's methods, which it may call."""
-    found = set(chosen)
-    for id in chosen:
-        found.update(task.id for task in suite.assignment.upstream(id))
-        found.update(task.id for task in suite.assignment.tasks if id in task.needs)
-    return found if found == chosen else _with_causes(suite, found)
+def chosen_tasks(course: Course, names: Sequence[str]) -> dict[str, set[str]]:
+    """By assignment. A name is a task's id, its function or method, or `assignment.id`. None means all."""
+    chosen: dict[str, set[str]] = {}
+    unknown = list(names)
+    for assignment in course.assignments:
+        for task in assignment.tasks:
+            spellings = {task.id, task.target, f"{assignment.id}.{task.id}"}
+            if not names or spellings.intersection(names):
+                chosen.setdefault(assignment.id, set()).add(task.id)
+            unknown = [name for name in unknown if name not in spellings]
+    if unknown:
+        ids = dict.fromkeys(task.id for assignment in course.assignments for task in assignment.tasks)
+        raise UsageError(f"There is no task {unknown[0]!r}. {suggestion(unknown[0], ids)}")
+    return chosen

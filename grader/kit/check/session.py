@@ -12,7 +12,6 @@ import click
 from grader.errors import GraderError
 from grader.intake.limits import Refused
 from grader.kit.check.outputs import REPORT, tell_github, write_outputs
-from grader.kit.check.selection import Choice
 from grader.kit.check.work import Work
 from grader.pipeline import Grader, Scope
 from grader.report import wording
@@ -28,7 +27,7 @@ from grader.submission import Submission
 @dataclass
 class Session:
     grader: Grader
-    choice: Choice
+    tasks: dict[str, set[str]]  # by assignment
     work: Work
     out: Path
     reveal: bool
@@ -46,8 +45,7 @@ class Session:
         return [Note(text)]
 
     def result(self, submission: Submission, scope: Scope) -> Result:
-        tasks = self.choice.to_run(self.grader.suites)
-        full = self.choice.narrow(self.grader.grade(submission, tasks, scope))
+        full = self.grader.grade(submission, self.tasks, scope)
         full.notes = [*full.notes, *self.warnings]
         return full
 
@@ -58,8 +56,6 @@ class Session:
         width = shutil.get_terminal_size().columns
         click.echo(render_terminal(result, colour=sys.stdout.isatty(), width=width))
         if any(task.status == "failed" for task in full.tasks) and not is_outdated():
-            if not full.is_self_check and self.grader.course.config.near_miss_share:
-                click.echo("Looking for the faulty lines. A small slip will raise that score.")
             full = self.result(submission, Scope())
             before, result = result, full.for_student(reveal=self.reveal)
             for line in _findings(before, result, width):

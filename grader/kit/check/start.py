@@ -37,16 +37,16 @@ def open_session(
     with open_launcher(settings_for(course, confine=confine and not kit, secrets=secrets)) as launcher:
         from grader.course.bank.store import open_banks
         from grader.kit.check.outputs import keep_compiled_templates, output_paths, require_ours
-        from grader.kit.check.selection import Choice
+        from grader.kit.check.selection import chosen_tasks
         from grader.kit.check.session import Session
         from grader.kit.check.work import Work
         from grader.pipeline import Grader
 
-        choice = Choice(course, tasks)
+        chosen = chosen_tasks(course, tasks)
         require_ours(out)
         grader = Grader(course, open_banks(course, lambda text: click.echo(text, err=True)), launcher)
         keep_compiled_templates(course.bank_folder / "__pycache__")
         gc.freeze()  # or every collection, the last one too, walks all that was imported
         reports = [*output_paths(out), *output_paths(path / DEFAULT_OUT)]
         prove_confinement(launcher)
-        yield Session(grader, choice, Work(course, path, reports, is_kit=path == kit), out, reveal)
+        yield Session(grader, chosen, Work(course, path, reports, is_kit=path == kit), out, reveal)

@@ -35,6 +35,7 @@ KIT_PACKAGES = {
     "hypothesis": "hypothesis",
     "jinja2": "jinja2",
     "msgspec": "msgspec",
+    "nbformat": "nbformat",
     "numpy": "numpy",
     "packaging": "packaging",
     "pygments": "pygments",

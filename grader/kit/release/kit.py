@@ -10,6 +10,7 @@ import yaml
 
 from grader import __version__
 from grader.course.bank.bank_file import bank_bytes
+from grader.course.bank.format import Bank
 from grader.course.bank.store import open_banks
 from grader.course.config import AssignmentConfig
 from grader.course.data_files import data_files
@@ -62,7 +63,7 @@ def write_kit(
     starters = {assignment.id: starter_file(course, assignment, announce) for assignment in released}
     banks = open_banks(course, announce)
     require_solution_passes(course, banks, confine=can_confine(course))
-    record_mistakes(course, banks)
+    recorded = record_mistakes(course, banks)
 
     suites = [Suite(course, assignment, banks[assignment.id]) for assignment in released]
     code = {name: text for suite in suites for name, text in public_tests(suite).files.items()} | code
@@ -73,7 +74,12 @@ def write_kit(
         wants_notebook = f"{id}.ipynb" in folder.marks or (
             as_notebooks and any(each.id == id for each in chosen)
         )
-        _merge(files, _assignment_files(suite, *starters[id], wants_notebook=wants_notebook))
+        _merge(
+            files,
+            _assignment_files(
+                suite, public_bank(suite, recorded), *starters[id], wants_notebook=wants_notebook
+            ),
+        )
         _merge(data, _data(course, suite.assignment))
     everything = _harness_files(course, files)
     _merge(everything, files, data)
@@ -88,8 +94,10 @@ def _merge(files: dict[str, bytes], *additions: Mapping[str, bytes]) -> None:
             raise UsageError(f"The kit would hold two different files called {name}. Rename one.")
 
 
-def _assignment_files(suite: Suite, name: str, starter: bytes, *, wants_notebook: bool) -> dict[str, bytes]:
-    course, assignment, bank = suite.course, suite.assignment, public_bank(suite)
+def _assignment_files(
+    suite: Suite, bank: Bank, name: str, starter: bytes, *, wants_notebook: bool
+) -> dict[str, bytes]:
+    course, assignment = suite.course, suite.assignment
     handouts = handout_files(course, assignment)
     if wants_notebook and name.endswith(".py"):
         text = _LOCAL_IMAGE.sub(r"\1handouts/", handouts[f"{assignment.id}.md"].decode())

@@ -19,7 +19,7 @@ from grader.errors import UsageError
 from grader.grading.suite import Suite
 from grader.kit.release.public_code import PUBLIC_MODULES
 from grader.kit.release.public_tests import public_tests
-from grader.loader.source_file import names_bound
+from grader.source.statements import names_bound
 
 # A function has leaked when one file holds this share of its code, however it is spaced or quoted.
 LEAKED_SHARE = 0.6

@@ -11,10 +11,10 @@ from grader.course.config import AssignmentConfig, TaskConfig
 from grader.course.template import YOUR_ANSWER
 from grader.errors import UsageError
 from grader.kit.release.text_files import fill
-from grader.loader.source_file import names_bound
 from grader.source.gaps import Gap, MarkerError, find_gaps
 from grader.source.notebook import CELL_HEADING, code_cells, read_notebook, solution_source
-from grader.source.text import Definition, SourceText
+from grader.source.statements import Definition, names_bound
+from grader.source.text import SourceText
 
 Cell = dict[str, Any]
 # Starts the cell that answers a task which staff mark. The cell is also tagged `answer:TASK`.
@@ -47,6 +47,8 @@ def _refuse_master(solution: Path, cells: list[Cell]) -> None:
         is_code = cell["cell_type"] == "code"
         if is_code and marks.get("solution") and not find_gaps(cell["source"].split("\n")):
             secret = "is a solution cell of nbgrader's"
+        elif "BEGIN MARK SCHEME" in cell["source"]:
+            secret = "holds a mark scheme"
         elif (_OTTER_SECRET_CODE if is_code else _OTTER_SECRET_BLOCK).match(cell["source"]):
             secret = "starts something that otter keeps from students"
         else:
@@ -113,8 +115,6 @@ def _prose(cell: Cell) -> Cell:
 
 
 def _assembled(cells: list[Cell], assignment: AssignmentConfig) -> str:
-    import nbformat  # slow to import, and most releases have no notebook
-
     cells = [cell for cell in cells if cell["source"].strip()]
     checks: dict[int, list[Cell]] = {}
     for task in assignment.tasks:
@@ -124,14 +124,19 @@ def _assembled(cells: list[Cell], assignment: AssignmentConfig) -> str:
             line = f'grader.check("{task.id}")'
             checks.setdefault(id(_home(cells, task) or cells[-1]), []).append(_cell("code", line))
     cells = [each for cell in cells for each in (cell, *checks.get(id(cell), []))]
-    first_code = next(at for at, cell in enumerate(cells) if cell["cell_type"] == "code")
-    cells.insert(first_code, _cell("code", fill("set_up.py", assignment=assignment).decode().strip()))
-    for number, cell in enumerate(cells, 1):
-        cell.pop("defines", None), cell.pop("is_open", None)
-        cell["id"] = f"{assignment.id[:50]}-{number}"
-    notebook = {"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
-    nbformat.validate(notebook)
-    return _written(notebook)
+    if checks:
+        first_code = next(at for at, cell in enumerate(cells) if cell["cell_type"] == "code")
+        cells.insert(first_code, _cell("code", fill("set_up.py", assignment=assignment).decode().strip()))
+    for cell in cells:
+        cell.pop("defines", None)
+        cell.pop("is_open", None)
+    return notebook_text(cells, assignment.id)
+
+
+def notebook_text(cells: list[Cell], assignment: str) -> str:
+    """The ids tell the cells that were released from those that a student adds."""
+    numbered = [{**cell, "id": f"{assignment[:50]}-{number}"} for number, cell in enumerate(cells, 1)]
+    return _written({"cells": numbered, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5})
 
 
 def _written(notebook: dict[str, Any]) -> str:

@@ -9,45 +9,49 @@ from grader.cores import available_cores
 from grader.course.bank.format import Bank, StoredMistake, StoredTask
 from grader.course.location import Course
 from grader.errors import GraderError
-from grader.feedback.recordings import record
 from grader.files import digest
 from grader.grading.suite import Suite
+from grader.grading.wrong_programs import record
 from grader.pipeline import Grader
-from grader.pipeline.workers import Pool
+from grader.pipeline.workers import Failed, Pool
 from grader.sandbox.launcher import settings_for
 
+Recorded = dict[tuple[str, str], list[StoredMistake]]  # by assignment and task
 
-def record_mistakes(course: Course, banks: dict[str, Bank]) -> None:
+
+def record_mistakes(course: Course, banks: dict[str, Bank]) -> Recorded:
     """On all cores, since this is most of a release's time."""
     tasks = [
-        (assignment.id, task.id)
-        for assignment in course.assignments
-        for task in assignment.tasks
-        if not task.manual
+        (assignment.id, task) for assignment in course.assignments for task in banks[assignment.id].tasks
     ]
     pool = Pool(course, banks, settings_for(course, confine=False), available_cores())  # no submission runs
-    for _, failure in pool.run(_record, tasks):
-        if failure:
-            raise GraderError(f"The known mistakes could not be run.\n{failure.reason}")
+    recorded = {}
+    for task, mistakes in pool.run(_record, tasks):
+        if isinstance(mistakes, Failed):
+            raise GraderError(f"The known mistakes could not be run.\n{mistakes.reason}")
+        recorded[task] = mistakes
+    return recorded
 
 
-def _record(grader: Grader, task: tuple[str, str]) -> None:
-    record(grader.suites[task[0]].tasks[task[1]])
+def _record(grader: Grader, task: tuple[str, str]) -> list[StoredMistake]:
+    return record(grader.suites[task[0]].tasks[task[1]])
 
 
-def public_bank(suite: Suite) -> Bank:
-    tasks = {id: _public_task(suite, id, task) for id, task in suite.bank.tasks.items()}
+def public_bank(suite: Suite, recorded: Recorded) -> Bank:
+    tasks = {
+        id: _public_task(task, recorded[suite.assignment.id, id]) for id, task in suite.bank.tasks.items()
+    }
     bank = replace(suite.bank, digest="", tasks=tasks, graded_on=sys.version_info[:2])
     # The instructor's digest covers the hidden seed, so it would confirm a guess at it.
     return replace(bank, digest=digest([msgpack.encode(bank)]))
 
 
-def _public_task(suite: Suite, id: str, task: StoredTask) -> StoredTask:
+def _public_task(task: StoredTask, mistakes: list[StoredMistake]) -> StoredTask:
     checks = [
         replace(check, cases=[], code_digest="", test=None) if check.hidden else check
         for check in (replace(check, like_digest="", options_digest="") for check in task.checks)
     ]
-    return replace(task, checks=checks, mistakes=list(filter(_shows_in_public, record(suite.tasks[id]))))
+    return replace(task, checks=checks, mistakes=list(filter(_shows_in_public, mistakes)))
 
 
 def _shows_in_public(mistake: StoredMistake) -> bool:

@@ -27,11 +27,27 @@ def gradescope_results(result: Result) -> str:
         "stdout_visibility": "hidden",
         "tests": tests,
     }
+    if leaderboard := _leaderboard(result):
+        document["leaderboard"] = leaderboard
     if report.marks.known:
         document["score"] = round(result.score, 2)
     else:
         tests.insert(0, _staff_alert(result))
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def _leaderboard(result: Result) -> list[dict[str, object]]:
+    """A column for each contest. Gradescope shows it if the assignment has its leaderboard turned on."""
+    columns: list[dict[str, object]] = []
+    for assignment in result.assignments:
+        for task in assignment.tasks:
+            if task.contest:
+                name = f"{task.id} ({task.contest.name})"
+                if len(result.assignments) > 1:
+                    name = f"{assignment.id}.{name}"
+                order = "desc" if task.contest.higher_is_better else "asc"
+                columns.append({"name": visible(name), "value": round(task.contest.value, 6), "order": order})
+    return columns
 
 
 def _test(task: TaskOutline, number: str, assignment: str) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""Putting cases to the definitions in a notebook's kernel, in place of a process that imports a file."""
+"""Putting cases to code in the student's own process: a notebook's kernel, or pytest."""
 
 import ast
 import contextlib
@@ -11,33 +11,36 @@ import traceback
 import types
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 from grader.course.packages import importable
 from grader.grading.suite import Suite
-from grader.kit.check.seeding import seeded
 from grader.loader.notebook_tools import DISPLAY_PACKAGES
-from grader.loader.statements import is_stub
 from grader.result import Frame, Note
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.calls import MAX_FRAMES, Call, bind, fault_of, put_case, watching
+from grader.sandbox.child.calls import MAX_FRAMES, bind, fault_of, put_case, watching
+from grader.sandbox.child.chance import fixed_chance
 from grader.sandbox.child.messages import Fault, Loaded, Outcome, Probe, Target
 from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 from grader.sandbox.runner import Runner
+from grader.source.statements import is_stub
 
 CELL = "your cell"
 
 
-class LiveRunner(Runner):
-    def __init__(self, suite: Suite, scope: dict[str, Any]) -> None:
-        super().__init__(None, suite.course.config, suite.assignment, {suite.assignment.module_file: b""})  # type: ignore[arg-type]
+class InProcessRunner(Runner):
+    def __init__(self, suite: Suite, module: types.ModuleType, scope: dict[str, Any]) -> None:
+        """`scope` is the dict in which the student's functions find their globals."""
+        files = dict.fromkeys(suite.assignment.task_files, b"")
+        super().__init__(None, suite.course.config, suite.assignment, files)  # type: ignore[arg-type]
+        self.module = self.live_module = module
         self.scope = scope
-        self.module = self.live_module = types.ModuleType(suite.assignment.id)
-        vars(self.module).update({name: value for name, value in scope.items() if not name.startswith("__")})
-        classes = [value for value in scope.values() if isinstance(value, type)]
-        values = [*scope.values(), *(member for each in classes for member in vars(each).values())]
-        functions = [value for value in values if isinstance(value, types.FunctionType)]
-        self.codes = [function.__code__ for function in functions if function.__globals__ is scope]
+
+    @classmethod
+    def of_kernel(cls, suite: Suite, scope: dict[str, Any]) -> Self:
+        module = types.ModuleType(suite.assignment.id)
+        vars(module).update({name: value for name, value in scope.items() if not name.startswith("__")})
+        return cls(suite, module, scope)
 
     def load(self) -> Loaded:
         return Loaded(
@@ -47,13 +50,20 @@ class LiveRunner(Runner):
     def notes(self) -> list[Note]:
         """A kernel can import anything, and grading cannot."""
         notes = []
-        for name in sorted({name for code in self.codes for name in code.co_names} & self.scope.keys()):
+        for name in sorted(self.names_used() & self.scope.keys()):
             value = self.scope[name]
             module = value.__name__ if inspect.ismodule(value) else str(getattr(value, "__module__", ""))
             if not self.is_allowed(module):
                 text = f"`{name}` comes from {module}, which this assignment does not allow"
                 notes.append(Note(f"{text}. Code that uses it will fail in grading."))
         return notes
+
+    def names_used(self) -> set[str]:
+        """By the student's functions and methods."""
+        values = list(self.scope.values())
+        values += [member for value in values if isinstance(value, type) for member in vars(value).values()]
+        own = [value for value in values if inspect.isfunction(value) and value.__globals__ is self.scope]
+        return {name for function in own for name in function.__code__.co_names}
 
     def is_allowed(self, module: str) -> bool:
         if f"{module}.".startswith(tuple(f"{each}." for each in self.rules.forbidden_imports)):
@@ -87,24 +97,30 @@ class LiveRunner(Runner):
         hidden: bool = False,
         watched: Sequence[str] = (),
     ) -> list[Outcome]:
-        call, outcomes = bind(probe, self.module), []
+        outcomes = []
         for case in cases:
             with (
                 contextlib.redirect_stdout(io.StringIO()) as printed,
                 warnings.catch_warnings(action="ignore"),
                 watching(self.module, list(watched)) if watched else contextlib.nullcontext(()) as called,
             ):
-                outcomes.append(outcome := self.put(call, case, seconds))
+                outcome = self.outcome_of(probe, case, seconds)
+            outcomes.append(outcome)
             outcome.called = sorted(called)
             outcome.printed = printed.getvalue()[: self.limits.output_kb * 1024]
             if outcome.fault and outcome.fault.is_fatal:
                 break
         return outcomes
 
-    def put(self, call: Call, case: bytes, seconds: float) -> Outcome:
+    def put(self, probe: Probe, case: bytes) -> Outcome:
+        """With no limit of time. It raises what the student's code raises, for a debugger to follow."""
+        with fixed_chance(case):
+            return put_case(bind(probe, self.module), case, self.assignment.given)
+
+    def outcome_of(self, probe: Probe, case: bytes, seconds: float) -> Outcome:
         try:
-            with seeded(case), cpu_limit(seconds):
-                return put_case(call, case, self.assignment.given)
+            with cpu_limit(seconds):
+                return self.put(probe, case)
         except OutOfTime as error:
             return Outcome(fault=Fault("timeout", "Timeout", "", self.frames(error)))
         except (Exception, SystemExit) as error:

@@ -1,0 +1,150 @@
+"""Importing a master notebook of otter-grader or nbgrader: a solution, a pytest file and the tasks."""
+
+import ast
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from grader.kit.release.notebook import notebook_text
+from grader.scaffold.masters.doctests import assert_outputs
+from grader.scaffold.masters.master import CellTest, Master, Question
+from grader.scaffold.masters.names import Names, names_needed
+from grader.scaffold.masters.nbgrader import is_nbgrader, read_nbgrader
+from grader.scaffold.masters.otter import is_otter, read_otter
+from grader.scaffold.masters.pytest_file import PytestFile
+from grader.source.dependencies import statements_for
+from grader.source.notebook import read_notebook
+from grader.source.statements import names_bound
+
+
+@dataclass
+class ImportedMaster:
+    solution: str  # a notebook, in our markers and without the tests
+    tests: str  # a pytest file, or nothing if the master has no tests
+    tasks: list[dict[str, Any]]  # for assignments.yaml
+    data: list[str]  # files beside the master that it lists for students
+    test_data: list[str]  # those that it lists for its tests alone
+    notes: list[str]  # each names something that is not carried over
+
+
+def import_master(id: str, path: Path) -> ImportedMaster | None:
+    """None if the file is no master."""
+    cells = read_notebook(path)["cells"] if path.suffix == ".ipynb" else []
+    if is_otter(cells):
+        master = read_otter(path, cells)
+    elif is_nbgrader(cells):
+        master = read_nbgrader(path, cells)
+    else:
+        return None
+    assert_outputs(master)
+    names = Names(master)
+    _share_between_tests(master, names)
+    file = PytestFile(id, names)
+    tasks = _tasks(master, names, file)
+    tests = file.text(path.name) if file.functions else ""
+    return ImportedMaster(
+        notebook_text(master.cells, id), tests, tasks, master.data, master.test_data, master.notes
+    )
+
+
+def _share_between_tests(master: Master, names: Names) -> None:
+    """In nbgrader a test cell may use what an earlier one made. Here each test makes that for itself."""
+    earlier: dict[bool, list[ast.stmt]] = {True: [], False: []}  # by whether hidden tests' lines are in it
+    for question in master.questions:
+        tests = [test for test in question.tests if test.can_change_notebook]
+        own = [(test.is_hidden, test.statements) for test in tests]
+        for test in tests:
+            missing = names_needed(test.statements) - names.defined
+            made = [node for node in earlier[test.is_hidden] if not _touches(node, names)]
+            test.statements = statements_for(ast.Module(made, []), missing) + test.statements
+        if own:
+            earlier[True] += own[-1][1]
+            earlier[False] += [] if own[0][0] else own[0][1]
+
+
+def _touches(node: ast.stmt, names: Names) -> bool:
+    return not names.defined.isdisjoint(names_bound(node))
+
+
+def _tasks(master: Master, names: Names, file: PytestFile) -> list[dict[str, Any]]:
+    """In the order in which students come to them."""
+    tasks: list[tuple[int, dict[str, Any]]] = []
+    by_target: dict[str, dict[str, Any]] = {}
+    for question in master.questions:
+        if question.manual_points is not None:
+            manual = {"id": question.name, "points": question.manual_points, "manual": True}
+            tasks.append((question.position - 1, manual))
+            continue
+        read = {name for test in question.tests for name in names_needed(test.statements)}
+        read |= {name for test in question.tests for name in _names_in_text(test)}
+        found = names.last_written(read, question.position)
+        if found is None:
+            if any(test.points for test in question.tests):
+                raise master.error(
+                    question.tests[0].number,
+                    "this test has points, but reads nothing that the notebook defines.",
+                )
+            master.notes.append(
+                f"The test in cell {question.tests[0].number}: it has no points and tests no answer."
+            )
+            continue
+        target, position = found
+        if target not in by_target:
+            by_target[target] = {"id": question.name or target, "points": 0, "target": target}
+            tasks.append((position, by_target[target]))
+        elif question.name:
+            master.notes.append(
+                f"{question.name} as a task of its own. It tests `{target}`, so its tests and points "
+                f"went to {by_target[target]['id']}."
+            )
+        task = by_target[target]
+        for test in _as_marked(question):
+            file.add(task["id"], test)
+            task["points"] += test.points
+        _note_later_changes(master, names, question, read)
+    return [_tidied(task) for _, task in sorted(tasks, key=lambda placed: placed[0])]
+
+
+def _names_in_text(test: CellTest) -> set[str]:
+    """A test that is given the notebook's globals reads them as `env["name"]`."""
+    nodes = (node for statement in test.statements for node in ast.walk(statement))
+    keys = (
+        node.slice for node in nodes if isinstance(node, ast.Subscript) and ast.unparse(node.value) == "env"
+    )
+    return {str(key.value) for key in keys if isinstance(key, ast.Constant)}
+
+
+def _as_marked(question: Question) -> list[CellTest]:
+    """For all or nothing, the points go to one more test that holds all the others."""
+    if not question.is_all_or_nothing or len(question.tests) == 1:
+        return question.tests
+    whole = CellTest(
+        name=f"{question.name}_all",
+        number=question.tests[0].number,
+        statements=[node for test in question.tests for node in test.statements],
+        points=sum(test.points for test in question.tests),
+        is_hidden=any(test.is_hidden for test in question.tests),
+        rule="The points need every test of this question to pass.",
+    )
+    return [*(dataclasses.replace(test, points=0) for test in question.tests if not test.is_hidden), whole]
+
+
+def _note_later_changes(master: Master, names: Names, question: Question, read: set[str]) -> None:
+    for statement in names.statements:
+        changed = [name for name in statement.writes if name in read & names.defined]
+        if changed and statement.position >= question.position:
+            master.notes.append(
+                f"Running the test in cell {question.tests[0].number} where it stands. Tests run after the "
+                f"last cell, and cell {master.numbers[statement.position]} changes `{changed[0]}`, which it "
+                "reads. Give the later value another name."
+            )
+            return
+
+
+def _tidied(task: dict[str, Any]) -> dict[str, Any]:
+    points = round(task["points"], 6)
+    task["points"] = int(points) if points == int(points) else points
+    if task.get("target") == task["id"]:
+        del task["target"]
+    return task

@@ -1,0 +1,89 @@
+"""Where each name that a test reads comes from."""
+
+import ast
+from dataclasses import dataclass
+
+from grader.scaffold.masters.master import Master
+from grader.source.dependencies import globals_read
+from grader.source.gaps import MarkerError, find_gaps
+from grader.source.statements import Definition, Import, names_bound, names_changed
+from grader.source.text import lines_of
+
+
+@dataclass
+class Statement:
+    node: ast.stmt
+    position: int  # of its cell in the solution
+    is_answer: bool  # students write all of it, or a part
+
+    @property
+    def writes(self) -> list[str]:
+        return [*names_bound(self.node), *sorted(names_changed(self.node))]
+
+
+class Names:
+    """Those of the solution's top level."""
+
+    def __init__(self, master: Master) -> None:
+        self.statements: list[Statement] = []
+        for position, (number, cell) in enumerate(zip(master.numbers, master.cells, strict=True)):
+            if cell["cell_type"] != "code":
+                continue
+            try:
+                in_gaps = {line for gap in find_gaps(cell["source"].split("\n")) for line in gap.lines}
+            except MarkerError as error:
+                raise master.error(number, str(error)) from None
+            for node in master.parse(number, cell["source"]):
+                self.statements.append(Statement(node, position, not in_gaps.isdisjoint(lines_of(node))))
+        nodes = [statement.node for statement in self.statements]
+        self.imports = [node for node in nodes if isinstance(node, Import)]
+        # What a test has to take from the student's notebook. It imports libraries for itself.
+        self.defined = {name for node in nodes if not isinstance(node, Import) for name in names_bound(node)}
+        self.read_by_functions = {
+            name for node in nodes if isinstance(node, Definition) for name in globals_read(node)
+        }
+
+    def last_written(self, names: set[str], before: int) -> tuple[str, int] | None:
+        """Of these, the last answer, or else the last name that is given, with its cell's position."""
+        earlier = [statement for statement in self.statements if statement.position < before]
+        answers = [statement for statement in earlier if statement.is_answer]
+        for statement in [*reversed(answers), *reversed(earlier)]:
+            for name in statement.writes:
+                if name in names and name in self.defined:
+                    return name, statement.position
+        return None
+
+
+def names_needed(statements: list[ast.stmt]) -> set[str]:
+    """Those that the statements read or delete before they have bound them."""
+    needed: set[str] = set()
+    bound: set[str] = set()
+    for node in statements:
+        needed |= (globals_read(node) | names_deleted(node)) - bound - _bound_on_the_way(node)
+        bound.update(names_bound(node))
+    return needed
+
+
+def names_deleted(node: ast.stmt) -> set[str]:
+    return {
+        each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Del)
+    }
+
+
+def _bound_on_the_way(node: ast.stmt) -> set[str]:
+    """In a loop or another block, the names that are assigned above the line where they are first read."""
+    if not hasattr(node, "body"):
+        return set()
+    uses = sorted((each for each in ast.walk(node) if isinstance(each, ast.Name)), key=lambda use: use.lineno)
+    updated = {
+        name
+        for each in ast.walk(node)
+        if isinstance(each, ast.AugAssign)
+        for name in names_bound(each.target)
+    }
+    found = set()
+    for name in set(names_bound(node)) - updated:
+        own = [use for use in uses if use.id == name]
+        if all(isinstance(use.ctx, ast.Store) for use in own if use.lineno == own[0].lineno):
+            found.add(name)
+    return found
