@@ -13,6 +13,7 @@ TaskStatus = Literal[
 ]
 CheckStatus = Literal["passed", "failed", "blocked", "not_run", "grader_error"]
 NearMiss = Literal["mistake", "relation", "mostly_right"]
+Absence = Literal["missing", "refused", "excused", "not_enrolled"]
 FailureKind = Literal["wrong_answer", "changed_arguments", "exception", "timeout", "crash"]
 
 
@@ -148,7 +149,7 @@ class AssignmentResult(Struct, kw_only=True):
     tasks: list[TaskResult]
     title: str = ""
     notes: list[Note] = []
-    absence: Literal["excused", "not_enrolled"] | None = None  # then it has no tasks, and counts for nothing
+    absence: Absence | None = None  # why it has no grade; it then has no tasks
     figures: list[Figure] = []  # plots that its top-level code drew
     cells: list[
         tuple[int, int]

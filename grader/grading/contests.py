@@ -38,15 +38,15 @@ def score_of(run: CheckRun) -> tuple[Score | None, str | None]:
         value=statistics.mean(scores),
         higher_is_better=threshold.higher_is_better,
         share=min(shares) if threshold.full_at is None else statistics.mean(shares),
-        is_practice=bool(getattr(run.check, "practice", b"")),
+        is_practice=bool(run.check.practice),
     )
     return reached, None
 
 
 @functools.cache
 def _threshold_of(check: LoadedCheck) -> Threshold | None:
-    if getattr(check, "practice", b""):
-        cases, truth, home, name, *levels = wire.decode(getattr(check, "practice", b""))
+    if check.practice:
+        cases, truth, home, name, *levels = wire.decode(check.practice)
         module = check.task.code.module(home) if home == "probes" else importlib.import_module(home)
         return Threshold(cases, truth, getattr(module, name), *levels)
     # Only a judged check needs the course's checks.py, which takes a while to import.

@@ -5,17 +5,20 @@ import __future__
 import ast
 import copy
 import functools
+import itertools
 import time
 import types
 from typing import TYPE_CHECKING
 
 from msgspec import msgpack
 
+from grader.data import wire
+from grader.data.patterns import Tolerance, same_as
 from grader.mending.child.steps import StepCounter, prepare_clock
 from grader.sandbox.child.calls import fault_of
 from grader.sandbox.child.messages import Outcome, Probe
 from grader.variants.messages import Program, Question
-from grader.variants.ties import TieBreaker
+from grader.variants.ties import TieBreaker, with_choices
 
 if TYPE_CHECKING:
     from grader.sandbox.child.server import Server
@@ -25,23 +28,37 @@ _TIMES_THE_SOLUTION, _SPARE_STEPS = 5, 1000
 _NO_LIMIT = 10**9
 # One line can be a long call to a library. Whole tenths of a second are counted as steps too.
 _STEPS_A_TENTH_OF_A_SECOND = 5000
+_ROUNDING = Tolerance(absolute=1e-12, relative=1e-9)
 
 
 def serve(server: "Server", payload: bytes) -> bytes:
     question = msgpack.decode(payload, type=Question)
     try:
-        module, ties = _made(server, question.program, question.every_tie)
+        module, ties = _made(server, question.program, question.every_tie, question.exact, question.max_paths)
     except Exception as error:
         return msgpack.encode([Outcome(fault=fault_of(error, server.request.files))])
 
+    runs = itertools.count()
+
     def answer() -> Outcome:
-        if question.program.lines is None:  # the author's own code, which may be slower than the solution
+        is_the_solution = next(runs) == 0 and not question.program.text and question.program.lines == (0, 0)
+        # The author's own code may be slower than the solution.
+        if is_the_solution or question.program.lines is None:
             return _put(server, module, question.probe, question.case)
         limit = _TIMES_THE_SOLUTION * _solutions_steps(server, question.probe, question.case) + _SPARE_STEPS
         with _counter(server).counting(limit):
             return _put(server, module, question.probe, question.case)
 
-    return msgpack.encode(ties.every_answer(answer) if question.every_tie else [answer()])
+    return msgpack.encode(ties.every_answer(answer, _are_alike) if question.every_tie else [answer()])
+
+
+def _are_alike(first: Outcome, second: Outcome) -> bool:
+    """But for rounding, which the order of a sum changes."""
+    if first.fault or second.fault:
+        return (first.fault and first.fault.type) == (second.fault and second.fault.type)
+    if first.answer == second.answer:
+        return True
+    return same_as(wire.decode_answer(first.answer), _ROUNDING).accepts(wire.decode_answer(second.answer))
 
 
 def _put(server: "Server", module: types.ModuleType, probe: Probe, case: bytes) -> Outcome:
@@ -68,24 +85,24 @@ def _solutions_steps(server: "Server", probe: Probe, case: bytes) -> int:
 
 
 @functools.lru_cache(maxsize=1)
-def _made(server: "Server", program: Program, every_tie: bool) -> tuple[types.ModuleType, TieBreaker]:
-    module, ties = _copy_of(server, program), TieBreaker()
-    if every_tie:
-        ties.install(vars(module))
-    return module, ties
+def _made(
+    server: "Server", program: Program, every_tie: bool, exact: bool, max_paths: int
+) -> tuple[types.ModuleType, TieBreaker]:
+    ties = TieBreaker(exact=exact, max_paths=max_paths)
+    return _copy_of(server, program, ties if every_tie else None), ties
 
 
-def _copy_of(server: "Server", program: Program) -> types.ModuleType:
+def _copy_of(server: "Server", program: Program, ties: TieBreaker | None = None) -> types.ModuleType:
     """With functions, classes and containers of its own, so that no program leaves a trace for the next.
 
     Other top-level statements are not run again, since a notebook's may take minutes.
     """
     module = types.ModuleType(server.module.__name__)
     scope = vars(module)
-    scope["either"] = lambda first, *others, anew=False: first
+    (ties or TieBreaker()).install(scope)
     if program.lines is None:
         scope.update({name: value for name, value in vars(server.module).items() if name.startswith("__")})
-        exec(_compiled(program), scope)
+        exec(_compiled(program, bool(ties)), scope)
         return module
     for name, value in vars(server.module).items():
         is_container = isinstance(value, dict | list | set) and not name.startswith("__")
@@ -94,14 +111,24 @@ def _copy_of(server: "Server", program: Program) -> types.ModuleType:
     for statement, code in server.loader.programs[program.file].statements:
         if first <= statement.lineno <= last:
             if statement.end_lineno == last:
-                exec(_compiled(program), scope)
+                exec(_compiled(program, bool(ties)), scope)
         elif isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            exec(code, scope)
+            exec(_with_choices(statement, program.file) if ties else code, scope)
     return module
 
 
 @functools.lru_cache(maxsize=4096)
-def _compiled(program: Program) -> types.CodeType:
+def _compiled(program: Program, leaves_choices: bool) -> types.CodeType:
+    tree = ast.parse(program.text)
+    return _compile(with_choices(tree) if leaves_choices else tree, program.file)
+
+
+@functools.cache
+def _with_choices(statement: ast.stmt, file: str) -> types.CodeType:
+    return _compile(with_choices(ast.Module([copy.deepcopy(statement)], [])), file)
+
+
+def _compile(tree: ast.Module, file: str) -> types.CodeType:
     flags = __future__.annotations.compiler_flag
-    code: types.CodeType = compile(program.text, program.file, "exec", flags, dont_inherit=True)
+    code: types.CodeType = compile(tree, file, "exec", flags, dont_inherit=True)
     return code

@@ -23,3 +23,5 @@ class Question(Struct, array_like=True):
     probe: Probe
     case: bytes
     every_tie: bool
+    exact: bool  # these two are for the `TieBreaker`
+    max_paths: int

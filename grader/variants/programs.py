@@ -9,20 +9,28 @@ from grader.sandbox.channel import Budget, Clock
 from grader.sandbox.child.messages import Outcome, Probe
 from grader.sandbox.runner import Runner
 from grader.variants.messages import SERVICE, Program, Question
+from grader.variants.ties import MAX_PATHS
 
 _decode = msgpack.Decoder(list[Outcome] | None).decode
 
 
 def outcomes_of(
-    solution: Runner, program: Program, probe: Probe, case: bytes, *, every_tie: bool = False
+    solution: Runner,
+    program: Program,
+    probe: Probe,
+    case: bytes,
+    *,
+    every_tie: bool = False,
+    exact: bool = False,
+    max_paths: int = MAX_PATHS,
 ) -> list[Outcome] | None:
-    """One outcome, or one for each way to break the ties; None if those are too many.
+    """One outcome, or each that its free choices can give, its own first; None if those are too many.
 
     `solution` runs the solution's own files. `Program(file)` is the solution unchanged.
     """
     limits = solution.limits
     solution.clock = Clock(limits.assignment_seconds)  # it serves a whole class, so its time is not added up
-    question = msgpack.encode(Question(program, probe, case, every_tie))
+    question = msgpack.encode(Question(program, probe, case, every_tie, exact, max_paths))
     reply = solution.service(SERVICE, question, limits.task_seconds, Budget(limits.task_seconds))
     outcomes: list[Outcome] | None = _decode(reply) if isinstance(reply, bytes) else [Outcome(fault=reply)]
     return outcomes
