@@ -8,7 +8,7 @@ from grader.grading.trials import Trial
 from grader.grading.wrong_programs import known_mistakes, variants
 
 _ESCAPES = "This fits every case that you fail; your code escapes it on a few others."
-_BREAKS_DOWN = "This fits your answers but for a few, on inputs where your numbers overflow or underflow."
+_UNLIKE = "This fits your answers but for a few, at the edges of what the task is given."
 
 
 def diagnose(task: LoadedTask, trials: list[Trial]) -> Diagnosis | None:
@@ -47,5 +47,5 @@ def _best_known_mistake(task: LoadedTask, trials: list[Trial]) -> Match | None:
 
 
 def _of_match(match: Match) -> Diagnosis:
-    proviso = [_BREAKS_DOWN] if match.broken_down else [_ESCAPES] if match.escaped else []
+    proviso = [_UNLIKE] if match.unlike else [_ESCAPES] if match.escaped else []
     return Diagnosis(match.program.id, " ".join([match.program.explanation, *proviso]))

@@ -27,10 +27,8 @@ def valid_solutions(suite: Suite) -> list[str]:
 
 
 @functools.cache
-def shows_choices(check: StoredCheck) -> bool:
-    """Whether right answers to it can differ by more than rounding. Only such checks tell solutions apart."""
-    if check.hidden or check.weak or check.test:
-        return False
+def has_choices(check: StoredCheck) -> bool:
+    """Whether right answers to it can differ by more than rounding."""
     return any(not case.accepted or kinds_in(case.accepted) - _ONE_VALUE for case in check.cases)
 
 
@@ -45,7 +43,7 @@ def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> s
         }
         for run in (runs if others else ())
         for check in run.part(hidden=False)
-        if shows_choices(check.check)
+        if has_choices(check.check) and not (check.check.weak or check.check.test)
     }
 
     def differences(source: str, checks: list[LoadedCheck], enough: float) -> dict[LoadedCheck, int]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from grader.course.bank.format import Expectation
 from grader.data.pattern_codec import decode_pattern
+from grader.grading.closest_solution import has_choices
 from grader.grading.pairs import has_broken_down, has_fraction
 from grader.grading.relations import MIN_WITNESSES
 from grader.grading.trials import Trial
@@ -20,12 +21,12 @@ class Match(NamedTuple):
     program: WrongProgram
     matched: list[Trial]  # on which both give the same wrong answer
     escaped: int  # cases that the student gets right and the program does not
-    broken_down: int  # cases that both may get wrong, but differently, since the student's numbers break down
+    unlike: int  # cases that both may get wrong, but differently; see `_may_differ`
     narrowness: float  # more, the fewer other answers it would have explained too
 
     @property
     def exceptions(self) -> int:
-        return self.escaped + self.broken_down
+        return self.escaped + self.unlike
 
     @property
     def is_telling(self) -> bool:
@@ -39,27 +40,36 @@ def matches(programs: Iterable[WrongProgram], trials: list[Trial]) -> Iterable[M
     wrong = [trial for trial in trials if not trial.is_right]
     if not wrong or all(trial.outcome.fault for trial in trials):
         return  # any slip at all can raise on every case
-    extreme = {trial.check.name for trial in wrong if has_broken_down(trial.outcome.fault, trial.answer)}
+    loose = {trial.check.name for trial in wrong if _may_differ(trial)}
     for program in programs:
         # What it has answered for a classmate rules most programs out, with nothing run.
         known = (trial for trial in wrong if (trial.check, trial.index) in program.known)
-        if any(_differs(trial, program.known[trial.check, trial.index], extreme) for trial in known):
+        if any(_differs(trial, program.known[trial.check, trial.index], loose) for trial in known):
             continue
-        if match := _match(program, trials, len(wrong), extreme):
+        if match := _match(program, trials, len(wrong), loose):
             yield match
 
 
-def _differs(trial: Trial, expectation: Expectation | None, extreme: set[str]) -> bool:
-    return expectation is not None and trial.check.name not in extreme and not _is_same(trial, expectation)
+def _may_differ(trial: Trial) -> bool:
+    """The student's numbers break down, or a small check of an edge turns on a choice that is theirs."""
+    return _has_broken_down(trial) or (trial.check.weak and has_choices(trial.check))
+
+
+def _has_broken_down(trial: Trial) -> bool:
+    return not trial.is_right and has_broken_down(trial.outcome.fault, trial.answer)
+
+
+def _differs(trial: Trial, expectation: Expectation | None, loose: set[str]) -> bool:
+    return expectation is not None and trial.check.name not in loose and not _is_same(trial, expectation)
 
 
 def _is_same(trial: Trial, expectation: Expectation) -> bool:
     return expectation.pattern is not None and _decoded(expectation.pattern).accepts(trial.answer)
 
 
-def _match(program: WrongProgram, trials: list[Trial], wrong: int, extreme: set[str]) -> Match | None:
-    """`extreme` names the checks in which the student's numbers break down."""
-    narrowness, escaped, broken_down = 0.0, 0, 0
+def _match(program: WrongProgram, trials: list[Trial], wrong: int, loose: set[str]) -> Match | None:
+    """`loose` names the checks in which their wrong answers may differ."""
+    narrowness, escaped, unlike = 0.0, 0, 0
     matched: list[Trial] = []
     for trial in trials:
         expectation = program.expectation(trial.check, trial.index)
@@ -69,18 +79,19 @@ def _match(program: WrongProgram, trials: list[Trial], wrong: int, extreme: set[
             escaped += not expectation.may_be_right
         elif _is_same(trial, expectation):
             matched.append(trial)
-        elif trial.check.name in extreme:
-            broken_down += 1
+        elif trial.check.name in loose:
+            unlike += 1
         else:
             return None
-        if (escaped + broken_down) * MATCHES_FOR_EACH_EXCEPTION > wrong:
+        if (escaped + unlike) * MATCHES_FOR_EACH_EXCEPTION > wrong:
             return None
         narrowness += 1 / expectation.options
-    if program.is_broken or len(matched) < max(1, (escaped + broken_down) * MATCHES_FOR_EACH_EXCEPTION):
+    if program.is_broken or len(matched) < max(1, (escaped + unlike) * MATCHES_FOR_EACH_EXCEPTION):
         return None
     # An exception says little, so a match on exceptions alone rests on exactly which cases raise.
     if escaped and all(trial.outcome.fault for trial in matched):
         return None
-    if broken_down and sum(has_fraction(trial.answer) for trial in matched) < len(matched) / 2:
+    has_overflowed = any(_has_broken_down(trial) for trial in trials if trial.check.name in loose)
+    if unlike and has_overflowed and sum(has_fraction(trial.answer) for trial in matched) < len(matched) / 2:
         return None
-    return Match(program, matched, escaped, broken_down, narrowness)
+    return Match(program, matched, escaped, unlike, narrowness)

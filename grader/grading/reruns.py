@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.grading.check_runner import ask_again, is_same, run_part, unrun
-from grader.grading.closest_solution import closest_solution, shows_choices, valid_solutions
+from grader.grading.closest_solution import closest_solution, has_choices, valid_solutions
 from grader.grading.own_model import judge_on_own_model
 from grader.grading.runs import CheckRun, Code, Miss, Runs, TaskRun, upstream_of
 from grader.grading.stand_ins import with_solutions_of
@@ -174,7 +174,7 @@ def with_misleading_helper_replaced(run: TaskRun, runs: Runs) -> tuple[TaskRun, 
         task = helper.task
         if task.config.is_method or task.stored.is_variable or task.has_secret_value:
             continue
-        if any(check.test or shows_choices(check) for check in task.checks):
+        if any(check.test or (has_choices(check) and not check.is_law) for check in task.checks):
             continue
         runner = with_solutions_of(run.task.suite, run.runner, [task], "own")
         tried = _try(runner, _sample(run)[:1])
