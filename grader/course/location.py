@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from grader.course.config import AssignmentConfig, CourseConfig
+from grader.course.config import AssignmentConfig, CourseConfig, TaskConfig
 from grader.course.config_file import read_config, suggestion
 from grader.errors import UsageError
 from grader.source.notebook import solution_source
 
 CONFIG_FILE = "assignments.yaml"
 KIT_HARNESS = ".harness"
+SOLUTION_FOLDER = "solution"
 _PACKAGE = Path(__file__).resolve().parents[1]
 _INSTALLED_COURSE = _PACKAGE / "builtin"
 
@@ -41,23 +42,56 @@ class Course:
     def folder(self, assignment: AssignmentConfig) -> Path:
         return self.reference / assignment.id
 
-    def solution_path(self, assignment: AssignmentConfig) -> Path:
-        module = self.folder(assignment) / assignment.module_file
+    def solution_folder(self, assignment: AssignmentConfig) -> Path:
+        """Where the solution's files are, laid out as students get them."""
+        several = self.folder(assignment) / SOLUTION_FOLDER
+        return several if several.is_dir() else self.folder(assignment)
+
+    def solution_path(self, assignment: AssignmentConfig, file: str | None = None) -> Path:
+        """Of one of the assignment's `task_files`, by default the first. It may be a notebook."""
+        module = self.solution_folder(assignment) / (file or assignment.task_files[0])
         notebook = module.with_suffix(".ipynb")
         return notebook if notebook.is_file() and not module.is_file() else module
 
-    def solution(self, assignment: AssignmentConfig) -> str:
-        """As Python source."""
-        path = self.solution_path(assignment)
-        if not path.is_file():
-            raise UsageError(
-                f"{CONFIG_FILE} lists {assignment.id!r}, but its solution {path} does not exist."
+    def solution(self, assignment: AssignmentConfig, file: str | None = None) -> str:
+        """That file as Python source."""
+        path = self.solution_path(assignment, file)
+        if path.is_file() and (path.stem == assignment.id or path.parent != self.folder(assignment)):
+            return solution_source(path)
+        problem = f"{CONFIG_FILE} lists {assignment.id!r}, but its solution {path} does not exist."
+        if path.with_suffix("").is_dir():
+            problem += " For a task in a package's __init__.py, end its `module` with `.__init__`."
+        elif self.solution_folder(assignment) == self.folder(assignment) and path.stem != assignment.id:
+            problem = (
+                f"A task of {assignment.id} has a `module`, so its solution's files belong in "
+                f"{self.folder(assignment) / SOLUTION_FOLDER}."
             )
-        return solution_source(path)
+        elif path.stem == assignment.id and path.parent != self.folder(assignment):
+            problem += " Give each task the `module` that it is in."
+        raise UsageError(problem)
+
+    def source_of(self, assignment: AssignmentConfig, task: TaskConfig) -> str:
+        """The solution's file that holds the task."""
+        return self.solution(assignment, assignment.file_of(task))
 
     def solution_files(self, assignment: AssignmentConfig) -> dict[str, bytes]:
         """The files that hold its tasks, as Python source and under the names that a submission has."""
-        return {assignment.module_file: self.solution(assignment).encode()}
+        return {file: self.solution(assignment, file).encode() for file in assignment.task_files}
+
+    def given_modules(self, assignment: AssignmentConfig) -> dict[str, Path]:
+        """The Python files of solution/ that hold no task. It is always these copies that run."""
+        home = self.folder(assignment) / SOLUTION_FOLDER
+        paths = {path.relative_to(home): path for path in sorted(home.rglob("*.py"))}
+        return {
+            name.as_posix(): path
+            for name, path in paths.items()
+            if name.as_posix() not in assignment.task_files and not is_clutter(name)
+        }
+
+
+def is_clutter(name: Path) -> bool:
+    """Whether a relative path is hidden, or made by Python."""
+    return any(part.startswith(".") or part == "__pycache__" for part in name.parts)
 
 
 class Kit(Course):

@@ -1,13 +1,18 @@
-"""The student's template, made from a solution. docs/students.md says what it keeps."""
+"""The files that students start from, made from the solution's."""
 
 import ast
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from grader.course.config import AssignmentConfig
+from grader.course.config import AssignmentConfig, TaskConfig
 from grader.course.config_file import suggestion
+from grader.course.location import Course
 from grader.errors import UsageError
 from grader.source.changes import changes_in_gaps
+from grader.source.definitions import names_defined
+from grader.source.dependencies import Part, needed_by, parts_of
 from grader.source.gaps import Gap
+from grader.source.scan import decode, module_name
 from grader.source.statements import IN_PLACE, TRAINING, Definition, names_bound
 from grader.source.text import SourceText, lines_of
 
@@ -16,53 +21,109 @@ YOUR_ANSWER = "Write your answer here."
 _UNWRITTEN = "raise NotImplementedError"
 
 
+def templates(course: Course, assignment: AssignmentConfig) -> dict[str, str]:
+    """For each file that holds tasks."""
+    given = {name: path.read_bytes() for name, path in course.given_modules(assignment).items()}
+    sources = {file: course.solution(assignment, file) for file in assignment.task_files}
+    return make_templates(sources, assignment, given)
+
+
 def make_stub(solution: str, assignment: AssignmentConfig) -> str:
-    template = _Template(SourceText(solution, assignment.id), assignment)
+    (file,) = assignment.task_files
+    return make_templates({file: solution}, assignment, {})[file]
+
+
+def make_templates(
+    sources: dict[str, str], assignment: AssignmentConfig, given_files: dict[str, bytes]
+) -> dict[str, str]:
+    given_trees = {
+        file: SourceText(decode(text), file.removesuffix(".py")).tree for file, text in given_files.items()
+    }
+    solutions = {file: SourceText(source, file.removesuffix(".py")) for file, source in sources.items()}
+    trees = given_trees | {file: solution.tree for file, solution in solutions.items()}
+    parts = [part for file, tree in trees.items() for part in parts_of(tree, file)]
+    defined = sorted({name for part in parts for name in part.names})
+    for name in assignment.given:
+        if name not in defined:
+            raise UsageError(
+                f"`given` of {assignment.id} lists {name!r}, which its solution does not define. "
+                + suggestion(name, defined)
+            )
+    # What a given module takes from a file with tasks has to be in that file's template.
+    given = {*assignment.given, *_names_taken(given_trees.values(), sources)}
+    given -= set(assignment.definitions) - set(assignment.given)
+
+    def make(file: str, own: _OwnModules) -> str:
+        tasks = [task for task in assignment.tasks if assignment.file_of(task) == file]
+        return _make(_Template(SourceText(sources[file], solutions[file].name), tasks, given, own), tasks)
+
+    made = {file: make(file, _OwnModules()) for file in sources}
+    if len(trees) == 1:
+        return made
+    # Students need the imports between the files, but for those of helpers that no template has.
+    withheld = set()
+    for file, solution in solutions.items():
+        definitions = (node.name for node in solution.tree.body if isinstance(node, Definition))
+        withheld |= set(definitions) - names_defined(ast.parse(made[file]))
+    own = _OwnModules(frozenset(module_name(file).partition(".")[0] for file in trees), frozenset(withheld))
+    return {file: make(file, own) for file in sources}
+
+
+def _names_taken(users: Iterable[ast.Module], files: Iterable[str]) -> set[str]:
+    """From the modules in these files, as in `from layers import pad` or `layers.pad`."""
+    modules = {module_name(file).rpartition(".")[2] for file in files}
+    names = set()
+    for node in (node for user in users for node in ast.walk(user)):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").rpartition(".")[2] in modules:
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.Attribute) and ast.unparse(node.value).rpartition(".")[2] in modules:
+            names.add(node.attr)
+    return names
+
+
+@dataclass(frozen=True)
+class _OwnModules:
+    """The solution's top-level modules and packages, and the helpers in them that students do not get."""
+
+    names: frozenset[str] = frozenset()
+    withheld: frozenset[str] = frozenset()
+
+    def offer(self, node: ast.ImportFrom) -> bool:
+        is_own = bool(self.names and node.level) or (node.module or "").partition(".")[0] in self.names
+        return is_own and self.withheld.isdisjoint(alias.name for alias in node.names)
+
+
+def _make(template: "_Template", tasks: list[TaskConfig]) -> str:
     stub = template.make()
-    for task in assignment.tasks:
+    for task in tasks:
         if task.manual and task.target not in template.defined and not template.source.headings:
             stub += f'\n\n# Marked by staff.\n{task.id} = """\n{YOUR_ANSWER}\n"""\n'
     try:
         ast.parse(stub)
     except SyntaxError as error:
         raise UsageError(
-            f"Without its solutions, {assignment.id} is not valid Python ({error.msg}, at "
+            f"Without its solutions, {template.source.name} is not valid Python ({error.msg}, at "
             f"`{(error.text or '').strip()}`). Put the markers around whole statements."
         ) from None
     return stub
 
 
-@dataclass(eq=False)
-class _Part:
-    """A top-level statement, or one in the body of a class that has tasks."""
-
-    node: ast.stmt
-    owner: ast.ClassDef | None = None
-
-    @property
-    def names(self) -> list[str]:
-        return [f"{self.owner.name}.{name}" if self.owner else name for name in names_bound(self.node)]
-
-    @property
-    def spellings(self) -> set[str]:
-        """How other code refers to it."""
-        return {f".{name}" if self.owner else name for name in names_bound(self.node)}
+def _spellings(part: Part) -> set[str]:
+    """How other code refers to it."""
+    return {f".{name}" if part.owner else name for name in names_bound(part.node)}
 
 
 class _Template:
-    def __init__(self, source: SourceText, assignment: AssignmentConfig) -> None:
-        self.source, self.given = source, set(assignment.given)
-        self.targets = {task.target for task in assignment.tasks}
+    def __init__(
+        self, source: SourceText, tasks: list[TaskConfig], given: set[str], own: _OwnModules
+    ) -> None:
+        self.source, self.given, self.own = source, given, own
+        self.targets = {task.target for task in tasks}
         owners = {name.partition(".")[0] for name in self.targets | self.given if "." in name}
         self.classes = [n for n in source.tree.body if isinstance(n, ast.ClassDef) and n.name in owners]
-        self.parts = [_Part(node) for node in source.tree.body if node not in self.classes]
-        self.parts += [_Part(node, owner) for owner in self.classes for node in owner.body]
+        self.parts = [Part(node) for node in source.tree.body if node not in self.classes]
+        self.parts += [Part(node, owner) for owner in self.classes for node in owner.body]
         self.defined = {name for part in self.parts for name in part.names} | {c.name for c in self.classes}
-        for name in sorted(self.given - self.defined):
-            raise UsageError(
-                f"`given` of {assignment.id} lists {name!r}, which its solution does not define. "
-                + suggestion(name, sorted(self.defined))
-            )
         # With markers or cells, the author has written for students to read. Otherwise little is kept.
         self.is_open = bool(source.gaps or source.headings)
         self.changes = changes_in_gaps(source, IN_PLACE | TRAINING)
@@ -96,16 +157,16 @@ class _Template:
     def has_gap(self, node: ast.stmt) -> bool:
         return not self.source.in_gaps.isdisjoint(lines_of(node)) and not self.is_in_gap(node)
 
-    def is_closed(self, part: _Part) -> bool:
+    def is_closed(self, part: Part) -> bool:
         """Whether it is dropped unless there is a reason to keep it."""
         return not (self.has_gap(part.owner) if part.owner else self.is_open)
 
-    def is_given(self, part: _Part) -> bool:
+    def is_given(self, part: Part) -> bool:
         return bool(self.given & {*part.names, part.owner and part.owner.name})
 
-    def is_answer(self, part: _Part) -> bool:
+    def is_answer(self, part: Part) -> bool:
         """Whether students write the whole of it: a task with no gap of its own, or its class's __init__."""
-        if part.spellings == {".__init__"} and not self.is_given(part) and self.is_closed(part):
+        if _spellings(part) == {".__init__"} and not self.is_given(part) and self.is_closed(part):
             return True
         names = self.targets.intersection(part.names)
         if not names or self.has_gap(part.node) or isinstance(part.node, ast.Import | ast.ImportFrom):
@@ -116,7 +177,7 @@ class _Template:
         is_marked = is_marked or self.is_finished_in_gap(part)
         return self.is_in_gap(part.node) or isinstance(part.node, Definition) or not is_marked
 
-    def is_finished_in_gap(self, part: _Part) -> bool:
+    def is_finished_in_gap(self, part: Part) -> bool:
         """A gap changes it; or the one right below, which is no other task, uses it, as to draw on axes."""
         if any(top.lineno > part.node.lineno for name in part.names for top in self.changes.get(name, [])):
             return True
@@ -125,24 +186,23 @@ class _Template:
         if not gap or any(source.is_code(n) or n in source.headings for n in range(end, gap.first)):
             return False
         inside = [other for other in self.parts if other.node.lineno in gap.lines]
-        is_used = not self.targets.isdisjoint(part.spellings & source.names_in(p.node for p in inside))
+        is_used = not self.targets.isdisjoint(_spellings(part) & source.names_in(p.node for p in inside))
         return is_used and not any(self.targets.intersection(other.names) for other in inside)
 
-    def withheld(self, answers: list[_Part]) -> list[_Part]:
+    def withheld(self, answers: list[Part]) -> list[Part]:
         """What is not known to be for students, such as the helpers of a task that has no markers."""
         unmarked = [part for part in answers if not self.is_in_gap(part.node)]
-        helpers = list(unmarked)
-        for helper in helpers:
-            used = self.source.names_in([helper.node])
-            helpers += [
-                part
-                for part in self.parts
-                if isinstance(part.node, Definition) and part.spellings & used and part not in helpers
-            ]
+        # A class's `__init__` counts as needed by all its methods, but is no helper of theirs.
+        definitions = [
+            part
+            for part in self.parts
+            if isinstance(part.node, Definition) and not (part.owner and part.node.name.startswith("__"))
+        ]
+        helpers = [*unmarked, *needed_by(unmarked, definitions)]
         variables = [part.node.lineno for part in unmarked if not isinstance(part.node, Definition)]
         cells = [cell for cell in self.source.cells if any(line in cell for line in variables)]
 
-        def is_working(part: _Part) -> bool:
+        def is_working(part: Part) -> bool:
             is_step = not isinstance(part.node, Definition | ast.ImportFrom) and not part.owner
             is_step = is_step and not self.is_finished_in_gap(part)
             return part in helpers or (is_step and any(part.node.lineno in cell for cell in cells))
@@ -154,24 +214,26 @@ class _Template:
             if self.is_closed(part) or is_working(part)
         ]
 
-    def is_declaration(self, part: _Part) -> bool:
+    def is_declaration(self, part: Part) -> bool:
         match part.node:
             case ast.Import() | ast.ImportFrom(module="__future__"):
                 return not part.owner
+            case ast.ImportFrom():
+                return not part.owner and self.own.offer(part.node)
             case ast.Expr(value=ast.Constant(value=str())):
                 return part.node is (part.owner or self.source.tree).body[0]
             case ast.AnnAssign(target=ast.Name(id=name)):
                 return bool(part.owner) and not name.startswith("_")
         return False
 
-    def put_back_what_is_used(self, withheld: list[_Part], answers: list[_Part]) -> None:
+    def put_back_what_is_used(self, withheld: list[Part], answers: list[Part]) -> None:
         """A signature brings back constants and imports. Code that students get brings its helpers too."""
         source, waiting = self.source, [part for part in withheld if not self.is_in_gap(part.node)]
         while True:
             by_code = source.names_in((p.node for p in self.parts if p not in answers), kept_only=True)
             by_all = source.names_in([source.tree], kept_only=True)
             used = [
-                p for p in waiting if p.spellings & (by_code if isinstance(p.node, Definition) else by_all)
+                p for p in waiting if _spellings(p) & (by_code if isinstance(p.node, Definition) else by_all)
             ]
             if not used:
                 return
@@ -179,7 +241,7 @@ class _Template:
                 waiting.remove(part)
                 source.removed -= set(source.with_comments(part.node)) - source.in_gaps
 
-    def prompt(self, gap: Gap, answers: list[_Part]) -> None:
+    def prompt(self, gap: Gap, answers: list[Part]) -> None:
         source = self.source
         definitions = [part.node for part in answers if isinstance(part.node, Definition)]
         if not gap.has_prompt or any(node.lineno in gap.lines for node in definitions):
@@ -198,7 +260,7 @@ class _Template:
         for line in filter(None, (YOUR_CODE, text)):
             source.add(gap.first, line, like=first)
 
-    def leave_variables_blank(self, answers: list[_Part]) -> None:
+    def leave_variables_blank(self, answers: list[Part]) -> None:
         """Each variable that is a task, or that a gap sets for the given code, becomes `name = ...`."""
         source = self.source
         wanted = self.targets | source.names_in([source.tree], kept_only=True)

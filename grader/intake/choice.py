@@ -1,14 +1,13 @@
-"""Which file is each assignment's module."""
+"""Which file is each of the modules that hold tasks."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from grader.intake.inventory import Found, Inventory, listed
 from grader.intake.limits import Refused
-from grader.intake.names import is_notebook, module_named, source_stem
+from grader.intake.names import Likeness, file_of, is_notebook, module_named, packages_in, source_stem
+from grader.intake.names import Targets as Targets
 from grader.intake.sources import Sources
 
-# By assignment id, the functions, methods and variables that are its tasks.
-Targets = Mapping[str, Collection[str]]
 Ranked = dict[Found, tuple[int, ...]]  # the lowest is the likeliest
 _COPIES_COMPARED = 8
 
@@ -19,9 +18,16 @@ def top_names(targets: Collection[str]) -> set[str]:
 
 class Chooser:
     def __init__(
-        self, inventory: Inventory, sources: Sources, modules: Sequence[str], defines: Targets
+        self, inventory: Inventory, sources: Sources, assignments: Sequence[str], defines: Targets
     ) -> None:
-        self.inventory, self.sources, self.modules, self.defines = inventory, sources, modules, defines
+        """`defines` is by module."""
+        self.inventory, self.sources, self.assignments, self.defines = (
+            inventory,
+            sources,
+            assignments,
+            defines,
+        )
+        self.modules = list(defines)
 
     def choose(self) -> dict[str, Found]:
         # Archives stay shut once every module is found: one beside finished work is an old copy, or data.
@@ -45,10 +51,33 @@ class Chooser:
 
     def _by_name(self) -> dict[str, Ranked]:
         named: dict[str, Ranked] = {module: {} for module in self.modules}
+        of_assignments = [module for module in self.modules if module in self.assignments]
         for found in self.inventory.files:
-            if match := module_named(found.file.name, self.modules):
-                named[match[0]][found] = (match[1], *_remoteness(found))
+            if namesakes := self._namesakes(found):
+                for module in namesakes:
+                    named[module][found] = (
+                        Likeness.SAME,
+                        -packages_in(found.path, module),
+                        *_remoteness(found),
+                    )
+            elif match := module_named(found.file.name, of_assignments):
+                named[match[0]][found] = (match[1], 0, *_remoteness(found))
         return named
+
+    def _namesakes(self, found: Found) -> list[str]:
+        """The modules of an assignment in several files that this may be.
+
+        A likeness is not enough there, since `fast_layers.py` may be given beside `layers.py`. Nor is the
+        name alone, since two packages may each have a `utils.py`.
+        """
+        modules = []
+        for module in self.modules:
+            match = None if module in self.assignments else module_named(found.file.name, [module])
+            if match and match[1] is Likeness.SAME:
+                is_in_place = packages_in(found.path, module) == module.count(".")
+                if is_in_place or self._defined(found, top_names(self.defines[module])):
+                    modules.append(module)
+        return modules
 
     def _by_content(self, module: str, others: list[Found]) -> Ranked:
         if wanted := top_names(self.defines.get(module, ())):
@@ -77,7 +106,9 @@ class Chooser:
         return bool(ranked) and not self._unwritten(module, min(ranked, key=ranked.__getitem__))
 
     def _best(self, module: str, ranked: Ranked, others: list[Found]) -> Found:
-        best, *rest = sorted(ranked, key=lambda found: (ranked[found], found.file.name != f"{module}.py"))
+        best, *rest = sorted(
+            ranked, key=lambda found: (ranked[found], not file_of(module).endswith(found.file.name))
+        )
         rivals = [found for found in rest if ranked[found] == ranked[best]]
         if len(rivals) <= _COPIES_COMPARED:
             rivals = [found for found in rivals if self.sources.python(found) != self.sources.python(best)]
@@ -91,11 +122,13 @@ class Chooser:
             started = [found for found in (best, *rivals) if self._unwritten(module, found) != targets]
             if len(started) == 1:
                 passed = listed([str(found.path) for found in (best, *rivals) if found not in started])
-                self.inventory.note(f"Passed over {passed}, in which no task is written.", f"{module}.py")
+                self.inventory.note(f"Passed over {passed}, in which no task is written.", file_of(module))
                 return started[0]
         if rivals:
             paths = listed([str(found.path) for found in (best, *rivals)])
-            raise Refused(f"Different files could each be {module}.py: {paths}. Keep only the one to grade.")
+            raise Refused(
+                f"Different files could each be {file_of(module)}: {paths}. Keep only the one to grade."
+            )
         return best
 
     def _is_further_along(self, module: str, found: Found, best: Found) -> bool:
@@ -115,8 +148,8 @@ class Chooser:
         )
 
     def _state(self, module: str, found: Found, *, by_name: bool) -> None:
-        file, notebook = f"{module}.py", self.sources.notebook(found)
-        if str(found.path) not in (file, f"{module}.ipynb"):
+        file, notebook = file_of(module), self.sources.notebook(found)
+        if str(found.path) not in (file, file_of(module, ".ipynb")):
             why = "" if by_name else ": no file has that name, and this one fits best"
             self.inventory.note(f"Took {found.path} as {file}{why}.", file)
         if notebook and not is_notebook(found.file.name):
@@ -127,10 +160,9 @@ class Chooser:
     def _point_out_parts(self, module: str, unused: list[Found]) -> None:
         wanted = top_names(self.defines.get(module, ()))
         if parts := [str(found.path) for found in unused if self._defined(found, wanted)]:
-            text = f"There is no {module}.py. Some of its tasks are in {listed(parts)}, which was not graded."
-            self.inventory.note(
-                f"{text} Put them in one file of that name.", f"{module}.py", needs_staff=True
-            )
+            file = file_of(module)
+            text = f"There is no {file}. Some of its tasks are in {listed(parts)}, which was not graded."
+            self.inventory.note(f"{text} Put them in one file of that name.", file, needs_staff=True)
 
 
 def _remoteness(found: Found) -> tuple[int, ...]:

@@ -9,9 +9,10 @@ from grader.intake import limits
 from grader.intake.archives import is_archive
 from grader.intake.inventory import Found, Inventory
 from grader.intake.limits import Refused
-from grader.intake.names import LONGEST_NAME, is_notebook, module_named, source_stem
+from grader.intake.names import LONGEST_NAME, file_of, is_notebook, module_named, packages_in, source_stem
 from grader.intake.notebook import without_outputs
 from grader.intake.sources import Sources, TooMuchCode
+from grader.source.scan import module_name
 from grader.submission import is_document
 
 _DATA = {".csv", ".tsv", ".txt", ".json", ".data", ".dat", ".names", ".npy", ".npz", ".arff"}
@@ -20,11 +21,21 @@ _FEW = 20
 
 class Gatherer:
     def __init__(
-        self, inventory: Inventory, sources: Sources, chosen: Mapping[str, Found], modules: Sequence[str]
+        self,
+        inventory: Inventory,
+        sources: Sources,
+        chosen: Mapping[str, Found],
+        modules: Sequence[str],
+        assignments: Sequence[str],
     ) -> None:
         self.inventory, self.sources, self.chosen, self.modules = inventory, sources, chosen, modules
-        self.homes = {found.path.parent for found in chosen.values()}
-        self.files = {f"{module}.py": sources.python(found) for module, found in chosen.items()}
+        self.lone_modules = [module for module in modules if module in assignments]
+        # The folders that the work was done in, each with the package that it stands for, if any.
+        self.homes: dict[PurePosixPath, list[str]] = {}
+        for module, found in chosen.items():
+            depth = packages_in(found.path, module)
+            self.homes.setdefault(found.path.parents[depth], module.split(".")[: module.count(".") - depth])
+        self.files = {file_of(module): sources.python(found) for module, found in chosen.items()}
         self.origins: dict[str, Found] = {}
         self.room = limits.KEPT_BYTES - sum(map(len, self.files.values()))
         self.room_for_documents = limits.ALL_DOCUMENTS_BYTES
@@ -38,7 +49,16 @@ class Gatherer:
         for found in sorted(self.inventory.files, key=lambda found: found.path.suffix != ".py"):
             if found not in used and (why := self._add_unasked(found)):
                 self.inventory.leave_out(found.path, why)
+        self._copy_into_packages()
         return self.files
+
+    def _copy_into_packages(self) -> None:
+        """A helper that came flat beside a package's module may be imported from the top, or from there."""
+        for name, found in self.origins.items():
+            package = next((self.homes[folder] for folder in found.path.parents if folder in self.homes), [])
+            place = PurePosixPath(*package, name)
+            if package and name.endswith(".py") and _module_name(place) not in self.modules:
+                self.files.setdefault(str(place), self.files[name])
 
     def _add_imported(self) -> None:
         places = self._importable_places()
@@ -82,7 +102,7 @@ class Gatherer:
     def _search_path(self, code: list[Found]) -> Iterator[list[tuple[Found, PurePosixPath]]]:
         """Beside a module; then from a folder higher up; then anywhere, as by adding to `sys.path`."""
         yield [(found, place) for found in code if (place := self._beside_module(found))]
-        code = [found for found in code if not module_named(found.file.name, self.modules)]
+        code = [found for found in code if not module_named(found.file.name, self.lone_modules)]
         roots = {root for home in self.homes for root in home.parents}
         namesakes = Counter(found.file.name for found in code)
         for root in sorted(roots, key=lambda root: (-len(root.parts), root)):
@@ -105,7 +125,7 @@ class Gatherer:
             if len(content) > min(self.room_for_documents, limits.DOCUMENT_BYTES):
                 content = without_outputs(content)
             if len(content) <= self.room_for_documents:
-                self.files[f"{module}.ipynb"] = content
+                self.files[file_of(module, ".ipynb")] = content
                 self.room_for_documents -= len(content)
             for name, source in notebook.written_files.items():
                 if not self._reason_to_leave(found, PurePosixPath(name)) and not name.startswith("/"):
@@ -116,7 +136,7 @@ class Gatherer:
         place = self._beside_module(found)
         if is_document(found.file.name) or (place is None and found.path.suffix.lower() == ".txt"):
             return self._add_document(found, place or found.path)
-        if module_named(found.file.name, self.modules):
+        if module_named(found.file.name, self.lone_modules):
             return "another file was taken for that assignment"
         if place is None:
             return "not beside an assignment's module"
@@ -146,7 +166,7 @@ class Gatherer:
         self.files[name] = self.inventory.read(found, room)
         self.room -= found.file.size * is_text
         self.room_for_documents -= found.file.size
-        if module_named(found.file.name, self.modules):
+        if module_named(found.file.name, self.lone_modules):
             self.inventory.note(
                 f"The code in {found.path} was not run: another file was taken for that assignment."
             )
@@ -171,4 +191,4 @@ class Gatherer:
 
 
 def _module_name(place: PurePosixPath) -> str:
-    return ".".join(place.parts).removesuffix(".py").removesuffix(".__init__")
+    return module_name(str(place))

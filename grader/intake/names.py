@@ -1,9 +1,14 @@
 """What a file's name says about which assignment it is."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import IntEnum
 from itertools import accumulate
+from pathlib import PurePosixPath
+
+# By assignment, the functions, methods and variables that are its tasks. One that is not in the module named
+# for its assignment reads `ops.basic:add`.
+Targets = Mapping[str, Collection[str]]
 
 _SOURCE = re.compile(r"(.+?)(?:\.py|(\.ipynb))(?:\.py|\.txt)?", re.IGNORECASE)
 # What browsers and Canvas add to a name that is taken.
@@ -34,14 +39,42 @@ def is_notebook(name: str) -> bool:
     return name.lower().endswith((".ipynb", ".ipynb.txt"))
 
 
+def targets_by_module(assignments: Iterable[str], defines: Targets | None) -> dict[str, list[str]]:
+    """The modules that these assignments ask for, each with its tasks."""
+    found: dict[str, list[str]] = {}
+    for assignment in assignments:
+        targets = (defines or {}).get(assignment, ())
+        for entry in targets:
+            module, _, target = entry.rpartition(":")
+            found.setdefault(module or assignment, []).append(target)
+        if not targets:
+            found[assignment] = []
+    return found
+
+
+def file_of(module: str, suffix: str = ".py") -> str:
+    return module.replace(".", "/") + suffix
+
+
+def packages_in(path: PurePosixPath, module: str) -> int:
+    """How many of the packages around the module are also the folders around this file."""
+    packages, count = module.split(".")[:-1], 0
+    for package, folder in zip(reversed(packages), reversed(path.parts[:-1]), strict=False):
+        if letters(package) != letters(folder):
+            break
+        count += 1
+    return count
+
+
 def module_named(name: str, modules: Collection[str]) -> tuple[str, Likeness] | None:
+    """For a module in a package, only the last part of its name counts."""
     stem = source_stem(name)
     if stem is None:
         return None
     # An id such as "lab_1" may itself end in what looks like a copy mark.
     for spelling in (name.partition(".")[0], stem):
         for module in sorted(modules, key=lambda module: module != spelling):
-            if letters(module) == letters(spelling):
+            if letters(module.rpartition(".")[2]) == letters(spelling):
                 return module, Likeness.SAME
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", stem)]
     if {"test", "tests"} & set(words):

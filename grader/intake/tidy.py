@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
 
-from grader.intake.choice import Chooser, Targets, top_names
+from grader.intake.choice import Chooser, top_names
 from grader.intake.helpers import Gatherer
 from grader.intake.inventory import Found, Inventory, is_reference
 from grader.intake.limits import Refused
-from grader.intake.names import UNREADABLE_ARCHIVES, source_stem
+from grader.intake.names import UNREADABLE_ARCHIVES, Targets, source_stem, targets_by_module
 from grader.intake.sources import Sources
 from grader.intake.tree import File, Folder, Node, named_by_user
 from grader.submission import Submission
@@ -31,13 +31,14 @@ def read_submission(
 
 def tidy(student: str, nodes: Sequence[Node], modules: Sequence[str], defines: Targets | None) -> Submission:
     inventory = Inventory(nodes)
-    sources = Sources(inventory, set().union(*map(top_names, (defines or {}).values())))
-    chosen = Chooser(inventory, sources, modules, defines or {}).choose()
+    targets = targets_by_module(modules, defines)
+    sources = Sources(inventory, set().union(*map(top_names, targets.values())))
+    chosen = Chooser(inventory, sources, modules, targets).choose()
     if not chosen:
         for found in inventory.files:
             if found.file.name.lower().endswith(UNREADABLE_ARCHIVES):
                 raise Refused(f"{found.path} is a kind of archive that cannot be opened. Hand in a zip.")
-    files = Gatherer(inventory, sources, chosen, modules).gather()
+    files = Gatherer(inventory, sources, chosen, list(targets), modules).gather()
     return Submission(student=student, files=files, notes=inventory.notes)
 
 

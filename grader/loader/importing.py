@@ -8,12 +8,14 @@ import importlib.abc
 import os
 import sys
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from importlib.machinery import ModuleSpec
 from typing import Any
 
 from grader.loader import notebook_tools
+from grader.loader.course_data import CourseData
 from grader.loader.forbidden import Ban
+from grader.loader.namespace import namespace_of
 from grader.loader.overwrites import Overwrites
 from grader.loader.own_modules import OwnModules
 from grader.loader.source_file import ON_IMPORT_ERROR, Program, compile_forgiving_class, compile_program
@@ -23,10 +25,12 @@ from grader.result import Note
 from grader.sandbox.child import plots
 from grader.sandbox.child.calls import fault_of, steady
 from grader.sandbox.child.messages import Load, Statement, Target
+from grader.source.scan import module_name
 from grader.source.statements import names_bound
 
 MAX_NOTES = 12
 WHOLE_FILE = 0  # in place of a statement's line, while the file is compiled
+_LOST_NAMES = "*"  # among the causes of failures: a `from x import *` failed, so any name may be missing
 _exit = os._exit  # before the student's process replaces it
 
 
@@ -34,24 +38,45 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, request: Load, announce: Callable[[Statement], None]) -> None:
         self.request = request
         self.announce = announce
-        self.main_file = f"{request.module}.py"
-        self.main_scope: dict[str, Any] | None = None
+        self.files = request.files | request.given_files
+        self.main_file = next(iter(request.definitions))
+        self.modules: dict[str, types.ModuleType] = {}  # by file, from the moment that each starts to run
+        self.programs: dict[str, Program] = {}  # of the student's files
         self.notes: list[Note] = []
-        self.programs: dict[str, Program] = {}
-        self.preset: dict[str, Any] = {}  # names that the main module has before it runs
+        self.causes: dict[
+            str, BaseException
+        ] = {}  # of the failures so far: a package's name, or an error's id
         self.folder = os.getcwd()  # noqa: PTH109
         self.running: list[Statement] = []
-        self.own = OwnModules(request.files)
+        self.own = OwnModules(self.files)
+        self.data = CourseData(request.data, self.note_redirect)
 
     def load(self) -> types.ModuleType:
+        """What it changes in this process stays so."""
         sys.meta_path.insert(0, self)
-        Ban(
-            self.request.forbidden, self.request.files.__contains__
-        ).__enter__()  # for the life of the process
-        return importlib.import_module(self.own.private_name(self.request.module))
+        Ban(self.request.forbidden, self.request.files.__contains__).__enter__()
+        self.data.redirect_reads()
+        for file in self.request.definitions:
+            self.import_module(module_name(file))
+        return self.namespace()
 
-    def describe(self, module: types.ModuleType, target: str) -> Target:
-        return Targets(self.main_file, self.request.files, self.programs, self.note).describe(module, target)
+    def import_module(self, name: str) -> types.ModuleType:
+        return importlib.import_module(self.own.private_name(name))
+
+    def namespace(self, replaced: Mapping[str, types.ModuleType] | None = None) -> types.ModuleType:
+        """What checks see, with the modules of some files replaced."""
+        return namespace_of(self.modules | dict(replaced or {}), self.request.definitions)
+
+    def file_of(self, target: str) -> str:
+        name = target.partition(".")[0]
+        files = (file for file, names in self.request.definitions.items() if name in names)
+        return next(files, self.main_file)
+
+    def describe(self, target: str) -> Target:
+        file = self.file_of(target)
+        return Targets(file, self.request.files, self.programs, self.note).describe(
+            self.modules[file], target
+        )
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if own := self.own.public_name(name):
@@ -73,17 +98,17 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         scope["__builtins__"] = (
             vars(builtins) | notebook_tools.BUILTINS | {"__import__": self.own.import_own_first}
         )
-        wanted = self.request.definitions if file == self.main_file else []
-        if file == self.main_file:
-            self.main_scope = scope
-            scope.update(self.preset)
+        self.modules[file] = module
+        wanted = self.request.definitions.get(file, [])
         try:
-            program = self.programs[file] = self.compile(file, wanted)
+            program = self.compile(file, wanted)
         except (SyntaxError, ValueError, RecursionError) as error:
             line = getattr(error, "lineno", None)
             self.note(Note(f"This file cannot be read as Python: {error}.", file, line))
             scope["__getattr__"] = _failing_lookup(SyntaxError(f"{file}: {error}"))
             return
+        if file in self.request.files:
+            self.programs[file] = program
         for note in program.notes:
             self.note(note)
         overwrites = Overwrites(scope, program, file, wanted, self.note)
@@ -96,6 +121,8 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             self.run(node, code, overwrites)
         overwrites.restore_called()
         overwrites.restore_modules()
+        if self.running:
+            self.announce(self.running[-1])  # so that stand-ins are in place for the importer
 
     def compile(self, file: str, wanted: list[str]) -> Program:
         """A few hundred bytes can take minutes, so this is watched like a statement, and not tried twice."""
@@ -103,7 +130,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             raise SyntaxError("it is too large or too deeply nested to compile")
         with self.watching((file, WHOLE_FILE)):
             try:
-                return compile_program(self.request.files[file], file, wanted, self.request.graded_on)
+                return compile_program(self.files[file], file, wanted, self.request.graded_on)
             except MemoryError:
                 _exit(1)
 
@@ -129,7 +156,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                 self.execute(code, overwrites)
         except BaseException as error:
             if statement not in self.request.skip:
-                self.note_failure(error, node, file)
+                self.note_failure(error, node, file, scope)
                 if isinstance(node, ast.ClassDef):
                     with contextlib.suppress(BaseException), self.watching(statement):
                         exec(compile_forgiving_class(node, file), scope)
@@ -137,6 +164,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                 is_unanswered = name in overwrites.tasks and (scope.get(name) is None or scope[name] is ...)
                 if is_unanswered or not (name in scope or name in scope["__builtins__"]):
                     scope[name] = Unavailable(error)
+            scope.update(notebook_tools.colab_names(node, self.data.upload))
         overwrites.after(node)
 
     def execute(self, code: types.CodeType, overwrites: Overwrites) -> None:
@@ -147,14 +175,32 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                 raise
             exec(code, overwrites.scope)
 
-    def note_failure(self, error: BaseException, node: ast.stmt, file: str) -> None:
-        if notebook_tools.is_for_want_of_a_tool(error):
+    def note_failure(self, error: BaseException, node: ast.stmt, file: str, scope: dict[str, Any]) -> None:
+        if notebook_tools.is_for_want_of_a_tool(error) or self.has_known_cause(error, node, scope):
             return
         fault = fault_of(error, self.request.files)
         in_class = fault.frames[1:2] if isinstance(node, ast.ClassDef) else []
         line = next((frame.line for frame in in_class if frame.file == file), node.lineno)
         text = f"This line failed on import, and was skipped. {fault.type}: {fault.message}"
-        self.note(Note(text.removesuffix(": "), file, line))
+        # A file that is not found may be one that the course should have given.
+        needs_staff = isinstance(error, FileNotFoundError) and bool(self.request.data)
+        self.note(Note(text.removesuffix(": "), file, line, needs_staff))
+
+    def has_known_cause(self, error: BaseException, node: ast.stmt, scope: dict[str, Any]) -> bool:
+        """One missing package breaks many lines, and gets one note."""
+        cause = (
+            str(error.name).partition(".")[0] if isinstance(error, ModuleNotFoundError) else str(id(error))
+        )
+        is_known = cause in self.causes or (isinstance(error, NameError) and _LOST_NAMES in self.causes)
+        self.causes[cause] = error
+        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            self.causes[_LOST_NAMES] = error
+        names = (part.id for part in ast.walk(node) if isinstance(part, ast.Name))
+        return is_known or any(isinstance(scope.get(name), Unavailable) for name in names)
+
+    def note_redirect(self, path: str, name: str) -> None:
+        file, line = self.running[-1] if self.running else (None, None)
+        self.note(Note(f"There is no {path} in grading, so the course's {name} was read.", file, line))
 
     def note(self, note: Note) -> None:
         note = Note(steady(note.text), note.file, note.line, note.needs_staff)

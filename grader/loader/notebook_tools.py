@@ -1,8 +1,10 @@
 """What code from a notebook expects of Jupyter, Colab and other graders, none of which is here."""
 
+import ast
 import contextlib
 import re
 import types
+from collections.abc import Callable
 from typing import Any, Self
 
 # These only show things, also from inside a function, so the student's imports of them get a package that
@@ -41,6 +43,14 @@ BUILTINS: dict[str, Any] = {"display": _display, "get_ipython": Inert()}
 
 def make_inert(module: types.ModuleType) -> None:
     vars(module).update(display=_display, __getattr__=Inert().__getattr__)
+
+
+def colab_names(node: ast.stmt, upload: Callable[[], dict[str, bytes]]) -> dict[str, Any]:
+    """For a top-level `from google.colab import files` or `drive` that has failed."""
+    if not (isinstance(node, ast.ImportFrom) and node.module == "google.colab"):
+        return {}
+    tools = {"files": types.SimpleNamespace(upload=upload, download=Inert(), view=Inert()), "drive": Inert()}
+    return {alias.asname or alias.name: tools[alias.name] for alias in node.names if alias.name in tools}
 
 
 def is_for_want_of_a_tool(error: BaseException) -> bool:

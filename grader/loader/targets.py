@@ -12,7 +12,7 @@ from grader.loader.unavailable import Unavailable
 from grader.result import Excerpt, Note
 from grader.sandbox.child.messages import Target
 from grader.source.scan import decode
-from grader.source.statements import Definition, first_line, is_stub, names_bound
+from grader.source.statements import Definition, first_line, is_stub, names_bound, names_changed
 
 MAX_EXCERPT_LINES = 120
 _ABSENT = object()
@@ -61,8 +61,19 @@ class Targets:
                 if isinstance(node, Definition):
                     break
                 is_unwritten = is_empty and is_stub(node, program.lines)
-                return Target("stub" if is_unwritten else "written", self.excerpt(self.main, node))
+                later = self.later_change(name, node, program)
+                return Target("stub" if is_unwritten else "written", self.excerpt(self.main, node), later)
         return Target("written")
+
+    def later_change(self, name: str, binding: ast.stmt, program: Program) -> Excerpt | None:
+        lines = enumerate(program.lines, 1)
+        next_cell = next(
+            (n for n, line in lines if n > binding.lineno and line.startswith("# %% cell ")), None
+        )
+        for node, _ in reversed(program.statements):
+            if next_cell and node.lineno > next_cell and name in names_changed(node):
+                return self.excerpt(self.main, node)
+        return None
 
     def excerpt(self, file: str, node: ast.stmt) -> Excerpt:
         lines = self.programs[file].lines[first_line(node) - 1 : node.end_lineno][:MAX_EXCERPT_LINES]

@@ -55,6 +55,7 @@ class Confinement:
             self.files = landlock.Landlock(setup, libraries, abi)
         elif os.geteuid() == 0:
             self.files = jail.Jail(setup, libraries)
+        if self.files:
             self.data = self.files.data
 
     @property

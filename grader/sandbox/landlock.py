@@ -11,6 +11,7 @@ from landlockpy import AccessFS
 from landlockpy import _syscall as kernel
 
 from grader.sandbox import readable_files
+from grader.sandbox.copies import mirror
 from grader.sandbox.zygote_messages import Setup
 
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -40,7 +41,12 @@ class Landlock:
         self.kinds = kernel.RulesetAttr(handled, landlockpy.net_for_abi(abi), landlockpy.scope_for_abi(abi))
         self.write, self.null = int(_WRITE & handled), int(_NULL & handled)
         folders = libraries + readable_files.native_folders()
-        data = [Path(path) for _, path in setup.supplies.files]
+        # Landlock accepts a rule for a file on Docker Desktop's mounts or WSL2's /mnt/c, and still denies it.
+        copies = Path(setup.folder, "data")
+        self.data = {name: str(copies / name) for name, _ in setup.supplies.files}
+        for name, source in setup.supplies.files:
+            mirror(Path(source), copies / name)
+        data = [copies] if self.data else []
         files = (*readable_files.without_secrets(folders, map(Path, setup.secrets)), *data)
         self.shared = self.ruleset(
             str(setup.scratch_parent),

@@ -10,9 +10,12 @@ from pathlib import Path
 
 from grader.course.config import AssignmentConfig, CourseConfig, Limits
 from grader.course.data_files import data_files
+from grader.course.importing import definitions_of
 from grader.course.location import CONFIG_FILE, Course, builtin_root
 from grader.course.packages import importable
+from grader.course.template import templates
 from grader.errors import GraderError, UsageError
+from grader.sandbox.child.messages import Load
 from grader.sandbox.process import TEMPORARY_PREFIX, Launcher, Process, Source
 from grader.sandbox.runner import Runner
 from grader.sandbox.settings import Settings
@@ -45,6 +48,7 @@ class CourseLauncher:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.supplies: dict[str, Supplies] = {}  # by assignment
+        self.requests: dict[str, Load] = {}  # by assignment
         self.sources: dict[Supplies, Source] = {}
         self.proved: set[Source] = set()
         # One starts now, and warms up while the grader does: the lightest, as the others may go unused.
@@ -61,7 +65,7 @@ class CourseLauncher:
             self.supplies[assignment.id] = Supplies(
                 tuple(sorted(set(allowed) - {"numpy"})),
                 importable(allowed),
-                tuple((name, str(path)) for name, path in data_files(course, assignment).items()),
+                tuple((name, str(path.resolve())) for name, path in data_files(course, assignment).items()),
             )
         if (supplies := self.supplies[assignment.id]) not in self.sources:
             setup = Setup(
@@ -97,7 +101,31 @@ class CourseLauncher:
         limits: Limits | None = None,
     ) -> Runner:
         """For a submission's files or the solution's. `limits` replace those of assignments.yaml."""
-        return Runner(self, self.settings.course.config, assignment, files, graded_on, limits)
+        course = self.settings.course
+        absent = [file for file in assignment.task_files if file not in files]
+        if 0 < len(absent) < len(assignment.task_files):
+            # To hand in only the edited files is the same as to hand in the whole tree.
+            blank = templates(course, assignment) if course.has_solutions else {}
+            files = {file: blank.get(file, "").encode() for file in absent} | files
+        runner = Runner(self, course.config, assignment, files, graded_on, limits)
+        runner.absent = absent
+        return runner
+
+    def load_request(self, assignment: AssignmentConfig) -> Load:
+        """What every process of this assignment is told."""
+        if assignment.id not in self.requests:
+            course = self.settings.course
+            self.requests[assignment.id] = Load(
+                definitions=definitions_of(assignment),
+                given_files={
+                    name: path.read_bytes() for name, path in course.given_modules(assignment).items()
+                },
+                data=list(data_files(course, assignment)),
+                targets=[task.target for task in assignment.tasks if not task.manual],
+                given=assignment.given,
+                forbidden=course.config.rules(assignment).forbidden_imports,
+            )
+        return self.requests[assignment.id]
 
     def close(self) -> None:
         for source in self.sources.values():
@@ -155,6 +183,9 @@ class _CanaryLauncher(Launcher):
     @property
     def layers(self) -> list[str]:
         return self.source.layers
+
+    def load_request(self, assignment: AssignmentConfig) -> Load:
+        return Load(definitions={"canary.py": []})
 
     def launch(self, assignment: AssignmentConfig, limits: Limits | None = None) -> Process:
         return self.source.start(Limits())

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 import grader
 from grader.course.config import AssignmentConfig, Limits
+from grader.sandbox.child.messages import Load
 
 TEMPORARY_PREFIX = "ml-grader-"
 _INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -15,6 +16,7 @@ _FIXED = {
     "PYTHONHASHSEED": "0",
     "MALLOC_ARENA_MAX": "1",
     "JOBLIB_MULTIPROCESSING": "0",  # so that any `n_jobs` runs in the one process
+    "CUDA_VISIBLE_DEVICES": "",  # so that `torch.cuda.is_available()` is false on every machine
     "MPLBACKEND": "agg",
     "MPL_IGNORE_SYSTEM_FONTS": "1",
     "PYTHONTZPATH": "",  # time zones come from the tzdata package
@@ -64,6 +66,8 @@ class Launcher(Protocol):
     @property
     def layers(self) -> list[str]: ...
 
+    def load_request(self, assignment: AssignmentConfig) -> Load: ...
+
     def launch(self, assignment: AssignmentConfig, limits: Limits | None = None) -> Process: ...
 
 
@@ -82,4 +86,5 @@ def clean_environment(folder: str) -> dict[str, str]:
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     # A thread that exists before confinement escapes it, so libraries must start none.
     threads = dict.fromkeys(_THREAD_COUNTS, "1")
-    return inherited | threads | _FIXED | {"MPLCONFIGDIR": str(Path(folder, "matplotlib"))}
+    caches = {name: str(Path(folder, name)) for name in ("MPLCONFIGDIR", "TORCHINDUCTOR_CACHE_DIR")}
+    return inherited | threads | _FIXED | caches

@@ -17,7 +17,6 @@ from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, OverLimi
 from grader.sandbox.child.messages import (
     Ask,
     Fault,
-    Load,
     Loaded,
     Outcome,
     Probe,
@@ -30,6 +29,7 @@ from grader.sandbox.child.messages import (
     StandIns,
     Starting,
     Statement,
+    Target,
 )
 from grader.sandbox.process import Launcher
 from grader.source.scan import decode
@@ -63,6 +63,8 @@ class Runner:
         self.omitted: list[Statement] = []
         self.names_read: list[str] = []  # by checks, besides the tasks' own
         self.is_stepped = False
+        self.is_solution = False
+        self.absent: list[str] = []  # files with tasks that were not handed in
         self.measures = False  # whether outcomes have `seconds` and `warned`
         self.import_fault: Fault | None = None
         self.stand_ins: StandIns | None = None
@@ -103,12 +105,15 @@ class Runner:
         runner.provider.offered = list(stand_ins.targets)
         return runner
 
-    def for_solution(self, source: str, answer_cache: AnswerCache | None = None) -> "Runner":
+    def for_solution(
+        self, files: dict[str, bytes] | str, answer_cache: AnswerCache | None = None
+    ) -> "Runner":
         """The solution is confined too, since a student's code chooses its arguments."""
-        files = {self.assignment.module_file: source.encode()}
+        if isinstance(files, str):
+            files = {self.assignment.task_files[0]: files.encode()}
         runner = Runner(self.launcher, self.course, self.assignment, files, limits=self.limits)
         runner.clock, runner.answer_cache, runner.is_mirrored = self.clock, answer_cache, self.is_mirrored
-        runner.feedback_clock = self.feedback_clock
+        runner.feedback_clock, runner.is_solution = self.feedback_clock, True
         return runner
 
     def restart(self) -> None:
@@ -121,8 +126,17 @@ class Runner:
 
     def load(self) -> Loaded:
         """Import the submission and say what it holds."""
+        spec = self.launcher.load_request(self.assignment)
+        notes = [Note(f"{file} was not handed in.") for file in self.absent]
+        if len(self.absent) == len(spec.definitions):
+            return Loaded(dict.fromkeys(spec.targets, Target("missing")), notes)
+        for file, content in spec.given_files.items():
+            if self.files.get(file, content).split() != content.split():
+                notes.append(
+                    Note(f"Your changes to {file} were not used: the course's own copy is run.", file)
+                )
         loaded = self.start(describe=True)
-        notes = [replace(note, text=note.text[:MAX_TEXT]) for note in loaded.notes[:20]]
+        notes += [replace(note, text=note.text[:MAX_TEXT]) for note in loaded.notes[:20]]
         for (file, line), fault in self.skipped.items():
             if not line:
                 continue  # the loader says that the file did not compile
@@ -216,6 +230,7 @@ class Runner:
 
     def start(self, *, describe: bool) -> Loaded:
         """Start a process, leaving out each top-level statement that has hung or crashed one."""
+        spec = self.launcher.load_request(self.assignment)
         while self.import_fault is None and not self.clock.is_spent:
             self.restart()
             statement: Statement | None = None
@@ -238,10 +253,13 @@ class Runner:
                     continue
                 fault = lost.fault
             can_skip = len(self.skipped) < MAX_SKIPPED_STATEMENTS and statement not in self.skipped
-            if statement and statement[0] in self.files and can_skip:
+            if statement and statement[0] in self.files | spec.given_files and can_skip:
                 self.skipped[statement] = self.trimmed(fault)
             else:
-                message = f"{self.assignment.module_file} could not be imported. {fault.message}".strip()
+                file = (
+                    statement[0] if statement and statement[0] in self.files else next(iter(spec.definitions))
+                )
+                message = f"{file} could not be imported. {fault.message}".strip()
                 self.import_fault = self.trimmed(Fault("crash", "Crash", message, fault.frames))
         self.restart()
         return Loaded({}, [])
@@ -249,18 +267,17 @@ class Runner:
     def open(self, describe: bool) -> Channel:
         process = self.launcher.launch(self.assignment, self.limits)
         self.channel = Channel(process, self.limits, self.files, Clock(60))
-        request = Load(
-            module=self.assignment.id,
-            files=self.files,
-            definitions=self.assignment.definitions,
-            targets=[task.target for task in self.assignment.tasks if describe and not task.manual],
-            given=self.assignment.given,
-            forbidden=self.rules.forbidden_imports,
+        spec = self.launcher.load_request(self.assignment)
+        request = replace(
+            spec,
+            files={name: content for name, content in self.files.items() if name not in spec.given_files},
+            targets=spec.targets if describe else [],
             skip=list(self.skipped),
             seconds=self.limits.call_seconds,
             output_bytes=self.limits.output_kb * 1024,
             stand_ins=self.stand_ins,
             offered=self.offered,
+            is_solution=self.is_solution,
             is_mirrored=self.is_mirrored,
             graded_on=self.graded_on,
             is_stepped=self.is_stepped,

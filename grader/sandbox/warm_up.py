@@ -80,7 +80,8 @@ def _turn(message: list[object], watched: list[str] | None = None) -> Remote:
 
 def _serve(source: str, requests: list[Request]) -> None:
     """With no time limit. What only a student's process should have is then undone."""
-    load = Load(_MODULE, {f"{_MODULE}.py": source.encode()}, ["f"], ["f"], [], [], [], 0, 100)
+    file = f"{_MODULE}.py"
+    load = Load(definitions={file: ["f"]}, files={file: source.encode()}, targets=["f"], output_bytes=100)
     incoming, feed = os.pipe()
     os.write(feed, b"".join(map(framed, [load, *requests])))
     os.close(feed)

@@ -60,6 +60,11 @@ def _python_line(text: str, at: int) -> tuple[int, str]:
     return len(text), "".join([*parts, text[at:]]).strip()
 
 
+def module_name(file: str) -> str:
+    """The name under which the file at this relative path is imported."""
+    return file.removesuffix(".py").replace("/", ".").removesuffix(".__init__")
+
+
 def decode(content: bytes) -> str:
     """In the character set that the file declares, or else UTF-8. Safe outside the sandbox."""
     encoding = "utf-8-sig"

@@ -64,13 +64,17 @@ def changed_by_step(step: ast.stmt, methods: Collection[str], *, is_top: bool) -
 
 def progress_of(node: ast.stmt, lines: Sequence[str]) -> Progress:
     """Of a function, class or variable in the file that has these lines."""
-    if isinstance(node, Definition):
+    if isinstance(node, Definition) and node.lineno < (node.end_lineno or 0):
         text = "\n".join(lines[node.lineno - 1 : node.end_lineno]).lstrip()  # its tabs may be repaired
-    elif isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Constant | None):
+    elif isinstance(node, Definition) or (
+        isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Constant | None)
+    ):  # it may be what the loader put in the place of a broken one
         text = ast.unparse(node)
     else:
         return Progress.WRITTEN
-    return progress(list(logical_lines(text)), 0, text)
+    scanned = list(logical_lines(text))
+    head = next(at for at, line in enumerate(scanned) if not line.code.startswith("@"))
+    return progress(scanned, head, text)
 
 
 def is_stub(node: ast.stmt, lines: Sequence[str]) -> bool:

@@ -13,20 +13,22 @@ _MAY_LOAD_ANY_FILE = {b"importlib", b"__import__", b"exec", b"runpy", b"pkgutil"
 
 
 def code_of(files: dict[str, bytes], assignment: AssignmentConfig, config: CourseConfig) -> dict[str, bytes]:
-    """Its module, the Python files that this could reach, and all data."""
-    if assignment.module_file not in files:
+    """Its modules, the Python files that these could reach, and all data."""
+    found = [file for file in assignment.task_files if file in files]
+    if not found:
         return {}
     reached = {name: data for name, data in files.items() if not (is_document(name) or name.endswith(".py"))}
     unreached = {name: data for name, data in files.items() if name.endswith(".py")}
-    modules = {other.module_file for other in config.assignments}
-    found = [assignment.module_file]
+    modules = {file for other in config.assignments for file in other.task_files}
+    # In a package, a relative import or a given module can lead to any file.
+    is_package = any(task.module for task in assignment.tasks)
     while found:
         sources = {name: unreached.pop(name) for name in found}
         reached |= sources
         if not unreached:
             break
         words = {word for source in sources.values() for word in _WORD.findall(source)}
-        found = [name for name in unreached if _first(name).encode() in words]
+        found = [name for name in unreached if is_package or _first(name).encode() in words]
         if words & _MAY_LOAD_ANY_FILE:
             found = list(unreached)
         elif modules.intersection(found):  # the text of one assignment may well mention another
@@ -38,7 +40,8 @@ def code_of(files: dict[str, bytes], assignment: AssignmentConfig, config: Cours
 def documents_of(
     files: dict[str, bytes], assignment: AssignmentConfig, config: CourseConfig
 ) -> dict[str, bytes]:
-    others = {f"{other.id}.ipynb" for other in config.assignments if other.id != assignment.id}
+    modules = {file for other in config.assignments for file in other.task_files} - set(assignment.task_files)
+    others = {file.removesuffix(".py") + ".ipynb" for file in modules}
     return {name: data for name, data in files.items() if is_document(name) and name not in others}
 
 

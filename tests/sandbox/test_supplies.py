@@ -134,7 +134,7 @@ def test_data_is_read_by_name_and_a_students_file_does_not_replace_it(start):
         import time
         time.sleep(0.1)  # so that the disk is measured
         try:
-            open("/content/drive/table.csv")
+            open("/content/drive/other.csv")
         except FileNotFoundError:
             texts = [open(name).read() for name in ("table.csv", "images/test/1.txt", "more/mine.txt")]
         size = len(open("more/big.bin").read())

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from grader.errors import UsageError
 from grader.sandbox import readable_files
-from grader.sandbox.child import plots, threads
+from grader.sandbox.child import plots, pytorch, threads
 from grader.sandbox.zygote_messages import Supplies
 
 # Imported before any submission is, so that no student's time is spent on what most of them import.
@@ -31,6 +31,7 @@ _SUBMODULES = {
     """,
     "matplotlib": "pyplot backends.backend_agg",
     "PIL": "Image",
+    "torch": "nn.functional utils.data",
 }
 
 
@@ -57,6 +58,8 @@ def prepare(supplies: Supplies) -> list[str]:
         importlib.import_module("grader.data.pandas_forms")  # a confined process cannot read the harness
     if "matplotlib" in packages:
         plots.prepare()
+    if "torch" in packages:
+        pytorch.prepare()
     if "threadpoolctl" in packages:
         # It lists the loaded libraries through /proc if it can, and finds libc by running a program, once.
         vars(sys.modules["threadpoolctl"])["_HAS_PROCFS"] = False

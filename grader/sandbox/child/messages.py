@@ -31,18 +31,21 @@ class StandIns(Struct):
     types: Types = "solution"
 
 
-class Load(Message):
-    module: str
-    files: dict[str, bytes]
-    definitions: list[str]  # the functions and classes that hold the tasks
-    targets: list[str]  # to describe
-    given: list[str]
-    forbidden: list[str]
-    skip: list[Statement]
-    seconds: float
-    output_bytes: int
+class Load(Message, kw_only=True):
+    # For each file that students complete, the functions, classes and variables that hold its tasks.
+    definitions: dict[str, list[str]]
+    files: dict[str, bytes] = {}  # the student's
+    given_files: dict[str, bytes] = {}  # the course's modules
+    data: list[str] = []  # the names of the course's data files and folders
+    targets: list[str] = []  # to describe
+    given: list[str] = []
+    forbidden: list[str] = []
+    skip: list[Statement] = []
+    seconds: float = 0
+    output_bytes: int = 0
     stand_ins: StandIns | None = None
     offered: list[str] = []  # the tasks that it runs for another process
+    is_solution: bool = False  # so the messages of its errors are not for that other process
     is_mirrored: bool = False  # whether changes in place reach the other process
     is_stepped: bool = False  # whether each top-level statement waits for `Proceed`
     graded_on: tuple[int, int] | None = None  # in a kit, the version of the instructor's Python
@@ -104,6 +107,7 @@ class Starting(Message):
 class Target(Struct):
     state: Literal["written", "stub", "missing"]
     source: Excerpt | None = None
+    changed_later: Excerpt | None = None  # the last statement in a later cell that changes this variable
 
 
 class Loaded(Message):

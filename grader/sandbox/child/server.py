@@ -35,7 +35,7 @@ from grader.sandbox.child.messages import (
 )
 from grader.sandbox.child.mirrors import Mirrors
 from grader.sandbox.child.remote import Link
-from grader.sandbox.child.stand_ins import Provider, Replacer
+from grader.sandbox.child.stand_ins import Provider, Replacer, SolutionLink
 from grader.sandbox.child.surroundings import Surroundings
 from grader.variants import child as variants
 
@@ -58,7 +58,7 @@ class Server:
         assert isinstance(request, Load)
         self.request = request
         self.is_loading = True
-        scratch.place(request.files)
+        scratch.place(request.files | request.given_files)
         self.surroundings = Surroundings(request.output_bytes)
         faulthandler.enable(outgoing, all_threads=False)  # a crash leaves its traceback on the channel
         if sys.platform != "win32":
@@ -92,16 +92,15 @@ class Server:
         self.send(reply)
 
     def load(self, loader: Loader) -> types.ModuleType:
-        if self.replacer:
-            self.replacer.apply(loader.preset)
         self.surroundings.before_check()
         self.surroundings.before_case(b"")
         module = loader.load()
         self.surroundings.after_statement()
         self.is_loading = False
         if self.replacer:
-            self.replacer.apply(vars(module))
-        targets = {target: loader.describe(module, target) for target in self.request.targets}
+            self.replacer.apply()
+            self.replacer.link.scope = vars(module)
+        targets = {target: loader.describe(target) for target in self.request.targets}
         _set_timer(0)
         self.send(Loaded(targets, loader.notes))
         return module
@@ -114,8 +113,8 @@ class Server:
             if self.request.is_stepped:
                 self.receive()
             _set_timer(self.request.seconds)
-            if self.replacer and (scope := self.loader.main_scope):
-                self.replacer.apply(scope)
+            if self.replacer:
+                self.replacer.apply()
 
     def answer(self, request: Ask) -> None:
         put = self.put_and_measure if request.measure else self.put
@@ -171,12 +170,13 @@ class Server:
         return Replacer(
             self.request.stand_ins,
             Link(exchange, given=self.request.given, mirrors=self.mirrors(is_provider=False)),
-            self.loader.programs,
+            self.loader,
         )
 
     @cached_property
     def offers(self) -> Link:
-        return Link(
+        kind = SolutionLink if self.request.is_solution else Link
+        return kind(
             lambda payload: self.converse(Remote(payload, True)).payload,
             root=Provider(self.module, self.request.offered),
             given=self.request.given,

@@ -5,16 +5,18 @@ import copy
 import functools
 import inspect
 import types
-from collections.abc import Callable, Mapping
+from collections import ChainMap
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from grader.data import wire
-from grader.loader.source_file import Program, forgiving_method
+from grader.loader.importing import Loader
+from grader.loader.source_file import forgiving_method
 from grader.sandbox.child.conversions import CONVERSIONS, in_types_of
 from grader.sandbox.child.diversion import copy_of, divert
 from grader.sandbox.child.messages import StandIns
-from grader.sandbox.child.remote import ROOT, Link
+from grader.sandbox.child.remote import ROOT, Link, lineage_of
 
 Arguments = tuple[list[Any], dict[str, Any]]
 
@@ -29,17 +31,21 @@ class _Model:
 
 
 class Replacer:
-    def __init__(self, request: StandIns, link: Link, programs: Mapping[str, Program]) -> None:
-        self.request, self.link, self.programs = request, link, programs
+    def __init__(self, request: StandIns, link: Link, loader: Loader) -> None:
+        self.request, self.link, self.loader = request, link, loader
         self.called: set[str] = set()
         self.calls = 0
         self.placed: dict[str, Any] = {}
         self.models: dict[int, _Model] = {}
 
-    def apply(self, scope: dict[str, Any]) -> None:
+    def apply(self) -> None:
         """Called before each top-level statement and after the last, since any of them may bind a task."""
-        self.link.scope = scope
+        self.link.scope = ChainMap(*map(vars, self.loader.modules.values()))
         for target, parameters in self.request.targets.items():
+            module = self.loader.modules.get(self.loader.file_of(target))
+            if module is None:  # it has not been imported yet
+                continue
+            scope = vars(module)
             owner, _, name = target.rpartition(".")
             if owner:
                 self.replace_method(scope.get(owner), target, parameters or [])
@@ -103,7 +109,7 @@ class Replacer:
                 # The lines after the one that raised may derive private state from the right attributes.
                 self.update(instance, copy.deepcopy(after))
                 with contextlib.suppress(Exception):
-                    if rest := forgiving_method(own, self.programs):
+                    if rest := forgiving_method(own, self.loader.programs):
                         _on_copies(rest, instance, *args, **kwargs)
             self.update(instance, after)
             return instance if returns_self else self.converted(answer, own_answer)
@@ -164,6 +170,20 @@ class Provider:
             if not callable(value) and (key not in before or wire.encode(value, id) != before[key])
         }
         return [None, True, after] if answer is instance else [answer, False, after]
+
+
+class SolutionLink(Link):
+    """The solution's end. What its errors say may give it away, so only their kind is passed on."""
+
+    def error_from(self, lineage: tuple[str, ...], message: str, *details: Any) -> BaseException:
+        error = super().error_from(lineage, message, *details)
+        vars(error)["is_students"] = True  # raised by a callback of theirs
+        return error
+
+    def describe_error(self, error: BaseException) -> tuple[Any, ...]:
+        if getattr(error, "is_students", False):
+            return super().describe_error(error)
+        return lineage_of(type(error)), "a right version of the function that you call here raises this"
 
 
 def _variable(value: Any) -> Any:
