@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from grader.marking.written import Cell
+from grader.marking.written import ShownCell
 from grader.report.text import clip
 
 _LONGEST_FORMULA, _LONGEST_OUTPUT = 2_000, 5_000
@@ -51,7 +51,7 @@ def embedded(bundle: object) -> str | None:
     return None
 
 
-def outputs(cell: Cell) -> list[tuple[str | None, str]]:
+def outputs(cell: ShownCell) -> list[tuple[str | None, str]]:
     """Each as a picture, or else as plain text."""
     shown = []
     for output in cell.outputs:

@@ -22,7 +22,7 @@ from grader.report.outline import TaskOutline, outline
 from grader.report.pages import TEMPLATES
 from grader.report.text import visible
 from grader.result import Adjustment, Result
-from grader.source.scan import as_text
+from grader.source.scan import decode
 from grader.submission import is_document
 from grader.term.facts import HandIn
 
@@ -61,7 +61,7 @@ class Work:
         self.cells = written.written_answer(self.contents, answer.assignment, answer.task)
 
     @property
-    def question(self) -> list[written.Cell]:
+    def question(self) -> list[written.ShownCell]:
         return written.question(self.contents, self.answer.task)
 
     @property
@@ -113,14 +113,14 @@ class Work:
             if d != mark
         ]
 
-    def cells_in(self, file: File) -> list[written.Cell]:
+    def cells_in(self, file: File) -> list[written.ShownCell]:
         content = self.contents[file.name]
         if file.kind == "notebook":
             return written.cells_of(content)
         kind = "markdown" if file.kind == "markdown" else "code" if file.name.endswith(".py") else "raw"
-        return [written.Cell(kind, as_text(content))]
+        return [written.ShownCell(kind, decode(content))]
 
-    def prose(self, cell: written.Cell) -> Markup:
+    def prose(self, cell: written.ShownCell) -> Markup:
         def picture(name: str) -> str | None:
             if name.startswith("attachment:"):
                 attached = (cell.attachments or {}).get(name.removeprefix("attachment:"))
@@ -136,7 +136,7 @@ class Work:
         return markup.markdown(cell.text, picture)
 
     @staticmethod
-    def code(cell: written.Cell) -> list[str]:
+    def code(cell: written.ShownCell) -> list[str]:
         """Every line in full, with colours if there are not too many."""
         lines = cell.text.split("\n")
         is_long = len(lines) > MAX_LINES or max(map(len, lines)) > MAX_COLUMNS

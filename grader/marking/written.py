@@ -1,35 +1,29 @@
 """Finding the answer to a manual task in a student's notebook or module. Nothing is run or parsed as code."""
 
-import json
 import re
 import textwrap
 from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from grader.course.config import AssignmentConfig, TaskConfig
-from grader.intake import limits
 from grader.kit.release.notebook import ANSWER
-from grader.source.scan import as_text, logical_lines
+from grader.source.notebook import Cell, UnreadableNotebook, read_notebook
+from grader.source.scan import decode, logical_lines
 
 _LABEL = re.compile(r"<!-- *answer: *\w+ *-->")  # a student may go on writing on its line
 _STRING = re.compile(r"""[^=]*=\s*[rRuU]?("{3}|'{3}|"|')(.*)\1\s*""", re.DOTALL)
 _NEW_PART = re.compile(r"\s*(?:#{1,6} |grader\.check\()")
 
 
-class Cell(Struct):
-    cell_type: str = "markdown"
-    source: str | list[str] = ""
-    id: Any = ""
-    metadata: dict[str, Any] = {}
-    outputs: list[dict[str, Any]] = []
+class ShownCell(Cell):
+    outputs: list[dict[str, Any]] = msgspec.field(default_factory=list)
     attachments: dict[str, dict[str, Any]] | None = None
 
     @property
     def text(self) -> str:
-        return _LABEL.sub("", "".join(self.source)).strip("\n")
+        return _LABEL.sub("", self.source).strip("\n")
 
     @property
     def tasks(self) -> list[str]:
@@ -37,36 +31,32 @@ class Cell(Struct):
         tags = self.metadata.get("tags")
         tagged = [str(tag) for tag in tags] if isinstance(tags, list) else []
         labels = [tag.removeprefix("answer:") for tag in tagged if tag.startswith("answer:")]
-        return labels + ANSWER.findall("".join(self.source))
+        return labels + ANSWER.findall(self.source)
 
 
-class _Notebook(Struct):
-    cells: list[Cell] = []
-
-
-def cells_of(notebook: bytes) -> list[Cell]:
-    """Empty if it cannot be read."""
-    if notebook.count(b"{") + notebook.count(b"[") + notebook.count(b",") // 4 > limits.NOTEBOOK_PARTS:
-        return []
+def cells_of(notebook: bytes) -> list[ShownCell]:
+    """With their output. Empty if it cannot be read."""
     try:
-        return msgspec.convert(json.loads(notebook), _Notebook).cells
-    except (ValueError, RecursionError, msgspec.ValidationError):
+        return msgspec.convert(read_notebook("", notebook)["cells"], list[ShownCell])
+    except (UnreadableNotebook, msgspec.ValidationError):
         return []
 
 
-def written_answer(files: Mapping[str, bytes], assignment: AssignmentConfig, task: TaskConfig) -> list[Cell]:
+def written_answer(
+    files: Mapping[str, bytes], assignment: AssignmentConfig, task: TaskConfig
+) -> list[ShownCell]:
     labelled = _labelled(_notebook_with(files, task), assignment, task)
-    return labelled or _defined(as_text(files.get(assignment.module_file, b"")), task)
+    return labelled or _defined(decode(files.get(assignment.module_file, b"")), task)
 
 
-def question(files: Mapping[str, bytes], task: TaskConfig) -> list[Cell]:
+def question(files: Mapping[str, bytes], task: TaskConfig) -> list[ShownCell]:
     """The text above the answer's cell."""
     cells = _notebook_with(files, task)
     at = next((at for at, cell in enumerate(cells) if task.id in cell.tasks), 0)
     return [cell for cell in cells[:at][-1:] if cell.cell_type == "markdown" and not cell.tasks]
 
 
-def _notebook_with(files: Mapping[str, bytes], task: TaskConfig) -> list[Cell]:
+def _notebook_with(files: Mapping[str, bytes], task: TaskConfig) -> list[ShownCell]:
     """One whose code was graded comes before any other."""
     names = [name for name in files if name.endswith(".ipynb")]
     names.sort(key=lambda name: f"{name.removesuffix('.ipynb')}.py" not in files)
@@ -74,7 +64,7 @@ def _notebook_with(files: Mapping[str, bytes], task: TaskConfig) -> list[Cell]:
     return next((cells for cells in notebooks if any(task.id in cell.tasks for cell in cells)), [])
 
 
-def _labelled(cells: list[Cell], assignment: AssignmentConfig, task: TaskConfig) -> list[Cell]:
+def _labelled(cells: list[ShownCell], assignment: AssignmentConfig, task: TaskConfig) -> list[ShownCell]:
     """With the cells that the student added below it."""
     released = re.compile(rf"{re.escape(assignment.id[:50])}-\d+")
     has_ids = any(released.fullmatch(str(cell.id)) for cell in cells)
@@ -90,7 +80,7 @@ def _labelled(cells: list[Cell], assignment: AssignmentConfig, task: TaskConfig)
     return found
 
 
-def _defined(source: str, task: TaskConfig) -> list[Cell]:
+def _defined(source: str, task: TaskConfig) -> list[ShownCell]:
     """Each statement that gives the task's variable, function or class. A string is read as Markdown."""
     name = re.escape(task.target.partition(".")[0])
     head = re.compile(rf"(?:def|class) +{name}\b|{name}\s*(?::[^=]{{1,200}})?\+?=(?!=)")
@@ -103,7 +93,7 @@ def _defined(source: str, task: TaskConfig) -> list[Cell]:
             is_string = stop == first + 1 and re.fullmatch(r'[^=]*=\s*[rRuU]?""', lines[first].code)
             if string := is_string and _STRING.fullmatch(text):
                 opening, _, rest = string[2].partition("\n")
-                cells.append(Cell(source=f"{opening.strip()}\n{textwrap.dedent(rest)}".strip("\n")))
+                cells.append(ShownCell("markdown", f"{opening.strip()}\n{textwrap.dedent(rest)}".strip("\n")))
             else:
-                cells.append(Cell("code", text))
+                cells.append(ShownCell("code", text))
     return cells

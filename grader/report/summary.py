@@ -4,9 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from grader.files import digest
 from grader.report.outline import outline
 from grader.report.text import clip
-from grader.result import Result, TaskResult, TaskStatus
+from grader.result import AssignmentResult, Result, Score, TaskResult, TaskStatus
 
 # Those that hold up a total come first. A student's own state is the first that any assignment has.
 State = Literal["grader_error", "refused", "unmarked", "graded", "missing", "excused", "not_enrolled"]
@@ -21,6 +22,7 @@ STATES: dict[State, str] = {
 }
 # "upload" must be read before anything is uploaded, "act" may change a grade, and "note" is routine.
 Urgency = Literal["upload", "act", "note"]
+ROW_HEADER = "student,assignment,grade,due,submitted,hand-in"
 
 
 class Attention(Struct, frozen=True):
@@ -30,6 +32,7 @@ class Attention(Struct, frozen=True):
     student: str | None = None
     assignment: str | None = None
     urgency: Urgency = "act"
+    row: str = ""  # of the adjustments, under `ROW_HEADER`, that does what the text advises
 
 
 class Change(Struct, array_like=True):
@@ -51,6 +54,7 @@ class TaskSummary(Struct, array_like=True, gc=False):
     mistake: str | None = None
     fingerprint: str | None = None
     symptom: str = ""  # the diagnosis, or else what the first failure says
+    contest: Score | None = None
 
 
 class AssignmentSummary(Struct, kw_only=True, omit_defaults=True):
@@ -143,9 +147,29 @@ def _first_errors(result: Result) -> dict[tuple[str, str], str]:
 
 
 def _task(task: TaskResult, error: str) -> TaskSummary:
-    summary = TaskSummary(task.id, task.target or task.id, task.status, task.score)
+    summary = TaskSummary(task.id, task.target or task.id, task.status, task.score, contest=task.contest)
+    summary.fingerprint = _fingerprint(task)
     if task.diagnosis:
         summary.mistake, summary.symptom = task.mistake or task.diagnosis, task.diagnosis
     elif task.status == "failed":
-        summary.fingerprint, summary.symptom = task.fingerprint, clip(error, 200)
+        summary.symptom = clip(error, 200)
     return summary
+
+
+def likenesses(result: AssignmentResult) -> dict[str, str]:
+    """For each failed task, a name that is equal for students who failed it alike."""
+    found = {}
+    for task in result.tasks:
+        way = (task.mistake or task.diagnosis) if task.diagnosis else _fingerprint(task)
+        if way:
+            found[task.id] = digest([way])[:10]
+    return found
+
+
+def _fingerprint(task: TaskResult) -> str | None:
+    """A result has one only for wrong answers to public cases. For the rest, the evidence serves."""
+    if task.status != "failed":
+        return None
+    failures = [(check.id, check.failure) for check in task.checks if check.failure]
+    evidence = [f"{id} {failure.code} {failure.message} {failure.returned}" for id, failure in failures]
+    return task.fingerprint or (digest(evidence)[:12] if evidence else None)

@@ -122,6 +122,7 @@ class StoredResult(Fact, kw_only=True):
     bank: str = ""
     versions: dict[str, str] = {}
     confinement: list[str] = []
+    likenesses: dict[str, str] = {}  # by task: equal for results that fail it alike
 
 
 class Causes(Fact, kw_only=True):
