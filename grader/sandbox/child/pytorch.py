@@ -12,6 +12,8 @@ def prepare() -> None:
     torch: Any = importlib.import_module("torch")
     torch.set_num_threads(1)
     torch.set_num_interop_threads(1)
+    # More threads would add up floats in another order, and count against the limit.
+    torch.set_num_threads = torch.set_num_interop_threads = lambda count: None
     _load_batches_in_process(torch.utils.data.DataLoader)
     # The first optimiser imports the whole compiler, which takes seconds. `backward` is not rehearsed,
     # since a process may not fork once that has started threads.
