@@ -8,6 +8,7 @@ from grader.course.bank.format import StoredCase
 from grader.course.code import describe_error
 from grader.course.config import Limits
 from grader.data import wire
+from grader.data.flaws import flaw_of
 from grader.data.patterns import Fields, OneOf, Path, Pattern, table_of
 from grader.data.plain import Plain
 from grader.data.show import show
@@ -47,8 +48,10 @@ def failure_of(
     if accepted:
         difference = accepted.difference(answer)
         assert difference
-        message, place, table = str(difference), difference.path, table_of(difference)
-        if is_about_raising(solved := wire.decode_answer(case.answer)) and answer == {"raised": None}:
+        solved = wire.decode_answer(case.answer)
+        message = flaw_of(answer, solved, difference).sentence
+        place, table = difference.path, table_of(difference)
+        if is_about_raising(solved) and answer == {"raised": None}:
             message = f"It raised nothing, but should raise `{solved['raised']}`."
         if declared and declared.options.explain:
             try:
@@ -56,7 +59,7 @@ def failure_of(
                     working = declared.options.explain(wire.decode_case(case.arguments), answer)
             except Exception as error:
                 # An author need not foresee every form of answer, only those that are right in form.
-                if problems is not None and _has_form_of(answer, wire.decode_answer(case.answer)):
+                if problems is not None and _has_form_of(answer, solved):
                     problems.append(describe_error(error, check.task.course.reference))
     else:
         assert declared and declared.judge

@@ -5,7 +5,8 @@ import functools
 from typing import NamedTuple
 
 from grader.course.probes import GIVEN
-from grader.source.definitions import find_function, names_used, statements_for
+from grader.source.definitions import find_function, names_used
+from grader.source.dependencies import statements_for
 
 
 class Script(NamedTuple):

@@ -5,7 +5,7 @@ from grader.grading.check_runner import run_checks
 from grader.grading.mends import Mend, runner_with
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import Verdict, read_answer
-from grader.mending.advice import edits_of, texts_before
+from grader.mending.advice import edits_of, symptom_of, texts_before
 from grader.mending.child.requests import Rewrite
 from grader.mending.client import Spent
 from grader.mending.slips import is_slip
@@ -55,7 +55,7 @@ def _mend(runner: Runner, run: TaskRun, rewrites: list[Rewrite], still_failed: f
     before = next(texts_before(runner.files, rewrites))
     is_small = len(rewrites) == 1 and is_slip(before, rewrites[0].text, gave_one_answer=_gave_one_answer(run))
     is_small &= not run.task.stored.is_variable  # its one value is too little to rest a mark on
-    return Mend(rewrites, edits_of(runner.files, rewrites), is_small, still_failed)
+    return Mend(rewrites, edits_of(runner.files, rewrites, symptom_of(run.misses[0])), is_small, still_failed)
 
 
 def _gave_one_answer(run: TaskRun) -> bool:

@@ -8,7 +8,7 @@ from grader.audit.programs import with_bodies
 from grader.course.bank.store import open_banks
 from grader.course.location import open_course
 from grader.data import wire
-from grader.feedback.ties import TieBreaker
+from grader.variants.ties import TieBreaker
 from grader.pipeline import Grader, Scope
 from grader.submission import Submission
 from tests.toys import copy_course, grade, lead, source, task
@@ -26,13 +26,13 @@ from tests.toys import copy_course, grade, lead, source, task
         ("total", "return 1 - sum(values)", "general.complement", "1 minus"),
         ("total", "return 100 * sum(values)", "general.percentage", "percentage"),
         ("total", "return np.mean(values)", "general.mean_for_sum", "length of `values`"),
-        ("total", "return sum(values[:-1])", "general.skips_last", "last item"),
+        ("total", "return sum(values[:-1])", "general.shortened_input", "last item"),
         ("shift", "return (values - self.centre_)[::-1]", "general.reversed", "reverse order"),
         ("total", "sum(values)", "general.none", "`None`"),
         ("total", "return np.log(values).sum() * 0 + sum(values)", "general.nan", "NaN"),
         ("total", "return np.mat(values).sum()", "general.numpy_name", "`np.mat` was removed"),
         ("total", "import pandas; return pandas.Series(values).sum()", "general.missing_module", "pandas"),
-        ("mean", "return np.mean(values)", "general.ignores_weights", "`weights`"),
+        ("mean", "return np.mean(values)", "general.ignored_argument", "`weights`"),
         ("shift", "return (values - self.centre_)[:, None]", "general.shape", "`shifted`"),
         ("largest", "values += 1\nRIGHT", "general.changes_arguments", "`values`"),
         ("total", "SEEN.extend(values)\nreturn sum(SEEN)", "general.state_kept", "kept"),
@@ -45,7 +45,7 @@ def test_a_mistake_is_named_by_its_behaviour(toy_grader, id, body, mistake, word
 
 
 @pytest.mark.parametrize(
-    "body", ["return sum(values[1:]) if values[0] > 0 else 0", "return sum(values**2)", "return 4.0"]
+    "body", ["return sum(values[1:]) if values[0] > 0 else 0", "return sum(values**5) + 3", "return 4.0"]
 )
 def test_no_diagnosis_is_given_unless_it_explains_every_case(toy_grader, body):
     assert task(grade(toy_grader, source(total=body)), "total").diagnosis is None

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.loader.source_file import Program
-from grader.loader.statements import Definition, Import, names_bound
 from grader.mending.child.functions import TOP_LEVEL, Function
+from grader.source.statements import Definition, Import, names_bound
 
 _LOADS_DATA = re.compile(r"\b(read_\w+|load\w*|genfromtxt|open)\(")
 

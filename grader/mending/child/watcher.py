@@ -32,15 +32,10 @@ def _note(facts: Facts, name: str, value: Any) -> None:
     """What one of a function's variables holds."""
     if facts.sorts.get(name, "none") == "none":
         facts.sorts[name] = sort_of(value)
-    if type(value) in (set, frozenset):
-        facts.sets.add(name)
-    elif type(value).__name__ in ("Generator", "RandomState"):
-        facts.generators.add(name)
-    elif type(value) is dict and len(value) <= _MAX_KEYS:
+    if type(value) is dict and len(value) <= _MAX_KEYS:
         parts = {f"{name}[{key!r}]": sort_of(part) for key, part in value.items() if type(key) is str}
         facts.sorts |= {part: sort for part, sort in parts.items() if sort in ("array", "real")}
     elif type(value).__name__ == "DataFrame":
-        facts.tables.add(name)
         columns = [column for column in value.columns[:_MAX_KEYS] if type(column) is str]
         facts.columns = list(dict.fromkeys(facts.columns + columns))
     facts.has_arrays = "array" in facts.sorts.values()

@@ -3,14 +3,12 @@
 import ast
 import builtins
 import difflib
-import itertools
 import re
 import sys
 from collections.abc import Iterator
-from typing import TypeGuard
 
-from grader.source.edits.draft import Draft, TextEdit, misfit
-from grader.source.edits.operators import AXIS_KEYWORDS
+from grader.source.edits.draft import Draft, TextEdit, called_name, misfit
+from grader.source.edits.operators import AXIS_KEYWORDS, REDUCTIONS
 
 # Names that people mix up. Each may replace the others of its group, the earlier the likelier.
 _GROUPS = """
@@ -29,65 +27,63 @@ for _group in map(str.split, _GROUPS.split("|")):
         _CONFUSED.setdefault(_name, []).extend(other for other in _group if other != _name)
 
 _AXES = ("axis=0", "axis=1", "axis=-1", "keepdims=True", "axis=1, keepdims=True", "axis=0, keepdims=True")
-_REDUCTIONS = "sum mean max min prod argmax argmin std var median any all norm cumsum sort argsort average"
-_OPTIONS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(_REDUCTIONS.split(), _AXES),
-    **dict.fromkeys(("zeros", "ones", "empty", "array", "asarray", "full"), ("dtype=float", "dtype=object")),
-    **dict.fromkeys(("zeros_like", "empty_like", "ones_like", "full_like"), ("dtype=float", "dtype=object")),
-    **dict.fromkeys(("std", "var"), ("ddof=1", "ddof=0", *_AXES)),
-    **dict.fromkeys(("max", "min"), ("default=0", *_AXES)),
-    **{"sorted": ("reverse=True",), "sort": ("reverse=True", *_AXES), "argsort": ("kind='stable'", *_AXES)},
-    **{"value_counts": ("normalize=True",), "reset_index": ("drop=True",), "drop": ("axis=1",)},
-    **{"sort_values": ("ascending=False",), "enumerate": ("1",), "get": ("0",), "pop": ("0",)},
+# Arguments that are often forgotten, each with the functions that take it.
+_OPTIONS = {
+    "dtype=float": "zeros ones empty array asarray full zeros_like empty_like ones_like full_like",
+    "dtype=object": "zeros empty array full",
+    "ddof=0": "std var",
+    "ddof=1": "std var",
+    "default=0": "max min",
+    "reverse=True": "sorted sort",
+    "ascending=False": "sort_values",
+    "kind='stable'": "argsort",
+    "normalize=True": "value_counts",
+    "0": "get pop",
 }
-_TAKE_WEIGHTS = ("average", "bincount", "histogram")
-# Where NumPy 2 dropped a name, what is left need not look like it.
-_RENAMED = {
-    "float_": "{}.float64",
-    "NINF": "-{}.inf",
-    "Infinity": "{}.inf",
-    "PINF": "{}.inf",
-    "in1d": "{}.isin",
-    "alltrue": "{}.all",
-}
-_MODULES = {"np": "numpy as np", "pd": "pandas as pd", "numpy": "numpy"}
+_USUAL_ALIASES = {"np": "numpy as np", "pd": "pandas as pd"}
 
 
 def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     parent = draft.parents[node]
     is_called = isinstance(parent, ast.Call) and parent.func is node
     match node:
-        case ast.Name(id=name) if is_called:
-            for rank, other in enumerate(_CONFUSED.get(name, ())):
-                if hasattr(builtins, other) or other in draft.globals:
-                    yield draft.replace(node, other, 1.5 + 0.25 * rank, _mix_up(name, other))
-            for other in draft.signatures if name in draft.signatures else ():
-                if "." not in other:
-                    yield draft.replace(node, other, 2.6, "function")
-            for other, sort, cost in draft.variables(node.lineno):
-                if sort == "function":
-                    yield draft.replace(node, other, 1.5 + cost, "function")
-        case ast.Attribute(attr=name):
-            owner = draft.atom(node.value)
-            siblings = [n.attr for n in draft.nodes if isinstance(n, ast.Attribute) and _is_sibling(n, node)]
-            for rank, other in enumerate(_CONFUSED.get(name, ())):
-                yield draft.replace(node, f"{owner}.{other}", 1.5 + 0.25 * rank, _mix_up(name, other))
-                if draft.text.count(f"{owner}.{name}(") > 1:
-                    yield _everywhere(draft, node, f"{owner}.{other}", 2.2 + 0.25 * rank)._replace(
-                        kind=_mix_up(name, other)
-                    )
-            for other in dict.fromkeys(siblings if owner != draft.numpy else ()):
-                yield draft.replace(node, f"{owner}.{other}", 2.4, "variable")
-            if not is_called and name in _CONFUSED.keys() | {"copy"}:
-                yield draft.replace(node, f"{owner}.{name}()", 1.2, "call")
-        case ast.Subscript(ctx=ast.Load(), slice=index) if not isinstance(index, ast.Slice):
-            owner, inside = draft.atom(node.value), draft.source(index)
-            is_method = isinstance(node.value, ast.Attribute) and not draft.sort(node.value)
-            yield draft.replace(node, f"{owner}({inside})", 1.5 if is_method else 4.5, "call")
-            if draft.sort(node.value) != "array":
-                yield draft.replace(node, f"{owner}.get({inside}, 0)", 3.2, "edge")
+        case ast.Name() if is_called:
+            yield from _other_functions(draft, node)
+        case ast.Attribute():
+            yield from _other_attributes(draft, node)
+            if not is_called and node.attr in (*_CONFUSED, "copy"):
+                yield draft.replace(node, f"{draft.source(node)}()", 1.2, "call")
+        case ast.Subscript(ctx=ast.Load(), value=ast.Attribute() as method) if not draft.sort(method):
+            yield draft.replace(node, f"{draft.source(method)}({draft.source(node.slice)})", 1.5, "call")
         case ast.Call():
-            yield from _arguments(draft, node)
+            yield from _fewer_or_swapped_arguments(draft, node)
+            yield from _more_arguments(draft, node)
+
+
+def _other_functions(draft: Draft, node: ast.Name) -> Iterator[TextEdit]:
+    for rank, other in enumerate(_CONFUSED.get(node.id, ())):
+        if hasattr(builtins, other) or other in draft.facts.globals:
+            yield draft.replace(node, other, 1.5 + 0.25 * rank, _mix_up(node.id, other))
+    if node.id in draft.facts.signatures:
+        for other in draft.facts.signatures:
+            if "." not in other:
+                yield draft.replace(node, other, 2.6, "function")
+    for other, sort, cost in draft.variables(node.lineno):
+        if sort == "function":
+            yield draft.replace(node, other, 1.5 + cost, "function")
+
+
+def _other_attributes(draft: Draft, node: ast.Attribute) -> Iterator[TextEdit]:
+    owner = draft.atom(node.value)
+    for rank, other in enumerate(_CONFUSED.get(node.attr, ())):
+        if other != "len":
+            kind = _mix_up(node.attr, other)
+            yield draft.replace(node, f"{owner}.{other}", 1.5 + 0.25 * rank, kind)
+            yield draft.replace_all(draft.copies_of(node), f"{owner}.{other}", 2.2 + 0.25 * rank, kind)
+    if isinstance(node.value, ast.Name) and owner not in draft.facts.modules.values():
+        for other_node in draft.nodes:
+            if isinstance(other_node, ast.Attribute) and draft.source(other_node.value) == owner:
+                yield draft.replace(node, draft.source(other_node), 2.4, "variable")
 
 
 def _mix_up(name: str, other: str) -> str:
@@ -99,121 +95,117 @@ def _mix_up(name: str, other: str) -> str:
     return "average" if {name, other} in ({"sum", "mean"}, {"sum", "average"}) else "function"
 
 
-def _is_sibling(one: ast.Attribute, other: ast.Attribute) -> bool:
-    return isinstance(one.value, ast.Name) and one.value.id == getattr(other.value, "id", None)
+def _with_arguments(draft: Draft, node: ast.Call, arguments: list[str], cost: float, kind: str) -> TextEdit:
+    return draft.replace(node, f"{draft.atom(node.func)}({', '.join(arguments)})", cost, kind)
 
 
-def _arguments(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
-    name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
-    callee = (
-        draft.source(node.func) if isinstance(node.func, ast.Name | ast.Attribute) else draft.atom(node.func)
-    )
-    plain, named = [draft.source(arg) for arg in node.args], [draft.source(arg) for arg in node.keywords]
-    given = plain + named
+def _fewer_or_swapped_arguments(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
+    arguments: list[ast.expr | ast.keyword] = [*node.args, *node.keywords]
+    given = [draft.source(argument) for argument in arguments]
+    owner = node.func.value if isinstance(node.func, ast.Attribute) else None
+    is_method = owner is not None and draft.source(owner) not in draft.facts.modules.values()
+    if len(given) > 1 or is_method:
+        for at, argument in enumerate(arguments):
+            kind = "range" if called_name(node) == "range" else "arguments"
+            if isinstance(argument, ast.keyword) and argument.arg in AXIS_KEYWORDS:
+                kind = "axis"
+            yield _with_arguments(draft, node, given[:at] + given[at + 1 :], 2.1, kind)
+    if len(node.keywords) > 1 and all(keyword.arg in AXIS_KEYWORDS for keyword in node.keywords):
+        yield _with_arguments(draft, node, given[: len(node.args)], 2.1, "axis")
+    for at in range(1, len(node.args)):
+        swapped = [*given[: at - 1], given[at], given[at - 1], *given[at + 1 :]]
+        yield _with_arguments(draft, node, swapped, 2.1, "order")
+    if len(node.args) == len(given) == 1 and draft.sort(node.func) in ("collection", "array"):
+        yield draft.replace(node, f"{draft.atom(node.func)}[{given[0]}]", 1, "call")
+    if owner and called_name(node) == "sort" and not isinstance(draft.parents[node], ast.Expr):
+        yield draft.replace(node, f"sorted({', '.join([draft.source(owner), *given])})", 1, "returns_none")
 
-    def call(arguments: list[str], cost: float, kind: str) -> TextEdit:
-        return draft.replace(node, f"{callee}({', '.join(arguments)})", cost, kind)
 
-    for at in range(len(given) if len(given) > 1 or isinstance(node.func, ast.Attribute) else 0):
-        is_axis = given[at].partition("=")[0].strip() in AXIS_KEYWORDS
-        kind = "range" if name == "range" else "axis" if is_axis else "arguments"
-        yield call(given[:at] + given[at + 1 :], 2.1, kind)
-    for at in range(1, len(plain)):
-        yield call([*given[: at - 1], given[at], given[at - 1], *given[at + 1 :]], 2.1, "order")
-    if len(plain) == 1 and not named and draft.sort(node.func) in ("collection", "array"):
-        yield draft.replace(node, f"{callee}[{plain[0]}]", 1, "call")
-    if name == "range" and len(plain) == 1:
-        yield call(["1", *plain], 2.2, "range")
-    if name == "sum" and len(sizes := [n for n in ast.walk(node) if _is_abs(n)]) == 1:  # another norm
-        squares = draft.source(node).replace(draft.source(sizes[0]), f"{draft.source(sizes[0])} ** 2")
-        yield draft.replace_loosely(node, f"{squares} ** 0.5", 2.4, "term")
-    is_builtin = isinstance(node.func, ast.Name)
-    if name in ("max", "min", "sorted") and is_builtin and len(plain) == 1 and "key=" not in "".join(named):
-        if plain[0].endswith(".items()"):
-            yield call([*given, "key=lambda pair: pair[1]"], 2, "option")
-        elif isinstance(node.args[0], ast.Name | ast.Attribute | ast.Subscript):
-            yield call([*given, f"key={plain[0]}.get"], 2 + (draft.sort(node.args[0]) == "array"), "option")
-    for option in _OPTIONS.get(name, ()):
-        if any(f"{keyword.arg}=" in option for keyword in node.keywords):
-            continue
-        if option not in _AXES:
-            yield call([*given, option], 2.1, "option")
-        elif draft.has_arrays and not is_builtin:
-            yield call([*given, option], 2.1, "axis")
-    omitted = _parameters(draft, node)[len(plain) :] or ["weights"] * (name in _TAKE_WEIGHTS)
-    for parameter in omitted:
-        if all(keyword.arg != parameter for keyword in node.keywords):
-            for other, sort, cost in draft.variables(node.lineno):
-                likeness = -0.8 if other.removeprefix("self.").startswith(parameter[0]) else 0.3
-                cost += misfit(draft.sorts.get(parameter, sort), sort)
-                yield call([*given, f"{parameter}={other}"], 2 + cost + likeness, "option")
-    if not omitted and not is_builtin:
+def _more_arguments(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
+    name, is_builtin = called_name(node), isinstance(node.func, ast.Name)
+    given = [*map(draft.source, node.args), *map(draft.source, node.keywords)]
+
+    def adding(option: str, cost: float, kind: str = "option") -> Iterator[TextEdit]:
+        if not any(f"{keyword.arg}=" in option for keyword in node.keywords):
+            yield _with_arguments(draft, node, [*given, option], cost, kind)
+
+    for option, functions in _OPTIONS.items():
+        if name in functions.split():
+            yield from adding(option, 2.1)
+    if name in REDUCTIONS and draft.facts.has_arrays and not is_builtin:
+        for option in _AXES:
+            yield from adding(option, 2.1, "axis")
+    if name in ("max", "min", "sorted", "sort") and len(node.args) < 2:
+        yield from adding("key=lambda item: item[1]", 2.4)
+        if node.args and draft.sort(node.args[0]) != "array":
+            yield from adding(f"key={draft.atom(node.args[0])}.get", 2)
+    if name == "range" and len(given) == 1:
+        yield _with_arguments(draft, node, ["1", *given], 2.2, "range")
+    parameters = _parameters(draft, node)
+    for parameter in parameters[len(node.args) :]:
+        for other, sort, cost in draft.variables(node.lineno):
+            likeness = -0.8 if other.removeprefix("self.").startswith(parameter[0]) else 0.3
+            cost += likeness + misfit(draft.facts.sorts.get(parameter, sort), sort)
+            yield from adding(f"{parameter}={other}", 2 + cost)
+    if not parameters and not is_builtin:  # a library's, which may take what the function never uses
         for other in draft.unread:
-            yield call([*plain, other, *named], 2.5, "option")
-            yield call([*given, f"{other}={other}"], 2.5, "option")
-
-
-def _is_abs(node: ast.AST) -> TypeGuard[ast.Call]:
-    return isinstance(node, ast.Call) and "abs" in (
-        getattr(node.func, "attr", ""),
-        getattr(node.func, "id", ""),
-    )
+            yield from adding(f"{other}={other}", 2.5)
+            if not node.keywords:
+                yield from adding(other, 2.5)
 
 
 def _parameters(draft: Draft, node: ast.Call) -> list[str]:
-    """Of the student's own function or method."""
+    """Of the file's own function or method."""
     match node.func, draft.owner:
         case ast.Attribute(value=ast.Name(id="self"), attr=name), ast.ClassDef(name=owner):
-            return draft.signatures.get(f"{owner}.{name}", [])[1:]
-    return draft.signatures.get(getattr(node.func, "id", ""), [])
+            return draft.facts.signatures.get(f"{owner}.{name}", [])[1:]
+        case ast.Name(id=name), _:
+            return draft.facts.signatures.get(name, [])
+    return []
 
 
 def for_error(draft: Draft, error: BaseException, line: int) -> Iterator[TextEdit]:
-    """For a name or an attribute that does not exist."""
-    name, words = getattr(error, "name", None), re.findall(r"\w+", str(error)[:200])
+    """For a name or an attribute that does not exist. It is one mistake, however often it is written."""
     for node in draft.nodes:
-        if isinstance(error, AttributeError) and isinstance(node, ast.Attribute):
-            if node.lineno != line or node.attr not in ([name] if name else words):
-                continue
-            owner = draft.atom(node.value)
-            close = difflib.get_close_matches(
-                node.attr, dir(error.obj if name else _module(draft, owner)), 4, 0.55
-            )
-            others = [_RENAMED.get(node.attr, f"{{}}.{node.attr.lower()}").format(owner)]
-            others += [plain for plain in [node.attr.rstrip("_")] if hasattr(builtins, plain)]
-            for rank, other in enumerate(others + [f"{owner}.{attribute}" for attribute in close]):
-                yield _everywhere(draft, node, other, 0.5 + 0.1 * rank)
-        elif isinstance(error, NameError) and isinstance(node, ast.Name) and node.id == name:
-            if node.lineno != line:
-                continue
-            known = [variable.name for variable in draft.variables(line)]
-            close = difflib.get_close_matches(
-                node.id, [*known, *sorted(draft.globals), *vars(builtins)], cutoff=0.6
-            )
-            close += [f"self.{node.id}"] * bool(draft.owner)
-            close += [f"{module}.{node.id}" for module in (draft.numpy, draft.library("math")) if module]
-            for rank, other in enumerate(dict.fromkeys(close + known)):
-                yield _everywhere(draft, node, other, 0.5 + 0.05 * rank)
-            if isinstance(draft.parents[node], ast.Attribute) and (
-                indent := draft.indent(draft.tree.body[0])
-            ):
-                start = draft.offset(draft.tree.body[0].lineno)
-                if node.id in _MODULES or node.id in ("math", "itertools", "collections", "random", "re"):
-                    yield TextEdit(
-                        0.4, "name", line, start, start, f"{indent}import {_MODULES.get(node.id, name)}\n"
-                    )
+        if isinstance(node, ast.Attribute) and node.lineno == line and isinstance(error, AttributeError):
+            for rank, other in enumerate(_attributes_meant(draft, node, error)):
+                yield draft.replace_all(draft.copies_of(node), other, 0.5 + 0.1 * rank, "name")
+        elif isinstance(node, ast.Name) and node.lineno == line and _is_to_blame(draft, node, error):
+            for rank, other in enumerate(_names_meant(draft, node)):
+                yield draft.replace_all(draft.copies_of(node), other, 0.5 + 0.05 * rank, "name")
+            yield from _import(draft, node)
 
 
-def _module(draft: Draft, alias: str) -> object:
-    """NumPy's error for a name that it has dropped does not say whose attribute was asked for."""
-    return next((sys.modules.get(name) for name, known in draft.modules.items() if known == alias), None)
+def _is_to_blame(draft: Draft, node: ast.Name, error: BaseException) -> bool:
+    if isinstance(error, ImportError):  # what a failed import would have bound raises when it is used
+        return node.id in draft.facts.globals and node.id not in draft.facts.modules.values()
+    return isinstance(error, NameError) and node.id == error.name
 
 
-def _everywhere(draft: Draft, node: ast.expr, text: str, cost: float) -> TextEdit:
-    """A wrong name is one mistake, however often it is written."""
-    old = draft.source(node)
-    same = [n for n in draft.nodes if isinstance(n, type(node)) and draft.source(n) == old]
-    spans = sorted(map(draft.span, same))
-    between = [draft.text[end:start] for (_, end), (start, _) in itertools.pairwise(spans)]
-    line = min(n.lineno for n in same)
-    return TextEdit(cost, "name", line, spans[0][0], spans[-1][1], text.join(["", *between, ""]))
+def _attributes_meant(draft: Draft, node: ast.Attribute, error: AttributeError) -> list[str]:
+    owner, holder = draft.atom(node.value), error.obj
+    if not error.name:  # NumPy's error for a name that it has dropped gives that in its message alone
+        modules = (module for module, alias in draft.facts.modules.items() if alias == owner)
+        holder = sys.modules.get(next(modules, ""))
+    if node.attr not in ([error.name] if error.name else re.findall(r"\w+", str(error)[:200])):
+        return []
+    close = [node.attr.lower(), *difflib.get_close_matches(node.attr, dir(holder), 4, 0.55)]
+    plain = node.attr.rstrip("_")
+    return ([plain] if hasattr(builtins, plain) else []) + [f"{owner}.{attribute}" for attribute in close]
+
+
+def _names_meant(draft: Draft, node: ast.Name) -> list[str]:
+    known = [variable.name for variable in draft.variables(node.lineno)]
+    close = difflib.get_close_matches(node.id, [*known, *sorted(draft.facts.globals), *vars(builtins)])
+    owners = [draft.facts.modules.get(module) for module in ("numpy", "math")]
+    qualified = [f"{owner}.{node.id}" for owner in ["self" if draft.owner else None, *owners] if owner]
+    return list(dict.fromkeys(close + qualified + known))
+
+
+def _import(draft: Draft, node: ast.Name) -> Iterator[TextEdit]:
+    first = draft.tree.body[0]
+    indent, start = draft.indent(first), draft.offset(first.lineno)
+    is_module = node.id in _USUAL_ALIASES or node.id in sys.stdlib_module_names
+    if indent and is_module and isinstance(draft.parents[node], ast.Attribute):
+        statement = f"{indent}import {_USUAL_ALIASES.get(node.id, node.id)}\n"
+        yield TextEdit(0.4, "name", node.lineno, start, start, statement)

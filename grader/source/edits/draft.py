@@ -1,7 +1,6 @@
 """One version of a function, with all that is needed to propose edits to its text."""
 
 import ast
-import builtins
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,7 +12,7 @@ Node = ast.expr | ast.stmt | ast.keyword
 NUMBERS = ("whole", "real")
 SIZED = ("collection", "array")
 _ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.Dict, ast.Set)
-_ATOMS_TOO = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.JoinedStr)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 class TextEdit(NamedTuple):
@@ -45,10 +44,7 @@ class Facts:
     has_arrays: bool = False
     # By variable: none, flag, whole, real, text, collection, array, function or other.
     sorts: dict[str, str] = field(default_factory=dict)  # also of parts, as `self.bias` and `params['b']`
-    sets: set[str] = field(default_factory=set)
-    generators: set[str] = field(default_factory=set)  # of random numbers
-    tables: set[str] = field(default_factory=set)
-    columns: list[str] = field(default_factory=list)  # of all the tables
+    columns: list[str] = field(default_factory=list)  # of the DataFrames that it held
 
 
 def parse_function(text: str, first_line: int, given: Sequence[str] = ()) -> ast.FunctionDef:
@@ -76,9 +72,7 @@ class Draft(Offsets):
         self.text = without_remarks(text, parse_function(text, first_line), first_line)
         super().__init__(self.text, first_line)
         self.tree, self.owner = parse_function(self.text, first_line, facts.given), owner
-        self.sorts, self.signatures, self.globals = facts.sorts, facts.signatures, facts.globals
-        self.sets, self.tables, self.columns = facts.sets, facts.tables, facts.columns
-        self.generators, self.modules, self.has_arrays = facts.generators, facts.modules, facts.has_arrays
+        self.facts = facts
         self.parents: dict[ast.AST, ast.AST] = {}
         self.nodes: list[ast.AST] = [self.tree]
         for node in self.nodes:
@@ -95,7 +89,7 @@ class Draft(Offsets):
     def atom(self, node: ast.expr) -> str:
         """Its source, in brackets if it could not stand as an operand without them."""
         source = self.source(node)
-        return source if isinstance(node, _ATOMS + _ATOMS_TOO) else f"({source})"
+        return source if isinstance(node, (*_ATOMS, *_COMPREHENSIONS, ast.JoinedStr)) else f"({source})"
 
     def replace(self, node: Node, text: str, cost: float, kind: str) -> TextEdit:
         return TextEdit(cost, kind, node.lineno, *self.span(node), text)
@@ -110,6 +104,30 @@ class Draft(Offsets):
         return TextEdit(
             cost, kind, node.lineno, start, end, f"({text})" if binds and not has_brackets else text
         )
+
+    def copies_of(self, node: ast.expr) -> list[ast.expr]:
+        """The expressions that are written as this one is, itself included, from the top down."""
+        return self.by_source[self.source(node)]
+
+    @cached_property
+    def by_source(self) -> dict[str, list[ast.expr]]:
+        found: dict[str, list[ast.expr]] = {}
+        for node in sorted((node for node in self.nodes if isinstance(node, ast.expr)), key=self.span):
+            found.setdefault(self.source(node), []).append(node)
+        return found
+
+    def replace_all(self, nodes: Sequence[ast.expr], text: str, cost: float, kind: str) -> TextEdit:
+        return self.replace_each([(node, text) for node in nodes], cost, kind)
+
+    def replace_each(self, texts: Sequence[tuple[ast.expr, str]], cost: float, kind: str) -> TextEdit:
+        """One edit for several nodes, which come from the top down."""
+        first = texts[0][0]
+        start = end = self.span(first)[0]
+        pieces = []
+        for node, text in texts:
+            pieces += [self.text[end : self.span(node)[0]], text]
+            end = self.span(node)[1]
+        return TextEdit(cost, kind, first.lineno, start, end, "".join(pieces))
 
     def indent(self, statement: ast.stmt) -> str | None:
         """None if the statement does not start its line."""
@@ -129,7 +147,7 @@ class Draft(Offsets):
         for node in self.nodes:
             if isinstance(node, ast.arg) or (isinstance(node, ast.Name) and type(node.ctx) is ast.Store):
                 name = node.arg if isinstance(node, ast.arg) else node.id
-                scopes = (ast.Lambda, ast.FunctionDef, *_ATOMS_TOO)
+                scopes = (ast.Lambda, ast.FunctionDef, *_COMPREHENSIONS)
                 scope: Any = next(outer for outer in self.ancestors(node) if isinstance(outer, scopes))
                 start = node.lineno if isinstance(scope, ast.FunctionDef) else scope.lineno - 1
                 found.setdefault(name, []).append((start, last_line(scope)))
@@ -152,7 +170,7 @@ class Draft(Offsets):
         """Attributes of `self` and entries of dicts. One that the function passes over is a clue."""
         found = []
         text = self.text.replace('"', "'")
-        for name, sort in self.sorts.items():
+        for name, sort in self.facts.sorts.items():
             if name.startswith("self.") and "[" not in name:
                 found.append(Variable(name, sort, 0.5 if _is_used(name, text) else -0.3))
             elif (bracket := name.find("['")) > 0 and name[: bracket + 2] in text:
@@ -166,7 +184,7 @@ class Draft(Offsets):
                 if starts := [start for start, end in ranges if start < line <= end and name != "self"]:
                     distance = 3 if name in self.parameters else self.statements_between(max(starts), line)
                     cost = -0.9 if name in self.unread else min(0.04 * distance, 0.5)
-                    found.append(Variable(name, self.sorts.get(name, ""), cost))
+                    found.append(Variable(name, self.facts.sorts.get(name, ""), cost))
             found += self.parts
             self.visible[line] = found
         return self.visible[line]
@@ -178,18 +196,22 @@ class Draft(Offsets):
     def statement_lines(self) -> list[int]:
         return [node.lineno for node in self.nodes if isinstance(node, ast.stmt) and not is_inert(node)]
 
-    def is_undefined(self, name: str) -> bool:
-        return not (name in self.bindings or name in self.globals or hasattr(builtins, name))
+    def indexes(self, line: int) -> list[str]:
+        """The three that the function uses nearest to this line."""
+        uses = [node for node in self.nodes if isinstance(node, ast.Subscript)]
+        uses.sort(key=lambda use: self.statements_between(*sorted((use.lineno, line))))
+        indexes = (self.source(use.slice) for use in uses if not isinstance(use.slice, ast.Constant))
+        return list(dict.fromkeys(indexes))[:3]
 
     def sort(self, node: ast.AST) -> str:
         """What sort of value an expression has, or "" if that is not plain."""
         match node:
             case ast.Name(id=name):
-                return self.sorts.get(name, "")
+                return self.facts.sorts.get(name, "")
             case ast.Attribute(value=ast.Name(id="self"), attr=name):
-                return self.sorts.get(f"self.{name}", "")
+                return self.facts.sorts.get(f"self.{name}", "")
             case ast.Subscript(slice=ast.Constant(value=str(key))):
-                return self.sorts.get(f"{self.source(node.value)}[{key!r}]", "")
+                return self.facts.sorts.get(f"{self.source(node.value)}[{key!r}]", "")
             case ast.Constant(value=value):
                 return {int: "whole", float: "real", bool: "flag", str: "text"}.get(type(value), "none")
             case ast.Compare() | ast.BoolOp() | ast.UnaryOp(op=ast.Not()):
@@ -218,14 +240,6 @@ class Draft(Offsets):
             node = self.parents[node]
             yield node
 
-    def library(self, name: str) -> str | None:
-        """What the student's file calls a module."""
-        return self.modules.get(name)
-
-    @cached_property
-    def numpy(self) -> str | None:
-        return self.library("numpy")
-
 
 def _is_used(name: str, text: str) -> bool:
     """Other than to give itself a value."""
@@ -238,6 +252,14 @@ def is_inert(node: ast.AST) -> bool:
         case ast.Pass() | ast.Expr(value=ast.Constant() | ast.Tuple(elts=[])):
             return True
     return False
+
+
+def called_name(node: ast.AST) -> str:
+    """Of the function or method, if it is a call."""
+    match node:
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
+            return name
+    return ""
 
 
 def last_line(node: Node | ast.arg) -> int:

@@ -4,78 +4,88 @@ from typing import NamedTuple
 
 
 class Kind(NamedTuple):
-    advice: str  # beside the student's own line, which such an edit puts right
-    slip: str = ""  # what such an edit does to a solution; empty if nobody goes wrong that way
+    # What such an edit does to a solution. It is empty if nobody goes wrong that way.
+    slip: str = ""
+    # For the student's own line, which such an edit puts right. It is empty for a kind that often works by
+    # making up for some other fault, as a changed constant does when it switches a wrong step off.
+    advice: str = ""
+    symptoms: str = "value exception"  # the ways of failing for which the advice is sure
 
 
+_FORMULA = "Compare the formula with the handout's, term by term."
+_ANY = "value exception type shape not_finite none endless"
 KINDS = {
-    "arguments": Kind("Look at the arguments of the call.", "has the arguments of one call wrong"),
-    "average": Kind("Look at whether this is a total or an average.", "mixes up a sum and an average"),
+    "arguments": Kind("has the arguments of one call wrong", "Look at the arguments of the call.", _ANY),
+    "average": Kind("mixes up a sum and an average", "Look at whether this is a total or an average."),
     "axis": Kind(
-        "Look at the shape of the result: along which axis does this work?", "works along the wrong axis"
+        "works along the wrong axis",
+        "Look at the shape of the result: along which axis does this work?",
+        "value exception shape",
     ),
     "boundary": Kind(
-        "Look at the comparison: what happens when its two sides are equal?",
         "goes the wrong way when the two sides of a comparison are equal",
-    ),
-    "brackets": Kind(
-        "Look at the order in which the operations are done.", "does two operations in the wrong order"
+        "Look at the comparison: what happens when its two sides are equal?",
+        _ANY,
     ),
     "branch": Kind(
-        "Look at how control flows from here: what runs next, and how often?",
         "leaves a loop or takes a branch at the wrong time",
+        "Look at how control flows from here: what runs next, and how often?",
     ),
-    "call": Kind("Look at the brackets: is this a call or a look-up?"),
-    "comparison": Kind("Look at the comparison.", "has one comparison wrong"),
-    "condition": Kind("Look at the condition under which this happens.", "has one condition wrong"),
-    "constant": Kind("Look at the constant.", "has one constant or starting value wrong"),
-    "copy": Kind("From here on, the function works on the caller's own object."),
-    "divisor": Kind("Look at what this is divided by.", "leaves out a division, such as one that normalises"),
-    "edge": Kind("Think of an input at the edge, for which this line is not prepared."),
-    "extra": Kind("Look at whether this does one step too many.", "leaves out one step of the calculation"),
-    "extreme": Kind("Look at whether you want the largest or the smallest.", "mixes up largest and smallest"),
-    "factor": Kind("Compare the formula with the handout's, term by term.", "leaves out a factor or a power"),
-    "function": Kind("Look at which function is called.", "calls a similar function for the right one"),
+    "brackets": Kind(
+        "does two operations in the wrong order", "Look at the order in which the operations are done."
+    ),
+    "call": Kind("", "Look at the brackets: is this a call or a look-up?", "exception type"),
+    "comparison": Kind("has one comparison wrong", "Look at the comparison.", _ANY),
+    "condition": Kind("has one condition wrong", "Look at the condition under which this happens.", _ANY),
+    "constant": Kind("has one constant or starting value wrong"),
+    "copy": Kind("", "From here on, the function works on the caller's own object.", "changed"),
+    "divisor": Kind("leaves out a division, such as one that normalises", _FORMULA, "value"),
+    "edge": Kind("", "Think of an input at the edge, for which this line is not prepared.", _ANY),
+    "extra": Kind(
+        "leaves out one step of the calculation", "Look at whether this does a step too many.", "value"
+    ),
+    "extreme": Kind("mixes up largest and smallest", "Look at whether you want the largest or the smallest."),
+    "factor": Kind("leaves out a factor or a power", _FORMULA, "value"),
+    "function": Kind("calls a similar function for the right one"),
     "indentation": Kind(
-        "Look at the indentation: which block should this belong to?",
         "has a statement on the wrong side of a loop or an `if`",
+        "Look at the indentation: which block should this belong to?",
+        _ANY,
     ),
-    "index": Kind("Look at whether this is a position or the item at that position."),
-    "log_base": Kind("Look at the base of the logarithm.", "takes logarithms to another base"),
-    "missed_item": Kind("Look at which items this goes through.", "misses the first or the last item"),
-    "missing_return": Kind("Look at what the function gives back when it gets past this line."),
-    "missing_step": Kind("A step is missing next to this line."),
-    "name": Kind("Look at the names: one of them does not exist here."),
-    "needless": Kind("Look at whether this statement should run at all.", "leaves out one step or one case"),
-    "off_by_one": Kind("Count carefully here, on a small case.", "is off by one in a count"),
-    "operator": Kind("Look at the arithmetic.", "has one arithmetic operator wrong"),
-    "option": Kind("Look at the arguments of the call: is one missing?"),
-    "order": Kind("Look at the order of the parts.", "has two values the wrong way round"),
-    "raising": Kind("Look at how the failure is reported: is the right exception raised?"),
+    "index": Kind("", "Look at whether this is a position or the item at that position.", "value"),
+    "log_base": Kind("takes logarithms to another base", "Look at the base of the logarithm."),
+    "missed_item": Kind("misses the first or the last item", "Look at which items this goes through."),
+    "missing_return": Kind("", "Look at what the function gives back when it gets past this line.", _ANY),
+    "missing_step": Kind("", "A step is missing next to this line.", "value endless"),
+    "name": Kind("", "Look at the name `{name}`, which has no value here.", "name"),
+    "needless": Kind("leaves out one step or one case"),
+    "off_by_one": Kind("is off by one in a count", "Count carefully here, on a small case.", "value"),
+    "operator": Kind("has one arithmetic operator wrong", "Look at the arithmetic.", "value"),
+    "option": Kind("", "Look at the arguments of the call: is one missing?"),
+    "order": Kind("has two values the wrong way round", "Look at the order of the parts."),
+    "raising": Kind("", "Look at how the failure is reported: is the right exception raised?", _ANY),
     "range": Kind(
-        "Look at where the range or the index starts and ends.",
         "has a range or an index that starts or ends in the wrong place",
+        "Look at where the range or the index starts and ends.",
     ),
-    "reset": Kind("Look at what is left over from an earlier call when this line is reached."),
-    "result": Kind("Look at whether this answer is right every time that the line is reached."),
-    "return": Kind("Look at what the function gives back, and when."),
+    "reset": Kind("", "Look at what is left over from an earlier call when this line is reached."),
+    "result": Kind("", "Look at whether this answer is right every time that the line is reached."),
+    "return": Kind("", "Look at what the function gives back, and when.", "value none"),
+    "returns_none": Kind("", "Look at what this call gives back.", _ANY),
     "scale": Kind(
-        "Compare the formula with the handout's, term by term.",
-        "doubles, halves, squares or takes the root of a value where it should not",
+        "doubles, halves, squares or takes the root of a value where it should not", _FORMULA, "value"
     ),
-    "sequence": Kind(
-        "Look at when this statement runs: is it in the right place?", "does two steps in the wrong order"
-    ),
-    "sharing": Kind("Look at whether two names here stand for one and the same object."),
-    "sign": Kind("Look at the signs.", "has one sign wrong"),
-    "step": Kind("Look at whether a value here needs one more step before it is used."),
-    "summand": Kind("Compare the formula with the handout's, term by term.", "leaves out a term of a sum"),
-    "syntax": Kind("Look at the syntax."),
-    "target": Kind("Look at which variable is given this value."),
-    "term": Kind("Compare the formula with the handout's, term by term."),
-    "type": Kind("Look at the type of the value that this builds."),
-    "unset": Kind("A variable can be used here before it has a value."),
-    "update": Kind("Look at what the variable holds after this line.", "updates a variable in the wrong way"),
-    "value": Kind("Look at which value is used."),
-    "variable": Kind("Look at which variables are used.", "uses one value where another belongs"),
+    "sequence": Kind("does two steps in the wrong order", "Look at when this statement runs."),
+    "sharing": Kind("", "Look at whether two names here stand for one and the same object.", "changed value"),
+    "sign": Kind("has one sign wrong", "Look at the signs.", "value"),
+    "step": Kind(),
+    "summand": Kind("leaves out a term of a sum", _FORMULA, "value"),
+    "syntax": Kind("", "Look at the syntax.", "exception"),
+    "target": Kind(),
+    "term": Kind("", _FORMULA, "value"),
+    "type": Kind("", "Look at the type of the value that this builds.", "type exception"),
+    "unset": Kind("", "A variable can be used here before it has a value.", "name exception"),
+    "update": Kind("updates a variable in the wrong way", "Look at what the variable holds after this line."),
+    "value": Kind(),
+    "variable": Kind("uses one value where another belongs"),
 }

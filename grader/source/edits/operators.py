@@ -1,12 +1,13 @@
 """Edits to operators, brackets and constants."""
 
 import ast
-import itertools
 from collections.abc import Iterator
 
-from grader.source.edits.draft import SIZED, Draft, TextEdit, misfit
+from grader.source.edits.draft import SIZED, Draft, TextEdit, called_name, misfit
 
 AXIS_KEYWORDS = ("axis", "dim", "keepdims", "keepdim")
+REDUCTIONS = {"sum", "mean", "average", "median", "prod", "std", "var", "norm", "any", "all", "cumsum"}
+REDUCTIONS |= {"max", "min", "argmax", "argmin", "sort", "argsort"}
 _SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
     **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
@@ -49,17 +50,15 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
             yield from _comparison(draft, node)
         case ast.BinOp():
             yield from _arithmetic(draft, node)
-        case ast.BoolOp(values=[first, *_, last] as values):
+        case ast.BoolOp(values=[*_, last] as values):
             yield from _swap(draft, node.op, values[-2], last, "condition")
             for dropped in values:
                 kept = f" {symbol(node.op)} ".join(draft.source(v) for v in values if v is not dropped)
                 yield draft.replace(node, kept, 2.3, "condition")
-            turned = f" {symbol(node.op)} ".join(map(draft.atom, [*values[1:], first]))
-            yield draft.replace(node, turned, 2.3, "condition")
         case ast.UnaryOp():
             kind = "sign" if isinstance(node.op, ast.USub) else "condition"
             yield draft.replace(node, draft.atom(node.operand), 1.5, kind)
-            if isinstance(node.op, ast.Not) and draft.has_arrays:
+            if isinstance(node.op, ast.Not) and draft.facts.has_arrays:
                 yield draft.replace(node, f"~{draft.atom(node.operand)}", 2, kind)
         case ast.IfExp():
             for branch in (node.body, node.orelse):
@@ -70,13 +69,11 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
             yield from _display(draft, node)
         case ast.Tuple(elts=[first, second]):
             yield draft.replace(node, f"({draft.source(second)}, {draft.source(first)})", 2, "order")
-        case ast.SetComp() | ast.GeneratorExp() | ast.Set():
-            yield draft.replace(node, f"[{draft.source(node)[1:-1]}]", 2, "type")
+        case ast.Call():
+            yield from _out_of_call(draft, node)
         case ast.Subscript(slice=ast.Slice() as part):
             for bound in filter(None, (part.lower, part.upper, part.step)):
                 yield draft.replace(bound, "", 2, "range")
-            if isinstance(part.lower, ast.Name) and part.upper:  # a length, where the end belongs
-                yield draft.replace(part.upper, f"{part.lower.id} + {draft.source(part.upper)}", 1.6, "range")
 
 
 def _swap(draft: Draft, operator: ast.AST, left: ast.expr, right: ast.expr, kind: str) -> Iterator[TextEdit]:
@@ -98,8 +95,11 @@ def _comparison(draft: Draft, node: ast.Compare) -> Iterator[TextEdit]:
         for test in ("!=", "=="):
             both = f"{draft.atom(node.left.left)} {test} {draft.atom(node.left.right)}"
             yield draft.replace(node, both, 2.2, "comparison")
-    for one, other in itertools.combinations(sorted(draft.unread)[:3], 2):
-        yield draft.replace_loosely(node, f"{draft.source(node)} and {one} == {other}", 2, "condition")
+    if len(sides) == 2 and draft.sort(sides[0]) == draft.sort(sides[1]) == "collection":
+        for at in (0, 1):  # records, which are to be compared by one field
+            yield draft.replace_each(
+                [(side, f"{draft.atom(side)}[{at}]") for side in sides], 2.2, "comparison"
+            )
     if draft.source(sides[1]) in ("[]", "()", "''", '""', "{}", "None", "tuple()", "list()"):
         test = {"is": "==", "is not": "!="}.get(symbol(node.ops[0]), symbol(node.ops[0]))
         yield draft.replace(node, f"len({draft.source(node.left)}) {test} 0", 1.6, "comparison")
@@ -113,21 +113,30 @@ def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[TextEdit]:
     lost = _OPERANDS.get(sign, "factor")
     yield draft.replace(node, left, 1.4 if isinstance(node.right, ast.Constant) else 2.2, lost)
     yield draft.replace(node, right, 2.4, "factor" if lost == "divisor" else lost)
-    if sign == "//":  # rounded up
-        yield draft.replace_loosely(node, f"-(-{left} // {right})", 1.6, "operator")
     if isinstance(inner := node.left, ast.BinOp):
         text = f"{draft.atom(inner.left)} {symbol(inner.op)} ({draft.atom(inner.right)} {sign} {right})"
         yield draft.replace(node, text, 1.7, "brackets")
-        if (symbol(inner.op), sign) == ("//", "*"):  # rounded down to a multiple
-            yield draft.replace(node, draft.atom(inner.left), 1.8, "extra")
     if isinstance(inner := node.right, ast.BinOp):
         text = f"({left} {sign} {draft.atom(inner.left)}) {symbol(inner.op)} {draft.atom(inner.right)}"
         yield draft.replace(node, text, 1.7, "brackets")
-    if sign == "*" and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
-        item = node.left.elts[0]
-        if not isinstance(item, ast.Constant):
-            text = f"[{draft.source(item)} for _ in range({draft.source(node.right)})]"
-            yield draft.replace(node, text, 0.5, "sharing")
+    if isinstance(node.left, ast.Call) and node.left.args:
+        argument = node.left.args[0]
+        moved = draft.replace(argument, f"{draft.atom(argument)} {sign} {right}", 1.9, "brackets")
+        yield moved._replace(end=draft.span(node)[1], text=moved.text + _rest_of(draft, node.left, argument))
+
+
+def _out_of_call(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
+    """A term moves from inside a call's brackets to after them."""
+    if node.args and isinstance(inner := node.args[0], ast.BinOp):
+        opening = draft.text[draft.span(node)[0] : draft.span(inner)[0]]
+        call = opening + draft.atom(inner.left) + _rest_of(draft, node, inner)
+        yield draft.replace_loosely(
+            node, f"{call} {symbol(inner.op)} {draft.atom(inner.right)}", 1.9, "brackets"
+        )
+
+
+def _rest_of(draft: Draft, call: ast.Call, argument: ast.expr) -> str:
+    return draft.text[draft.span(argument)[1] : draft.span(call)[1]]
 
 
 def _constant(draft: Draft, node: ast.Constant) -> Iterator[TextEdit]:
@@ -146,10 +155,11 @@ def _constant(draft: Draft, node: ast.Constant) -> Iterator[TextEdit]:
     elif isinstance(value, str) and not isinstance(draft.parents[node], ast.Expr):
         texts = [n.value for n in draft.nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
         others = [(repr(text), 2.2) for text in texts[:8] if len(text) < 30]
-        others += [(repr(text), 1.7) for text in (value.lower(), value.capitalize()) if text != value]
         others += [(repr(text), 2.2) for text in ("", " ")]
-    if value is None or isinstance(value, str):
-        others += [(0, 2.6)] * isinstance(draft.parents[node], ast.Return | ast.Assign)
+        if value in draft.facts.columns:
+            others += [(repr(column), 1.8) for column in draft.facts.columns]
+    if not isinstance(value, int | float) and isinstance(draft.parents[node], ast.Return | ast.Assign):
+        others.append((0, 2.6))
     kind = "axis" if _is_axis(draft, node) else "constant"
     for other, cost in others:
         if kind != "axis" or other in (0, 1, -1, 2):
@@ -165,8 +175,10 @@ def _constant(draft: Draft, node: ast.Constant) -> Iterator[TextEdit]:
 
 
 def _is_axis(draft: Draft, node: ast.Constant) -> bool:
-    keyword = next((outer for outer in draft.ancestors(node) if not isinstance(outer, ast.UnaryOp)), None)
-    return isinstance(keyword, ast.keyword) and keyword.arg in AXIS_KEYWORDS
+    outer = next(outer for outer in draft.ancestors(node) if not isinstance(outer, ast.UnaryOp))
+    if isinstance(outer, ast.keyword):
+        return outer.arg in AXIS_KEYWORDS
+    return called_name(outer) in REDUCTIONS and isinstance(getattr(outer, "func", None), ast.Attribute)
 
 
 def _display(draft: Draft, node: ast.Tuple | ast.List) -> Iterator[TextEdit]:
@@ -182,10 +194,6 @@ def _display(draft: Draft, node: ast.Tuple | ast.List) -> Iterator[TextEdit]:
 
     if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Tuple):
         return  # it is unpacked at once
-    if isinstance(node, ast.Tuple) and not is_index:
-        yield draft.replace(node, f"[{', '.join(items)}]", 2, "type")
-    for name in draft.unread if not is_index else ():
-        yield draft.replace(node, rebuilt([*items, name]), 2.2, "term")
     if len(items) == 1:
         yield draft.replace(node, draft.atom(node.elts[0]), 2.2, "type")
     for at in range(len(items) if len(items) <= 4 else 0):

@@ -5,10 +5,11 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from grader.source.edits.draft import Draft, TextEdit, is_inert, last_line
+from grader.source.edits.draft import Draft, TextEdit, is_inert, last_line, misfit
 from grader.source.edits.operators import other_operators, symbol
 
 LOOPS = (ast.For, ast.While)
+_MAX_NAMES_EXCHANGED = 5  # in one formula, which makes ten pairs
 
 
 def blocks(draft: Draft) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
@@ -41,20 +42,23 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[TextEdit]:
                 so_far = f"{draft.source(target.value)}.get({draft.source(target.slice)}, 0)"
                 yield draft.replace(node, f"{left} = {so_far} + {draft.atom(value)}", 1.9, "update")
             yield draft.replace(node, f"return {right}", 1.2 if left in draft.unread else 3.8, "return")
-            if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
-                yield draft.replace(node, right, 1.5 if right.startswith(f"{left}.") else 4, "update")
+            if isinstance(value, ast.Call) and right.startswith(f"{left}."):
+                yield draft.replace(node, right, 1.5, "returns_none")
+            if isinstance(value, ast.Name) and isinstance(target, ast.Name):
+                yield draft.replace(node, f"{right} = {left}", 1.8, "order")
         case ast.AugAssign(target=target, value=value):
             left, sign, right = draft.source(target), symbol(node.op), draft.source(value)
             for other, cost in [*other_operators(node.op), ("", 1.8)]:
                 kind = "sign" if {sign, other} == {"+", "-"} else "update"
                 yield draft.replace(node, f"{left} {other}= {right}", cost + 0.2, kind)
             if isinstance(value, ast.Call) and right.startswith(f"{left}."):
-                yield draft.replace(node, right, 1.5, "update")
+                yield draft.replace(node, right, 1.5, "returns_none")
             if draft.sort(target) not in ("whole", "real"):
                 yield draft.replace(node, f"{left} = {left} {sign} {draft.atom(value)}", 1.6, "sharing")
-            if sign == "+" and draft.numpy and isinstance(target, ast.Subscript):
+            numpy = draft.facts.modules.get("numpy")
+            if sign == "+" and numpy and isinstance(target, ast.Subscript):
                 where = f"{draft.source(target.value)}, {draft.atom(target.slice)}"
-                yield draft.replace(node, f"{draft.numpy}.add.at({where}, {right})", 2.6, "update")
+                yield draft.replace(node, f"{numpy}.add.at({where}, {right})", 2.6, "update")
         case ast.Expr(value=value) if not is_inert(node):
             yield from _discarded(draft, node, value)
         case ast.If() if is_elif(draft, node):
@@ -75,16 +79,28 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[TextEdit]:
             for other in ("ValueError", "TypeError", "KeyError", "IndexError"):
                 yield draft.replace(error, other, 1.8, "raising")
         case ast.Return(value=value):
-            if value and "yield" in draft.text:
-                yield keyword("return", "yield from", 1.5, "return")
-            if not isinstance(draft.parents[node], ast.FunctionDef):
-                yield draft.replace(node, "raise ValueError", 2.4, "raising")
             if any(isinstance(outer, LOOPS) for outer in draft.ancestors(node)):
                 yield draft.replace(node, "break", 3, "return")
             for name, _, cost in draft.variables(node.lineno) if value is None else ():
                 yield draft.replace(node, f"return {name}", 1.5 + cost, "return")
+    if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value:
+        yield from _exchanged(draft, node.value)
     if not (is_inert(node) or is_elif(draft, node) or isinstance(node, (ast.FunctionDef, *LOOPS))):
         yield draft.replace(node, "pass", 2.5, "needless")
+
+
+def _exchanged(draft: Draft, formula: ast.expr) -> Iterator[TextEdit]:
+    """Two variables that have each other's places throughout a short formula."""
+    uses = [node for node in ast.walk(formula) if isinstance(node, ast.Name) and node in draft.parents]
+    uses = sorted((node for node in uses if node.id in draft.bindings and node.id != "self"), key=draft.span)
+    names = list(dict.fromkeys(node.id for node in uses))
+    if len(names) <= _MAX_NAMES_EXCHANGED:
+        for one, other in itertools.combinations(names, 2):
+            exchange = {one: other, other: one}
+            cost = 2.4 + misfit(draft.facts.sorts.get(one, ""), draft.facts.sorts.get(other, ""))
+            yield draft.replace_each(
+                [(use, exchange[use.id]) for use in uses if use.id in exchange], cost, "order"
+            )
 
 
 def _discarded(draft: Draft, node: ast.stmt, value: ast.expr) -> Iterator[TextEdit]:
@@ -94,8 +110,6 @@ def _discarded(draft: Draft, node: ast.stmt, value: ast.expr) -> Iterator[TextEd
         yield draft.replace(node, f"return {draft.source(value.args[-1])}", 0.8, "return")
     if re.match(r"\w*(Error|Exception)\(", source):
         yield draft.replace(node, f"raise {source}", 0.5, "raising")
-    elif source.startswith("print("):
-        yield draft.replace(node, "raise ValueError", 2.6, "raising")
     names = [n.id for n in ast.walk(value) if isinstance(n, ast.Name) and n.id in draft.bindings]
     for name in names[:2]:
         yield draft.replace(node, f"{name} = {source}", 1.9, "update")
