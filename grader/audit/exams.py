@@ -7,9 +7,9 @@ from typing import ClassVar
 from grader.audit.mutants import Mutant
 from grader.audit.programs import changed
 from grader.course.known_mistakes import known_in
-from grader.feedback.recordings import broken_mistakes, record
 from grader.grading.check_runner import run_checks
 from grader.grading.runs import CheckRun
+from grader.grading.wrong_programs import broken_mistakes, record
 from grader.pipeline import Grader, Scope
 from grader.result import TaskResult
 from grader.sandbox.runner import Runner

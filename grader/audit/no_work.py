@@ -10,7 +10,7 @@ from grader.audit.programs import functions_of, returns_of, with_bodies, with_pl
 from grader.course.bank.format import StoredCase
 from grader.course.config import AssignmentConfig
 from grader.data import wire
-from grader.grading.points import task_result
+from grader.grading.marks import task_result
 from grader.grading.runs import CheckRun, run_of
 from grader.grading.suite import CourseError, LoadedCheck, LoadedTask, Verdict
 from grader.pipeline import Grader

@@ -9,12 +9,13 @@ from grader.course.code import describe_error
 from grader.course.config import Limits
 from grader.data import wire
 from grader.data.flaws import flaw_of
-from grader.data.patterns import Fields, OneOf, Path, Pattern, table_of
+from grader.data.patterns import Path, table_of
 from grader.data.plain import Plain
 from grader.data.show import show
 from grader.feedback.snippets import reproduction
 from grader.grading.runs import Miss
 from grader.grading.suite import CourseError, LoadedCheck, read_answer
+from grader.grading.trials import judged_part
 from grader.result import Failure
 from grader.sandbox.child.calls import is_about_raising
 from grader.sandbox.child.messages import Fault
@@ -103,15 +104,6 @@ def _changed_argument(miss: Miss) -> str:
     """The student's process names it, so only a name that the case has is believed."""
     names = list(wire.decode_case(miss.case.arguments))
     return next((name for name in names if name in miss.outcome.changed), names[0] if names else "")
-
-
-def judged_part(answer: Plain, accepted: Pattern | None) -> Plain:
-    """Without what a probe hands over for other purposes, such as the model behind a prediction."""
-    while isinstance(accepted, OneOf):
-        accepted = accepted.options[0]
-    if isinstance(accepted, Fields) and accepted.kind is None and accepted.has_form(answer):
-        return {key: answer[key] for key in accepted.fields}
-    return answer
 
 
 def _describe_fault(limits: Limits, fault: Fault) -> str:

@@ -42,7 +42,7 @@ def _advice(kind: str, symptom: str, old: str, new: str) -> str:
     return KINDS[kind].advice.format(name="".join(changed[:1])[:40])
 
 
-def texts_before(files: dict[str, bytes], rewrites: list[Rewrite]) -> Iterator[str]:
+def _texts_before(files: dict[str, bytes], rewrites: list[Rewrite]) -> Iterator[str]:
     """For each rewrite, its function as the one before left it."""
     latest: dict[tuple[str, int], str] = {}
     for rewrite in rewrites:
@@ -54,7 +54,7 @@ def texts_before(files: dict[str, bytes], rewrites: list[Rewrite]) -> Iterator[s
 def edits_of(files: dict[str, bytes], rewrites: list[Rewrite], symptom: str) -> list[Edit]:
     """From the top down. Two edits to one line are shown as one."""
     edits: dict[tuple[str, int], Edit] = {}
-    for rewrite, text in zip(rewrites, texts_before(files, rewrites), strict=True):
+    for rewrite, text in zip(rewrites, _texts_before(files, rewrites), strict=True):
         old, new = ("\n".join(part)[:1000] for part in differing(text.split("\n"), rewrite.text.split("\n")))
         edit = Edit(
             rewrite.file, rewrite.line, _advice(rewrite.kind, symptom, old, new), before=old, after=new

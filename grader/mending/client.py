@@ -9,7 +9,6 @@ from msgspec import MsgspecError, msgpack
 from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.data.plain import Plain
-from grader.grading.check_runner import guide_runs
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.mending.child import requests
@@ -53,7 +52,7 @@ def _may_guide(hidden: CheckRun) -> bool:
 class EditorClient:
     def __init__(self, runner: Runner, run: TaskRun, steps: int) -> None:
         self.runner, self.run, self.steps_left = runner, run, steps
-        self.checks = guide_runs(runner, run) + list(filter(_may_guide, run.part(hidden=True)))
+        self.checks = run.plain_checks(hidden=False) + list(filter(_may_guide, run.part(hidden=True)))
         self.cases: list[PublicCase] = []
         for check in self.checks:
             known = [v is Verdict.RIGHT and not o.changed for _, o, v in check.trials()]

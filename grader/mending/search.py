@@ -12,7 +12,7 @@ from grader.grading.mends import Mend
 from grader.grading.runs import TaskRun
 from grader.mending.child.requests import AS_HANDED_IN, CUT_OFF, Proposals, Ran, Rewrite
 from grader.mending.client import MAX_EDITS, EditorClient, Spent, is_precise
-from grader.mending.proof import prove, prove_in_part
+from grader.mending.proof import prove
 from grader.sandbox.runner import Runner
 
 STEPS = 1_500_000  # about a second
@@ -38,24 +38,11 @@ class Base:
     passing: list[int]
 
 
-def find_mend(
-    runner: Runner, run: TaskRun, after: Sequence[Mend] = (), steps: int = STEPS, *, or_in_part: bool = False
-) -> Mend | None:
-    """`runner` has the files as they were handed in, and `after` any mends of other tasks to build on.
-
-    With `or_in_part`, the last resort is one edit that mends most checks and leaves some `still_failed`.
-    """
+def find_mend(runner: Runner, run: TaskRun, after: Sequence[Mend] = (), steps: int = STEPS) -> Mend | None:
+    """`runner` has the files as they were handed in, and `after` any mends of other tasks to build on."""
+    applied = [rewrite for mend in after for rewrite in mend.rewrites]
     with runner.for_feedback() as apart, contextlib.suppress(Spent):
-        editor, applied = (
-            EditorClient(apart, run, steps),
-            [rewrite for mend in after for rewrite in mend.rewrites],
-        )
-        search = Search(editor, applied)
-        with contextlib.suppress(Spent):
-            if mend := search.find():
-                return mend
-        if or_in_part and search.promising and len(editor.checks) > 2 and not run.timed_out:
-            return prove_in_part(apart, run, applied, editor.rewrites(min(search.promising)[1]))
+        return Search(EditorClient(apart, run, steps), applied).find()
     return None
 
 
@@ -67,7 +54,6 @@ class Search:
         self.case_order: list[int] = []  # every public case, those that last refuted an edit first
         self.seen: Counter[tuple[object, ...]] = Counter()
         self.proofs = 0
-        self.promising: list[tuple[int, int]] = []  # single edits that mend most: cases left, and the version
         self.reserve = (1 - _SHARE_FOR_MORE_EDITS) * editor.steps_left
         self.cases = max(len(editor.cases), sum(len(check.check.cases) for check in self.run.checks))
         self.is_telling = self.cases >= CASES_FOR_EACH_EDIT or any(
@@ -164,8 +150,6 @@ class Search:
             (case, editor.known[version, case].fault, editor.known[version, case].answer) for case in failing
         )
         self.seen[behaviour] += 1
-        if failing and not base.edits and not broken and 2 * len(failing) < len(base.failing):
-            self.promising.append((len(failing), version))
         if not failing or self.seen[behaviour] > 1:
             return
         mended = [case for case in base.failing if case not in failing]

@@ -26,6 +26,8 @@ def draw(figure: Figure) -> Markup:
 
 def _line(row: Row) -> Markup:
     points = wording.fraction(row.marks) if row.ran else count(row.marks.held, "point")
+    if row.marks.known and not (row.marks.possible or row.marks.held):  # it has no share of the task
+        points = ""
     return _filled_line(row.status, row.rule, wording.row_remark(row), points)
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from grader.grading.points import worths
+from grader.grading.wrong_programs import VARIANT
 from grader.report.cells import in_cells
 from grader.report.text import visible
 from grader.result import AssignmentResult, CheckResult, CheckStatus, Failure, Note, Result, TaskResult
@@ -78,7 +80,10 @@ class TaskOutline:
         advice = list(dict.fromkeys(edit.advice for edit in self.result.edits if edit.advice))
         if not self.result.diagnosis:
             return advice
-        is_general = (self.result.mistake or "").startswith("general.")
+        mistake = self.result.mistake or ""
+        if mistake.startswith(VARIANT):  # it is about our code, and the advice is about theirs
+            return advice
+        is_general = mistake.startswith("general.")
         return [sentence for sentence in advice if is_general and "`" in sentence]
 
     @property
@@ -122,13 +127,13 @@ def outline(result: Result) -> Outline:
     return Outline(result, _total(result, tasks), assignments, tasks, to_fix, notes)
 
 
-def points_per_weight(task: TaskResult) -> float:
-    """The checks' own scores are rounded, so sums of them would drift from the task's."""
-    return task.max_score / (sum(check.weight for check in task.checks) or 1)
-
-
 def _urgency(task: TaskOutline) -> tuple[int, int, float]:
-    """Root causes, then the costliest failures, then what is not begun, then what may be none of its own."""
+    """Root causes, then the costliest failures, then what is not begun, then what may be none of its own.
+
+    A bonus comes after all of those.
+    """
+    if task.result.is_bonus and not task.affects:
+        return 4, 0, -task.marks.lost
     if task.possible_causes:
         return 3, task.depth, -task.marks.lost
     if task.affects:
@@ -137,8 +142,9 @@ def _urgency(task: TaskOutline) -> tuple[int, int, float]:
 
 
 def _total(whole: Result | AssignmentResult, tasks: list[TaskOutline]) -> Marks:
-    held = sum(task.marks.held for task in tasks)
-    unmarked = sum(task.marks.unmarked for task in tasks)
+    counted = [task for task in tasks if not task.result.is_bonus]  # a bonus is outside the maximum
+    held = sum(task.marks.held for task in counted)
+    unmarked = sum(task.marks.unmarked for task in counted)
     known = all(task.marks.known for task in tasks)
     return Marks(whole.score, whole.max_score - held - unmarked, held, known, unmarked)
 
@@ -169,8 +175,9 @@ def _task(task: TaskResult, assignment: str, self_check: bool) -> TaskOutline:
     halves: dict[str, list[CheckResult]] = {}
     for check in sorted(task.checks, key=lambda check: check.hidden):
         halves.setdefault(check.name, []).append(check)
-    unit = points_per_weight(task)
-    rows = [_row(checks, unit, self_check) for checks in halves.values()]
+    # The checks' own scores are rounded, so sums of them would drift from the task's.
+    worth = dict(zip((check.id for check in task.checks), worths(task.checks, task.max_score), strict=True))
+    rows = [_row(checks, worth, self_check) for checks in halves.values()]
     _share_out_evidence(rows)
     possible = round(task.max_score - sum(row.marks.held for row in rows), 2)
     marks = Marks(task.score, possible, task.max_score - possible, task.status != "grader_error")
@@ -179,15 +186,15 @@ def _task(task: TaskResult, assignment: str, self_check: bool) -> TaskOutline:
     return TaskOutline(task, visible(f"{assignment}.{task.id}"), task.target or task.id, marks, rows)
 
 
-def _row(checks: list[CheckResult], unit: float, self_check: bool) -> Row:
+def _row(checks: list[CheckResult], worth: dict[str, float], self_check: bool) -> Row:
     ran, score, possible, held = [], 0.0, 0.0, 0.0
     for check in checks:
-        points = check.weight * unit
+        points = worth[check.id]
         if self_check and check.hidden:
             held += points
         else:
             ran.append(check)
-            score += points if check.score else 0
+            score += points if check.score == check.max_score else check.score
             possible += points
     statuses = {check.status for check in ran} or {"not_run"}
     status = next(status for status in _WORST_FIRST if status in statuses)

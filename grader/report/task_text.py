@@ -31,6 +31,8 @@ def feedback(task: TaskOutline, width: int = 100, *, short: bool = False) -> lis
     blocks = [wrap(failed[0].rule, width, "Test: " if failed[0].is_bare_name else "Rule: ") if failed else []]
     if lead:
         blocks[0] += _reason(lead, width)
+    for sentence in wording.contest_results(task):
+        blocks[0] += wrap(sentence, width)
     blocks.append(_cause(task, width))
     if lead:
         caption = ["A simpler input that fails too:"] if lead.is_reduced and lead.code else []

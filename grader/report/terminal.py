@@ -47,9 +47,8 @@ def _cause(task: TaskOutline) -> str:
         f"{wording.CARRIED} from": task.carried_from,
         "may be due to": task.possible_causes,
     }
-    return "; ".join(
-        f"{words} {', '.join(cause.name for cause in tasks)}" for words, tasks in causes.items() if tasks
-    )
+    said = [f"{words} {', '.join(cause.name for cause in tasks)}" for words, tasks in causes.items() if tasks]
+    return "; ".join(wording.asides(task) + said)
 
 
 def _failure(task: TaskOutline, width: int) -> list[str]:

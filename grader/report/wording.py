@@ -1,9 +1,9 @@
 """The sentences that all views share. They are ASCII, and backticks mark code."""
 
 from grader.data.figures import Plot
-from grader.report.outline import Marks, Outline, Row, TaskOutline, points_per_weight
+from grader.report.outline import Marks, Outline, Row, TaskOutline
 from grader.report.text import count, listing, number
-from grader.result import Adjustment, Note
+from grader.result import Adjustment, Note, Score
 
 STATUS = {
     "passed": "passed",
@@ -23,6 +23,12 @@ _WHOLE_STORY = {
     "unmarked": "Staff mark this part by hand.",
     "marked": "Staff marked this part by hand.",
 }
+_NEAR_MISS = {
+    "mistake": "Your answers are those of one small slip",
+    "relation": "Your answers are the right ones but for one change",
+    "mostly_right": "Your answers are right on most cases",
+    None: "One small slip is what is wrong",
+}
 CARRIED = "carried forward"
 NO_TOTAL = (
     "The grader itself failed on part of this work, so there is no total yet. "
@@ -31,14 +37,16 @@ NO_TOTAL = (
 
 
 def fraction(marks: Marks) -> str:
-    if marks.unmarked and not marks.possible:
-        return count(marks.unmarked, "point")
+    if (marks.unmarked or marks.held) and not (marks.possible or marks.score):
+        return count(marks.unmarked + marks.held, "point")
     return f"{number(marks.score)} / {number(marks.possible)}" if marks.known else "not graded"
 
 
 def score_line(marks: Marks) -> str:
     if not marks.known:
         return NO_TOTAL
+    if marks.held and not (marks.possible or marks.score):
+        return f"Hidden checks hold {count(marks.held, 'point')}; they run when your work is graded."
     label = "Score on public checks" if marks.held else "Score so far" if marks.unmarked else "Score"
     return f"{label}: {fraction(marks)}" + (f". {held_points(marks)}" if held_points(marks) else "")
 
@@ -74,10 +82,51 @@ def headline(task: TaskOutline) -> str:
 def symptom(task: TaskOutline) -> str:
     if task.lead:
         return task.lead.message
+    if contest := contest_results(task):
+        return contest[0]
     if not task.failed_rows:
         return ""
     row = task.failed_rows[0]
     return f"It fails the test {row.rule}." if row.is_bare_name else f"It breaks the rule: {row.rule}"
+
+
+def contest_results(task: TaskOutline) -> list[str]:
+    """Each score that a threshold measured, or why there is none. Students see these of hidden checks too."""
+    said = []
+    for check in task.result.checks:
+        if check.cause:
+            said.append(check.cause)
+        elif check.reached:
+            said.append(_reached(check.reached))
+    return list(dict.fromkeys(said))
+
+
+def _reached(score: Score) -> str:
+    """Bands share one score, so the points that it earns are left to their rows."""
+    data = "practice" if score.is_practice else "held-out"
+    sentence = f"Its {score.name} on the {data} data is {score.value:.4g}."
+    if not score.is_practice:
+        return sentence
+    share = "all" if score.share == 1 else f"{score.share:.0%}" if score.share else "none"
+    return f"{sentence} On the held-out data, that would earn {share} of the check's points."
+
+
+def status_text(task: TaskOutline) -> str:
+    """With what else is worth seeing while the task is folded away."""
+    result = task.result
+    parts = [STATUS[result.status]]
+    if result.status == "passed" and task.carried_from:
+        parts.append(CARRIED)
+    return ", ".join(parts + asides(task))
+
+
+def asides(task: TaskOutline) -> list[str]:
+    reached = [check.reached for check in task.result.checks if check.reached]
+    score = task.result.contest or next(iter(reached), None)
+    said = ["bonus"] if task.result.is_bonus else []
+    if score:
+        said.append(f"{'practice ' if score.is_practice else ''}{score.name} {score.value:.4g}")
+    return said
 
 
 def faulty_lines(task: TaskOutline, *, advice: bool = True) -> str:
@@ -94,10 +143,7 @@ def faulty_lines(task: TaskOutline, *, advice: bool = True) -> str:
         ]
     )
     claim = f"One change at {where} makes" if len(edits) == 1 else f"{len(edits)} changes, at {where}, make"
-    if task.result.mended_share < 1:
-        effect = "most of the failed checks pass, and the rest have another cause."
-    else:  # a kit cannot run the hidden checks
-        effect = "the public checks pass." if task.marks.held else "the checks pass."
+    effect = "the public checks pass." if task.marks.held else "the checks pass."  # a kit runs no others
     return " ".join([f"{claim} {effect}", *(task.advice if advice else [])])
 
 
@@ -119,7 +165,7 @@ def gain(task: TaskOutline) -> str:
     waiting = sum(
         other.marks.lost for other in task.affects if task in other.blockers + other.possible_causes
     )
-    own = f"{count(task.marks.lost, 'point')} to gain"
+    own = f"{count(task.marks.lost, 'bonus point' if task.result.is_bonus else 'point')} to gain"
     return f"{own}, and up to {number(waiting)} more" if round(waiting, 2) else own
 
 
@@ -134,7 +180,7 @@ def explanations(task: TaskOutline) -> list[str]:
     result, checks = task.result, [check for row in task.rows for check in row.ran]
     if result.status in _WHOLE_STORY:
         return [_WHOLE_STORY[result.status].format(name=task.name)]
-    said, unit = [], points_per_weight(result)
+    said = []
     if task.blockers:
         what = "Some of its checks" if any(c.status == "passed" for c in checks) else "It"
         said.append(f"{what} cannot be judged, and cannot score, without a working {_names(task.blockers)}.")
@@ -150,13 +196,17 @@ def explanations(task: TaskOutline) -> list[str]:
             f"It relies on your {_names(task.possible_causes)}, and may be failing only because of that. "
             "Fix that first, then check again."
         )
+    if result.deducted_points and not result.near_miss_points:
+        lost = count(result.deducted_points, "point")
+        said.append(
+            f"It breaks a rule that has no points of its own. That costs a tenth of its score: {lost}."
+        )
     if result.near_miss_points:
         said.append(
-            f"One small slip is {'all that' if result.mended_share == 1 else 'most of what'} is wrong, "
-            f"so the task keeps {count(result.score, 'point')}: "
+            f"{_NEAR_MISS[result.near_miss]}, so the task keeps {count(result.score, 'point')}: "
             f"{number(result.near_miss_points)} more than its checks earn."
         )
-    elif withheld := round(unit * sum(check.weight for check in checks if check.withheld), 2):
+    elif withheld := round(sum(check.max_score for check in checks if check.withheld), 2):
         said.append(
             f"Checks worth {count(withheld, 'point')} passed but do not count yet. "
             "They count once the function's answers are right on other inputs too."
@@ -165,7 +215,8 @@ def explanations(task: TaskOutline) -> list[str]:
         said.append(
             "Some checks were not run, because of an earlier failure. They earn nothing until they are."
         )
-    if task.failed_rows and all(c.hidden for c in checks if c.status == "failed") and not task.lead:
+    failed = [check for check in checks if check.status == "failed" and not (check.reached or check.cause)]
+    if failed and all(check.hidden for check in failed) and not task.lead:
         said.append(
             "Only hidden checks failed, so their inputs and answers stay private. Test each rule yourself."
         )
@@ -186,6 +237,8 @@ def row_remark(row: Row) -> str:
         remarks += [f"{'hidden' if c.hidden else 'public'} cases {STATUS[c.status]}" for c in row.ran]
     elif row.ran[0].hidden:
         remarks.append("hidden cases")
+    if row.checks[0].is_automatic and row.status == "failed":
+        remarks.append("costs a tenth of the task")
     if any(check.carried_forward for check in row.ran):
         remarks.append(CARRIED)
     if any(check.withheld for check in row.ran):

@@ -2,7 +2,6 @@ import pytest
 
 from grader.course.bank.store import open_banks
 from grader.data import wire
-from grader.mending.slips import is_slip
 from grader.pipeline import Grader
 from grader.source.edits.kinds import KINDS
 from tests.toys import grade, line_of, source, task
@@ -39,21 +38,13 @@ def mending_grader(toy_grader):
 def test_the_faulty_line_is_found(graded, old, new, line, kind):
     result = graded("position", POSITION.replace(old, new))
     assert (result.location.file, result.location.line) == ("lists.py", line)
-    assert KINDS[kind].advice in [edit.advice for edit in result.edits]
+    assert KINDS[kind].advice.format(name="cuont") in [edit.advice for edit in result.edits]
 
 
-def test_two_faults_are_both_found_and_earn_no_share(graded):
+def test_two_faults_are_both_found(graded):
     text = POSITION.replace("item < x", "item <= x").replace("    count = 0\n", "")
     result = graded("position", text + "\n# é\n")
     assert [edit.line for edit in result.edits] == [3, 4]
-    assert not result.is_near_miss
-    assert result.score == 0
-
-
-def test_a_slip_beside_a_deeper_fault_gets_its_line_and_a_share_of_what_it_mends(graded):
-    result = graded("fare", "def fare(km):\n    base = 3\n    return base - 2 * km\n")
-    assert result.location.line == 3
-    assert result.score == pytest.approx(0.5 * 12 * 2 / 3)
 
 
 def test_a_loop_that_never_ends_is_mended_and_the_result_repeats(graded):
@@ -74,7 +65,6 @@ def test_the_fault_is_followed_into_a_helper_in_another_file(mending_grader):
     helper = "def add_up(values):\n    label = 'Σ'; found = 1.0\n    return found + values.sum()\n"
     result = task(grade(mending_grader, text, extra=helper), "total")
     assert result.location.file == "extra.py"
-    assert result.is_near_miss
 
 
 def test_another_tasks_function_is_never_blamed(mending_grader):
@@ -105,23 +95,3 @@ def test_an_edit_that_fits_only_the_public_cases_is_not_reported(graded, plain_g
 def test_two_cases_prove_no_unlikely_edit(graded):
     assert graded("double", "def double(x):\n    return x * x - x * (x - 3)\n").edits[0].line == 2
     assert graded("double", "def double(x):\n    y = x * x * x * 4\n    return y / x / x / x\n").edits == []
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "is_constant", "expected"),
-    [
-        ("return np.log((1 - e) / e)", "return np.log((1 - e) / e) / 2", False, True),
-        ("return hits // len(y)", "return hits / len(y)", True, True),
-        ("return 0", "return x", True, False),
-        ("a = b = c = x\n    return 0", "a = b = c = x\n    return len(x)", True, False),
-        ("return x", "return sum(x)", False, False),
-        ("'''A long docstring, in many words.'''\n    pass", "return x", False, False),
-        ("return np.zeros(3)\n    return a + b * c - d", "pass\n    return a + b * c - d", False, False),
-        ("raise NotImplementedError\n    return a + b * c", "pass\n    return a + b * c", False, False),
-        ("return a + b + c + d + e + f", f"return a + b + c + d + e + eval('{'x' * 50}')", False, False),
-        ("return " + "a + " * 30 + "b", "return " + "a + " * 30 + "b * c * d * e * f * g", False, False),
-    ],
-)
-def test_only_a_slip_in_real_work_is_small(before, after, is_constant, expected):
-    texts = (f"def f(x):\n    {body}\n" for body in (before, after))
-    assert is_slip(*texts, gave_one_answer=is_constant) is expected

@@ -30,9 +30,6 @@ class Poll:
             self.seen.append(name)
             self.votes[name] = self.votes.get(name, 0) + 1
         return max(self.votes, key=self.votes.get), len(self.seen)
-def laps(make, marks, k):
-    size = len(marks)
-    return [make().push(marks[at:size:k]) for at in range(k)]
 def misses(y, said):
     return int((y != said).sum())
 """
@@ -53,15 +50,6 @@ names = st.lists(st.sampled_from("abcd"), min_size=3, max_size=8)
 names = names.map(lambda n: {"names": n[:2] + n[1:2] * 9 + n[2:]})
 again = "poll = Poll(); poll.count(['d'] * 20); poll.count(names)"
 Task("count").check("any", "It counts afresh.", names, probe=again)
-marks = st.fixed_dictionaries({"marks": st.lists(st.integers(1, 9), max_size=9), "k": st.integers(2, 4)})
-clock = '''
-class Clock:
-    total = 0
-    def push(self, xs):
-        self.total += sum(xs)
-        return self.total
-laps(Clock, marks, k)'''
-Task("laps").check("any", "Each lap has a clock of its own.", marks, probe=clock)
 labels = st.lists(st.integers(-1, 2), min_size=4, max_size=4).map(np.array)
 Task("misses").check("any", "It counts them.", st.fixed_dictionaries({"y": labels, "said": labels}))
 """
@@ -78,7 +66,6 @@ assignments:
       - {id: mean_tall, points: 10, hidden: [value]}
       - {id: count_tall, points: 10, hidden: [value]}
       - {id: count, points: 10, target: Poll.count}
-      - {id: laps, points: 10}
       - {id: misses, points: 10}
 """
 
@@ -113,8 +100,6 @@ def spoilt(tmp_path_factory, toy_grader):
         ("count", "        self.votes, self.seen = {}, []\n        for", "        for", 18),
         ("count", "self.votes.get(name, 0) + 1", "1", 21),
         ("count", ", key=self.votes.get", "", 22),
-        ("laps", "len(marks)", "len(marks) // k * k", 24),
-        ("laps", "return [make()", "clock = make()\n    return [clock", 26),
         ("misses", "y != said", "y * said < 0", 27),
     ],
 )

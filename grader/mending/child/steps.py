@@ -92,6 +92,3 @@ def prepare_clock(files: Collection[str]) -> None:
 def _set_clock(seconds: float) -> None:
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.01 if seconds else 0)
-
-
-Counter = StepCounter  # the old name

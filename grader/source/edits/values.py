@@ -126,7 +126,7 @@ def _more_steps(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     if sort in (*SIZED, ""):
         forms |= _FOR_ITEMS | (_FOR_LOOPS if is_looped else _TO_ONE_ITEM)
     if sort in SIZED and isinstance(node, ast.Name):
-        forms["{1}.copy()"] = 1.6 if is_whole else 2.9
+        forms["{1}.copy()"] = 1.5 if is_whole else 2.9
     if sort in ("array", "") and facts.has_arrays:
         forms |= _FOR_ARRAYS
     if sort == "text":
