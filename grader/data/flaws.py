@@ -13,7 +13,7 @@ class Flaw(NamedTuple):
 
 
 def flaw_of(answer: Plain, right: Plain, difference: Difference) -> Flaw:
-    """`right` is the solution's answer, and `difference` the first place at which `answer` is not accepted."""
+    """`right` is the solution's answer, and `difference` the first place where `answer` is refused."""
     path, found, wanted = _array_around(answer, right, difference.path)
 
     def saying(flaw: str) -> str:

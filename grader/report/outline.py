@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from grader.grading.points import worths
-from grader.grading.wrong_programs import VARIANT
 from grader.report.cells import in_cells
 from grader.report.text import visible
 from grader.result import AssignmentResult, CheckResult, CheckStatus, Failure, Note, Result, TaskResult
@@ -81,7 +80,7 @@ class TaskOutline:
         if not self.result.diagnosis:
             return advice
         mistake = self.result.mistake or ""
-        if mistake.startswith(VARIANT):  # it is about our code, and the advice is about theirs
+        if mistake.startswith("general.variant."):  # it is about our code, and the advice is about theirs
             return advice
         is_general = mistake.startswith("general.")
         return [sentence for sentence in advice if is_general and "`" in sentence]

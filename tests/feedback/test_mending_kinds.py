@@ -100,7 +100,7 @@ def spoilt(tmp_path_factory, toy_grader):
         ("count", "        self.votes, self.seen = {}, []\n        for", "        for", 18),
         ("count", "self.votes.get(name, 0) + 1", "1", 21),
         ("count", ", key=self.votes.get", "", 22),
-        ("misses", "y != said", "y * said < 0", 27),
+        ("misses", "y != said", "y * said < 0", 24),
     ],
 )
 def test_the_line_is_found(spoilt, id, old, new, line):

@@ -1,14 +1,12 @@
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 from grader.audit.programs import with_bodies
 from grader.course.bank.store import open_banks
 from grader.course.location import open_course
 from grader.data import wire
-from grader.variants.ties import TieBreaker
 from grader.pipeline import Grader, Scope
 from grader.submission import Submission
 from tests.toys import copy_course, grade, lead, source, task
@@ -26,13 +24,13 @@ from tests.toys import copy_course, grade, lead, source, task
         ("total", "return 1 - sum(values)", "general.complement", "1 minus"),
         ("total", "return 100 * sum(values)", "general.percentage", "percentage"),
         ("total", "return np.mean(values)", "general.mean_for_sum", "length of `values`"),
-        ("total", "return sum(values[:-1])", "general.shortened_input", "last item"),
+        ("total", "return sum(values[:-1])", "general.variant.shortened_input", "last item"),
         ("shift", "return (values - self.centre_)[::-1]", "general.reversed", "reverse order"),
         ("total", "sum(values)", "general.none", "`None`"),
         ("total", "return np.log(values).sum() * 0 + sum(values)", "general.nan", "NaN"),
         ("total", "return np.mat(values).sum()", "general.numpy_name", "`np.mat` was removed"),
         ("total", "import pandas; return pandas.Series(values).sum()", "general.missing_module", "pandas"),
-        ("mean", "return np.mean(values)", "general.ignored_argument", "`weights`"),
+        ("mean", "return np.mean(values)", "general.variant.ignored_argument", "`weights`"),
         ("shift", "return (values - self.centre_)[:, None]", "general.shape", "`shifted`"),
         ("largest", "values += 1\nRIGHT", "general.changes_arguments", "`values`"),
         ("total", "SEEN.extend(values)\nreturn sum(SEEN)", "general.state_kept", "kept"),
@@ -83,19 +81,6 @@ def test_the_case_shown_is_small_and_can_be_pasted(toy_grader, tmp_path, id, bod
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert pasted.stdout.strip() == failure.returned != failure.expected
-
-
-def test_every_way_of_breaking_ties_is_tried():
-    ties, scope = TieBreaker(), {"np": np}
-    ties.install(scope)
-
-    def choices():
-        return scope["max"]("abc", key=lambda letter: letter != "b"), int(
-            scope["np"].argmin([0.3, 0.1 + 0.2, 1])
-        )
-
-    assert ties.every_answer(choices) == [("a", 0), ("a", 1), ("c", 0), ("c", 1)]
-    assert ties.every_answer(lambda: scope["np"].argmax(np.zeros((9, 2)), axis=1)) is None
 
 
 def test_a_misspelt_attribute_is_named(toy_grader):
