@@ -102,13 +102,14 @@ def test_the_kit_and_the_instructor_agree_on_every_known_mistake(toy_grader, rel
 
     course = open_course(released_kit)
     variants = {m.id: m.apply(SOLUTION) for m in toy_grader.suites["stats"].code.mistakes}
-    variants["general.ignores_weights"] = source(mean="return total(values) / len(values)")
+    variants["a variant"] = source(mean="return total(values + weights) / total(weights)")
     with open_launcher(settings_for(course, confine=False)) as launcher:
         in_kit = Grader(course, open_banks(course), launcher)
         for id, text in variants.items():
             theirs, ours = grade(in_kit, text), grade(toy_grader, text)
             assert verdicts(theirs) == verdicts(ours)
-            assert [task.mistake for task in theirs.tasks if task.mistake] == [id]
+            (found,) = [task.mistake for task in theirs.tasks if task.mistake]
+            assert found == id or (id == "a variant" and found.startswith("general.variant."))
 
 
 @pytest.mark.parametrize(

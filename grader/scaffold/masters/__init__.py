@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.kit.release.notebook import notebook_text
+from grader.scaffold.masters.beside import files_for_students, imports_in, listed_files
 from grader.scaffold.masters.doctests import assert_outputs
 from grader.scaffold.masters.master import CellTest, Master, Question
 from grader.scaffold.masters.names import Names, names_needed
@@ -20,11 +21,12 @@ from grader.source.statements import names_bound
 
 @dataclass
 class ImportedMaster:
-    solution: str  # a notebook, in our markers and without the tests
-    tests: str  # a pytest file, or nothing if the master has no tests
+    files: dict[str, bytes]  # by path in reference/ID/. The solution is in our markers, without the tests
+    solution: str  # its name among them
     tasks: list[dict[str, Any]]  # for assignments.yaml
-    data: list[str]  # files beside the master that it lists for students
-    test_data: list[str]  # those that it lists for its tests alone
+    data: list[str]  # for its `files`
+    imports: list[str]  # the packages that it needs
+    has_tests: bool
     notes: list[str]  # each names something that is not carried over
 
 
@@ -42,9 +44,32 @@ def import_master(id: str, path: Path) -> ImportedMaster | None:
     _share_between_tests(master, names)
     file = PytestFile(id, names)
     tasks = _tasks(master, names, file)
-    tests = file.text(path.name) if file.functions else ""
+
+    code = [statement.node for statement in names.statements]
+    tests = [test for question in master.questions for test in question.tests]
+    # nbgrader gives students every file, so a test may have their code open any.
+    given = files_for_students(
+        master, code + [n for t in tests if t.can_change_notebook for n in t.statements]
+    )
+    modules = [name for name in given if name.endswith(".py")]
+    folder = "solution/" if modules else ""  # the layout that can hold given modules
+    files = {f"{folder}{id}.ipynb": notebook_text(master.cells, id).encode()}
+    files |= {folder + name: content for name, content in given.items()}
+    files |= listed_files(master, master.test_data)
+    if file.functions:
+        files[f"test_{id}.py"] = file.text(path.name).encode()
+
+    code += [node for test in tests for node in test.statements]
+    code += [node for name in modules for node in ast.parse(given[name]).body]
+    own = {Path(name).parts[0].removesuffix(".py") for name in [*modules, *master.test_data]}
     return ImportedMaster(
-        notebook_text(master.cells, id), tests, tasks, master.data, master.test_data, master.notes
+        files=files,
+        solution=f"{folder}{id}.ipynb",
+        tasks=tasks,
+        data=[] if modules else sorted(given),
+        imports=sorted(imports_in(code) - own),
+        has_tests=bool(file.functions),
+        notes=master.notes,
     )
 
 
