@@ -76,6 +76,7 @@ class Channel:
         self.inspected_at = time.monotonic()
         self.unwatched = 0.0  # the time that we have waited for it since the last watch
         self.cpu_seconds = 0.0
+        self.largest_reply = 0  # in bytes
         self.is_provider = False  # it has been called by another process, and waits between such calls
         self.exit_code: int | None = None
 
@@ -133,6 +134,7 @@ class Channel:
             raise crash("Its answer is too large, or it wrote to the grader's channel.")
         if len(self.buffer) < end:
             return None
+        self.largest_reply = max(self.largest_reply, end)
         body = self.buffer[HEADER_BYTES:end]
         del self.buffer[:end]
         try:

@@ -10,6 +10,7 @@ from typing import Self, TypeVar
 from msgspec.structs import replace
 
 from grader.course.config import AssignmentConfig, CourseConfig, Limits
+from grader.course.packages import importable
 from grader.errors import GraderError
 from grader.result import Frame, Note
 from grader.sandbox.answer_cache import AnswerCache
@@ -177,6 +178,14 @@ class Runner:
     def peak_memory_mb(self) -> int:
         """The most that the present process has used, counted as `limits.memory_mb` is; 0 if unknown."""
         return self.channel.process.peak_memory_mb() if self.channel else 0
+
+    def largest_reply_mb(self) -> float:
+        """Of the present process, counted as `limits.answer_mb` is."""
+        return self.channel.largest_reply / 2**20 if self.channel else 0
+
+    @property
+    def may_plot(self) -> bool:
+        return "matplotlib" in importable(self.rules.allowed_imports)
 
     def service(self, name: str, payload: bytes, seconds: float, budget: Budget) -> bytes | Fault:
         """Run one of `child.server.SERVICES`. The student's code can forge the reply."""

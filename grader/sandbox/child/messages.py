@@ -7,8 +7,10 @@ from typing import Literal
 from msgspec import Struct, msgpack
 
 from grader.result import Excerpt, Frame, Note
+from grader.sandbox.limits import MAX_ANSWER_MB
 
-MAX_REPLY_BYTES = 2**24  # two million floats: the weights of a real layer
+USUAL_REPLY_BYTES = 2**20  # what any process may send at once
+MAX_REPLY_BYTES = MAX_ANSWER_MB * 2**20
 HEADER_BYTES = 4
 
 Statement = tuple[str, int]  # a file, and the line at which one of its top-level statements starts
