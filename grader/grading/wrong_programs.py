@@ -20,6 +20,7 @@ from grader.variants.of_task import task_variants
 from grader.variants.programs import outcomes_of, variant
 
 VARIANT = "general.variant."  # the start of the id of a variant, which ends in its kind of edit
+_VARIANTS_IN_A_KIT = 40  # for each task. More would make a release slow and its kit large
 # With these, a wrong program says nothing of a slip: it is itself misspelt, or gave no answer at all.
 _SPOILT = ("NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "SyntaxError", CUT_OFF)
 
@@ -99,7 +100,7 @@ def _pattern_like(answer: Plain, check: LoadedCheck, index: int) -> Plain:
 @functools.cache
 def known_mistakes(task: LoadedTask) -> list[WrongProgram]:
     if not task.course.has_solutions:
-        return [_from_kit(task, stored) for stored in task.stored.mistakes]
+        return [_from_kit(task, each) for each in task.stored.mistakes if not each.id.startswith(VARIANT)]
     catalogue = known_in(task.code)
     usable = [each for each in catalogue.entries if each.task == task.id and catalogue.program_of(each)]
     return [_Runnable(task, mistake) for mistake in usable]
@@ -109,7 +110,7 @@ def known_mistakes(task: LoadedTask) -> list[WrongProgram]:
 def variants(task: LoadedTask) -> list[WrongProgram]:
     """The likeliest slips first."""
     if not task.course.has_solutions:
-        return []
+        return [_from_kit(task, each) for each in task.stored.mistakes if each.id.startswith(VARIANT)]
     others = tuple(other.target for other in task.assignment.tasks if other.id != task.id)
     found = task_variants(task.course.solution(task.assignment), task.config.target, others)
     return [_Runnable(task, each) for each in found]
@@ -128,9 +129,9 @@ def _public_checks(task: LoadedTask) -> Iterator[LoadedCheck]:
 
 
 def record(task: LoadedTask) -> list[StoredMistake]:
-    """What each known mistake answers to the public cases, for a kit. Broken entries are left out."""
+    """What known mistakes and the likeliest variants answer to the public cases, for a kit."""
     stored = []
-    for mistake in known_mistakes(task):
+    for mistake in [*known_mistakes(task), *variants(task)[:_VARIANTS_IN_A_KIT]]:
         answers = {
             check.name: [mistake.expectation(check, index) for index in range(len(check.cases))]
             for check in _public_checks(task)
