@@ -3,10 +3,10 @@
 import ast
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from grader.audit.exams import MARKS, Exam, Program, Report
-from grader.audit.programs import functions_of, returns_of, with_bodies, with_placeholders
+from grader.audit.experiments import MARKS, Experiment, Finding
+from grader.audit.programs import Files, returns_of, with_bodies, with_placeholders
 from grader.course.bank.format import StoredCase
 from grader.course.config import AssignmentConfig
 from grader.data import wire
@@ -16,33 +16,34 @@ from grader.grading.suite import CourseError, LoadedCheck, LoadedTask, Verdict
 from grader.pipeline import Grader
 from grader.result import AssignmentResult, TaskResult
 from grader.sandbox.child.messages import Outcome
-from grader.sandbox.runner import Runner
-from grader.source.edits.variants import shortening
+from grader.source.edits.variants import functions_of, shortening
 from grader.submission import Submission
 
 MAX_SHARE = 0.1
-_HEADING = "constants, tables of public answers and placeholders earn at most a tenth"
-_CONSTANTS_TRIED = 3
+_CLAIM = "constants, tables of public answers and placeholders earn at most a tenth"
+_CONSTANTS_TRIED = 3  # the commonest right answers
 
 
 @dataclass
-class FixedAnswers(Exam):
+class FixedAnswers(Experiment):
     """Needs no program, so it suits any probe. Laws are taken to hold, which is the worst case."""
 
-    heading = _HEADING
     task: str
 
-    def take(self, grader: Grader) -> Report:
+    def run(self, grader: Grader) -> list[Finding]:
+        return [Finding(_CLAIM, self.problems(grader))]
+
+    def problems(self, grader: Grader) -> list[str]:
         task = grader.suites[self.assignment].tasks[self.task]
         if len({case.arguments for check in task.checks for case in check.cases}) < 2:
-            return Report()  # as for a variable, whose one right answer is a constant
+            return []  # as for a variable, whose one right answer is a constant
         if [check.hidden for check in task.checks if not check.weak for _ in check.cases] == [True]:
-            return Report()  # nor can anyone guess one hidden answer, as to a threshold, beside weak checks
+            return []  # nor can anyone guess one hidden answer, as to a threshold, beside weak checks
         public = {(c.probe, case.arguments) for c in task.checks if not c.hidden for case in c.cases}
         results = [mark_of(grader, task, _constant(task, rank)) for rank in range(_CONSTANTS_TRIED)]
         if _is_too_much(best := max(results, key=lambda result: result.score)):
             cure = "Add cases whose answers vary, or set weak=True on the checks that a constant passes"
-            return Report([f"one constant answer {_earnings(best)}. {cure}: {_passed(best)}."])
+            return [f"one constant answer {_earnings(best)}. {cure}: {_passed(best)}."]
         otherwise = _constant(task, 0)
         table = mark_of(
             grader,
@@ -55,8 +56,8 @@ class FixedAnswers(Exam):
             cure = "Give it a check that draws from a strategy, with more values than the public cases use up"
             if any(check.test for check in task.checks):
                 cure = "Add tests that have `@pytest.mark.hidden` or `@given`"
-            return Report([f"a table of the public answers {_earnings(table)}. {cure}."])
-        return Report()
+            return [f"a table of the public answers {_earnings(table)}. {cure}."]
+        return []
 
 
 def _constant(task: LoadedTask, rank: int) -> Callable[[LoadedCheck, StoredCase], bytes]:
@@ -93,72 +94,64 @@ def mark_of(
                 check, outcomes, [verdict(check, *both) for both in zip(check.cases, outcomes, strict=True)]
             )
         )
-    runner = Runner(grader.launcher, task.course.config, task.assignment, {})
+    runner = grader.launcher.runner(task.assignment, {})
     result = task_result(run_of(task, runs, runner))
     whole = [AssignmentResult(id=task.assignment.id, tasks=[result])]
     return grader.assemble(Submission(student="", files={}), whole).tasks[0]
 
 
 @dataclass
-class EmptyBody(Program):
-    """A task that does nothing, while all else is right. `source` is the solution."""
+class NoWork(Experiment):
+    files: Files
+    tasks: list[str]  # that do no work
 
-    heading = _HEADING
-    task: str
-
-    def take(self, grader: Grader) -> Report:
-        assignment = grader.suites[self.assignment].assignment
-        target = assignment.task(self.task).target
-        makes_model = assignment.makes_model(assignment.task(self.task))
-        body = f"return {_parameters(self.source, target)[0] if makes_model else None}"
-        program = replace(self, source=with_bodies(self.source, {target: body}))
-        return _unearned(program.grade(grader, MARKS, [self.task]))
+    def run(self, grader: Grader) -> list[Finding]:
+        return [Finding(_CLAIM, _unearned(self.grade(grader, self.files, MARKS, self.tasks)))]
 
 
 @dataclass
-class Placeholders(Program):
-    """Tasks whose answers have the right shape and one number throughout. `source` is the solution.
+class Placeholders(Experiment):
+    """Tasks whose answers have the right shape and one number throughout.
 
     A test that compares two of the student's functions passes if they agree: a loss of 0 has gradients of 0.
     """
 
-    heading = _HEADING
+    solution: Files
     fills: dict[str, int]  # by task
 
-    def take(self, grader: Grader) -> Report:
-        earners = [task for task in self.graded(grader, self.fills) if _is_too_much(task)]
-        report = Report()
-        for task in earners:
+    def run(self, grader: Grader) -> list[Finding]:
+        finding = Finding(_CLAIM)
+        for task in filter(_is_too_much, self.graded(grader, self.fills)):
             fill = self.fills[task.id]
             if self.graded(grader, {task.id: fill})[0].status == "passed":
-                report.weaknesses.append(
+                finding.weaknesses.append(
                     f"{task.id} passes with an answer of the right shape that is all {fill}s. "
                     "Unless that is the right answer, add a check of its values."
                 )
             else:
-                report.problems += _unearned([task]).problems
-        return report
+                finding.problems += _unearned([task])
+        return [finding]
 
     def graded(self, grader: Grader, fills: dict[str, int]) -> list[TaskResult]:
         assignment = grader.suites[self.assignment].assignment
-        source = with_placeholders(self.source, {assignment.task(id).target: n for id, n in fills.items()})
-        return replace(self, source=source).grade(grader, MARKS, fills)
+        by_target = {assignment.task(id).target: fill for id, fill in fills.items()}
+        return self.grade(grader, with_placeholders(self.solution, by_target), MARKS, fills)
 
 
 @dataclass
-class DummyModel(Program):
-    """A model of one row has one class, so methods of one line agree with it. `source` is the solution."""
+class DummyModel(Experiment):
+    """A model of one row has one class, so methods of one line agree with it."""
 
-    heading = _HEADING
+    solution: Files
     fits: list[str]
     methods: list[str]
 
-    def take(self, grader: Grader) -> Report:
-        tasks, functions = grader.suites[self.assignment].tasks, functions_of(ast.parse(self.source))
+    def run(self, grader: Grader) -> list[Finding]:
+        tasks, functions = grader.suites[self.assignment].tasks, _functions_in(self.solution)
         bodies = {}
         for id in [*self.fits, *self.methods]:
             target = tasks[id].config.target
-            model, *data = _parameters(self.source, target)
+            model, *data = (parameter.arg for parameter in functions[target].args.args)
             if id in self.fits:
                 label = f"{model}._label = next(iter({data[:2][-1]}))" if data else ""
                 rest = ast.unparse(ast.Module(functions[target].body, []))
@@ -166,8 +159,8 @@ class DummyModel(Program):
             else:
                 rows = f"len({data[0]})" if data else 1
                 bodies[target] = f"return [{_trivial_row(tasks[id]) or f'{model}._label'}] * {rows}"
-        program = replace(self, source=with_bodies(self.source, bodies))
-        return _unearned(program.grade(grader, MARKS, [*self.fits, *self.methods]))
+        files = with_bodies(self.solution, bodies)
+        return NoWork(self.assignment, self.name, files, [*self.fits, *self.methods]).run(grader)
 
 
 def _trivial_row(task: LoadedTask) -> list[float] | float | None:
@@ -177,36 +170,43 @@ def _trivial_row(task: LoadedTask) -> list[float] | float | None:
     return [1.0] if isinstance(row, list) else 1.0 if isinstance(row, float) else None
 
 
-def trivial_code(solution: str, assignment: AssignmentConfig, *, with_model: bool) -> Iterator[Exam]:
-    functions = functions_of(ast.parse(solution))
-    tasks = [task for task in assignment.tasks if task.target in functions and not task.manual]
+def without_work(solution: Files, assignment: AssignmentConfig, *, in_sets: bool) -> Iterator[Experiment]:
+    """With `in_sets`, several tasks are also replaced at once, by code that agrees with itself."""
+    functions = _functions_in(solution)
+    checked = [task for task in assignment.tasks if not task.manual]
+    for task in checked:
+        yield FixedAnswers(assignment.id, task.id, task.id)
+    tasks = [task for task in checked if task.target in functions]
     for task in tasks:
-        yield EmptyBody(assignment.id, "code that does nothing", solution, task.id)
-    valued = [t.id for t in tasks if not assignment.makes_model(t) and _returns_a_value(functions[t.target])]
-    for count in range(len(valued) + 1) if with_model and valued else ():
+        result = functions[task.target].args.args[0].arg if assignment.makes_model(task) else None
+        files = with_bodies(solution, {task.target: f"return {result}"})
+        yield NoWork(assignment.id, "code that does nothing", files, [task.id])
+    if not in_sets:
+        return
+    valued = [
+        task.id
+        for task in tasks
+        if not assignment.makes_model(task) and any(each.value for each in returns_of(functions[task.target]))
+    ]
+    for ones in range(len(valued) + 1) if valued else ():
         # Ones serve the earlier tasks, as factors and probabilities; zeros serve what is made from those.
-        fills = {id: int(at < count) for at, id in enumerate(valued)}
-        ones = f"1s from {', '.join(valued[:count])}" if count else ""
-        zeros = f"0s from {', '.join(valued[count:])}" if count < len(valued) else ""
-        yield Placeholders(assignment.id, "; ".join(filter(None, [ones, zeros])), solution, fills)
-    in_classes = [task for task in tasks if "." in task.target and _parameters(solution, task.target)]
+        fills = {id: int(at < ones) for at, id in enumerate(valued)}
+        name = f"placeholders with 1s up to {valued[ones - 1]}, then 0s" if ones else "placeholders with 0s"
+        yield Placeholders(assignment.id, name, solution, fills)
+    in_classes = [task for task in tasks if task.is_method and functions[task.target].args.args]
     fits = [task.id for task in in_classes if any(task.id in other.needs for other in in_classes)]
-    methods = [task.id for task in in_classes if task.needs and task.id not in fits]
-    if with_model and fits:
+    if fits:
+        methods = [task.id for task in in_classes if task.needs and task.id not in fits]
         yield DummyModel(assignment.id, "a dummy model", solution, fits, methods)
 
 
-def _returns_a_value(function: ast.FunctionDef) -> bool:
-    return any(statement.value for statement in returns_of(function))
+def _functions_in(files: Files) -> dict[str, ast.FunctionDef]:
+    return {name: node for source in files.values() for name, node in functions_of(ast.parse(source)).items()}
 
 
-def _parameters(source: str, target: str) -> list[str]:
-    return [parameter.arg for parameter in functions_of(ast.parse(source))[target].args.args]
-
-
-def _unearned(tasks: list[TaskResult]) -> Report:
+def _unearned(tasks: list[TaskResult]) -> list[str]:
     cure = "Set weak=True on the checks that it passes, or give them cases that it fails"
-    return Report([f"{t.id} {_earnings(t)}. {cure}: {_passed(t)}." for t in tasks if _is_too_much(t)])
+    return [f"{task.id} {_earnings(task)}. {cure}: {_passed(task)}." for task in tasks if _is_too_much(task)]
 
 
 def _is_too_much(task: TaskResult) -> bool:

@@ -1,63 +1,54 @@
-"""Running an audit and gathering its findings."""
+"""Which experiments an audit makes, and the gathering of what they find."""
 
 import dataclasses
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.audit import exams
-from grader.audit.exams import Exam, Report
-from grader.audit.syllabus import Reports, Syllabus
+from grader.audit import experiments
+from grader.audit.experiments import FEEDBACK, Experiment, Finding, RightSolution, Template
+from grader.audit.mistakes import KnownMistakesOfTask, spread
+from grader.audit.no_work import without_work
+from grader.audit.programs import Files, solution_of
+from grader.audit.review import TaskReview
+from grader.audit.survivors import VariantsOfTask
+from grader.course.bank.format import Bank
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
+from grader.course.known_mistakes import known_in
 from grader.course.location import Course
+from grader.course.template import templates
+from grader.errors import UsageError
 from grader.pipeline.workers import Failed, Pool
 from grader.sandbox.settings import Settings
 
 PARTS = ("solutions", "mistakes", "mutants")
+_QUICK_ALTERNATIVES, _QUICK_MISTAKES = 3, 6  # of each assignment, which keeps the quick form to seconds
+# Of each task. A pytest test needs a process for each variant, where other checks share one.
+_VARIANTS, _VARIANTS_FOR_TESTS, _QUICK_VARIANTS = 150, 30, 3
 
 
 @dataclass
 class Findings:
-    taken: Counter[str] = field(default_factory=Counter)  # by heading
+    taken: Counter[str] = field(default_factory=Counter)  # by claim
     passed: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
     weaknesses: list[str] = field(default_factory=list)
-    equivalent: int = 0
+    survivors: dict[str, list[str]] = field(default_factory=dict)  # by task, the likeliest slips first
+    banks: dict[str, Bank] = field(default_factory=dict)  # those that were examined
 
-    def add(self, exam: Exam, report: Report, context: str) -> None:
-        if exam.heading:
-            self.taken[exam.heading] += 1
-            self.passed[exam.heading] += not report.problems
-        self.equivalent += isinstance(exam, exams.MutantKilled) and exam.is_equivalent
-        place = f"{exam.assignment}, {exam.name}{context}: " if exam.name else ""
-        self.problems += [place + text for text in report.problems]
-        self.weaknesses += [place + text for text in report.weaknesses]
-
-
-class Series:
-    """Rounds of exams. Each is planned once all the reports of the one before are in."""
-
-    def __init__(self, syllabus: Syllabus) -> None:
-        self.reports: Reports = {}
-        self.rounds = filter(None, map(list, syllabus.rounds(self.reports)))
-        self.open: set[int] = set()  # the ids of the exams that are still being taken
-
-    def next_round(self) -> list[Exam]:
-        planned = next(self.rounds, [])
-        self.open = set(map(id, planned))
-        return planned
-
-    def after(self, exam: Exam, report: Report) -> list[Exam]:
-        if id(exam) not in self.open:
-            return []
-        self.open.remove(id(exam))
-        self.reports[type(exam), exam.name or exam.subject] = report
-        return [] if self.open else self.next_round()
+    def add(self, finding: Finding, place: str) -> None:
+        if finding.claim:
+            self.taken[finding.claim] += 1
+            self.passed[finding.claim] += not (finding.problems or finding.survivor)
+        if finding.survivor:
+            self.survivors.setdefault(place, []).append(finding.survivor)
+        self.problems += [place + text for text in finding.problems]
+        self.weaknesses += [place + text for text in finding.weaknesses]
 
 
 @dataclass
@@ -72,48 +63,87 @@ class Audit:
     findings: Findings = field(default_factory=Findings)
 
     def run(self, seeds: int = 1) -> Findings:
-        self.examine()
+        self.findings.banks = open_banks(self.course, self.announce)
+        self.announce("Grading right and wrong programs.")
+        self.examine(self.course, self.findings.banks)
         for step in range(1, seeds):
-            self.examine_reseeded(step)
+            config = self.course.config
+            config = replace(config, seed=config.seed + step, hidden_seed=(config.hidden_seed or 0) - step)
+            with tempfile.TemporaryDirectory() as folder:
+                course = dataclasses.replace(self.course, config=config, bank_override=Path(folder))
+                seeded = f" with seed {config.seed} and the hidden seed less {step}"
+                self.examine(course, open_banks(course, self.announce), seeded)
         self.findings.problems = sorted(set(self.findings.problems))
-        self.findings.weaknesses.sort()
+        self.findings.weaknesses = sorted(set(self.findings.weaknesses))
         return self.findings
 
-    def syllabuses(self, course: Course) -> list[Syllabus]:
-        return [Syllabus(CourseCode(course, a), self.is_quick, self.is_thorough) for a in course.assignments]
+    def examine(self, course: Course, banks: dict[str, Bank], seeded: str = "") -> None:
+        """With other seeds, only what depends on the luck of the draw is tried again."""
+        planned: list[Experiment] = []
+        for assignment in course.assignments:
+            code, solution = CourseCode(course, assignment), solution_of(course, assignment)
+            if "mistakes" in self.parts:  # these take longest, so they start first
+                planned[:0] = self.mistakes(code, solution, is_again=bool(seeded))
+            if "solutions" in self.parts:
+                planned += self.right_solutions(code, solution)
+                planned += [] if seeded else self.checks_alone(code, solution)
+            if "mutants" in self.parts and not seeded:
+                planned += self.variants(code, solution, banks[assignment.id])
+        for experiment, found in Pool(course, banks, self.settings, self.jobs).run(experiments.run, planned):
+            place = ", ".join(filter(None, [experiment.assignment, experiment.name])) + f"{seeded}: "
+            if isinstance(found, Failed):
+                found = [Finding("", [f"the audit broke on this. {found.reason}"])]
+            for finding in found:
+                self.findings.add(finding, place)
 
-    def examine(self) -> None:
-        pool = Pool(self.course, open_banks(self.course, self.announce), self.settings, self.jobs)
-        syllabuses = self.syllabuses(self.course)
-        planned: list[Exam] = []
-        for each in syllabuses:
-            planned += each.solutions() if "solutions" in self.parts else []
-        for each in syllabuses:  # these are short, so the workers end together
-            planned += each.mutants() if "mutants" in self.parts else []
-        self.announce("Grading variants of the solution.")
-        self.sit(pool, planned, [Series(each) for each in syllabuses if "mistakes" in self.parts])
-        for each in syllabuses:
-            self.findings.problems += each.problems
-            self.findings.weaknesses += each.weaknesses
+    def right_solutions(self, code: CourseCode, solution: Files) -> Iterator[Experiment]:
+        id, main = code.assignment.id, next(iter(solution))
+        yield RightSolution(id, "the reference", solution, FEEDBACK)
+        paths = spread(code.alternatives, _QUICK_ALTERNATIVES) if self.is_quick else code.alternatives
+        for path in paths:
+            yield RightSolution(id, path.name, solution | _alternative(path, main))
+        if base := known_in(code).base:
+            yield RightSolution(id, "mistakes/base.py", solution | {main: base})
 
-    def examine_reseeded(self, step: int) -> None:
-        config = self.course.config
-        config = replace(config, seed=config.seed + step, hidden_seed=(config.hidden_seed or 0) - step)
-        with tempfile.TemporaryDirectory() as folder:
-            course = dataclasses.replace(self.course, config=config, bank_override=Path(folder))
-            planned: list[Exam] = []
-            for each in self.syllabuses(course):
-                planned += each.valid() if "solutions" in self.parts else []
-                planned += each.caught() if "mistakes" in self.parts else []
-            pool = Pool(course, open_banks(course, self.announce), self.settings, self.jobs)
-            self.sit(pool, planned, [], f" with seed {config.seed} and the hidden seed less {step}")
+    def checks_alone(self, code: CourseCode, solution: Files) -> Iterator[Experiment]:
+        assignment = code.assignment
+        yield Template(assignment.id, "the template", templates(code.course, assignment))
+        yield from without_work(solution, assignment, in_sets=not self.is_quick)
+        for task in assignment.tasks:
+            if not task.manual:
+                yield TaskReview(assignment.id, task.id, task.id)
 
-    def sit(self, pool: Pool, planned: list[Exam], series: list[Series], context: str = "") -> None:
-        """One set of workers takes all, so that what they have loaded and worked out is kept."""
-        next_up: list[Exam] = []
-        first = [exam for each in series for exam in each.next_round()]
-        for exam, report in pool.run(exams.take, [*first, *planned], next_up):
-            if isinstance(report, Failed):
-                report = Report([f"the audit broke on {exam.subject}. {report.reason}"])
-            self.findings.add(exam, report, context)
-            next_up += [following for each in series for following in each.after(exam, report)]
+    def variants(self, code: CourseCode, solution: Files, bank: Bank) -> Iterator[Experiment]:
+        template = templates(code.course, code.assignment)
+        for id, task in bank.tasks.items():
+            most = _VARIANTS_FOR_TESTS if any(check.test for check in task.checks) else _VARIANTS
+            most = _QUICK_VARIANTS if self.is_quick else most
+            yield VariantsOfTask(
+                code.assignment.id, id, solution, template, id, None if self.is_thorough else most
+            )
+
+    def mistakes(self, code: CourseCode, solution: Files, *, is_again: bool) -> Iterator[Experiment]:
+        known, assignment = known_in(code), code.assignment
+        usable = [mistake for mistake in known.usable if not assignment.task(mistake.task).manual]
+        broken = [*known.unreadable, *known.broken.values()]
+        for task, where in known.left_out.items():
+            try:
+                code.has_task(task, where)
+            except UsageError as misspelt:
+                broken.append(str(misspelt))
+        self.findings.add(Finding("", broken), f"{assignment.id}: ")
+        by_task: dict[str, list[str]] = {}
+        for mistake in spread(usable, _QUICK_MISTAKES) if self.is_quick else usable:
+            by_task.setdefault(mistake.task, []).append(mistake.id)
+        in_full = "none" if self.is_quick or is_again else "all" if self.is_thorough else "some"
+        for task, ids in by_task.items():
+            yield KnownMistakesOfTask(assignment.id, "", solution, task, ids, in_full)
+
+
+def _alternative(path: Path, main: str) -> Files:
+    """A folder holds some of the solution's files, and a file takes the place of the first."""
+    if not path.is_dir():
+        return {main: path.read_text(encoding="utf-8-sig")}
+    return {
+        file.relative_to(path).as_posix(): file.read_text(encoding="utf-8-sig") for file in path.rglob("*.py")
+    }

@@ -9,8 +9,8 @@ from grader.commands import options
 @click.command()
 @options.course
 @options.assignment
-@click.option("--quick", is_flag=True, help="Try only a sample of the alternatives, mistakes and mutants.")
-@click.option("--thorough", is_flag=True, help="Grade every mistake in full, and try more pairs.")
+@click.option("--quick", is_flag=True, help="Try only a sample of the alternatives, mistakes and variants.")
+@click.option("--thorough", is_flag=True, help="Grade every mistake in full, and try and list every variant.")
 @click.option(
     "--seeds",
     type=click.IntRange(1),
@@ -36,8 +36,9 @@ def audit(
     jobs: int | None,
     unconfined: bool,
 ) -> None:
-    """Test whether the course's checks are sound."""
+    """Try the checks on right and wrong programs, and print the mark scheme."""
     from grader.audit.plan import PARTS, Audit
+    from grader.audit.verdict import verdict
     from grader.cores import available_cores
     from grader.course.location import open_instructors_course
     from grader.sandbox.launcher import settings_for
@@ -46,18 +47,9 @@ def audit(
         raise click.UsageError("Choose --quick or --thorough, not both.")
     course = open_instructors_course(course_path, only)
     settings = settings_for(course, confine=not unconfined)
-    findings = Audit(
+    audit = Audit(
         course, settings, jobs or available_cores(), parts or PARTS, quick, thorough, options.announce
-    ).run(seeds)
-    for problem in findings.problems:
-        click.echo(problem)
-    if findings.weaknesses:
-        click.echo("Still weak:")
-    for weakness in findings.weaknesses:
-        click.echo(f"  {weakness}")
-    for heading, taken in sorted(findings.taken.items()):
-        click.echo(f"{findings.passed[heading]:>5} of {taken:<5} {heading}")
-    if findings.equivalent:
-        click.echo(f"{findings.equivalent} of those mutants are declared equivalent.")
-    click.echo("The checks are not sound: see above." if findings.problems else "The checks are sound.")
+    )
+    findings = audit.run(seeds)
+    click.echo(verdict(audit))
     sys.exit(bool(findings.problems))

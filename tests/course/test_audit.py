@@ -1,21 +1,19 @@
 """The audit must be able to say no."""
 
-import ast
-
-from grader.audit.exams import MistakesTogether
-from grader.audit.programs import combined, reach
-from tests.toys import SOLUTION, copy_course, run, source
+from tests.toys import copy_course, run, source
 
 
-def test_a_sound_course_passes_and_hears_what_is_still_weak(toy_course):
+def test_the_verdict_gives_the_scheme_and_says_what_was_not_shown(toy_course):
     done = run("audit", "--course", toy_course.root, "--jobs", 1)
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "The checks are sound.")
-    assert "1 of 1     pairs of known mistakes" in done.stdout
-    assert "fit: code that ignores `average` passes every check" in done.stdout
-    assert "only your own solution was tried" in done.stdout
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "No fault was found in what was tried.")
+    shown, _, not_shown = done.stdout.partition("Not shown:")
+    assert "stats.largest, 10 points: " in shown
+    assert "1 of 1 valid solutions get full marks" in shown
+    assert "stats, fit: Centre.__init__ ignores `average`" in shown
+    assert "that any right solution but your own passes in stats" in not_shown
 
 
-def test_each_kind_of_unsoundness_is_reported_at_once(toy_course, tmp_path):
+def test_each_kind_of_fault_is_reported_at_once(toy_course, tmp_path):
     stale = (
         'Mistake("mean", "a", "", {"gone": ""}), Mistake("mean", "b", "", {"weights is None": "nothing"}),'
     )
@@ -28,7 +26,6 @@ def test_each_kind_of_unsoundness_is_reported_at_once(toy_course, tmp_path):
             "MISTAKES = [",
             f'MISTAKES = [{stale} Mistake("totl", "c", "", {{}}),',
         ),
-        ("reference/stats/stats.py", "    return int(np", "    assert len(values) < 999\n    return int(np"),
         (
             "reference/stats/checks.py",
             'Task("mean",',
@@ -45,25 +42,10 @@ def test_each_kind_of_unsoundness_is_reported_at_once(toy_course, tmp_path):
     for finding in [
         "odd.py: largest: 0 of 10",
         "mistake largest.smallest: it fails no public check",
-        "- assert len(values) < 999\n    + assert len(values) <= 999",
         "mistake 'a' edits 'gone'",
         "mistake 'b' raises NameError",
         "Did you mean 'total'",
         "mean: `explain` raises",
         "shift: a table of the public answers earns 10 of 10",
-        "shift: it has only 2 different cases",
     ]:
         assert finding in done.stdout
-
-
-def test_two_mistakes_are_combined_and_held_to_their_own_marks(toy_grader):
-    both = combined(SOLUTION, source(total="return 1"), source(shift="return 2"))
-    assert both == ast.unparse(ast.parse(source(total="return 1", shift="return 2")))
-    assert combined(SOLUTION, source(total="return 1"), source(total="return 2")) is None
-    exam = MistakesTogether("stats", "pair", both, {"total": (5, None)}, ["total", "mean", "fit", "shift"])
-    assert [problem.split()[0] for problem in exam.take(toy_grader).problems] == ["total", "shift"]
-
-
-def test_a_change_reaches_the_tasks_that_can_run_it(toy_course):
-    reached = reach(SOLUTION, toy_course.assignments[0])
-    assert [id for id in reached if "_as_array" in reached[id]] == ["total", "mean", "fit", "shift"]

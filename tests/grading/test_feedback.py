@@ -141,7 +141,7 @@ factors = np.array([table[:, codes].T for table, codes in zip(self.likelihoods_,
 each, logs = factors @ self.priors_, np.log(factors).sum(axis=0) + use_prior * np.log(self.priors_)
 {last_line}"""
     solution = builtin_grader.course.solution(builtin_grader.suites["naive_bayes"].assignment)
-    files = {"naive_bayes.py": with_bodies(solution, {"NaiveBayes.predict_proba": body}).encode()}
+    files = {"naive_bayes.py": with_bodies({"": solution}, {"NaiveBayes.predict_proba": body})[""].encode()}
     scope = Scope(hidden=False, evidence=False, mending=False)
     result = builtin_grader.grade(
         Submission(student="s", files=files), {"naive_bayes": ["predict_proba"]}, scope

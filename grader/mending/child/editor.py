@@ -69,11 +69,14 @@ class Editor:
         mended = [by_place.get((rewrite.file, rewrite.first)) for rewrite in request.applied]
         for function, rewrite in zip(mended, request.applied, strict=True):
             if function is None:  # the statements that set a variable
-                exec(rewrite.text, vars(server.module))
+                exec(rewrite.text, vars(server.loader.modules[rewrite.file]))
             elif function.live:
                 function.become(function.compile(rewrite.text))
         for target, fee in request.fees.items():
-            if type(other := _find(server.module, target)) is types.FunctionType:
+            if (
+                type(other := _find(server.loader.modules[server.loader.file_of(target)], target))
+                is types.FunctionType
+            ):
                 divert(other, at_a_fee(copy_of(other), fee))
         self.target = request.target
         self.signatures = {function.name: function.parameters for function in defined.values()}
@@ -83,11 +86,12 @@ class Editor:
             for key, function in defined.items()
             if function.is_editable and function not in mended and function.name not in request.fees
         }
-        self.top_level, file = None, server.loader.main_file
+        self.top_level, file = None, server.loader.file_of(self.target)
         if any(probe.is_variable for probe, _ in request.checks):
-            program = server.loader.programs[file]
-            if cell := top_level_of(self.target, set(request.fees), file, program, vars(server.module)):
-                self.top_level = self.functions[file, TOP_LEVEL] = cell
+            program, scope = server.loader.programs[file], vars(server.loader.modules[file])
+            self.top_level = top_level_of(self.target, set(request.fees), file, program, scope)
+        if self.top_level:
+            self.functions[file, TOP_LEVEL] = self.top_level
         self.originals = {function: copy_of(function.live[0]) for function in self.functions.values()}
         self.versions: list[Version | None] = [None]
         self.installed: Version | None = None

@@ -56,12 +56,13 @@ def variants_of(source: str, functions: Sequence[str]) -> list[Variant]:
     """
     source = source.replace("\r\n", "\n").removesuffix("\n") + "\n"
     module, offsets = ast.parse(source), Offsets(source)
-    defined = {name: (node, owner) for name, node, owner in _functions(module)}
+    defined = functions_of(module)
+    classes = {node.name: node for node in module.body if isinstance(node, ast.ClassDef)}
     facts = _facts(module)
     variants = []
     for name in dict.fromkeys(functions):
         if name in defined:
-            node, owner = defined[name]
+            node, owner = defined[name], classes.get(name.rpartition(".")[0])
             start, end = offsets.offset(node.lineno), offsets.offset(last_line(node) + 1)
             draft = Draft(source[start:end], node.lineno, owner, facts)
             for edit, slip in _distinct(draft, [*_input_slips(draft), *_slips(draft)]):
@@ -71,14 +72,13 @@ def variants_of(source: str, functions: Sequence[str]) -> list[Variant]:
     return variants
 
 
-def _functions(module: ast.Module) -> Iterator[tuple[str, ast.FunctionDef, ast.ClassDef | None]]:
-    for node in module.body:
-        if isinstance(node, ast.FunctionDef):
-            yield node.name, node, None
-        elif isinstance(node, ast.ClassDef):
-            for member in node.body:
-                if isinstance(member, ast.FunctionDef):
-                    yield f"{node.name}.{member.name}", member, node
+def functions_of(module: ast.Module) -> dict[str, ast.FunctionDef]:
+    """By name, which for a method is `Class.method`."""
+    found: dict[str, ast.FunctionDef] = {}
+    for top in module.body:
+        prefix, members = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
+        found |= {prefix + node.name: node for node in members if isinstance(node, ast.FunctionDef)}
+    return found
 
 
 def _facts(module: ast.Module) -> Facts:
@@ -89,7 +89,9 @@ def _facts(module: ast.Module) -> Facts:
             facts.modules |= {alias.name: alias.asname or alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
             facts.globals |= {alias.asname or alias.name for alias in node.names}
-    facts.signatures = {name: [arg.arg for arg in node.args.args] for name, node, _ in _functions(module)}
+    facts.signatures = {
+        name: [arg.arg for arg in node.args.args] for name, node in functions_of(module).items()
+    }
     facts.has_arrays = not facts.modules.keys().isdisjoint({"numpy", "pandas", "torch"})
     return facts
 

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.audit.exams import Exam, Program, Report
+from grader.audit.experiments import Experiment, Finding
 from grader.audit.no_work import mark_of
 from grader.course.code import describe_error
 from grader.data import wire
@@ -13,35 +13,20 @@ from grader.data.plain import Plain
 from grader.grading.suite import LoadedTask
 from grader.pipeline import Grader
 
-FEW_CASES = 20
 ERROR = 0.05  # a tolerance that lets every number be this far off hides real mistakes
 
 
 @dataclass
-class SlipCaught(Program):
-    """A general mistake. It may be as right as the solution, so its survival is only a warning."""
-
-    task: str
-    advice: str
-
-    def take(self, grader: Grader) -> Report:
-        return Report(weaknesses=[] if self.fails_a_check(grader, [self.task]) else [self.advice])
-
-
-@dataclass
-class TaskReview(Exam):
-    heading = "tasks' `explain`, `like`, `traits` and `legal` run without an error"
+class TaskReview(Experiment):
     task: str
 
-    def take(self, grader: Grader) -> Report:
+    def run(self, grader: Grader) -> list[Finding]:
         task = grader.suites[self.assignment].tasks[self.task]
-        return Report(list(_crashes(task)), list(self.weaknesses(grader, task)))
+        claim = "tasks' own feedback code runs without an error" if _has_feedback_code(task) else ""
+        return [Finding(claim, list(_crashes(task)), list(self.weaknesses(grader, task)))]
 
     def weaknesses(self, grader: Grader, task: LoadedTask) -> Iterator[str]:
         cases = [case for check in task.checks if not check.is_law for case in check.cases]
-        telling = {case.arguments for check in task.checks if not check.weak for case in check.cases}
-        if 1 < (count := len(telling)) < FEW_CASES:
-            yield f"it has only {count} different cases. Give a check a strategy, or a wider one."
         off = {case: _encoded(_scaled(wire.decode_answer(case.answer)), case.answer) for case in cases}
         if any(off[case] != case.answer for case in cases):
             result = mark_of(grader, task, lambda _, case: off.get(case, case.answer))
@@ -67,6 +52,11 @@ def _scaled(answer: Plain) -> Plain:
     if type(answer) is dict:
         return {key: _scaled(part) for key, part in answer.items()}
     return answer * (1 + ERROR) if type(answer) is float else answer
+
+
+def _has_feedback_code(task: LoadedTask) -> bool:
+    options = [check.declared.options for check in task.checks if check.declared]
+    return any(each.explain or each.like or each.traits or each.legal for each in options)
 
 
 def _crashes(task: LoadedTask) -> Iterator[str]:
