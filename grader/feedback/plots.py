@@ -5,7 +5,6 @@ import zlib
 
 from msgspec import MsgspecError, msgpack
 
-from grader.course.packages import importable
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.plots import MAX_BYTES, MAX_PIXELS, MAX_PLOTS
 from grader.sandbox.runner import Runner
@@ -17,7 +16,7 @@ _CHUNKS = (b"IHDR", b"pHYs", b"IDAT", b"IEND")
 
 def take_plots(runner: Runner) -> list[bytes]:
     """PNG files of what was drawn since the last call. Ask only a process that has seen no hidden case."""
-    if runner.channel is None or "matplotlib" not in importable(runner.rules.allowed_imports):
+    if runner.channel is None or not runner.may_plot:
         return []
     reply = runner.service("plots", b"", _SECONDS, Budget(_SECONDS))
     try:

@@ -17,7 +17,7 @@ from grader.mending.child.top_level import top_level_of
 from grader.mending.child.watcher import Seen, Watcher
 from grader.sandbox.child.calls import fault_of
 from grader.sandbox.child.diversion import copy_of, divert
-from grader.sandbox.child.messages import MAX_REPLY_BYTES, Outcome
+from grader.sandbox.child.messages import USUAL_REPLY_BYTES, Outcome
 from grader.source.edits.draft import TextEdit
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ class Editor:
         if outcome.fault and outcome.fault.type in (CUT_OFF, "MemoryError"):
             extra = _STEPS_A_CUT if counter.lines > limit else _STEPS_A_BLOW_UP
             return Ran(steps + limit + extra, fault=CUT_OFF)
-        answer = outcome.answer if len(outcome.answer) < MAX_REPLY_BYTES // 2 else b""
+        answer = outcome.answer if len(outcome.answer) < USUAL_REPLY_BYTES // 2 else b""
         fault = outcome.fault.type if outcome.fault else None
         return Ran(steps + counter.steps + len(answer) // 8, answer, outcome.changed, fault, counter.lines)
 
@@ -141,7 +141,7 @@ class Editor:
         for run in request.runs:
             runs.append(self.run(self.counter, *run))
             steps, size = steps + runs[-1].steps, size + len(runs[-1].answer)
-            if steps > request.allowance or size > MAX_REPLY_BYTES // 4:
+            if steps > request.allowance or size > USUAL_REPLY_BYTES // 4:
                 break
         return runs
 
