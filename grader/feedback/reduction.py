@@ -8,7 +8,7 @@ from grader.authoring.checks import Options
 from grader.authoring.inputs.axes import Axes, axis_lengths, infer_axes, without
 from grader.authoring.inputs.domain import Domain
 from grader.authoring.inputs.values import rescaled
-from grader.course.bank.admission import admit, solver
+from grader.course.bank.admission import stored_case
 from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.feedback.simpler_cases import rounder
@@ -159,13 +159,7 @@ def _admit(check: LoadedCheck, arguments: bytes) -> StoredCase | None:
     try:
         if not (check.declared.options.legal or _domain(check).holds(wire.decode_case(arguments))):
             return None
-        return admit(
-            check.declared,
-            solver(task.code, check.call),
-            arguments,
-            task.assignment.given,
-            check.call.in_place,
-        )
+        return stored_case(check.declared, check.call, task.suite.solution, arguments)
     except Exception:  # whatever the author's code cannot take is not a case to show
         return None
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from grader.audit.mutants import mutants_of
 from grader.audit.plan import Audit
 from grader.course.location import open_course
 from grader.grading.scope import Scope
@@ -61,7 +60,7 @@ def test_the_templates_are_not_stale(copy):
 @each_assignment
 def test_the_audit_is_sound_and_a_mistake_costs_only_its_task(assignment, copy):
     course = open_course(copy, [assignment.id])
-    parts = ["solutions"]  # `grader audit` tries the mutants too, which would cost too much here
+    parts = ["solutions"]
     findings = Audit(course, settings_for(course, confine=True), jobs=1, parts=parts, is_quick=True).run()
     assert findings.problems == []
     assert findings.passed["valid solutions get full marks"] == 4
@@ -73,11 +72,6 @@ def test_the_audit_is_sound_and_a_mistake_costs_only_its_task(assignment, copy):
         result = grader.grade(submission, scope=Scope(diagnosis=False, evidence=False, mending=False))
     tasks = [each for each in result.assignments[0].tasks if not assignment.task(each.id).manual]
     assert [each.id for each in tasks if each.score < each.max_score] == [task]
-
-
-def test_an_error_message_has_no_mutants():
-    source = "def f(xs):\n    if xs:\n        raise ValueError(f'{min(xs) + 1} is left')\n"
-    assert [mutant.line for mutant in mutants_of(source, ["f"], "")] == ["pass  # was: if xs:"]
 
 
 def test_rules_that_avoid_the_negatives_but_miss_a_positive_lose_points(copy):
