@@ -152,17 +152,20 @@ class KnownMistakes:
 
     def program_of(self, mistake: Mistake) -> str | None:
         """None for one that is broken."""
-        key = mistake.task, mistake.id
+        key, assignment = (mistake.task, mistake.id), self.code.assignment
         if key not in self.programs and key not in self.broken:
             with self.removing_if_broken(mistake):
                 if not mistake.explanation and type(mistake) is not Mistake:
                     raise Stale("has no docstring, which would be its hint")
-                self.programs[key] = mistake.program(self.code.course.solution(self.code.assignment))
+                self.programs[key] = mistake.program(
+                    self.code.course.source_of(assignment, assignment.task(mistake.task))
+                )
         return None if key in self.broken else self.programs[key]
 
     def host_of(self, mistake: Mistake) -> str:
         """The module that it is a change to."""
-        solution = self.code.course.solution(self.code.assignment)
+        assignment = self.code.assignment
+        solution = self.code.course.source_of(assignment, assignment.task(mistake.task))
         return solution if type(mistake) is Mistake else self.base or solution
 
     @contextlib.contextmanager

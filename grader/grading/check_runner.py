@@ -109,10 +109,6 @@ def with_guides(run: TaskRun) -> TaskRun:
     return replace(run, guides=guides)
 
 
-def guide_runs(runner: Runner, run: TaskRun) -> list[CheckRun]:
-    return run.plain_checks(hidden=False)
-
-
 def is_same(first: Outcome, second: Outcome) -> bool:
     return first.answer == second.answer and (first.fault and first.fault.type) == (
         second.fault and second.fault.type

@@ -19,11 +19,14 @@ from grader.sandbox.runner import Runner
 _ONE_VALUE = {"Exactly", "Near", "Items"}
 
 
+REFERENCE = 0  # its place among the valid solutions
+
+
 @functools.cache
-def valid_solutions(suite: Suite) -> list[str]:
-    """The reference comes first."""
-    others = (path.read_text(encoding="utf-8-sig") for path in suite.code.alternatives)
-    return [suite.course.solution(suite.assignment), *others]
+def valid_solutions(suite: Suite) -> list[dict[str, bytes]]:
+    """The files of each. An alternative takes the place of the first file that holds tasks."""
+    reference, first = suite.course.solution_files(suite.assignment), suite.assignment.task_files[0]
+    return [reference, *(reference | {first: path.read_bytes()} for path in suite.code.alternatives)]
 
 
 @functools.cache
@@ -32,39 +35,44 @@ def has_choices(check: StoredCheck) -> bool:
     return any(not case.accepted or kinds_in(case.accepted) - _ONE_VALUE for case in check.cases)
 
 
-def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> str:
-    """By the right answers that the student gives in these tasks."""
-    reference, *others = valid_solutions(suite)
+def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> int:
+    """Its place among the valid ones, by the right answers that the student gives in these tasks."""
+    solutions = valid_solutions(suite)
+    if len(solutions) == 1:
+        return REFERENCE
     answers = {
         check.check: {
             at: read_answer(outcome.answer)
             for at, (_, outcome, verdict) in enumerate(check.trials())
             if verdict is Verdict.RIGHT
         }
-        for run in (runs if others else ())
+        for run in runs
         for check in run.part(hidden=False)
         if has_choices(check.check) and not (check.check.weak or check.check.test)
     }
 
-    def differences(source: str, checks: list[LoadedCheck], enough: float) -> dict[LoadedCheck, int]:
+    def differences(number: int, checks: list[LoadedCheck], enough: float) -> dict[LoadedCheck, int]:
         """It stops once it has found `enough`."""
         found: dict[LoadedCheck, int] = {}
-        with runner.for_solution(source) as solution:
+        with runner.for_solution(solutions[number]) as solution:
             solution.clock = Clock(solution.limits.assignment_seconds)  # this is not the student's time
             for check in itertools.takewhile(lambda _: sum(found.values()) < enough, checks):
-                if (source, check) not in suite.choices:
-                    suite.choices[source, check] = _choices(check, None if source is reference else solution)
-                choices = suite.choices[source, check]
+                if (str(number), check) not in suite.choices:
+                    suite.choices[str(number), check] = _choices(
+                        check, None if number == REFERENCE else solution
+                    )
+                choices = suite.choices[str(number), check]
                 given = answers[check].items()
                 found[check] = sum(at not in choices or not choices[at].accepts(own) for at, own in given)
         return found
 
-    first = differences(reference, [check for check in answers if answers[check]], math.inf)
+    first = differences(REFERENCE, [check for check in answers if answers[check]], math.inf)
     most_telling = sorted(first, key=lambda check: -first[check])
-    closest, fewest = reference, sum(first.values())
-    for source in others:
-        if (count := sum(differences(source, most_telling, fewest).values())) < fewest:
-            closest, fewest = source, count
+    closest, fewest = REFERENCE, sum(first.values())
+    for number in range(1, len(solutions)):
+        count = sum(differences(number, most_telling, fewest).values())
+        if count < fewest:
+            closest, fewest = number, count
     return closest
 
 

@@ -58,7 +58,7 @@ def _telling_changes(task: LoadedTask) -> dict[str, list[Change]]:
     places = [(check, index) for check in checks for index in range(len(check.cases))]
     places.sort(key=lambda place: abs(place[1] - len(place[0].cases) // 2))
     cases = [dict(wire.decode_case(check.cases[index].arguments)) for check, index in places]
-    solution, unchanged = task.suite.solution, Program(task.assignment.module_file)
+    solution, unchanged = task.suite.solution, Program(task.assignment.file_of(task.config))
     found: dict[str, list[Change]] = {}
     for name in dict.fromkeys(name for case in cases for name in case):
         found[name] = []

@@ -39,6 +39,7 @@ def task_result(run: TaskRun) -> TaskResult:
         status=status,
         checks=checks,
         source=run.target.source,
+        changed_later=run.target.changed_later,
         was_cut_short=any(check.fatal_fault for check in run.checks),
         error=next((check.error for check in run.checks if check.error), None),
         may_depend_on=list(run.possible_causes) if status == "failed" else [],

@@ -11,12 +11,10 @@ from grader.source.scan import decode
 
 @dataclass(frozen=True)
 class Mend:
-    """With it, a fresh process passed all of a task's checks, hidden ones too, but for `still_failed`."""
+    """With it, a fresh process passed all of a task's checks, hidden ones too."""
 
     rewrites: list[Rewrite]
     edits: list[Edit]  # from the top of the file down
-    is_small: bool = False
-    still_failed: frozenset[str] = frozenset()  # ids of checks, where the task has another fault as well
 
 
 def apply(files: dict[str, bytes], mends: Iterable[Mend]) -> dict[str, bytes]:

@@ -1,14 +1,10 @@
 """From the statuses of checks to points."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from grader.course.config import CourseConfig
 from grader.course.location import Course
 from grader.result import AssignmentResult, CheckResult, Result, TaskResult
-
-if TYPE_CHECKING:
-    from grader.grading.runs import TaskRun
 
 UNCHANGED_RULE = "It leaves its arguments as they were."
 AUTOMATIC_SHARE = 0.1  # of what a task has earned, lost if any check that we added to the author's fails
@@ -69,9 +65,3 @@ def worths(checks: Sequence[CheckResult], task_points: float) -> list[float]:
         0.0 if check.is_automatic else check.weight * unit if check.points is None else check.points * scale
         for check in checks
     ]
-
-
-def task_result(run: "TaskRun") -> TaskResult:
-    from grader.grading import marks
-
-    return marks.task_result(run)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.grading.check_runner import ask_again, is_same, run_part, unrun
-from grader.grading.closest_solution import closest_solution, has_choices, valid_solutions
+from grader.grading.closest_solution import REFERENCE, closest_solution, has_choices
 from grader.grading.own_model import judge_on_own_model
 from grader.grading.runs import CheckRun, Code, Miss, Runs, TaskRun, upstream_of
 from grader.grading.stand_ins import with_solutions_of
@@ -91,12 +91,14 @@ class Rerun:
         yield self.standing_in(self.causes, "numpy")
 
     def standing_in(self, replaced: list[TaskRun], types: Types) -> Runner:
-        source = valid_solutions(self.suite)[0]
+        solution = REFERENCE
         # Only the reference's methods are sure to need no private state.
         has_method = any(cause.task.config.is_method and cause not in self.fits for cause in self.causes)
         if replaced and not has_method:
-            source = closest_solution(self.suite, self.run.runner, self.upstream)
-        return with_solutions_of(self.suite, self.run.runner, [each.task for each in replaced], types, source)
+            solution = closest_solution(self.suite, self.run.runner, self.upstream)
+        return with_solutions_of(
+            self.suite, self.run.runner, [each.task for each in replaced], types, solution
+        )
 
     def between(self) -> list[TaskRun]:
         """Right functions that lead to a cause. Replacing them too saves most calls between processes."""

@@ -123,7 +123,11 @@ class TaskRun:
     @property
     def is_attempted(self) -> bool:
         """The author's tests may give points for other names than the target, so they are always run."""
-        return self.target.state == "written" or (self.has_own_scheme and bool(self.code.unmended.files))
+        return self.target.state == "written" or (self.has_own_scheme and self.is_handed_in)
+
+    @property
+    def is_handed_in(self) -> bool:
+        return self.task.assignment.file_of(self.task.config) in self.runner.files
 
     @property
     def has_own_scheme(self) -> bool:

@@ -48,7 +48,7 @@ class _Runnable(WrongProgram):
 
     @functools.cached_property
     def program(self) -> Program:
-        file = self.task.assignment.module_file
+        file = self.task.assignment.file_of(self.task.config)
         if isinstance(self.origin, Mistake):
             return Program(file, known_in(self.task.code).program_of(self.origin) or "", None)
         return variant(file, self.origin.solution, self.origin.source)
@@ -112,7 +112,7 @@ def variants(task: LoadedTask) -> list[WrongProgram]:
     if not task.course.has_solutions:
         return [_from_kit(task, each) for each in task.stored.mistakes if each.id.startswith(VARIANT)]
     others = tuple(other.target for other in task.assignment.tasks if other.id != task.id)
-    found = task_variants(task.course.solution(task.assignment), task.config.target, others)
+    found = task_variants(task.course.source_of(task.assignment, task.config), task.config.target, others)
     return [_Runnable(task, each) for each in found]
 
 

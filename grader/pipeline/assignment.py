@@ -19,7 +19,6 @@ from grader.intake.notebook import cell_headings
 from grader.mending.search import find_mend
 from grader.pipeline.explaining import explain, plot_figures
 from grader.result import AssignmentResult, Note, TaskResult
-from grader.sandbox.child.messages import Loaded, Target
 from grader.sandbox.runner import Runner
 
 
@@ -31,8 +30,7 @@ def grade_assignment(
     chosen = [task for task in assignment.tasks if tasks is None or task.id in tasks]
     needed = _with_all_they_depend_on(assignment, {task.id for task in chosen})
     runner.is_mirrored |= suite.changes_inputs
-    source = runner.files.get(assignment.module_file)
-    loaded = runner.load() if source is not None else _nothing_loaded(assignment)
+    loaded = runner.load()
     plots = take_plots(runner) if scope.evidence else []
 
     runs = run_as_handed_in(
@@ -42,6 +40,8 @@ def grade_assignment(
     marks = {task.id: mark(runs[task.id], scope) for task in chosen if not task.manual}
     explained = explain(runs, marks, scope)
 
+    first_file = assignment.task_files[0]  # which has the kit's version, or was made from a notebook
+    source = runner.files.get(first_file, b"")
     return AssignmentResult(
         id=assignment.id,
         title=assignment.title,
@@ -55,10 +55,10 @@ def grade_assignment(
                 for note in loaded.notes
             ),
             *_notes_for_staff(runner, runs),
-            *version_notes(suite.bank, assignment.module_file, source or b""),
+            *version_notes(suite.bank, first_file, source),
         ],
         figures=plot_figures("Drawn when your file was run", plots),
-        cells=cell_headings(source) if source else [],
+        cells=cell_headings(source),
     )
 
 
@@ -69,11 +69,6 @@ def _with_all_they_depend_on(assignment: AssignmentConfig, ids: set[str]) -> set
         found.update(task.id for task in assignment.upstream(id))
         found.update(task.id for task in assignment.tasks if id in task.needs)
     return found if found == ids else _with_all_they_depend_on(assignment, found)
-
-
-def _nothing_loaded(assignment: AssignmentConfig) -> Loaded:
-    targets = {task.target: Target("missing") for task in assignment.tasks}
-    return Loaded(targets, [Note(f"{assignment.module_file} was not handed in.")])
 
 
 def _find_mend(run: TaskRun) -> Mend | None:

@@ -45,7 +45,11 @@ def serve(server: "Server", payload: bytes) -> bytes:
         # The author's own code may be slower than the solution.
         if is_the_solution or question.program.lines is None:
             return _put(server, module, question.probe, question.case)
-        limit = _TIMES_THE_SOLUTION * _solutions_steps(server, question.probe, question.case) + _SPARE_STEPS
+        limit = (
+            _TIMES_THE_SOLUTION
+            * _solutions_steps(server, question.program.file, question.probe, question.case)
+            + _SPARE_STEPS
+        )
         with _counter(server).counting(limit):
             return _put(server, module, question.probe, question.case)
 
@@ -76,8 +80,8 @@ def _counter(server: "Server") -> StepCounter:
 
 
 @functools.lru_cache(maxsize=1024)
-def _solutions_steps(server: "Server", probe: Probe, case: bytes) -> int:
-    module, counter = _copy_of(server, Program(server.loader.main_file)), _counter(server)
+def _solutions_steps(server: "Server", file: str, probe: Probe, case: bytes) -> int:
+    module, counter = server.loader.namespace({file: _copy_of(server, Program(file))}), _counter(server)
     start = time.process_time()
     with counter.counting(_NO_LIMIT):
         _put(server, module, probe, case)
@@ -89,7 +93,8 @@ def _made(
     server: "Server", program: Program, every_tie: bool, exact: bool, max_paths: int
 ) -> tuple[types.ModuleType, TieBreaker]:
     ties = TieBreaker(exact=exact, max_paths=max_paths)
-    return _copy_of(server, program, ties if every_tie else None), ties
+    module = _copy_of(server, program, ties if every_tie else None)
+    return server.loader.namespace({program.file: module}), ties
 
 
 def _copy_of(server: "Server", program: Program, ties: TieBreaker | None = None) -> types.ModuleType:
@@ -97,14 +102,15 @@ def _copy_of(server: "Server", program: Program, ties: TieBreaker | None = None)
 
     Other top-level statements are not run again, since a notebook's may take minutes.
     """
-    module = types.ModuleType(server.module.__name__)
+    original = server.loader.modules[program.file]
+    module = types.ModuleType(original.__name__)
     scope = vars(module)
     (ties or TieBreaker()).install(scope)
     if program.lines is None:
-        scope.update({name: value for name, value in vars(server.module).items() if name.startswith("__")})
+        scope.update({name: value for name, value in vars(original).items() if name.startswith("__")})
         exec(_compiled(program, bool(ties)), scope)
         return module
-    for name, value in vars(server.module).items():
+    for name, value in vars(original).items():
         is_container = isinstance(value, dict | list | set) and not name.startswith("__")
         scope[name] = copy.copy(value) if is_container else value
     first, last = program.lines

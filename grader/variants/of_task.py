@@ -4,6 +4,7 @@ import ast
 import functools
 from collections.abc import Collection
 
+from grader.source.dependencies import needed_by, parts_named, parts_of
 from grader.source.edits.variants import Variant, variants_of
 
 
@@ -14,19 +15,10 @@ def task_variants(source: str, target: str, other_targets: tuple[str, ...]) -> l
 
 
 def _own_functions(source: str, target: str, other_targets: Collection[str]) -> list[str]:
-    functions: dict[str, ast.FunctionDef] = {}
-    for top in ast.parse(source).body:
-        prefix, members = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
-        functions |= {prefix + node.name: node for node in members if isinstance(node, ast.FunctionDef)}
-    owner = target.partition(".")[0]
-    found = [
-        name for name in functions if name in (target, f"{owner}.__init__") or name.startswith(f"{target}.")
+    parts = parts_of(ast.parse(source))
+    others = parts_named(other_targets, parts)
+    needed = needed_by(parts_named([target], parts), parts, stop_at=others)
+    names = [
+        part.names[0] for part in needed if isinstance(part.node, ast.FunctionDef) and part not in others
     ]
-    for name in found:  # it grows
-        nodes = list(ast.walk(functions[name]))
-        mentioned = {node.id for node in nodes if isinstance(node, ast.Name)}
-        mentioned |= {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-        for other in functions:
-            if other.rpartition(".")[2] in mentioned and other not in found and other not in other_targets:
-                found.append(other)
-    return sorted(found, key=lambda name: name != target)
+    return sorted(names, key=lambda name: name != target)

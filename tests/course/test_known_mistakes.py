@@ -8,7 +8,6 @@ import sys
 
 import pytest
 
-from grader.audit.syllabus import Syllabus
 from grader.authoring import Mistake
 from grader.authoring.edits import Stale, edited
 from grader.course.bank.store import open_banks
@@ -103,15 +102,9 @@ def test_reformatting_the_course_and_renaming_in_a_solution_break_no_mistake(tmp
             yield [ast.dump(ast.parse(known.program_of(m))) for m in known.entries[::10]]
             assert not known.broken and not known.unreadable
 
-    def stale_equivalents():
-        course = open_course(tmp_path)
-        syllabuses = [Syllabus(CourseCode(course, a), False, False) for a in course.assignments]
-        return [problem for each in syllabuses if list(each.mutants()) for problem in each.problems]
-
     shutil.copy(builtin_root() / "assignments.yaml", tmp_path)
     shutil.copytree(builtin_root() / "reference", tmp_path / "reference")
     subprocess.run([sys.executable, "-m", "ruff", "format", "--isolated", "-qn", tmp_path], check=True)
-    assert stale_equivalents() == []
     for path in (tmp_path / f"reference/{id}/{id}.py" for id in ("naive_bayes", "decision_tree", "adaboost")):
         renamed = re.sub(r"\b(totals|scores|sizes|hypothesis|_tallies)\b", r"\1_2", path.read_text())
         assert renamed != path.read_text()

@@ -1,3 +1,0 @@
-from grader.grading.scope import Scope
-
-__all__ = ["Scope"]
