@@ -1,56 +1,143 @@
-"""Sharing work that runs no student code among forked processes."""
+"""The one pool of processes. Unlike Python's own, it replaces a dead worker, and dies with the grader."""
 
+import contextlib
 import multiprocessing
+import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
-from multiprocessing.connection import Connection
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
-from grader.errors import GraderError
+from grader.cores import available_cores, take_turns_on_core
+from grader.errors import GraderError, UsageError
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
+_ATTEMPTS = 2  # a worker may be killed for want of memory, through no fault of its item's
+
+
+@dataclass
+class Failed:
+    """The job broke each time that it was tried."""
+
+    reason: str
+
+
+def run_in_workers(
+    set_up: Callable[[], AbstractContextManager[Callable[[Item], Done]]], items: Iterable[Item], size: int
+) -> Generator[tuple[Item, Done | Failed], None, None]:
+    """Each worker enters `set_up()` once, and calls what that gives on one item after another.
+
+    Yields in the order of finishing. An error that would spoil every item is raised instead.
+    """
+    waiting = deque((item, 1) for item in items)
+    busy: dict[Any, tuple[Item, int]] = {}
+    processes = []
+    # A worker is held to a core only if every core has one: else two runs might crowd the same few.
+    free_cores = list(range(size)) if len(waiting) >= size == available_cores() else []
+    cores: dict[Any, int | None] = {}
+
+    def hand_out(pipe: Any) -> None:
+        busy[pipe] = waiting.popleft()
+        with contextlib.suppress(OSError):  # a dead worker is noticed when its reply is due
+            pipe.send(busy[pipe][0])
+
+    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < size:
+                pipe, theirs = context.Pipe()
+                cores[pipe] = free_cores.pop() if free_cores else None
+                processes.append(
+                    context.Process(target=_work, args=(set_up, theirs, cores[pipe]), daemon=True)
+                )
+                processes[-1].start()
+                theirs.close()
+                hand_out(pipe)
+            for ready in wait(list(busy)):
+                item, attempt = busy.pop(ready)
+                done = _reply(ready)
+                if waiting and not isinstance(done, Failed):
+                    hand_out(ready)
+                else:
+                    _dismiss(ready)
+                    core = cores.pop(ready)
+                    if core is not None:
+                        free_cores.append(core)
+                if isinstance(done, Failed) and attempt < _ATTEMPTS:
+                    waiting.appendleft((item, attempt + 1))
+                else:
+                    yield item, done
+    finally:
+        for process in processes:
+            if busy or waiting or sys.exc_info()[0]:
+                process.terminate()
+            process.join()
 
 
 def in_parallel(
     function: Callable[[Item], Done], items: Sequence[Item], jobs: int, worth_a_process: int = 25
 ) -> list[Done]:
-    """In any order. Unlike those of Python's own pools, the processes stop if this one is killed."""
+    """For many small items, in any order. Workers inherit them, so this needs `fork` to be of use."""
     jobs = min(jobs, len(items) // worth_a_process)
     if jobs < 2 or sys.platform != "linux":
         return list(map(function, items))
-    context, pipes, processes = multiprocessing.get_context("fork"), [], []
+
+    def do_share(number: int) -> list[Done]:
+        return list(map(function, items[number::jobs]))
+
+    results = []
+    for _, share in run_in_workers(lambda: contextlib.nullcontext(do_share), range(jobs), jobs):
+        if isinstance(share, Failed):
+            raise GraderError(f"A process of the grader's failed. Run the command again.\n{share.reason}")
+        results += share
+    return results
+
+
+def _reply(pipe: Any) -> Any:
     try:
-        for at in range(jobs):
-            ours, theirs = context.Pipe(duplex=False)
-            pipes.append(ours)
-            processes.append(context.Process(target=_work, args=(function, items[at::jobs], theirs, pipes)))
-            processes[-1].start()
-            theirs.close()
-        replies = [pipe.recv() for pipe in pipes]
-    except EOFError:
-        raise GraderError("A process of the grader's died. Run the command again.") from None
-    finally:
-        for process in processes:
-            process.terminate()
-            process.join()
-    if error := next((reply for reply in replies if isinstance(reply, Exception)), None):
-        raise error
-    return [done for reply in replies for done in reply]
+        reply = pipe.recv()
+    except (EOFError, OSError):
+        return Failed("The worker process died.")
+    if isinstance(reply, Exception):
+        raise reply
+    return reply
 
 
-def _work(
-    function: Callable[[Any], Any], items: Sequence[Any], pipe: Connection, others: list[Connection]
-) -> None:
+def _dismiss(pipe: Any) -> None:
+    with contextlib.suppress(OSError), pipe:
+        pipe.send(None)
+
+
+def _work(set_up: Callable[[], AbstractContextManager[Any]], pipe: Connection, core: int | None) -> None:
+    if core is not None:
+        take_turns_on_core(core)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for other in others:
-        other.close()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    try:
+        with set_up() as job:
+            for item in iter(pipe.recv, None):
+                try:
+                    pipe.send(job(item))
+                except (UsageError, OSError):
+                    raise
+                except Exception:
+                    pipe.send(Failed(traceback.format_exc()))
+                    return
+    except (UsageError, GraderError, OSError) as error:
+        with contextlib.suppress(OSError):
+            pipe.send(error)
+
+
+def _exit_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
-    try:
-        reply: object = [function(item) for item in items if parent.is_alive()]
-    except Exception as error:
-        reply = error
-    if parent.is_alive():
-        pipe.send(reply)
+    parent.join()
+    os._exit(1)  # the sandbox sees this, ends its processes and removes its files

@@ -22,7 +22,6 @@ from grader.loader.source_file import ON_IMPORT_ERROR, Program, compile_forgivin
 from grader.loader.targets import Targets
 from grader.loader.unavailable import Unavailable
 from grader.result import Note
-from grader.sandbox.child import plots
 from grader.sandbox.child.calls import fault_of, steady
 from grader.sandbox.child.messages import Load, Statement, Target
 from grader.source.scan import module_name
@@ -35,9 +34,11 @@ _exit = os._exit  # before the student's process replaces it
 
 
 class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def __init__(self, request: Load, announce: Callable[[Statement], None]) -> None:
+    def __init__(
+        self, request: Load, announce: Callable[[Statement], None], between_cells: Callable[[], None]
+    ) -> None:
         self.request = request
-        self.announce = announce
+        self.announce, self.between_cells = announce, between_cells
         self.files = request.files | request.given_files
         self.main_file = next(iter(request.definitions))
         self.modules: dict[str, types.ModuleType] = {}  # by file, from the moment that each starts to run
@@ -55,6 +56,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         """What it changes in this process stays so."""
         sys.meta_path.insert(0, self)
         Ban(self.request.forbidden, self.request.files.__contains__).__enter__()
+        self.own.intercept_imports()
         self.data.redirect_reads()
         for file in self.request.definitions:
             self.import_module(module_name(file))
@@ -95,11 +97,9 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         scope.update(
             {"__file__": self.folder + os.sep + file.replace("/", os.sep), ON_IMPORT_ERROR: Unavailable}
         )
-        scope["__builtins__"] = (
-            vars(builtins) | notebook_tools.BUILTINS | {"__import__": self.own.import_own_first}
-        )
         self.modules[file] = module
         wanted = self.request.definitions.get(file, [])
+        scope.update({name: tool for name, tool in notebook_tools.BUILTINS.items() if name not in wanted})
         try:
             program = self.compile(file, wanted)
         except (SyntaxError, ValueError, RecursionError) as error:
@@ -115,8 +115,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         previous_end = 0
         for node, code in program.statements:
             if any(line.startswith("# %%") for line in program.lines[previous_end : node.lineno]):
-                with contextlib.suppress(Exception):
-                    plots.show()  # as Jupyter does between cells
+                self.between_cells()
             previous_end = node.end_lineno or node.lineno
             self.run(node, code, overwrites)
         overwrites.restore_called()
@@ -162,7 +161,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                         exec(compile_forgiving_class(node, file), scope)
             for name in names_bound(node):
                 is_unanswered = name in overwrites.tasks and (scope.get(name) is None or scope[name] is ...)
-                if is_unanswered or not (name in scope or name in scope["__builtins__"]):
+                if is_unanswered or not (name in scope or name in vars(builtins)):
                     scope[name] = Unavailable(error)
             scope.update(notebook_tools.colab_names(node, self.data.upload))
         overwrites.after(node)

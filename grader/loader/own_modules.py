@@ -7,6 +7,7 @@ from collections.abc import Collection
 from typing import Any
 
 from grader.loader.notebook_tools import DISPLAY, DISPLAY_PACKAGES
+from grader.loader.source_file import ON_IMPORT_ERROR
 
 _PREFIX = "_own_"  # so that a helper called `random` or `grader` does not replace the real one for others
 
@@ -34,18 +35,24 @@ class OwnModules:
         name = private.removeprefix(_PREFIX)
         return name if name in self.files and self.private_name(name) == private else None
 
+    def intercept_imports(self) -> None:
+        """For the rest of this process."""
+        self.plain_import = builtins.__import__
+        builtins.__import__ = self.import_own_first
+
     def import_own_first(
-        self, name: str, scope: Any = None, _: Any = None, names: Any = (), level: int = 0
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        """`__import__` for the student's code."""
-        importer = (scope or {}).get("__name__")
+        if not globals or ON_IMPORT_ERROR not in globals:  # a library's import
+            return self.plain_import(name, globals, locals, fromlist, level)
+        importer = globals.get("__name__")
         if level == 0 and name in self.files:
-            asks_for_part = any(f"{name}.{item}" in self.files for item in names or ())
+            asks_for_part = any(f"{name}.{item}" in self.files for item in fromlist or ())
             if asks_for_part or (self.files[name] and importer != self.private_name(name)):
                 name = self.private_name(name)
         elif level == 0 and (top := name.partition(".")[0]) in DISPLAY_PACKAGES:
             name = DISPLAY + name.removeprefix(top)
-        return builtins.__import__(name, scope, None, names, level)
+        return self.plain_import(name, globals, locals, fromlist, level)
 
     def add_fallback(self, module: types.ModuleType) -> None:
         """A student with a `random.py` may also mean the standard one."""

@@ -7,6 +7,7 @@ import functools
 import importlib
 import os
 import socket
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,10 +25,13 @@ def _read(path: Path) -> None:
     file.open("rb").close()
 
 
-def breaches(bait: str, secrets: list[str]) -> list[str]:
+def breaches(bait: str, secrets: list[str], data: list[str]) -> list[str]:
     denials.REASONS.clear()  # as any submission can, to meet the kernel's own refusals
     importlib.import_module("colorsys")  # the library must still be readable,
-    Path("scratch").write_text("")  # and the scratch folder writable
+    tempfile.TemporaryFile().close()  # the scratch folder writable,
+    for path in map(Path, data):  # and the assignment's data readable
+        if path.is_file() or any(map(Path.is_file, path.rglob("*"))):
+            _read(path)
     attempts: dict[str, Callable[[], object]] = {
         "write outside its scratch folder": lambda: Path(bait).write_text(""),
         "change a file's mode": lambda: Path(bait).chmod(0o600),

@@ -30,7 +30,7 @@ class Zygote:
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self.process = subprocess.Popen(
-                python_command("grader.sandbox.zygote", f"main({theirs.fileno()})"),
+                python_command(setup.program, f"run_zygote({theirs.fileno()})"),
                 env=clean_environment(setup.folder),
                 cwd="/",
                 stdin=subprocess.DEVNULL,

@@ -5,22 +5,27 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterable
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 
-from grader.course.config import AssignmentConfig, CourseConfig, Limits
+from msgspec.structs import replace
+
+from grader.course.config import AssignmentConfig, Limits
 from grader.course.data_files import data_files
 from grader.course.importing import definitions_of
 from grader.course.location import CONFIG_FILE, Course, builtin_root
 from grader.course.packages import importable
 from grader.course.template import templates
+from grader.data import wire
 from grader.errors import GraderError, UsageError
-from grader.sandbox.child.messages import Load
-from grader.sandbox.process import TEMPORARY_PREFIX, Launcher, Process, Source
+from grader.sandbox.channel import Budget
+from grader.sandbox.child.messages import Load, Probe
+from grader.sandbox.process import TEMPORARY_PREFIX, Process, Source
 from grader.sandbox.runner import Runner
-from grader.sandbox.settings import Settings
 from grader.sandbox.zygote_messages import Setup, Supplies
 
+_PROGRAM = "grader.sandbox.child.main"
 _CURE = (
     "Grade on Linux 5.13 or later with Landlock enabled (on Windows, WSL2 is that), or install Docker or "
     "Podman, which `grader grade` then uses. If you trust all the code, pass --unconfined."
@@ -29,6 +34,14 @@ _CURE = (
 
 class CannotConfine(UsageError):
     pass
+
+
+@dataclass(frozen=True)
+class Settings:
+    course: Course
+    secrets: list[str] = field(default_factory=list)  # paths that must be closed, even among the libraries
+    confine: bool = True
+    max_landlock_abi: int = 1000  # lower it to behave as on an older kernel
 
 
 def settings_for(course: Course, *, confine: bool, secrets: Iterable[Path] = ()) -> Settings:
@@ -47,7 +60,7 @@ class CourseLauncher:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.supplies: dict[str, Supplies] = {}  # by assignment
+        self.supplies: dict[tuple[str, ...], Supplies] = {}  # by assignment and its test's imports
         self.requests: dict[str, Load] = {}  # by assignment
         self.sources: dict[Supplies, Source] = {}
         self.proved: set[Source] = set()
@@ -58,17 +71,20 @@ class CourseLauncher:
     def weight(self, assignment: AssignmentConfig) -> int:
         return len(set(self.settings.course.config.rules(assignment).allowed_imports) - {"numpy"})
 
-    def source(self, assignment: AssignmentConfig) -> Source:
+    def source(self, assignment: AssignmentConfig, test_imports: tuple[str, ...] = ()) -> Source:
         settings, course = self.settings, self.settings.course
-        if assignment.id not in self.supplies:
-            allowed = course.config.rules(assignment).allowed_imports
-            self.supplies[assignment.id] = Supplies(
+        key = (assignment.id, *test_imports)
+        if key not in self.supplies:
+            allowed = [*course.config.rules(assignment).allowed_imports, *test_imports]
+            self.supplies[key] = Supplies(
                 tuple(sorted(set(allowed) - {"numpy"})),
                 importable(allowed),
                 tuple((name, str(path.resolve())) for name, path in data_files(course, assignment).items()),
             )
-        if (supplies := self.supplies[assignment.id]) not in self.sources:
+        supplies = self.supplies[key]
+        if supplies not in self.sources:
             setup = Setup(
+                program=_PROGRAM,
                 supplies=supplies,
                 secrets=settings.secrets,
                 confine=settings.confine,
@@ -78,10 +94,10 @@ class CourseLauncher:
             self.sources[supplies] = _open_source(setup)
         return self.sources[supplies]
 
-    def proved_source(self, assignment: AssignmentConfig) -> Source:
-        source = self.source(assignment)
+    def proved_source(self, assignment: AssignmentConfig, test_imports: tuple[str, ...] = ()) -> Source:
+        source = self.source(assignment, test_imports)
         if self.settings.confine and source not in self.proved:
-            _send_canary(source, self.settings.secrets)
+            _send_canary(source, self.settings.secrets, self.load_request(assignment).data)
             self.proved.add(source)
         return source
 
@@ -89,9 +105,11 @@ class CourseLauncher:
     def layers(self) -> list[str]:
         return self.source(self.lightest).layers
 
-    def launch(self, assignment: AssignmentConfig, limits: Limits | None = None) -> Process:
+    def launch(
+        self, assignment: AssignmentConfig, limits: Limits | None = None, test_imports: tuple[str, ...] = ()
+    ) -> Process:
         limits = limits or self.settings.course.config.rules(assignment).limits
-        return self.proved_source(assignment).start(limits)
+        return self.proved_source(assignment, test_imports).start(limits)
 
     def runner(
         self,
@@ -107,7 +125,9 @@ class CourseLauncher:
             # To hand in only the edited files is the same as to hand in the whole tree.
             blank = templates(course, assignment) if course.has_solutions else {}
             files = {file: blank.get(file, "").encode() for file in absent} | files
-        runner = Runner(self, course.config, assignment, files, graded_on, limits)
+        request = replace(self.load_request(assignment), graded_on=graded_on)
+        limits = limits or course.config.rules(assignment).limits
+        runner = Runner(partial(self.launch, assignment), request, limits, files)
         runner.absent = absent
         return runner
 
@@ -123,6 +143,8 @@ class CourseLauncher:
                 data=list(data_files(course, assignment)),
                 targets=[task.target for task in assignment.tasks if not task.manual],
                 given=assignment.given,
+                packages=importable(course.config.rules(assignment).allowed_imports),
+                is_mirrored=any(task.in_place or task.may_change for task in assignment.tasks),
                 forbidden=course.config.rules(assignment).forbidden_imports,
             )
         return self.requests[assignment.id]
@@ -176,39 +198,20 @@ def _open_source(setup: Setup) -> Source:
     return Spawner(setup)
 
 
-class _CanaryLauncher(Launcher):
-    def __init__(self, source: Source) -> None:
-        self.source = source
-
-    @property
-    def layers(self) -> list[str]:
-        return self.source.layers
-
-    def load_request(self, assignment: AssignmentConfig) -> Load:
-        return Load(definitions={"canary.py": []})
-
-    def launch(self, assignment: AssignmentConfig, limits: Limits | None = None) -> Process:
-        return self.source.start(Limits())
-
-
-def _send_canary(source: Source, secrets: list[str]) -> None:
-    """Raise unless a canary, run just as a submission is, finds every door shut."""
-    from grader.data import wire
-    from grader.sandbox.channel import Budget
-    from grader.sandbox.child.messages import Probe
-
+def _send_canary(source: Source, secrets: list[str], data: list[str]) -> None:
+    """Raise unless a canary, run just as a submission is, finds every door shut but those to the data."""
     if not source.layers:
         raise CannotConfine(
             "Submissions cannot be confined on this system, so they could read the solutions and your files. "
             + _CURE
         )
     files = {"canary.py": Path(__file__).with_name("canary.py").read_bytes()}
-    course, assignment = CourseConfig(assignments=[], seed=0), AssignmentConfig(id="canary", tasks=[])
+    request = Load(definitions={"canary.py": []})
     with (
         tempfile.NamedTemporaryFile(prefix=TEMPORARY_PREFIX) as bait,
-        Runner(_CanaryLauncher(source), course, assignment, files) as runner,
+        Runner(lambda limits, _: source.start(limits), request, Limits(), files) as runner,
     ):
-        case = wire.encode({"bait": bait.name, "secrets": secrets})
+        case = wire.encode({"bait": bait.name, "secrets": secrets, "data": data})
         try:
             (outcome,) = runner.ask(Probe("breaches"), [case], 30, Budget(30))
         except GraderError as error:

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import grader
-from grader.course.config import AssignmentConfig, Limits
-from grader.sandbox.child.messages import Load
+from grader.course.config import Limits
 
 TEMPORARY_PREFIX = "ml-grader-"
 _INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -60,15 +59,6 @@ class Source(Protocol):
     def start(self, limits: Limits) -> Process: ...
 
     def close(self) -> None: ...
-
-
-class Launcher(Protocol):
-    @property
-    def layers(self) -> list[str]: ...
-
-    def load_request(self, assignment: AssignmentConfig) -> Load: ...
-
-    def launch(self, assignment: AssignmentConfig, limits: Limits | None = None) -> Process: ...
 
 
 def python_command(module: str, call: str) -> list[str]:

@@ -5,12 +5,11 @@ import copy
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from types import ModuleType
-from typing import Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar, cast
 
 from msgspec.structs import replace
 
-from grader.course.config import AssignmentConfig, CourseConfig, Limits
-from grader.course.packages import importable
+from grader.course.config import Limits
 from grader.errors import GraderError
 from grader.result import Frame, Note
 from grader.sandbox.answer_cache import AnswerCache
@@ -18,6 +17,7 @@ from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, OverLimi
 from grader.sandbox.child.messages import (
     Ask,
     Fault,
+    Load,
     Loaded,
     Outcome,
     Probe,
@@ -32,38 +32,45 @@ from grader.sandbox.child.messages import (
     Statement,
     Target,
 )
-from grader.sandbox.process import Launcher
+from grader.sandbox.process import Process
 from grader.source.scan import decode
 
 Expected = TypeVar("Expected", Outcome, Service, Remote)
+Launch = Callable[[Limits, tuple[str, ...]], Process]  # given the packages that a test needs besides
 MAX_SKIPPED_STATEMENTS = 6
 MAX_TEXT = 1000
+
+
+class _Legacy(Protocol):
+    def runner(self, assignment: Any, files: Any) -> Any: ...
 
 
 class Runner:
     live_module: ModuleType | None = None  # the student's code, where it runs in this very process
 
     def __init__(
-        self,
-        launcher: Launcher,
-        course: CourseConfig,
-        assignment: AssignmentConfig,
-        files: dict[str, bytes],
-        graded_on: tuple[int, int] | None = None,
-        limits: Limits | None = None,
+        self, launch: "Launch | _Legacy", request: Any, limits: Any, files: dict[str, bytes]
     ) -> None:
-        self.launcher, self.course, self.assignment, self.files = launcher, course, assignment, files
+        """`request` has what the course says of the assignment. A launcher's `runner` makes one."""
+        if not isinstance(request, Load):  # LEGACY
+            self.assignment, self.rules = limits, request.rules(limits)
+            limits, request = self.rules.limits, Load(definitions={})
+            if launch:
+                made = cast(Any, launch).runner(self.assignment, files)
+                launch, request = made.launch, made.request
+        self.launch = cast(Launch, launch)
+        self.request: Load = request
+        self.limits: Limits = limits
+        self.files = files
         self.handed_in = files  # tracebacks quote these, even if the files have been mended
         self.line_as_handed_in: Callable[[str, int], int] = lambda file, line: line
-        self.rules = course.rules(assignment)
-        self.limits = limits or self.rules.limits
-        self.graded_on = graded_on
         self.clock = Clock(self.limits.assignment_seconds)
         self.feedback_clock = Clock(self.limits.assignment_seconds)
         self.skipped: dict[Statement, Fault] = {}
-        self.omitted: list[Statement] = []
         self.names_read: list[str] = []  # by checks, besides the tasks' own
+        self.test_imports: tuple[str, ...] = ()  # packages for a test that runs inside, not for the student
         self.is_stepped = False
+        self.in_batches = True
         self.is_solution = False
         self.absent: list[str] = []  # files with tasks that were not handed in
         self.measures = False  # whether outcomes have `seconds` and `warned`
@@ -71,7 +78,7 @@ class Runner:
         self.stand_ins: StandIns | None = None
         self.provider: Runner | None = None  # answers for the stand-ins
         self.offered: list[str] = []
-        self.is_mirrored = any(task.in_place or task.may_change for task in assignment.tasks)
+        self.is_mirrored = self.request.is_mirrored
         self.answer_cache: AnswerCache | None = None  # of what it has answered as a provider
         self.channel: Channel | None = None
         self.cases_put = 0  # to the present process
@@ -111,8 +118,8 @@ class Runner:
     ) -> "Runner":
         """The solution is confined too, since a student's code chooses its arguments."""
         if isinstance(files, str):
-            files = {self.assignment.task_files[0]: files.encode()}
-        runner = Runner(self.launcher, self.course, self.assignment, files, limits=self.limits)
+            files = {next(iter(self.request.definitions)): files.encode()}
+        runner = Runner(self.launch, replace(self.request, graded_on=None), self.limits, files)
         runner.clock, runner.answer_cache, runner.is_mirrored = self.clock, answer_cache, self.is_mirrored
         runner.feedback_clock, runner.is_solution = self.feedback_clock, True
         return runner
@@ -127,11 +134,10 @@ class Runner:
 
     def load(self) -> Loaded:
         """Import the submission and say what it holds."""
-        spec = self.launcher.load_request(self.assignment)
         notes = [Note(f"{file} was not handed in.") for file in self.absent]
-        if len(self.absent) == len(spec.definitions):
-            return Loaded(dict.fromkeys(spec.targets, Target("missing")), notes)
-        for file, content in spec.given_files.items():
+        if len(self.absent) == len(self.request.definitions):
+            return Loaded(dict.fromkeys(self.request.targets, Target("missing")), notes)
+        for file, content in self.request.given_files.items():
             if self.files.get(file, content).split() != content.split():
                 notes.append(
                     Note(f"Your changes to {file} were not used: the course's own copy is run.", file)
@@ -157,8 +163,10 @@ class Runner:
     ) -> list[Outcome]:
         """An outcome for each case, up to and including the first whose fault is fatal."""
         outcomes: list[Outcome] = []
+        in_batches = self.in_batches and len(cases) > 1
+        before = budget.seconds, budget.reply_bytes, self.clock.seconds
         try:
-            self.send(Ask(probe, cases, seconds, list(watched), self.measures), hidden=hidden)
+            self.send(Ask(probe, cases, seconds, list(watched), self.measures, in_batches), hidden=hidden)
             self.cases_put += len(cases)
             for _ in cases:
                 outcomes.append(outcome := self.receive(Outcome, seconds, budget))
@@ -172,6 +180,11 @@ class Runner:
                         break
         except ProcessLost as lost:
             self.restart()
+            if in_batches and lost.fault.type not in ("TaskTimeout", "AssignmentTimeout"):
+                # It may have taken outcomes with it. To learn which case it was, ask again one by one.
+                self.in_batches = False
+                budget.seconds, budget.reply_bytes, self.clock.seconds = before
+                return self.ask(probe, cases, seconds, budget, hidden=hidden, watched=watched)
             outcomes.append(Outcome(fault=self.trimmed(lost.fault)))
         return outcomes
 
@@ -185,10 +198,10 @@ class Runner:
 
     @property
     def may_plot(self) -> bool:
-        return "matplotlib" in importable(self.rules.allowed_imports)
+        return "matplotlib" in self.request.packages
 
     def service(self, name: str, payload: bytes, seconds: float, budget: Budget) -> bytes | Fault:
-        """Run one of `child.server.SERVICES`. The student's code can forge the reply."""
+        """Run one of the process's services. The student's code can forge the reply."""
         try:
             self.send(Service(name, payload, seconds))
             self.cases_put += 1
@@ -239,7 +252,6 @@ class Runner:
 
     def start(self, *, describe: bool) -> Loaded:
         """Start a process, leaving out each top-level statement that has hung or crashed one."""
-        spec = self.launcher.load_request(self.assignment)
         while self.import_fault is None and not self.clock.is_spent:
             self.restart()
             statement: Statement | None = None
@@ -262,11 +274,13 @@ class Runner:
                     continue
                 fault = lost.fault
             can_skip = len(self.skipped) < MAX_SKIPPED_STATEMENTS and statement not in self.skipped
-            if statement and statement[0] in self.files | spec.given_files and can_skip:
+            if statement and statement[0] in self.files | self.request.given_files and can_skip:
                 self.skipped[statement] = self.trimmed(fault)
             else:
                 file = (
-                    statement[0] if statement and statement[0] in self.files else next(iter(spec.definitions))
+                    statement[0]
+                    if statement and statement[0] in self.files
+                    else next(iter(self.request.definitions))
                 )
                 message = f"{file} could not be imported. {fault.message}".strip()
                 self.import_fault = self.trimmed(Fault("crash", "Crash", message, fault.frames))
@@ -274,13 +288,14 @@ class Runner:
         return Loaded({}, [])
 
     def open(self, describe: bool) -> Channel:
-        process = self.launcher.launch(self.assignment, self.limits)
+        process = self.launch(self.limits, self.test_imports)
         self.channel = Channel(process, self.limits, self.files, Clock(60))
-        spec = self.launcher.load_request(self.assignment)
         request = replace(
-            spec,
-            files={name: content for name, content in self.files.items() if name not in spec.given_files},
-            targets=spec.targets if describe else [],
+            self.request,
+            files={
+                name: content for name, content in self.files.items() if name not in self.request.given_files
+            },
+            targets=self.request.targets if describe else [],
             skip=list(self.skipped),
             seconds=self.limits.call_seconds,
             output_bytes=self.limits.output_kb * 1024,
@@ -288,7 +303,7 @@ class Runner:
             offered=self.offered,
             is_solution=self.is_solution,
             is_mirrored=self.is_mirrored,
-            graded_on=self.graded_on,
+            forbidden=[*self.request.forbidden, *self.only_for_the_test()],
             is_stepped=self.is_stepped,
         )
         self.channel.send(request)
@@ -297,6 +312,10 @@ class Runner:
                 self.channel.clock = self.clock  # setting up is our time, not the student's
                 return self.channel
         raise GraderError("A process for the submission could not be set up; see any message above.")
+
+    def only_for_the_test(self) -> set[str]:
+        # A ban would slow pytest and Hypothesis, and neither solves a task.
+        return set(self.test_imports) - {"pytest", "hypothesis", *self.request.packages}
 
     def trimmed(self, fault: Fault) -> Fault:
         """Of bounded size, with the student's frames only, and their code as it was handed in."""

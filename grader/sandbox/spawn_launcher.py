@@ -13,7 +13,7 @@ from pathlib import Path
 from msgspec.structs import astuple
 
 from grader.course.config import Limits
-from grader.sandbox import scratch, spawned
+from grader.sandbox import scratch
 from grader.sandbox.process import TEMPORARY_PREFIX, clean_environment, python_command
 from grader.sandbox.zygote_messages import Setup
 
@@ -54,7 +54,7 @@ class SpawnedProcess:
         homes = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(folder))
         search_path = {"PATH": os.environ.get("PATH", "")}  # on Windows, conda's NumPy finds its DLLs by it
         self.process = subprocess.Popen(
-            python_command(spawned.__name__, f"main(*{astuple(setup.supplies)!a})"),
+            python_command(setup.program, f"run_spawned(*{astuple(setup.supplies)!a})"),
             env=clean_environment(setup.folder) | search_path | homes,
             cwd=folder,
             stdin=subprocess.PIPE,

@@ -13,22 +13,22 @@ from msgspec import msgpack
 
 from grader.errors import UsageError
 from grader.sandbox import scratch
-from grader.sandbox.child import denials, libraries
-from grader.sandbox.child.server import Server
+from grader.sandbox.child import denials
 from grader.sandbox.confinement import Confinement, load_layers
-from grader.sandbox.warm_up import rehearse
 from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start
 
+Serve = Callable[[int, int], NoReturn]  # given the descriptors to read requests from and to write replies to
 _decode_order = msgpack.Decoder(Start | int).decode
 _exit = os._exit  # before a submission's surroundings replace it
 
 
-def main(control_descriptor: int) -> NoReturn:
+def main(control_descriptor: int, prepare: Callable[[Setup], list[str]], serve: Serve) -> NoReturn:
+    """`prepare` imports all that processes need, and returns the files and folders that they may read."""
     control = socket.socket(fileno=control_descriptor)
     setup = msgpack.decode(control.recv(MAX_MESSAGE), type=Setup)
     children: set[int] = set()
     try:
-        confinement = _prepare(setup)
+        confinement = _warm_confinement(setup, prepare)
         control.send(msgpack.encode(confinement.layers))
         while True:
             message, channels, _, _ = socket.recv_fds(control, 2**13, 1)
@@ -39,7 +39,7 @@ def main(control_descriptor: int) -> NoReturn:
                 continue
             with confinement.prepared(order) as enter:
                 if (pid := os.fork()) == 0:
-                    _serve(confinement, enter, control_descriptor, channels[0])
+                    _enter_and_serve(confinement, enter, serve, control_descriptor, channels[0])
             children.add(pid)
             os.close(channels[0])
             control.send(msgpack.encode(pid))
@@ -54,27 +54,24 @@ def main(control_descriptor: int) -> NoReturn:
     _exit(0)  # the grader is waiting, and an orderly shutdown of NumPy takes a while
 
 
-def _prepare(setup: Setup) -> Confinement:
+def _warm_confinement(setup: Setup, prepare: Callable[[Setup], list[str]]) -> Confinement:
     gc.disable()  # imports make many objects and little garbage
     if setup.confine:
         load_layers()
-    readable = libraries.prepare(setup.supplies)
-    gc.freeze()
-    rehearse(setup.supplies.packages, setup.folder)
-    confinement = Confinement(setup, readable)
+    confinement = Confinement(setup, prepare(setup))
     gc.freeze()  # so that collections in a child do not copy the shared pages
     gc.enable()
     return confinement
 
 
-def _serve(confinement: Confinement, enter: Callable[[], None], control: int, channel: int) -> NoReturn:
+def _enter_and_serve(
+    confinement: Confinement, enter: Callable[[], None], serve: Serve, control: int, channel: int
+) -> NoReturn:
     try:
         os.close(control)
         enter()
         denials.watch(confinement.libraries, confinement.data)
-        server = Server(channel, os.dup(channel))
-        os.dup2(1, 2)  # the null device
-        server.serve()
+        serve(channel, os.dup(channel))
     except BaseException:
         os.write(2, traceback.format_exc().encode(errors="replace"))
     finally:

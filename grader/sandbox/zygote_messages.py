@@ -16,6 +16,7 @@ class Supplies(Struct, frozen=True):
 
 
 class Setup(Struct, kw_only=True):
+    program: str  # the module that has `run_zygote` and `run_spawned`
     supplies: Supplies
     secrets: list[str]  # paths that must be closed, even if they lie among the libraries
     confine: bool

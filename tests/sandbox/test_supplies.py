@@ -19,7 +19,6 @@ from grader.sandbox.channel import Budget
 from grader.sandbox.child import denials
 from grader.sandbox.child.messages import Probe
 from grader.sandbox.launcher import open_launcher, settings_for
-from grader.sandbox.runner import Runner
 
 CONFIG = """
 seed: 1
@@ -72,8 +71,8 @@ def start(course, launchers, way, monkeypatch):
         def start(body, assignment="plain", top="", files=()):
             text = f"import os, sys\n{top}\ndef f():\n{textwrap.indent(textwrap.dedent(body), '    ')}"
             config = next(each for each in course.assignments if each.id == assignment)
-            files = {config.module_file: text.encode(), **dict(files)}
-            return stack.enter_context(Runner(launchers(way), course.config, config, files))
+            files = {config.task_files[0]: text.encode(), **dict(files)}
+            return stack.enter_context(launchers(way).runner(config, files))
 
         yield start
 
@@ -307,7 +306,7 @@ from grader.sandbox.runner import Runner
 course = open_course(pathlib.Path(sys.argv[1]), ["plain"])
 with open_launcher(dataclasses.replace(settings_for(course, confine=True), max_landlock_abi=0)) as launcher:
     for text in sys.argv[2:]:
-        with Runner(launcher, course.config, course.assignments[0], {"plain.py": text.encode()}) as runner:
+        with launcher.runner(course.assignments[0], {"plain.py": text.encode()}) as runner:
             print(*[note.text for note in runner.load().notes])
 """
 

@@ -31,6 +31,7 @@ _SUBMODULES = {
     """,
     "matplotlib": "pyplot backends.backend_agg",
     "PIL": "Image",
+    "hypothesis": "strategies extra.numpy",
     "torch": "nn.functional utils.data",
 }
 
@@ -45,8 +46,7 @@ class _Allowed:
         return self.specs.get(name)
 
 
-def prepare(supplies: Supplies) -> list[str]:
-    """Returns the files and folders that the standard library and these packages are in."""
+def prepare(supplies: Supplies) -> None:
     packages = supplies.packages
     _keep_imports_to(packages)
     for name in _STANDARD.split():
@@ -64,13 +64,14 @@ def prepare(supplies: Supplies) -> list[str]:
         # It lists the loaded libraries through /proc if it can, and finds libc by running a program, once.
         vars(sys.modules["threadpoolctl"])["_HAS_PROCFS"] = False
         sys.modules["threadpoolctl"].ThreadpoolController()
-    if "sklearn" in packages:
-        with contextlib.suppress(AttributeError):
-            sys.modules["sklearn.utils.parallel"]._get_threadpool_controller()
     threads.prepare()
+
+
+def finish(supplies: Supplies) -> list[str]:
+    """Call once all is imported. Returns where the standard library and the packages are."""
     sys.dont_write_bytecode = True
     tempfile.tempdir = None  # each process has its own
-    return [str(path) for path in readable_files.python_folders(packages)]
+    return [str(path) for path in readable_files.python_folders(supplies.packages)]
 
 
 def _keep_imports_to(packages: Sequence[str]) -> None:

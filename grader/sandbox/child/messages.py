@@ -41,6 +41,7 @@ class Load(Message, kw_only=True):
     data: list[str] = []  # the names of the course's data files and folders
     targets: list[str] = []  # to describe
     given: list[str] = []
+    packages: tuple[str, ...] = ()  # those that the student's code may import
     forbidden: list[str] = []
     skip: list[Statement] = []
     seconds: float = 0
@@ -75,6 +76,7 @@ class Ask(Message):
     seconds: float
     watched: list[str] = []  # tasks whose calls are to be noted
     measure: bool = False  # whether each outcome has `seconds` and `warned`
+    in_batches: bool = False  # whether outcomes may wait for later ones, and so be lost with the process
 
 
 class Remote(Message):

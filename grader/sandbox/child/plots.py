@@ -1,9 +1,8 @@
 """Keeping a few of the figures that student code draws with matplotlib, until the grader asks for them."""
 
 import contextlib
-import gc
 import io
-import sys
+from types import SimpleNamespace
 from typing import Any
 
 from msgspec import msgpack
@@ -21,10 +20,13 @@ class _Gallery:
 
 
 _gallery = _Gallery()
+# pyplot's functions as they were. Students overwrite them by accident, as in `plt.figure = plt.figure()`.
+_pyplot: Any = None
 
 
 def prepare() -> None:
     """Make pyplot behave as in a notebook, with the same fonts everywhere, and draw once to warm it up."""
+    global _pyplot
     import matplotlib
     from matplotlib import font_manager, pyplot
     from matplotlib.figure import Figure
@@ -34,6 +36,7 @@ def prepare() -> None:
     pyplot.plot([0, 1])
     _png(pyplot.gcf())
     pyplot.close("all")
+    _pyplot = SimpleNamespace(get_fignums=pyplot.get_fignums, figure=pyplot.figure, close=pyplot.close)
     save = Figure.savefig
 
     def savefig(figure: Any, *args: Any, **kwargs: Any) -> None:
@@ -50,18 +53,15 @@ def start_afresh() -> None:
     global _gallery
     show()
     _gallery = _Gallery()
-    if font_manager := sys.modules.get("matplotlib.font_manager"):
-        font_manager._get_font.cache_clear()  # a font holds its file open
-        gc.collect()
 
 
 def show() -> None:
     """Keep the open figures and close them, so that the next plot starts a new one."""
-    # Not through pyplot, whose functions students overwrite by accident, as in `plt.figure = plt.figure()`.
-    if (helpers := sys.modules.get("matplotlib._pylab_helpers")) and helpers.Gcf.figs:
-        for _, manager in sorted(helpers.Gcf.figs.items()):
-            _keep(manager.canvas.figure)
-        helpers.Gcf.destroy_all()
+    if _pyplot:
+        with contextlib.suppress(Exception):  # a figure is as broken as the student's code has left it
+            for number in _pyplot.get_fignums():
+                _keep(_pyplot.figure(number))
+                _pyplot.close(number)
 
 
 def before_case() -> None:

@@ -10,12 +10,11 @@ import time
 import traceback
 import types
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NoReturn
 
 from grader.loader.importing import Loader
-from grader.mending.child import editor, walkthrough
 from grader.sandbox import scratch
 from grader.sandbox.child import messages, plots
 from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady, watching
@@ -37,21 +36,20 @@ from grader.sandbox.child.mirrors import Mirrors
 from grader.sandbox.child.remote import Link
 from grader.sandbox.child.stand_ins import Provider, Replacer, SolutionLink
 from grader.sandbox.child.surroundings import Surroundings
-from grader.variants import child as variants
 
 _exit = os._exit
 _UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
 _KNOWN_CALLS, _SMALL = 20_000, 1000  # how many answers of stand-ins a process keeps, and of how many bytes
-SERVICES: dict[str, Callable[["Server", bytes], bytes]] = {
-    "mend": editor.serve,
-    "follow": walkthrough.serve,
-    "variant": variants.serve,
-    "plots": lambda server, payload: plots.take(),
-}
+# Outcomes are sent together, since each write costs more than most calls do. A batch goes after this long,
+# so that the grader can tell a slow case from many quick ones, or at this size.
+_BATCH_SECONDS, _BATCH_BYTES = 0.02, 2**16
+Handler = Callable[["Server", bytes], bytes]  # of a `Service`
 
 
 class Server:
-    def __init__(self, incoming: int, outgoing: int) -> None:
+    def __init__(self, incoming: int, outgoing: int, services: Mapping[str, Handler]) -> None:
+        self.services = services
+        self.unsent = bytearray()  # outcomes
         self.incoming = os.fdopen(incoming, "rb")
         self.outgoing = os.fdopen(outgoing, "wb")
         request = self.receive()
@@ -71,7 +69,7 @@ class Server:
 
     def start(self) -> None:
         self.send(Ready())
-        self.loader = Loader(self.request, self.announce)
+        self.loader = Loader(self.request, self.announce, plots.show)
         self.module = self.load(self.loader)
 
     def reply_to(self, request: messages.Request) -> None:
@@ -82,7 +80,9 @@ class Server:
             return
         _set_timer(request.seconds)
         if isinstance(request, Service):
-            reply: Service | Remote = Service(request.name, SERVICES[request.name](self, request.payload))
+            reply: Service | Remote = Service(
+                request.name, self.services[request.name](self, request.payload)
+            )
         elif not self.request.offered:  # then it is a pytest test that asks
             reply = Remote(self.examinee.answer(request.payload), True)
         else:
@@ -118,15 +118,24 @@ class Server:
 
     def answer(self, request: Ask) -> None:
         put = self.put_and_measure if request.measure else self.put
-        for case in request.cases:
-            _set_timer(request.seconds)
+        due = None  # when the batch is to go
+        for number, case in enumerate(request.cases, 1):
+            if due is None:
+                due = time.monotonic() + _BATCH_SECONDS
+                _set_timer(request.seconds and request.seconds + _BATCH_SECONDS)
             with watching(self.module, request.watched) if request.watched else _UNWATCHED as called:
                 outcome = put(request.probe, case)
-            _set_timer(0)
             if called or self.replacer:
                 outcome.called = sorted({*called, *(self.replacer.called if self.replacer else ())})
+            is_last = number == len(request.cases) or bool(outcome.fault and outcome.fault.is_fatal)
+            has_room = len(self.unsent) + len(outcome.answer) < _BATCH_BYTES
+            if request.in_batches and not is_last and has_room and time.monotonic() < due:
+                self.unsent += messages.framed(outcome)
+                continue
+            _set_timer(0)
             self.send(outcome)
-            if outcome.fault and outcome.fault.is_fatal:
+            due = None
+            if is_last:
                 return
 
     def put(self, probe: Probe, case: bytes) -> Outcome:
@@ -219,7 +228,8 @@ class Server:
         return request
 
     def send(self, reply: messages.Reply) -> None:
-        self.outgoing.write(messages.framed(reply))
+        batch, self.unsent = self.unsent, bytearray()
+        self.outgoing.write(batch + messages.framed(reply))
         self.outgoing.flush()
 
 

@@ -1,19 +1,20 @@
 """Made-up submissions, run in the zygote so that no forked process pays for doing things the first time."""
 
+import builtins
 import contextlib
 import faulthandler
 import os
 import signal
 import sys
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
 from grader.data import wire
 from grader.sandbox.child import plots
 from grader.sandbox.child.messages import Ask, Load, Probe, Remote, Request, Service, framed
-from grader.sandbox.child.server import Server
+from grader.sandbox.child.server import Handler, Server
 from grader.sandbox.child.turns import Turn, encode_turn
 
 _USUAL = '''import numpy as np
@@ -55,7 +56,7 @@ _ROUNDS = 10  # after which Python has stopped rewriting the code that it runs
 _MODULE = "_rehearsal"
 
 
-def rehearse(packages: Collection[str], folder: str) -> None:
+def rehearse(packages: Collection[str], folder: str, services: Mapping[str, Handler]) -> None:
     arguments = {"xs": [1, 2.5], "y": np.ones(2), "name": "a"}
     requests: list[Request] = [
         Ask(Probe("f", parameters=tuple(arguments)), [wire.encode(arguments)], 0),
@@ -68,9 +69,9 @@ def rehearse(packages: Collection[str], folder: str) -> None:
             tables = [
                 Ask(Probe(name, is_variable=True), [wire.encode({})], 0) for name in ("table", "labels")
             ]
-            _serve(source, [Service("plots", b""), *tables])
+            _serve(source, [Service("plots", b""), *tables], services)
         for _ in range(_ROUNDS):
-            _serve(_USUAL, requests)
+            _serve(_USUAL, requests, services)
     plots.start_afresh()
 
 
@@ -78,15 +79,15 @@ def _turn(message: list[object], watched: list[str] | None = None) -> Remote:
     return Remote(encode_turn(Turn(wire.encode([None, *message]), watched=watched, seed=b"1")), True)
 
 
-def _serve(source: str, requests: list[Request]) -> None:
+def _serve(source: str, requests: list[Request], services: Mapping[str, Handler]) -> None:
     """With no time limit. What only a student's process should have is then undone."""
     file = f"{_MODULE}.py"
     load = Load(definitions={file: ["f"]}, files={file: source.encode()}, targets=["f"], output_bytes=100)
     incoming, feed = os.pipe()
     os.write(feed, b"".join(map(framed, [load, *requests])))
     os.close(feed)
-    before = sys.meta_path[:], sys.stdout, sys.stderr
-    server = Server(incoming, os.open(os.devnull, os.O_WRONLY))
+    before = sys.meta_path[:], sys.stdout, sys.stderr, builtins.__import__
+    server = Server(incoming, os.open(os.devnull, os.O_WRONLY), services)
     with server.incoming, server.outgoing:
         try:
             server.start()
@@ -95,5 +96,5 @@ def _serve(source: str, requests: list[Request]) -> None:
         finally:
             faulthandler.disable()
             signal.signal(signal.SIGPROF, signal.SIG_DFL)
-            sys.meta_path[:], sys.stdout, sys.stderr = before
+            sys.meta_path[:], sys.stdout, sys.stderr, builtins.__import__ = before
             sys.modules.pop(_MODULE, None)
