@@ -20,7 +20,7 @@ from grader.authoring.pictures import Picture
 from grader.authoring.steps import Steps
 from grader.course.config import AssignmentConfig
 from grader.course.config_file import suggestion
-from grader.course.importing import package_of
+from grader.course.importing import import_solution, package_of
 from grader.course.known_mistakes import known_in
 from grader.course.location import CONFIG_FILE, Course
 from grader.course.probes import PRELUDE, ProbeWriter, inferred_steps, returns_self
@@ -64,7 +64,7 @@ class CourseCode:
     def module(self, name: str) -> ModuleType | None:
         stem = self.folder.joinpath(*name.split("."))
         files = [stem.with_suffix(".py"), stem / "__init__.py"]
-        if name != self.assignment.id and not any(map(Path.is_file, files)):
+        if not any(map(Path.is_file, files)):
             return None
         with self.blaming_the_author():
             return importlib.import_module(f"{package_of(self.course)}.{self.assignment.id}.{name}")
@@ -75,10 +75,8 @@ class CourseCode:
 
     @cached_property
     def solution(self) -> ModuleType:
-        self.course.solution(self.assignment)  # explains a missing file
-        module = self.module(self.assignment.id)
-        assert module
-        return module
+        with self.blaming_the_author():
+            return import_solution(self.course, self.assignment)
 
     def _text(self, name: str) -> str:
         path = self.folder / name
@@ -86,7 +84,11 @@ class CourseCode:
 
     @cached_property
     def _solution_tree(self) -> ast.Module:
-        return ast.parse(self.course.solution(self.assignment))
+        """Of all its files, as checks see them in one namespace."""
+        given = (path.read_bytes() for path in self.course.given_modules(self.assignment).values())
+        sources = [*self.course.solution_files(self.assignment).values(), *given]
+        with self.blaming_the_author():
+            return ast.Module([node for source in sources for node in ast.parse(source).body], [])
 
     @cached_property
     def _writer(self) -> ProbeWriter:

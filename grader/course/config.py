@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from grader.sandbox.limits import Limits as Limits
+
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Count = Annotated[int, Meta(gt=0, le=1_000_000)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
@@ -13,16 +15,6 @@ ModuleName = Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$")]
 
 class Section(Struct, kw_only=True, forbid_unknown_fields=True):
     pass
-
-
-class Limits(Section, kw_only=True):
-    call_seconds: Positive = 4  # CPU time for one case
-    task_seconds: Positive = 30  # CPU time for all the public, or all the hidden, cases of a task
-    assignment_seconds: Positive = 120  # for all that one submission runs in one assignment
-    memory_mb: Count = 512  # on top of what the interpreter and NumPy take
-    output_kb: Count = 4  # printed text that is kept for the report; the rest is dropped
-    scratch_mb: Count = 32
-    threads: Count = 32
 
 
 class CaseCounts(Section, kw_only=True):

@@ -111,8 +111,8 @@ def own_files(course: Course, assignment: AssignmentConfig) -> list[Path]:
 
 
 def listed_data(course: Course, assignment: AssignmentConfig) -> list[Path]:
-    names = (course.folder(assignment) / name for name in data_files(course, assignment))
-    return [file for path in names for file in [path, *sorted(path.rglob("*"))] if file.is_file()]
+    paths = data_files(course, assignment).values()
+    return [file for path in paths for file in [path, *sorted(path.rglob("*"))] if file.is_file()]
 
 
 def files_digest(course: Course, paths: Iterable[Path]) -> str:

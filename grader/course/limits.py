@@ -5,7 +5,7 @@ import math
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.course.config import Limits
+from grader.sandbox.limits import MAX_ANSWER_MB, Limits
 
 # Right code may be written with loops, and be graded on a slower machine.
 _TIME_MARGIN = 10
@@ -20,10 +20,14 @@ class Needs(Struct):
     slowest_call: float = 0
     all_calls: float = 0
     memory_mb: float = 0
+    answer_mb: float = 0
 
     def note(self, seconds: float) -> None:
         self.slowest_call = max(self.slowest_call, seconds)
         self.all_calls += seconds
+
+    def note_answer(self, mb: float) -> None:
+        self.answer_mb = max(self.answer_mb, mb)
 
     def note_memory(self, peak_mb: float) -> None:
         self.memory_mb = max(self.memory_mb, peak_mb)
@@ -34,6 +38,7 @@ class Needs(Struct):
             _rounded(self.slowest_call, _DEFAULT.call_seconds / _TIME_MARGIN),
             _rounded(self.all_calls, _DEFAULT.task_seconds / _TIME_MARGIN),
             _rounded(self.memory_mb, _DEFAULT.memory_mb / _MEMORY_MARGIN),
+            _rounded(self.answer_mb, _DEFAULT.answer_mb / _MEMORY_MARGIN),
         )
 
 
@@ -49,12 +54,20 @@ def fitted(limits: Limits, needs: Needs) -> Limits:
         task_seconds=_TIME_MARGIN * all_calls,
         assignment_seconds=_TIME_MARGIN * _RUNS * all_calls,
         memory_mb=int(_MEMORY_MARGIN * needs.memory_mb),
+        answer_mb=min(math.ceil(_MEMORY_MARGIN * needs.answer_mb), MAX_ANSWER_MB),
     )
 
 
 def for_the_solution(limits: Limits) -> Limits:
     """Those under which its needs are measured. They stop only a solution that would never end."""
-    return _raised(limits, call_seconds=120, task_seconds=1200, assignment_seconds=1e6, memory_mb=8192)
+    return _raised(
+        limits,
+        call_seconds=120,
+        task_seconds=1200,
+        assignment_seconds=1e6,
+        memory_mb=8192,
+        answer_mb=MAX_ANSWER_MB,
+    )
 
 
 def _raised(limits: Limits, **least: float) -> Limits:

@@ -2,7 +2,6 @@
 
 import enum
 import hashlib
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -67,12 +66,6 @@ class Suite:
         self.tasks = {task.id: LoadedTask(self, task) for task in assignment.tasks if task.id in bank.tasks}
         tests = [check.test for task in bank.tasks.values() for check in task.checks if check.test]
         self.changes_inputs = any(test.changes_inputs for test in tests)
-        # All that a probe or a test may look up in the student's module, and some more.
-        looked_up = re.findall(r"""[.'"](\w+)""", bank.probes)
-        self.names_read = sorted({*looked_up, *(name for test in tests for name in test.names)})
-
-    def upstream(self, id: str) -> list[TaskConfig]:
-        return self.assignment.upstream(id)
 
     @cached_property
     def solution(self) -> Runner:

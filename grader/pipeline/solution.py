@@ -48,9 +48,16 @@ def require_solution_passes(course: Course, banks: Mapping[str, Bank], *, confin
                 write_whole(notes[assignment.id], b"")
 
 
+def _place(course: Course, assignment: AssignmentConfig) -> Path:
+    """The solution's one file, or its folder."""
+    folder = course.solution_folder(assignment)
+    return course.solution_path(assignment) if folder == course.folder(assignment) else folder
+
+
 def _as_handed_in(course: Course, assignment: AssignmentConfig) -> Submission:
-    path = course.solution_path(assignment)
-    others = [each.name for each in path.parent.iterdir() if each != path]  # students do not have these
+    path, others = _place(course, assignment), []
+    if path.is_file():
+        others = [each.name for each in path.parent.iterdir() if each != path]  # students do not have these
     try:
         return read_submission(path, [assignment.id], ignore=others, defines=course.config.targets)
     except Refused as refusal:
@@ -64,8 +71,8 @@ def _note_of_pass(course: Course, assignment: AssignmentConfig, bank: Bank, conf
     tasks = [replace(task, points=0) for task in assignment.tasks]
     settings = (tasks, course.config.rules(assignment), confine)
     machine = (platform.node(), platform.release(), package_versions(course, assignment), access)
-    solution = course.solution_path(assignment).read_bytes()
-    key = digest([bank.digest, solution, json.encode((settings, machine)), software_digest()])
+    solution = course.solution_files(assignment).values()
+    key = digest([bank.digest, *solution, json.encode((settings, machine)), software_digest()])
     return course.bank_folder / "passed" / f"{assignment.id}-{key}"
 
 
@@ -73,7 +80,7 @@ def _complaint(
     course: Course, assignment: AssignmentConfig, result: AssignmentResult, failed: list[TaskResult]
 ) -> str:
     lines = [
-        f"Graded as a student's file, {course.solution_path(assignment)} does not get full marks, "
+        f"Graded as a student's file, {_place(course, assignment)} does not get full marks, "
         "so a right submission would not either.",
         *(f"  {task.id}: {_reason(task)}" for task in failed),
         *(f"  {note.text}" for note in result.notes),

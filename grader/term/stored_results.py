@@ -11,6 +11,7 @@ from grader.course.config import AssignmentConfig
 from grader.course.freshness import package_versions
 from grader.course.location import Course
 from grader.files import digest
+from grader.report.summary import likenesses
 from grader.result import AssignmentResult, Provenance
 from grader.software import software_digest
 from grader.term.facts import Basis, StoredResult, Wording
@@ -67,6 +68,7 @@ def stored_result(
         bank=provenance.banks.get(result.id, ""),
         versions=provenance.versions,
         confinement=provenance.confinement,
+        likenesses=likenesses(result),
     )
 
 

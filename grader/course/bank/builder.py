@@ -58,6 +58,7 @@ def build_bank(code: CourseCode, kept: Kept | None = None) -> Bank:
         for builder in builders:
             bank.tasks[builder.task.id] = builder.build(*tests.get(builder.task.id, ([], [])))
         bank.needs.note_memory(solution.peak_memory_mb())
+        bank.needs.note_answer(solution.largest_reply_mb())
     bank.needs = bank.needs.rounded()
     bank.digest = digest(task.cases_digest() for task in bank.tasks.values())
     return bank
@@ -83,7 +84,7 @@ class _TaskBuilder:
             in_place=tuple(task.in_place),
             may_change=tuple(task.may_change),
         )
-        if function := find_function(ast.parse(code.course.solution(code.assignment)), task.target):
+        if function := find_function(ast.parse(code.course.source_of(code.assignment, task)), task.target):
             self.stored.parameters = tuple(
                 each.arg for each in function.args.posonlyargs + function.args.args
             )

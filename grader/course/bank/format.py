@@ -22,8 +22,9 @@ class StoredTest(Struct, kw_only=True):
     """What running a pytest test on the solution showed."""
 
     names: list[str]  # of the student's functions, methods and attributes that it uses
-    object_places: list[str]  # where the solution gives it objects and not data, such as `fit()`
+    object_places: list[str]  # the places, such as `fit()`, and comparisons where the solution gives no data
     changes_inputs: bool  # the solution changes the test's values in place
+    inside: str = ""  # why it runs beside the student's code, if it does
     constants: list[int] = []  # the numbers of those that pass it, of the constants that were tried
 
 
@@ -79,9 +80,6 @@ class StoredTask(Struct, kw_only=True):
     def cases_digest(self) -> str:
         """Of its cases and their right answers. Rules and weights are no part of it."""
         return digest(msgpack.encode([check.id, check.cases]) for check in self.checks)
-
-    def digest_of(self, check: StoredCheck) -> str:
-        return digest([check.code_digest, msgpack.encode(check.cases)])
 
 
 class Bank(Struct, kw_only=True, eq=False):
