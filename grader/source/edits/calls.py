@@ -58,6 +58,7 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
         case ast.Call():
             yield from _fewer_or_swapped_arguments(draft, node)
             yield from _more_arguments(draft, node)
+            yield from _with_repeats(draft, node)
 
 
 def _other_functions(draft: Draft, node: ast.Name) -> Iterator[TextEdit]:
@@ -139,6 +140,11 @@ def _more_arguments(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
         yield from adding("key=lambda item: item[1]", 2.4)
         if node.args and draft.sort(node.args[0]) != "array":
             yield from adding(f"key={draft.atom(node.args[0])}.get", 2)
+    if name in ("DataFrame", "Series"):
+        for table, sort, _ in draft.variables(node.lineno):
+            if sort == "array":
+                yield from adding(f"index={table}.index", 1.2)
+                yield from adding(f"columns={table}.columns", 1.2)
     if name == "range" and len(given) == 1:
         yield _with_arguments(draft, node, ["1", *given], 2.2, "range")
     parameters = _parameters(draft, node)
@@ -152,6 +158,15 @@ def _more_arguments(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
             yield from adding(f"{other}={other}", 2.5)
             if not node.keywords:
                 yield from adding(other, 2.5)
+
+
+def _with_repeats(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
+    """`product` takes its length by name, so it cannot simply stand for its like."""
+    if called_name(node) in ("permutations", "combinations") and len(node.args) == 2:
+        items, length = map(draft.source, node.args)
+        yield draft.replace(
+            node, f"__import__('itertools').product({items}, repeat={length})", 1.6, "function"
+        )
 
 
 def _parameters(draft: Draft, node: ast.Call) -> list[str]:

@@ -105,6 +105,11 @@ class Draft(Offsets):
             cost, kind, node.lineno, start, end, f"({text})" if binds and not has_brackets else text
         )
 
+    def with_part(self, node: ast.expr, part: ast.expr, text: str) -> str:
+        """Its source, with this text in the place of one of its parts."""
+        (start, end), (cut, resume) = self.span(node), self.span(part)
+        return self.text[start:cut] + text + self.text[resume:end]
+
     def copies_of(self, node: ast.expr) -> list[ast.expr]:
         """The expressions that are written as this one is, itself included, from the top down."""
         return self.by_source[self.source(node)]
@@ -195,13 +200,6 @@ class Draft(Offsets):
     @cached_property
     def statement_lines(self) -> list[int]:
         return [node.lineno for node in self.nodes if isinstance(node, ast.stmt) and not is_inert(node)]
-
-    def indexes(self, line: int) -> list[str]:
-        """The three that the function uses nearest to this line."""
-        uses = [node for node in self.nodes if isinstance(node, ast.Subscript)]
-        uses.sort(key=lambda use: self.statements_between(*sorted((use.lineno, line))))
-        indexes = (self.source(use.slice) for use in uses if not isinstance(use.slice, ast.Constant))
-        return list(dict.fromkeys(indexes))[:3]
 
     def sort(self, node: ast.AST) -> str:
         """What sort of value an expression has, or "" if that is not plain."""

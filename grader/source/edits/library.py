@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Container, Iterator
 
-from grader.source.edits import calls, operators, statements, values
+from grader.source.edits import borrowed, calls, operators, statements, values
 from grader.source.edits.draft import Draft, TextEdit
 
 
@@ -11,7 +11,7 @@ def changes(draft: Draft, lines: Container[int]) -> Iterator[TextEdit]:
     """The edits to what stands on these lines. Those that add a statement are in `insertions`."""
     for node in draft.nodes:
         if isinstance(node, ast.expr) and node.lineno in lines:
-            for module in (operators, calls, values):
+            for module in (operators, calls, values, borrowed):
                 yield from module.edits(draft, node)
         elif isinstance(node, ast.stmt) and node.lineno in lines:
             yield from statements.edits(draft, node)

@@ -8,6 +8,8 @@ from grader.source.edits.draft import SIZED, Draft, TextEdit, called_name, misfi
 AXIS_KEYWORDS = ("axis", "dim", "keepdims", "keepdim")
 REDUCTIONS = {"sum", "mean", "average", "median", "prod", "std", "var", "norm", "any", "all", "cumsum"}
 REDUCTIONS |= {"max", "min", "argmax", "argmin", "sort", "argsort"}
+# Words that libraries take as options. Each may replace the others of its group.
+_OPTION_WORDS = [("index", "columns", "all"), ("mean", "median", "sum", "count"), ("inner", "left", "outer")]
 _SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
     **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
@@ -119,24 +121,26 @@ def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[TextEdit]:
     if isinstance(inner := node.right, ast.BinOp):
         text = f"({left} {sign} {draft.atom(inner.left)}) {symbol(inner.op)} {draft.atom(inner.right)}"
         yield draft.replace(node, text, 1.7, "brackets")
-    if isinstance(node.left, ast.Call) and node.left.args:
-        argument = node.left.args[0]
-        moved = draft.replace(argument, f"{draft.atom(argument)} {sign} {right}", 1.9, "brackets")
-        yield moved._replace(end=draft.span(node)[1], text=moved.text + _rest_of(draft, node.left, argument))
+    for part in _worked_on(node.left):  # the operation moves into a call
+        moved = draft.with_part(node.left, part, f"({draft.atom(part)} {sign} {right})")
+        yield draft.replace(node, moved, 1.9, "brackets")
 
 
 def _out_of_call(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
-    """A term moves from inside a call's brackets to after them."""
-    if node.args and isinstance(inner := node.args[0], ast.BinOp):
-        opening = draft.text[draft.span(node)[0] : draft.span(inner)[0]]
-        call = opening + draft.atom(inner.left) + _rest_of(draft, node, inner)
-        yield draft.replace_loosely(
-            node, f"{call} {symbol(inner.op)} {draft.atom(inner.right)}", 1.9, "brackets"
-        )
+    for part in _worked_on(node):
+        if isinstance(part, ast.BinOp):
+            call = draft.with_part(node, part, draft.atom(part.left))
+            moved = f"{call} {symbol(part.op)} {draft.atom(part.right)}"
+            yield draft.replace_loosely(node, moved, 1.9, "brackets")
 
 
-def _rest_of(draft: Draft, call: ast.Call, argument: ast.expr) -> str:
-    return draft.text[draft.span(argument)[1] : draft.span(call)[1]]
+def _worked_on(node: ast.expr) -> list[ast.expr]:
+    """A call's first argument, and the value whose method it is."""
+    if not isinstance(node, ast.Call):
+        return []
+    if isinstance(node.func, ast.Attribute) and not isinstance(node.func.value, ast.Name):
+        return [*node.args[:1], node.func.value]
+    return node.args[:1]
 
 
 def _constant(draft: Draft, node: ast.Constant) -> Iterator[TextEdit]:
@@ -156,8 +160,9 @@ def _constant(draft: Draft, node: ast.Constant) -> Iterator[TextEdit]:
         texts = [n.value for n in draft.nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
         others = [(repr(text), 2.2) for text in texts[:8] if len(text) < 30]
         others += [(repr(text), 2.2) for text in ("", " ")]
-        if value in draft.facts.columns:
-            others += [(repr(column), 1.8) for column in draft.facts.columns]
+        for group in (draft.facts.columns, *_OPTION_WORDS):
+            if value in group:
+                others += [(repr(word), 1.8) for word in group]
     if not isinstance(value, int | float) and isinstance(draft.parents[node], ast.Return | ast.Assign):
         others.append((0, 2.6))
     kind = "axis" if _is_axis(draft, node) else "constant"

@@ -79,6 +79,8 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[TextEdit]:
             for other in ("ValueError", "TypeError", "KeyError", "IndexError"):
                 yield draft.replace(error, other, 1.8, "raising")
         case ast.Return(value=value):
+            if not isinstance(draft.parents[node], ast.FunctionDef):
+                yield draft.replace(node, "raise ValueError", 2.4, "raising")
             if any(isinstance(outer, LOOPS) for outer in draft.ancestors(node)):
                 yield draft.replace(node, "break", 3, "return")
             for name, _, cost in draft.variables(node.lineno) if value is None else ():

@@ -150,7 +150,7 @@ def _more_steps(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
 
 
 def _indexed(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
-    """The item for its position, a part for the whole, or another part."""
+    """The item for its position, or a part for the whole."""
     atom, sort = draft.atom(node), draft.sort(node)
     extra = (0 if _is_whole_value(draft, node) else 0.9) + 0.3 * (not sort)
     for name, other, cost in draft.variables(node.lineno):
@@ -158,19 +158,9 @@ def _indexed(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
             yield draft.replace(node, f"{name}[{draft.source(node)}]", 2.5 + min(cost, 0.2) + extra, "index")
         if other == "whole" and sort in SIZED and name in draft.unread:
             yield draft.replace(node, f"{atom}[:{name}]", 1.8, "range")
-    if isinstance(node, ast.Subscript):
-        for index in draft.indexes(node.lineno):
-            is_usual = f"{draft.source(node.value)}[{index}]" in draft.text  # for this very collection
-            is_likely = index in draft.unread or (is_usual and isinstance(node.slice, ast.Constant))
-            yield draft.replace(node.slice, index, 1.6 if is_likely else 2.6, "value")
-    if sort in ("array", "") and not extra > 0.3:
+    if sort in ("array", "") and _is_whole_value(draft, node):
         for column in draft.facts.columns:
             yield draft.replace(node, f"{atom}[{column!r}]", 2 if column in atom else 2.9, "step")
-    match node:
-        case ast.Call(args=[ast.Name() as rows, ast.Name() as labels, *_]) if draft.sort(labels) == "array":
-            for picks in draft.unread:
-                both = f"{rows.id}[{picks}], {labels.id}[{picks}]"
-                yield TextEdit(1.6, "step", rows.lineno, draft.span(rows)[0], draft.span(labels)[1], both)
 
 
 def _calculations(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
