@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 from grader.grading.points import worths
 from grader.report.cells import in_cells
 from grader.report.text import visible
-from grader.result import AssignmentResult, CheckResult, CheckStatus, Failure, Note, Result, TaskResult
+from grader.result import (
+    Absence,
+    AssignmentResult,
+    CheckResult,
+    CheckStatus,
+    Failure,
+    Note,
+    Result,
+    TaskResult,
+)
 
 _WORST_FIRST: list[CheckStatus] = ["grader_error", "failed", "blocked", "not_run", "passed"]
 
@@ -19,6 +28,7 @@ class Marks:
     held: float  # by hidden checks, in a self-check
     known: bool  # false after a grader error
     unmarked: float = 0.0  # waiting for staff, and not among the possible points either
+    absence: Absence | None = None  # why there is no grade
 
     @property
     def lost(self) -> float:
@@ -58,6 +68,12 @@ class TaskOutline:
     possible_causes: list["TaskOutline"] = field(default_factory=list)
     affects: list["TaskOutline"] = field(default_factory=list)
     depth: int = 0  # the length of the chain of failed tasks under it
+
+    @property
+    def is_to_fix(self) -> bool:
+        """Not if staff have given it full marks."""
+        is_credited = self.result.checks_score is not None and not self.marks.lost
+        return self.result.status in ("failed", "not_attempted") and not is_credited
 
     @property
     def failed_rows(self) -> list[Row]:
@@ -121,7 +137,7 @@ class Outline:
 def outline(result: Result) -> Outline:
     assignments = [_assignment(in_cells(each), result.is_self_check) for each in result.assignments]
     tasks = [task for assignment in assignments for task in assignment.tasks]
-    to_fix = sorted((t for t in tasks if t.result.status in ("failed", "not_attempted")), key=_urgency)
+    to_fix = sorted((t for t in tasks if t.is_to_fix), key=_urgency)
     notes = [*result.notes, *(note for assignment in assignments for note in assignment.result.notes)]
     return Outline(result, _total(result, tasks), assignments, tasks, to_fix, notes)
 
@@ -145,7 +161,19 @@ def _total(whole: Result | AssignmentResult, tasks: list[TaskOutline]) -> Marks:
     held = sum(task.marks.held for task in counted)
     unmarked = sum(task.marks.unmarked for task in counted)
     known = all(task.marks.known for task in tasks)
-    return Marks(whole.score, whole.max_score - held - unmarked, held, known, unmarked)
+    return Marks(whole.score, whole.max_score - held - unmarked, held, known, unmarked, _absence(whole))
+
+
+def _absence(whole: Result | AssignmentResult) -> Absence | None:
+    """A total waits for refused work, and there is none if no assignment has a grade."""
+    if isinstance(whole, AssignmentResult):
+        return whole.absence
+    absences = [assignment.absence for assignment in whole.assignments]
+    if "refused" in absences:
+        return "refused"
+    if all(absences):
+        return "missing" if "missing" in absences else next(iter(absences), None)
+    return None
 
 
 def _assignment(assignment: AssignmentResult, self_check: bool) -> AssignmentOutline:

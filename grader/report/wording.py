@@ -16,6 +16,12 @@ STATUS = {
     "marked": "marked by hand",
     "grader_error": "grader error",
 }
+ABSENCE = {
+    "missing": "nothing handed in",
+    "refused": "not graded yet",
+    "excused": "excused",
+    "not_enrolled": "not on the roster",
+}
 _WHOLE_STORY = {
     "grader_error": "The grader itself failed here. That is not your fault, and this task has no mark yet.",
     "not_attempted": "`{name}` is missing, or is still as the template left it.",
@@ -37,6 +43,8 @@ NO_TOTAL = (
 
 
 def fraction(marks: Marks) -> str:
+    if marks.absence:
+        return ABSENCE[marks.absence]
     if (marks.unmarked or marks.held) and not (marks.possible or marks.score):
         return count(marks.unmarked + marks.held, "point")
     return f"{number(marks.score)} / {number(marks.possible)}" if marks.known else "not graded"
@@ -178,9 +186,11 @@ def consequence(task: TaskOutline) -> str:
 def explanations(task: TaskOutline) -> list[str]:
     """Why the task's mark is what it is, where passes and failures alone do not say."""
     result, checks = task.result, [check for row in task.rows for check in row.ran]
-    if result.status in _WHOLE_STORY:
-        return [_WHOLE_STORY[result.status].format(name=task.name)]
     said = []
+    if result.checks_score is not None:
+        said.append(f"Staff set this score. The checks alone gave {number(result.checks_score)}.")
+    if result.status in _WHOLE_STORY:
+        return [*said, _WHOLE_STORY[result.status].format(name=task.name)]
     if task.blockers:
         what = "Some of its checks" if any(c.status == "passed" for c in checks) else "It"
         said.append(f"{what} cannot be judged, and cannot score, without a working {_names(task.blockers)}.")
@@ -201,7 +211,7 @@ def explanations(task: TaskOutline) -> list[str]:
         said.append(
             f"It breaks a rule that has no points of its own. That costs a tenth of its score: {lost}."
         )
-    if result.near_miss_points:
+    if result.near_miss_points and result.checks_score is None:
         said.append(
             f"{_NEAR_MISS[result.near_miss]}, so the task keeps {count(result.score, 'point')}: "
             f"{number(result.near_miss_points)} more than its checks earn."
@@ -226,6 +236,19 @@ def explanations(task: TaskOutline) -> list[str]:
 def before_adjustments(report: Outline) -> str:
     earned = sum(task.marks.score for task in report.tasks)
     return f"The tasks add up to {number(earned)}. With the above, the total is {number(report.marks.score)}."
+
+
+def changes_to(assignment: str, report: Outline) -> str:
+    """What makes an assignment's score other than the sum of its tasks, in a few words."""
+    changes = [each for each in report.result.adjustments if each.assignment == assignment]
+    said = [
+        f"late, {count(-each.points, 'point')} off" if each.points else "late, no penalty"
+        for each in changes
+        if each.kind == "late"
+    ]
+    if points := sum(each.points for each in changes if each.kind == "manual"):
+        said.append(f"adjusted by {'+' if points > 0 else ''}{number(points)}")
+    return "; ".join(said)
 
 
 def row_remark(row: Row) -> str:
