@@ -7,6 +7,7 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.intake.choice import Targets
 from grader.intake.inventory import is_clutter, is_reference
+from grader.intake.names import targets_by_module
 from grader.intake.tree import File, Folder, Node, is_zip, named_by_user, open_zip
 from grader.lms.attempts import modules_in, with_attempts
 from grader.lms.entry import Download, Entry, Person, file_names
@@ -30,8 +31,9 @@ def read_class(
     skipped = {each.resolve() for each in ignore}
     people = list(roster or ())
     levels = _levels(root, skipped)
-    layout, pieces, depth = _recognise(levels, root.name, people, modules)
-    if not pieces or any(plain.is_module(node, modules) for node in levels[depth] if len(pieces) < 2):
+    files = list(targets_by_module(modules, defines))  # an assignment may have several
+    layout, pieces, depth = _recognise(levels, root.name, people, files)
+    if not pieces or any(plain.is_module(node, files) for node in levels[depth] if len(pieces) < 2):
         raise UsageError(
             f"{path} is not a class: expected a platform's download, or a folder or zip for each student. "
             "For one submission, use `grader check`."

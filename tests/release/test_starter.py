@@ -8,7 +8,7 @@ import yaml
 from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.kit.release.kit import write_kit
-from grader.kit.release.starter import starter_file, write_template
+from grader.kit.release.starter import starter_files, write_template
 from grader.outputs import Outputs
 from tests.release.commands import edit, grader, python
 from tests.toys import SOLUTION, copy_course, grade
@@ -34,10 +34,10 @@ def test_a_hand_edit_is_kept_and_released_until_the_solution_moves_on(course):
     write_template(course, assignment)
     edit(path, "The total of the values.", "Try a loop.")
     assert write_template(course, assignment).startswith("Kept")
-    assert b"Try a loop." in starter_file(course, assignment, said.append)[1]
+    assert b"Try a loop." in starter_files(course, assignment, said.append)["stats.py"]
     assert said == [f"Students get your edited {path}."]
     edit(course.solution_path(assignment), "The total of", "The sum of")
-    for command in (write_template, lambda *arguments: starter_file(*arguments, print)):
+    for command in (write_template, lambda *arguments: starter_files(*arguments, print)):
         with pytest.raises(UsageError, match="the solution has since changed"):
             command(course, assignment)
     assert "Try a loop." in path.read_text()
@@ -47,7 +47,7 @@ def test_a_template_of_unknown_origin_is_neither_lost_nor_passed_over_in_silence
     path, said = course.root / "student_template/stats.py", []
     path.parent.mkdir()
     path.write_text("# old")
-    assert b"def total" in starter_file(course, course.assignments[0], said.append)[1]
+    assert b"def total" in starter_files(course, course.assignments[0], said.append)["stats.py"]
     assert "was not used" in said[0]
     assert "stats.py.bak" in write_template(course, course.assignments[0])
     assert (path.parent / "stats.py.bak").read_text() == "# old"

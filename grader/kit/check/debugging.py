@@ -1,6 +1,7 @@
 """The student's code in pytest's process: importing it, and leading a debugger to it."""
 
 import contextlib
+import importlib
 import io
 import linecache
 import sys
@@ -11,27 +12,41 @@ from types import FrameType, ModuleType, TracebackType
 import pytest
 
 from grader.course.config import TaskConfig
+from grader.course.importing import definitions_of
 from grader.grading.suite import Suite
 from grader.intake.tidy import read_submission
+from grader.loader.namespace import namespace_of
 from grader.loader.source_file import compile_program
 from grader.loader.syntax import parse
 from grader.sandbox.child.calls import fault_of
-from grader.source.scan import decode
+from grader.source.scan import decode, module_name
 
 __tracebackhide__ = True
 
 
 def import_work(suite: Suite) -> ModuleType:
-    assignment = suite.assignment
-    path = suite.course.root / assignment.module_file
-    notebook = path.with_suffix(".ipynb")
-    module = sys.modules[assignment.id] = ModuleType(assignment.id)
+    """Afresh, and as one namespace if it has several files."""
+    root, assignment = suite.course.root, suite.assignment
+    for name, module in list(sys.modules.items()):
+        if is_students(getattr(module, "__dict__", {}).get("__file__") or "", root):
+            del sys.modules[name]
+    modules = {}
+    for file in assignment.task_files:
+        path = root / file
+        if path.exists() or not path.with_suffix(".ipynb").exists():
+            parse(decode(path.read_bytes()), str(path), suite.bank.graded_on)  # refuses newer syntax
+            modules[file] = importlib.import_module(module_name(file))
+        else:
+            modules[file] = _import_notebook(path, module_name(file))
+    return namespace_of(modules, definitions_of(assignment))
+
+
+def _import_notebook(path: Path, name: str) -> ModuleType:
+    """`path` is that of the module that it stands for."""
+    module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
-    if path.exists() or not notebook.exists():
-        tree = parse(decode(path.read_bytes()), str(path), suite.bank.graded_on)
-        exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
-        return module
-    program = compile_program(read_submission(notebook, [assignment.id]).files[path.name], str(path))
+    files = read_submission(path.with_suffix(".ipynb"), [path.stem]).files
+    program = compile_program(files[path.name], str(path))
     linecache.cache[str(path)] = (0, None, [f"{line}\n" for line in program.lines], str(path))
     for _, code in program.statements:
         with contextlib.suppress(Exception):  # a cell that tries out an unwritten task
@@ -43,6 +58,8 @@ def is_students(file: str, root: Path) -> bool:
     path = Path(file)
     if not path.is_relative_to(root):
         return False
+    if Path(sys.base_prefix).is_relative_to(root) and path.is_relative_to(sys.base_prefix):
+        return False  # a Python that is installed in the kit's folder
     folders = path.relative_to(root).parts[:-1]
     return not any(name in ("tests", "site-packages") or name.startswith(".") for name in folders)
 

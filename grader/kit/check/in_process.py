@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import importlib
 import inspect
 import io
 import linecache
@@ -13,8 +14,10 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, Self
 
+from grader.course.importing import definitions_of
 from grader.course.packages import importable
 from grader.grading.suite import Suite
+from grader.loader.namespace import namespace_of
 from grader.loader.notebook_tools import DISPLAY_PACKAGES
 from grader.result import Frame, Note
 from grader.sandbox.channel import Budget
@@ -23,6 +26,7 @@ from grader.sandbox.child.chance import fixed_chance
 from grader.sandbox.child.messages import Fault, Loaded, Outcome, Probe, Target
 from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 from grader.sandbox.runner import Runner
+from grader.source.scan import module_name
 from grader.source.statements import is_stub
 
 CELL = "your cell"
@@ -38,9 +42,14 @@ class InProcessRunner(Runner):
 
     @classmethod
     def of_kernel(cls, suite: Suite, scope: dict[str, Any]) -> Self:
-        module = types.ModuleType(suite.assignment.id)
-        vars(module).update({name: value for name, value in scope.items() if not name.startswith("__")})
-        return cls(suite, module, scope)
+        """Tasks in other files than the notebook are those that the kernel has imported."""
+        notebook = types.ModuleType(suite.assignment.id)
+        vars(notebook).update({name: value for name, value in scope.items() if not name.startswith("__")})
+        modules = dict.fromkeys(suite.assignment.task_files, notebook)
+        for file in modules:
+            if len(modules) > 1 and (suite.course.root / file).exists():
+                modules[file] = importlib.import_module(module_name(file))
+        return cls(suite, namespace_of(modules, definitions_of(suite.assignment)), scope)
 
     def load(self) -> Loaded:
         return Loaded(

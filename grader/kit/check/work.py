@@ -4,8 +4,10 @@ import contextlib
 import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
+from grader.course.data_files import given_paths
 from grader.course.location import CONFIG_FILE, Course
 from grader.intake.inventory import is_clutter
 from grader.intake.limits import Refused
@@ -14,9 +16,9 @@ from grader.intake.tree import Folder, Node
 from grader.report.text import inert
 from grader.submission import Submission
 
-KIT_FILES = (CONFIG_FILE, "README.md", "pytest.ini", "handouts", "tests")
-POLL_SECONDS = 0.01  # between glances at when the files at the top were saved
-QUIET_POLLS = 50  # after so many, everything is read, for a change deeper down
+KIT_FILES = (CONFIG_FILE, "README.md", "CHECKS.md", "pytest.ini", "handouts", "tests")
+POLL_SECONDS = 0.01  # between glances at when the files beside the tasks were saved
+QUIET_POLLS = 50  # after so many, everything is read, for a change elsewhere
 
 
 @dataclass
@@ -33,13 +35,20 @@ class Work:
         try:
             if not path.is_dir():
                 return read_submission(path, modules, defines=config.targets)
-            data = [name for assignment in config.assignments for name in assignment.files]
-            nodes = _children(path, {*self.ours, *(path / n for n in (*KIT_FILES, *data) if self.is_kit)})
+            nodes = _children(path, {*self.ours, *(path / name for name in self.kit_files)})
             # A kit always has hidden files, so a note about them would say nothing.
             nodes = [node for node in nodes if not (self.is_kit and is_clutter(node))]
             return tidy(path.name, nodes, modules, config.targets)
         except Refused as refusal:
             raise Refused(inert(str(refusal))) from None  # it quotes the student's file names
+
+    @cached_property
+    def kit_files(self) -> list[str]:
+        """Given modules are read with the student's work, which is told if it has changed one."""
+        if not self.is_kit:
+            return []
+        given = (name for each in self.course.config.assignments for name in given_paths(self.course, each))
+        return [*KIT_FILES, *(name for name in given if not name.endswith(".py"))]
 
     def versions(self) -> Iterator[Submission | Refused]:
         """The work as it is, then after each change that has settled: editors save in several steps."""
@@ -63,7 +72,14 @@ class Work:
         return self.save_times() != self.looked_at
 
     def save_times(self) -> list[int]:
-        paths = [*self.path.glob("*.py"), *self.path.glob("*.ipynb")] if self.path.is_dir() else [self.path]
+        paths = [self.path]
+        if self.path.is_dir():
+            homes = {
+                (self.path / file).parent for each in self.course.assignments for file in each.task_files
+            }
+            paths = [
+                path for home in sorted(homes) for kind in ("*.py", "*.ipynb") for path in home.glob(kind)
+            ]
         with contextlib.suppress(FileNotFoundError):
             return [path.stat().st_mtime_ns for path in paths]
         return []

@@ -13,7 +13,7 @@ from grader.course.bank.bank_file import bank_bytes
 from grader.course.bank.format import Bank
 from grader.course.bank.store import open_banks
 from grader.course.config import AssignmentConfig
-from grader.course.data_files import data_files
+from grader.course.data_files import given_paths
 from grader.course.kit_version import stamp
 from grader.course.location import CONFIG_FILE, KIT_HARNESS, Course
 from grader.errors import UsageError
@@ -26,13 +26,14 @@ from grader.kit.release.notebook import as_notebook, stamped
 from grader.kit.release.public_bank import public_bank, record_mistakes
 from grader.kit.release.public_code import public_code
 from grader.kit.release.public_tests import public_tests
-from grader.kit.release.starter import starter_file
+from grader.kit.release.starter import starter_files
 from grader.kit.release.text_files import fill
 from grader.pipeline.solution import require_solution_passes
 from grader.sandbox.launcher import can_confine
 from grader.software import PYTHON
 
 Announce = Callable[[str], None]
+Files = dict[str, bytes]  # by path within the kit
 _FIXED_FILES = {
     "README.md": "README.md",
     "pytest.ini": "pytest.ini",
@@ -60,7 +61,7 @@ def write_kit(
         announce(f"The kit keeps {', '.join(earlier)}, brought up to date with the course.")
     course = dataclasses.replace(course, assignments=released)
     others, code = folder.others(), public_code(course)
-    starters = {assignment.id: starter_file(course, assignment, announce) for assignment in released}
+    starters = {assignment.id: starter_files(course, assignment, announce) for assignment in released}
     banks = open_banks(course, announce)
     require_solution_passes(course, banks, confine=can_confine(course))
     recorded = record_mistakes(course, banks)
@@ -68,67 +69,73 @@ def write_kit(
     suites = [Suite(course, assignment, banks[assignment.id]) for assignment in released]
     code = {name: text for suite in suites for name, text in public_tests(suite).files.items()} | code
     files = _within(f"{KIT_HARNESS}/course", code) | {CONFIG_FILE: _config(course)}
-    data: dict[str, bytes] = {}
+    given: dict[str, bytes] = {}
     for suite in suites:
         id = suite.assignment.id
-        wants_notebook = f"{id}.ipynb" in folder.marks or (
-            as_notebooks and any(each.id == id for each in chosen)
-        )
-        _merge(
-            files,
-            _assignment_files(
-                suite, public_bank(suite, recorded), *starters[id], wants_notebook=wants_notebook
-            ),
-        )
-        _merge(data, _data(course, suite.assignment))
-    everything = _harness_files(course, files)
-    _merge(everything, files, data)
+        if f"{id}.ipynb" in folder.marks or (as_notebooks and any(each.id == id for each in chosen)):
+            starters[id] = _as_notebook(course, suite.assignment, starters[id])
+        _merge(files, _assignment_files(suite, public_bank(suite, recorded), starters[id]))
+        _merge(given, _given_files(course, suite.assignment))
+    everything = _harness_files(course, files, starters)
+    if "README.md" in given:  # the assignment has its own
+        everything["CHECKS.md"] = everything.pop("README.md")
+    _merge(everything, files, given)
     folder.require_room(folder.changed(everything))
-    refuse_leaks(suites, others | files)
+    given_code = {name: content for name, content in given.items() if name.endswith((".py", ".ipynb"))}
+    refuse_leaks(suites, others | given_code | files)
     folder.write(everything, remove=list(folder.marks))
 
 
 def _merge(files: dict[str, bytes], *additions: Mapping[str, bytes]) -> None:
     for name, content in (item for addition in additions for item in addition.items()):
         if files.setdefault(name, content) != content:
-            raise UsageError(f"The kit would hold two different files called {name}. Rename one.")
+            raise UsageError(
+                f"The kit would hold two different files called {name}. Rename one, or, if they belong to "
+                "two assignments, release each into a folder of its own."
+            )
 
 
-def _assignment_files(
-    suite: Suite, bank: Bank, name: str, starter: bytes, *, wants_notebook: bool
-) -> dict[str, bytes]:
-    course, assignment = suite.course, suite.assignment
-    handouts = handout_files(course, assignment)
-    if wants_notebook and name.endswith(".py"):
-        text = _LOCAL_IMAGE.sub(r"\1handouts/", handouts[f"{assignment.id}.md"].decode())
-        name = f"{assignment.id}.ipynb"
-        starter = as_notebook(starter.decode("utf-8-sig"), text, assignment).encode()
-    if name.endswith(".py"):
-        starter = stamp(bank).encode() + starter.decode("utf-8-sig").encode()
-    else:
-        starter = stamped(Path(name), starter, stamp(bank))
+def _as_notebook(course: Course, assignment: AssignmentConfig, starters: Files) -> Files:
+    if any(name.endswith(".ipynb") for name in starters):
+        return starters
+    if list(starters) != [f"{assignment.id}.py"]:
+        raise UsageError(f"{assignment.id} has several files, so it cannot be released as one notebook.")
+    handout = handout_files(course, assignment)[f"{assignment.id}.md"].decode()
+    text = _LOCAL_IMAGE.sub(r"\1handouts/", handout)
+    notebook = as_notebook(starters[f"{assignment.id}.py"].decode("utf-8-sig"), text, assignment)
+    return {f"{assignment.id}.ipynb": notebook.encode()}
+
+
+def _assignment_files(suite: Suite, bank: Bank, starters: Files) -> Files:
+    assignment = suite.assignment
+    files = _within("handouts", handout_files(suite.course, assignment))
+    for name, starter in starters.items():
+        if name.endswith(".py"):
+            files[name] = stamp(bank).encode() + starter.decode("utf-8-sig").encode()
+        else:
+            files[name] = stamped(Path(name), starter, stamp(bank))
     tasks = [id for id, task in bank.tasks.items() if any(not check.hidden for check in task.checks)]
-    return _within("handouts", handouts) | {
-        name: starter,
-        f"tests/test_{assignment.id}.py": fill("test.py", assignment=assignment, file=name, tasks=tasks),
-        f"{KIT_HARNESS}/cases/{assignment.id}.bank": bank_bytes(bank),
-    }
+    files[f"tests/test_{assignment.id}.py"] = fill("test.py", assignment=assignment, tasks=tasks)
+    files[f"{KIT_HARNESS}/cases/{assignment.id}.bank"] = bank_bytes(bank)
+    return files
 
 
-def _data(course: Course, assignment: AssignmentConfig) -> dict[str, bytes]:
-    """Twice: checks read a copy of their own, which agrees with grading even if the student's is changed."""
+def _given_files(course: Course, assignment: AssignmentConfig) -> Files:
+    """Twice: checks use a copy of their own, which agrees with grading even if the student's is changed."""
     files = {
         Path(name, file.relative_to(path)).as_posix(): file.read_bytes()
-        for name, path in data_files(course, assignment).items()
+        for name, path in given_paths(course, assignment).items()
         for file in filter(Path.is_file, [path, *path.rglob("*")])
     }
-    return files | _within(f"{KIT_HARNESS}/course/{assignment.id}", files)
+    home = course.solution_folder(assignment).relative_to(course.reference).as_posix()
+    return files | _within(f"{KIT_HARNESS}/course/{home}", files)
 
 
-def _harness_files(course: Course, files: Mapping[str, bytes]) -> dict[str, bytes]:
+def _harness_files(course: Course, files: Files, starters: dict[str, Files]) -> Files:
     values = {
         "course": course,
         "files": files,
+        "starters": starters,
         "has_notebooks": any(name.endswith(".ipynb") for name in files),
         "imports": sorted({*KIT_PACKAGES, *allowed_imports(course)}),
         "python": PYTHON,

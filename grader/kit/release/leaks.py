@@ -13,7 +13,7 @@ from msgspec import MsgspecError, msgpack
 from grader.course.bank.format import Bank
 from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
-from grader.course.template import make_stub
+from grader.course.template import templates
 from grader.data import wire
 from grader.errors import UsageError
 from grader.grading.suite import Suite
@@ -93,12 +93,14 @@ def _squeeze(text: str) -> str:
 
 
 def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
-    assignment, solution = code.assignment, code.course.solution(code.assignment)
-    sources = {f"the solution of {assignment.id}": solution}
+    course, assignment = code.course, code.assignment
+    solutions = {file: course.solution(assignment, file) for file in assignment.task_files}
+    sources = {f"the solution's {file}": source for file, source in solutions.items()}
     sources |= {str(path): path.read_text(encoding="utf-8-sig") for path in code.alternatives}
     if base := known_in(code).base:
         sources[f"the base of the mistakes of {assignment.id}"] = base
     for mistake in code.mistakes:
+        solution = course.source_of(assignment, assignment.task(mistake.task))
         with code.blaming_the_author():
             sources[f"the mistake {mistake.id!r} of {mistake.task}"] = mistake.apply(solution)
         for new in map(_squeeze, mistake.edits.values()):
@@ -107,7 +109,8 @@ def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
                     f"{name} holds the code of the mistake {mistake.id!r}." for name in search.holding(new)
                 )
     targets = {task.target for task in assignment.tasks}
-    template = ast.parse(make_stub(solution, assignment))
+    stubs = templates(course, assignment).values()
+    template = ast.Module([node for stub in stubs for node in ast.parse(stub).body], [])
     given, given_code = dict(_definitions(template, targets)), _code_of(template)
     reported = set()
     for owner, source in sources.items():
@@ -119,7 +122,7 @@ def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
             if not is_whole:  # given code may do the same to other data
                 secret = [line for line in secret if line not in given_code]
             at_least = MIN_CHARACTERS
-            if function in targets and source is solution:
+            if function in targets and source in solutions.values():
                 at_least = 1 if is_whole else MIN_GAP_CHARACTERS
             for name in search.holding_most(secret, at_least):
                 if (name, function) not in reported:

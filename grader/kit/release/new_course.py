@@ -33,7 +33,9 @@ def hidden_seed_line() -> str:
 def course_files(course: Course) -> dict[str, bytes]:
     """Without the data of assignments that the course was not narrowed to."""
     root, others = course.root, [a for a in course.config.assignments if a not in course.assignments]
-    unwanted = [course.folder(assignment) / name for assignment in others for name in assignment.files]
+    unwanted = [
+        course.solution_folder(assignment) / name for assignment in others for name in assignment.files
+    ]
     paths = [root / CONFIG_FILE]
     for folder, folders, files in os.walk(root / "reference", followlinks=True):
         folders[:] = [name for name in folders if name != "__pycache__" and not name.startswith(".")]

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.location import Course
+from grader.course.location import SOLUTION_FOLDER, Course
 from grader.errors import UsageError
 from grader.source.notebook import solution_source
 
 PUBLIC_MODULES = ("probes", "strategies", "laws")
-_SECRET_MODULES = {"checks", "judges", "mistakes", "alternatives", "figures"}
+_SECRET_MODULES = {"checks", "judges", "mistakes", "alternatives", "figures", SOLUTION_FOLDER}
 _SECRET_DECLARATIONS = {"Task", "Mistake", "Equivalent", "Catalogue"}
 _PACKAGE = "<course>"
 

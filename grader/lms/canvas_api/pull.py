@@ -62,7 +62,7 @@ def pull(term: Term, course: Course, client: Client, link: CanvasLink, track: Tr
         inputs.add_to(term)
         added = [h for id, h in records.hand_ins.all().items() if id not in before and not h.refusal]
         if not (linked and linked.id == link.id) and added[1:] and not any(h.has_work for h in added):
-            names = " or ".join(each.module_file for each in course.assignments)
+            names = " or ".join(file for each in course.assignments for file in each.task_files)
             raise UsageError(f"No hand-in of {title} holds {names}. Check --from and --assignment.")
         versions = {user.id: submission.version(assignment) for user, submission in students}
         latest = {user.id: work for work in sorted(works, key=lambda w: w.submitted) for user in work.users}
