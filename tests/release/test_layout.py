@@ -12,7 +12,8 @@ from tests.release.commands import python
 
 TASKS = {
     "ops/basic.py": b"from .tools import SCALE\n\ndef double(x):\n    return SCALE * x\n",
-    "model.py": b"from ops.basic import double\n\ndef predict(x):\n    return double(x) + len(open('data/t.csv').read())\n",
+    "model.py": b"from ops.basic import double\n\n"
+    b"def predict(x):\n    return double(x) + len(open('data/t.csv').read())\n",
 }
 GIVEN = {"ops/__init__.py": b"", "ops/tools.py": b"SCALE = 2\n", "data/t.csv": b"123", "README.md": b"Ours."}
 COURSE = {

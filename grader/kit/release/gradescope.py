@@ -11,7 +11,7 @@ from grader.course.location import KIT_HARNESS, Course
 from grader.errors import UsageError
 from grader.grading.points import ungraded
 from grader.kit.release.autograder import STOPPED
-from grader.kit.release.harness import exact_requirements, harness_files
+from grader.kit.release.harness import exact_requirements, gradescope_harness
 from grader.kit.release.new_course import course_files
 from grader.kit.release.text_files import fill
 from grader.outputs import Outputs
@@ -50,6 +50,6 @@ def _files(course: Course) -> dict[str, bytes]:
     files = {name: fill(name, **values) for name in ("setup.sh", "run_autograder")}
     files["requirements.txt"] = "".join(f"{line}\n" for line in exact_requirements(course)).encode()
     files["unfinished.json"] = gradescope_results(ungraded(course, "", STOPPED)).encode()
-    files |= {f"harness/{name}": content for name, content in harness_files("release").items()}
+    files |= {f"harness/{name}": content for name, content in gradescope_harness().items()}
     files |= {f"course/{name}": content for name, content in course_files(course).items()}
     return files | {f"course/.bank/{bank.name}": bank.read_bytes() for bank in bank_files(course)}

@@ -1,6 +1,7 @@
 """The copy of this package that a release holds, and what it needs installed. Never the built-in course."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from importlib import metadata
 from pathlib import Path
 
@@ -12,23 +13,17 @@ from grader.course.location import Course
 from grader.course.packages import distributions
 
 _PACKAGE = Path(grader.__file__).parent
-# What grades one submission. The modules at the top of `grader` come too.
-_GRADING = (
-    "authoring",
-    "course",
-    "data",
-    "feedback",
-    "grading",
-    "intake",
-    "loader",
-    "mending",
-    "pipeline",
-    "pytests",
-    "report",
-    "sandbox",
-    "source",
-    "variants",
+# An import, or a module's name in quotes, by which a process is started.
+_IMPORT = re.compile(r'from (grader[\w.]*) import (\([^)]*\)|.*)|"(grader\.[\w.]+)"')
+_KIT_STARTS = (
+    "grader.__main__",
+    "grader.commands.check",
+    "grader.kit.check.live",
+    "grader.kit.check.pytest_items",
+    "grader.kit.check.pytest_plugin",
 )
+# Code that a release does run names these, but reaches them only on the instructor's own machine.
+_LEFT_OUT = ("grader.course.bank.upkeep",)
 # By the name that is imported, with the name that is installed.
 KIT_PACKAGES = {
     "click": "click",
@@ -45,15 +40,40 @@ KIT_PACKAGES = {
 _CONFINING = ("landlockpy", "pyseccomp", "tzdata")
 
 
-def harness_files(command: str) -> dict[str, bytes]:
-    """With one command's package."""
-    paths = [
-        *_PACKAGE.glob("*.py"),
-        *(_PACKAGE / "commands" / name for name in ("__init__.py", "options.py", f"{command}.py")),
-        _PACKAGE / "kit" / "__init__.py",
+def kit_harness() -> dict[str, bytes]:
+    public = [path for path in (_PACKAGE / "report/templates").rglob("*.*") if path.stem != "class"]
+    return _contents(_modules([*_KIT_STARTS, "grader.authoring", "grader.data"], _LEFT_OUT) + public)
+
+
+def gradescope_harness() -> dict[str, bytes]:
+    """The course's own checks run there, and may import any part of what authors use."""
+    authoring = [
+        _name_of(path) for folder in ("authoring", "data") for path in (_PACKAGE / folder).rglob("*.py")
     ]
-    for folder in (*_GRADING, f"kit/{command}"):
-        paths += [path for path in (_PACKAGE / folder).rglob("*.*") if "__pycache__" not in path.parts]
+    return _contents(_modules(["grader.kit.release.autograder", *authoring], _LEFT_OUT))
+
+
+def _modules(starts: Iterable[str], left_out: Collection[str]) -> list[Path]:
+    """The files of these modules, and of all that they import."""
+    found: dict[str, Path] = {}
+    names = list(starts)
+    for name in names:  # which grows
+        stem = _PACKAGE.parent.joinpath(*name.split("."))
+        path = stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
+        if name in found or name in left_out or not path.is_file():
+            continue
+        found[name] = path
+        names.append(name.rpartition(".")[0] or name)
+        for module, members, quoted in _IMPORT.findall(path.read_text(encoding="utf-8")):
+            names += [module or quoted, *(f"{module}.{member}" for member in re.findall(r"\w+", members))]
+    return list(found.values())
+
+
+def _name_of(path: Path) -> str:
+    return ".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts)
+
+
+def _contents(paths: Iterable[Path]) -> dict[str, bytes]:
     return {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
@@ -63,15 +83,20 @@ def allowed_imports(course: Course) -> list[str]:
 
 
 def kit_requirements(course: Course) -> list[str]:
-    """Students' systems differ, so pip chooses the versions, and what each package needs in its turn."""
+    """Students' systems differ, so pip chooses the versions within our bounds, and what those need."""
     allowed = allowed_imports(course)
     names = {*KIT_PACKAGES.values()}
     if set(allowed) - {"numpy"}:
         providers = metadata.packages_distributions()
         names |= {"tzdata", *(each for name in allowed for each in providers.get(name, [name]))}
-    declared = [Requirement(line) for line in metadata.requires("ml-grader") or []]
-    oldest = {canonicalize_name(each.name): each.specifier for each in declared if not each.marker}
-    return sorted({f"{name}{oldest.get(name, '')}" for name in map(canonicalize_name, names)})
+    bounds = _bounds()
+    return sorted({f"{name}{bounds.get(name, '')}" for name in map(canonicalize_name, names)})
+
+
+def _bounds() -> dict[str, str]:
+    """The versions of each package that ml-grader works with."""
+    declared = map(Requirement, metadata.requires("ml-grader") or [])
+    return {canonicalize_name(each.name): str(each.specifier) for each in declared}
 
 
 def exact_requirements(course: Course) -> list[str]:
@@ -81,9 +106,8 @@ def exact_requirements(course: Course) -> list[str]:
 
 
 def _pinned(names: list[str]) -> Iterable[str]:
-    declared = {each.name: each.specifier for each in map(Requirement, metadata.requires("ml-grader") or [])}
     for name in names:
         try:
             yield f"{name}=={metadata.version(name)}"
         except metadata.PackageNotFoundError:  # the instructor's system is not Linux
-            yield f"{name}{declared.get(name, '')}"
+            yield f"{name}{_bounds().get(name, '')}"

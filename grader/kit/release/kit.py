@@ -20,7 +20,7 @@ from grader.errors import UsageError
 from grader.grading.suite import Suite
 from grader.kit.release.folder import KitFolder
 from grader.kit.release.handouts import handout_files
-from grader.kit.release.harness import KIT_PACKAGES, allowed_imports, harness_files, kit_requirements
+from grader.kit.release.harness import KIT_PACKAGES, allowed_imports, kit_harness, kit_requirements
 from grader.kit.release.leaks import refuse_leaks
 from grader.kit.release.notebook import as_notebook, stamped
 from grader.kit.release.public_bank import public_bank, record_mistakes
@@ -143,7 +143,7 @@ def _harness_files(course: Course, files: Files, starters: dict[str, Files]) -> 
         "version": __version__,
     }
     fixed = {name: fill(template, **values) for name, template in _FIXED_FILES.items()}
-    return fixed | _within(KIT_HARNESS, harness_files("check"))
+    return fixed | _within(KIT_HARNESS, kit_harness())
 
 
 def _config(course: Course) -> bytes:
