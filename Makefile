@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint template platforms
+.PHONY: demo test integration lint template platforms
 
 demo: .venv/installed
 	$(BIN)/grader demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+integration: .venv/installed-dev
+	$(BIN)/pytest -q tests/integration
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -50,7 +50,9 @@ def gradescope_harness() -> dict[str, bytes]:
     authoring = [
         _name_of(path) for folder in ("authoring", "data") for path in (_PACKAGE / folder).rglob("*.py")
     ]
-    return _contents(_modules(["grader.kit.release.autograder", *authoring], _LEFT_OUT))
+    return _contents(
+        _modules(["grader.kit.release.autograder", "grader.sandbox.canary", *authoring], _LEFT_OUT)
+    )
 
 
 def _modules(starts: Iterable[str], left_out: Collection[str]) -> list[Path]:
