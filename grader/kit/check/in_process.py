@@ -23,7 +23,7 @@ from grader.result import Frame, Note
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.calls import MAX_FRAMES, bind, fault_of, put_case, watching
 from grader.sandbox.child.chance import fixed_chance
-from grader.sandbox.child.messages import Fault, Loaded, Outcome, Probe, Target
+from grader.sandbox.child.messages import Fault, Load, Loaded, Outcome, Probe, Target
 from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 from grader.sandbox.runner import Runner
 from grader.source.scan import module_name
@@ -36,7 +36,9 @@ class InProcessRunner(Runner):
     def __init__(self, suite: Suite, module: types.ModuleType, scope: dict[str, Any]) -> None:
         """`scope` is the dict in which the student's functions find their globals."""
         files = dict.fromkeys(suite.assignment.task_files, b"")
-        super().__init__(None, suite.course.config, suite.assignment, files)  # type: ignore[arg-type]
+        self.assignment, self.rules = suite.assignment, suite.course.config.rules(suite.assignment)
+        request = Load(definitions=definitions_of(self.assignment))
+        super().__init__(None, request, self.rules.limits, files)  # type: ignore[arg-type]
         self.module = self.live_module = module
         self.scope = scope
 

@@ -50,6 +50,6 @@ def _files(course: Course) -> dict[str, bytes]:
     files = {name: fill(name, **values) for name in ("setup.sh", "run_autograder")}
     files["requirements.txt"] = "".join(f"{line}\n" for line in exact_requirements(course)).encode()
     files["unfinished.json"] = gradescope_results(ungraded(course, "", STOPPED)).encode()
-    files |= {f"harness/{name}": content for name, content in gradescope_harness().items()}
     files |= {f"course/{name}": content for name, content in course_files(course).items()}
+    files |= {f"harness/{name}": content for name, content in gradescope_harness(files).items()}
     return files | {f"course/.bank/{bank.name}": bank.read_bytes() for bank in bank_files(course)}

@@ -1,7 +1,7 @@
 """The copy of this package that a release holds, and what it needs installed. Never the built-in course."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from grader.course.packages import distributions
 
 _PACKAGE = Path(grader.__file__).parent
 # An import, or a module's name in quotes, by which a process is started.
-_IMPORT = re.compile(r'from (grader[\w.]*) import (\([^)]*\)|.*)|"(grader\.[\w.]+)"')
+_IMPORT = re.compile(r'from (grader[\w.]*) import (\([^)]*\)|.*)|(?:import |")(grader\.[\w.]+)')
 _KIT_STARTS = (
     "grader.__main__",
     "grader.commands.check",
@@ -22,6 +22,7 @@ _KIT_STARTS = (
     "grader.kit.check.pytest_items",
     "grader.kit.check.pytest_plugin",
 )
+_GRADESCOPE_STARTS = ("grader.kit.release.autograder", "grader.sandbox.canary")
 # Code that a release does run names these, but reaches them only on the instructor's own machine.
 _LEFT_OUT = ("grader.course.bank.upkeep",)
 # By the name that is imported, with the name that is installed.
@@ -40,39 +41,36 @@ KIT_PACKAGES = {
 _CONFINING = ("landlockpy", "pyseccomp", "tzdata")
 
 
-def kit_harness() -> dict[str, bytes]:
-    public = [path for path in (_PACKAGE / "report/templates").rglob("*.*") if path.stem != "class"]
-    return _contents(_modules([*_KIT_STARTS, "grader.authoring", "grader.data"], _LEFT_OUT) + public)
+def kit_harness(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
+    templates = [path for path in (_PACKAGE / "report/templates").rglob("*.*") if path.stem != "class"]
+    return _contents(_modules(_KIT_STARTS, course_files) + templates)
 
 
-def gradescope_harness() -> dict[str, bytes]:
-    """The course's own checks run there, and may import any part of what authors use."""
-    authoring = [
-        _name_of(path) for folder in ("authoring", "data") for path in (_PACKAGE / folder).rglob("*.py")
-    ]
-    return _contents(
-        _modules(["grader.kit.release.autograder", "grader.sandbox.canary", *authoring], _LEFT_OUT)
-    )
+def gradescope_harness(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return _contents(_modules(_GRADESCOPE_STARTS, course_files))
 
 
-def _modules(starts: Iterable[str], left_out: Collection[str]) -> list[Path]:
-    """The files of these modules, and of all that they import."""
-    found: dict[str, Path] = {}
+def _modules(starts: Iterable[str], course_files: Mapping[str, bytes]) -> list[Path]:
+    """The files of these modules, and of all of ours that they or the course's code import."""
     names = list(starts)
+    for name, content in course_files.items():
+        if name.endswith(".py"):
+            names += _imported(content)
+    found: dict[str, Path] = {}
     for name in names:  # which grows
         stem = _PACKAGE.parent.joinpath(*name.split("."))
         path = stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
-        if name in found or name in left_out or not path.is_file():
-            continue
-        found[name] = path
-        names.append(name.rpartition(".")[0] or name)
-        for module, members, quoted in _IMPORT.findall(path.read_text(encoding="utf-8")):
-            names += [module or quoted, *(f"{module}.{member}" for member in re.findall(r"\w+", members))]
+        if name not in found and name not in _LEFT_OUT and path.is_file():
+            found[name] = path
+            names += [name.rpartition(".")[0] or name, *_imported(path.read_bytes())]
     return list(found.values())
 
 
-def _name_of(path: Path) -> str:
-    return ".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts)
+def _imported(source: bytes) -> Iterator[str]:
+    """Each name that may be one of our modules."""
+    for package, members, whole in _IMPORT.findall(source.decode(errors="replace")):
+        yield package or whole
+        yield from (f"{package}.{member}" for member in re.findall(r"\w+", members))
 
 
 def _contents(paths: Iterable[Path]) -> dict[str, bytes]:
