@@ -22,8 +22,8 @@ def in_cells(assignment: AssignmentResult) -> AssignmentResult:
     places: list[Edit | Frame | Location | Note] = [*assignment.notes]
     for task in assignment.tasks:
         places += [*task.edits, *filter(None, [task.location])]
-        if task.source:
-            task.source.file, task.source.first_line = moved(task.source.file, task.source.first_line)
+        for excerpt in filter(None, [task.source, task.changed_later]):
+            excerpt.file, excerpt.first_line = moved(excerpt.file, excerpt.first_line)
         for failure in filter(None, (check.failure for check in task.checks)):
             places += failure.traceback
     for place in {id(place): place for place in places}.values():

@@ -49,6 +49,9 @@ def _cause(task: TaskOutline, width: int) -> list[str]:
         lines += wrap(task.hint, width, "Hint: ")
     elif task.result.observations:
         lines += wrap(task.result.observations[0], width, "Seen: ")
+    if task.result.changed_later and wording.later_change(task):
+        lines += wrap(wording.later_change(task), width, "Note: ")
+        lines += _labelled(" " * 8, task.result.changed_later.text)
     if task.result.edits:
         lines += wrap(wording.faulty_lines(task), width, "Line: ")
         for edit in task.result.edits:

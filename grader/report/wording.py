@@ -155,6 +155,14 @@ def faulty_lines(task: TaskOutline, *, advice: bool = True) -> str:
     return " ".join([f"{claim} {effect}", *(task.advice if advice else [])])
 
 
+def later_change(task: TaskOutline) -> str:
+    later = task.result.changed_later
+    if later is None or task.result.status != "failed":
+        return ""
+    where = place(later.file, later.first_line)
+    return f"The checks see the last value of `{task.name}`, and {where} changes it."
+
+
 def picture_remark(task: TaskOutline) -> str:
     """What a reader might wrongly take the task's pictures to show."""
     said = []
