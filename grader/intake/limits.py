@@ -1,7 +1,6 @@
 """How much one student may hand in."""
 
 from grader.errors import UsageError
-from grader.source.notebook import MAX_PARTS
 
 MB = 1_000_000
 ARCHIVE_BYTES = 100 * MB  # one zip or tar file, as stored
@@ -13,7 +12,6 @@ FOLDER_DEPTH = 24
 SOURCE_BYTES = 1 * MB
 SOURCE_LINES = 100_000
 NOTEBOOK_BYTES = 40 * MB  # with its stored output
-NOTEBOOK_PARTS = MAX_PARTS
 NOTEBOOK_CELLS = 10_000
 DATA_BYTES = 1 * MB
 KEPT_BYTES = 8 * MB  # code and data

@@ -40,7 +40,6 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.request = request
         self.announce, self.between_cells = announce, between_cells
         self.files = request.files | request.given_files
-        self.main_file = next(iter(request.definitions))
         self.modules: dict[str, types.ModuleType] = {}  # by file, from the moment that each starts to run
         self.programs: dict[str, Program] = {}  # of the student's files
         self.notes: list[Note] = []
@@ -72,7 +71,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def file_of(self, target: str) -> str:
         name = target.partition(".")[0]
         files = (file for file, names in self.request.definitions.items() if name in names)
-        return next(files, self.main_file)
+        return next(files, next(iter(self.request.definitions)))
 
     def describe(self, target: str) -> Target:
         file = self.file_of(target)

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from msgspec import MsgspecError
 
-from grader.course.config import Limits
 from grader.result import Frame
 from grader.sandbox import scratch
 from grader.sandbox.child import messages
-from grader.sandbox.child.messages import HEADER_BYTES, MAX_REPLY_BYTES, Fault, Remote
+from grader.sandbox.child.messages import HEADER_BYTES, MAX_REPLY_BYTES, USUAL_REPLY_BYTES, Fault, Remote
+from grader.sandbox.limits import Limits
 from grader.sandbox.process import Process
 
 WATCH_SECONDS = 0.05
@@ -127,11 +127,12 @@ class Channel:
         if len(self.buffer) < HEADER_BYTES:
             return None
         end = HEADER_BYTES + int.from_bytes(self.buffer[:HEADER_BYTES])
-        if end > MAX_REPLY_BYTES:
+        if end > self.limits.answer_mb * 2**20:
             is_crash_report = any(report.startswith(self.buffer[:HEADER_BYTES]) for report in _CRASH_REPORTS)
-            if is_crash_report and len(self.buffer) < MAX_REPLY_BYTES:
+            if is_crash_report and len(self.buffer) < USUAL_REPLY_BYTES:
                 return None  # read on until the process dies
-            raise crash("Its answer is too large, or it wrote to the grader's channel.")
+            size = self.limits.answer_mb
+            raise crash(f"Its answer is too large, at over {size} MB, or it wrote to the grader's channel.")
         if len(self.buffer) < end:
             return None
         self.largest_reply = max(self.largest_reply, end)

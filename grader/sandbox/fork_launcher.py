@@ -12,9 +12,9 @@ from typing import Any
 
 from msgspec import msgpack
 
-from grader.course.config import Limits
 from grader.errors import GraderError, UsageError
 from grader.sandbox import scratch
+from grader.sandbox.limits import Limits
 from grader.sandbox.process import TEMPORARY_PREFIX, Vitals, clean_environment, python_command
 from grader.sandbox.vitals import peak_growth_of, unnamed_bytes_of, vitals_of
 from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start

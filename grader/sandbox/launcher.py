@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.course.config import AssignmentConfig, Limits
+from grader.course.config import AssignmentConfig
 from grader.course.data_files import data_files
 from grader.course.importing import definitions_of
 from grader.course.location import CONFIG_FILE, Course, builtin_root
@@ -21,6 +21,7 @@ from grader.data import wire
 from grader.errors import GraderError, UsageError
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Load, Probe
+from grader.sandbox.limits import Limits
 from grader.sandbox.process import TEMPORARY_PREFIX, Process, Source
 from grader.sandbox.runner import Runner
 from grader.sandbox.zygote_messages import Setup, Supplies

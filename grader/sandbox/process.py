@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import grader
-from grader.course.config import Limits
+from grader.sandbox.limits import Limits
 
 TEMPORARY_PREFIX = "ml-grader-"
 _INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")

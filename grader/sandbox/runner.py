@@ -9,7 +9,6 @@ from typing import Any, Protocol, Self, TypeVar, cast
 
 from msgspec.structs import replace
 
-from grader.course.config import Limits
 from grader.errors import GraderError
 from grader.result import Frame, Note
 from grader.sandbox.answer_cache import AnswerCache
@@ -32,6 +31,7 @@ from grader.sandbox.child.messages import (
     Statement,
     Target,
 )
+from grader.sandbox.limits import Limits
 from grader.sandbox.process import Process
 from grader.source.scan import decode
 
@@ -67,7 +67,6 @@ class Runner:
         self.clock = Clock(self.limits.assignment_seconds)
         self.feedback_clock = Clock(self.limits.assignment_seconds)
         self.skipped: dict[Statement, Fault] = {}
-        self.names_read: list[str] = []  # by checks, besides the tasks' own
         self.test_imports: tuple[str, ...] = ()  # packages for a test that runs inside, not for the student
         self.is_stepped = False
         self.in_batches = True
@@ -113,12 +112,8 @@ class Runner:
         runner.provider.offered = list(stand_ins.targets)
         return runner
 
-    def for_solution(
-        self, files: dict[str, bytes] | str, answer_cache: AnswerCache | None = None
-    ) -> "Runner":
+    def for_solution(self, files: dict[str, bytes], answer_cache: AnswerCache | None = None) -> "Runner":
         """The solution is confined too, since a student's code chooses its arguments."""
-        if isinstance(files, str):
-            files = {next(iter(self.request.definitions)): files.encode()}
         runner = Runner(self.launch, replace(self.request, graded_on=None), self.limits, files)
         runner.clock, runner.answer_cache, runner.is_mirrored = self.clock, answer_cache, self.is_mirrored
         runner.feedback_clock, runner.is_solution = self.feedback_clock, True

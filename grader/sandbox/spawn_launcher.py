@@ -12,8 +12,8 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
-from grader.course.config import Limits
 from grader.sandbox import scratch
+from grader.sandbox.limits import Limits
 from grader.sandbox.process import TEMPORARY_PREFIX, clean_environment, python_command
 from grader.sandbox.zygote_messages import Setup
 

@@ -73,6 +73,3 @@ def decode(content: bytes) -> str:
             name = codecs.lookup(declared[1].decode()).name
             encoding = name if _CHARACTER_SETS.match(name) else encoding
     return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace").read()
-
-
-as_text = decode
