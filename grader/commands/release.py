@@ -31,5 +31,6 @@ def release(out: Path, target: str, notebook: bool, course_path: Path | None, on
         tasks = [task for assignment in course.assignments for task in assignment.tasks]
         points = sum(task.points for task in tasks if not (task.manual or task.bonus))
         click.echo(
-            f"Wrote {path}, for {points:g} autograder points. It holds the solutions: give it to Gradescope only."
+            f"Wrote {path}, for {points:g} autograder points. "
+            "It holds the solutions: give it to Gradescope only."
         )
