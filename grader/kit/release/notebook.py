@@ -26,18 +26,27 @@ _OTTER_SECRET_CODE = re.compile(
 _OTTER_SECRET_BLOCK = re.compile(
     r"(?:(?s:.*)```otter)?\s*#+ *(?:BEGIN TESTS|ASSIGNMENT CONFIG|IGNORE[ #]*$)", re.I | re.M
 )
+_PROMPT = re.compile(r"^.*# BEGIN PROMPT *\n((?s:.*?))^.*# END PROMPT *$\n?", re.MULTILINE)
 _METADATA = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
 
 def notebook_template(solution: Path, stub: str, assignment: AssignmentConfig) -> str:
     """From a solution that is a notebook. `stub` is the template of its code."""
     written = CELL_HEADING.split(solution_source(solution))[1:]
-    code = zip(code_cells(stub), written, strict=True)
+    code = zip(map(_with_prompts, code_cells(stub)), written, strict=True)
     originals = read_notebook(solution)["cells"]
     _refuse_master(solution, originals)
     texts = _texts(solution, originals)
     cells = [texts.get(number) or _code(*next(code)) for number in range(1, len(originals) + 1)]
     return _assembled(cells, assignment)
+
+
+def _with_prompts(cell: str) -> str:
+    """otter's prompt is a string that students get as code. It replaces our own line for a variable."""
+    pieces = _PROMPT.split(cell)  # every second one is a prompt
+    for name in re.findall(r"(?m)^(\w+) *=", "".join(pieces[1::2])):
+        pieces[::2] = [re.sub(rf"(?m)^{name} = \.\.\.$\n?", "", piece) for piece in pieces[::2]]
+    return "".join(pieces).rstrip("\n")
 
 
 def _refuse_master(solution: Path, cells: list[Cell]) -> None:

@@ -1,7 +1,6 @@
 """A master notebook once it is read, whichever tool it was written for."""
 
 import ast
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -73,9 +72,3 @@ class Master:
 
     def error(self, number: int, problem: str) -> UsageError:
         return UsageError(f"{self.path}, cell {number}: {problem}")
-
-
-def as_id(name: str) -> str:
-    """Both tools allow names such as `part-a` and `1.2`."""
-    id = re.sub(r"\W", "_", name, flags=re.ASCII)
-    return id if id[:1].isalpha() else f"q{id}"

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from grader.scaffold.masters.master import Cell, CellTest, Master, Question, as_id
+from grader.kit.answer_cells import as_id
+from grader.scaffold.masters.master import Cell, CellTest, Master, Question
 from grader.source.dependencies import globals_read, statements_for
 from grader.source.statements import names_bound
 

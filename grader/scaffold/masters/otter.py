@@ -10,7 +10,8 @@ from typing import Any
 import yaml
 
 from grader.errors import UsageError
-from grader.scaffold.masters.master import Cell, CellTest, Master, Output, Question, as_id
+from grader.kit.answer_cells import as_id
+from grader.scaffold.masters.master import Cell, CellTest, Master, Output, Question
 
 _BOUNDARY = re.compile(r"\s*#\s+(?:(BEGIN|END)\s+(QUESTION|PROMPT|SOLUTION|TESTS)|ASSIGNMENT\s+CONFIG)", re.I)
 _FENCED = re.compile(r"^```otter *\n(.*?)\n``` *$", re.MULTILINE | re.DOTALL)
