@@ -10,10 +10,12 @@ from grader.grading.closest_solution import has_choices
 from grader.grading.pairs import has_broken_down, has_fraction
 from grader.grading.relations import MIN_WITNESSES
 from grader.grading.trials import Trial
-from grader.grading.wrong_programs import WrongProgram
+from grader.grading.wrong_programs import VARIANT, WrongProgram
 
 # Two spellings of one mistake may part on an edge that one of them guards, or where numbers get too small.
 MATCHES_FOR_EACH_EXCEPTION = 5
+# A case with too many ties is slow and says nothing. A variant is given up after this many for each match.
+_MOST_UNKNOWN = 2
 _decoded = functools.lru_cache(maxsize=20_000)(decode_pattern)
 
 
@@ -69,11 +71,14 @@ def _is_same(trial: Trial, expectation: Expectation) -> bool:
 
 def _match(program: WrongProgram, trials: list[Trial], wrong: int, loose: set[str]) -> Match | None:
     """`loose` names the checks in which their wrong answers may differ."""
-    narrowness, escaped, unlike = 0.0, 0, 0
+    narrowness, escaped, unlike, unknown = 0.0, 0, 0, 0
     matched: list[Trial] = []
     for trial in trials:
         expectation = program.expectation(trial.check, trial.index)
         if expectation is None:
+            unknown += 1
+            if program.id.startswith(VARIANT) and unknown > _MOST_UNKNOWN * (1 + len(matched)):
+                return None
             continue
         if trial.is_right:
             escaped += not expectation.may_be_right

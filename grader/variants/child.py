@@ -17,7 +17,7 @@ from grader.data.patterns import Tolerance, same_as
 from grader.mending.child.steps import StepCounter, prepare_clock
 from grader.sandbox.child.calls import fault_of
 from grader.sandbox.child.messages import Outcome, Probe
-from grader.variants.messages import Program, Question
+from grader.variants.messages import CUT_OFF, Program, Question
 from grader.variants.ties import TieBreaker, with_choices
 
 if TYPE_CHECKING:
@@ -31,29 +31,39 @@ _STEPS_A_TENTH_OF_A_SECOND = 5000
 _ROUNDING = Tolerance(absolute=1e-12, relative=1e-9)
 
 
+class _Runaway(Exception):
+    """A variant was cut off, and might be under each other tie-break too."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+
+
 def serve(server: "Server", payload: bytes) -> bytes:
     question = msgpack.decode(payload, type=Question)
+    program, probe, case = question.program, question.probe, question.case
+    if question.wants_steps:
+        return msgpack.encode(_solutions_steps(server, program.file, probe, case))
     try:
-        module, ties = _made(server, question.program, question.every_tie, question.exact, question.max_paths)
+        module, ties = _made(server, program, question.every_tie, question.exact, question.max_paths)
     except Exception as error:
         return msgpack.encode([Outcome(fault=fault_of(error, server.request.files))])
-
-    runs = itertools.count()
+    is_solution, runs = program == Program(program.file), itertools.count()
 
     def answer() -> Outcome:
-        is_the_solution = next(runs) == 0 and not question.program.text and question.program.lines == (0, 0)
-        # The author's own code may be slower than the solution.
-        if is_the_solution or question.program.lines is None:
-            return _put(server, module, question.probe, question.case)
-        limit = (
-            _TIMES_THE_SOLUTION
-            * _solutions_steps(server, question.program.file, question.probe, question.case)
-            + _SPARE_STEPS
-        )
+        # A known mistake is the author's own code, and may be slower than the solution.
+        if (is_solution and next(runs) == 0) or program.lines is None:
+            return _put(server, module, probe, case)
+        limit = _TIMES_THE_SOLUTION * _solutions_steps(server, program.file, probe, case) + _SPARE_STEPS
         with _counter(server).counting(limit):
-            return _put(server, module, question.probe, question.case)
+            outcome = _put(server, module, probe, case)
+        if outcome.fault and outcome.fault.type == CUT_OFF and not is_solution:
+            raise _Runaway(outcome)
+        return outcome
 
-    return msgpack.encode(ties.every_answer(answer, _are_alike) if question.every_tie else [answer()])
+    try:
+        return msgpack.encode(ties.every_answer(answer, _are_alike) if question.every_tie else [answer()])
+    except _Runaway as runaway:
+        return msgpack.encode([runaway.outcome])
 
 
 def _are_alike(first: Outcome, second: Outcome) -> bool:

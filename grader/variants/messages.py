@@ -25,3 +25,4 @@ class Question(Struct, array_like=True):
     every_tie: bool
     exact: bool  # these two are for the `TieBreaker`
     max_paths: int
+    wants_steps: bool = False  # the reply is then the number of steps that the solution takes on the case

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import sys
 
 from msgspec import msgpack
 
@@ -34,6 +35,14 @@ def outcomes_of(
     reply = solution.service(SERVICE, question, limits.task_seconds, Budget(limits.task_seconds))
     outcomes: list[Outcome] | None = _decode(reply) if isinstance(reply, bytes) else [Outcome(fault=reply)]
     return outcomes
+
+
+def steps_of(solution: Runner, file: str, probe: Probe, case: bytes) -> int:
+    """What a case costs the solution, by a measure that is the same on every machine."""
+    seconds = solution.limits.task_seconds
+    question = msgpack.encode(Question(Program(file), probe, case, False, False, 0, wants_steps=True))
+    reply = solution.service(SERVICE, question, seconds, Budget(seconds))
+    return msgpack.decode(reply, type=int) if isinstance(reply, bytes) else sys.maxsize
 
 
 def variant(file: str, source: str, edited: str) -> Program:
