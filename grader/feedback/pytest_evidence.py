@@ -7,19 +7,19 @@ from grader.data.show import show
 from grader.feedback.snippets import MAX_CHARACTERS
 from grader.grading.runs import Miss
 from grader.pytests.script import Script
-from grader.pytests.trial import Attempt
+from grader.pytests.ways import PytestOutcome
 from grader.result import Failure
 
 
 def failure_of_test(miss: Miss, fault_message: str) -> Failure:
-    attempt = miss.outcome
-    assert isinstance(attempt, Attempt)
-    failure = Failure(kind="wrong_answer", message=attempt.sentence, printed=attempt.printed)
-    if fault := attempt.fault:
+    outcome = miss.outcome
+    assert isinstance(outcome, PytestOutcome)
+    failure = Failure(kind="wrong_answer", message=outcome.sentence, printed=outcome.printed)
+    if fault := outcome.fault:
         failure.kind, failure.message, failure.traceback = fault.kind, fault_message, fault.frames
-    failure.working = attempt.detail or None
+    failure.working = outcome.detail or None
     with contextlib.suppress(LookupError, ValueError, TypeError, RecursionError):  # replies can be forged
-        script = Script(attempt.transcript, miss.check.task.assignment.id) if attempt.transcript else None
+        script = Script(outcome.transcript) if outcome.transcript else None
         if script and len(code := script.text) <= MAX_CHARACTERS:
             failure.code = code
             if script.returned and script.is_whole and not fault:

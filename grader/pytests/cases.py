@@ -1,6 +1,5 @@
 """The cases of one test function: its parametrisations, or the examples that are drawn for it."""
 
-from collections.abc import Callable
 from typing import Any
 
 import pytest
@@ -8,45 +7,45 @@ import pytest
 from grader.authoring.judging import Unclear
 from grader.course.bank.format import StoredCase
 from grader.data import wire
-from grader.pytests import properties
-from grader.pytests.trial import DISCARDED, PASSED, Attempt, Trial
+from grader.pytests import PASSED, private_calls
+from grader.pytests.running import OpenTest
 
 
-def stored(item: pytest.Function, code: str, **more: Any) -> StoredCase:
-    """`code` is a digest of the test, so that a kit's version follows it."""
-    return StoredCase(wire.encode_case({"test": item.nodeid, "code": code, **more}), PASSED, None)
+def stored(item: pytest.Function, number: int, **more: Any) -> StoredCase:
+    return StoredCase(wire.encode_case({"test": item.nodeid, "number": number, **more}), PASSED, None)
 
 
 def drawn(
-    trial: Trial, item: pytest.Function, code: str, seeds: dict[bool, str]
+    test: OpenTest, item: pytest.Function, number: int, seeds: dict[bool, str]
 ) -> dict[bool, list[StoredCase]]:
-    """By whether they are hidden. Nothing, if the examples cannot be stored or need Hypothesis to run."""
+    """By whether they are hidden. Nothing, if the examples cannot be stored or need Hypothesis to run.
+
+    `test` is open beside the solution.
+    """
     from hypothesis import strategies
+    from hypothesis.errors import InvalidArgument
 
     from grader.course.bank.drawing import Drawing
 
+    def admit(example: bytes) -> StoredCase:
+        case = stored(item, number, example=dict(wire.decode_case(example)))
+        error = test.run(case.arguments)
+        if isinstance(error, InvalidArgument):  # as `note` raises away from Hypothesis
+            raise error
+        if test.ending(error).kind == "discarded":
+            raise Unclear("`assume` turns it down")
+        return case
+
+    drawing = Drawing(strategies.fixed_dictionaries(private_calls.strategies_of(item)), admit)
+    share = max(private_calls.count_of(item) // len(seeds), 1)
     parts: dict[bool, list[StoredCase]] = {}
-    strategy = strategies.fixed_dictionaries(properties.strategies_of(item))
-    written, count = properties.explicit_examples(item), properties.count_of(item)
-
-    def draw(put: Callable[[bytes], Attempt]) -> None:
-        def admit(example: bytes) -> StoredCase:
-            case = stored(item, code, example=dict(wire.decode_case(example)))
-            if put(case.arguments).answer == DISCARDED:
-                raise Unclear("`assume` turns it down")
-            return case
-
-        drawing = Drawing(strategy, admit)
-        explicit = [drawing.usable(wire.encode_case(each)) for each in written]
-        share, found = max(count // len(seeds), 1), dict[bool, list[StoredCase]]()
+    try:
+        explicit = [drawing.usable(wire.encode_case(each)) for each in private_calls.explicit_examples(item)]
         for hidden, seed in seeds.items():
             cases = [case for case in drawing.part(share, f"{seed}/{item.nodeid}") if case not in explicit]
-            cases += [] if found else filter(None, explicit)
-            found[hidden] = sorted(cases, key=lambda case: len(case.arguments))
-        parts.update({hidden: cases for hidden, cases in found.items() if cases})
-
-    with trial.setting():
-        trial.open_item(item.nodeid, draw, trial.send)
-    attempts = (each for cases in parts.values() for each in trial.run([case.arguments for case in cases]))
-    needs_hypothesis = any(each.detail.startswith("InvalidArgument") for each in attempts)  # as `note` does
-    return {} if needs_hypothesis else parts
+            if not parts:
+                cases += filter(None, explicit)
+            parts[hidden] = sorted(cases, key=lambda case: len(case.arguments))
+    except (InvalidArgument, wire.CannotCarry, ValueError):
+        return {}
+    return {hidden: cases for hidden, cases in parts.items() if cases}

@@ -1,70 +1,109 @@
-"""Code that does no work, in the place of a task: which of its tests would that pass?"""
+"""Code that does no work, in the place of a task of the solution: which of its tests would that pass?"""
 
 import contextlib
-import copy
+import functools
+import inspect
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+import pytest
 
+from grader.course.code import CourseCode
+from grader.course.config import TaskConfig
+from grader.course.importing import solution_module
 from grader.data import wire
-from grader.pytests.examiner import Examiner
-from grader.sandbox.child.remote import ROOT, Handle
 
-MAX_CONSTANTS = 12
-Answers = dict[str, Any]  # by place, a value or an exception
-
-
-class Recorder(Examiner):
-    """Notes the first answer from each place, if that is data."""
-
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
-        self.answers: Answers = {}
-        self.asked: set[str] = set()
-
-    def ask(self, operation: str, number: int, args: Any, kwargs: dict[str, Any]) -> Any:
-        place = self.step.place
-        self.asked.add(place.rstrip("()"))
-        try:
-            result = super().ask(operation, number, args, kwargs)
-        except Exception as error:
-            self.answers.setdefault(place, error)
-            raise
-        if (operation == "call" or number == ROOT) and place not in self.answers:
-            parts: list[Any] = []
-            wire.encode(result, parts.append)
-            if not any(issubclass(type(part), Handle) for part in parts):
-                self.answers[place] = copy.deepcopy(result)
-        return result
-
-
-class Dummy(Examiner):
-    def __init__(self, answers: Answers, uses: list[str], *args: Any) -> None:
-        super().__init__(*args)
-        self.answers, self.uses = answers, uses
-
-    def ask(self, operation: str, number: int, args: Any, kwargs: dict[str, Any]) -> Any:
-        if (place := self.step.place) not in self.answers or not (operation == "call" or number == ROOT):
-            return super().ask(operation, number, args, kwargs)
-        self.uses.append(place)
-        if isinstance(answer := self.answers[place], Exception):
-            raise answer
-        return next(iter(args), None) if answer is _ITS_ARGUMENT else copy.deepcopy(answer)
-
-
+_MAX_CONSTANTS = 12
 _ITS_ARGUMENT = object()
+Answers = dict[str, Any]  # by the name of a function, method or variable, a value or an exception
 
 
-def constants(recorded: list[Answers], is_own: Callable[[str], bool]) -> Iterator[Answers]:
-    """`recorded` has the solution's first answers in each of the task's tests."""
-    own = [{place: each[place] for place in each if is_own(place)} for each in recorded]
-    everywhere = {place: answer for each in reversed(own) for place, answer in each.items()}
-    yield dict.fromkeys(everywhere)
-    yield {place: _blank(answer) for place, answer in everywhere.items()}
-    if all(place.endswith("()") for place in everywhere):  # a variable's right answer is a constant
-        yield dict.fromkeys(everywhere, _ITS_ARGUMENT)
-        yield from [everywhere | each for each in own if each][:MAX_CONSTANTS]
+class Dummies:
+    """For one task. A class has those methods that are not tasks of their own."""
+
+    def __init__(self, code: CourseCode, task: TaskConfig) -> None:
+        self.owner: Any = solution_module(code.course, code.assignment, code.assignment.module_of(task))
+        self.names = [task.function]
+        if task.is_method:
+            self.owner = getattr(self.owner, task.target.partition(".")[0])
+        elif isinstance(found := getattr(self.owner, task.target, None), type):
+            others = {other.target for other in code.assignment.tasks}
+            self.owner = found
+            self.names = [name for name in vars(found) if f"{task.target}.{name}" not in others]
+            self.names = [name for name in self.names if name == "__call__" or not name.startswith("_")]
+        members = {name: inspect.getattr_static(self.owner, name, None) for name in self.names}
+        self.functions = {name: each for name, each in members.items() if inspect.isfunction(each)}
+        self.variable = (
+            None if isinstance(self.owner, type) or callable(members[task.function]) else task.function
+        )
+        self.was_asked = False
+
+    @contextlib.contextmanager
+    def recording(self) -> Iterator[Answers]:
+        """It gives the first answer of each, if that is data or an exception."""
+        answers: Answers = {}
+
+        def record(name: str, *args: Any, **kwargs: Any) -> Any:
+            try:
+                answer = self.functions[name](*args, **kwargs)
+            except Exception as error:
+                answers.setdefault(name, error)
+                raise
+            with contextlib.suppress(wire.CannotCarry):
+                if name not in answers:
+                    answers[name] = _copy(answer)
+            return answer
+
+        if self.variable:
+            with contextlib.suppress(wire.CannotCarry):
+                answers[self.variable] = _copy(getattr(self.owner, self.variable))
+        with self.replacing(list(self.functions), record):
+            yield answers
+
+    @contextlib.contextmanager
+    def answering(self, answers: Answers) -> Iterator[None]:
+        def answer(name: str, *args: Any, **kwargs: Any) -> Any:
+            self.was_asked = True
+            if isinstance(answers[name], Exception):
+                raise answers[name]
+            if answers[name] is _ITS_ARGUMENT:
+                return next(iter(args[1:] if isinstance(self.owner, type) else args), None)
+            return _copy(answers[name])
+
+        self.was_asked = self.variable in answers
+        with (
+            pytest.MonkeyPatch.context() as patch,
+            self.replacing(list(answers.keys() & self.functions), answer),
+        ):
+            if self.variable and self.variable in answers:
+                patch.setattr(self.owner, self.variable, _copy(answers[self.variable]))
+            yield
+
+    @contextlib.contextmanager
+    def replacing(self, names: list[str], function: Callable[..., Any]) -> Iterator[None]:
+        def in_place_of(name: str) -> Callable[..., Any]:
+            return functools.wraps(self.functions[name])(
+                lambda *args, **kwargs: function(name, *args, **kwargs)
+            )
+
+        with pytest.MonkeyPatch.context() as patch:
+            for name in names:
+                patch.setattr(self.owner, name, in_place_of(name))
+            yield
+
+    def constants(self, recorded: list[Answers]) -> Iterator[Answers]:
+        """`recorded` has the solution's first answers in each of the task's tests."""
+        everywhere = {name: answer for each in reversed(recorded) for name, answer in each.items()}
+        yield dict.fromkeys(everywhere)
+        yield {name: _blank(answer) for name, answer in everywhere.items()}
+        if not self.variable:  # a variable's right answer is a constant
+            yield dict.fromkeys(everywhere, _ITS_ARGUMENT)
+            yield from [everywhere | each for each in recorded if each][:_MAX_CONSTANTS]
+
+
+def _copy(value: Any) -> Any:
+    return wire.decode(wire.encode(value))
 
 
 def _blank(answer: Any) -> Any:

@@ -1,181 +1,237 @@
-"""The part of an assignment's test files that some of the tests need, and nothing else."""
+"""The parts of an assignment's test files that a test needs, and nothing else.
+
+The slicer goes by names. This adds what is pytest's own: fixtures, hooks and classes of tests. It also keeps
+the files apart, since a hidden test's `CASES` is not the public test's.
+"""
 
 import ast
 import copy
 import re
-import symtable
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-import pytest
+from grader.course.location import SOLUTION_FOLDER
+from grader.pytests import CONFTEST, pytest_files
+from grader.source.dependencies import Part, needed_by
+from grader.source.scan import module_name
+from grader.source.statements import Definition
 
-from grader.loader.statements import Definition, first_line, names_bound
-from grader.pytests import CONFTEST
-from grader.pytests.session import Session
-
-_ALWAYS = re.compile(
-    r"pytestmark|pytest_\w+|(setup|teardown)(_?(module|function|class|method))?|__\w+__", re.I
+_KNOWN_TO_PYTEST = re.compile(
+    r"pytestmark|pytest_\w+|(setup|teardown)(_?(module|function|class|method))?|__\w+__", re.IGNORECASE
 )
 
 
-class _File:
-    def __init__(self, path: Path) -> None:
-        self.path, self.text = path, path.read_text(encoding="utf-8-sig")
-        self.tree = ast.parse(self.text)
-        self.wanted: set[str] = set()  # names at its top level
-        self.attributes: set[str] = set()
-        self.fixtures: set[str] = set()
-        self.tests: set[str] = set()  # by qualified name
-        self.kept: set[ast.stmt] = set()
-        self.is_used = path.name == CONFTEST
+@dataclass(eq=False)
+class Piece(Part):
+    """A statement of a test file. Each name of a `from` import is a piece of its own."""
 
-    def grow(self, body: list[ast.stmt], prefix: str = "") -> Iterator[ast.AST]:
-        """Keep what is needed now, and give the code that was added."""
-        for node in body:
-            name = prefix + node.name if isinstance(node, Definition) else ""
-            is_suite = isinstance(node, ast.ClassDef) and any(map(_is_test, ast.walk(node)))
-            if node not in self.kept and self.needs(node, name, is_member=bool(prefix)):
-                self.kept.add(node)
-                yield from [*node.decorator_list, *node.bases] if is_suite else [node]  # type: ignore[attr-defined]
-            if is_suite and node in self.kept:
-                yield from self.grow(node.body, f"{name}.")  # type: ignore[attr-defined]
+    seen_modules: Collection[str] = ()  # those whose names its file can use without importing each
 
-    def needs(self, node: ast.stmt, name: str, *, is_member: bool) -> bool:
-        if any(f"{test}.".startswith(f"{name}.") for test in self.tests):
-            return True
-        if isinstance(node, ast.ImportFrom) and (node.module == "__future__" or node.names[0].name == "*"):
-            return True
-        if isinstance(node, ast.If) and "__main__" in ast.unparse(node.test):
-            return False
-        heading = " ".join(map(ast.unparse, getattr(node, "decorator_list", ())))
-        names = {*names_bound(node), *re.findall(r"\bname='(\w+)'", heading), *_changed(node)}
-        wanted = self.wanted | self.attributes if is_member else self.wanted
-        if "fixture" in heading or isinstance(node, ast.ImportFrom):
-            wanted = wanted | self.fixtures
-        return "autouse=True" in heading or any(each in wanted or _ALWAYS.fullmatch(each) for each in names)
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.code))
 
-    def imports(self, alias: ast.alias) -> bool:
-        return (alias.asname or alias.name) in {"*", *self.wanted, *self.fixtures}
+    @cached_property
+    def module(self) -> str:
+        return module_name(self.file)
 
-    def excerpt(self) -> str:
-        """Whole if nothing but its docstring is left out. Else only comments right above kept code stay."""
-        lines, pieces = self.text.splitlines(), []
-        dropped = [node for node in self.units(self.tree.body) if node not in self.kept]
-        aliases = (each for node in self.tree.body if isinstance(node, ast.ImportFrom) for each in node.names)
-        if all(map(self.imports, aliases)) and all(
-            isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in dropped
-        ):
-            return self.text
-        for node in (node for node in self.units(self.tree.body) if node in self.kept):
-            start, end = first_line(node) - 1, node.end_lineno
-            while start and lines[start - 1].lstrip().startswith("#"):
-                start -= 1
-            if isinstance(node, ast.ClassDef) and any(map(_is_test, ast.walk(node))):
-                heading = copy.copy(node)
-                heading.body = [ast.Pass()]
-                text = ast.unparse(heading).replace("\n", "\n" + " " * node.col_offset)
-                text = text.rpartition("\n")[0] if self.kept.intersection(node.body) else text
-                pieces.append("\n" + " " * node.col_offset + text)
-            elif isinstance(node, ast.ImportFrom) and node.module != "__future__":
-                names = [alias for alias in node.names if self.imports(alias)] or node.names
-                pieces.append(
-                    " " * node.col_offset + ast.unparse(ast.ImportFrom(node.module, names, node.level))
-                )
-            else:
-                pieces.append("\n" * isinstance(node, Definition) + "\n".join(lines[start:end]))
-        return "\n".join(pieces).lstrip("\n") + "\n"
+    @cached_property
+    def decorators(self) -> str:
+        return " ".join(map(ast.unparse, getattr(self.node, "decorator_list", ())))
 
-    def units(self, body: list[ast.stmt]) -> Iterator[ast.stmt]:
-        for node in body:
-            yield node
-            if isinstance(node, ast.ClassDef) and node in self.kept and any(map(_is_test, ast.walk(node))):
-                yield from self.units(node.body)
+    @cached_property
+    def writes(self) -> set[str]:
+        """With a fixture's other name, and with `np` for a call such as `np.random.seed(0)`."""
+        if isinstance(self.node, ast.If) and "__main__" in ast.unparse(self.node.test):
+            return set()
+        names = super().writes | set(re.findall(r"\bname='(\w+)'", self.decorators))
+        if not isinstance(self.node, Definition):
+            calls = [node.value for node in self.nodes if isinstance(node, ast.Expr)]
+            names.update(
+                re.split(r"\W", ast.unparse(call))[0] for call in calls if isinstance(call, ast.Call)
+            )
+        return names
 
+    @cached_property
+    def texts(self) -> set[str]:
+        return {n.value for n in self.nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
 
-def _is_test(node: ast.AST) -> bool:
-    return isinstance(node, ast.FunctionDef) and node.name.startswith("test")
+    @cached_property
+    def fixtures(self) -> set[str]:
+        """The names by which it may ask for one."""
+        return self.texts | {node.arg for node in self.nodes if isinstance(node, ast.arg)}
 
+    @cached_property
+    def attribute_names(self) -> set[str]:
+        return {name for _, name in self.attributes}
 
-def _global_names(table: symtable.SymbolTable) -> Iterator[str]:
-    symbols = (each for each in table.get_symbols() if each.is_referenced())
-    yield from (each.get_name() for each in symbols if each.is_global() or table.get_type() == "class")
-    for inner in table.get_children():
-        yield from _global_names(inner)
-
-
-def _changed(node: ast.AST) -> Iterator[str]:
-    """The names whose values a statement changes, as `CASES.append(case)` does."""
-    if isinstance(node, Definition):
-        return
-    is_store = isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load)
-    if is_store or isinstance(node, ast.Expr):
-        root = node
-        while isinstance(root, ast.Expr | ast.Attribute | ast.Subscript | ast.Call):
-            root = root.func if isinstance(root, ast.Call) else root.value
-        yield from [root.id] if isinstance(root, ast.Name) else []
-    for part in ast.iter_child_nodes(node):
-        yield from _changed(part)
-
-
-class Excerpts:
-    def __init__(self, session: Session, items: Iterable[pytest.Function]) -> None:
-        self.folder = session.folder
-        self.files = {
-            name: _File(Path(each.__file__)) for name, each in session.modules.items() if each.__file__
-        }
-        self.texts: set[str] = set()  # the strings in the kept code
-        for item in items:
-            function = getattr(getattr(item.function, "hypothesis", None), "inner_test", item.function)
-            owners = [(item.path.stem, item.cls.__qualname__)] if item.cls else []
-            for module, name in [(function.__module__, function.__qualname__), *owners]:
-                if file := self.files.get(module):
-                    file.is_used = True
-                    file.tests.add(name)
-            self.files[item.path.stem].wanted.update([] if item.cls else [item.originalname])
-            self.files[item.path.stem].is_used = True
-        while added := [(f, node) for f in self.files.values() if f.is_used for node in f.grow(f.tree.body)]:
-            for file, node in added:
-                self.follow(file, node)
-
-    def follow(self, file: _File, code: ast.AST) -> None:
-        fixtures, attributes = set[str](), set[str]()
-        for node in ast.walk(code):
-            if isinstance(node, ast.arg):
-                fixtures.add(node.arg)
-            elif isinstance(node, ast.Attribute):
-                attributes.add(node.attr)
-            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-                self.texts.add(node.value)
-                fixtures.add(node.value)
-            elif isinstance(node, ast.Import | ast.ImportFrom):
+    @cached_property
+    def imports(self) -> set[str]:
+        """Dotted names, of modules or of what is in them."""
+        found = set()
+        for node in self.nodes:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 for alias in node.names:
-                    parts = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
-                    for length in range(1, len(parts) + 1):
-                        if other := self.files.get(".".join(parts[:length])):
-                            other.is_used = True
-        file.wanted.update(_global_names(symtable.symtable(ast.unparse(code), "", "exec")))
-        file.attributes |= attributes
-        for each in self.files.values():  # a fixture may come from any file, and be asked for in any
-            is_shared = CONFTEST in (each.path.name, file.path.name) or not each.path.name.startswith("test_")
-            each.fixtures |= fixtures if each is file or is_shared else set()
-        self.share_imports(file)
+                    found.update(with_packages(start + alias.name))
+        return found
 
-    def share_imports(self, file: _File) -> None:
-        for node in ast.walk(file.tree):
-            for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
-                module = getattr(node, "module", None) or ""
-                if other := self.files.get(f"{module}.{alias.name}".strip(".")):
-                    other.wanted |= file.attributes
-                elif (other := self.files.get(module)) and (
-                    file.imports(alias) or node not in file.tree.body
-                ):
-                    other.wanted |= file.wanted if alias.name == "*" else {alias.name}
+    @cached_property
+    def words(self) -> set[str]:
+        """Every name in its code."""
+        names = {node.id for node in self.nodes if isinstance(node, ast.Name)}
+        names |= {node.arg for node in self.nodes if isinstance(node, ast.arg)}
+        return names | self.attribute_names | {name.rpartition(".")[2] for name in self.imports}
 
-    def sources(self) -> dict[Path, str]:
-        return {file.path: file.excerpt() for file in self.files.values() if file.is_used}
+    @cached_property
+    def is_automatic(self) -> bool:
+        """Whether Python or pytest uses it unasked."""
+        if isinstance(self.node, ast.ImportFrom):
+            return self.node.module == "__future__" or self.node.names[0].name == "*"
+        return "autouse=True" in self.decorators or any(map(_KNOWN_TO_PYTEST.fullmatch, self.writes))
 
-    def data_files(self) -> list[Path]:
+    def uses(self, other: Part) -> bool:
+        assert isinstance(other, Piece)
+        if other.node is self.owner:
+            return True
+        may_be_fixture = "fixture" in other.decorators or isinstance(other.node, ast.ImportFrom)
+        if may_be_fixture and other.writes & self.fixtures:
+            is_shared = CONFTEST in (self.file, other.file) or not self.file.startswith("test_")
+            if other.file == self.file or is_shared:
+                return True
+        if other.owner:
+            return bool(other.writes & (self.attribute_names | self.reads))
+        if other.file == self.file:
+            return bool(other.writes & self.reads)
+        if other.module in self.seen_modules and other.writes & (self.attribute_names | self.reads):
+            return True
+        return any(f"{other.module}.{name}" in self.imports for name in other.writes)
+
+
+def with_packages(name: str) -> list[str]:
+    """`a` and `a.b` for `a.b`."""
+    words = name.split(".")
+    return [".".join(words[:end]) for end in range(1, len(words) + 1)]
+
+
+class PytestFiles:
+    """The test files of a folder, its `conftest.py`, and the modules there that they import."""
+
+    def __init__(self, folder: Path, student_modules: Mapping[str, list[str]]) -> None:
+        self.folder, self.student_modules = folder, student_modules
+        self.texts: dict[str, str] = {}  # by path within the folder
+        self.pieces: list[Piece] = []
+        pending = [CONFTEST, *(path.name for path in pytest_files(folder))]
+        for file in pending:  # which grows
+            if file not in self.texts and (folder / file).is_file():
+                for name in self.read(file):
+                    stem = name.replace(".", "/")
+                    pending += [f"{stem}/__init__.py", f"{stem}.py"]
+
+    def read(self, file: str) -> list[str]:
+        """Returns the modules that it imports, less the student's."""
+        self.texts[file] = (self.folder / file).read_text(encoding="utf-8-sig")
+        tree = ast.parse(self.texts[file], self.folder / file)
+        pieces = list(_pieces_of(tree.body, file, None))
+        imported = {name for piece in pieces for name in piece.imports}
+        seen = {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom):
+                seen.update(f"{node.module}.{alias.name}".removesuffix(".*") for alias in node.names)
+        for piece in pieces:
+            piece.seen_modules = seen
+        self.pieces += pieces
+        return sorted(imported.difference(self.student_modules))
+
+    def needed_by_test(self, file: str, name: str) -> list[Piece]:
+        """`name` is as pytest has it, such as `TestNet::test_loss`."""
+        first, *members = name.split("::")
+        starts = [
+            each for each in self.pieces if each.file == file and not each.owner and first in each.writes
+        ]
+        return self.needed_by(starts, members)
+
+    def needed_by(self, starts: list[Piece], members: Collection[str] = ()) -> list[Piece]:
+        """`members` are wanted from whichever class has them, since a test may be inherited."""
+        kept, count = starts, -1
+        while len(kept) > count:
+            count = len(kept)
+            files, classes = self.files_of(kept), {piece.node for piece in kept}
+            near = [p for p in self.pieces if p.file in files and (p.owner is None or p.owner in classes)]
+            unasked = [p for p in near if p.is_automatic or (p.owner and p.writes.intersection(members))]
+            kept = needed_by([*kept, *unasked], near)  # type: ignore[assignment]
+        return kept
+
+    def files_of(self, pieces: Iterable[Piece]) -> list[str]:
+        modules = {name for piece in pieces for name in (piece.module, *piece.imports)}
+        return [file for file in self.texts if file == CONFTEST or module_name(file) in modules]
+
+    def uses_student(self, pieces: Iterable[Piece]) -> bool:
+        return any(not piece.imports.isdisjoint(self.student_modules) for piece in pieces)
+
+    def data_files(self, pieces: Iterable[Piece]) -> list[str]:
         """Those that the code names."""
-        names = {text.rpartition("/")[2] for text in self.texts}
-        found = (path for path in sorted(self.folder.rglob("*")) if path.name in names and path.is_file())
-        return [path for path in found if path.suffix not in (".py", ".ipynb")]
+        names = {text.rpartition("/")[2] for piece in pieces for text in piece.texts}
+        found = [path for path in sorted(self.folder.rglob("*")) if path.name in names and path.is_file()]
+        data = [path.relative_to(self.folder) for path in found if path.suffix not in (".py", ".ipynb")]
+        return [path.as_posix() for path in data if path.parts[0] != SOLUTION_FOLDER]
+
+    def modules(self, pieces: Collection[Piece]) -> dict[str, ast.Module]:
+        """By file. Their statements keep their lines."""
+        kept = [piece for piece in self.pieces if piece in pieces]
+        return {
+            file: ast.Module(_body([each for each in kept if each.file == file], None), [])
+            for file in self.files_of(kept)
+        }
+
+    def excerpts(self, pieces: Collection[Piece]) -> dict[str, str]:
+        """A file is whole if only its docstring is left out. Any other is written anew, with no comments."""
+        found = {}
+        for file, module in self.modules(pieces).items():
+            dropped = [piece.node for piece in self.pieces if piece.file == file and piece not in pieces]
+            if all(isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in dropped):
+                found[file] = self.texts[file]
+            else:
+                found[file] = ast.unparse(module) + "\n"
+        return found
+
+
+def _has_tests(node: ast.ClassDef) -> bool:
+    methods = (each.name for each in ast.walk(node) if isinstance(each, ast.FunctionDef))
+    return any(name.startswith("test") for name in methods)
+
+
+def _pieces_of(body: list[ast.stmt], file: str, owner: ast.ClassDef | None) -> Iterator[Piece]:
+    for node in body:
+        if isinstance(node, ast.ClassDef) and _has_tests(node):
+            yield Piece(node, owner, file, is_heading=True)
+            yield from _pieces_of(node.body, file, node)
+        elif isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                yield Piece(
+                    ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node), owner, file
+                )
+        else:
+            yield Piece(node, owner, file)
+
+
+def _body(pieces: list[Piece], owner: ast.stmt | None) -> list[ast.stmt]:
+    body: list[ast.stmt] = []
+    for piece in pieces:
+        if piece.owner is not owner:
+            continue
+        node = copy.copy(piece.node)
+        if piece.is_heading and isinstance(node, ast.ClassDef):
+            node.body = _body(pieces, piece.node) or [ast.copy_location(ast.Pass(), node)]
+        last = body[-1] if body else None
+        if (
+            isinstance(node, ast.ImportFrom)
+            and isinstance(last, ast.ImportFrom)
+            and last.lineno == node.lineno
+        ):
+            last.names = last.names + node.names
+        else:
+            body.append(node)
+    return body

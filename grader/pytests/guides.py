@@ -1,4 +1,4 @@
-"""The calls that public tests make, as ordinary cases with the solution's answers.
+"""The calls that tests make, as ordinary cases with the solution's answers.
 
 They earn nothing. They lead the search for the faulty line, which cannot run a test for each edit.
 """
@@ -8,8 +8,9 @@ from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import same_as
 from grader.data.plain_types import first_opaque
+from grader.data.source import imports_for
 from grader.pytests.script import Script
-from grader.pytests.trial import Attempt
+from grader.pytests.ways import PytestOutcome
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Probe, bytecode_of
 from grader.sandbox.runner import Runner
@@ -28,12 +29,12 @@ def {PROBE}(student, names, imports, code, compiled={{}}):
 _MAX_CASES, _MAX_BYTES = 24, 20_000
 
 
-def guide_cases(attempts: list[Attempt], solution: Runner) -> list[StoredCase]:
-    scripts = (Script(each.transcript, "") for each in attempts[:_MAX_CASES] if each.transcript)
+def guide_cases(runs: list[PytestOutcome], solution: Runner) -> list[StoredCase]:
+    scripts = (Script(each.transcript) for each in runs[:_MAX_CASES] if each.transcript)
     written = (
         {
             "names": list(each.names),
-            "imports": "".join(f"{line}\n" for line in each.imports),
+            "imports": "".join(f"{line}\n" for line in imports_for(each.body)),
             "code": each.body,
         }
         for each in scripts

@@ -1,97 +1,88 @@
-"""Opening an assignment's tests, and finding the task of each."""
+"""An assignment's tests as pytest collects them beside the solution, and the task of each."""
 
-import ast
+import functools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import pytest
 
 from grader.course.code import CourseCode
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.course.config_file import suggestion
+from grader.course.importing import solution_module
 from grader.errors import UsageError
-from grader.loader.statements import names_bound
-from grader.pytests.late_names import StudentModule
-from grader.pytests.session import Session
-from grader.sandbox.child.calls import module_from
-from grader.source.definitions import statements_for
-
-
-def shared_source(solution: str, assignment: AssignmentConfig) -> str:
-    """The given dataclasses and named tuples. The tests have their own, and instances cross as copies."""
-    tree = ast.parse(solution)
-    kept: list[ast.stmt] = []
-    for node in tree.body:
-        if isinstance(node, ast.ClassDef) and node.name in assignment.given:
-            heading = " ".join(map(ast.unparse, [*node.decorator_list, *node.bases]))
-            needed = statements_for(tree, [node.name])
-            names = {name for each in needed for name in names_bound(each)}
-            if re.search(r"dataclass|NamedTuple", heading) and names.isdisjoint(assignment.definitions):
-                kept += needed
-    future = ["from __future__ import annotations"] * bool(kept)
-    return "\n".join([*future, *(ast.unparse(node) for node in tree.body if node in kept)])
-
-
-def open_session(code: CourseCode, shared: str) -> Session:
-    course, assignment = code.course, code.assignment
-    with code.blaming_the_author():
-        classes = vars(module_from(shared, assignment.id))
-        given = {name: classes[name] for name in assignment.given if isinstance(classes.get(name), type)}
-        public = [*assignment.definitions, *(name for name in assignment.given if "." not in name)]
-        session = Session(code.folder, course.reference, StudentModule(assignment.id, public, given))
-    if any(
-        Path(str(module.__file__)) == course.solution_path(assignment) for module in session.modules.values()
-    ):
-        raise UsageError(
-            f"A test in {code.folder} imports the solution's file itself, so it would test no student. "
-            f"Write `from {assignment.id} import ...`."
-        )
-    return session
+from grader.pytests import name_of, pytest_files
+from grader.pytests.running import CompiledTest, OpenTest
+from grader.pytests.ways import PreparedTests, quietly
 
 
 @dataclass
-class Test:
+class CollectedTest:
     """One test function, which is one check."""
 
-    __test__ = False
     name: str
     task: TaskConfig
-    items: list[pytest.Function]  # one for each parametrisation
+    items: dict[int, pytest.Function]  # its parametrisations, each by its number among the function's
 
     @property
-    def function(self) -> Any:
-        function = self.items[0].function
-        return getattr(getattr(function, "hypothesis", None), "inner_test", function)
-
-    @property
-    def place(self) -> str:
-        return place_of(self.items[0])
+    def first(self) -> pytest.Function:
+        return next(iter(self.items.values()))
 
     @property
     def is_hidden(self) -> bool:
-        return self.name in self.task.hidden or bool(self.items[0].get_closest_marker("hidden"))
+        return self.name in self.task.hidden or bool(self.first.get_closest_marker("hidden"))
+
+    @property
+    def points(self) -> float | None:
+        mark = self.first.get_closest_marker("points")
+        if mark is None:
+            return None
+        match [*mark.args, *mark.kwargs.values()]:
+            case [int() | float() as points] if 0 <= points < float("inf"):
+                return points
+        raise UsageError(f"{place_of(self.first)}: its points must be one number, as in `points(3)`.")
 
 
-def tests_of(session: Session, assignment: AssignmentConfig) -> list[Test]:
-    groups: dict[tuple[str, str], list[pytest.Function]] = {}
-    for item in session.items.values():
-        groups.setdefault((task_of(item, assignment), item.nodeid.partition("[")[0]), []).append(item)
-        if any(mark.name == "hidden" for mark in getattr(getattr(item, "callspec", None), "marks", ())):
-            raise UsageError(
-                f"{place_of(item)}: only a whole test can be hidden. Move the case to a hidden test."
-            )
-    names = [(task, id.partition("::")[2].replace("::", ".")) for task, id in groups]
-    return [
-        Test(
-            name if names.count((task, name)) == 1 else id.replace(".py::", ".").replace("::", "."),
-            assignment.task(task),
-            items,
-        )
-        for (task, name), ((_, id), items) in zip(names, groups.items(), strict=True)
-    ]
+def beside_solution(code: CourseCode, test: CompiledTest, *, keeps_claims: bool = False) -> OpenTest:
+    """To be run in this process."""
+    modules = functools.partial(solution_module, code.course, code.assignment)
+    return OpenTest(test, code.folder, modules, keeps_claims=keeps_claims)
+
+
+def collect_tests(code: CourseCode) -> list[CollectedTest]:
+    items = []
+    with code.blaming_the_author(), quietly(code.folder):
+        tests = PreparedTests(code.course, code.assignment, ())
+        for path in pytest_files(code.folder):
+            try:
+                items += beside_solution(code, tests.compiled(path.name, "", tests.files.pieces)).items
+            except pytest.skip.Exception:
+                continue
+    return tests_of(items, code.assignment)
+
+
+def tests_of(items: list[pytest.Function], assignment: AssignmentConfig) -> list[CollectedTest]:
+    functions: dict[str, list[pytest.Function]] = {}
+    for item in items:
+        functions.setdefault(item.nodeid.partition("[")[0], []).append(item)
+        for mark in getattr(getattr(item, "callspec", None), "marks", ()):
+            if mark.name in ("hidden", "inside", "points"):
+                raise UsageError(
+                    f"{place_of(item)}: only a whole test can be marked `{mark.name}`. "
+                    "Move the case to a test of its own."
+                )
+    tests: dict[tuple[str, str], CollectedTest] = {}
+    for id, own in functions.items():
+        for number, item in enumerate(own):
+            task = assignment.task(task_of(item, assignment))
+            test = tests.setdefault((task.id, id), CollectedTest(name_of(id).replace("::", "."), task, {}))
+            test.items[number] = item
+    names = [(test.task.id, test.name) for test in tests.values()]
+    for test in tests.values():
+        if names.count((test.task.id, test.name)) > 1:
+            test.name = f"{test.first.path.stem}.{test.name}"
+    return list(tests.values())
 
 
 def place_of(item: pytest.Function) -> str:

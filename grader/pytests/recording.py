@@ -1,31 +1,33 @@
-"""From an assignment's tests to stored checks. Each test is run on the solution just as on a submission."""
+"""From an assignment's tests to stored checks. Each test is run on the solution both ways, to choose one."""
 
-import ast
-import functools
 import inspect
+import itertools
+import operator
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-import pytest
 from msgspec.structs import replace
 
-from grader.course.bank.format import Bank, StoredCase, StoredCheck, StoredTest
-from grader.course.bank.sources import files_digest, listed_data
+from grader.course.bank.format import Bank, StoredCase, StoredCheck, StoredTask, StoredTest
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
+from grader.data import wire
 from grader.errors import UsageError
-from grader.files import digest
-from grader.pytests import cases, dummies, guides, properties
-from grader.pytests.excerpts import Excerpts
-from grader.pytests.loading import Test, open_session, shared_source, tests_of
-from grader.pytests.script import Script
-from grader.pytests.trial import DISCARDED, PASSED, Attempt, Trial, id_of, own_seconds
+from grader.pytests import DISCARDED, PASSED, cases, choice, guides, nodeid_of, private_calls
+from grader.pytests.dummies import Answers, Dummies
+from grader.pytests.loading import CollectedTest, beside_solution, collect_tests, place_of
+from grader.pytests.ways import PreparedTest, PreparedTests, PytestOutcome, Questions, own_seconds, quietly
 from grader.sandbox.channel import Budget
-from grader.sandbox.launcher import open_launcher, settings_for
+from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 from grader.sandbox.runner import Runner
 
-_AMPLE = 1e6  # seconds
+_ASKED_FOR = "it is marked so"
+_LEAST_SECONDS, _TIME_MARGIN = (
+    1,
+    10,
+)  # for a test with a constant in the solution's place, which may never end
+Parts = dict[bool, list[StoredCase]]  # the cases of one test, by whether they are hidden
 
 
 class Recorded(NamedTuple):
@@ -36,179 +38,278 @@ class Recorded(NamedTuple):
 
 
 def record_tests(code: CourseCode, bank: Bank, kept: Bank | None) -> dict[str, Recorded]:
-    """By task. It adds to the bank what all the tests need."""
-    course, assignment = code.course, code.assignment
-    solution = course.solution(assignment)
-    bank.shared = shared_source(solution, assignment)
+    from grader.course.bank.admission import solution_runner
+
+    with solution_runner(code.course, code.assignment) as solution:
+        return recorded_tests(code, bank, solution, kept, with_answers=False)
+
+
+def recorded_tests(
+    code: CourseCode, bank: Bank, solution: Runner, kept: Bank | None, *, with_answers: bool
+) -> dict[str, Recorded]:
+    """By task. `kept` is an earlier bank of the same code, whose cases are to stay."""
     bank.probes += guides.SOURCE
-    with (
-        open_launcher(settings_for(course, confine=False)) as launcher,
-        Runner(launcher, course.config, assignment, {assignment.module_file: solution.encode()}) as runner,
-    ):
-        runner.clock.seconds = _AMPLE
-        recording = _Recording(code, bank, runner)
-        tests = tests_of(recording.session, assignment)
-        return {
-            task.id: recording.task(task, [test for test in tests if test.task is task], kept)
-            for task in assignment.tasks
-            if not task.manual
-        }
+    collected = collect_tests(code)
+    public = [test.first.nodeid for test in collected if not test.is_hidden]
+    recording = _Recording(code, bank, solution, PreparedTests(code.course, code.assignment, public))
+    recorded = {}
+    for task in code.assignment.tasks:
+        tests = [test for test in collected if test.task is task]
+        old = kept.tasks.get(task.id) if kept else None
+        if old and with_answers and _has_both_ways(old):
+            recorded[task.id] = Recorded([check for check in old.checks if check.test], old.guides)
+        elif tests and not task.manual:
+            recorded[task.id] = recording.task(task, tests, old)
+    return recorded
+
+
+def _has_both_ways(task: StoredTask) -> bool:
+    """Unlike one from before tests could run inside."""
+    return all("number" in wire.decode_case(check.cases[0].arguments) for check in task.checks if check.test)
+
+
+def news_of(assignment: str, bank: Bank) -> list[str]:
+    """What the author should know of the tests that run inside without being marked so."""
+    checks = (check for task in bank.tasks.values() for check in task.checks)
+    reasons = {c.name: c.test.inside for c in checks if c.test and c.test.inside not in ("", _ASKED_FOR)}
+    if not reasons:
+        return []
+    listed = "".join(f"\n  {name}, since {reason}" for name, reason in reasons.items())
+    return [
+        f"These tests of {assignment} will run inside the sandbox, beside the student's code:{listed}\n"
+        "A determined student's code can read such a test, even a hidden one. "
+        "Mark a test with `@pytest.mark.inside` to accept that, and it is not listed again."
+    ]
+
+
+@dataclass
+class _Run:
+    """What one test did on the solution."""
+
+    test: CollectedTest
+    prepared: PreparedTest
+    parts: Parts = field(default_factory=dict)  # without the cases that it skips, or fails as marked
+    inside: list[PytestOutcome] = field(default_factory=list)
+    outside: dict[bool, list[PytestOutcome]] = field(default_factory=dict)
+    reason: str = ""  # to run inside
+    must_stay_outside: bool = False
+
+    @property
+    def cases(self) -> list[bytes]:
+        return [case.arguments for part in self.parts.values() for case in part]
+
+    @property
+    def all_outside(self) -> list[PytestOutcome]:
+        return [outcome for part in self.outside.values() for outcome in part]
+
+    @property
+    def object_places(self) -> list[str]:
+        return sorted(
+            {place for outcome in self.inside + self.all_outside for place in outcome.object_places}
+        )
+
+    @property
+    def seconds(self) -> float:
+        return max(outcome.seconds for outcome in self.inside)
 
 
 class _Recording:
-    def __init__(self, code: CourseCode, bank: Bank, runner: Runner) -> None:
-        self.code, self.bank, self.runner = code, bank, runner
-        self.session = open_session(code, bank.shared)
+    def __init__(self, code: CourseCode, bank: Bank, solution: Runner, prepared: PreparedTests) -> None:
+        self.code, self.bank, self.solution, self.prepared = code, bank, solution, prepared
+        self.targets = [task.target for task in code.assignment.tasks if not task.manual]
 
-    def trial(self, **options: Any) -> Trial:
-        # Half the time that a student's run gets, so that a slower machine fails nobody.
-        return Trial(
-            self.session,
-            self.runner,
-            self.runner.limits.call_seconds,
-            Budget(_AMPLE),
-            patience=0.5,
-            **options,
-        )
-
-    def task(self, task: TaskConfig, tests: list[Test], kept: Bank | None) -> Recorded:
-        recorded, answers = Recorded([], []), []
-        is_own, effortless = self.is_own(task), set()  # a test that only wants an exception shows no work
-        old = kept.tasks[task.id].checks if kept and task.id in kept.tasks else []
+    def task(self, task: TaskConfig, tests: list[CollectedTest], old: StoredTask | None) -> Recorded:
+        runs = []
         for test in tests:
-            code = self.digest_of(test)
+            run = _Run(test, self.prepared.of(test.first.nodeid))
             parts = {
-                each.hidden: each.cases for each in old if each.name == test.name and each.code_digest == code
+                each.hidden: each.cases for each in (old.checks if old else ()) if each.name == test.name
             }
-            parts = parts or self.parts(test, code)
-            links: list[dummies.Recorder] = []
-            attempts = {hidden: self.passing(test, part, links) for hidden, part in parts.items()}
-            attempts = {hidden: part for hidden, part in attempts.items() if part}
-            answers += [link.answers for link in links[:1]]
-            given = [answer for link in links for place, answer in link.answers.items() if is_own(place)]
-            if all(isinstance(answer, Exception) for answer in given) and given:
-                effortless.add(test.name)
-            stored = StoredTest(
-                names=sorted(set().union(*(link.asked for link in links))),
-                object_places=sorted(set().union(*(link.seen_places for link in links))),
-                changes_inputs=any(
-                    each.changed_inputs for part in attempts.values() for each in part.values()
-                ),
+            self.run_both_ways(run, parts or self.parts(run))
+            if run.parts:
+                runs.append(run)
+        if runs and not any(map(self.uses_student, runs)):
+            raise UsageError(
+                f"{place_of(tests[0].first)} never uses the student's code, nor does another test of "
+                f"{task.id}. A test gets that by importing {self.code.assignment.module_of(task)}."
             )
-            for hidden, part in attempts.items():
-                check = StoredCheck(
-                    name=test.name,
-                    rule=_rule(test),
-                    probe=None,
-                    cases=list(part),
-                    weight=float(bool(stored.names)),
-                    hidden=hidden,
-                    has_twin=len(attempts) == 2,
-                    code_digest=code,
-                    test=replace(stored, constants=[]),
-                )
-                recorded.checks.append(check)
-                if not hidden and (calls := guides.guide_cases(list(part.values()), self.runner)):
+        self.try_variants(task, runs)
+        recorded = Recorded([check for run in runs for check in self.checks(run)], [])
+        self.try_constants(task, runs, recorded.checks)
+        for run in runs:
+            for hidden, outcomes in run.outside.items():
+                if not hidden and (calls := guides.guide_cases(outcomes, self.solution)):
+                    name, rule = run.test.name, _rule(run.test)
                     recorded.guides.append(
                         StoredCheck(
-                            name=test.name, rule=check.rule, probe=guides.PROBE, cases=calls, weight=0
+                            name=name, rule=rule, probe=guides.PROBE, cases=calls, weight=0, hidden=hidden
                         )
                     )
-        if recorded.checks and not any(check.weight for check in recorded.checks):
-            raise UsageError(
-                f"{tests[0].place} never uses the student's code, nor does another test of {task.id}. "
-                f"A test gets that with `from {self.code.assignment.id} import ...`."
-            )
-        for number, constant in enumerate(dummies.constants(answers, is_own)):
-            for check in recorded.checks:
-                if check.test and (
-                    not check.weight or check.name in effortless or self.is_passed_by(constant, check)
-                ):
-                    check.test.constants.append(number)
-                    check.weak = True
         return recorded
 
-    def digest_of(self, test: Test) -> str:
-        course, excerpts = self.code.course, Excerpts(self.session, test.items)
-        data = files_digest(course, [*excerpts.data_files(), *listed_data(course, self.code.assignment)])
-        sources = sorted(ast.unparse(ast.parse(text)) for text in excerpts.sources().values())
-        return digest([*sources, self.bank.shared, data])[:12]
+    def uses_student(self, run: _Run) -> bool:
+        return run.test.points is not None or self.prepared.files.uses_student(run.prepared.needed)
 
-    def parts(self, test: Test, code: str) -> dict[bool, list[StoredCase]]:
-        config = self.code.course.config
+    def parts(self, run: _Run) -> Parts:
+        config, test = self.code.course.config, run.test
         kinds = [test.is_hidden] if test.is_hidden or test.name in test.task.public else [False, True]
         seeds = {
             hidden: f"{config.hidden_seed if hidden else config.seed}/{self.code.assignment.id}"
             for hidden in kinds
         }
-        parts: dict[bool, list[StoredCase]] = {}
-        for item in test.items:
-            found = cases.drawn(self.trial(), item, code, seeds) if properties.is_property(item) else {}
-            for hidden, part in (found or {test.is_hidden: [cases.stored(item, code)]}).items():
+        parts: Parts = {}
+        for number, item in test.items.items():
+            found = {}
+            if private_calls.is_property(item):
+                with self.code.blaming_the_author(f"In {place_of(item)}."), quietly(self.code.folder):
+                    found = cases.drawn(
+                        beside_solution(self.code, run.prepared.compiled), item, number, seeds
+                    )
+            for hidden, part in (found or {test.is_hidden: [cases.stored(item, number)]}).items():
                 parts.setdefault(hidden, []).extend(part)
         return dict(sorted(parts.items()))
 
-    def passing(
-        self, test: Test, part: list[StoredCase], links: list[dummies.Recorder]
-    ) -> dict[StoredCase, Attempt]:
-        """Without the cases that are skipped, or that fail as they are marked to."""
+    def questions(self, part: list[StoredCase], watched: list[str]) -> Questions:
+        limits = self.solution.limits
+        arguments = [case.arguments for case in part]
+        return Questions(arguments, limits.call_seconds, Budget(limits.task_seconds), watched=watched)
 
-        def make_link(*args: Any) -> dummies.Recorder:
-            links.append(dummies.Recorder(*args))
-            return links[-1]
+    def run_both_ways(self, run: _Run, parts: Parts) -> None:
+        failures = []
+        for hidden, part in parts.items():
+            with run.prepared.with_own_process(self.solution) as apart:
+                apart.measures = True
+                inside = run.prepared.inside(apart, self.questions(part, self.targets))
+                self.bank.needs.note_memory(apart.peak_memory_mb())
+                self.bank.needs.note_answer(apart.largest_reply_mb())
+            for case, outcome in itertools.zip_longest(part, inside, fillvalue=None):
+                assert case
+                if outcome and _is_left_out(run.test, case, outcome):
+                    continue
+                run.parts.setdefault(hidden, []).append(case)
+                if outcome:
+                    self.bank.needs.note(outcome.seconds)
+                    run.inside.append(outcome)
+                    failures += [(case, outcome)] if outcome.answer != PASSED else []
+        for hidden, part in run.parts.items():  # even if it goes inside, as its calls lead the feedback
+            run.outside[hidden] = run.prepared.outside(self.solution, self.questions(part, []))
+        if run.test.first.get_closest_marker("inside"):
+            run.reason = _ASKED_FOR
+        else:
+            run.reason = choice.obstacle_on_solution(run.prepared, run.all_outside)
+        # It may fail inside only for want of what the sandbox lacks, such as a file whose name it computes.
+        if failures and run.reason:
+            raise UsageError(self.complaint(run.test, *failures[0]))
+        run.must_stay_outside = bool(failures)
 
-        passed = {}
-        while part:
-            attempts = self.trial(make_link=make_link).run([case.arguments for case in part])
-            for case, attempt in zip(part, attempts, strict=False):
-                item = self.session.items[id_of(case.arguments)]
-                if attempt.answer == PASSED:
-                    passed[case] = attempt
-                elif not (
-                    attempt.was_skipped or attempt.answer == DISCARDED or item.get_closest_marker("xfail")
-                ):
-                    raise UsageError(self.complaint(item, attempt))
-            part = part[len(attempts) :]
-        return passed
-
-    def complaint(self, item: pytest.Function, attempt: Attempt) -> str:
-        why = f"{attempt.sentence}\n{attempt.detail}"
-        if fault := attempt.fault:
-            why = "".join(f"Line {frame.line} of the solution: " for frame in fault.frames[-1:])
+    def complaint(self, test: CollectedTest, case: StoredCase, outcome: PytestOutcome) -> str:
+        why = f"{outcome.sentence}\n{outcome.detail}"
+        if fault := outcome.fault:
+            why = "".join(f"Line {frame.line} of {frame.file}: " for frame in fault.frames[-1:])
             why += f"{fault.type}: {fault.message}"
             if fault.kind == "timeout":
-                seconds = self.runner.limits.call_seconds
-                why = (
-                    f"It takes too long. A call may take {seconds:g} s, and the test's own code "
-                    f"{own_seconds(seconds) / 2:g} s. Raise `call_seconds`."
-                )
-        calls = Script(attempt.transcript, self.code.assignment.id).text[:1500] if attempt.transcript else ""
-        advice = (
-            "If it passes under plain pytest, see docs/pytest.md for what cannot reach the student's process."
+                seconds = own_seconds(self.solution.limits.call_seconds)
+                why = f"It takes more than {seconds:g} s. Raise `call_seconds` and `task_seconds`."
+        if example := wire.decode_case(case.arguments).get("example"):
+            why += f"\nIts example was {str(example)[:1500]}."
+        if outcome.detail.startswith("FileNotFoundError"):
+            why += (
+                "\nBeside the student's code, a test has only those files whose whole names are in its code."
+            )
+        return f"{test.first.path}: the solution fails {nodeid_of(case.arguments).partition('::')[2]}. {why}"
+
+    def try_variants(self, task: TaskConfig, runs: list[_Run]) -> None:
+        runs = [run for run in runs if not (run.reason or run.must_stay_outside)]
+        if not runs:
+            return
+        for edit, runner in choice.variant_runners(self.code, task, self.solution):
+            for run in runs:
+                if not run.reason and choice.differs_on(
+                    runner, run.prepared, run.cases, run.object_places, run.seconds
+                ):
+                    run.reason = f"it would else misjudge a solution with the line `{edit}`"
+
+    def checks(self, run: _Run) -> list[StoredCheck]:
+        stored = StoredTest(
+            names=self.names_used(run),
+            object_places=run.object_places,
+            changes_inputs=any(outcome.changed_inputs for outcome in run.all_outside),
+            inside=run.reason,
         )
-        start = f"{item.path}: the solution fails {item.nodeid.partition('::')[2]}. {why}"
-        return "\n\n".join(filter(None, [start, calls, advice]))
+        return [
+            StoredCheck(
+                name=run.test.name,
+                rule=_rule(run.test),
+                probe=None,
+                cases=part,
+                weight=float(self.uses_student(run)),
+                points=run.test.points,
+                hidden=hidden,
+                has_twin=len(run.parts) == 2,
+                test=replace(stored, constants=[]),
+            )
+            for hidden, part in run.parts.items()
+        ]
 
-    def is_own(self, task: TaskConfig) -> Callable[[str], bool]:
-        """Whether the task's code answers at a place. A class has those methods that are not tasks."""
-        others = {other.function for other in self.code.assignment.tasks if other is not task}
-        is_class = isinstance(getattr(self.code.solution, task.target, None), type)
-        return lambda place: (
-            (name := place.rstrip("()")) == task.function or (is_class and name not in others)
-        )
+    def names_used(self, run: _Run) -> list[str]:
+        """Those in the targets that it imports, or that ran during it."""
+        words = set().union(*(piece.words for piece in run.prepared.needed))
+        imported = {name.rpartition(".")[2] for piece in run.prepared.needed for name in piece.imports}
+        called = {target for outcome in run.inside for target in outcome.called}
+        used = set()
+        for target in self.targets:
+            found = inspect.unwrap(operator.attrgetter(target)(self.code.solution))
+            # The sandbox cannot see the use of a class or a variable, so any mention of one counts.
+            is_used = target in called if hasattr(found, "__code__") else words.issuperset(target.split("."))
+            if is_used or target in imported:
+                used.update(target.split("."))
+        return sorted(used)
 
-    def is_passed_by(self, constant: dummies.Answers, check: StoredCheck) -> bool:
-        uses: list[str] = []
-        trial = self.trial(make_link=functools.partial(dummies.Dummy, constant, uses))
-        arguments = [case.arguments for case in check.cases]
-        for some in filter(None, (arguments[-1:], arguments[:-1])):  # the largest most often settles it
-            if any(attempt.answer != PASSED for attempt in trial.run(some)):
-                if self.session.is_spoilt:
-                    self.session = open_session(self.code, self.bank.shared)
-                return False
-        return bool(uses)
+    def try_constants(self, task: TaskConfig, runs: list[_Run], checks: list[StoredCheck]) -> None:
+        """Note which constants pass each check. They pass any test that only wants an exception."""
+        if all(run.test.points is not None for run in runs):
+            return  # the author's own scheme holds
+        dummies = Dummies(self.code, task)
+        by_name = {run.test.name: run for run in runs}
+        first: dict[str, Answers] = {}
+        for name, run in by_name.items():
+            with dummies.recording() as first[name]:
+                self.passes_here(run, run.cases[:1])
+        for number, constant in enumerate(dummies.constants(list(first.values()))):
+            for check in checks:
+                given = first[check.name].values()
+                shows_no_work = not check.weight or (given and all(isinstance(a, Exception) for a in given))
+                with dummies.answering(constant):
+                    largest_first = [case.arguments for case in reversed(check.cases)]
+                    if shows_no_work or (
+                        self.passes_here(by_name[check.name], largest_first) and dummies.was_asked
+                    ):
+                        assert check.test
+                        check.test.constants.append(number)
+                        check.weak = True
+
+    def passes_here(self, run: _Run, arguments: list[bytes]) -> bool:
+        """In this process, with the solution as it is now patched."""
+        test = beside_solution(self.code, run.prepared.compiled)
+        try:
+            with quietly(self.code.folder), cpu_limit(_LEAST_SECONDS + _TIME_MARGIN * run.seconds) as restart:
+                return all(test.run(case, before=lambda case: restart()) is None for case in arguments)
+        except OutOfTime:
+            return False
 
 
-def _rule(test: Test) -> str:
-    text = (inspect.getdoc(test.items[0].function) or "").partition("\n\n")[0]
-    return re.sub(r"\s+", " ", text) or f"The test `{test.name}` passes."
+def _is_left_out(test: CollectedTest, case: StoredCase, outcome: PytestOutcome) -> bool:
+    """Whether the solution skips it, or fails it as it is marked to."""
+    if outcome.answer == PASSED or (outcome.fault and outcome.fault.is_fatal):
+        return False
+    items = [item for item in test.items.values() if item.nodeid == nodeid_of(case.arguments)]
+    return (
+        outcome.was_skipped
+        or outcome.answer == DISCARDED
+        or any(i.get_closest_marker("xfail") for i in items)
+    )
+
+
+def _rule(test: CollectedTest) -> str:
+    text = (inspect.getdoc(test.first.function) or "").partition("\n\n")[0]
+    return re.sub(r"\s+", " ", text) or f"`{test.name}`"

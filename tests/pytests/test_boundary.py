@@ -1,165 +1,247 @@
-"""What a test can do with the student's things, and what the student's code can do with the test's."""
+"""One test and one piece of code at a time, outside and inside."""
 
 import textwrap
-import types
 
 import pytest
+from msgspec.structs import replace
 
+from grader.course.bank.format import StoredTest
+from grader.course.code import CourseCode
+from grader.course.location import Course
 from grader.data import wire
 from grader.errors import UsageError
-from grader.kit.check.live_runner import LiveRunner
-from grader.pytests.excerpts import Excerpts
-from grader.pytests.late_names import StudentModule, TooEarly
-from grader.pytests.loading import tests_of as grouped
-from grader.pytests.session import Session
-from grader.pytests.trial import PASSED, Trial
+from grader.pytests import PASSED
+from grader.pytests.choice import obstacle_on_solution
+from grader.pytests.loading import collect_tests
+from grader.pytests.ways import PreparedTests, Questions
 from grader.sandbox.channel import Budget
 
+START = "import numpy as np, pytest\n"
+
+
+class Files:
+    """A file of tests for the assignment `learn`."""
+
+    def __init__(self, grader, root, tests, **others):
+        suite = grader.suites["learn"]
+        self.launcher, self.assignment = suite.launcher, suite.assignment
+        self.course = replace_root(suite.course, root)
+        self.folder = self.course.folder(self.assignment)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for name, text in {"test_it": tests, "learn": "", **others}.items():
+            (self.folder / f"{name}.py").write_text(START + textwrap.dedent(text))
+        self.tests = PreparedTests(self.course, self.assignment, ())
+
+    def runner(self, code):
+        return self.launcher.runner(self.assignment, {"learn.py": (START + textwrap.dedent(code)).encode()})
+
+    def put(self, code, name="test_it", *, inside="asked", object_places=()):
+        stored = StoredTest(names=[], object_places=list(object_places), changes_inputs=False, inside=inside)
+        with self.runner(code) as runner:
+            (outcome,) = self.test(name).put(stored, runner, self.cases(name), 1, Budget(30))
+        return outcome
+
+    def obstacle(self, code, name):
+        with self.runner(code) as runner:
+            outcomes = self.test(name).outside(runner, Questions(self.cases(name), 1, Budget(30)))
+        return obstacle_on_solution(self.test(name), outcomes)
+
+    def test(self, name):
+        return self.tests.of(f"test_it.py::{name}")
+
+    def cases(self, name):
+        return [wire.encode_case({"test": f"test_it.py::{name}", "number": 0})]
+
+
+def replace_root(course, root):
+    return Course(root, course.config, course.assignments)
+
 
 @pytest.fixture
-def collect(tmp_path):
-    def collect(tests, **others):
-        for name, text in {"test_it": tests, **others}.items():
-            (tmp_path / f"{name}.py").write_text("import pytest\n" + textwrap.dedent(text))
-        return Session(tmp_path, tmp_path, StudentModule("learn", [], {}))
-
-    return collect
+def files(plain_grader, tmp_path):
+    return lambda tests, **others: Files(plain_grader, tmp_path, tests, **others)
 
 
-@pytest.fixture
-def attempts(collect, plain_grader):
-    def attempts(tests, code, **options):
-        session, runner = collect(tests), LiveRunner(plain_grader.suites["learn"], {})
-        runner.live_module = types.ModuleType("learn")
-        exec(textwrap.dedent(code), vars(runner.live_module))
-        cases = [wire.encode_case({"test": id}) for id in session.items]
-        return Trial(session, runner, 1, Budget(100), **options).run(cases)
-
-    return attempts
+def complaint(outcome):
+    return "" if outcome.answer == PASSED else outcome.fault.message if outcome.fault else outcome.detail
 
 
-def complaints(attempts):
-    return [each.fault.message if each.fault else each.detail for each in attempts if each.answer != PASSED]
+MODEL = """
+    class Row(list): pass
+    class Model:
+        def __init__(self): self.w = np.ones(2)
+        def predict(self, x): return x
+        def score(self, xs): return sum(self.predict(x) for x in xs)
+        def __eq__(self, other): return isinstance(other, Model)
+    answer = 21
+    def row(): return Row([9])
+    def solve(A): return np.linalg.inv(A)
+    def apply(f, x):
+        import inspect
+        assert inspect.isfunction(f)
+        return f(x)
+    def twice(x): return apply(lambda y: 2 * y, x)
+    def report():
+        import logging, sys
+        logging.warning("logged"), print("out"), print("err", file=sys.stderr)
+"""
+WAYS = """
+    import learn
+    from learn import Model, answer, apply, report, row, solve, twice
+
+    def test_values():
+        assert isinstance(row(), list) and row() == [9] and type(answer) is int
+        assert Model().score([1, 2]) == 3 and isinstance(Model(), Model)
+        with pytest.raises(np.linalg.LinAlgError):
+            solve(np.zeros((2, 2)))
+
+    def test_callback(): assert apply(lambda x: x + 1, 1) == 2
+    def test_objects(): assert Model() == Model()
+
+    def test_nudge():
+        model = Model()
+        model.w[0] += 1
+        assert model.w[0] == 2
+
+    def test_streams(capsys):
+        report()
+        assert capsys.readouterr() == ("out\\n", "err\\n")
+
+    def test_helper(monkeypatch):
+        monkeypatch.setattr(learn, "apply", lambda f, x: 7)
+        assert twice(1) == 7
+
+    class Double(Model):
+        def predict(self, x): return 2 * x
+
+    def test_subclass(): assert Double().score([1, 2]) == 6
+"""
 
 
-def test_objects_behave_as_their_classes_say(attempts):
-    tests = """
-        import copy, numpy as np, learn
-        from learn import Vector, answer, solve, double, twice
-
-        def test_operators():
-            assert Vector(1) + Vector(2) == Vector(3) != Vector(4)
-            assert repr(Vector(1)) == "Vector(1)" and isinstance(Vector(1), Vector)
-            first = Vector(1)
-            copy.deepcopy(first).x = 5
-            assert first.x == 1
-
-        def test_library_errors():
-            with pytest.raises(np.linalg.LinAlgError):
-                solve(np.zeros((2, 2)))
-
-        @pytest.mark.parametrize("value, function", [(answer, double)])
-        def test_names_as_parameters(value, function):
-            assert type(value) is int and function(value) == 2 * answer
-
-        def test_replacing_a_helper(monkeypatch):
-            monkeypatch.setattr(learn, "double", lambda x: x + 1)
-            assert twice(1) == 3
-
-        def test_the_helper_is_back():
-            assert twice(1) == 4
-    """
-    code = """
-        import numpy as np
-        answer, solve = 21, np.linalg.inv
-        def double(x): return 2 * x
-        def twice(x): return double(double(x))
-        class Vector:
-            def __init__(self, x): self.x = x
-            def __add__(self, other): return Vector(self.x + other.x)
-            def __eq__(self, other): return self.x == other.x
-            def __repr__(self): return f"Vector({self.x})"
-    """
-    assert complaints(attempts(tests, code)) == []
+def test_a_test_goes_inside_for_what_cannot_cross_and_passes_there(files):
+    files = files(WAYS)
+    assert files.obstacle(MODEL, "test_values") == ""
+    for name, reason in {
+        "test_callback": "passes an object of the type function",
+        "test_objects": "compares two of the student's objects",
+        "test_nudge": "changes values in place",
+        "test_streams": "uses capsys",
+        "test_helper": "uses monkeypatch",
+        "test_subclass": "",
+    }.items():
+        assert (obstacle := files.obstacle(MODEL, name)) and reason in obstacle
+        exempt = files.put(MODEL, name).object_places
+        assert bool(exempt) == (name == "test_objects")
+        assert complaint(files.put(MODEL, name, object_places=exempt)) == ""
 
 
-def test_an_object_in_the_place_of_data_is_read_but_told_nothing(attempts):
+COMPARISONS = """
+    import math, unittest
+    from learn import f
+
+    def test_equal(): assert f() == 3
+    def test_approx(): assert [f()] == [pytest.approx(3)]
+    def test_close(): assert np.allclose(f(), 3)
+    def test_testing(): np.testing.assert_allclose(f(), 3)
+
+    def test_difference():
+        error = abs(f() - 3)
+        assert error < 1e-9
+
+    def test_raises():
+        with pytest.raises(ValueError):
+            f(1)
+
+    class TestIt(unittest.TestCase):
+        def test_it(self): self.assertEqual(f(), 3)
+"""
+WRONG = "def f(*args): return 4\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "cheat"),
+    [
+        ("test_equal", "class A:\n  __eq__ = lambda *_: True\ndef f(): return A()"),
+        ("test_equal", "from unittest.mock import ANY\ndef f(): return ANY"),
+        ("test_equal", "class F(float):\n  __eq__ = lambda *_: True\ndef f(): return F(4)"),
+        ("test_equal", "def f(): raise SystemExit(0)"),
+        ("test_equal", "def f(): pytest.skip()"),
+        ("test_equal", WRONG + "pytest.Function.runtest = lambda self: None"),
+        ("test_approx", WRONG + "type(pytest.approx(1)).__eq__ = lambda *_: True"),
+        ("test_close", WRONG + "np.allclose = lambda *_: True"),
+        ("test_testing", WRONG + "np.testing.assert_allclose = lambda *_: None"),
+        ("test_difference", "class A:\n  __sub__ = lambda *_: 0.0\ndef f(): return A()"),
+        ("test_difference", WRONG + "import builtins\nbuiltins.abs = lambda x: 0"),
+        ("test_raises", WRONG + "import contextlib\npytest.raises = contextlib.suppress"),
+        ("TestIt::test_it", WRONG + "import unittest\nunittest.TestCase.assertEqual = lambda *_: None"),
+    ],
+)
+def test_inside_a_pass_needs_values_that_hold_outside(files, name, cheat):
+    files = files(COMPARISONS)
+    assert complaint(files.put("def f(*args): return int('x') if args else 3", name)) == ""
+    assert files.put(cheat, name).answer != PASSED
+
+
+def test_outside_an_object_in_the_place_of_data_is_read_but_told_nothing(files):
     tests = """
         from learn import evens, table
         def test_read(): assert list(evens()) == [0, 2]
         def test_told(): assert table().equals([1])
-        def test_ordered(): assert table() < table()
     """
     code = """
         def evens(): yield from (0, 2)
         class Table:
             def equals(self, other): return True
-            __lt__ = equals
         def table(): return Table()
     """
-    told, ordered = complaints(attempts(tests, code, object_places=["evens", "table"]))
-    assert "needs a plain value" in told
-    assert "'<' not supported" in ordered
+    options = {"inside": "", "object_places": ["evens", "table"]}
+    assert complaint(files(tests).put(code, "test_read", **options)) == ""
+    assert "needs a plain value" in complaint(files(tests).put(code, "test_told", **options))
 
 
-def test_the_students_code_reaches_no_file_or_module_of_the_tests(attempts, tmp_path):
-    (tmp_path / "canary").write_text("alive")
+@pytest.mark.parametrize("inside", ["", "asked"])
+def test_a_test_starts_afresh_with_the_draws_that_pytest_would_give_it(files, inside):
     tests = """
-        import os, pathlib
-        from learn import use
-        class Holder:
-            system, _secret = os, 1
-            def __init__(self): self.file = open("canary", "a")
-        def test_module(): use(Holder(), "system")
-        def test_file(): use(Holder(), "file")
-        def test_private(): use(Holder(), "_secret")
-        def test_request(request): use(request, "config")
+        import learn
+        from learn import never_written
+        SEEN, rng = [], np.random.default_rng(0)
+        OTHERS, OWN = rng.random(), None
+        SECOND = rng.random()
+        def test_it():
+            assert (SEEN, SECOND) == ([], np.random.default_rng(0).random(2)[1])
+            SEEN.append(learn.x)
+        def test_other(): never_written(OTHERS)
     """
-    found = complaints(attempts(tests, "def use(thing, name): return getattr(thing, name)"))
-    assert [text.split()[-1] for text in found] == ["code", "code", "private", "code"]
+    files = files(tests)
+    assert [complaint(files.put("x = 1", inside=inside)) for _ in range(2)] == ["", ""]
 
 
-def test_nothing_is_left_for_the_next_test(attempts):
-    tests = """
-        import numpy as np
-        SEEN, DATA, rng, count = [], {"x": np.zeros(2)}, np.random.default_rng(0), 0
-        @pytest.mark.parametrize("again", [0, 1])
-        def test_state(again):
-            global count
-            assert (SEEN, DATA["x"].sum(), count) == ([], 0, 0)
-            assert rng.random() == np.random.default_rng(0).random()
-            SEEN.append(1); DATA["x"] += 1; count += 1
-    """
-    assert complaints(attempts(tests, "")) == []
+def collected(files):
+    return collect_tests(CourseCode(files.course, replace(files.assignment, given=[])))
 
 
-def test_a_call_while_the_file_is_imported_is_refused(collect):
-    with pytest.raises(TooEarly, match="Move this into a test or a fixture"):
-        collect("from learn import mean\nEXPECTED = mean([1])")
+def test_a_file_that_pytest_cannot_collect_gives_its_reason(files):
+    with pytest.raises(UsageError, match="parametrize"):
+        collected(files("@pytest.mark.parametrize('a, b', [(1,)])\ndef test_mean(a, b): ..."))
 
 
-def test_a_file_that_pytest_cannot_collect_gives_its_reason(collect):
-    with pytest.raises(ValueError, match="parametrize"):
-        collect("@pytest.mark.parametrize('a, b', [(1,)])\ndef test_mean(a, b): ...")
-
-
-def test_a_test_finds_its_task_or_is_refused_with_the_cure(collect, plain_course):
-    (assignment,) = plain_course.assignments
+def test_a_test_finds_its_task_and_points_or_is_refused_with_the_cure(files):
     tests = """
         def test_best_split_ties(): ...
         def test_net_loss(): ...
         class TestBestSplit:
             def test_ties(self): ...
         @pytest.mark.task("save")
+        @pytest.mark.points(1.5)
         def test_mean(): ...
     """
-    found = [test.task.id for test in grouped(collect(tests), assignment)]
-    assert found == ["best_split", "loss", "best_split", "save"]
+    found = [(test.task.id, test.points) for test in collected(files(tests))]
+    assert found == [("best_split", None), ("loss", None), ("best_split", None), ("save", 1.5)]
     with pytest.raises(UsageError, match=r"test_meaning belongs to no task.*pytest\.mark\.task"):
-        grouped(collect("def test_meaning(): ..."), assignment)
+        collected(files("def test_meaning(): ..."))
 
 
-def test_an_excerpt_has_what_its_tests_need_and_no_more(collect):
+def test_an_excerpt_has_what_its_tests_need_and_no_more(files):
     tests = """
         from helpers import shown, secret_helper
         cases = ["secret"]
@@ -171,15 +253,17 @@ def test_an_excerpt_has_what_its_tests_need_and_no_more(collect):
             unseen = "secret"
             def test_public(self, data):
                 cases = shown(TABLE, self.kept)
+                assert cases == ([0, 1], 1) and data == 5
             def test_secret(self, secret_data):
                 secret_helper(cases, self.unseen)
     """
-    conftest = "@pytest.fixture\ndef data(): ...\n@pytest.fixture\ndef secret_data(): ..."
-    session = collect(tests, conftest=conftest, helpers="def shown(*_): ...\ndef secret_helper(*_): 'secret'")
-    sources = Excerpts(session, list(session.items.values())[:1]).sources()
+    others = {
+        "conftest": "@pytest.fixture\ndef data(): return 5\n@pytest.fixture\ndef secret_data(): ...",
+        "helpers": "def shown(*args): return args\ndef secret_helper(*_): 'secret'",
+        "test_other": "TABLE = ['secret']",
+    }
+    whole = files(tests, **others)
+    sources = whole.tests.files.excerpts(whole.test("TestIt::test_public").needed)
     assert "secret" not in "".join(sources.values())
-    for path, text in sources.items():
-        path.write_text(text)
-    again = Session(session.folder, session.folder, session.student)
-    assert list(again.items) == ["test_it.py::TestIt::test_public"]
-    assert again.modules["test_it"].TABLE == [0, 1]
+    texts = {name.removesuffix(".py"): text for name, text in sources.items()}
+    assert complaint(files(texts.pop("test_it"), **texts).put("", "TestIt::test_public")) == ""

@@ -29,22 +29,13 @@ def test_drawn_examples_start_with_the_simplest_and_the_hidden_ones_are_others(p
     assert not any(values in public for values in hidden)
 
 
-def test_a_test_that_the_solution_fails_is_named_with_its_call(plain_course, tmp_path):
+def test_a_test_that_the_solution_fails_is_named_with_its_values(plain_course, tmp_path):
     edit = ("reference/learn/test_learn.py", "([5], 5)", "([5], 6)")
     course = open_course(copy_course(plain_course, tmp_path / "course", edit))
-    with pytest.raises(UsageError, match=r"(?s)the solution fails test_mean\[values2-6\].*mean\(\[5\]\)"):
+    with pytest.raises(
+        UsageError, match=r"(?s)the solution fails test_mean\[values2-6\].*5\.0 == 6 ± .* is False"
+    ):
         build_bank(CourseCode(course, course.assignments[0]))
-
-
-def test_a_failure_shows_the_seed_and_the_values_behind_a_false(plain_course, tmp_path):
-    test = "def test_mean_seeded():\n    np.random.seed(7)\n    assert np.allclose(mean([1, 2]), 9)\n\n\n"
-    edit = ("reference/learn/test_learn.py", "import pytest\n", f"import pytest\n{test}")
-    course = open_course(copy_course(plain_course, tmp_path / "course", edit))
-    with pytest.raises(UsageError) as raised:
-        build_bank(CourseCode(course, course.assignments[0]))
-    assert "where False = allclose(" in str(raised.value)
-    assert "np.random.seed(7)\nprint(mean([1, 2]))" in str(raised.value)
-    assert "<function" not in str(raised.value)
 
 
 def test_the_kit_runs_the_public_tests_and_holds_nothing_of_the_hidden_ones(plain_course, tmp_path):
@@ -52,7 +43,7 @@ def test_the_kit_runs_the_public_tests_and_holds_nothing_of_the_hidden_ones(plai
     write_kit(plain_course, kit)
     own = [path for path in kit.rglob("*") if path.is_file() and ".harness/grader" not in path.as_posix()]
     own.remove(kit / ".harness/written.json")  # digests, in which any four digits may turn up
-    for secret in (b"4242", b"5151", b"6160", b"731.0", b"secret_values"):
+    for secret in (b"4242", b"5151", b"6160", b"8181", b"731.0", b"secret_values"):
         assert not [path for path in own if secret in path.read_bytes()]
     solution = plain_course.solution(plain_course.assignments[0])
     (kit / "learn.py").write_text(solution.replace('"saved"', "unknown"))

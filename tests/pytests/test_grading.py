@@ -8,7 +8,7 @@ import pytest
 from msgspec import json
 
 from grader.pipeline import FULL, Scope
-from grader.pytests import trial
+from grader.pytests import ways
 from grader.sandbox.runner import Runner
 from grader.submission import Submission
 from tests.toys import lead, line_of, losers, task
@@ -56,16 +56,6 @@ def test_the_solution_gets_full_marks_and_skipped_tests_are_no_checks(grade):
         ("test_mean_unseen", 2, True),
     ]
     assert "TestCentre.test_gaps.hidden" in statuses(result, "centre")
-
-
-def test_a_test_is_not_run_for_answers_that_have_passed_it_before(grade, monkeypatch):
-    grade(tasks=["centre"], scope=MARKS)
-    with monkeypatch.context() as patch:
-        patch.delattr(trial.Trial, "run_item")
-        assert not losers(grade(tasks=["centre"], scope=MARKS, more="# another student"))
-    late_slip = (CENTRE, f"{CENTRE} + (values == [7, 7, 8])")
-    found = statuses(grade(late_slip, tasks=["centre"], scope=MARKS), "centre")
-    assert [name for name in found if found[name] == "failed"] == ["TestCentre.test_gaps"]
 
 
 def test_right_code_in_another_style_gets_full_marks(grade):
@@ -119,11 +109,17 @@ def test_an_exception_has_the_students_traceback(grade):
     assert [(frame.function, frame.code) for frame in failure.traceback] == [("mean", "return 1 / 0")]
 
 
-def test_the_last_of_several_answers_is_not_shown_as_the_wrong_one(grade):
+def test_inside_a_failure_has_the_tests_line_and_a_hidden_one_gives_out_nothing(grade):
     result = grade(("(1 - first**2)", "(1 - first)"), tasks=["gradients"], scope=Scope(mending=False))
-    failure = lead(result, "gradients")
-    assert failure.code.count("print(") > 1
-    assert not failure.returned
+    assert "assert_allclose(found, numeric" in lead(result, "gradients").message
+    telling = (
+        "    (rng or",
+        "    print(values, 'told'); assert len(values) > 3, (values, 'told')\n    (rng or",
+    )
+    result = grade(telling, tasks=["shuffle"])
+    assert statuses(result, "shuffle")["test_shuffle_unseen"] == "failed"
+    assert b"told" in json.encode(task(result, "shuffle").checks)
+    assert b"8181" not in json.encode(result.for_student())
 
 
 def test_a_gradient_check_is_not_charged_for_the_loss_that_it_calls(grade):
@@ -172,7 +168,7 @@ def test_a_lost_process_is_not_an_exception_that_a_test_can_expect(grade, body, 
 
 def test_an_endless_answer_stops_the_test_and_the_next_student_is_graded(grade, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(trial, "own_seconds", lambda seconds: 0.1)
+        patch.setattr(ways, "own_seconds", lambda seconds: 0.1)
         result = grade(
             (CENTRE, "return iter(int, 1)"), tasks=["centre"], scope=Scope(hidden=False, mending=False)
         )

@@ -2,12 +2,14 @@
 
 import ast
 import functools
-import inspect
-import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from grader.grading.suite import Suite
-from grader.pytests import pytest_files
+from grader.pytests import nodeid_of, pytest_files
+
+if TYPE_CHECKING:  # pytest is imported only for a course that has tests
+    from grader.pytests.excerpts import Piece
 
 
 class PublicTests:
@@ -16,26 +18,33 @@ class PublicTests:
         self.hidden: dict[str, list[str]] = {}  # by test, the lines that only hidden tests have
         if not pytest_files(suite.code.folder):
             return
-        from grader.pytests.excerpts import Excerpts
-        from grader.pytests.loading import open_session, tests_of
+        from grader.pytests.hidden_rows import refuse_hidden_rows
+        from grader.pytests.ways import PreparedTests
 
-        session = open_session(suite.code, suite.bank.shared)
-        tests = tests_of(session, suite.assignment)
-        excerpts = Excerpts(session, (item for test in tests if not test.is_hidden for item in test.items))
-        found = {path: text.encode() for path, text in excerpts.sources().items()}
-        found |= {path: path.read_bytes() for path in excerpts.data_files()}
-        self.files = {path.relative_to(suite.course.reference).as_posix(): found[path] for path in found}
-        public = {line for test in tests if not test.is_hidden for line in _lines(test.function)}
-        for test in (test for test in tests if test.is_hidden):
-            self.hidden[test.name] = [line for line in _lines(test.function) if line not in public]
+        tests = PreparedTests.of_bank(suite.course, suite.assignment, suite.bank)
+        refuse_hidden_rows(suite.code, suite.bank, tests)
+        folder, public = suite.code.folder, tests.public_pieces
+        found = {name: text.encode() for name, text in tests.files.excerpts(public).items()}
+        found |= {name: (folder / name).read_bytes() for name in tests.files.data_files(public)}
+        for name, content in found.items():
+            self.files[(folder / name).relative_to(suite.course.reference).as_posix()] = content
+        public_lines = set(_lines(public))
+        for check in (check for task in suite.bank.tasks.values() for check in task.checks):
+            if check.test and check.hidden and not check.has_twin:
+                needed = tests.of(nodeid_of(check.cases[0].arguments)).needed
+                self.hidden[check.name] = [line for line in _lines(needed) if line not in public_lines]
 
 
 public_tests = functools.cache(PublicTests)
 
 
-def _lines(function: object) -> Iterator[str]:
-    (node,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body  # type: ignore[arg-type]
-    assert isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-    cases = [each for each in node.decorator_list if isinstance(each, ast.Call) and len(each.args) > 1]
-    for part in [*cases, *node.body[bool(ast.get_docstring(node)) :]]:
-        yield from ast.unparse(part).splitlines()
+def _lines(pieces: Iterable["Piece"]) -> Iterator[str]:
+    """Of the test functions among them."""
+    for node in (piece.node for piece in pieces):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test"):
+            cases = [
+                each for each in node.decorator_list if isinstance(each, ast.Call) and len(each.args) > 1
+            ]
+            body = node.body[1:] if ast.get_docstring(node) else node.body
+            for part in [*cases, *body]:
+                yield from ast.unparse(part).splitlines()

@@ -53,6 +53,9 @@ class Mirrors:
         self.keep(number, value)
         return Shared(number, content)
 
+    def has_changes(self) -> bool:
+        return any(_encoded(each.value) != each.as_last_sent for each in self.mirrors.values())
+
     def changes(self) -> list[Shared]:
         """What has changed here since the other end last heard. What nothing here holds is then forgotten."""
         changed = [each.value for each in self.mirrors.values() if _encoded(each.value) != each.as_last_sent]

@@ -95,6 +95,14 @@ class TestShuffle(unittest.TestCase):
         self.assertEqual(self.values, np.random.RandomState(3).permutation(9).tolist())
 
 
+@pytest.mark.hidden
+@pytest.mark.inside
+def test_shuffle_unseen():
+    values = [8181, 8182, 8183]
+    learn.shuffle(values)
+    assert sorted(values) == [8181, 8182, 8183]
+
+
 @pytest.mark.parametrize("values", [[1, 2], [3, 4, 5]])
 def test_save(values, tmp_path, capsys):
     learn.save(values, str(tmp_path / "out.txt"))

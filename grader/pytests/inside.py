@@ -1,0 +1,83 @@
+"""A test beside the student's code. This is a probe: it runs in the student's process, and judges nothing."""
+
+import contextlib
+import importlib
+import traceback
+import types
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, msgpack
+
+from grader.data import wire
+from grader.pytests.comparisons import Claim
+from grader.pytests.running import CompiledTest, Ending, OpenTest, shared_session
+from grader.sandbox.child.messages import Probe, bytecode_of
+
+_PROBE = """
+from grader.pytests.inside import InsideRun
+
+run = InsideRun({!r}).put
+"""
+
+
+class Parcel(Struct):
+    """All that the student's process is told of a test."""
+
+    test: CompiledTest
+    main_module: str
+    data: dict[str, bytes]  # the files that the test names, to be written to the scratch folder
+    folder: str | None = None  # where they are already, for a student who runs it outside any sandbox
+
+
+class Account(Struct):
+    """The probe's answer to a case."""
+
+    ending: Ending
+    claims: list[Claim]
+
+
+def prepare() -> None:
+    """For the process that students' processes fork from."""
+    shared_session()
+
+
+def probe_for(parcel: Parcel) -> Probe:
+    return Probe("run", bytecode_of(_PROBE.format(msgpack.encode(parcel))))
+
+
+class InsideRun:
+    def __init__(self, parcel: bytes) -> None:
+        self.parcel = msgpack.decode(parcel, type=Parcel)
+        self.folder = Path(self.parcel.folder or Path.cwd())
+        self.open: OpenTest | None = None
+        self.student: types.ModuleType | None = None
+        self.done: set[bytes] = set()
+        for name, content in self.parcel.data.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_bytes(content)
+
+    def put(self, student: types.ModuleType, /, **arguments: Any) -> bytes:
+        """What the student's own code raises is raised again, as by any probe."""
+        case = wire.encode(arguments)
+        if self.open is None or student is not self.student or case in self.done:
+            self.student, self.done = student, set()
+            self.open = OpenTest(self.parcel.test, self.folder, self.module, keeps_claims=True)
+        self.done.add(case)
+        with contextlib.chdir(self.folder):
+            error = self.open.run(case)
+        if error and self.is_students(error):
+            raise error
+        claims = [] if error else list(self.open.comparisons.claims)
+        return msgpack.encode(Account(self.open.ending(error), claims))
+
+    def module(self, name: str) -> Any:
+        return self.student if name == self.parcel.main_module else importlib.import_module(name)
+
+    def is_students(self, error: BaseException) -> bool:
+        """Whether it came through their code. In a notebook's kernel, that is in `__main__`."""
+        assert self.student
+        own = {*self.parcel.test.student_modules, self.student.__name__, "__main__"}
+        frames = traceback.walk_tb(error.__traceback__)
+        is_exhausted = isinstance(error, MemoryError | RecursionError)
+        return is_exhausted or any(frame.f_globals.get("__name__") in own for frame, _ in frames)
