@@ -1,4 +1,4 @@
-# Any command of the grader, confined, on macOS and Windows; see docs/systems.md.
+# Any command of the grader, confined, on macOS and Windows; see docs/security.md.
 ARG BASE=python:3.12-slim
 FROM ${BASE}
 COPY pyproject.toml README.md assignments.yaml /source/

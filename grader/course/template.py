@@ -264,9 +264,12 @@ class _Template:
         """Each variable that is a task, or that a gap sets for the given code, becomes `name = ...`."""
         source = self.source
         wanted = self.targets | source.names_in([source.tree], kept_only=True)
+        marked_alone = [gap.lines for gap in source.gaps if gap.has_prompt]  # as in `x = 1  # SOLUTION`
         for part in self.parts:
             if part.owner or (part in answers and isinstance(part.node, Definition)):
                 continue
+            if lines_of(part.node) in marked_alone and isinstance(part.node, ast.Assign):
+                wanted |= set(part.names)
             if part in answers or self.is_in_gap(part.node):
                 for name in dict.fromkeys(name for name in part.names if name in wanted):
                     source.add(part.node.lineno, f"{name} = ...")

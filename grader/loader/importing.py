@@ -22,8 +22,8 @@ from grader.loader.source_file import ON_IMPORT_ERROR, Program, compile_forgivin
 from grader.loader.targets import Targets
 from grader.loader.unavailable import Unavailable
 from grader.result import Note
-from grader.sandbox.child.calls import fault_of, steady
 from grader.sandbox.child.messages import Load, Statement, Target
+from grader.sandbox.faults import fault_of, steady
 from grader.source.scan import module_name
 from grader.source.statements import names_bound
 

@@ -3,14 +3,15 @@ from textwrap import dedent
 import pytest
 
 from grader.course.config import AssignmentConfig, TaskConfig
-from grader.course.template import make_stub
+from grader.course.template import make_templates
 from grader.errors import UsageError
 
 
 def stub(solution, *targets, given=(), manual=()):
     tasks = [TaskConfig(id=name.rpartition(".")[2], target=name, points=1) for name in targets]
     tasks += [TaskConfig(id=name, points=1, manual=True) for name in manual]
-    return make_stub(dedent(solution).lstrip(), AssignmentConfig(id="hw", tasks=tasks, given=list(given)))
+    assignment = AssignmentConfig(id="hw", tasks=tasks, given=list(given))
+    return make_templates({"hw.py": dedent(solution).lstrip()}, assignment, {})["hw.py"]
 
 
 def text(lines):

@@ -17,7 +17,7 @@ from typing import NoReturn
 from grader.loader.importing import Loader
 from grader.sandbox import scratch
 from grader.sandbox.child import messages, plots
-from grader.sandbox.child.calls import bind, fault_of, own_frames, put_case, steady, watching
+from grader.sandbox.child.calls import bind, put_case, watching
 from grader.sandbox.child.examinee import Examinee
 from grader.sandbox.child.messages import (
     Ask,
@@ -36,6 +36,7 @@ from grader.sandbox.child.mirrors import Mirrors
 from grader.sandbox.child.remote import Link
 from grader.sandbox.child.stand_ins import Provider, Replacer, SolutionLink
 from grader.sandbox.child.surroundings import Surroundings
+from grader.sandbox.faults import fault_of, own_frames, steady
 
 _exit = os._exit
 _UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
