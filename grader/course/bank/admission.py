@@ -3,8 +3,7 @@
 import contextlib
 import io
 from collections.abc import Iterator
-from types import SimpleNamespace
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -17,16 +16,18 @@ from grader.course.limits import Needs, for_the_solution
 from grader.course.location import Course
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
-from grader.data.patterns import one_of, pattern, same_as
+from grader.data.patterns import Pattern, any_finite_numbers, one_of, pattern, same_as
 from grader.data.plain_types import Plain, first_opaque
 from grader.data.show import brief
 from grader.sandbox.channel import Budget, Clock
-from grader.sandbox.child.calls import bind, put_case
 from grader.sandbox.child.messages import MAX_REPLY_BYTES, Fault, Outcome, Probe
 from grader.sandbox.launcher import open_launcher, settings_for
 from grader.sandbox.runner import Runner
+from grader.variants.messages import Program
+from grader.variants.programs import outcomes_of
 
-_AMPLE_SECONDS = 1e6
+TOO_FREE = "ties or signs leave too many right answers (if the solution's own are the rule, say exact=True)"
+_MAX_PATHS = 64  # six signs, or a few small ties
 _MAX_ANSWER_BYTES = MAX_REPLY_BYTES - 2**16  # the reply also holds what the call printed
 
 
@@ -55,48 +56,29 @@ def solution_runner(course: Course, assignment: AssignmentConfig) -> Iterator[Ru
         open_launcher(settings_for(course, confine=False)) as launcher,
         launcher.runner(assignment, course.solution_files(assignment), limits=limits) as runner,
     ):
-        runner.clock, runner.measures = Clock(_AMPLE_SECONDS), True
         yield runner
 
 
-def solver(code: Any, probe: Probe) -> Any:
-    return probe, bind(probe, code.solution)
+@dataclass
+class Findings:
+    """What answering cases has shown about the solution."""
 
-
-def admit(check: Check, solve: Any, arguments: bytes, given: list[str], in_place: Any) -> StoredCase:
-    solution: Any = SimpleNamespace(
-        limits=SimpleNamespace(call_seconds=1), ask=lambda *_: [put_case(solve[1], arguments, given)]
-    )
-    return stored_case(check, solve[0], solution, arguments)
+    needs: Needs = field(default_factory=Needs)
+    tasks_with_free_choices: set[str] = field(default_factory=set)
 
 
 def stored_case(
-    check: Check, probe: Probe, solution: Runner, arguments: bytes, needs: Needs | None = None
+    check: Check, probe: Probe, solution: Runner, arguments: bytes, findings: Findings | None = None
 ) -> StoredCase:
     """Raises Unclear if the case may not be used."""
-    options, case = check.options, wire.decode_case(arguments)
+    options, case, findings = check.options, wire.decode_case(arguments), findings or Findings()
     require(options.legal is None or options.legal(case), "`legal` refuses it")
-    with np.errstate(all="ignore"), contextlib.redirect_stdout(io.StringIO()):
-        accepted = (
-            pattern(options.accept(case), options.tolerance) if options.accept and not check.judge else None
-        )
-    seconds = solution.limits.call_seconds
-
-    def ask(arguments: bytes) -> Outcome:
-        return solution.ask(probe, [arguments], seconds, Budget(seconds + 1))[0]
-
-    outcome = ask(arguments)
-    if check.only_determined:
-        require_determined(check, ask, arguments, outcome)
-    if outcome.fault:
-        raise SolutionRaised(outcome.fault)
-    if needs:
-        needs.note(outcome.seconds)
-    if outcome.changed:
-        raise SolutionRejected(
-            f"the solution or the probe changes the argument {outcome.changed[0]}. "
-            "If it may, list that under the task's `may_change`; if it must, under `in_place`"
-        )
+    accepted = None
+    if options.accept and not check.judge:
+        with np.errstate(all="ignore"), contextlib.redirect_stdout(io.StringIO()):
+            accepted = pattern(options.accept(case), options.tolerance)
+    outcome = _outcome(check, probe, solution, arguments)
+    findings.needs.note(outcome.seconds)
     answer = _read(outcome.answer)
     traits = sorted(options.traits(case)) if options.traits else []
     if check.judge:
@@ -110,17 +92,67 @@ def stored_case(
         return StoredCase(arguments, outcome.answer, None, traits)
     if accepted is None:
         _refuse(first_opaque(answer))
-        accepted = same_as(answer, options.tolerance)
-        if (changed := [name for name in probe.in_place if name in case]) and answer.get(
-            "returned", ...
-        ) is None:
-            # To hand back what was changed, as well as changing it, is no mistake.
-            also = (same_as(answer | {"returned": answer[name]}, options.tolerance) for name in changed)
-            accepted = one_of([accepted, *also])
+        others = _under_other_choices(check, probe, solution, arguments, answer)
+        if others != []:
+            findings.tasks_with_free_choices.add(check.task)
+        if check.is_drawn:
+            require(others is not None, TOO_FREE)
+            require(not (others and check.is_edge), "a free choice decides the answer")
+        accepted = _accepting([answer, *(others or [])], check, [n for n in probe.in_place if n in case])
     if difference := accepted.difference(answer):
         _refuse(first_opaque(difference.found, in_objects=False))
         raise SolutionRejected(str(difference))
+    if check.only_finite:
+        accepted = any_finite_numbers(accepted)
     return StoredCase(arguments, outcome.answer, encode_pattern(accepted), traits)
+
+
+def _outcome(check: Check, probe: Probe, solution: Runner, arguments: bytes) -> Outcome:
+    seconds = solution.limits.call_seconds
+    solution.clock, solution.measures = Clock(solution.limits.assignment_seconds), True
+
+    def ask(arguments: bytes) -> Outcome:
+        return solution.ask(probe, [arguments], seconds, Budget(seconds + 1))[0]
+
+    outcome = ask(arguments)
+    if check.only_determined:
+        require_determined(check, ask, arguments, outcome)
+    if outcome.fault:
+        raise SolutionRaised(outcome.fault)
+    if outcome.changed:
+        raise SolutionRejected(
+            f"the solution or the probe changes the argument {outcome.changed[0]}. "
+            "If it may, list that under the task's `may_change`; if it must, under `in_place`"
+        )
+    return outcome
+
+
+def _under_other_choices(
+    check: Check, probe: Probe, solution: Runner, arguments: bytes, answer: Plain
+) -> list[Plain] | None:
+    """The solution's other answers when its free choices are made otherwise. None if they are too many."""
+    if probe.is_variable:
+        return []
+    program, exact = Program(next(iter(solution.files))), check.options.exact
+    outcomes = outcomes_of(
+        solution, program, probe, arguments, every_tie=True, exact=exact, max_paths=_MAX_PATHS
+    )
+    if outcomes is None:
+        return None
+    if len(outcomes) == 1:
+        return []
+    same = same_as(answer, check.options.tolerance)
+    answers = (_read(outcome.answer) for outcome in outcomes[1:] if not outcome.fault)
+    return [other for other in answers if not same.accepts(other)]
+
+
+def _accepting(answers: list[Plain], check: Check, changed: list[str]) -> Pattern:
+    """`changed` are the arguments whose final values are part of each answer."""
+    for answer in list(answers):
+        if changed and answer.get("returned", ...) is None:
+            # To hand back what was changed, as well as changing it, is no mistake.
+            answers += [answer | {"returned": answer[name]} for name in changed]
+    return one_of(same_as(answer, check.options.tolerance) for answer in answers)
 
 
 def _read(answer: bytes) -> Plain:

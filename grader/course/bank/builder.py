@@ -3,15 +3,24 @@
 import ast
 import functools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from itertools import islice
 from typing import Any, NamedTuple
 
 from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear
-from grader.course.bank.admission import SolutionRaised, SolutionRejected, solution_runner, stored_case
-from grader.course.bank.constants import one_answer_passes
+from grader.course.bank.admission import (
+    Findings,
+    SolutionRaised,
+    SolutionRejected,
+    solution_runner,
+    stored_case,
+)
+from grader.course.bank.constants import argument_that_passes, one_answer_passes, takes_no_work
 from grader.course.bank.drawing import Drawing, encoded
 from grader.course.bank.format import UNCHANGED, Bank, StoredCase, StoredCheck, StoredTask
+from grader.course.bank.selection import STEPS_AN_ASSIGNMENT, Part, Selection, wrong_programs
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.course.config_file import suggestion
@@ -25,11 +34,15 @@ from grader.errors import UsageError
 from grader.files import digest
 from grader.pytests import pytest_files
 from grader.sandbox.channel import Budget
+from grader.sandbox.child.calls import bind
 from grader.sandbox.child.messages import Fault, Probe
 from grader.sandbox.runner import Runner
 from grader.source.definitions import find_function
 
-Parts = dict[bool, list[StoredCase]]  # the cases of one check, by whether they are hidden
+Parts = dict[tuple[str, bool], list[StoredCase]]  # by the id of a check, and by whether they are hidden
+# Public cases that are kept though no variant needs them, and as many hidden ones, for the mistakes that
+# nobody foresaw. With these 24 a task, all of 122 unseen mistakes were caught.
+_ORDINARY_A_TASK, _ORDINARY_A_CHECK = 12, 3
 _NARROW_IT = "\nIf the task need not handle this case, narrow the strategy, or rule it out with `legal`."
 
 
@@ -40,7 +53,9 @@ class Kept(NamedTuple):
     with_answers: bool  # or else the solution is asked again
 
 
-def build_bank(code: CourseCode, kept: Kept | None = None) -> Bank:
+def build_bank(
+    code: CourseCode, kept: Kept | None = None, announce: Callable[[str], None] = lambda text: None
+) -> Bank:
     """Rules and weights are always today's."""
     bank = Bank(digest="", probes=code.probe_source, tasks={})
     with solution_runner(code.course, code.assignment) as solution:
@@ -48,19 +63,26 @@ def build_bank(code: CourseCode, kept: Kept | None = None) -> Bank:
             bank.needs = kept.bank.needs
         else:
             bank.needs.note(_seconds_to_load(solution))
+        findings = Findings(bank.needs)
         tasks = [task for task in code.assignment.tasks if not task.manual]
-        builders = [_TaskBuilder(code, bank, task, solution, kept) for task in tasks]
+        builders = [_TaskBuilder(code, bank, task, solution, findings) for task in tasks]
         tests = {}
         if pytest_files(code.folder):
             from grader.pytests.recording import record_tests
 
             tests = record_tests(code, bank, kept.bank if kept else None)
         for builder in builders:
-            bank.tasks[builder.task.id] = builder.build(*tests.get(builder.task.id, ([], [])))
-        bank.needs.note_memory(solution.peak_memory_mb())
-        bank.needs.note_answer(solution.largest_reply_mb())
+            bank.tasks[builder.task.id] = builder.build(kept, *tests.get(builder.task.id, ([], [])))
+    for stored in bank.tasks.values():
+        sizes = (len(case.answer) for check in stored.checks for case in check.cases)
+        bank.needs.note_answer(max(sizes, default=0) / 2**20)
     bank.needs = bank.needs.rounded()
     bank.digest = digest(task.cases_digest() for task in bank.tasks.values())
+    if free := [task.id for task in tasks if task.id in findings.tasks_with_free_choices]:
+        announce(
+            f"In {code.assignment.id}, the answer of {', '.join(free)} can depend on a tie, a sign or the "
+            "order of a set. Any such choice is accepted. If yours is the rule, give that `Task` exact=True."
+        )
     return bank
 
 
@@ -72,9 +94,10 @@ def _seconds_to_load(solution: Runner) -> float:
 
 class _TaskBuilder:
     def __init__(
-        self, code: CourseCode, bank: Bank, task: TaskConfig, solution: Runner, kept: Kept | None
+        self, code: CourseCode, bank: Bank, task: TaskConfig, solution: Runner, findings: Findings
     ) -> None:
-        self.code, self.bank, self.task, self.solution, self.kept = code, bank, task, solution, kept
+        self.code, self.bank, self.task = code, bank, task
+        self.solution, self.findings = solution, findings
         self.checks = list(code.checks[task.id].values())
         self.place = f"{code.course.root / CONFIG_FILE}: task {task.id!r} of {code.assignment.id}"
         self.stored = StoredTask(
@@ -95,7 +118,7 @@ class _TaskBuilder:
         else:
             raise UsageError(f"{self.place}: the solution has no `{task.target}`. Set the task's `target`.")
 
-    def build(self, tests: list[StoredCheck], guides: list[StoredCheck]) -> StoredTask:
+    def build(self, kept: Kept | None, tests: list[StoredCheck], guides: list[StoredCheck]) -> StoredTask:
         ids = [*(check.id for check in self.checks), *dict.fromkeys(test.name for test in tests)]
         if len(set(ids)) < len(ids):
             raise UsageError(f"{self.place} has a check and a test called {max(ids, key=ids.count)!r}.")
@@ -106,12 +129,13 @@ class _TaskBuilder:
             )
         for name in sorted({*self.task.hidden, *self.task.public} - set(ids)):
             raise UsageError(f"{self.place} has no check {name!r}. {suggestion(name, ids)}")
-        for check in self.checks:
-            with self.code.blaming_the_author(f"In {self.name(check)}."):
-                self.stored.checks += self.store(check)
+        parts = self.kept_parts(kept) if kept else None
+        is_new = parts is None
+        self.store(self.new_parts() if parts is None else parts)
         self.require_small_answers()
-        if not (tests or self.kept):
+        if is_new and not tests:
             self.require_telling_tolerance()
+            self.require_telling_inputs()
         names, mutable = set[str](), set[str]()
         for case in (
             wire.decode_case(case.arguments) for check in self.stored.checks for case in check.cases
@@ -152,6 +176,19 @@ class _TaskBuilder:
                 "tolerance, such as tolerance=Tolerance(absolute=0, relative=1e-6)."
             )
 
+    def require_telling_inputs(self) -> None:
+        """Inputs that were worked out from a few calls may miss all that the task is about."""
+        if not all(check.only_determined for check in self.checks):
+            return
+        cases = [case for check in self.stored.checks for case in check.cases]
+        if all(case.accepted for case in cases) and takes_no_work(cases):
+            name = argument_that_passes(cases)
+            answer = f"handing back `{name}`" if name else "a constant"
+            raise UsageError(
+                f"{self.place}: on all its inputs, {answer} is right, so they check nothing. "
+                "Give it inputs, or an example call, on which it has work to do."
+            )
+
     def name(self, check: Check) -> str:
         return f"the check {check.id!r} of {check.task} ({check.declared_at})"
 
@@ -165,71 +202,110 @@ class _TaskBuilder:
             else [False]
         )
 
-    def store(self, check: Check) -> Iterator[StoredCheck]:
-        if check.id == UNCHANGED:
-            raise ValueError(f"{UNCHANGED!r} is the id of a built-in check")
-        probe_name = self.code.probe_name(check)
-        probe = self.bank.probe(self.stored, probe_name)
-        parts = self.kept_parts(check, probe) or self.new_parts(check, probe)
-        for hidden, cases in parts.items():
-            yield StoredCheck(
-                name=check.id,
-                rule=check.rule,
-                probe=probe_name,
-                cases=sorted(cases, key=lambda case: len(case.arguments)),
-                weight=check.weight,
-                hidden=hidden,
-                has_twin=len(parts) == 2,
-                weak=check.weak or one_answer_passes(cases),
-                is_drawn=check.is_drawn,
-                is_law=check.is_law,
-                is_automatic=check.is_automatic,
-                points=check.points,
-                practice=check.practice,
-            )
+    def probe(self, check: Check) -> Probe:
+        with self.blaming(check):
+            if check.id == UNCHANGED:
+                raise ValueError(f"{UNCHANGED!r} is the id of a built-in check")
+            return self.bank.probe(self.stored, self.code.probe_name(check))
 
-    def kept_parts(self, check: Check, probe: Probe) -> Parts:
-        if not (self.kept and self.task.id in self.kept.bank.tasks):
-            return {}
-        stored = self.kept.bank.tasks[self.task.id].checks
-        parts = {part.hidden: part.cases for part in stored if part.name == check.id}
-        if self.kept.with_answers:
+    def blaming(self, check: Check) -> AbstractContextManager[None]:
+        return self.code.blaming_the_author(f"In {self.name(check)}.")
+
+    def store(self, parts: Parts) -> None:
+        for check in self.checks:
+            halves = {hidden: cases for hidden in (False, True) if (cases := parts.get((check.id, hidden)))}
+            for hidden, cases in halves.items():
+                stored = StoredCheck(
+                    name=check.id,
+                    rule=check.rule,
+                    probe=self.code.probe_name(check),
+                    cases=sorted(cases, key=lambda case: len(case.arguments)),
+                    weight=check.weight,
+                    hidden=hidden,
+                    has_twin=len(halves) == 2,
+                    weak=check.weak or takes_no_work(cases),
+                    is_drawn=check.is_drawn,
+                    is_law=check.is_law,
+                    is_automatic=check.is_automatic,
+                    points=check.points,
+                    practice=check.practice,
+                )
+                self.stored.checks.append(stored)
+
+    def kept_parts(self, kept: Kept) -> Parts | None:
+        """None if the task has to be drawn again after all."""
+        if self.task.id not in kept.bank.tasks:
+            return None
+        parts = {(part.name, part.hidden): part.cases for part in kept.bank.tasks[self.task.id].checks}
+        if kept.with_answers:
             return parts
-        try:
-            return {
-                hidden: [self.admit(check, probe, case.arguments) for case in cases]
-                for hidden, cases in parts.items()
-            }
-        except Unclear:  # one is no longer fit for grading
-            return {}
-
-    def new_parts(self, check: Check, probe: Probe) -> Parts:
-        """A strategy with few values may leave none to hide."""
-        admit = functools.partial(self.admit, check, probe)
-        if isinstance(check.cases, Sequence):
-            return {self.visibilities(check)[0]: [admit(encoded(example)) for example in check.cases]}
-        config, drawing, parts = self.code.course.config, Drawing(check.cases, admit), {}
-        for hidden in self.visibilities(check):
-            seed = config.hidden_seed if hidden else config.seed
-            key = f"{seed}/{self.code.assignment.id}/{check.task}/{check.id}"
-            part = drawing.determined_part if check.only_determined else drawing.part
-            if cases := part(self.count(check, hidden), key):
-                parts[hidden] = cases
-        if not (parts or check.is_edge or check.is_automatic):
-            reasons = "; ".join(drawing.refusals) or "its conditions cannot be met"
-            raise ValueError(f"no case that was drawn can be graded: {reasons}")
+        for check in self.checks:
+            probe = self.probe(check)
+            for key in parts.keys() & {(check.id, False), (check.id, True)}:
+                try:
+                    parts[key] = [self.admit(check, probe, case.arguments) for case in parts[key]]
+                except Unclear:  # one is no longer fit for grading
+                    return None
+        self.findings.needs.note_memory(self.solution.peak_memory_mb())
         return parts
 
-    def count(self, check: Check, hidden: bool) -> int:
+    def new_parts(self) -> Parts:
+        """The public cases are settled first, so that they tell nothing of the hidden seed."""
+        drawings: dict[str, Drawing] = {}
+        parts: Parts = {}
+        programs = None
+        steps = STEPS_AN_ASSIGNMENT // (
+            2 * max(len(self.code.assignment.tasks), 3)
+        )  # for each half of a task
+        for hidden in (False, True):
+            self.solution.restart()  # so that no wrong program counts towards the solution's memory
+            checks = [check for check in self.checks if hidden in self.visibilities(check)]
+            drawn = [self.part(check, hidden, drawings) for check in checks]
+            self.findings.needs.note_memory(self.solution.peak_memory_mb())
+            if any(part.spare for part in drawn):
+                selection = Selection(self.solution, self.code.assignment.file_of(self.task), drawn, steps)
+                programs = selection.add_cases_against(
+                    wrong_programs(self.code, self.task) if programs is None else programs
+                )
+            parts |= {(part.check.id, hidden): part.cases for part in drawn}
+        for check in self.checks:
+            has_cases = parts.get((check.id, False)) or parts.get((check.id, True))
+            if not (has_cases or check.is_edge or check.is_automatic):
+                reasons = "; ".join(drawings[check.id].refusals) or "its conditions cannot be met"
+                raise UsageError(f"In {self.name(check)}, no case that was drawn can be graded: {reasons}.")
+        return parts
+
+    def part(self, check: Check, hidden: bool, drawings: dict[str, Drawing]) -> Part:
+        """The cases that are kept whatever they show. A strategy with few values may leave none to hide."""
+        probe, config = self.probe(check), self.code.course.config
+        admit = functools.partial(self.admit, check, probe)
+        with self.blaming(check):
+            if isinstance(check.cases, Sequence):
+                return Part(check, probe, [admit(encoded(example)) for example in check.cases])
+            drawing = drawings.setdefault(check.id, Drawing(check.cases, admit))
+            seed = config.hidden_seed if hidden else config.seed
+            key = f"{seed}/{self.code.assignment.id}/{check.task}/{check.id}"
+            draw = drawing.determined_part if check.only_determined else drawing.part
+            wanted, among = self.counts(check, hidden)
+            part = Part(check, probe, draw(wanted, key, among), drawing, drawing.spare)
+            if not (check.weak or check.only_finite) and takes_no_work(part.cases):
+                spare = (case for case in map(drawing.usable, part.spare) if case)
+                telling = (case for case in spare if not takes_no_work([*part.cases, case]))
+                part.cases += islice(filter(None, (drawing.take(case.arguments) for case in telling)), 1)
+            return part
+
+    def counts(self, check: Check, hidden: bool) -> tuple[int, int]:
+        """How many ordinary cases to keep, and how many to draw."""
+        if check.count:
+            return check.count, 0
         counts = self.code.course.config.cases_per_task
-        sharing = [
-            c for c in self.checks if c.is_drawn and c.count is None and hidden in self.visibilities(c)
-        ]
-        return check.count or math.ceil((counts.hidden if hidden else counts.public) / len(sharing))
+        sharing = sum(c.is_drawn and c.count is None and hidden in self.visibilities(c) for c in self.checks)
+        share = math.ceil((counts.hidden if hidden else counts.public) / sharing)
+        return min(share, max(_ORDINARY_A_CHECK, math.ceil(_ORDINARY_A_TASK / sharing))), share
 
     def admit(self, check: Check, probe: Probe, arguments: bytes) -> StoredCase:
         try:
-            return stored_case(check, probe, self.solution, arguments, self.bank.needs)
+            return stored_case(check, probe, self.solution, arguments, self.findings)
         except Exception as error:
             if isinstance(error, Unclear) and check.is_drawn:
                 raise
@@ -239,6 +315,10 @@ class _TaskBuilder:
                 problem = str(error).rstrip(".")
                 raise UsageError(f"{error.opening} {name}. On {case}: {problem}.{advice}") from None
             if isinstance(error, SolutionRaised):
+                if probe.bytecode and error.fault.kind == "exception" and not error.fault.frames:
+                    # The sandbox gives no line of a probe, so it is made to raise here.
+                    with self.code.blaming_the_author(f"In {name}, on {case}{advice}"):
+                        bind(probe, self.code.solution)(wire.decode_case(arguments))
                 raise UsageError(f"{self.describe(error.fault)}\nIn {name}, on {case}{advice}") from None
             with self.code.blaming_the_author(f"In {name}, on {case}{advice}"):
                 raise
@@ -246,8 +326,8 @@ class _TaskBuilder:
     def describe(self, fault: Fault) -> str:
         if fault.kind == "timeout":
             return f"The solution took more than {self.solution.limits.call_seconds:g} s for one call."
-        path = self.code.course.solution_path(self.code.assignment)
-        places = [f"{path}, line {frame.line}: " for frame in fault.frames[-1:]]
+        path = functools.partial(self.code.course.solution_path, self.code.assignment)
+        places = [f"{path(frame.file)}, line {frame.line}: " for frame in fault.frames[-1:]]
         return f"{''.join(places)}{fault.type}: {fault.message}"
 
 

@@ -11,6 +11,7 @@ from hypothesis.strategies import SearchStrategy
 
 from grader.authoring.judging import Unclear
 from grader.course.bank import examples
+from grader.course.bank.admission import TOO_FREE
 from grader.course.bank.format import StoredCase
 from grader.course.bank.reach import gain, reach_of, widest
 from grader.data import wire
@@ -19,6 +20,7 @@ _MIN_ORDINARY = 8  # a small check gets its simplest case and its bounds on top 
 _MIN_AT_BOUNDS = 3
 _MAX_IDLE_ROUNDS = 3
 _MAX_DETERMINED_ROUNDS = 4
+_MAX_TOO_FREE = 100  # cases, each of which takes many runs to refuse
 
 
 def encoded(example: object) -> bytes:
@@ -32,15 +34,19 @@ class Drawing:
 
     def __init__(self, strategy: SearchStrategy[Any], admit: Callable[[bytes], StoredCase]) -> None:
         self.strategy, self.admit = strategy, admit
+        self.spare: list[bytes] = []  # those of the last part's examples that were not looked at
         self.tried: dict[bytes, StoredCase | None] = {}
         self.taken: set[bytes] = set()
         self.refusals: Counter[str] = Counter()
         self.is_mostly_refused = False  # the strategy has more to give, but too little of it is usable
 
-    def part(self, wanted: int, key: str) -> list[StoredCase]:
-        """Fewer if the strategy has no more. The first part has the simplest case and the bounds."""
+    def part(self, wanted: int, key: str, among: int = 0) -> list[StoredCase]:
+        """Fewer if the strategy has no more. The first part has the simplest case and the bounds.
+
+        They are picked from at least `among` examples.
+        """
         is_first = not self.taken
-        ordinary = self.ordinary(wanted, key)
+        ordinary = self.ordinary(wanted, key, among, examples.MAX_ROUNDS)
         cases = []
         if is_first:
             at_bounds = max(_MIN_AT_BOUNDS, wanted // 3)
@@ -57,17 +63,11 @@ class Drawing:
             )
         return cases
 
-    def determined_part(self, wanted: int, key: str) -> list[StoredCase]:
+    def determined_part(self, wanted: int, key: str, among: int = 0) -> list[StoredCase]:
         """For cases from `inputs`, which have neither a simplest nor bounds, and may all be refused."""
-        cases: list[StoredCase] = []
         with contextlib.suppress(Unsatisfiable):
-            for drawn in islice(
-                examples.rounds(self.strategy, (wanted + 1) // 2, key), _MAX_DETERMINED_ROUNDS
-            ):
-                cases += islice(filter(None, map(self.take, map(encoded, drawn))), wanted - len(cases))
-                if len(cases) == wanted or not self.taken:
-                    break
-        return cases
+            return list(islice(self.ordinary(wanted // 2, key, among, _MAX_DETERMINED_ROUNDS), wanted))
+        return []
 
     def usable(self, arguments: bytes) -> StoredCase | None:
         if arguments not in self.tried:
@@ -84,17 +84,19 @@ class Drawing:
             self.taken.add(arguments)
         return case
 
-    def ordinary(self, wanted: int, key: str) -> Iterator[StoredCase]:
+    def ordinary(self, wanted: int, key: str, among: int, rounds: int) -> Iterator[StoredCase]:
         seen: set[bytes] = set()
         idle, self.is_mostly_refused = 0, False
-        for drawn in examples.rounds(self.strategy, wanted, key):
+        for drawn in islice(examples.rounds(self.strategy, max(wanted, among // 2), key), rounds):
             before = len(seen)
-            for arguments in map(encoded, drawn):
-                seen.add(arguments)
+            self.spare = list(dict.fromkeys(map(encoded, drawn)))
+            while self.spare:
+                seen.add(arguments := self.spare.pop(0))
                 if case := self.take(arguments):
                     yield case
             idle = idle + 1 if len(seen) == before else 0
-            if idle == _MAX_IDLE_ROUNDS:
+            is_hopeless = rounds == _MAX_DETERMINED_ROUNDS and not self.taken
+            if idle == _MAX_IDLE_ROUNDS or is_hopeless or self.refusals[TOO_FREE] > _MAX_TOO_FREE:
                 return
         self.is_mostly_refused = self.refusals.total() > len(self.taken)
 

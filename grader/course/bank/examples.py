@@ -17,7 +17,7 @@ from grader.course.bank.extremes import Extremes, Finished
 
 MAX_ROUNDS = 40
 _LOCAL = re.compile(r"(grader|__main__|__mp_main__)(\.|$)|_course_")
-_MAX_TRIES = 60  # in search of the simplest example that is usable
+_MAX_TRIES = 15  # in search of the simplest example that is usable
 
 
 def rounds(strategy: SearchStrategy[Any], wanted: int, key: str) -> Iterator[list[Any]]:

@@ -36,13 +36,11 @@ def store_bank(code: CourseCode, path: Path) -> list[str]:
             earlier[file] = read_history(file)
     with noting_opened(course, assignment) as opened:
         kept, history, news = _to_keep(code, earlier, files)
-        bank = build_bank(code, kept)
+        bank = build_bank(code, kept, news.append)
         with contextlib.suppress(UsageError):  # grading reports what is wrong with these
             _ = code.mistakes, code.pictures  # for what they import
     history.sources = sources_of(course, assignment, _rules(code), {*opened, *history.sources.opened})
     bank.digest = digest([bank.digest, history.sources.key])
-    for check in (check for task in bank.tasks.values() for check in task.checks):
-        check.like_digest = history.sources.key
     if files and not kept:
         news += _changes(assignment.id, bank, earlier)
     write_bank(path, bank, history)

@@ -1,7 +1,7 @@
 """Patterns: every acceptable answer to a case, as data that can be stored and matched without a solution."""
 
 from grader.data.patterns.base import DEFAULT_TOLERANCE, Difference, Path, Pattern, Tolerance
-from grader.data.patterns.building import any_order, one_of, pattern, record, same_as
+from grader.data.patterns.building import any_finite_numbers, any_order, one_of, pattern, record, same_as
 from grader.data.patterns.containers import AnyOrder, Each, Entries, Fields, Items, Members, OneOf
 from grader.data.patterns.labelled import Labelled, table_of
 from grader.data.patterns.single import (
@@ -36,6 +36,7 @@ __all__ = [
     "Pattern",
     "SetWith",
     "Tolerance",
+    "any_finite_numbers",
     "any_order",
     "is_number",
     "one_of",

@@ -1,5 +1,6 @@
 """From values to the patterns that match them."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from grader.data.patterns.arrays import NearArray, large_floats
 from grader.data.patterns.base import DEFAULT_TOLERANCE, Pattern, Tolerance
 from grader.data.patterns.containers import AnyOrder, Entries, Fields, Items, Members, OneOf
 from grader.data.patterns.labelled import Labelled
-from grader.data.patterns.single import Exactly, Near, Nothing
+from grader.data.patterns.single import Between, Exactly, Near, Nothing
 from grader.data.plain import to_key, to_plain
 from grader.data.plain_types import KIND, Column, Key, Plain, Ratio, Rows, is_opaque, thawed
 from grader.data.show import brief
@@ -79,6 +80,15 @@ def one_of(options: Iterable[Any]) -> Pattern:
     if not patterns:
         raise ValueError("one_of needs at least one option")
     return patterns[0] if len(patterns) == 1 else OneOf(patterns)
+
+
+def any_finite_numbers(whole: Pattern) -> Pattern:
+    """The same shape, keys and labels, with any finite number in the place of each number."""
+    if isinstance(whole, Near):
+        return Between(-sys.float_info.max, sys.float_info.max)
+    if isinstance(whole, NearArray):
+        return NearArray(whole.values, sys.float_info.max, 0)
+    return whole.with_parts(any_finite_numbers)
 
 
 def any_order(items: Iterable[Any]) -> Pattern:

@@ -129,6 +129,8 @@ class Between(Pattern, frozen=True):
         return is_number(answer) and self.low <= answer and (answer < self.high or self.high == math.inf)
 
     def describe(self) -> str:
+        if -self.low == self.high == sys.float_info.max:
+            return "a finite number"
         bounds = [f"at least {brief(self.low)}"] if self.low > -math.inf else []
         bounds += [f"below {brief(self.high)}"] if self.high < math.inf else []
         return " and ".join(bounds) or "a number"
