@@ -1,4 +1,4 @@
-# The course. docs/course.md explains every key.
+# The course. docs/configuration.md explains every key.
 format: 1
 title: Introduction to machine learning
 
@@ -19,7 +19,7 @@ limits:
   scratch_mb: 32
   threads: 32
 
-# Deadlines; docs/policy.md explains them. Give an assignment a key such as `due: 2027-03-01 23:59`, and set:
+# Deadlines; docs/term.md explains them. Give an assignment a key such as `due: 2027-03-01 23:59`, and set:
 # time_zone: America/New_York
 # late: {percent_per_day: 10, max_percent: 50, grace_minutes: 15}
 
