@@ -45,7 +45,6 @@ from grader.data.tensors import as_array, is_tensor
 __all__ = ["KIND", "TEXT", "Converter", "Plain", "is_plain", "opaque", "to_key", "to_plain"]
 
 MAX_VALUES = 1_500_000  # floats take 9 bytes each, and this many fit in one reply
-_COST_OF_YIELDING = 14  # an iterator may be endless, and is given up after 100,000 items
 
 _UNLIKE = "has members or keys that are not data"
 _SEQUENCES = (Sequence, array.array, KeysView, ItemsView, ValuesView)  # views keep a dict's order
@@ -65,9 +64,9 @@ def to_key(value: object) -> Key:
 
 
 class Converter:
-    def __init__(self, given: Collection[str]) -> None:
+    def __init__(self, given: Collection[str], max_values: int = MAX_VALUES) -> None:
         self.given = given
-        self.budget = MAX_VALUES
+        self.budget = self.max_values = max_values
         self.ancestors: set[int] = set()
         self.open_objects = 0
         self.is_simple = True  # all so far is what MessagePack holds as it is, which is much quicker to send
@@ -76,7 +75,7 @@ class Converter:
         try:
             return self.convert(value)
         except _TooLarge:
-            return opaque(type(value).__name__, f"more than {MAX_VALUES:,} values")
+            return opaque(type(value).__name__, f"more than {self.max_values:,} values")
 
     def spend(self, values: int) -> None:
         self.budget -= values
@@ -148,9 +147,7 @@ class Converter:
             self.spend(math.prod(value.shape))
             return value.toarray().tolist()
         # An iterator that an object keeps, such as a counter, may be endless and is seldom the answer.
-        if issubclass(kind, Iterator) and not self.open_objects:
-            return list(map(self.yielded, value))
-        if issubclass(kind, _SEQUENCES):
+        if issubclass(kind, _SEQUENCES) or (issubclass(kind, Iterator) and not self.open_objects):
             return list(map(self.convert, value))
         if issubclass(kind, Mapping):
             return self.mapping(value)
@@ -158,10 +155,6 @@ class Converter:
             members = self.keys(value)
             return opaque(kind.__name__, _UNLIKE) if members is None else frozenset(members)
         return self.single(value)
-
-    def yielded(self, item: Any) -> Plain:
-        self.spend(_COST_OF_YIELDING)
-        return self.convert(item)
 
     def mapping(self, value: Any) -> Plain:
         if all(type(key) is str for key in value):

@@ -10,7 +10,7 @@ from msgspec import Raw, msgpack
 from grader.data import forms, tensors
 from grader.data.forms import Form
 from grader.data.pandas_forms import pandas_forms
-from grader.data.plain import Converter
+from grader.data.plain import MAX_VALUES, Converter
 from grader.data.plain_types import MAX_DEPTH, Plain, is_plain
 
 Foreign = Callable[[Any], Any]
@@ -162,9 +162,9 @@ def _checked(unpack: Callable[[bytes], Any], data: bytes) -> Any:
         raise Malformed(f"{type(error).__name__}: {error}"[:200]) from None
 
 
-def encode_answer(value: object, given: Collection[str]) -> bytes:
+def encode_answer(value: object, given: Collection[str], max_values: int = MAX_VALUES) -> bytes:
     """Encode whatever a student's code returned."""
-    converter = Converter(given)
+    converter = Converter(given, max_values)
     answer = converter.whole(value)
     return _pack(answer) if converter.is_simple else encode(answer)
 
