@@ -25,6 +25,10 @@ class LoadedTest(LoadedCheck, kw_only=True, eq=False, dict=True):
     def declared(self) -> None:
         return None
 
+    @property
+    def prepared_test(self) -> Any:
+        return _tests(self.task.suite).of(nodeid_of(self.cases[0].arguments))
+
     def trial(self, runner: Runner, seconds: float, budget: Budget) -> Any:
         return types.SimpleNamespace(run=lambda cases: self.put(runner, cases, 1000, budget), errors=[])
 
