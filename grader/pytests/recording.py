@@ -14,7 +14,7 @@ from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.data import wire
 from grader.errors import UsageError
-from grader.pytests import DISCARDED, PASSED, cases, choice, guides, nodeid_of, private_calls
+from grader.pytests import DISCARDED, MARKED_INSIDE, PASSED, cases, choice, guides, nodeid_of, private_calls
 from grader.pytests.dummies import Answers, Dummies
 from grader.pytests.loading import CollectedTest, beside_solution, collect_tests, place_of
 from grader.pytests.ways import PreparedTest, PreparedTests, PytestOutcome, Questions, own_seconds, quietly
@@ -22,7 +22,6 @@ from grader.sandbox.channel import Budget
 from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 from grader.sandbox.runner import Runner
 
-_ASKED_FOR = "it is marked so"
 _LEAST_SECONDS, _TIME_MARGIN = (
     1,
     10,
@@ -66,20 +65,6 @@ def recorded_tests(
 def _has_both_ways(task: StoredTask) -> bool:
     """Unlike one from before tests could run inside."""
     return all("number" in wire.decode_case(check.cases[0].arguments) for check in task.checks if check.test)
-
-
-def news_of(assignment: str, bank: Bank) -> list[str]:
-    """What the author should know of the tests that run inside without being marked so."""
-    checks = (check for task in bank.tasks.values() for check in task.checks)
-    reasons = {c.name: c.test.inside for c in checks if c.test and c.test.inside not in ("", _ASKED_FOR)}
-    if not reasons:
-        return []
-    listed = "".join(f"\n  {name}, since {reason}" for name, reason in reasons.items())
-    return [
-        f"These tests of {assignment} will run inside the sandbox, beside the student's code:{listed}\n"
-        "A determined student's code can read such a test, even a hidden one. "
-        "Mark a test with `@pytest.mark.inside` to accept that, and it is not listed again."
-    ]
 
 
 @dataclass
@@ -194,7 +179,7 @@ class _Recording:
         for hidden, part in run.parts.items():  # even if it goes inside, as its calls lead the feedback
             run.outside[hidden] = run.prepared.outside(self.solution, self.questions(part, []))
         if run.test.first.get_closest_marker("inside"):
-            run.reason = _ASKED_FOR
+            run.reason = MARKED_INSIDE
         else:
             run.reason = choice.obstacle_on_solution(run.prepared, run.all_outside)
         # It may fail inside only for want of what the sandbox lacks, such as a file whose name it computes.
