@@ -151,9 +151,9 @@ class AssignmentResult(Struct, kw_only=True):
     notes: list[Note] = []
     absence: Absence | None = None  # why it has no grade; it then has no tasks
     figures: list[Figure] = []  # plots that its top-level code drew
-    cells: list[
-        tuple[int, int]
-    ] = []  # if its module was a notebook: the line before each cell, and its number
+    # If one of its files was a notebook: that file, and for each cell the line before it and its number.
+    notebook_file: str = ""
+    cells: list[tuple[int, int]] = []
 
 
 class Adjustment(Struct, kw_only=True):

@@ -2,7 +2,7 @@
 
 from grader.feedback import recognisers
 from grader.feedback.recognisers import Diagnosis
-from grader.grading.matching import Match, matches
+from grader.grading.matching import Match, matches, narrowness, telling_matches
 from grader.grading.suite import LoadedTask
 from grader.grading.trials import Trial
 from grader.grading.wrong_programs import known_mistakes, variants
@@ -30,20 +30,19 @@ def diagnose(task: LoadedTask, trials: list[Trial]) -> Diagnosis | None:
         return diagnosis
     if listed:
         return _of_match(listed)
-    found = matches(variants(task), trials)
-    return next((_of_match(match) for match in found if match.is_telling and not match.exceptions), None)
+    found = telling_matches(variants(task), trials)
+    return next((_of_match(match) for match in found if not match.exceptions), None)
 
 
 def _best_known_mistake(task: LoadedTask, trials: list[Trial]) -> Match | None:
     """Of two explanations that both fit, only one that predicts the answers more closely is preferred."""
-
-    def rank(match: Match) -> tuple[int, float]:
-        return match.exceptions, -match.narrowness
-
-    found = sorted(matches(known_mistakes(task), trials), key=rank)
-    if len(found) > 1 and rank(found[0]) == rank(found[1]):
-        return None
-    return found[0] if found else None
+    found = list(matches(known_mistakes(task), trials))
+    fewest = min((match.exceptions for match in found), default=0)
+    found = [match for match in found if match.exceptions == fewest]
+    if len(found) > 1:
+        closeness = [narrowness(match.program, trials) for match in found]
+        found = [match for match, own in zip(found, closeness, strict=True) if own == max(closeness)]
+    return found[0] if len(found) == 1 else None
 
 
 def _of_match(match: Match) -> Diagnosis:

@@ -24,17 +24,27 @@ class Match(NamedTuple):
     matched: list[Trial]  # on which both give the same wrong answer
     escaped: int  # cases that the student gets right and the program does not
     unlike: int  # cases that both may get wrong, but differently; see `_may_differ`
-    narrowness: float  # more, the fewer other answers it would have explained too
 
     @property
     def exceptions(self) -> int:
         return self.escaped + self.unlike
 
-    @property
-    def is_telling(self) -> bool:
-        """Hundreds of variants raise the same exception, and some hit a few small whole numbers by chance."""
-        answered = [trial for trial in self.matched if not trial.outcome.fault]
-        return len(answered) >= MIN_WITNESSES or any(has_fraction(trial.answer) for trial in answered)
+
+def narrowness(program: WrongProgram, trials: list[Trial]) -> float:
+    """More, the fewer other answers the program would have explained too."""
+    expectations = (program.expectation(trial.check, trial.index) for trial in trials)
+    return sum(1 / expectation.options for expectation in expectations if expectation)
+
+
+def is_telling(trials: list[Trial]) -> bool:
+    """Hundreds of variants raise the same exception, and some hit a few small whole numbers by chance."""
+    answered = [trial for trial in trials if not trial.is_right and not trial.outcome.fault]
+    return len(answered) >= MIN_WITNESSES or any(has_fraction(trial.answer) for trial in answered)
+
+
+def telling_matches(programs: Iterable[WrongProgram], trials: list[Trial]) -> Iterable[Match]:
+    found = matches(programs, trials) if is_telling(trials) else ()
+    return (match for match in found if is_telling(match.matched))
 
 
 def matches(programs: Iterable[WrongProgram], trials: list[Trial]) -> Iterable[Match]:
@@ -65,16 +75,22 @@ def _differs(trial: Trial, expectation: Expectation | None, loose: set[str]) -> 
     return expectation is not None and trial.check.name not in loose and not _is_same(trial, expectation)
 
 
+def _agrees(trial: Trial, expectation: Expectation) -> bool:
+    return expectation.may_be_right if trial.is_right else _is_same(trial, expectation)
+
+
 def _is_same(trial: Trial, expectation: Expectation) -> bool:
     return expectation.pattern is not None and _decoded(expectation.pattern).accepts(trial.answer)
 
 
 def _match(program: WrongProgram, trials: list[Trial], wrong: int, loose: set[str]) -> Match | None:
     """`loose` names the checks in which their wrong answers may differ."""
-    narrowness, escaped, unlike, unknown = 0.0, 0, 0, 0
+    escaped, unlike, unknown = 0, 0, 0
     matched: list[Trial] = []
     for trial in trials:
-        expectation = program.expectation(trial.check, trial.index)
+        expectation = program.own_expectation(trial.check, trial.index)
+        if not (expectation and _agrees(trial, expectation)):
+            expectation = program.expectation(trial.check, trial.index)
         if expectation is None:
             unknown += 1
             if program.id.startswith(VARIANT) and unknown > _MOST_UNKNOWN * (1 + len(matched)):
@@ -90,7 +106,6 @@ def _match(program: WrongProgram, trials: list[Trial], wrong: int, loose: set[st
             return None
         if (escaped + unlike) * MATCHES_FOR_EACH_EXCEPTION > wrong:
             return None
-        narrowness += 1 / expectation.options
     if program.is_broken or len(matched) < max(1, (escaped + unlike) * MATCHES_FOR_EACH_EXCEPTION):
         return None
     # An exception says little, so a match on exceptions alone rests on exactly which cases raise.
@@ -99,4 +114,4 @@ def _match(program: WrongProgram, trials: list[Trial], wrong: int, loose: set[st
     has_overflowed = any(_has_broken_down(trial) for trial in trials if trial.check.name in loose)
     if unlike and has_overflowed and sum(has_fraction(trial.answer) for trial in matched) < len(matched) / 2:
         return None
-    return Match(program, matched, escaped, unlike, narrowness)
+    return Match(program, matched, escaped, unlike)

@@ -7,7 +7,7 @@ from grader.data import wire
 from grader.data.patterns import pattern
 from grader.data.plain import Plain
 from grader.grading.ignored_arguments import ignores_an_argument
-from grader.grading.matching import matches
+from grader.grading.matching import telling_matches
 from grader.grading.relations import MIN_WITNESSES, find_relation
 from grader.grading.runs import TaskRun
 from grader.grading.suite import Verdict
@@ -46,10 +46,9 @@ def _reason(run: TaskRun, trials: list[Trial]) -> NearMiss | None:
     relation = find_relation(trials)
     if relation and relation.relation.shows_work:
         return "relation"
-    if any(match.is_telling for match in matches(known_mistakes(run.task), trials)):
-        return "mistake"
-    if any(match.is_telling for match in matches(variants(run.task), trials)):
-        return "mistake"
+    for programs in (known_mistakes, variants):
+        if any(telling_matches(programs(run.task), trials)):
+            return "mistake"
     return None
 
 

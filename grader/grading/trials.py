@@ -40,14 +40,16 @@ class Trial:
 
 
 def trials_of(checks: list[CheckRun]) -> list[Trial]:
-    """The wrong ones first, and the smallest first, since those soonest rule an explanation out."""
+    """Wrong answers first, then exceptions, and the smallest first: those soonest rule an explanation out."""
     trials = [
         Trial(check.check, index, outcome, verdict is Verdict.RIGHT)
         for check in checks
         if has_patterns(check.check)
         for index, (_, outcome, verdict) in enumerate(check.trials())
     ]
-    return sorted(trials, key=lambda trial: (trial.is_right, len(trial.case.arguments)))
+    return sorted(
+        trials, key=lambda trial: (trial.is_right, bool(trial.outcome.fault), len(trial.case.arguments))
+    )
 
 
 def has_patterns(check: StoredCheck) -> bool:

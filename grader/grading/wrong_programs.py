@@ -37,6 +37,10 @@ class WrongProgram:
         """None where it is not known, as when there are too many ways to break the ties."""
         return self.known.get((check, index))
 
+    def own_expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
+        """With ties broken as the program itself breaks them, which takes one run and not many."""
+        return self.expectation(check, index)
+
 
 class _Runnable(WrongProgram):
     def __init__(self, task: LoadedTask, origin: Mistake | Variant) -> None:
@@ -45,6 +49,7 @@ class _Runnable(WrongProgram):
         else:
             super().__init__(f"{VARIANT}{origin.kind}", origin.hint)
         self.task, self.origin = task, origin
+        self.own: dict[tuple[LoadedCheck, int], Expectation | None] = {}
 
     @functools.cached_property
     def program(self) -> Program:
@@ -55,10 +60,20 @@ class _Runnable(WrongProgram):
 
     def expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
         if (check, index) not in self.known:
-            case = check.cases[index].arguments
-            outcomes = outcomes_of(self.task.suite.solution, self.program, check.call, case, every_tie=True)
-            self.known[check, index] = self.expectation_from(outcomes, check, index) if outcomes else None
+            self.known[check, index] = self.work_out(check, index, every_tie=True)
         return self.known[check, index]
+
+    def own_expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
+        if (check, index) not in self.own:
+            self.own[check, index] = self.work_out(check, index, every_tie=False)
+        return self.own[check, index]
+
+    def work_out(self, check: LoadedCheck, index: int, *, every_tie: bool) -> Expectation | None:
+        if self.is_broken:
+            return None
+        case = check.cases[index].arguments
+        outcomes = outcomes_of(self.task.suite.solution, self.program, check.call, case, every_tie=every_tie)
+        return self.expectation_from(outcomes, check, index) if outcomes else None
 
     def expectation_from(self, outcomes: list[Outcome], check: LoadedCheck, index: int) -> Expectation:
         case = check.cases[index]

@@ -40,8 +40,8 @@ def grade_assignment(
     marks = {task.id: mark(runs[task.id], scope) for task in chosen if not task.manual}
     explained = explain(runs, marks, scope)
 
-    first_file = assignment.task_files[0]  # which has the kit's version, or was made from a notebook
-    source = runner.files.get(first_file, b"")
+    sources = {file: runner.files.get(file, b"") for file in assignment.task_files}
+    notebook = next((file for file, source in sources.items() if cell_headings(source)), "")
     return AssignmentResult(
         id=assignment.id,
         title=assignment.title,
@@ -55,10 +55,11 @@ def grade_assignment(
                 for note in loaded.notes
             ),
             *_notes_for_staff(runner, runs),
-            *version_notes(suite.bank, first_file, source),
+            *(note for file, source in sources.items() for note in version_notes(suite.bank, file, source)),
         ],
         figures=plot_figures("Drawn when your file was run", plots),
-        cells=cell_headings(source),
+        notebook_file=notebook,
+        cells=cell_headings(sources.get(notebook, b"")),
     )
 
 

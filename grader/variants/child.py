@@ -98,7 +98,7 @@ def _solutions_steps(server: "Server", file: str, probe: Probe, case: bytes) -> 
     return counter.lines + _STEPS_A_TENTH_OF_A_SECOND * int(10 * (time.process_time() - start))
 
 
-@functools.lru_cache(maxsize=1)
+@functools.lru_cache(maxsize=2)
 def _made(
     server: "Server", program: Program, every_tie: bool, exact: bool, max_paths: int
 ) -> tuple[types.ModuleType, TieBreaker]:

@@ -2,7 +2,7 @@ import pytest
 from msgspec import json
 
 from grader.course.location import open_course
-from grader.course.template import make_stub
+from grader.course.template import templates
 from grader.submission import Submission
 from tests.conftest import grader_for
 from tests.toys import SOLUTION, TASKS, copy_course, grade, lead, losers, source, task
@@ -15,7 +15,7 @@ def test_the_solution_gets_full_marks(toy_grader):
 
 
 def test_the_template_and_an_absent_module_are_not_attempted(toy_grader):
-    template = grade(toy_grader, make_stub(SOLUTION, toy_grader.course.assignments[0]))
+    template = grade(toy_grader, templates(toy_grader.course, toy_grader.course.assignments[0])["stats.py"])
     absent = toy_grader.grade(Submission(student="s", files={}))
     for result in (template, absent):
         assert (result.score, {task.status for task in result.tasks}) == (0, {"not_attempted"})
