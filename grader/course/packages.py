@@ -48,7 +48,8 @@ def with_needs(wanted: Iterable[str]) -> list[str]:
     installed = {owner for owners in _providers().values() for owner in owners}
     found = set()
     while pending:
-        if (name := pending.pop()) in installed and name not in found:
+        name = pending.pop()
+        if name in installed and name not in found:
             found.add(name)
             for needed in map(Requirement, metadata.requires(name) or []):
                 if not needed.marker or needed.marker.evaluate({"extra": ""}):

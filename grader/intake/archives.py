@@ -64,7 +64,8 @@ def _tar_entries(name: str, stream: IO[bytes], count: Count) -> Iterator[tuple[s
         if entry.type == tarfile.GNUTYPE_LONGNAME:
             long_path = content.rstrip(b"\0")
         elif entry.type == tarfile.XHDTYPE:
-            long_path = path[1] if (path := _PAX_PATH.search(content)) else b""
+            path = _PAX_PATH.search(content)
+            long_path = path[1] if path else b""
         elif entry.type not in (tarfile.XGLTYPE, tarfile.GNUTYPE_LONGLINK):
             is_file = entry.type in (tarfile.REGTYPE, tarfile.AREGTYPE)
             whole = long_path[:8000].decode(errors="replace") or entry.name

@@ -9,7 +9,7 @@ from grader.intake.names import Targets as Targets
 from grader.intake.sources import Sources
 
 Ranked = dict[Found, tuple[int, ...]]  # the lowest is the likeliest
-_COPIES_COMPARED = 8
+_COPIES_COMPARED = 8  # to compare a file is to read it, and more copies than this are no accident
 
 
 def top_names(targets: Collection[str]) -> set[str]:
@@ -92,7 +92,8 @@ class Chooser:
     def _unwritten(self, module: str, found: Found) -> set[str]:
         """The tasks that it lacks or has stubs for. Where the tasks are not known, its stubs."""
         outline = self.sources.outline(found)
-        if not (targets := set(self.defines.get(module, ()))):
+        targets = set(self.defines.get(module, ()))
+        if not targets:
             return outline.stubs
         # A method may be inherited, and a function imported from a helper.
         elsewhere = {name.rpartition(".")[2] for name in outline.imports} | outline.written

@@ -16,7 +16,7 @@ from grader.source.scan import module_name
 from grader.submission import is_document
 
 _DATA = {".csv", ".tsv", ".txt", ".json", ".data", ".dat", ".names", ".npy", ".npz", ".arff"}
-_FEW = 20
+_FEW = 20  # importable names: up to so many, a search for each is quicker than an outline
 
 
 class Gatherer:
@@ -76,7 +76,8 @@ class Gatherer:
                 )
                 for found, place in [] if is_standard else places.pop(name):
                     content = self.sources.python(found)
-                    if (file := str(place)) not in self.files:
+                    file = str(place)
+                    if file not in self.files:
                         if len(content) > self.room:
                             raise TooMuchCode
                         self._keep(found, file, content, f", since your code imports `{name}`")
@@ -164,7 +165,8 @@ class Gatherer:
             self.inventory.note(text, needs_staff=not is_text)
             return None
         self.files[name] = self.inventory.read(found, room)
-        self.room -= found.file.size * is_text
+        if is_text:
+            self.room -= found.file.size
         self.room_for_documents -= found.file.size
         if module_named(found.file.name, self.lone_modules):
             self.inventory.note(

@@ -27,7 +27,8 @@ from grader.sandbox.faults import fault_of, steady
 from grader.source.scan import module_name
 from grader.source.statements import names_bound
 
-MAX_NOTES = 12
+MAX_NOTES = 12  # more would bury the report
+_ROOM_FOR_STAFF = 4  # so that the other notes cannot crowd out those that staff must see
 WHOLE_FILE = 0  # in place of a statement's line, while the file is compiled
 _LOST_NAMES = "*"  # among the causes of failures: a `from x import *` failed, so any name may be missing
 _exit = os._exit  # before the student's process replaces it
@@ -202,7 +203,10 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def note(self, note: Note) -> None:
         note = Note(steady(note.text), note.file, note.line, note.needs_staff)
-        if len(self.notes) < MAX_NOTES + 4 * note.needs_staff and note not in self.notes:
+        if (
+            len(self.notes) < (MAX_NOTES + _ROOM_FOR_STAFF if note.needs_staff else MAX_NOTES)
+            and note not in self.notes
+        ):
             self.notes.append(note)
 
 

@@ -45,12 +45,12 @@ class OwnModules:
     ) -> Any:
         if not globals or ON_IMPORT_ERROR not in globals:  # a library's import
             return self.plain_import(name, globals, locals, fromlist, level)
-        importer = globals.get("__name__")
+        importer, top = globals.get("__name__"), name.partition(".")[0]
         if level == 0 and name in self.files:
             asks_for_part = any(f"{name}.{item}" in self.files for item in fromlist or ())
             if asks_for_part or (self.files[name] and importer != self.private_name(name)):
                 name = self.private_name(name)
-        elif level == 0 and (top := name.partition(".")[0]) in DISPLAY_PACKAGES:
+        elif level == 0 and top in DISPLAY_PACKAGES:
             name = DISPLAY + name.removeprefix(top)
         return self.plain_import(name, globals, locals, fromlist, level)
 

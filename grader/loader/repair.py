@@ -59,7 +59,8 @@ class _Repair:
 
     def sound_end(self, start: int, ends: Iterator[int], margin: str) -> int | None:
         for end in ends:
-            if not (problem := self.error(self.lines[start:end], start, margin)):
+            problem = self.error(self.lines[start:end], start, margin)
+            if not problem:
                 return end
             is_at_definition = end < len(self.lines) and _DEFINITION.match(self.lines[end])
             if not _UNFINISHED.search(problem[1]) or (is_at_definition and "never closed" in problem[1]):

@@ -85,8 +85,9 @@ def compile_forgiving_class(node: ast.ClassDef, file: str) -> types.CodeType:
 
 def forgiving_method(method: object, programs: Mapping[str, Program]) -> types.FunctionType | None:
     """The student's method, going on past any statement of its body that fails."""
-    if type(method) is not types.FunctionType or (file := method.__code__.co_filename) not in programs:
+    if type(method) is not types.FunctionType or method.__code__.co_filename not in programs:
         return None
+    file = method.__code__.co_filename
     for owner, _ in programs[file].statements:
         for node in owner.body if isinstance(owner, ast.ClassDef) else ():
             if isinstance(node, ast.FunctionDef) and first_line(node) == method.__code__.co_firstlineno:

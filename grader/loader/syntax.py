@@ -57,7 +57,8 @@ def _refuse_new_f_strings(source: str) -> None:
         elif kind == "FSTRING_START":
             open_strings.append(offsets[token.start[0]] + token.start[1])
         elif kind == "FSTRING_END":
-            as_before = _OLD_STRING.match(source, start := open_strings.pop())
+            start = open_strings.pop()
+            as_before = _OLD_STRING.match(source, start)
             if not as_before or as_before.end() != offsets[token.end[0]] + token.end[1]:
                 message = "an f-string's own kind of quote, or a line break, inside its braces"
                 raise SyntaxError(message, ("", source.count("\n", 0, start) + 1, None, None))

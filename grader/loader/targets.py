@@ -82,7 +82,8 @@ class Targets:
     def absence(self, target: str, name: str, owner: object) -> Note:
         definition = re.compile(rf"^[ \t]*(?:def|class)[ \t]+{name}\b", re.MULTILINE)
         for file in sorted(self.files, key=lambda file: file != self.main):
-            if file.endswith(".py") and (match := definition.search(text := decode(self.files[file]))):
+            text = decode(self.files[file]) if file.endswith(".py") else ""
+            if match := definition.search(text):
                 cure = "Check what it is indented under." if file == self.main else "Move it there."
                 where = f"There is no `{target}` in {self.main}, though this line defines a `{name}`. {cure}"
                 return Note(where, file, text.count("\n", 0, match.start()) + 1, needs_staff=True)

@@ -15,7 +15,7 @@ from grader.sandbox.child.messages import HEADER_BYTES, MAX_REPLY_BYTES, USUAL_R
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import Process
 
-WATCH_SECONDS = 0.05
+WATCH_SECONDS = 0.05  # between looks at a process; each look reads /proc and the scratch folder
 WALL_FACTOR = 20  # the backstop on a loaded machine: wall time for each second of the limit
 OVERALL_WALL_FACTOR = 5  # the same for an assignment's limit, which honest code comes nowhere near
 # The process times itself, and can then name the line. We step in if it has not.

@@ -35,7 +35,8 @@ def own_frames(stack: Iterable[tuple[types.FrameType, int]], files: Collection[s
 
 def _missing_constructor(error: BaseException) -> str:
     """Python's own message does not name the cause."""
-    name = made[1] if (made := _NO_ARGUMENTS.fullmatch(str(error))) else None
+    made = _NO_ARGUMENTS.fullmatch(str(error))
+    name = made[1] if made else None
     if isinstance(error, AttributeError):
         members = vars(type(error.obj)).keys()
         if "__init__" not in members and members & {"_init_", "__init", "init", "__int__", "___init___"}:

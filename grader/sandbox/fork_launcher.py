@@ -42,7 +42,8 @@ class Zygote:
 
     @cached_property
     def layers(self) -> list[str]:
-        if isinstance(first := self.reply(), str):
+        first = self.reply()
+        if isinstance(first, str):
             raise UsageError(first)
         return list(first)
 

@@ -37,8 +37,8 @@ from grader.source.scan import decode
 
 Expected = TypeVar("Expected", Outcome, Service, Remote)
 Launch = Callable[[Limits, tuple[str, ...]], Process]  # given the packages that a test needs besides
-MAX_SKIPPED_STATEMENTS = 6
-MAX_TEXT = 1000
+MAX_SKIPPED_STATEMENTS = 6  # each may cost a whole time limit to find
+MAX_TEXT = 1000  # of a message, whose length the student's code chooses
 
 
 class _Legacy(Protocol):
@@ -164,7 +164,8 @@ class Runner:
             self.send(Ask(probe, cases, seconds, list(watched), self.measures, in_batches), hidden=hidden)
             self.cases_put += len(cases)
             for _ in cases:
-                outcomes.append(outcome := self.receive(Outcome, seconds, budget))
+                outcome = self.receive(Outcome, seconds, budget)
+                outcomes.append(outcome)
                 if outcome.printed:
                     outcome.printed = outcome.printed[: self.limits.output_kb * 1024]
                 if outcome.fault:
@@ -314,12 +315,14 @@ class Runner:
 
     def trimmed(self, fault: Fault) -> Fault:
         """Of bounded size, with the student's frames only, and their code as it was handed in."""
-        places = ((frame, self.line_as_handed_in(frame.file, frame.line)) for frame in fault.frames[:20])
-        frames = [
-            Frame(frame.file, line, frame.function[:80], lines[line - 1].strip()[:200])
-            for frame, line in places
-            if 0 < line <= len(lines := self.source_lines.get(frame.file, []))
-        ]
+        frames = []
+        for frame in fault.frames[:20]:
+            line, lines = (
+                self.line_as_handed_in(frame.file, frame.line),
+                self.source_lines.get(frame.file, []),
+            )
+            if 0 < line <= len(lines):
+                frames.append(Frame(frame.file, line, frame.function[:80], lines[line - 1].strip()[:200]))
         return Fault(fault.kind, fault.type[:80], fault.message[:MAX_TEXT], frames)
 
     @cached_property

@@ -48,7 +48,8 @@ def remove(folder: Path) -> None:
         current = pending.pop()
         for entry in list(os.scandir(current)):
             if entry.is_dir(follow_symlinks=False):
-                (path := Path(entry.path)).chmod(0o700)
+                path = Path(entry.path)
+                path.chmod(0o700)
                 pending.append(path.rename(folder / f"{time.time_ns()}-{entry.inode()}"))
             else:
                 os.unlink(entry)  # noqa: PTH108

@@ -57,10 +57,12 @@ def _unnamed_bytes(process: Path, scratch_name: str) -> int:
     before, sizes = mapped(), {}
     for entry in os.scandir(process / "fd"):
         with contextlib.suppress(FileNotFoundError):
-            if (file := entry.stat()).st_nlink == 0:
+            file = entry.stat()
+            if file.st_nlink == 0:
                 sizes[file.st_ino] = file.st_size
     # A mapping whose file was closed does not tell the file's size. Python's own mappings keep theirs open.
-    is_hiding = (unmeasured := before - set(sizes)) and unmeasured & mapped()
+    unmeasured = before - set(sizes)
+    is_hiding = unmeasured and unmeasured & mapped()
     return sys.maxsize if is_hiding else sum(sizes.values())
 
 

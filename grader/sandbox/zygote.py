@@ -34,11 +34,13 @@ def main(control_descriptor: int, prepare: Callable[[Setup], list[str]], serve: 
             message, channels, _, _ = socket.recv_fds(control, 2**13, 1)
             if not message:
                 break
-            if isinstance(order := _decode_order(message), int):
+            order = _decode_order(message)
+            if isinstance(order, int):
                 control.send(msgpack.encode(_end(order, children)))
                 continue
             with confinement.prepared(order) as enter:
-                if (pid := os.fork()) == 0:
+                pid = os.fork()
+                if pid == 0:
                     _enter_and_serve(confinement, enter, serve, control_descriptor, channels[0])
             children.add(pid)
             os.close(channels[0])

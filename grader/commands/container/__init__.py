@@ -58,7 +58,8 @@ def move_if_needed(course: Course, out: Path) -> None:
     announce(
         f"This system cannot confine submissions, so they are graded in a container ({Path(engine).stem})."
     )
-    if (status := subprocess.run(command, check=False).returncode) >= _ENGINE_FAILED:
+    status = subprocess.run(command, check=False).returncode
+    if status >= _ENGINE_FAILED:
         raise GraderError(f"The container ended with status {status}; see any message above. Run again.")
     if inside(writable[1]) != str(writable[1]):
         announce(f"On this computer, {inside(writable[1])} is {writable[1]}")
