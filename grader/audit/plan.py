@@ -24,7 +24,7 @@ from grader.course.location import Course
 from grader.course.template import templates
 from grader.errors import UsageError
 from grader.pipeline.workers import Failed, Pool
-from grader.sandbox.settings import Settings
+from grader.sandbox.launcher import Settings
 
 PARTS = ("solutions", "mistakes", "mutants")
 _QUICK_ALTERNATIVES, _QUICK_MISTAKES = 3, 6  # of each assignment, which keeps the quick form to seconds

@@ -71,7 +71,8 @@ def observe(run: TaskRun) -> list[str]:
     )
     commonest = [way for way, _ in ways.most_common(2)] if len(ways) > 1 else []
     sentences = [_sentence(run, way, functools.partial(_fails_so, way), "exactly when") for way in commonest]
-    if not any(sentences):
+    # A trait that only partly fits may be a coincidence, and would draw the eye from the proven line.
+    if not any(sentences) and not run.mend:
         sentences = [_sentence(run, "fails", _fails)]
     return list(filter(None, sentences))
 

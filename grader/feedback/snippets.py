@@ -10,7 +10,7 @@ from grader.data import wire
 from grader.data.plain import KIND
 from grader.data.show import show
 from grader.data.source import imports_for, source_of
-from grader.feedback.unrolling import Script, unrolled
+from grader.feedback.unrolling import Modules, Script, unrolled
 from grader.grading.suite import LoadedCheck
 from grader.sandbox.child.calls import split_arguments
 
@@ -67,10 +67,13 @@ def _joined(function: re.Match[str]) -> str:
 
 
 def _script(check: LoadedCheck, case: StoredCase) -> Script:
-    module, probe = check.task.assignment.id, check.call
+    assignment, probe = check.task.assignment, check.call
+    module = assignment.module_of(check.task.config)
     keys = tuple(wire.decode_case(case.arguments))
     if probe.bytecode is not None:
-        return unrolled(module, check.task.bank.probes, probe.name, keys)
+        homes = {task.target.partition(".")[0]: assignment.module_of(task) for task in assignment.tasks}
+        others = tuple((name, home) for name, home in homes.items() if home != module)
+        return unrolled(Modules(module, others), check.task.bank.probes, probe.name, keys)
     positional, keywords = split_arguments(wire.Case({key: key for key in keys}), probe.parameters)
     is_hidden = probe.name in keys  # by an argument of the same name
     name = f"student.{probe.name}" if is_hidden else probe.name

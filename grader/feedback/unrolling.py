@@ -17,8 +17,28 @@ class Script(NamedTuple):
     answer: str
 
 
+class Modules(NamedTuple):
+    """Where the student's names are to be imported from."""
+
+    own: str  # that of the task whose example this is
+    others: tuple[tuple[str, str], ...]  # each name of a task in another file, with its module
+
+    def importing(self, names: list[str]) -> list[str]:
+        by_module: dict[str, list[str]] = {}
+        for name in dict.fromkeys(names):
+            by_module.setdefault(dict(self.others).get(name, self.own), []).append(name)
+        return [f"from {module} import {', '.join(its)}" for module, its in by_module.items()]
+
+    def importing_all_as(self, alias: str) -> list[str]:
+        if not self.others:
+            return [f"import {self.own} as {alias}"]
+        modules = dict.fromkeys([*(module for _, module in self.others), self.own])
+        members = " | ".join(f"vars({module})" for module in modules)
+        return [f"import types, {', '.join(modules)}", f"{alias} = types.SimpleNamespace(**{members})"]
+
+
 @functools.cache
-def unrolled(module: str, probes: str, probe: str, keys: tuple[str, ...]) -> Script:
+def unrolled(modules: Modules, probes: str, probe: str, keys: tuple[str, ...]) -> Script:
     """For a case with these keys."""
     tree = _Tidier(keys).visit(ast.parse(probes))
     function = find_function(tree, probe)
@@ -40,7 +60,7 @@ def unrolled(module: str, probes: str, probe: str, keys: tuple[str, ...]) -> Scr
     needed = statements_for(tree, used - {*keys, *constants})
     imports = [ast.unparse(node) for node in needed if isinstance(node, ast.Import | ast.ImportFrom)]
     definitions = [_source(node) for node in needed if not isinstance(node, ast.Import | ast.ImportFrom)]
-    imports += _import_students_names(body, module, student, taken={*keys, *used, *names_used(needed)})
+    imports += _import_students_names(body, modules, student, taken={*keys, *used, *names_used(needed)})
     *lines, last = map(_source, body.body)
     return Script(imports, definitions, constants, lines, last)
 
@@ -118,19 +138,19 @@ def _empty_list(step: ast.stmt) -> str | None:
     return name if value == "[]" and name.isidentifier() else None
 
 
-def _import_students_names(body: ast.Module, module: str, student: str, taken: set[str]) -> list[str]:
+def _import_students_names(body: ast.Module, modules: Modules, student: str, taken: set[str]) -> list[str]:
     """Turn `student.name` into `name`, unless the module itself is needed or the name is taken."""
     uses = [node for node in ast.walk(body) if isinstance(node, ast.Name) and node.id == student]
     names = [n.attr for n in ast.walk(body) if isinstance(n, ast.Attribute) and n.value in uses]
     if len(names) < len(uses) or taken.intersection(names):
-        return [f"import {module} as {student}"]
+        return modules.importing_all_as(student)
 
     class Shortener(ast.NodeTransformer):
         def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
             return ast.Name(node.attr) if node.value in uses else self.generic_visit(node)
 
     Shortener().visit(body)
-    return [f"from {module} import {', '.join(dict.fromkeys(names))}"] if names else []
+    return modules.importing(names)
 
 
 def _expression(source: str) -> ast.expr:

@@ -15,7 +15,8 @@ from grader.mending.client import MAX_EDITS, EditorClient, Spent, is_precise
 from grader.mending.proof import prove
 from grader.sandbox.runner import Runner
 
-STEPS = 1_500_000  # about a second
+# About half a second. On blind mistakes, nearly every search that succeeded had done so by then.
+STEPS = 900_000
 _SHARE_FOR_MORE_EDITS = 0.6  # once it is spent, only single edits are tried
 CASES_FOR_EACH_EDIT = 8  # with fewer, an edit may fit by chance, so only the likeliest are believed
 _LIKELY = 2.5  # the most that one of those may cost

@@ -41,6 +41,23 @@ def test_the_faulty_line_is_found(graded, old, new, line, kind):
     assert KINDS[kind].advice.format(name="cuont") in [edit.advice for edit in result.edits]
 
 
+def test_comments_and_a_docstring_change_nothing_but_the_line(graded):
+    wrong = POSITION.replace("return count", "return count * 2")
+    remarks = '    """' + "A long story.\n" * 100 + '    """\n' + "    # count = item + xs[0]\n" * 200
+    (plain,) = graded("position", wrong).edits
+    (remarked,) = graded("position", wrong.replace("    count = 0\n", remarks + "    count = 0\n")).edits
+    assert (remarked.line, remarked.after) == (plain.line + 301, plain.after)
+
+
+def test_a_name_from_a_missing_module_is_what_the_advice_is_about(graded):
+    text = "from oldtools import xrange\n" + POSITION.replace(
+        "item in xs", "item in [xs[i] for i in xrange(len(xs))]"
+    )
+    assert [edit.advice for edit in graded("position", text).edits] == [
+        KINDS["name"].advice.format(name="xrange")
+    ]
+
+
 def test_two_faults_are_both_found(graded):
     text = POSITION.replace("item < x", "item <= x").replace("    count = 0\n", "")
     result = graded("position", text + "\n# é\n")

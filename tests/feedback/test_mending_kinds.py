@@ -32,6 +32,12 @@ class Poll:
         return max(self.votes, key=self.votes.get), len(self.seen)
 def misses(y, said):
     return int((y != said).sum())
+def slopes(X, E):
+    gaps = (E - 1) / len(X)
+    return {
+        "dw": X.T @ gaps,
+        "db": gaps.sum(),
+    }
 """
 CHECKS = """
 import numpy as np
@@ -52,6 +58,9 @@ again = "poll = Poll(); poll.count(['d'] * 20); poll.count(names)"
 Task("count").check("any", "It counts afresh.", names, probe=again)
 labels = st.lists(st.integers(-1, 2), min_size=4, max_size=4).map(np.array)
 Task("misses").check("any", "It counts them.", st.fixed_dictionaries({"y": labels, "said": labels}))
+numbers = st.lists(real, min_size=6, max_size=6).map(np.array)
+rows = st.fixed_dictionaries({"X": numbers.map(lambda X: X.reshape(3, 2)), "E": numbers.map(lambda E: E[:3])})
+Task("slopes").check("any", "They are the slopes.", rows)
 """
 COURSE = """
 seed: 1
@@ -67,6 +76,7 @@ assignments:
       - {id: count_tall, points: 10, hidden: [value]}
       - {id: count, points: 10, target: Poll.count}
       - {id: misses, points: 10}
+      - {id: slopes, points: 10}
 """
 
 
@@ -101,6 +111,7 @@ def spoilt(tmp_path_factory, toy_grader):
         ("count", "self.votes.get(name, 0) + 1", "1", 21),
         ("count", ", key=self.votes.get", "", 22),
         ("misses", "y != said", "y * said < 0", 24),
+        ("slopes", "(E - 1) / len(X)", "E - 1", 26),
     ],
 )
 def test_the_line_is_found(spoilt, id, old, new, line):
@@ -130,3 +141,9 @@ def test_no_line_tells_how_near_a_typed_answer_is(spoilt):
 )
 def test_an_exception_that_settles_its_cause_is_diagnosed(spoilt, new, mistake):
     assert spoilt("layer", 'params["w"] * x', new).mistake == mistake
+
+
+def test_a_number_in_an_array_is_told_as_a_shape(spoilt):
+    result = spoilt("slopes", "gaps.sum()", "gaps.sum(axis=0, keepdims=True)")
+    assert result.checks[0].failure.message == "`db` is of shape (1,), but should be a single number."
+    assert [(edit.line, "shape" in edit.advice) for edit in result.edits] == [(29, True)]

@@ -61,4 +61,6 @@ def test_each_task_gets_its_line_in_its_own_file(grader):
     result = grader.grade(Submission(student="s", files=files))
     places = [(task.location.file, task.location.line) for task in result.tasks]
     assert places == [("ops/basic.py", 2), ("model.py", 3), ("model.py", 5)]
-    assert "One change at line 2 of ops/basic.py" in render_terminal(result, colour=False, width=100)
+    text = render_terminal(result, colour=False, width=100)
+    assert "One change at line 2 of ops/basic.py" in text
+    assert "from ops.basic import double" in text and "from model import predict" in text

@@ -13,7 +13,7 @@ from typing import Any
 from grader.loader.source_file import Program
 
 Key = tuple[str, str]  # a file, and a name such as "Tree.fit"
-MAX_LINES = 150
+MAX_LINES = 150  # of code; a longer function has too many edits to get through
 TOP_LEVEL = "<module>"
 
 
@@ -44,7 +44,9 @@ class Function:
 
     @property
     def is_editable(self) -> bool:
-        return bool(self.live) and self.last - self.first < MAX_LINES
+        if not self.live:
+            return False
+        return len({line for _, _, line in self.live[0].__code__.co_lines()}) < MAX_LINES
 
     def compile(self, text: str) -> types.FunctionType:
         """Raises whatever the text, or one of its default arguments, does."""

@@ -28,6 +28,8 @@ class _Brief(reprlib.Repr):
     def repr_instance(self, value: Any, level: int) -> str:
         if isinstance(value, np.ndarray | np.generic) and value.size <= 1000:
             return self.repr1(value.tolist(), level)
+        if type(value).__name__ in ("Tensor", "Parameter") and value.numel() <= 1000:
+            return self.repr1(value.tolist(), level)
         if hasattr(type(value), "iloc"):
             return f"{type(value).__name__} of shape {value.shape}"
         if inspect.getattr_static(value, "__repr__") is vars(object)["__repr__"]:  # it gives an address

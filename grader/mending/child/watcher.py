@@ -93,5 +93,5 @@ _SORTS: list[tuple[Any, str]] = [
 
 
 def sort_of(value: object) -> str:
-    other = "array" if hasattr(type(value), "iloc") else "other"
+    other = "array" if hasattr(type(value), "shape") else "other"  # tables and tensors
     return next((sort for kind, sort in _SORTS if issubclass(type(value), kind)), other)

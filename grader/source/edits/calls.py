@@ -19,7 +19,7 @@ _GROUPS = """
     | range enumerate | loc iloc | idxmax idxmin max | head tail | count size nunique sum | dot multiply outer
     | fit_transform transform | predict predict_proba | combinations permutations | vstack hstack | isna notna
     | tanh exp | issubset issuperset isdisjoint | union intersection difference | gt ge lt le
-    | sqrt square abs | nsmallest nlargest
+    | sqrt square abs | nsmallest nlargest | relu sigmoid tanh | softmax log_softmax
 """
 _CONFUSED: dict[str, list[str]] = {}
 for _group in map(str.split, _GROUPS.split("|")):

@@ -136,7 +136,7 @@ def _more_steps(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
         for part in ("1:", ":-1"):
             yield draft.replace(node, f"{atom}[{part}]", 2.8, "missed_item")
     elif sort in (*NUMBERS, "array", ""):
-        library = facts.modules.get("numpy") or facts.modules.get("math")
+        library = facts.modules.get("torch") or facts.modules.get("numpy") or facts.modules.get("math")
         names = [f"{library}.{name}" for name in ("log", "exp", "sqrt", "tanh")] if library else []
         helpers = [name for name, takes in facts.signatures.items() if len(takes) == 1 and "." not in name]
         for name in ["abs", *names, *(helpers if is_whole else [])]:
