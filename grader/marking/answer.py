@@ -3,17 +3,29 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.files import digest
-from grader.report.summary import TaskSummary
 from grader.term.doubts import moved_under
 from grader.term.facts import Decision, HandIn, Marking
+from grader.term.policy import marked_score
 from grader.term.students import Student
 
 
 def alias_of(handle: str) -> str:
     """Stands for a student where names are hidden. It is the same in every copy of the folder."""
     return f"s{digest([handle])[:10]}"
+
+
+@dataclass
+class Checked:
+    """What the checks made of a task."""
+
+    score: float = 0.0
+    symptom: str = ""
+    likeness: str | None = None  # equal for students who failed it alike
+    slip: str = ""  # an edit with which it passes, where its answers earn less than a near miss would
 
 
 @dataclass(eq=False)
@@ -23,8 +35,9 @@ class Answer:
     assignment: AssignmentConfig
     task: TaskConfig
     hand_in: HandIn  # the one that counts
-    checked: TaskSummary | None  # what the checks made of it, unless the task is manual
-    mark: Decision | None
+    checked: Checked
+    mark: Decision | None  # their own
+    group_mark: Decision | None
 
     @cached_property
     def place(self) -> str:
@@ -35,48 +48,47 @@ class Answer:
         return f"{self.place}/{self.alias}"
 
     @property
-    def marking(self) -> Marking:
-        if self.mark is None:
-            return Marking()
-        return self.mark.marking or Marking(start=self.mark.points, comment=self.mark.text)
+    def group(self) -> str | None:
+        """The id of those who failed this task alike."""
+        return f"{self.place}/g{self.checked.likeness}" if self.checked.likeness else None
 
     @property
-    def points(self) -> float | None:
-        """The score of a manual task, or what is added to any other."""
-        return self.mark.points if self.mark else None
+    def own_score(self) -> float | None:
+        return self._score_by(self.mark)
 
     @property
-    def is_done(self) -> bool:
-        return self.points is not None or (self.mark is not None and not self.task.manual)
-
-    @property
-    def takes_group_mark(self) -> bool:
-        """A group's mark leaves alone those who have one of their own."""
-        return self.mark is None or self.marking.is_shared
+    def score_without_own_mark(self) -> float | None:
+        by_group = self._score_by(self.group_mark)
+        return self.checked.score if by_group is None and not self.task.manual else by_group
 
     @property
     def score(self) -> float | None:
-        if self.checked is None:
-            return None if self.points is None else min(self.points, self.task.points)
-        return min(max(self.checked.score + (self.points or 0), 0), self.task.points)
+        return self.score_without_own_mark if self.own_score is None else self.own_score
 
     @property
-    def limits(self) -> tuple[float, float]:
-        """Of its points."""
-        automatic = self.checked.score if self.checked else 0
-        return 0 - automatic, round(self.task.points - automatic, 6)
+    def marking(self) -> Marking:
+        """Of their own mark. A typed score is given as it now counts."""
+        if self.mark is None:
+            return Marking()
+        marking = self.mark.marking or Marking(score=self.mark.points, comment=self.mark.text)
+        return marking if marking.score is None else replace(marking, score=self.own_score)
+
+    @property
+    def is_done(self) -> bool:
+        if self.task.manual:
+            return self.own_score is not None
+        return self.mark is not None or self.group_mark is not None
 
     @property
     def doubt(self) -> str:
-        """Why its mark should be looked at again."""
-        if self.mark is None:
+        """Why their own mark should be looked at again."""
+        if self.mark is None or self.mark.points is None:
             return ""
         if self.mark.work != self.hand_in.work:
             return "The work has changed since it was marked."
-        return moved_under(self.mark, self.checked.score if self.checked else 0, self.task.points)
+        return moved_under(self.mark, self.checked.score, self.task.points)
 
-    @cached_property
-    def likeness(self) -> str | None:
-        """Equal for students who failed this task alike."""
-        key = self.checked and (self.checked.mistake or self.checked.fingerprint)
-        return f"{self.place}/g{digest([key])[:10]}" if key else None
+    def _score_by(self, mark: Decision | None) -> float | None:
+        if mark is None or mark.points is None:
+            return None
+        return marked_score(mark, self.checked.score, self.task.points)

@@ -26,7 +26,7 @@ from grader.marking.work import FOLDER, Work, contents_of, render
 from grader.report.pages import TEMPLATES
 from grader.term.term import Term
 
-Change = TypeVar("Change", panel.NewMark, panel.NewItem, panel.Choice)
+Change = TypeVar("Change", panel.NewMark, panel.NewItem, panel.CreditSlips, panel.Choice)
 _STYLES = ("page.css", "report.css", "figures.css", str(FOLDER / "mark.css"))
 _SCRIPTS = [
     str(FOLDER / f"{name}.js") for name in ("basics", "saving", "panel", "rubric", "queue", "dialogs", "keys")
@@ -44,7 +44,7 @@ class MarkingApp(Flask):
         self.get("/file/<hand_in>/<int:at>/<title>")(self.file)
         for read in (self.overview, self.students, self.entry, self.document, self.export):
             self.get(f"/api/{read.__name__}")(read)
-        for write in (self.mark, self.rubric, self.choose, self.take_in):
+        for write in (self.mark, self.credit, self.rubric, self.choose, self.take_in):
             self.post(f"/api/{write.__name__}")(write)
         self.register_error_handler(UsageError, lambda error: _json({"error": str(error)}, 400))
         self.register_error_handler(msgspec.DecodeError, lambda error: _json({"error": str(error)}, 400))
@@ -56,8 +56,9 @@ class MarkingApp(Flask):
         return self._worker.submit(contextvars.copy_context().run, self._answer).result()
 
     def _answer(self) -> Any:
-        self.desk.refresh()
-        return super().dispatch_request()
+        with self.desk.term.folder.unless_reserved():
+            self.desk.refresh()
+            return super().dispatch_request()
 
     def close(self) -> None:
         self._worker.submit(self.desk.term.close).result()
@@ -150,6 +151,9 @@ class MarkingApp(Flask):
 
     def mark(self) -> Response:
         return self._change(panel.NewMark, panel.give)
+
+    def credit(self) -> Response:
+        return self._change(panel.CreditSlips, panel.credit_slips)
 
     def rubric(self) -> Response:
         return self._change(panel.NewItem, panel.change_item)

@@ -1,25 +1,25 @@
 """The term as a marker sees it: answers, their marks, and each task's rubric."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
-from grader.course.config import AssignmentConfig
+from grader.course.config import AssignmentConfig, TaskConfig
 from grader.errors import UsageError
 from grader.marking import rubric as rubrics
-from grader.marking.answer import Answer, alias_of
-from grader.report.summary import TaskSummary, summarise
-from grader.report.text import number
+from grader.marking.answer import Answer, Checked, alias_of
+from grader.report.summary import likenesses, summarise
 from grader.result import Result
 from grader.term.facts import Decision, HandIn, Marking, Rival, Rubric
 from grader.term.gradebook import Gradebook, result_key
-from grader.term.policy import Grade, grades_of
+from grader.term.policy import Grade, checked_result, grades_of
 from grader.term.students import Student
 from grader.term.term import Term
 
-Rulings = Iterator[tuple[Student, Decision]]
+_USUAL_CREDIT = 0.5  # of a task's points, for one slip, in a course that has no `near_miss_share`
 
 
 class Roll:
@@ -29,6 +29,7 @@ class Roll:
         self.book, students = book, book.directory.students
         self.aliases = {student: alias_of(student.who[0]) for student in students}
         self.numbers = {s: at for at, s in enumerate(sorted(students, key=self.aliases.__getitem__), 1)}
+        self._namesakes = Counter(student.name for student in students)
 
     @cached_property
     def by_alias(self) -> dict[str, Student]:
@@ -36,7 +37,20 @@ class Roll:
         return {alias_of(handle): s for s in self.aliases for person in s.people for handle in person.handles}
 
     def label(self, student: Student, hide_names: bool) -> str:
-        return f"Student {self.numbers[student]}" if hide_names else student.name or student.id
+        if hide_names:
+            return f"Student {self.numbers[student]}"
+        if student.name and self._namesakes[student.name] > 1:
+            return f"{student.name} ({student.id})"
+        return student.name or student.id
+
+    @cached_property
+    def sharers(self) -> dict[str, list[Student]]:
+        """Of each hand-in, by its id. There are several if members of a group have grades of their own."""
+        found = defaultdict(list)
+        for student in self.aliases:
+            for hand_in in student.hand_ins:
+                found[hand_in.id].append(student)
+        return found
 
     def order(self, student: Student, hide_names: bool) -> tuple[str, int]:
         return "" if hide_names else (student.name or student.id).casefold(), self.numbers[student]
@@ -46,8 +60,8 @@ class Desk:
     def __init__(self, term: Term) -> None:
         self.term, self.records = term, term.records
         self.roll = Roll(term.book)
-        self._checked: dict[tuple[str, str], dict[str, TaskSummary]] = {}
-        self._answers: dict[Student, tuple[int, list[Answer]]] = {}
+        self._checked: dict[tuple[str, str], dict[str, Checked]] = {}
+        self._answers: dict[Student, tuple[object, list[Answer]]] = {}
 
     def refresh(self) -> None:
         """Catch up with other threads and processes. Answers and students from before are then void."""
@@ -67,8 +81,9 @@ class Desk:
     def answers(self, student: Student | None = None) -> list[Answer]:
         """For each task of all the work that was graded, or of one student's."""
         roll, found = self.roll, []
+        group_marks = max((mark.batch for mark in roll.book.group_marks.values()), default=0)
         for each in [student] if student else roll.aliases:
-            decided = len(roll.book.decisions.get(each, ()))  # none is ever deleted
+            decided = len(roll.book.decisions.get(each, ())), group_marks  # none is ever deleted
             if each not in self._answers or self._answers[each][0] != decided:
                 self._answers[each] = decided, list(self._answers_of(each))
             found += self._answers[each][1]
@@ -87,14 +102,24 @@ class Desk:
                 waiting.setdefault(id, {})[key] = rival
         return waiting
 
-    def give(self, answers: Sequence[Answer], marking: Marking) -> None:
-        """One marking for answers to the same task. An empty one withdraws their marks."""
-        task, rubric = answers[0].task, self.rubric(answers[0].place)
-        rubrics.check([], marking.comment, task.points)
-        least, most = min(a.limits[0] for a in answers), max(a.limits[1] for a in answers)
-        if not task.manual and not least <= (marking.start or 0) <= most:
-            raise UsageError(f"The points to add must be from {number(least)} up to {number(most)}.")
-        self.term.decide(each for answer in answers for each in self.rulings(answer, marking, rubric))
+    def slip_credit(self, task: TaskConfig) -> float:
+        return round((self.roll.book.config.near_miss_share or _USUAL_CREDIT) * task.points, 2)
+
+    def give(self, markings: Sequence[tuple[Answer, Marking]]) -> None:
+        """An empty marking withdraws the mark. It is also for partners who have had the same mark so far."""
+        decisions = {}
+        for answer, marking in markings:
+            for each in self._with_partners(answer):
+                decisions[each.id] = each.student, self.decision(each, marking, self.rubric(each.place))
+        self.term.decide(decisions.values())
+
+    def give_to_group(self, answers: Sequence[Answer], marking: Marking) -> None:
+        """It will also count for work that comes in later and fails alike."""
+        least = min(answer.checked.score for answer in answers)
+        self.term.decide(
+            (a.student, replace(self.decision(a, marking, Rubric()), kind="group mark", automatic=least))
+            for a in answers
+        )
 
     def change_rubric(self, place: str, rubric: Rubric) -> None:
         """Every mark that uses a changed item follows, and stays in doubt if it was."""
@@ -106,86 +131,83 @@ class Desk:
             users = [answer for answer in answers if answer.marking.items]
             if users and old.counts_up != rubric.counts_up:
                 raise UsageError("Marks already use this rubric, so it has to go on counting the same way.")
-            self.term.decide(
-                (student, replace(decision, out_of=a.mark.out_of))
-                for a in users
-                if a.mark and rubrics.ticked(old, a.marking) != rubrics.ticked(rubric, a.marking)
-                for student, decision in self.rulings(a, a.marking, rubric, a.mark.work)
-            )
+            decisions = []
+            for answer in users:
+                marking, mark = answer.marking, answer.mark
+                if mark and rubrics.ticked(old, marking) != rubrics.ticked(rubric, marking):
+                    if marking.score is None and not rubrics.ticked(rubric, marking):
+                        marking = replace(marking, score=rubrics.total(rubric, [], answer.task.points))
+                    decision = self.decision(answer, marking, rubric)
+                    decisions.append((answer.student, replace(decision, work=mark.work, out_of=mark.out_of)))
+            self.term.decide(decisions)
             self.records.rubrics.put(place, rubric)
 
-    def rulings(self, answer: Answer, marking: Marking, rubric: Rubric, work: str = "") -> Rulings:
-        """What to store for a marking. `work` is what the marker saw, if that is not what counts."""
-        items = rubrics.ticked(rubric, marking)
-        points, text = marking.start, rubrics.words(items, marking.comment)
-        if points is not None and answer.task.manual:
-            points = rubrics.total(points, items, answer.task.points)
-        blank = Decision(who=[], assignment=answer.assignment.id, task=answer.task.id, kind="mark")
-        # Points in the adjustments are a manual task's mark too, and must not come back if this one goes.
-        adjusted = blank.assignment, blank.task, "points"
-        if answer.task.manual and adjusted in self.roll.book.in_force(answer.student):
-            yield answer.student, replace(blank, kind="points", is_withdrawal=True)
-        yield (
-            answer.student,
-            replace(
-                blank,
-                points=points,
-                text=text,
-                is_withdrawal=points is None and not text,
-                marking=replace(marking, items=[item.id for item in items]),
-                work=work or answer.hand_in.work,
-                out_of=answer.task.points,
-                automatic=answer.checked.score if answer.checked else None,
-            ),
+    def decision(self, answer: Answer, marking: Marking, rubric: Rubric) -> Decision:
+        """What to store for a marking."""
+        most = answer.task.points
+        rubrics.check([], marking.comment, most)
+        score, text = rubrics.score_of(marking, rubric, most), rubrics.words_of(marking, rubric, most)
+        return Decision(
+            who=[],
+            assignment=answer.assignment.id,
+            task=answer.task.id,
+            kind="mark",
+            points=score,
+            text=text,
+            is_withdrawal=score is None and not text,
+            marking=replace(marking, items=[item.id for item in rubrics.ticked(rubric, marking)]),
+            work=answer.hand_in.work,
+            out_of=most,
+            automatic=None if answer.task.manual else answer.checked.score,
         )
 
-    def history(self, answer: Answer) -> Iterable[Decision]:
+    def history(self, answer: Answer, kinds: Sequence[str] = ("mark",)) -> list[Decision]:
         """Every mark that it has had, oldest first."""
-        return (
+        return [
             decision
             for decision in self.roll.book.decisions.get(answer.student, ())
             if (decision.assignment, decision.task) == (answer.assignment.id, answer.task.id)
-            and _is_mark(decision, answer.task.manual)
-        )
+            and decision.kind in kinds
+        ]
+
+    def _with_partners(self, answer: Answer) -> list[Answer]:
+        return [
+            each
+            for student in self.roll.sharers[answer.hand_in.id]
+            for each in self.answers(student)
+            if (each.place, each.hand_in.id, each.marking)
+            == (answer.place, answer.hand_in.id, answer.marking)
+        ]
 
     def _answers_of(self, student: Student) -> Iterator[Answer]:
         book, alias = self.roll.book, self.roll.aliases[student]
-        in_force = book.in_force(student)
         for assignment in book.assignments:
-            hand_in = book.counted(student, assignment.id)
+            share = book.share(student, assignment.id)
             # A grade or an excusal stands for the whole assignment, so no mark would count.
-            if hand_in is None or hand_in.refusal or (assignment.id, None, "grade") in in_force:
+            if share.counted is None or share.counted.refusal or share.decided("grade"):
                 continue
-            checked = self._checks(student, assignment, hand_in)
+            checked = self._checks(assignment, share.counted)
             for task in assignment.tasks:
-                given = [
-                    decision
-                    for kind in ("points", "mark")
-                    for decision in in_force.get((assignment.id, task.id, kind), ())
-                    if _is_mark(decision, task.manual)
-                ]
-                mark = max(given, key=lambda d: (d.points is not None, d.batch), default=None)
-                summary = None if task.manual else checked[task.id]
-                yield Answer(student, alias, assignment, task, hand_in, summary, mark)
+                marks = share.decided("mark", task.id), share.decided("group mark", task.id)
+                yield Answer(student, alias, assignment, task, share.counted, checked[task.id], *marks)
 
-    def _checks(
-        self, student: Student, assignment: AssignmentConfig, hand_in: HandIn
-    ) -> dict[str, TaskSummary]:
-        stored = self.roll.book.stored_results.get(result_key(hand_in))
+    def _checks(self, assignment: AssignmentConfig, hand_in: HandIn) -> dict[str, Checked]:
+        book = self.roll.book
+        stored = book.stored_results.get(result_key(hand_in))
         key = assignment.id, stored.digest if stored else ""
         if key not in self._checked:
-            result = grade_of(self.roll.book, student, assignment.id).result
+            result = checked_result(hand_in, assignment, book.config, self.records)
             (summary,) = summarise(Result(student="", assignments=[result]))
-            self._checked[key] = {task.id: task for task in summary.tasks}
+            alike, found = likenesses(result), {}
+            for task, brief in zip(result.tasks, summary.tasks, strict=True):
+                found[task.id] = Checked(task.score, brief.symptom, alike.get(task.id))
+                if task.status == "failed" and task.score < self.slip_credit(assignment.task(task.id)):
+                    found[task.id].slip = "; ".join(edit.after.strip() or edit.advice for edit in task.edits)
+            self._checked[key] = found
         return self._checked[key]
-
-
-def _is_mark(decision: Decision, is_manual: bool) -> bool:
-    return decision.kind == "mark" or (is_manual and decision.kind == "points" and not decision.is_withdrawal)
 
 
 def grade_of(book: Gradebook, student: Student, assignment: str) -> Grade:
     """Without the slip days that other assignments used."""
-    account = book.account(student)
-    shares = [share for share in account.shares if share.assignment == assignment]
-    return grades_of(replace(account, shares=shares), book.config, book.records)[0]
+    account = replace(book.account(student), shares=[book.share(student, assignment)])
+    return grades_of(account, book.config, book.records)[0]

@@ -19,6 +19,13 @@ from grader.report.text import count, inert, number
 from grader.term.facts import Marking, Rival, Rubric
 from grader.term.term import Term
 
+_REMARKS = {
+    "withdrawn": "withdrawn.",
+    "emptied": 'kept, though the sheet has no points there. To withdraw a mark, write "none".',
+    "older": "left out, as we have a later one.",
+    "reworded": "taken in with a rubric's item as it now stands here, which differs from the sheet's.",
+}
+
 
 @dataclass
 class Outcome:
@@ -28,17 +35,19 @@ class Outcome:
 
     def lines(self, hide_names: bool) -> list[str]:
         said = [f"{count(self.counts['newer'], 'mark')} taken in, {self.counts['same']} already here."]
-        if older := self.counts["older"]:
-            said.append(f"{count(older, 'mark')} left out, as ours replaced {'them' if older > 1 else 'it'}.")
+        said += [
+            f"{count(self.counts[kind], 'mark')} {what}"
+            for kind, what in _REMARKS.items()
+            if self.counts[kind]
+        ]
         if self.conflicts:
             said.append(f'{len(self.conflicts)} in conflict. Ours count until you choose under "Look again":')
-        return said + [
-            f"  {self.roll.label(row.answer.student, hide_names)}, {row.answer.place}: "
-            f"{_brief(row.answer.points)} here, {_brief(row.mark.points)} in {row.mark.source}"
-            + ", with other words"
-            * (row.answer.points == row.mark.points)
-            for row in self.conflicts
-        ]
+        for row in self.conflicts:
+            answer, theirs = row.answer, row.mark
+            line = f"  {self.roll.label(answer.student, hide_names)}, {answer.place}: "
+            line += f"{_brief(answer.own_score)} here, {_brief(theirs.points)} in {theirs.source}"
+            said.append(f"{line}, with other words" if answer.own_score == theirs.points else line)
+        return said
 
 
 def exchange_sheets(
@@ -65,13 +74,11 @@ def take_in(desk: Desk, path: Path) -> Outcome:
     with desk.changing():
         outcome, newer, rivals = Outcome(desk.roll), [], {}
         for row in read_sheet(desk, path):
-            theirs = stamp(row.mark.points, rubrics.words(row.mark.items, row.mark.comment))
-            age = _age(stamps(desk, row.answer), row.earlier, theirs)
-            key = digest([row.answer.id, theirs, *row.earlier])
+            age, key = _standing(desk, row), digest([row.answer.id, row.written, *row.earlier])
             if age == "conflict" and (known := desk.records.rivals.get(key)) and known.is_settled:
                 age = "older"
             outcome.counts[age] += 1
-            if age == "newer":
+            if age in ("newer", "withdrawn", "reworded"):
                 newer.append((row.answer, row.mark))
             elif age == "conflict":
                 outcome.conflicts.append(row)
@@ -84,14 +91,33 @@ def take_in(desk: Desk, path: Path) -> Outcome:
 
 def settle(desk: Desk, answer: Answer, key: str, take: bool) -> None:
     if rival := desk.rivals().get(answer.id, {}).get(key):
-        _adopt(desk, [(answer, rival)] * take)
+        if take:
+            _adopt(desk, [(answer, rival)])
         desk.records.rivals.put(key, replace(rival, is_settled=True))
+
+
+def _standing(desk: Desk, row: Row) -> str:
+    """What is to become of a row: "same", "newer", "conflict", or a key of `_REMARKS`."""
+    answer, mark = row.answer, row.mark
+    rubric, marking = _in_our_rubric(desk.rubric(answer.place), mark, answer.task.points)
+    ours = stamps(desk, answer)
+    as_ours = stamp(mark.points, rubrics.words_of(marking, rubric, answer.task.points))
+    if as_ours == ours[-1]:
+        return "same"
+    if as_ours != row.written and as_ours in ours:
+        return "older"
+    age = _age(ours, row.earlier, row.written)
+    if age != "newer":
+        return age
+    if mark.points is None and answer.own_score is not None:
+        return "emptied" if row.is_emptied else "withdrawn"
+    return "reworded" if row.has_changed_item else "newer"
 
 
 def _age(ours: list[str], earlier: list[str], mark: str) -> str:
     """How their mark stands to ours, by the marks that each has had."""
     is_edited = mark != earlier[-1]
-    theirs = earlier + [mark] * is_edited
+    theirs = [*earlier, mark] if is_edited else earlier
     if mark == ours[-1]:
         return "same"
     if _is_within(ours, theirs) or (ours[-1] in theirs and mark not in ours):
@@ -106,30 +132,30 @@ def _is_within(part: list[str], whole: list[str]) -> bool:
     return all(each in rest for each in part)
 
 
+def _in_our_rubric(rubric: Rubric, mark: Rival, most: float) -> tuple[Rubric, Marking]:
+    """The rubric with any items that it lacked, and the mark in its terms."""
+    rubric, ids = rubrics.ready_for(rubric, mark.items), []
+    for item in mark.items:
+        item = rubrics.our_item(rubric, item)
+        if item not in rubric.items:
+            item = replace(item, id=digest([item.id, *(each.id for each in rubric.items)])[:8])
+            rubric = replace(rubric, items=[*rubric.items, item])
+        ids.append(item.id)
+    rubrics.check(rubric.items, "", most)
+    marking = Marking(items=ids, comment=mark.comment)
+    if rubrics.score_of(marking, rubric, most) != mark.points:
+        marking.score = mark.points
+    return rubric, marking
+
+
 def _adopt(desk: Desk, marks: Sequence[tuple[Answer, Rival]]) -> None:
-    """Items that our rubric lacks are added to it."""
-    grown: dict[str, Rubric] = {}
-    rulings = []
+    decisions = []
     for answer, mark in marks:
-        rubric = grown.get(answer.place) or desk.rubric(answer.place)
-        if not rubric.items and mark.items:
-            rubric.counts_up = sum(item.points for item in mark.items) > 0
-        ours = {rubrics.line_of(item): item for item in rubric.items}
-        items = list({rubrics.line_of(i): ours.get(rubrics.line_of(i), i) for i in mark.items}.values())
-        for at, item in enumerate(items):
-            if item not in rubric.items:
-                items[at] = replace(item, id=digest([item.id, *(each.id for each in rubric.items)])[:8])
-                rubric.items = [*rubric.items, items[at]]
-                rubrics.check(rubric.items, "", answer.task.points)
-                grown[answer.place] = rubric
-        start = mark.points
-        if start is not None:
-            start = rubrics.start_for(start, items, rubric, answer.task.points)
-        marking = Marking(start=start, items=[item.id for item in items], comment=mark.comment)
-        rulings += list(desk.rulings(answer, marking, rubric, mark.work))
-    desk.term.decide(rulings)
-    for place, rubric in grown.items():
-        desk.records.rubrics.put(place, rubric)
+        rubric, marking = _in_our_rubric(desk.rubric(answer.place), mark, answer.task.points)
+        if mark.items:
+            desk.records.rubrics.put(answer.place, rubric)
+        decisions.append((answer.student, replace(desk.decision(answer, marking, rubric), work=mark.work)))
+    desk.term.decide(decisions)
 
 
 def _brief(points: float | None) -> str:

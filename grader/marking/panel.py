@@ -10,7 +10,7 @@ from grader.errors import UsageError
 from grader.files import digest
 from grader.marking import rubric as rubrics
 from grader.marking.desk import Desk
-from grader.marking.queues import Entry
+from grader.marking.queues import Entry, entry_called
 from grader.report.text import visible
 from grader.term.facts import Marking, RubricItem
 
@@ -23,7 +23,7 @@ class NewMark(Struct):
     entry: str
     seen: str  # the `version` that the page had
     marking: Marking
-    points: float | None = None  # what the page made of the marking
+    score: float | None = None  # what the page made of the marking
 
 
 class NewItem(Struct):
@@ -35,6 +35,13 @@ class NewItem(Struct):
     counts_up: bool | None = None
 
 
+class CreditSlips(Struct):
+    """Credits these answers, but for any that has been marked meanwhile."""
+
+    entry: str
+    entries: list[str]
+
+
 class Choice(Struct):
     entry: str
     seen: str
@@ -44,25 +51,27 @@ class Choice(Struct):
 
 def version(entry: Entry) -> str:
     """Of all that a marker must have seen to change the mark. A rubric's own changes are not among it."""
-    marks = [(a.alias, a.marking, a.hand_in.work, a.checked and a.checked.score) for a in entry.targets]
-    return digest([msgpack.encode(marks)])
+    work = [] if entry.is_group else [entry.lead.hand_in.work, entry.lead.checked.score]
+    return digest([msgpack.encode([entry.marking, *work])])
 
 
 def panel(desk: Desk, entry: Entry) -> dict[str, Any]:
     lead, targets = entry.lead, entry.targets or entry.answers
     rubric, answers = desk.rubric(lead.place), desk.answers() if lead.task.manual else []
     uses = Counter(id for a in answers if a.mark and a.place == lead.place for id in a.marking.items)
-    marking, rivals = lead.marking if entry.targets else Marking(), desk.rivals()
+    marking, rivals = entry.marking, desk.rivals()
+    has_group_score = not entry.is_group and lead.group_mark and lead.group_mark.points is not None
     return {
         "id": entry.id,
         "version": version(entry),
-        "work": digest(answer.hand_in.work for answer in targets),
+        "work": lead.hand_in.work,
         "isManual": lead.task.manual,
         "students": len(entry.targets) if entry.is_group else None,
         "outOf": lead.task.points,
-        "limits": [min(a.limits[0] for a in targets), max(a.limits[1] for a in targets)],
-        "automatic": sorted({a.checked.score for a in targets if a.checked}),
-        "marking": {"start": marking.start, "items": marking.items, "comment": marking.comment},
+        "automatic": sorted({answer.checked.score for answer in targets}),
+        "groupScore": lead.score_without_own_mark if has_group_score else None,
+        "slipCredit": desk.slip_credit(lead.task) if lead.checked.slip else None,
+        "marking": {"score": marking.score, "items": marking.items, "comment": marking.comment},
         "rubric": rubric.items,
         "countsUp": rubric.counts_up,
         "uses": uses,
@@ -81,21 +90,26 @@ def panel(desk: Desk, entry: Entry) -> dict[str, Any]:
 
 
 def give(desk: Desk, entry: Entry, new: NewMark) -> None:
-    if not entry.targets:
-        raise UsageError("Everyone in this group has a mark of their own. Change those one by one.")
-    marking, lead = replace(new.marking, is_shared=entry.is_group), entry.lead
+    marking, lead = new.marking, entry.lead
     if new.seen != version(entry):
-        if all(answer.marking == marking and not answer.doubt for answer in entry.targets):
+        if entry.marking == marking and not entry.doubt:
             return  # it was saved before, and only the reply was lost
         raise Conflict("This mark, or the work under it, was changed elsewhere while you had it open.")
-    items = rubrics.ticked(desk.rubric(lead.place), marking)
-    if marking.items and marking.start is None:
-        raise UsageError("A mark that has items needs points.")
-    if lead.task.manual and marking.start is not None:
-        points = rubrics.total(marking.start, items, lead.task.points)
-        if len(items) != len(marking.items) or abs(points - (new.points or 0)) > 1e-5:
-            raise Conflict("The rubric was changed elsewhere while you had it open.")
-    desk.give(entry.targets, marking)
+    rubric = desk.rubric(lead.place)
+    score = rubrics.score_of(marking, rubric, lead.task.points)
+    has_every_item = len(rubrics.ticked(rubric, marking)) == len(marking.items)
+    if not has_every_item or abs((score or 0) - (new.score or 0)) > 1e-5:
+        raise Conflict("The rubric was changed elsewhere while you had it open.")
+    if entry.is_group:
+        desk.give_to_group(entry.answers, marking)
+    else:
+        desk.give([(lead, marking)])
+
+
+def credit_slips(desk: Desk, _: Entry, change: CreditSlips) -> None:
+    answers = [entry_called(desk, id).lead for id in change.entries]
+    waiting = [answer for answer in answers if answer.checked.slip and not answer.is_done]
+    desk.give([(answer, Marking(score=desk.slip_credit(answer.task))) for answer in waiting])
 
 
 def change_item(desk: Desk, entry: Entry, change: NewItem) -> None:
@@ -110,5 +124,7 @@ def change_item(desk: Desk, entry: Entry, change: NewItem) -> None:
         if any(item.id == new.id or rubrics.line_of(item) == rubrics.line_of(new) for item in items):
             raise UsageError("The rubric has this item already.")
         items.insert(at, replace(new, points=round(new.points, 2)))
+        if old:
+            rubric.former = rubric.former | {rubrics.line_of(old): old.id}
     counts_up = rubric.counts_up if change.counts_up is None else change.counts_up
     desk.change_rubric(entry.lead.place, replace(rubric, items=items, counts_up=counts_up))

@@ -9,6 +9,8 @@ from grader.errors import UsageError
 from grader.marking.answer import Answer
 from grader.marking.desk import Desk
 from grader.report.text import clip, count, number, visible
+from grader.term.doubts import moved_under
+from grader.term.facts import Marking
 
 AGAIN = "again"
 GONE = "This is no longer there to mark: the term was graded again, or the address is wrong."
@@ -25,34 +27,40 @@ class Entry:
 
     @property
     def targets(self) -> list[Answer]:
-        return [a for a in self.answers if not self.is_group or a.takes_group_mark]
+        """A group's mark leaves alone those who have a score of their own."""
+        return [a for a in self.answers if not self.is_group or a.own_score is None]
 
     @property
     def lead(self) -> Answer:
-        """The one whose work and mark are shown."""
-        targets = self.targets or self.answers
-        return next((answer for answer in targets if answer.mark), targets[0])
+        """The one whose work is shown."""
+        return (self.targets or self.answers)[0]
+
+    @property
+    def marking(self) -> Marking:
+        if not self.is_group:
+            return self.lead.marking
+        mark = self.lead.group_mark
+        return Marking(score=mark.points, comment=mark.text) if mark else Marking()
 
     @property
     def doubt(self) -> str:
-        targets = self.targets
-        if not any(answer.mark for answer in targets):
-            return ""
-        given = self.lead.marking
-        if self.is_group and (others := sum(a.marking != given for a in targets)):
-            return f"This mark has not been given to {others} of the group."
-        return next(filter(None, (answer.doubt for answer in targets)), "")
+        lead = self.lead
+        if not self.is_group:
+            return lead.doubt
+        return moved_under(lead.group_mark, lead.checked.score, lead.task.points) if lead.group_mark else ""
 
     def state(self, in_conflict: Collection[str]) -> str:
         if self.id in in_conflict or self.doubt:
             return "doubt"
-        return "done" if all(answer.is_done for answer in self.answers) else "open"
+        if self.is_group:
+            return "done" if all(answer.group_mark for answer in self.targets) else "open"
+        return "done" if self.lead.is_done else "open"
 
 
 def entry_called(desk: Desk, id: str) -> Entry:
     student = desk.roll.by_alias.get(id.partition("/")[2])
     place = id.partition("/")[0]
-    answers = [a for a in desk.answers(student) if a.place == place and (student or a.likeness == id)]
+    answers = [a for a in desk.answers(student) if a.place == place and (student or a.group == id)]
     if not answers:
         raise UsageError(GONE)
     return Entry(answers[0].id if student else id, answers)
@@ -67,9 +75,11 @@ class Queues:
         for answer in desk.answers():
             if answer.task.manual:
                 self.entries[f"task:{answer.place}"].append(Entry(answer.id, [answer]))
-            elif answer.likeness:
-                groups[answer.likeness].append(answer)
-            if (answer.mark and answer.doubt) or answer.id in self.in_conflict:
+            if answer.group:
+                groups[answer.group].append(answer)
+            if answer.checked.slip:
+                self.entries[f"slips:{answer.assignment.id}"].append(Entry(answer.id, [answer]))
+            if answer.doubt or answer.id in self.in_conflict:
                 self.entries[AGAIN].append(Entry(answer.id, [answer]))
         for id, answers in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
             self.entries[f"alike:{answers[0].assignment.id}"].append(Entry(id, answers))
@@ -80,6 +90,7 @@ class Queues:
             f"task:{a.id}.{t.id}": ("By hand", f"{a.title}: {t.id}") for a in assignments for t in a.tasks
         }
         labels |= {f"alike:{a.id}": ("Groups", f"{a.title}: failed alike") for a in assignments}
+        labels |= {f"slips:{a.id}": ("Slips", f"{a.title}: one edit from right") for a in assignments}
         labels[AGAIN] = "Changed work and conflicts", "Look again"
         return [
             {
@@ -116,10 +127,12 @@ class Queues:
 
     def _row(self, kind: str, entry: Entry) -> dict[str, Any]:
         lead, sections = entry.lead, []
-        label, detail = self.roll.label(lead.student, self.hide_names), lead.place * (kind == AGAIN)
+        label = self.roll.label(lead.student, self.hide_names)
+        details = {AGAIN: lead.place, "slips": clip(f"{lead.task.id}: {lead.checked.slip}", 120)}
+        detail = details.get(kind, "")
         if entry.is_group:
             label = f"{lead.task.id}: {count(len(entry.answers), 'student')}"
-            detail = clip(lead.checked.symptom.replace("`", ""), 120) if lead.checked else ""
+            detail = clip(lead.checked.symptom.replace("`", ""), 120)
         elif kind == "student":
             label, detail = lead.task.id, lead.assignment.title
         else:
@@ -137,6 +150,6 @@ class Queues:
 def score_of(entry: Entry, *, out_of: bool) -> str:
     lead = entry.lead
     if entry.is_group:
-        return f"{'+' * (lead.points > 0)}{number(lead.points)}" if lead.points and entry.targets else ""
+        return "" if entry.marking.score is None else number(entry.marking.score)
     score = "" if lead.score is None else number(lead.score)
     return f"{score or '-'} / {number(lead.task.points)}" if out_of else score

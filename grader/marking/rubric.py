@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from grader.errors import UsageError
 from grader.files import digest
 from grader.lms.table import parse_number
@@ -18,19 +20,22 @@ def ticked(rubric: Rubric, marking: Marking) -> list[RubricItem]:
     return [item for item in rubric.items if item.id in marking.items]
 
 
-def base(rubric: Rubric, most: float) -> float:
-    return 0 if rubric.counts_up else most
-
-
-def total(start: float, items: Sequence[RubricItem], most: float) -> float:
+def total(rubric: Rubric, items: Sequence[RubricItem], most: float) -> float:
+    start = 0 if rubric.counts_up else most
     return round(min(max(start + math.fsum(item.points for item in items), 0.0), most), 6)
 
 
-def start_for(points: float, items: Sequence[RubricItem], rubric: Rubric, most: float) -> float:
-    """From which the items lead to these points."""
-    usual = base(rubric, most)
-    is_usual = items and number(total(usual, items, most)) == number(points)
-    return usual if is_usual else round(points - math.fsum(item.points for item in items), 6)
+def score_of(marking: Marking, rubric: Rubric, most: float) -> float | None:
+    items = ticked(rubric, marking)
+    return total(rubric, items, most) if items and marking.score is None else marking.score
+
+
+def words_of(marking: Marking, rubric: Rubric, most: float) -> str:
+    """What the student reads. It has the items' points only where the score is their sum."""
+    items = ticked(rubric, marking)
+    if marking.score not in (None, total(rubric, items, most)):
+        items = [replace(item, points=0) for item in items]
+    return words(items, marking.comment)
 
 
 def line_of(item: RubricItem) -> str:
@@ -45,8 +50,23 @@ def item_in(line: str) -> RubricItem:
     return RubricItem(id=digest([text, number(points or 0)])[:8], text=text, points=points or 0.0)
 
 
+def ready_for(rubric: Rubric, items: Sequence[RubricItem]) -> Rubric:
+    """One that has no items yet counts the way that these do."""
+    if rubric.items or not items:
+        return rubric
+    return replace(rubric, counts_up=sum(item.points for item in items) > 0)
+
+
+def our_item(rubric: Rubric, item: RubricItem) -> RubricItem:
+    """The item that a sheet's line stands for, even if it has been changed since. Else the line's own."""
+    line = line_of(item)
+    same = [ours for ours in rubric.items if line_of(ours) == line]
+    changed = [ours for ours in rubric.items if ours.id == rubric.former.get(line)]
+    same_words = [ours for ours in rubric.items if ours.text == item.text]
+    return [*same, *changed, *same_words, item][0]
+
+
 def words(items: Sequence[RubricItem], comment: str) -> str:
-    """What the student reads."""
     return "\n".join(filter(None, [*map(line_of, items), comment.strip()]))
 
 

@@ -15,11 +15,13 @@ from grader.marking.answer import Answer
 from grader.marking.desk import Desk
 from grader.marking.written import written_answer
 from grader.report.text import clip, number, visible
+from grader.term import migrations
 from grader.term.adjustments import place_named
 from grader.term.facts import Rival, RubricItem
 from grader.term.students import Student
 
-_HEADER = ["student", "name", "assignment", "task", "answer", "out of", "points", "comment", "rubric"]
+_HEADER = ["student", "name", "assignment", "task", "answer", "checks gave", "score now", "out of"]
+_HEADER += ["points", "comment", "rubric", "version"]
 _COLUMNS = {
     "student": ("student", "student id", "id", "username", "email", "name"),
     "assignment": ("assignment",),
@@ -31,7 +33,7 @@ _COLUMNS = {
     "version": ("version",),
 }
 _EXPECTED = "It needs the columns student, task and points. `grader mark --export` writes one to fill in."
-_VERSION = re.compile(r"(s[0-9a-f]{10})\.([0-9a-f]*)\.([0-9a-f.]+)")
+_VERSION = re.compile(r"(?:v2\.)?(s[0-9a-f]{10})\.([0-9a-f]*)\.([0-9a-f.]+)")
 _GUARD = re.compile(r"""(^|[;\t\n])'(?=[\s"]*[=+@-])""")  # what `table_file` puts before a would-be formula
 _LONGEST_ANSWER = 20_000  # a spreadsheet's cell holds 32,767 characters
 
@@ -41,6 +43,9 @@ class Row:
     answer: Answer
     mark: Rival
     earlier: list[str]  # the stamps of the marks that the answer had where the sheet was written
+    written: str  # the stamp of the row, before its items became those of our rubric
+    is_emptied: bool  # its score is gone, and that may be an accident
+    has_changed_item: bool
 
 
 def stamp(points: float | None, text: str) -> str:
@@ -51,19 +56,21 @@ def stamp(points: float | None, text: str) -> str:
 
 def stamps(desk: Desk, answer: Answer) -> list[str]:
     """Of every mark that it has had, from none at all to the one that it has now."""
-    marks = [None, *desk.history(answer), answer.mark]
-    return [key for key, _ in groupby(stamp(m.points, m.text) if m else stamp(None, "") for m in marks)]
+    marks = [(None, ""), *((mark.points, mark.text) for mark in desk.history(answer))]
+    marks.append((answer.own_score, answer.mark.text if answer.mark else ""))
+    return [key for key, _ in groupby(stamp(*mark) for mark in marks)]
 
 
 def write_sheet(desk: Desk, hide_names: bool, place: str | None = None) -> bytes:
-    """A row for each answer to a manual task, and for each other task that has had a mark."""
+    """A row for each answer to the one task, or else to a manual task or one that has had a mark."""
     roll = desk.roll
     answers = [a for a in desk.answers() if place in (None, a.place, a.task.id)]
-    answers = [a for a in answers if a.task.manual or any(desk.history(a))]
+    if place is None:
+        answers = [a for a in answers if a.task.manual or a.group_mark or desk.history(a)]
     answers.sort(key=lambda a: (a.place, roll.order(a.student, hide_names)))
 
     def rows() -> Iterator[Sequence[str | float | None]]:
-        yield [*_HEADER, "version"]
+        yield _HEADER
         for a in answers:
             cells = written_answer(desk.term.files(a.hand_in), a.assignment, a.task) if a.task.manual else []
             work = a.mark.work if a.mark else a.hand_in.work
@@ -73,11 +80,13 @@ def write_sheet(desk: Desk, hide_names: bool, place: str | None = None) -> bytes
                 a.assignment.id,
                 a.task.id,
                 clip(visible("\n\n".join(cell.text for cell in cells)), _LONGEST_ANSWER),
+                None if a.task.manual else a.checked.score,
+                a.score,
                 a.task.points,
-                a.points,
+                a.own_score,
                 a.marking.comment,
-                rubrics.words(rubrics.ticked(desk.rubric(a.place), a.marking), ""),
-                ".".join([a.alias, work[:8] or "0", *stamps(desk, a)]),
+                a.mark.text.removesuffix(a.marking.comment.strip()).strip() if a.mark else "",
+                ".".join(["v2", a.alias, work[:8] or "0", *stamps(desk, a)]),
             ]
 
     if not answers:
@@ -108,13 +117,9 @@ def read_sheet(desk: Desk, path: Path) -> list[Row]:
 
 
 def _row(desk: Desk, cells: dict[str, str], source: str) -> Row | None:
-    version = _VERSION.fullmatch(cells["version"])
-    if cells["version"] and not version:
-        raise ValueError("its version was changed. Put that back, or leave it empty.")
-    alias, work, earlier = version.groups() if version else ("", "", stamp(None, ""))
-    is_blank = not (cells["points"] or cells["comment"] or cells["rubric"])
-    if is_blank and "." not in earlier:
+    if _is_blank(cells):
         return None
+    alias, _, _ = _version(cells)
     student = _student(desk, cells["student"], alias)
     place = place_named(cells["assignment"], cells["task"], desk.roll.book.config)
     answer = next((a for a in desk.answers(student) if (a.assignment.id, a.task.id) == place), None)
@@ -128,20 +133,70 @@ def _row(desk: Desk, cells: dict[str, str], source: str) -> Row | None:
         raise ValueError(
             f"it is out of {number(out_of)}, but the task is worth {number(answer.task.points)}."
         )
-    items = [rubrics.item_in(line) for line in cells["rubric"].split("\n") if line.strip()]
-    rubrics.check(items, cells["comment"], answer.task.points)
-    works = (hand_in.work for hand_in in student.hand_ins if hand_in.assignment == answer.assignment.id)
+    history = desk.history(answer, ("mark", "group mark"))
+    cells = migrations.sheet_row(cells, answer.task, answer.checked.score, history, stamp)
+    return None if _is_blank(cells) else _marked_row(desk, answer, cells, source)
+
+
+def _is_blank(cells: dict[str, str]) -> bool:
+    """It has no mark, and never had one."""
+    _, _, earlier = _version(cells)
+    return not (cells["points"] or cells["comment"] or cells["rubric"] or earlier[1:])
+
+
+def _version(cells: dict[str, str]) -> tuple[str, str, list[str]]:
+    """Whose row it is, the start of the digest of their work, and the stamps of its marks so far."""
+    if not cells["version"]:
+        return "", "", [stamp(None, "")]
+    version = _VERSION.fullmatch(cells["version"])
+    if not version:
+        raise ValueError("its version was changed. Put that back, or leave it empty.")
+    return version[1], version[2], version[3].split(".")
+
+
+def _marked_row(desk: Desk, answer: Answer, cells: dict[str, str], source: str) -> Row:
+    _, work, earlier = _version(cells)
+    most, comment = answer.task.points, cells["comment"]
+    lines = [rubrics.item_in(line) for line in cells["rubric"].split("\n") if line.strip()]
+    rubrics.check(lines, comment, most)
+    if lines and not answer.task.manual:
+        raise ValueError("only a task that is marked by hand has a rubric.")
+    rubric, score = rubrics.ready_for(desk.rubric(answer.place), lines), _score(cells["points"], most)
+    written = stamp(score, rubrics.words(lines, comment))
+    is_edited = written != earlier[-1]
+    items = [rubrics.our_item(rubric, line) for line in lines]
+    if lines and (score is None or number(score) == number(rubrics.total(rubric, lines, most))):
+        # A typed score stays as it is, beside items that have no points.
+        if score is None or any(line.points for line in lines):
+            score = rubrics.total(rubric, items, most)
+    elif is_edited and any(line.points for line in lines) and not _has_had(desk, answer, lines):
+        raise ValueError(
+            f"its rubric comes to {number(rubrics.total(rubric, lines, most))}, but its points are "
+            f"{cells['points']}. Correct one of them, or leave the points empty."
+        )
+    works = (h.work for h in answer.student.hand_ins if h.assignment == answer.assignment.id)
     mark = Rival(
-        who=student.who,
+        who=answer.student.who,
         assignment=answer.assignment.id,
         task=answer.task.id,
-        points=_points(desk, answer, cells["points"], items),
+        points=score,
         items=items,
-        comment=cells["comment"],
+        comment=comment,
         work=next((each for each in works if each.startswith(work)), work) if work else answer.hand_in.work,
         source=source,
     )
-    return Row(answer, mark, earlier.split("."))
+    is_emptied = is_edited and not (cells["points"] or lines)
+    has_changed_item = any(
+        item.text != line.text or line.points not in (0, item.points)
+        for item, line in zip(items, lines, strict=True)
+    )
+    return Row(answer, mark, earlier, written, is_emptied, has_changed_item)
+
+
+def _has_had(desk: Desk, answer: Answer, items: Sequence[RubricItem]) -> bool:
+    """If so, it is the score that the assistant meant to change."""
+    lines = set(map(rubrics.line_of, items))
+    return any(lines <= set(mark.text.split("\n")) for mark in desk.history(answer))
 
 
 def _student(desk: Desk, name: str, alias: str) -> Student:
@@ -158,16 +213,15 @@ def _student(desk: Desk, name: str, alias: str) -> Student:
     return student
 
 
-def _points(desk: Desk, answer: Answer, cell: str, items: list[RubricItem]) -> float | None:
-    most = answer.task.points
-    if items and not answer.task.manual:
-        raise ValueError("only a task that is marked by hand has a rubric.")
-    if not cell:
-        return rubrics.total(rubrics.base(desk.rubric(answer.place), most), items, most) if items else None
-    least, points = 0 if answer.task.manual else -most, parse_number(cell)
-    if points is None or not least <= points <= most:
-        raise ValueError(f"{cell!r} is not a number of points from {number(least)} up to {number(most)}.")
-    return points
+def _score(cell: str, most: float) -> float | None:
+    if cell.lower() in ("", "none"):
+        return None
+    score = parse_number(cell)
+    if score is None or cell.startswith("+") or not 0 <= score <= round(most, 2):
+        raise ValueError(
+            f"{cell!r} is not a number of points from 0 up to {number(most)}. Give the task's score."
+        )
+    return min(score, most)
 
 
 def _plain(cell: str) -> str:

@@ -62,7 +62,7 @@ class Work:
 
     @property
     def question(self) -> list[written.ShownCell]:
-        return written.question(self.contents, self.answer.task)
+        return written.question(self.contents, self.answer.assignment, self.answer.task)
 
     @property
     def is_blank(self) -> bool:
@@ -77,7 +77,8 @@ class Work:
     @cached_property
     def files(self) -> list[File]:
         """Those that are named after the task come first."""
-        own = (self.answer.assignment.module_file, f"{self.answer.assignment.id}.ipynb")
+        module = self.answer.assignment.file_of(self.answer.task)
+        own = (module, module.removesuffix(".py") + ".ipynb")
         files = []
         for at, (name, content) in enumerate(self.contents.items()):
             path = PurePosixPath(name)
@@ -100,7 +101,7 @@ class Work:
     @property
     def other_adjustments(self) -> list[Adjustment]:
         """So that a dispute is not paid twice."""
-        id, mark = self.answer.task.id, self.answer.mark
+        id = self.answer.task.id
         return [
             Adjustment(
                 kind="manual", points=d.points or 0, comment=d.text, assignment=d.assignment, task=d.task
@@ -110,7 +111,6 @@ class Work:
             and task in (None, id)
             and kind in ("points", "comment")
             for d in made
-            if d != mark
         ]
 
     def cells_in(self, file: File) -> list[written.ShownCell]:

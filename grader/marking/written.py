@@ -8,13 +8,14 @@ from typing import Any
 import msgspec
 
 from grader.course.config import AssignmentConfig, TaskConfig
+from grader.kit.answer_cells import answer_cells
 from grader.kit.release.notebook import ANSWER
 from grader.source.notebook import Cell, UnreadableNotebook, read_notebook
 from grader.source.scan import decode, logical_lines
 
 _LABEL = re.compile(r"<!-- *answer: *\w+ *-->")  # a student may go on writing on its line
 _STRING = re.compile(r"""[^=]*=\s*[rRuU]?("{3}|'{3}|"|')(.*)\1\s*""", re.DOTALL)
-_NEW_PART = re.compile(r"\s*(?:#{1,6} |grader\.check\()")
+_NEW_PART = re.compile(r"\s*(?:#{1,6} |grader\.check\(|<!-- END QUESTION|---)")
 
 
 class ShownCell(Cell):
@@ -45,23 +46,30 @@ def cells_of(notebook: bytes) -> list[ShownCell]:
 def written_answer(
     files: Mapping[str, bytes], assignment: AssignmentConfig, task: TaskConfig
 ) -> list[ShownCell]:
-    labelled = _labelled(_notebook_with(files, task), assignment, task)
-    return labelled or _defined(decode(files.get(assignment.module_file, b"")), task)
+    labelled = _labelled(_notebook_with(files, assignment, task), assignment, task)
+    return labelled or _defined(decode(files.get(assignment.file_of(task), b"")), task)
 
 
-def question(files: Mapping[str, bytes], task: TaskConfig) -> list[ShownCell]:
+def question(files: Mapping[str, bytes], assignment: AssignmentConfig, task: TaskConfig) -> list[ShownCell]:
     """The text above the answer's cell."""
-    cells = _notebook_with(files, task)
+    cells = _notebook_with(files, assignment, task)
     at = next((at for at, cell in enumerate(cells) if task.id in cell.tasks), 0)
     return [cell for cell in cells[:at][-1:] if cell.cell_type == "markdown" and not cell.tasks]
 
 
-def _notebook_with(files: Mapping[str, bytes], task: TaskConfig) -> list[ShownCell]:
+def _notebook_with(
+    files: Mapping[str, bytes], assignment: AssignmentConfig, task: TaskConfig
+) -> list[ShownCell]:
     """One whose code was graded comes before any other."""
     names = [name for name in files if name.endswith(".ipynb")]
     names.sort(key=lambda name: f"{name.removesuffix('.ipynb')}.py" not in files)
-    notebooks = (cells_of(files[name]) for name in names)
-    return next((cells for cells in notebooks if any(task.id in cell.tasks for cell in cells)), [])
+    manual = [each.id for each in assignment.tasks if each.manual]
+    for cells in (cells_of(files[name]) for name in names):
+        for at, id in answer_cells(cells, manual).items():  # in a notebook from otter or nbgrader
+            cells[at].metadata = {"tags": [f"answer:{id}"]}
+        if any(task.id in cell.tasks for cell in cells):
+            return cells
+    return []
 
 
 def _labelled(cells: list[ShownCell], assignment: AssignmentConfig, task: TaskConfig) -> list[ShownCell]:

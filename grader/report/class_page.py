@@ -2,18 +2,28 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 from urllib.parse import quote
 
 from grader.report.pages import render_page
-from grader.report.summary import STATES, AssignmentSummary, Attention, Change, StudentSummary, Urgency
+from grader.report.summary import (
+    ROW_HEADER,
+    STATES,
+    AssignmentSummary,
+    Attention,
+    Change,
+    StudentSummary,
+    Urgency,
+)
 from grader.report.text import clip, listing, number, visible
+from grader.result import Failure, Score
 
 BANDS = 10
 _LONGEST_LINE = 2000
 _BATCHES_SHOWN = 30  # of the history. The rest is in its sheet
+_FEWEST_ALIKE = 3  # two students who fail alike may just have worked together
 
 
 @dataclass
@@ -21,6 +31,7 @@ class Student:
     summary: StudentSummary
     row: int
     file: str  # quoted for a URL
+    label: str  # with their id, if another has the same name
     scores: dict[int, str] = field(default_factory=dict)  # by the `index` of each task that has one
     tags: set[str] = field(default_factory=set)  # what the table can be filtered by
 
@@ -28,9 +39,39 @@ class Student:
 @dataclass
 class TaskRate:
     index: int
+    assignment: str
+    id: str
     name: str
-    anchor: str
     statuses: Counter[str] = field(default_factory=Counter)  # without grader errors
+    # Those who failed, by their wrong answers and, apart from that, by their diagnosed mistake.
+    failing: dict[str, list[Student]] = field(default_factory=lambda: defaultdict(list))
+    contestants: list[tuple[Student, Score]] = field(default_factory=list)
+
+    @property
+    def anchor(self) -> str:
+        return visible(f"{self.assignment}.{self.id}")
+
+    @property
+    def attempts(self) -> int:
+        return self.statuses["passed"] + self.statuses["failed"]
+
+    @property
+    def most_alike(self) -> list[Student]:
+        """Those who failed alike, if they are most of those who attempted it. Then the check may be wrong."""
+        students = max(self.failing.values(), key=len, default=[])
+        return students if len(students) >= _FEWEST_ALIKE and 2 * len(students) > self.attempts else []
+
+    @property
+    def ranking(self) -> list[tuple[int, Student, Score]]:
+        """The best first. Equal scores share a rank."""
+        ranks: dict[float, int] = {}
+        best_first = sorted(
+            self.contestants, key=lambda c: -c[1].value if c[1].higher_is_better else c[1].value
+        )
+        return [
+            (ranks.setdefault(score.value, at), student, score)
+            for at, (student, score) in enumerate(best_first, 1)
+        ]
 
     def percent(self, *statuses: str) -> float:
         return 100 * sum(self.statuses[status] for status in statuses) / max(self.statuses.total(), 1)
@@ -61,15 +102,24 @@ class Tally:
         self.mistakes: dict[tuple[int, str], Group] = {}
         self.alike: dict[tuple[int, str], Group] = {}
         self.students: dict[str, Student] = {}
-        for row, summary in enumerate(
-            sorted(summaries, key=lambda each: (each.label.casefold(), each.student))
-        ):
-            student = Student(summary, row, quote(summary.student, safe="", errors="replace") + ".html")
+        ordered = sorted(summaries, key=lambda each: (each.label.casefold(), each.student))
+        namesakes = Counter(summary.label for summary in ordered)
+        for row, summary in enumerate(ordered):
+            label = f"{summary.label} ({summary.student})" if namesakes[summary.label] > 1 else summary.label
+            student = Student(
+                summary, row, quote(summary.student, safe="", errors="replace") + ".html", label
+            )
             self.students[summary.student] = student
-            student.tags |= {"late"} if summary.late is not None else set()
-            student.tags |= {"adjusted"} if summary.manual is not None else set()
+            if summary.late is not None:
+                student.tags.add("late")
+            if summary.manual is not None:
+                student.tags.add("adjusted")
             for assignment in summary.assignments:
                 self._count(student, assignment)
+
+    @property
+    def tasks(self) -> list[TaskRate]:
+        return [rate for rates in self.rates.values() for rate in rates.values()]
 
     def _count(self, student: Student, assignment: AssignmentSummary) -> None:
         self.titles[assignment.id] = assignment.title
@@ -77,8 +127,7 @@ class Tally:
         student.tags.add(assignment.state)
         for task in assignment.tasks:
             if task.id not in rates:
-                index = sum(map(len, self.rates.values()))
-                rates[task.id] = TaskRate(index, task.name, visible(f"{assignment.id}.{task.id}"))
+                rates[task.id] = TaskRate(len(self.tasks), assignment.id, task.id, task.name)
             rate = rates[task.id]
             if task.status == "grader_error":
                 continue
@@ -87,23 +136,40 @@ class Tally:
                 student.scores[rate.index] = number(task.score)
             if task.status not in ("passed", "marked"):
                 student.tags.add(str(rate.index))
-            if task.mistake:
-                self.mistakes.setdefault((rate.index, task.mistake), Group(rate)).symptoms[
-                    task.symptom
-                ].append(student)
-            elif task.fingerprint:
-                self.alike.setdefault((rate.index, task.fingerprint), Group(rate)).symptoms[
-                    task.symptom
-                ].append(student)
+            if task.contest:
+                rate.contestants.append((student, task.contest))
+            for way in filter(None, (task.fingerprint, task.mistake)):
+                rate.failing[way].append(student)
+            if way_to_list := task.mistake or task.fingerprint:
+                groups = self.mistakes if task.mistake else self.alike
+                if (rate.index, way_to_list) not in groups:
+                    groups[rate.index, way_to_list] = Group(rate)
+                groups[rate.index, way_to_list].symptoms[task.symptom].append(student)
 
 
-def gathered(attention: Iterable[Attention]) -> list[tuple[Attention, list[str]]]:
-    """Each thing to say, the most urgent first, with all the students whom it is about."""
-    students: dict[Attention, list[str]] = {}
+@dataclass
+class Advice:
+    """One thing to say, with all the students whom it is about."""
+
+    text: str
+    assignment: str | None
+    urgency: Urgency
+    students: list[str] = field(default_factory=list)
+    rows: list[str] = field(default_factory=list)  # of adjustments
+
+
+def gathered(attention: Iterable[Attention]) -> list[Advice]:
+    """The most urgent first."""
+    found: dict[tuple[str, str | None, Urgency], Advice] = {}
     for each in attention:
-        line = Attention(clip(each.text, _LONGEST_LINE), None, each.assignment, each.urgency)
-        students.setdefault(line, []).extend(filter(None, [each.student]))
-    return sorted(students.items(), key=lambda item: get_args(Urgency).index(item[0].urgency))
+        key = clip(each.text, _LONGEST_LINE), each.assignment, each.urgency
+        if key not in found:
+            found[key] = Advice(*key)
+        if each.student:
+            found[key].students.append(each.student)
+        if each.row:
+            found[key].rows.append(each.row)
+    return sorted(found.values(), key=lambda advice: get_args(Urgency).index(advice.urgency))
 
 
 def render_class_page(
@@ -112,8 +178,12 @@ def render_class_page(
     attention: Sequence[Attention] = (),
     history: Sequence[Change] = (),
     latest: Sequence[str] = (),
+    evidence: Callable[[str, str, str], Failure | None] = lambda student, assignment, task: None,
 ) -> str:
-    """The page for the top of the output folder. `latest` are the assignments that were last graded."""
+    """The page for the top of the output folder. `latest` are the assignments that were last graded.
+
+    `evidence` gives the first failure in a student's report of a task.
+    """
     tally = Tally(summaries)
     everyone = [student.summary for student in tally.students.values()]
     graded = [summary for summary in everyone if summary.state == "graded"]
@@ -123,15 +193,22 @@ def render_class_page(
     for change in reversed(history):
         batches[change.time, change.assignment, change.reason].insert(0, change)
     # What the last download was for comes first, as earlier weeks have been seen to.
-    lines = sorted(gathered(attention), key=lambda item: item[0].assignment not in (None, *latest))
+    lines = sorted(gathered(attention), key=lambda line: line.assignment not in (None, *latest))
+    suspects = [
+        (task, students, evidence(students[0].summary.student, task.assignment, task.id))
+        for task in tally.tasks
+        if (students := task.most_alike)
+    ]
     return render_page(
         "class.html",
         course=course,
         latest=listing([tally.titles[id] for id in latest if id in tally.titles]),
         tally=tally,
         states=STATES,
+        row_header=ROW_HEADER,
+        suspects=suspects,
         attention={
-            urgency: [line for line in lines if line[0].urgency == urgency] for urgency in get_args(Urgency)
+            urgency: [line for line in lines if line.urgency == urgency] for urgency in get_args(Urgency)
         },
         history=list(batches.values())[:_BATCHES_SHOWN],
         graded=graded,

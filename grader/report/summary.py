@@ -102,7 +102,7 @@ class StudentSummary(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def max_score(self) -> float:
-        return round(sum(a.max_score for a in self.assignments if a.state != "excused"), 6)
+        return round(sum(a.max_score for a in self.assignments), 6)
 
     @property
     def late(self) -> float | None:

@@ -1,6 +1,7 @@
 """The instructor's file of points, grades, comments, extensions and choices of hand-in."""
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,10 +12,12 @@ from grader.course.times import parse_time
 from grader.errors import UsageError
 from grader.intake.names import letters
 from grader.intake.tree import printable
-from grader.lms.table import parse_number, read_table, read_text
+from grader.lms.table import Table, parse_number, read_table, read_text
+from grader.report.summary import Attention
 from grader.term.decisions import Ruling
 from grader.term.facts import Decision
 from grader.term.students import Student
+from grader.term.term import Term
 
 _COLUMNS = {
     "student": ("student", "student id", "id", "username", "email"),
@@ -32,7 +35,44 @@ _EXPECTED = f"It needs a column called student, and any of: {', '.join(list(_COL
 _NONE = "none"
 
 
-def read_adjustments(path: Path, ruling: Ruling) -> None:
+def read_adjustments(path: Path, term: Term, scope: Sequence[str]) -> list[Attention]:
+    """Stores its rows, and returns what to tell staff. A row that names no assignment is for `scope`."""
+    table, rows = _read(path)
+    source, directory, is_for_group = printable(path.name), term.book.directory, {}
+    for line, cells in rows.items():
+        with _blaming(table, line):
+            if member := directory.member_named(cells["student"]):
+                term.records.apart.put(member.handle, True)
+    ruling = Ruling(term.book, scope)
+    config, directory = ruling.book.config, ruling.book.directory
+    for line, cells in rows.items():
+        with _blaming(table, line):
+            is_for_group[line] = len(directory.identify(cells["student"])) > 1
+    # A member's own row comes first, so that it stands where their group has one too.
+    for line in sorted(rows, key=is_for_group.__getitem__):
+        cells = rows[line]
+        with _blaming(table, line):
+            assignment, task = place_named(cells["assignment"], cells["task"], config)
+            blank = Decision(who=[], assignment=assignment, task=task, kind="points", source=source)
+            if any(a.id == assignment and task and a.task(task).manual for a in config.assignments):
+                blank.kind = "mark"
+            for student in directory.identify(cells["student"]):
+                for decision in _decisions(cells, blank, student):
+                    ruling.add(student, decision, gives_way=is_for_group[line])
+    ruling.note_what_is_left_out(source)
+    ruling.store()
+    return ruling.notices
+
+
+@contextlib.contextmanager
+def _blaming(table: Table, line: int) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        table.fail(line, str(error))
+
+
+def _read(path: Path) -> tuple[Table, dict[int, dict[str, str]]]:
     titles = sum(_COLUMNS.values(), ())
     table = read_table(path, read_text(path), titles, _EXPECTED)
     columns = {key: table.column(*spellings) for key, spellings in _COLUMNS.items()}
@@ -43,18 +83,7 @@ def read_adjustments(path: Path, ruling: Ruling) -> None:
             raise UsageError(
                 f"{path} has the unknown column {title!r}. {suggestion(title, [*_COLUMNS, 'note'])}"
             )
-    for line in table.rows:
-        cells = {key: table.cell(line, at) for key, at in columns.items()}
-        try:
-            assignment, task = place_named(cells["assignment"], cells["task"], ruling.book.config)
-            blank = Decision(
-                who=[], assignment=assignment, task=task, kind="points", source=printable(path.name)
-            )
-            for student in ruling.book.directory.identify(cells["student"]):
-                for decision in _decisions(cells, blank, student):
-                    ruling.add(student, decision)
-        except ValueError as error:
-            table.fail(line, str(error))
+    return table, {line: {key: table.cell(line, at) for key, at in columns.items()} for line in table.rows}
 
 
 def _decisions(cells: dict[str, str], blank: Decision, student: Student) -> Iterator[Decision]:
@@ -67,21 +96,21 @@ def _decisions(cells: dict[str, str], blank: Decision, student: Student) -> Iter
     if (id := cells["hand-in"].lower()) in (_NONE, "latest"):
         yield replace(whole, kind="hand-in", is_withdrawal=True)
     elif id:
-        theirs = {h.id: h.assignment for h in student.hand_ins if blank.assignment in (None, h.assignment)}
+        theirs = {h.id: h for h in student.hand_ins if blank.assignment in (None, h.assignment)}
         if id not in theirs:
             raise ValueError(
                 f"{id!r} is not one of this student's in staff/hand-ins.csv. {suggestion(id, theirs)}"
             )
-        yield replace(whole, kind="hand-in", assignment=theirs[id], text=id)
+        if theirs[id].refusal:
+            raise ValueError(f"{id!r} was refused, so it has no grade to count. {theirs[id].refusal}")
+        yield replace(whole, kind="hand-in", assignment=theirs[id].assignment, text=id)
     if cells["grade"] and (cells["points"] or blank.task):
         raise ValueError("a grade stands for a whole assignment. Leave out the points and the task.")
     if cells["grade"].lower() in ("ex", "excused"):
         yield replace(whole, kind="grade", text=comment)
     elif cells["grade"] or cells["points"]:
-        decision, cell = (
-            replace(blank, kind="grade" if cells["grade"] else "points"),
-            cells["grade"] or cells["points"],
-        )
+        decision = replace(blank, kind="grade") if cells["grade"] else blank
+        cell = cells["grade"] or cells["points"]
         if cell.lower() == _NONE:
             yield replace(decision, is_withdrawal=True)
         elif (points := parse_number(cell)) is not None:

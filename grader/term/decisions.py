@@ -24,13 +24,15 @@ class Ruling:
         self.notices: list[Attention] = []
         self._made: dict[tuple[Student, Place], list[Decision]] = defaultdict(list)
 
-    def add(self, student: Student, decision: Decision) -> None:
-        """Raises ValueError with the reason."""
+    def add(self, student: Student, decision: Decision, *, gives_way: bool = False) -> None:
+        """Raises ValueError with the reason. If it `gives_way`, an earlier one in its place stands."""
         decision = replace(decision, who=student.who, named_no_assignment=decision.assignment is None)
         for assignment in self._assignments(student, decision):
             placed = replace(decision, assignment=assignment)
             is_single = self._check(placed)
             others = self._made[student, place_of(placed)]
+            if others and is_single and gives_way:
+                continue
             if _content(placed) not in map(_content, others):
                 if others and is_single:
                     raise ValueError(
@@ -39,6 +41,10 @@ class Ruling:
                 others.append(placed)
             elif placed.kind in ("points", "comment"):
                 raise ValueError("this repeats an earlier row. Delete it, or add up the points in one row.")
+
+    @property
+    def assignments(self) -> set[str]:
+        return {assignment for _, (assignment, _, _) in self._made if assignment}
 
     def store(self) -> None:
         records = self.book.records
@@ -88,13 +94,14 @@ class Ruling:
         if decision.time and not any(assignment.due for assignment in assignments):
             raise ValueError(f"{decision.kind!r} needs a due date in assignments.yaml. Add one there.")
         tasks = [task for assignment in assignments for task in assignment.tasks]
-        marked = [task for task in tasks if task.manual and task.id == decision.task]
-        most = sum(task.points for task in marked or tasks)
-        least = 0 if marked or decision.kind == "grade" else -most
+        if decision.kind in ("mark", "group mark"):
+            tasks = [task for task in tasks if task.id == decision.task]
+        most = sum(task.points for task in tasks)
+        least = -most if decision.kind == "points" else 0
         if decision.points is not None and not least <= decision.points <= most:
             wrong = number(decision.points)
             raise ValueError(f"{wrong} is not a number of points from {number(least)} up to {number(most)}.")
-        return decision.kind != "comment" and (decision.kind != "points" or bool(marked))
+        return decision.kind not in ("points", "comment")
 
     def _is_news(self, student: Student, place: Place, decisions: list[Decision]) -> bool:
         """A file that is given again changes nothing, even if a later file or mark replaced its rows."""

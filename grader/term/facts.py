@@ -27,6 +27,7 @@ class HandIn(Fact, kw_only=True):
     layout: str = "plain"
     download: str = ""  # equal for those that first came together
     source: str = ""  # the name of that download
+    download_size: int = 0  # how many students it held
     origins: list[str] = []  # the names of its pieces there
     submitted: datetime | None = None
     serial: int = 0
@@ -36,7 +37,7 @@ class HandIn(Fact, kw_only=True):
     work: str = ""  # and of those that a mark can depend on
     has_work: bool = False  # else nothing was found for this assignment, or only the template
     came_along: bool = False  # with new work for another assignment, in the download for that one
-    is_whole: bool = True  # version 0.1.0 did not keep all the files
+    is_whole: bool = True  # else some of its files are lost, and its code cannot be run again
     refusal: str | None = None
     notes: list[Note] = []
     doubts: list[str] = []
@@ -58,15 +59,15 @@ class RubricItem(Fact, kw_only=True):
 class Rubric(Fact, kw_only=True):
     items: list[RubricItem] = []
     counts_up: bool = False  # from zero, and not down from the task's points
+    former: dict[str, str] = {}  # the id of each item that was changed, by what it used to say
 
 
 class Marking(Fact, kw_only=True):
     """What a mark is made of, so that it can follow a change of the rubric."""
 
-    start: float | None = None  # the points before the items. None while there is only a comment
+    score: float | None = None  # as it was typed. Without one, the items give the score, if there are any
     items: list[str] = []
     comment: str = ""
-    is_shared: bool = False  # given to a whole group who failed alike
 
 
 class Rival(Fact, kw_only=True):
@@ -89,15 +90,16 @@ class Decision(Fact, kw_only=True):
     who: list[str]  # see `Identity.handle`
     assignment: str | None = None  # None for the total
     task: str | None = None
-    kind: Literal["points", "mark", "comment", "grade", "due", "submitted", "hand-in"]
-    points: float | None = None  # a grade without any excuses the student
+    kind: Literal["points", "mark", "group mark", "comment", "grade", "due", "submitted", "hand-in"]
+    # What "points" add, a task's score for a mark, an assignment's for a grade. A grade with none excuses.
+    points: float | None = None
     text: str = ""
     time: datetime | None = None
     is_withdrawal: bool = False
     work: str = ""  # the `work` of the hand-in that counted when it was made
     source: str = ""  # the file that it came in, if any
     marking: Marking | None = None  # of a mark from `grader mark`
-    automatic: float | None = None  # the score of the task when a mark added points to it
+    automatic: float | None = None  # what the checks gave when a mark was given; for a group, the least
     out_of: float | None = None  # what the task was worth then
     named_no_assignment: bool = False
     batch: int = 0

@@ -1,8 +1,9 @@
 """The output folder: what goes where, and who may write to it."""
 
 import contextlib
+import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,9 +16,14 @@ from grader.term.facts import Written
 
 STATE = ".ml-grader"
 INDEX, GRADES, UPLOAD, BY_ASSIGNMENT = "index.html", "grades.csv", "upload", "by-assignment"
-HAND_INS = "staff/hand-ins.csv"
+HAND_INS, OUT_OF_DATE = "staff/hand-ins.csv", "OUT-OF-DATE.txt"
 _OURS = (INDEX, GRADES, "reports", "results", "staff", UPLOAD, BY_ASSIGNMENT)
 _LOCK_SECONDS = 2  # time enough for the workers of a killed run to notice
+_RESERVE_SECONDS = 600  # time enough for `grader mark` to finish writing a large term's files
+_WHY_OUT_OF_DATE = """\
+Marks have been given that the sheets of grades and the files to upload did not hold, so those were removed.
+`grader mark` writes them again in a few seconds. If it was killed, start it again, or run `grader grade`.
+"""
 
 
 def report_name(student: str, assignment: str | None = None, *, staff: bool = False) -> str:
@@ -31,6 +37,14 @@ def result_name(student: str, *, staff: bool = False) -> str:
 
 def source_name(student: str, file: str = "") -> str:
     return f"staff/sources/{student}/{file}"
+
+
+def holds_grades(name: str, assignments: Collection[str]) -> bool:
+    """Whether this is a sheet or upload from which staff would pass on a grade for one of these."""
+    top, *inside = name.split("/")
+    if top not in (GRADES, UPLOAD, BY_ASSIGNMENT):
+        return False
+    return len(inside) < 2 or "+" in inside[0] or inside[0] in assignments
 
 
 @dataclass(frozen=True)
@@ -77,6 +91,37 @@ class OutputFolder:
             unfinished.touch()
             yield
             unfinished.unlink()
+
+    @contextlib.contextmanager
+    def reserved(self) -> Iterator[None]:
+        """Keep `grader mark` off the records, for a run in a container, into which locks may not reach."""
+        with self._gate("BEGIN EXCLUSIVE", _RESERVE_SECONDS):
+            yield
+
+    @contextlib.contextmanager
+    def unless_reserved(self) -> Iterator[None]:
+        """Any number can be inside at once. Raises OSError while the folder is reserved."""
+        with self._gate("BEGIN", 0):
+            yield
+
+    @contextlib.contextmanager
+    def _gate(self, begin: str, seconds: float) -> Iterator[None]:
+        """An empty database serves as a lock that has many readers or one writer, on any system."""
+        if not self.database.exists():
+            yield
+            return
+        with contextlib.closing(sqlite3.connect(self.root / STATE / "gate", timeout=seconds)) as gate:
+            try:
+                gate.execute(begin)
+                gate.execute("SELECT * FROM sqlite_master").fetchall()
+            except sqlite3.OperationalError:
+                raise OSError(f"A run in a container has {self.root} to itself until it ends") from None
+            yield
+
+    def withhold(self, names: Iterable[str]) -> None:
+        """Remove files that are out of date, and say why they are gone."""
+        write_whole(self.root / OUT_OF_DATE, _WHY_OUT_OF_DATE)
+        self.remove(names)
 
     def holds(self, name: str, written: Written) -> bool:
         """Whether the file is still as it was written."""

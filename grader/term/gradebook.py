@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.course.config import AssignmentConfig, CourseConfig
+from grader.course.config import CourseConfig
 from grader.report.summary import State
 from grader.term.destinations import Destination, destinations
 from grader.term.facts import Decision, HandIn, StoredResult
@@ -41,8 +41,23 @@ class Share(Struct, kw_only=True):
     absence: State  # if nothing was handed in
     may_own: list[str]  # work that fits this student and others
 
-    def decided(self, kind: str) -> Decision | None:
-        return next((decision for decision in self.decisions if decision.kind == kind), None)
+    def decided(self, kind: str, task: str | None = None) -> Decision | None:
+        return next((d for d in self.decisions if (d.kind, d.task) == (kind, task)), None)
+
+    def mark_of(self, task: str) -> Decision | None:
+        """The one that gives the task its score: their own, or else their group's."""
+        marks = self.decided("mark", task), self.decided("group mark", task)
+        return next((mark for mark in marks if mark and mark.points is not None), None)
+
+    @property
+    def handed_in(self) -> datetime | None:
+        """Work with no time of its own was handed in no earlier than the hand-in before it."""
+        if stated := self.decided("submitted"):
+            return stated.time
+        if self.counted is None:
+            return None
+        so_far = self.hand_ins[: self.hand_ins.index(self.counted) + 1]
+        return next((hand_in.submitted for hand_in in reversed(so_far) if hand_in.submitted), None)
 
 
 class Account(Struct, kw_only=True):
@@ -64,14 +79,20 @@ class Gradebook:
         with records.transaction():
             stored, hand_ins = records.rosters.all().values(), records.hand_ins.all().values()
             self.stored_results = records.stored_results.all()
+            apart = records.apart.all()
         self.dropped = sorted({hand_in.assignment for hand_in in hand_ins} - set(order))
         self.rosters = [
             GivenRoster(read_roster(Path(r.name), r.text), r.assignments, r.column) for r in stored
         ]
-        self.directory = Directory(self.rosters, [h for h in hand_ins if h.assignment in order], order)
+        self.directory = Directory(self.rosters, [h for h in hand_ins if h.assignment in order], order, apart)
         self.read_decisions()
 
+    @property
+    def lacks_decisions(self) -> bool:
+        return self._next_decision != self.records.decisions.next_number()
+
     def read_decisions(self) -> None:
+        self._next_decision = self.records.decisions.next_number()
         self.decisions: dict[Student, list[Decision]] = defaultdict(list)
         for decision in self.records.decisions.all().values():
             for student in self.directory.called(decision.who):
@@ -86,6 +107,40 @@ class Gradebook:
             }
         self.assignments = [assignment for assignment in self.config.assignments if assignment.id in begun]
         vars(self).pop("destinations", None)
+        self.group_marks = self._group_marks()
+
+    def _group_marks(self) -> dict[tuple[str, str, str], Decision]:
+        """The latest for each assignment, task and way of failing it. It may be a withdrawal."""
+        given = [
+            (d, s) for s, decisions in self.decisions.items() for d in decisions if d.kind == "group mark"
+        ]
+        marks = {}
+        for mark, student in sorted(given, key=lambda pair: pair[0].batch):
+            task = mark.task or ""
+            for hand_in in student.hand_ins:
+                is_marked = (hand_in.assignment, hand_in.work) == (mark.assignment, mark.work)
+                if is_marked and task in self.likenesses(hand_in):
+                    marks[hand_in.assignment, task, self.likenesses(hand_in)[task]] = mark
+        return marks
+
+    def likenesses(self, hand_in: HandIn) -> dict[str, str]:
+        stored = self.stored_results.get(result_key(hand_in))
+        return stored.likenesses if stored else {}
+
+    def decisions_on(self, student: Student, assignment: str, counted: HandIn | None) -> list[Decision]:
+        """Those in force. A group's mark is for all whose work fails that way, whenever it came in."""
+        decisions, group_marks = [], {}
+        for (place, task, kind), batch in self.in_force(student).items():
+            if place == assignment and kind != "group mark":
+                decisions += batch
+            elif place == assignment and counted and batch[0].work == counted.work:
+                group_marks[task] = batch[0]
+        if counted and self.group_marks:
+            for task, likeness in self.likenesses(counted).items():
+                latest, own = self.group_marks.get((assignment, task, likeness)), group_marks.get(task)
+                if latest and (own is None or own.batch < latest.batch):
+                    group_marks[task] = latest
+        return decisions + [mark for mark in group_marks.values() if not mark.is_withdrawal]
 
     @cached_property
     def destinations(self) -> list[Destination]:
@@ -135,12 +190,12 @@ class Gradebook:
             sections=sorted(
                 {name for person in student.people for name in (*person.sections, *person.groups)}
             ),
-            shares=[self._share(student, assignment, decisions) for assignment in self.assignments],
+            shares=[self.share(student, assignment.id) for assignment in self.assignments],
             overall=[decision for decision in decisions if decision.assignment is None],
         )
 
-    def _share(self, student: Student, assignment: AssignmentConfig, decisions: list[Decision]) -> Share:
-        id, counted = assignment.id, self.counted(student, assignment.id)
+    def share(self, student: Student, id: str) -> Share:
+        counted = self.counted(student, id)
         rows = [row for person in student.people for row in person.rows_for(id, self.rosters)]
         # The latest roster that gives a date is right, as an extension may have been taken back.
         dues = [next((r.due for r in p.rows_for(id, self.rosters) if r.due), None) for p in student.people]
@@ -157,7 +212,7 @@ class Gradebook:
             hand_ins=self.hand_ins(student, id),
             counted=counted,
             stored=self.stored_results.get(result_key(counted)) if counted else None,
-            decisions=[decision for decision in decisions if decision.assignment == id],
+            decisions=self.decisions_on(student, id, counted),
             extension=max(filter(None, dues), key=datetime.timestamp, default=None),
             absence=absence,
             may_own=sorted(unsettled[0]) if unsettled else [],

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.course.location import Course
-from grader.course.template import make_stub
+from grader.course.template import templates
 from grader.errors import UsageError
 from grader.files import digest
 from grader.intake.limits import Refused
@@ -35,9 +35,15 @@ def in_order(hand_ins: Sequence[HandIn], config: CourseConfig) -> list[HandIn]:
     keys, latest = {}, (0.0, 0)
     for hand_in in hand_ins:
         time = local(hand_in.submitted, config).timestamp() if hand_in.submitted else latest[0]
-        keys[hand_in.id] = time, hand_in.serial or latest[1]
+        # Files that were mended keep the place of their refused upload, even if its last file was taken out.
+        mended = [h.serial for h in hand_ins if h.refusal and set(h.origins) & set(hand_in.origins)]
+        keys[hand_in.id] = time, max([hand_in.serial, *mended]) or latest[1]
         latest = max(latest, keys[hand_in.id])
     return sorted(hand_ins, key=lambda hand_in: keys[hand_in.id])
+
+
+def new_id(*parts: str) -> str:
+    return f"h{digest(parts)[:10]}"  # no spreadsheet takes this for a number
 
 
 def files_digest(files: dict[str, bytes]) -> str:
@@ -46,11 +52,11 @@ def files_digest(files: dict[str, bytes]) -> str:
 
 def templates_of(course: Course) -> dict[str, bytes]:
     """Students often hand in their whole kit, with the other weeks' files as they came."""
-    templates = {}
+    blank: dict[str, bytes] = {}
     for assignment in course.assignments if len(course.assignments) > 1 else ():
         with contextlib.suppress(UsageError):
-            templates[assignment.id] = make_stub(course.solution(assignment), assignment).encode()
-    return templates
+            blank |= {file: text.encode() for file, text in templates(course, assignment).items()}
+    return blank
 
 
 class Inbox:
@@ -58,10 +64,10 @@ class Inbox:
 
     def __init__(self, records: Records, config: CourseConfig, templates: Mapping[str, bytes]) -> None:
         self.records, self.config = records, config
-        self._templates = {id: _bare(template) for id, template in templates.items()}
-        self._known: dict[tuple[str, str], list[HandIn]] = defaultdict(list)
+        self._templates = {file: _bare(template) for file, template in templates.items()}
+        self._known: dict[tuple[str, str], dict[str, HandIn]] = defaultdict(dict)  # each by its id
         for hand_in in records.hand_ins.all().values():
-            self._known[hand_in.assignment, hand_in.owner].append(hand_in)
+            self._known[hand_in.assignment, hand_in.owner][hand_in.id] = hand_in
         self.seen: set[str] = set()  # the ids of all that were given, new or not
 
     def add_download(
@@ -70,7 +76,13 @@ class Inbox:
         """Returns the assignments that it is for: those that were named, or that most of it holds."""
         number = str(self.records.hand_ins.next_number())
         drafts = [
-            replace(draft, layout=download.layout, download=number, source=source)
+            replace(
+                draft,
+                layout=download.layout,
+                download=number,
+                source=source,
+                download_size=len(download.entries),
+            )
             for entry in download.entries
             for attempt in (*entry.earlier, entry)
             for draft in self.read(attempt, chosen, may_be_documents=are_named or len(chosen) == 1)
@@ -84,11 +96,14 @@ class Inbox:
             raise UsageError(
                 f"Nothing in {source} shows which assignment it is for. Name it with --assignment."
             )
-        arrivals = Arrivals(hand_in for known in self._known.values() for hand_in in known)
+        arrivals = Arrivals(hand_in for known in self._known.values() for hand_in in known.values())
         purpose = purpose if are_named else arrivals.without_earlier_weeks(purpose, drafts)
         senders = {draft.owner for draft in drafts if draft.assignment in purpose and arrivals.is_new(draft)}
+        returning = self._returning([draft for draft in drafts if draft.assignment in purpose])
         for draft in drafts:
-            if draft.assignment in purpose:
+            if (draft.assignment, draft.owner) in returning:
+                self._add(replace(draft, id=new_id(draft.assignment, draft.owner, draft.work, number)))
+            elif draft.assignment in purpose:
                 self.keep(draft)
             elif draft.has_work:
                 self.keep(replace(draft, came_along=draft.owner in senders), is_wanted=False)
@@ -133,10 +148,12 @@ class Inbox:
             code = code_of(files, assignment, self.config)
             is_marked = any(task.manual for task in assignment.tasks)
             documents = documents_of(files, assignment, self.config) if is_marked else {}
-            is_written = bool(code) and _bare(code[assignment.module_file]) != self._templates.get(
-                assignment.id
+            is_written = any(
+                _bare(code[file]) != self._templates.get(file)
+                for file in assignment.task_files
+                if file in code
             )
-            elsewhere = {other.module_file for other in self.config.assignments} - code.keys()
+            elsewhere = {file for other in self.config.assignments for file in other.task_files} - code.keys()
             drafts.append(
                 replace(
                     blank,
@@ -152,32 +169,51 @@ class Inbox:
 
     def keep(self, new: HandIn, *, is_wanted: bool = True) -> HandIn:
         """`is_wanted` if its download is for its assignment."""
-        known = self._known[new.assignment, new.owner]
-        old = next((old for old in known if self._is_same(old, new)), None)
-        if old:
-            known.remove(old)
-            new = replace(new, id=old.id, submitted=new.submitted or old.submitted)
-            new.came_along = old.came_along and not is_wanted
-            if old.source:  # else it is from version 0.1.0
-                new.download, new.source = old.download, old.source
-        else:
+        old = self._same_as(new)
+        if old is None:
             parts = [new.assignment, new.owner, new.work, str(new.submitted), str(new.serial), _ids(new)]
-            new.id = f"h{digest(parts)[:10]}"  # no spreadsheet takes this for a number
-        known.append(new)
-        self.seen.add(new.id)
-        self.records.hand_ins.put(new.id, new)
-        return new
+            return self._add(replace(new, id=new_id(*parts)))
+        new = replace(new, id=old.id, submitted=new.submitted or old.submitted)
+        new.came_along = old.came_along and not is_wanted
+        new.download, new.source, new.download_size = old.download, old.source, old.download_size
+        return self._add(new)
 
-    def _is_same(self, old: HandIn, new: HandIn) -> bool:
-        if old.is_whole:
-            has_same_files = old.work == new.work
-        else:
-            files = self.records.files.get(new.files) or {}
-            has_same_files = old.work == files_digest(Submission(student="", files=files).program)
-        minutes = {local(h.submitted, self.config).timestamp() // 60 for h in (old, new) if h.submitted}
-        serials = {old.serial, new.serial} - {0}
-        is_same_group = not old.source or _ids(old) == _ids(new)
-        return has_same_files and is_same_group and len(minutes) < 2 and len(serials) < 2
+    def _add(self, hand_in: HandIn) -> HandIn:
+        self._known[hand_in.assignment, hand_in.owner][hand_in.id] = hand_in
+        self.seen.add(hand_in.id)
+        self.records.hand_ins.put(hand_in.id, hand_in)
+        return hand_in
+
+    def _same_as(self, new: HandIn) -> HandIn | None:
+        for old in reversed(self._known[new.assignment, new.owner].values()):
+            if old.work == new.work and _ids(old) == _ids(new):
+                minutes = {
+                    local(h.submitted, self.config).timestamp() // 60 for h in (old, new) if h.submitted
+                }
+                serials = {old.serial, new.serial} - {0}
+                if len(minutes) < 2 and len(serials) < 2:
+                    return old
+        return None
+
+    def _returning(self, drafts: Sequence[HandIn]) -> set[tuple[str, str]]:
+        """The assignments and owners of those who have gone back to earlier files, where no time shows it.
+
+        That has to be told from an old download, which undoes nothing, and from one that merely lacks work
+        that came in on its own.
+        """
+        sources = {hand_in.source for known in self._known.values() for hand_in in known.values()}
+        returning, brings_new_work = set(), False
+        for draft in drafts:
+            old = self._same_as(draft)
+            brings_new_work |= old is None
+            if old is None or draft.submitted or draft.serial or not draft.has_work:
+                continue
+            latest = in_order(list(self._known[draft.assignment, draft.owner].values()), self.config)[-1]
+            is_other_download = draft.source not in sources or draft.source == latest.source
+            is_of_one_kind = 2 * latest.download_size >= draft.download_size
+            if latest.work != draft.work and not latest.submitted and is_other_download and is_of_one_kind:
+                returning.add((draft.assignment, draft.owner))
+        return returning if brings_new_work or len(returning) == 1 else set()
 
 
 def _bare(source: bytes) -> list[bytes]:

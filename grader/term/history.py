@@ -6,14 +6,16 @@ from datetime import datetime
 from grader.course.config import CourseConfig
 from grader.report.summary import Change
 from grader.report.text import listing, number
+from grader.result import TaskResult
 from grader.term.facts import Basis, Causes, Published
-from grader.term.policy import Grade
+from grader.term.policy import Grade, checks_score
 
 
 def causes_of(grade: Grade, config: CourseConfig) -> Causes:
     share, late = grade.share, grade.late
     given, policy = share.decided("grade"), config.late
-    added = (d for d in share.decisions if d.kind in ("points", "mark") and d.task not in grade.marks)
+    assignment = next(each for each in config.assignments if each.id == share.assignment)
+    added = (d for d in share.decisions if d.kind == "points")
     return Causes(
         score=grade.total if grade.state == "graded" else None,
         state=grade.state,
@@ -21,9 +23,9 @@ def causes_of(grade: Grade, config: CourseConfig) -> Causes:
         code=share.counted.code if share.counted else "",
         is_chosen=share.decided("hand-in") is not None,
         basis=share.stored.basis if share.stored else Basis(),
-        points=[config.near_miss_share, *(task.max_score for task in grade.result.tasks)],
-        automatic=round(sum(task.score for task in grade.result.tasks if task.id not in grade.marks), 6),
-        marks={task.id: task.score for task in grade.result.tasks if task.id in grade.marks},
+        points=[config.near_miss_share, *(task.points for task in assignment.tasks)],
+        automatic=round(sum(map(checks_score, grade.result.tasks)), 6),
+        marks={task.id: task.score for task in grade.result.tasks if _is_set_by_staff(task)},
         adjustments=sorted(decision.points for decision in added if decision.points is not None),
         grade=given.points if given else None,
         percent_off=late.percent,
@@ -32,6 +34,10 @@ def causes_of(grade: Grade, config: CourseConfig) -> Causes:
         deadline=f"{late.due} {policy}",
         slip_days=late.slip_days,
     )
+
+
+def _is_set_by_staff(task: TaskResult) -> bool:
+    return task.status == "marked" or task.checks_score is not None
 
 
 def changes(old: Published, new: Published) -> Iterator[Change]:

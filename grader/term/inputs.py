@@ -1,12 +1,14 @@
 """What a run adds to a term: downloads, a roster and adjustments. All is stored, or on an error nothing."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.course.config import CourseConfig
 from grader.course.location import Course
 from grader.errors import UsageError
 from grader.files import digest
@@ -19,15 +21,14 @@ from grader.lms.table import read_text
 from grader.lms.upload import named_column
 from grader.report.summary import Attention
 from grader.term.adjustments import read_adjustments
-from grader.term.decisions import Ruling
-from grader.term.doubts import HOW_TO_CHOOSE
-from grader.term.facts import StoredRoster
-from grader.term.hand_ins import Inbox, templates_of
+from grader.term.doubts import TO_COUNT_IT, row_for
+from grader.term.facts import HandIn, StoredRoster
+from grader.term.hand_ins import Inbox, in_order, local, new_id, templates_of
 from grader.term.roster_file import read_roster
 from grader.term.term import Term
 
 _SAME_TIME = "The export gives this hand-in the time of an earlier one. If it came later, "
-_SAME_TIME += 'give its time in the "submitted" column of the adjustments.'
+_SAME_TIME += "grade it again with a new export."
 
 
 @dataclass(kw_only=True)
@@ -60,11 +61,9 @@ class Inputs:
             self._add_roster(term, inbox, roster, text, scope, latest)
             notices += _passed_over(term, inbox.seen)
             if self.adjustments:
-                ruling = Ruling(term.book, scope or (begun if begun == latest else []))
-                read_adjustments(self.adjustments, ruling)
-                ruling.note_what_is_left_out(printable(self.adjustments.name))
-                ruling.store()
-                notices += ruling.notices
+                notices += read_adjustments(
+                    self.adjustments, term, scope or (begun if begun == latest else [])
+                )
             with term.records.changing_settings() as settings:
                 settings.latest, settings.notices = scope or latest, notices
                 # Hidden checks are hidden again when their own assignment is graded without the option.
@@ -116,7 +115,7 @@ class Inputs:
         if roster and given:
             term.records.rosters.put(key, given)
             if any(member.submitted for member in roster):
-                _give_times(term, [*term.records.rosters.all()].index(key), None if is_new else inbox.seen)
+                _give_times(term, [*term.records.rosters.all()].index(key), inbox.seen, is_new=is_new)
 
 
 def _passed_over(term: Term, given: Collection[str]) -> Iterator[Attention]:
@@ -124,17 +123,16 @@ def _passed_over(term: Term, given: Collection[str]) -> Iterator[Attention]:
     book = term.book
     for student in (student for student in book.directory.students if student.hand_ins[1:]):
         for assignment in book.assignments:
-            works = {
-                h.work
-                for h in student.hand_ins
-                if h.assignment == assignment.id and h.id in given and h.has_work and not h.came_along
-            }
-            if works and (counted := book.counted(student, assignment.id)) and counted.work not in works:
-                yield Attention(
-                    f"This download's hand-in is not the one that counts. {HOW_TO_CHOOSE}",
-                    student.id,
-                    assignment.id,
-                )
+            theirs = [
+                h
+                for h in book.hand_ins(student, assignment.id)
+                if h.id in given and h.has_work and not h.came_along
+            ]
+            counted = book.counted(student, assignment.id)
+            if theirs and counted and counted.work not in {hand_in.work for hand_in in theirs}:
+                text = f"This download's hand-in is not the one that counts. {TO_COUNT_IT}"
+                row = row_for(student.id, assignment.id, "hand-in", theirs[-1].id)
+                yield Attention(text, student.id, assignment.id, row=row)
 
 
 def _purpose(roster: Roster, term: Term, scope: list[str], latest: list[str]) -> list[str]:
@@ -151,26 +149,42 @@ def _purpose(roster: Roster, term: Term, scope: list[str], latest: list[str]) ->
     return scope or latest
 
 
-def _give_times(term: Term, number: int, only: Collection[str] | None) -> None:
-    """A worksheet says when each student last handed in, which their download does not."""
+def _give_times(term: Term, number: int, seen: Collection[str], *, is_new: bool) -> None:
+    """A worksheet says when each student last handed in, which their download does not.
+
+    `seen` are the hand-ins of this run. A worksheet that is not new says nothing of any others.
+    """
     book = term.book
     given, timed = book.rosters[number], {}
     for student in book.directory.students:
-        times = [
-            row.submitted for person in student.people if (row := person.rows.get(number)) and row.submitted
-        ]
-        theirs = defaultdict(list)
-        for hand_in in (hand_in for hand_in in student.hand_ins if not hand_in.came_along):
-            theirs[hand_in.assignment].append(hand_in)
-        for id in (id for id in given.assignments if times and theirs[id]):
-            last, time = theirs[id][-1], max(times)
-            if last.submitted or (only is not None and last.id not in only):
+        rows = [person.rows.get(number) for person in student.people]
+        times = [row.submitted for row in rows if row and row.submitted]
+        for id in given.assignments if times else ():
+            theirs = [h for h in student.hand_ins if h.assignment == id and not h.came_along]
+            if not theirs:
                 continue
-            is_reused = any(hand_in.has_work and hand_in.submitted == time for hand_in in theirs[id])
+            last, time = theirs[-1], max(times)
+            if again := _handed_in_again(theirs, seen, time, book.config):
+                timed[again.id] = again
+            if again or last.submitted or not (is_new or last.id in seen):
+                continue
+            is_reused = any(hand_in.has_work and hand_in.submitted == time for hand_in in theirs)
             for hand_in in student.hand_ins:
                 if (hand_in.owner, hand_in.download, hand_in.submitted) == (last.owner, last.download, None):
-                    timed[hand_in.id] = replace(
-                        hand_in, submitted=time, doubts=hand_in.doubts + [_SAME_TIME] * is_reused
-                    )
+                    doubts = [*hand_in.doubts, _SAME_TIME] if is_reused else hand_in.doubts
+                    timed[hand_in.id] = replace(hand_in, submitted=time, doubts=doubts)
     for id, hand_in in timed.items():
         term.records.hand_ins.put(id, hand_in)
+
+
+def _handed_in_again(
+    theirs: Sequence[HandIn], seen: Collection[str], time: datetime, config: CourseConfig
+) -> HandIn | None:
+    """A new hand-in, if the download has their earlier files and the worksheet a time after all of theirs."""
+    given = [hand_in for hand_in in theirs if hand_in.id in seen]
+    latest = in_order(theirs, config)[-1]
+    if not given or latest in given or not latest.submitted:
+        return None
+    if local(time, config) <= local(latest.submitted, config):
+        return None
+    return replace(given[-1], id=new_id(given[-1].id, str(time)), submitted=time)

@@ -50,8 +50,7 @@ def lateness(shares: Mapping[str, Share], config: CourseConfig) -> dict[str, Lat
 
 
 def _times(share: Share, due: datetime, config: CourseConfig) -> Lateness:
-    stated, granted = share.decided("submitted"), share.decided("due")
-    submitted = stated.time if stated else share.counted.submitted if share.counted else None
+    submitted, granted = share.handed_in, share.decided("due")
     extensions = [_minute(time, config) for time in (granted and granted.time, share.extension) if time]
     return Lateness(_minute(submitted, config) if submitted else None, due, max(extensions, default=None))
 

@@ -1,23 +1,24 @@
 """From results, marks, lateness and adjustments to one student's scores. No code runs."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import get_args
 
 from msgspec.structs import replace
 
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.grading.points import award_points
 from grader.report.summary import State
-from grader.result import Adjustment, AssignmentResult, Note, Provenance, Result, TaskResult
-from grader.term.facts import Decision
+from grader.result import Absence, Adjustment, AssignmentResult, Note, Provenance, Result, TaskResult
+from grader.term.facts import Decision, HandIn
 from grader.term.gradebook import Account, Share, result_key
 from grader.term.hand_ins import local
 from grader.term.lateness import Lateness, lateness
 from grader.term.records import Records
 
 _NOT_RUN = "This task was added or changed after the work was last run. Run `grader grade` on it again."
-_ABSENT = {"excused": "You are excused from this.", "not_enrolled": "You were not on the roster for this."}
+_ABSENCES: dict[str, Absence] = {absence: absence for absence in get_args(Absence)}
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Grade:
     result: AssignmentResult
     state: State
     was_run: bool
-    marks: dict[str, Decision] = field(default_factory=dict)  # of the manual tasks
+    marks: dict[str, Decision] = field(default_factory=dict)  # those that give a task its score
     adjustments: list[Adjustment] = field(default_factory=list)
     late: Lateness = field(default_factory=Lateness)
     # Points for the total that were given with this assignment. They are uploaded with it.
@@ -69,7 +70,7 @@ def result_of(
         name=account.name,
         course=config.title,
         score=score,
-        max_score=round(sum(grade.result.max_score for grade in grades if grade.state != "excused"), 6),
+        max_score=round(sum(grade.result.max_score for grade in grades), 6),
         assignments=[grade.result for grade in grades],
         notes=[note for at, note in enumerate(notes) if note not in notes[:at]],
         adjustments=adjustments,
@@ -86,10 +87,28 @@ def result_of(
     )
 
 
-def _before_policy(
-    share: Share, assignment: AssignmentConfig, config: CourseConfig, records: Records
-) -> Grade:
-    counted = share.counted
+def marked_score(mark: Decision, checks_score: float, out_of: float) -> float:
+    """A mark is the task's score. But if the checks have since passed a credit, theirs counts.
+
+    Likewise, a mark that took points away never adds any.
+    """
+    score = min(mark.points or 0.0, out_of)
+    if mark.automatic is None:
+        return score
+    is_credit = (mark.points or 0.0) >= mark.automatic
+    return max(score, checks_score) if is_credit else min(score, checks_score)
+
+
+def checks_score(task: TaskResult) -> float:
+    if task.status == "marked":
+        return 0.0
+    return task.score if task.checks_score is None else task.checks_score
+
+
+def checked_result(
+    counted: HandIn | None, assignment: AssignmentConfig, config: CourseConfig, records: Records
+) -> AssignmentResult:
+    """What the checks make of the work, with the course's present tasks and points."""
     was_run = counted is not None and not counted.refusal
     stored = records.results.get(result_key(counted)) if counted and was_run else None
     judged = {task.id: task for task in stored.tasks if task.status != "unmarked"} if stored else {}
@@ -103,28 +122,40 @@ def _before_policy(
         tasks.append(blank)
     result = replace(stored, tasks=tasks) if stored else AssignmentResult(id=assignment.id, tasks=tasks)
     award_points(Result(student="", assignments=[result]), config)
-    grade = Grade(share, result, "graded" if was_run else "refused" if counted else share.absence, was_run)
-    manual = {task.id for task in assignment.tasks if task.manual}
-    for decision in sorted(share.decisions, key=lambda decision: decision.batch):
-        if decision.task and decision.task in manual and decision.points is not None:
-            grade.marks[decision.task] = decision
-    for marked in result.tasks:
-        if mark := grade.marks.get(marked.id):
-            marked.status, marked.score = "marked", min(mark.points or 0.0, marked.max_score)
+    return result
+
+
+def _before_policy(
+    share: Share, assignment: AssignmentConfig, config: CourseConfig, records: Records
+) -> Grade:
+    counted = share.counted
+    was_run = counted is not None and not counted.refusal
+    result = checked_result(counted, assignment, config, records)
     result.notes += _notes(share, assignment, config)
+    grade = Grade(share, result, "graded" if was_run else "refused" if counted else share.absence, was_run)
+    for task in result.tasks:
+        if mark := share.mark_of(task.id):
+            grade.marks[task.id] = mark
+            score = marked_score(mark, task.score, task.max_score)
+            if assignment.task(task.id).manual:
+                task.status = "marked"
+            elif score != task.score:
+                task.checks_score = task.score
+            task.score = score
     return grade
 
 
 def _notes(share: Share, assignment: AssignmentConfig, config: CourseConfig) -> Iterable[Note]:
     counted = share.counted
+    works = [hand_in.work for hand_in in share.hand_ins if not hand_in.refusal]
     if counted is None:
-        yield Note(f"{assignment.title}: {_ABSENT.get(share.absence, 'Nothing was handed in.')}")
+        yield Note(f"{assignment.title}: Nothing was handed in.")
     elif counted.refusal:
         yield Note(f"{assignment.title}: The files could not be read. {counted.refusal}")
-    elif (attempts := len({hand_in.work for hand_in in share.hand_ins})) > 1:
+    elif len(set(works)) > 1:
         which = "the latest" if counted.work == share.hand_ins[-1].work else "an earlier one"
         when = f", made on {local(counted.submitted, config):%Y-%m-%d %H:%M}" if counted.submitted else ""
-        yield Note(f"{assignment.title}: Of {attempts} attempts, {which} counts{when}.")
+        yield Note(f"{assignment.title}: Of {len(set(works))} attempts, {which} counts{when}.")
 
 
 def _is_attempted(grade: Grade) -> bool:
@@ -133,49 +164,71 @@ def _is_attempted(grade: Grade) -> bool:
     return bool(statuses - {"marked", "unmarked"}) or (has_work and bool(statuses))
 
 
+def _state(grade: Grade) -> State:
+    given, statuses = grade.share.decided("grade"), {task.status for task in grade.result.tasks}
+    if given:
+        return "excused" if given.points is None else "graded"
+    if not grade.was_run:
+        has_points = any(decision.points is not None for decision in grade.share.decisions)
+        return "graded" if has_points else grade.state
+    if "grader_error" in statuses:
+        return "grader_error"
+    return "unmarked" if "unmarked" in statuses else "graded"
+
+
 def _apply_policy(grade: Grade) -> None:
-    share, result = grade.share, grade.result
-    given = share.decided("grade")
-    # A mark changes what the work earned, so lateness costs a share of it too.
+    result = grade.result
+    grade.state = _state(grade)
+    if absence := _ABSENCES.get(grade.state):
+        _leave_without_grade(grade, absence)
+        return
     earned = math.fsum(task.score for task in result.tasks)
-    earned = _adjusted(earned, _marks_on_checked_tasks(grade, counts=not given), grade.adjustments)
-    changes = []
-    if grade.late.days:
-        lost = -round(earned * grade.late.percent / 100, 6)
-        changes.append(Adjustment(kind="late", points=lost, comment=grade.late.comment, assignment=result.id))
-    for decision in share.decisions:
-        if decision.task in grade.marks and decision.points is not None:
-            changes += [replace(_adjustment(decision), points=0)] * (decision is grade.marks[decision.task])
-        elif decision.kind in ("points", "comment"):
-            change = replace(_adjustment(decision), points=0) if given else _adjustment(decision)
-            is_for_total = decision.named_no_assignment and grade.was_run
-            changes.append(replace(change, assignment=None) if is_for_total else change)
-    if given and given.points is not None:
-        comment = given.text or "Your instructor set this grade."
-        changes.append(replace(_adjustment(given), points=round(given.points - earned, 6), comment=comment))
-    changes = [change for change in changes if change.points or change.comment]
+    changes = [change for change in _changes(grade, earned) if change.points or change.comment]
     result.score = _adjusted(earned, (change for change in changes if change.assignment), grade.adjustments)
     total = _adjusted(
         result.score, (change for change in changes if not change.assignment), grade.adjustments
     )
     grade.extra = round(total - result.score, 6)
-    statuses = {task.status for task in result.tasks}
-    if given and given.points is None:
-        grade.state, result.score = "excused", 0.0
-    elif given or (not grade.was_run and any(decision.points is not None for decision in share.decisions)):
-        grade.state = "graded"
-    elif grade.was_run and statuses & {"grader_error", "unmarked"}:
-        grade.state = "grader_error" if "grader_error" in statuses else "unmarked"
 
 
-def _marks_on_checked_tasks(grade: Grade, *, counts: bool) -> Iterable[Adjustment]:
-    """Each stays within its task: a regrade may since have given the points that it made up for."""
-    tasks = {task.id: task for task in grade.result.tasks if task.id not in grade.marks}
+def _leave_without_grade(grade: Grade, absence: Absence) -> None:
+    """Its report shows why, and what staff wrote. It shows no score, and nothing to fix."""
+    result = grade.result
+    grade.result = AssignmentResult(id=result.id, title=result.title, tasks=[], absence=absence)
+    if grade.state in ("missing", "refused"):
+        grade.result.max_score = result.max_score
+    if grade.state == "refused":
+        grade.result.notes = result.notes
+    grade.marks = {}
     for decision in grade.share.decisions:
-        if decision.kind == "mark" and (task := tasks.get(decision.task or "")):
-            points = max(-task.score, min((decision.points or 0.0) * counts, task.max_score - task.score))
-            if points or decision.text:
-                yield replace(_adjustment(decision), points=round(points, 6))
+        if decision.kind in ("grade", "comment") and decision.text:
+            grade.adjustments.append(_adjustment(decision))
+
+
+def _changes(grade: Grade, earned: float) -> Iterator[Adjustment]:
+    """All that comes after the tasks' scores, with the words of their marks."""
+    share, late = grade.share, grade.late
+    given = share.decided("grade")
+    if late.days:
+        lost = round(earned * late.percent / 100, 2)  # as it is shown, so that the parts add up
+        yield Adjustment(kind="late", points=-lost, comment=late.comment, assignment=grade.result.id)
+    for decision in share.decisions:
+        change = _adjustment(decision)
+        if decision.kind == "group mark":
+            own = share.decided("mark", decision.task)
+            if own is None or own.points is None:
+                yield replace(change, points=0)
+        elif decision.kind == "mark":
+            yield replace(change, points=0)
+        elif decision.kind in ("points", "comment"):
+            if given:
+                change.points = 0
+            if decision.named_no_assignment and grade.was_run:
+                change.assignment = None
+            yield change
+    if given and given.points is not None:
+        comment = given.text or "Your instructor set this grade."
+        yield replace(_adjustment(given), points=round(given.points - earned, 6), comment=comment)
 
 
 def _adjustment(decision: Decision) -> Adjustment:

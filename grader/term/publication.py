@@ -9,11 +9,12 @@ from grader.files import digest
 from grader.parallel import in_parallel
 from grader.report.class_page import render_class_page
 from grader.report.summary import Attention, Change, StudentSummary
+from grader.result import Failure
 from grader.software import software_digest
 from grader.term import sheets
 from grader.term.facts import Published, Settings, Written
-from grader.term.folder import BY_ASSIGNMENT, GRADES, HAND_INS, INDEX, UPLOAD, OutputFolder
-from grader.term.gradebook import Account, Gradebook
+from grader.term.folder import BY_ASSIGNMENT, GRADES, HAND_INS, INDEX, OUT_OF_DATE, UPLOAD, OutputFolder
+from grader.term.gradebook import Account, Gradebook, result_key
 from grader.term.history import changes
 from grader.term.uploads import Uploads, upload_folder
 from grader.term.views import Publisher, Views
@@ -68,7 +69,12 @@ def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool
         HAND_INS: sheets.hand_ins_sheet(book, accounts.values()),
         "staff/history.csv": sheets.history_sheet(history),
         INDEX: render_class_page(
-            book.config.title, summaries.values(), attention, history, settings.latest
+            book.config.title,
+            summaries.values(),
+            attention,
+            history,
+            settings.latest,
+            partial(_evidence, book),
         ).encode(),
     }
     views |= {name: (digest([content]), partial(bytes, content)) for name, content in tables.items()}
@@ -79,6 +85,13 @@ def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool
     return Publication(
         list(summaries.values()), attention, moved, [folder.root / name for name in (GRADES, *exports)]
     )
+
+
+def _evidence(book: Gradebook, student: str, assignment: str, task: str) -> Failure | None:
+    counted = book.counted(book.directory.by_id[student], assignment)
+    result = book.records.results.get(result_key(counted)) if counted else None
+    checks = (check for each in result.tasks if each.id == task for check in each.checks) if result else ()
+    return next((check.failure for check in checks if check.failure), None)
 
 
 def _publish_students(
@@ -113,24 +126,29 @@ def _publish_students(
 
 
 def _write_sheets(book: Gradebook, folder: OutputFolder, views: Views, quick: bool) -> None:
-    old = book.records.settings.sheets
-    stale = [
-        n
-        for n, (key, _) in views.items()
-        if n not in old or old[n].key != key or not (quick or folder.holds(n, old[n]))
-    ]
+    records, old = book.records, book.records.settings.sheets
+    written = {
+        name: old[name]
+        for name, (key, _) in views.items()
+        if name in old and old[name].key == key and folder.holds(name, old[name])
+    }
+    stale = [name for name in views if name not in written]
     # Each is recorded as ours before it is written, so that none outlives its use after a kill.
-    with book.records.changing_settings() as settings:
+    with records.changing_settings() as settings:
         settings.sheets |= dict.fromkeys(stale, Written("", 0))
     folder.remove(old.keys() - views.keys())
-    written = {name: old[name] for name in views if name not in stale}
-    made = {each.key: name for name, each in written.items()}
     for name in stale:
         key, make = views[name]
-        content = (folder.root / made[key]).read_bytes() if key in made else make()
-        written[name], made[key] = folder.write(name, key, content), name
-    with book.records.changing_settings() as settings:
+        same = next((other for other, each in written.items() if each.key == key), None)
+        content = (folder.root / same).read_bytes() if same else make()
+        with records.transaction():  # no mark can be given between the question and the writing
+            if book.lacks_decisions:
+                return  # whoever gave that mark has removed these files, and will write them
+            written[name] = folder.write(name, key, content)
+    with records.changing_settings() as settings:
         settings.sheets = written
+        if not book.lacks_decisions:
+            folder.remove([OUT_OF_DATE])
 
 
 def _class_doubts(

@@ -27,9 +27,9 @@ from grader.term.facts import (
 )
 
 Value = TypeVar("Value")
-_FORMAT = 1
+FORMAT = 2
 _WAIT_SECONDS = 60
-_COUNTED = ("rosters", "hand_ins", "stored_results")  # the stores whose changes `version` follows
+_COUNTED = ("rosters", "hand_ins", "apart", "stored_results")  # the stores whose changes `version` follows
 
 
 class Store(Generic[Value]):
@@ -70,6 +70,7 @@ class Records:
         self.hand_ins = Store(self, "hand_ins", HandIn)
         self.files = Store(self, "files", dict[str, bytes])
         self.rosters = Store(self, "rosters", StoredRoster)
+        self.apart = Store(self, "apart", bool)  # by their handles, members of groups who are graded singly
         self.decisions = Store(self, "decisions", Decision)
         self.rubrics = Store(self, "rubrics", Rubric)  # by "assignment.task"
         self.rivals = Store(self, "rivals", Rival)
@@ -81,8 +82,7 @@ class Records:
         self.canvas_links = Store(self, "canvas_links", CanvasLink)
         self.canvas_grades = Store(self, "canvas_grades", list[str])  # what a push may have left there
         self._settings = Store(self, "settings", Settings)
-        ((version,),) = self.run("PRAGMA user_version")
-        if version > _FORMAT:
+        if self.format > FORMAT:
             raise UsageError(f"{path} was written by a later version of the grader. Upgrade it.")
         names = {each.name for each in vars(self).values() if isinstance(each, Store)}
         if {*names, "edits"} - {name for (name,) in self.run("SELECT name FROM sqlite_master")}:
@@ -95,7 +95,11 @@ class Records:
                         f"CREATE TRIGGER IF NOT EXISTS {name}_{event} AFTER {event} ON {name} "
                         "BEGIN UPDATE edits SET value = value + 1; END"
                     )
-                self.run(f"PRAGMA user_version = {_FORMAT}")
+                self.run(f"PRAGMA user_version = {self.format or FORMAT}")
+
+    @property
+    def format(self) -> int:
+        return int(self.run("PRAGMA user_version")[0][0])
 
     @property
     def settings(self) -> Settings:

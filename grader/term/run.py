@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.course.location import CONFIG_FILE, Course, open_instructors_course
 from grader.errors import UsageError
+from grader.term import migrations
 from grader.term.folder import OutputFolder
 from grader.term.inputs import Inputs
 from grader.term.judging import Judging, Track
@@ -31,6 +32,7 @@ class ClassRun(Inputs):
         with Term.held(self.out, self.course, self.files) as term:
             self.add_to(term)
             run_afresh = self.judge(term)
+            migrations.after_grading(term.records, term.config)
             publication = publish(term.book, term.folder, jobs=self.jobs)
             return Finished(**vars(publication), run_afresh=run_afresh)
 

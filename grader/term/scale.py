@@ -15,7 +15,9 @@ class Scale:
 
     @classmethod
     def of(cls, config: CourseConfig, ids: Sequence[str], possible: float | None) -> "Scale":
-        most = round(sum(t.points for a in config.assignments if a.id in ids for t in a.tasks), 6)
+        most = round(
+            sum(t.points for a in config.assignments if a.id in ids for t in a.tasks if not t.bonus), 6
+        )
         return cls(most, possible or most)
 
     def points(self, score: float) -> float:

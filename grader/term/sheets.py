@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec.structs import astuple, replace
 
 from grader.course.config import AssignmentConfig
-from grader.lms.table import table_file
+from grader.lms.table import Verbatim, table_file
 from grader.report.summary import Change, StudentSummary
 from grader.term.gradebook import Account, Gradebook
 from grader.term.hand_ins import local
@@ -28,25 +28,50 @@ def grades_sheet(
     """A row for each person, and a column for each assignment and task."""
     ids = [assignment.id for assignment in assignments]
     parts = ids + [f"{a.id}.{task.id}" for a in assignments for task in a.tasks]
-    has_slip_days = bool(book.config.late and book.config.late.slip_days)
+    chosen = {student: narrowed(summary, ids) for student, summary in summaries.items()}
+    contests = {
+        f"{a.id}.{task.id}.{task.contest.name}"
+        for summary in chosen.values()
+        for a in summary.assignments
+        for task in a.tasks
+        if task.contest
+    }
+    parts += sorted(contests)
+    if book.config.late and book.config.late.slip_days:
+        parts.append("slip_days_used")
 
     def rows() -> Iterator[Cells]:
-        yield [*_PERSON, *_TOTALS, *parts, *["slip_days_used"] * has_slip_days]
+        yield [*_PERSON, *_TOTALS, *parts]
         for student in book.directory.students:
-            summary = narrowed(summaries[student.id], ids)
-            scores = {a.id: a.score for a in summary.assignments}
-            for a in (a for a in summary.assignments if a.state != "grader_error"):
-                scores |= {f"{a.id}.{task.id}": task.score for task in a.tasks if task.status != "unmarked"}
-            cells = [summary.state, summary.score, summary.max_score, summary.late, summary.manual]
-            cells += [
-                *map(scores.get, parts),
-                *[sum(a.slip_days for a in summary.assignments)] * has_slip_days,
+            summary = chosen[student.id]
+            cells: list[str | float | None] = [
+                summary.state,
+                summary.score,
+                summary.max_score,
+                summary.late,
+                summary.manual,
             ]
+            cells += map(_figures(summary).get, parts)
             for person in student.people:
                 known = map(person.ids.get, ("id", "username", "email"))
                 yield [student.id, person.name, *known, ", ".join(person.sections), *cells]
 
     return table_file(rows(), for_excel=True)
+
+
+def _figures(summary: StudentSummary) -> dict[str, str | float | None]:
+    """By the title of their column."""
+    figures: dict[str, str | float | None] = {"slip_days_used": sum(a.slip_days for a in summary.assignments)}
+    for assignment in summary.assignments:
+        figures[assignment.id] = assignment.score
+        for task in assignment.tasks if assignment.state != "grader_error" else ():
+            if task.status != "unmarked":
+                figures[f"{assignment.id}.{task.id}"] = task.score
+            if task.contest:  # with more digits than points have
+                figures[f"{assignment.id}.{task.id}.{task.contest.name}"] = Verbatim(
+                    f"{task.contest.value:.6g}"
+                )
+    return figures
 
 
 def hand_ins_sheet(book: Gradebook, accounts: Iterable[Account]) -> bytes:

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -34,16 +34,22 @@ class Student:
 
 class Directory:
     def __init__(
-        self, rosters: Sequence[GivenRoster], hand_ins: Sequence[HandIn], order: Sequence[str]
+        self,
+        rosters: Sequence[GivenRoster],
+        hand_ins: Sequence[HandIn],
+        order: Sequence[str],
+        apart: Collection[str],
     ) -> None:
-        """`order` is that of the course's assignments."""
+        """`order` is that of the course's assignments. Those with a handle in `apart` are in no group."""
         owners = Owners(rosters, hand_ins)
         self.unsettled = owners.unsettled
         arrival = {hand_in.id: at for at, hand_in in enumerate(hand_ins)}
         together: dict[object, list[Identity]] = defaultdict(list)
         for identity in owners.identities:
-            if identity.hand_ins or not self._is_listed_by_their_work(identity, order):
-                together[frozenset(h.id for h in identity.hand_ins) or identity].append(identity)
+            if identity.hand_ins and not any(handle in apart for handle in identity.handles):
+                together[frozenset(h.id for h in identity.hand_ins)].append(identity)
+            elif identity.hand_ins or not self._is_listed_by_their_work(identity, order):
+                together[identity].append(identity)
         students = [
             Student(
                 "",
@@ -55,7 +61,7 @@ class Directory:
         sharers = Counter(hand_in.id for student in students for hand_in in student.hand_ins)
         for student in students:
             own = [(order.index(h.assignment), h.owner) for h in student.hand_ins if sharers[h.id] == 1]
-            student.id = min(own)[1] if own else _label(student.people[0])
+            student.id = min(own)[1] if own else "+".join(sorted(map(_label, student.people)))
         self.students = sorted(students, key=lambda s: (not s.hand_ins, s.id, s.who))
         for student, id in zip(self.students, list(file_names(s.id for s in self.students)), strict=True):
             student.id = id
@@ -73,7 +79,7 @@ class Directory:
         return list(dict.fromkeys(self._by_handle[h] for h in handles if h in self._by_handle))
 
     def identify(self, text: str) -> list[Student]:
-        """Several only for the name of a group whose members also worked apart. Raises ValueError."""
+        """Several only for the name of a group whose members have grades of their own. Raises ValueError."""
         if text in self.by_id:
             return [self.by_id[text]]
         by_owner, by_id, by_name = self._indexes
@@ -87,11 +93,25 @@ class Directory:
             raise ValueError(f"{text!r} is neither in a download nor on a roster. {cure}")
         if len(found) > 1:
             raise ValueError(f"{text!r} could be any of {listed([s.id for s in found])}. Write one of these.")
-        if len(found[0].people) > 1 and comparable(text) != comparable(found[0].id):
-            raise ValueError(
-                f"{text!r} is in a group, which has one grade and report. Write {found[0].id!r}."
-            )
         return found
+
+    def member_named(self, text: str) -> Identity | None:
+        """The one member of a group that this names, unless it is the group's own name."""
+        student, *others = self.identify(text)
+        own_names = [student.id, *(hand_in.owner for hand_in in student.hand_ins)]
+        if others or len(student.people) == 1 or comparable(text) in map(comparable, own_names):
+            return None
+        members = [
+            person
+            for person in student.people
+            if any(
+                comparable(text) in id_keys(each) or name_keys(text) & name_keys(each.name)
+                for each in _known_as(person)
+            )
+        ]
+        if len(members) != 1:
+            raise ValueError(f"{text!r} does not tell which member of {student.id!r} is meant. Use their id.")
+        return members[0]
 
     @cached_property
     def _indexes(self) -> tuple[dict[str, list[Student]], ...]:
@@ -101,11 +121,7 @@ class Directory:
                 Person(student.id, {"": student.id}),
                 *(p for h in student.hand_ins for p in h.people[:1] if not h.people[1:]),
             ]
-            people += [
-                row
-                for person in student.people
-                for row in (Person(person.name, person.ids), *person.rows.values())
-            ]
+            people += [each for person in student.people for each in _known_as(person)]
             for owner in {hand_in.owner for hand_in in student.hand_ins}:
                 by_owner[owner].append(student)
             for key in {key for person in people for key in id_keys(person)}:
@@ -118,6 +134,10 @@ class Directory:
         """Two namesakes and two submissions are two students, though we cannot say who is who."""
         cases = (self.unsettled[identity, a] for a in order if (identity, a) in self.unsettled)
         return any(len(work) >= sum(not rival.hand_ins for rival in rivals) for work, rivals in cases)
+
+
+def _known_as(person: Identity) -> list[Person]:
+    return [Person(person.name, person.ids), *person.rows.values()]
 
 
 def _label(person: Identity) -> str:

@@ -12,9 +12,10 @@ from grader.course.config import CourseConfig
 from grader.course.location import Course
 from grader.errors import UsageError
 from grader.files import digest
+from grader.term import migrations
 from grader.term.decisions import Ruling
 from grader.term.facts import Decision, HandIn, Settings
-from grader.term.folder import OutputFolder
+from grader.term.folder import OutputFolder, holds_grades
 from grader.term.gradebook import Gradebook
 from grader.term.publication import Publication, publish
 from grader.term.records import Records
@@ -29,7 +30,6 @@ class Term:
         self.folder, self.records = folder, records
         self._book: Gradebook | None = None
         self._version: object = None
-        self._decided = 0
 
     @classmethod
     def open(cls, root: Path) -> "Term":
@@ -37,6 +37,7 @@ class Term:
         if not folder.database.is_file() or not (records := Records(folder.database)).settings.config:
             _require_nothing_lost(folder)
             raise UsageError(f"{root} holds no term yet. Run `grader grade` with `--out {root}` first.")
+        migrations.upgrade(records)
         return cls(folder, records)
 
     @classmethod
@@ -47,12 +48,11 @@ class Term:
         folder.claim(inputs)
         with folder.locked(), contextlib.closing(Records(folder.database)) as records:
             if not records.settings.config:
-                from grader.term.first_release import take_over
-
                 _require_nothing_lost(folder)
                 with records.transaction():
-                    take_over(folder, records, course.config)
+                    migrations.take_over(folder, records, course.config)
                     cls(folder, records).adopt(course)
+            migrations.upgrade(records)
             yield cls(folder, records)
 
     def close(self) -> None:
@@ -87,13 +87,11 @@ class Term:
     @property
     def book(self) -> Gradebook:
         """Read again only when the records have changed, here or in another process."""
-        # These come first, so that a change during the reading is not missed.
-        version, decided = self.records.version, self.records.decisions.next_number()
+        version = self.records.version  # first, so that a change during the reading is not missed
         if self._book is None or self._version != version:
             self._book, self._version = Gradebook(self.records, self.config), version
-        elif self._decided != decided:
+        elif self._book.lacks_decisions:
             self._book.read_decisions()  # far quicker than matching everyone anew
-        self._decided = decided
         return self._book
 
     def student(self, name: str) -> Student:
@@ -114,7 +112,7 @@ class Term:
 
     def publish(self, *, quick: bool = False) -> Publication:
         """Bring the folder's files up to date without running code. See `publication.publish`."""
-        with self.folder.locked():
+        with self.folder.unless_reserved(), self.folder.locked():
             return publish(self.book, self.folder, quick=quick)
 
     def decide(self, decisions: Iterable[tuple[Student, Decision]]) -> None:
@@ -127,6 +125,9 @@ class Term:
             except ValueError as error:
                 raise UsageError(str(error)) from None
             ruling.store()
+            if ruling.assignments:  # before the commit, so that no kill can leave a wrong grade to upload
+                sheets = self.records.settings.sheets
+                self.folder.withhold(name for name in sheets if holds_grades(name, ruling.assignments))
 
 
 def _require_nothing_lost(folder: OutputFolder) -> None:

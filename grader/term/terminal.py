@@ -30,7 +30,8 @@ def show_run(finished: Finished, out: Path) -> None:
     _show("Scores that moved", moved)
     urgent: list[str] = []
     others: list[str] = []
-    for item, students in gathered(finished.attention):
+    for item in gathered(finished.attention):
+        students = item.students
         names = students[:_NAMES_SHOWN]
         if len(students) > _NAMES_SHOWN:
             names.append(count(len(students) - _NAMES_SHOWN, "other"))
@@ -38,6 +39,8 @@ def show_run(finished: Finished, out: Path) -> None:
         lines.append(_about(item.assignment, ", ".join(names), item.text))
     _show("Before you upload", urgent, len(urgent))
     _show("For your attention", others)
+    if any(each.row for each in finished.attention):
+        click.echo("  The class page has each row of adjustments, ready to paste.")
     click.echo(f"\nFor students: {out / 'reports'}\nGrades:       {', '.join(map(str, finished.exports))}")
     click.echo(f"Open {(out / INDEX).resolve()}")
     if any(summary.state == "grader_error" for summary in finished.summaries):

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from grader.course.config import CourseConfig
 from grader.files import digest
-from grader.report.summary import AssignmentSummary, Attention, StudentSummary, summarise
+from grader.report.summary import AssignmentSummary, StudentSummary, summarise
 from grader.result import Result
-from grader.term.doubts import doubts
+from grader.term.doubts import Doubts
 from grader.term.facts import Published, Written
 from grader.term.folder import OutputFolder, report_name, result_name, source_name
 from grader.term.gradebook import Account
@@ -66,11 +66,7 @@ class Publisher:
             key=self.key(account),
             who=account.who,
             summary=summary,
-            attention=[
-                Attention(text, account.student, g.result.id, urgency)
-                for g in grades
-                for text, urgency in doubts(g)
-            ],
+            attention=[doubt for grade in grades for doubt in Doubts(account.student, grade)],
             causes={grade.result.id: causes_of(grade, self.config) for grade in grades},
         )
 
@@ -110,17 +106,18 @@ class Publisher:
         modules: dict[str, bytes] = {}
         counted = [grade.share.counted for grade in grades if grade.share.counted]
         stored = {key: self.records.files.get(key) or {} for key in {hand_in.files for hand_in in counted}}
+        task_files = {assignment.id: assignment.task_files for assignment in self.config.assignments}
         for hand_in in counted:
-            files, module = stored[hand_in.files], f"{hand_in.assignment}.py"
+            files = stored[hand_in.files]
             helpers |= {name: content for name, content in files.items() if name.endswith(".py")}
-            modules |= {module: files[module]} if module in files else {}
+            modules |= {name: files[name] for name in task_files[hand_in.assignment] if name in files}
         # One hand-in may have a folder where another has a file.
         folders = {name[:at] for name in helpers for at, letter in enumerate(name) if letter == "/"}
         return {name: content for name, content in (helpers | modules).items() if name not in folders}
 
 
 def _has_report(grade: Grade) -> bool:
-    return grade.was_run or grade.state == "graded"
+    return grade.was_run or grade.state == "graded" or bool(grade.share.decided("grade"))
 
 
 def _completed(summary: AssignmentSummary, grade: Grade) -> AssignmentSummary:

@@ -6,11 +6,10 @@ import dataclasses
 import re
 
 from grader.course.location import open_course
-from grader.result import AssignmentResult, CheckResult, Note, Provenance, TaskResult
+from grader.result import AssignmentResult, CheckResult, Edit, Note, Provenance, TaskResult
 from grader.term.facts import Basis, Decision
 from grader.term.gradebook import result_key
-from grader.term.inputs import Inputs
-from grader.term.publication import publish
+from grader.term.run import ClassRun
 from grader.term.stored_results import stored_result
 from grader.term.term import Term
 from tests.intake.downloads import zipped
@@ -39,7 +38,10 @@ def course_in(folder, zone="UTC", late="{percent_per_day: 10}", due="2026-03-01 
 
 
 def judged(assignment, source):
-    """`fit` earns the number in the source, or else 20. All other tasks pass."""
+    """`fit` earns the number in the source, or else 20. All other tasks pass.
+
+    Everyone whose `fit` earns less than 25 fails alike.
+    """
     points = float((re.findall(rb"fit = (\d+)", source) or [20])[0])
     tasks = [TaskResult(id=task.id, status="passed") for task in assignment.tasks]
     for task in tasks:
@@ -48,6 +50,9 @@ def judged(assignment, source):
         ]
     tasks[0].checks += [CheckResult(id="b", rule="B.", status="failed", weight=30 - points)]
     tasks[0].status = "grader_error" if b"error" in source else "failed" if points < 30 else "passed"
+    tasks[0].fingerprint = "alike" if points < 25 else None
+    if b"typo" in source:
+        tasks[0].edits = [Edit("lab.py", 1, "Look at this name.", "fti", "fit")]
     if b"stub" in source:
         tasks = [TaskResult(id=task.id, status="not_attempted") for task in tasks]
     notes = [Note("The sandbox denied something.", needs_staff=True)] * (b"denied" in source)
@@ -75,25 +80,21 @@ class Office:
         course = dataclasses.replace(
             self.course, assignments=[a for a in self.course.assignments if only in (None, a.id)]
         )
-        with Term.held(self.out, course) as term:
-            Inputs(course=course, paths=paths, are_named=bool(only), **options).add_to(term)
-            self._judge(term)
-            self.last = publish(term.book, term.folder)
+        run = ClassRun(course=course, paths=paths, are_named=bool(only), out=self.out, jobs=1, **options)
+        run.judge = self._judge
+        self.last = run.run()
         return self
 
     def _judge(self, term):
-        assignments = {assignment.id: assignment for assignment in self.course.assignments}
+        assignments = {assignment.id: assignment for assignment in self.course.config.assignments}
         with term.records.transaction():
             for hand_in in term.records.hand_ins.all().values():
                 if not hand_in.refusal:
-                    files = term.records.files.get(hand_in.files)
-                    result = judged(
-                        assignments[hand_in.assignment], files.get(f"{hand_in.assignment}.py", b"stub")
-                    )
+                    source = term.records.files.get(hand_in.files).get(f"{hand_in.assignment}.py", b"stub")
+                    result = judged(assignments[hand_in.assignment], source)
                     term.records.results.put(result_key(hand_in), result)
-                    term.records.stored_results.put(
-                        result_key(hand_in), stored_result(result, {result.id: Basis()}, Provenance())
-                    )
+                    stored = stored_result(result, {result.id: Basis()}, Provenance())
+                    term.records.stored_results.put(result_key(hand_in), stored)
 
     def term(self):
         return contextlib.closing(Term.open(self.out))

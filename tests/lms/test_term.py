@@ -2,8 +2,9 @@
 
 import pytest
 
-from grader.course.template import make_stub
+from grader.course.template import templates
 from grader.errors import UsageError
+from grader.report.summary import ROW_HEADER
 from grader.term.folder import OutputFolder
 from grader.term.run import course_of_term
 from grader.term.term import Term
@@ -104,7 +105,7 @@ def test_lost_records_are_reported_and_the_last_copy_of_the_grades_stays(office,
 def test_an_untouched_template_opens_no_assignment(tmp_path):
     office = Office(tmp_path, more=TREES)
     write_files(tmp_path / "reference", {"trees/trees.py": b"def fit():\n    return 1\n"})
-    template = make_stub(office.course.solution(office.course.assignments[1]), office.course.assignments[1])
+    template = templates(office.course, office.course.assignments[1])["trees.py"]
     office.grade({f"{s}/{name}.py": text for s in "ab" for name, text in (("lab", ""), ("trees", template))})
     assert office.column("max_score") == {"a": "40", "b": "40"}
 
@@ -173,12 +174,12 @@ def test_a_mark_survives_and_is_flagged_when_the_work_changes(tmp_path):
         }
         mark(other_tab, ["bo"], "essay", 1)
         mark(term, ["ana"], "essay", 7.5, "Well argued")
-        mark(term, ["ana", "bo"], "fit", 2, "A fair slip")
+        mark(term, ["ana", "bo"], "fit", 22, "A fair slip")
         with pytest.raises(UsageError, match="from 0 up to 10"):
             mark(term, ["ana"], "essay", 11)
         other_tab.publish(quick=True)
     office.grade(adjustments="student,due\nana,2026-03-04")
-    assert office.column() == {"ana": "39.5", "bo": "23"} and "Look at it again" not in office.said
+    assert office.column() == {"ana": "39.5", "bo": "33"} and "Look at it again" not in office.said
     assert "Well argued" in (office.out / "reports/ana.html").read_text()
     office.grade(attempt("ana", "02-10-00") | {"Lab_ana_attempt_2026-03-02-10-00-00_essay.md": "No."})
     assert (
@@ -277,3 +278,84 @@ def test_the_output_may_lie_inside_the_class_folder(tmp_path):
     office.out = download / "out"
     for _ in range(2):
         assert list(office.grade(paths=[download]).column()) == ["a", "b"]
+
+
+def pasted(office, student, words):
+    """The adjustments that the advice with these words offers."""
+    (row,) = [each.row for each in office.last.attention if each.student == student and words in each.text]
+    assert row in (office.out / "index.html").read_text()
+    return f"{ROW_HEADER}\n{row}\n"
+
+
+def test_each_row_that_is_offered_does_what_its_advice_says(office):
+    office.grade(attempt("bo", "03-09-00", 30))
+    earlier, extension = pasted(office, "bo", "the one before"), pasted(office, "bo", "extension")
+    assert office.grade(adjustments=pasted(office, "cy", "a zero")).column() == {
+        "ana": "30",
+        "bo": "32",
+        "cy": "0",
+    }
+    assert office.grade(adjustments=extension).column()["bo"] == "40"
+    assert office.grade(adjustments=earlier).column()["bo"] == "20"
+
+
+@pytest.mark.parametrize(("kept", "score"), [(0, "11"), (1, "12")])
+def test_keeping_either_of_two_files_settles_a_refusal_in_canvas(tmp_path, kept, score):
+    files = [
+        ("ana_1_11_lab.py", "def fit(): pass\nfit = 1"),
+        ("ana_1_12_lab-1.py", "def fit(): pass\nfit = 2"),
+    ]
+    office = Office(tmp_path).grade(dict(files), only="lab")
+    assert "Keep only the one to grade" in office.said
+    (refused,) = office.column("hand-in", name="staff/hand-ins.csv").values()
+    assert office.grade(dict([files[kept]]), only="lab").column() == {"ana_1": score}
+    assert "efused" not in office.said and "attempts" not in (office.out / "reports/ana_1.html").read_text()
+    with pytest.raises(UsageError, match="was refused"):
+        office.grade(adjustments=f"student,hand-in\nana_1,{refused}")
+
+
+WORKSHEET = "Identifier,Full name,Grade,Maximum grade,Last modified (submission),Last modified (grade)\n"
+WORKSHEET += "Participant 1,Bo Li,,40,{} 10:00,-\n"
+MOODLE = "Bo Li_1_assignsubmission_file/lab"
+
+
+def test_work_that_is_mended_stays_as_late_as_it_was(tmp_path):
+    office = Office(tmp_path).grade({f"{MOODLE}.zip": b"PK"}, WORKSHEET.format("2026-03-03"), only="lab")
+    assert office.grade({f"{MOODLE}.py": "fit = 30"}).column() == {"Bo_Li_1": "32"}
+
+
+def test_a_student_who_goes_back_to_their_first_file_on_moodle_is_graded_on_it(tmp_path):
+    office, scores = Office(tmp_path), []
+    for day, fit in ((20, 30), (21, 1), (20, 30), (22, 30), (21, 1)):  # the third and last are old downloads
+        scores += (
+            office.grade({f"{MOODLE}.py": f"fit = {fit}"}, WORKSHEET.format(f"2026-02-{day}"))
+            .column()
+            .values()
+        )
+    assert scores == ["40", "11", "11", "40", "40"]
+
+
+@pytest.mark.parametrize(("names", "score"), [("abc", "40"), ("aaa", "40"), ("aba", "11")])
+def test_going_back_to_a_first_file_counts_unless_the_download_is_an_old_one(tmp_path, names, score):
+    office = Office(tmp_path)
+    for name, fit in zip(names, (30, 1, 30), strict=True):
+        folder = write_files(tmp_path / name, {"x/lab.py": f"fit = {fit}".encode(), "y/lab.py": b""})
+        office.grade(paths=[folder])
+    assert office.column()["x"] == score
+
+
+def test_one_member_of_a_group_has_a_grade_or_an_extension_of_their_own(tmp_path):
+    roster = "name,username,group\nAna Ruiz,ana,owls\nBo Li,bo,owls\nCy Dee,cy,owls\nDi Fox,di,owls\n"
+    office = Office(tmp_path).grade(attempt("owls", "02-10-00", 30), roster)
+    office.grade(adjustments="student,grade,due\nbo,0,\nCy Dee,,2026-03-03\n")
+    assert office.column(key="username") == {"ana": "36", "bo": "0", "cy": "40", "di": "36"}
+    office.grade(adjustments="student,grade\nowls,20\nana,5\n", name="more.csv")
+    assert office.column(key="username") == {"ana": "5", "bo": "20", "cy": "20", "di": "20"}
+
+
+def test_an_assignment_that_does_not_count_shows_why_and_nothing_to_fix(office):
+    office.grade(WEEK_2, ROSTER.replace("Bo Li,bo\n", ""), "student,grade,comment\nana,EX,Get well.\n")
+    for student, words in (("ana", ["excused", "Get well."]), ("bo", ["not on the roster"])):
+        report = (office.out / f"reports/{student}.html").read_text()
+        assert all(each in report for each in words) and "#trees.fit" not in report
+        assert office.column("max_score")[student] == "40" and "</b> / 40" in report

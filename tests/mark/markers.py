@@ -3,7 +3,6 @@
 import json
 
 from grader.marking.app import MarkingApp
-from grader.term.gradebook import result_key
 from tests.lms.classes import ESSAY, Office
 
 NAMES = {"ada": "Ada Quill", "ben": "Ben Reed", "cy": "Cy Stone"}
@@ -13,21 +12,10 @@ def work(user, essay="It overfits.", fit=20):
     return {f"{user}/lab.py": f'fit = {fit}\nessay = """\n{essay}\n"""\n'.encode()}
 
 
-class MarkedOffice(Office):
-    """Everyone whose `fit` earns less than 25 fails alike."""
-
-    def _judge(self, term):
-        super()._judge(term)
-        for hand_in in term.records.hand_ins.all().values():
-            result = term.records.results.get(result_key(hand_in))
-            result.tasks[0].fingerprint = "alike" if result.tasks[0].checks[0].weight < 25 else None
-            term.records.results.put(result_key(hand_in), result)
-
-
 def office_in(folder, files=None):
     roster = "name,username\n" + "".join(f"{name},{user}\n" for user, name in NAMES.items())
     usual = work("ada") | work("ben", fit=10) | work("cy", fit=30)
-    return MarkedOffice(folder, task=ESSAY).grade(usual | (files or {}), roster)
+    return Office(folder, task=ESSAY).grade(usual | (files or {}), roster)
 
 
 def notebook(*cells):
@@ -66,9 +54,10 @@ class Tab:
         self.panel, self.said = reply.get("panel", self.panel), reply.get("error") or reply["conflict"]
         return self
 
-    def give(self, points, comment="", items=(), start=None):
-        marking = {"start": points if start is None else start, "items": items, "comment": comment}
-        return self.post("mark", marking=marking, points=points)
+    def give(self, score, comment="", items=()):
+        """With items, the score is the one that the page has worked out from them."""
+        marking = {"score": None if items else score, "items": items, "comment": comment}
+        return self.post("mark", marking=marking, score=score)
 
     def item(self, id, text, points):
         old = next((item for item in self.panel["rubric"] if item["id"] == id), None)

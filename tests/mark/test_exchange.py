@@ -30,16 +30,14 @@ def test_a_copy_of_the_folder_hands_back_marks_and_rubric(office, tab, new_tab, 
     tab.open("cy").give(1)
     copy = new_tab(shutil.copytree(office.out, tmp_path / "copy"))
     words = "=1+1; @me\n- see\n- this"
-    copy.open("ada").item("a", "-Vague (sic)", -1.5).give(8.5, words, ["a"], start=10).open("cy").give(
-        2
-    ).give(3)
+    copy.open("ada").item("a", "-Vague (sic)", -1.5).give(8.5, words, ["a"]).open("cy").give(2).give(3)
     copy.open("ben", "fit").give(4)
     rows = exported(tmp_path / "copy", sheet := tmp_path / "theirs.csv", "--hide-names")
     assert "Ada" not in sheet.read_text() and "ada" not in [row["student"] for row in rows]
     assert not [text for row in rows for text in row.values() if text.startswith(tuple("=-@+"))]
     assert mark(office.out, "--import", sheet).output.startswith("3 marks taken in")
     assert list(office.column("lab.essay").values()) == ["8.5", "", "3"]
-    assert office.column("adjustment")["ben"] == "4"
+    assert office.column("lab.fit")["ben"] == "4"
     (item,) = tab.open("ada").panel["rubric"]
     assert item["text"] == "-Vague (sic)" and tab.panel["marking"]["comment"] == words
 
@@ -86,6 +84,8 @@ def test_a_faulty_sheet_changes_nothing(office, tmp_path):
     rows = [row | {"points": "5"} for row in exported(office.out, sheet)]
     for fault, message in [
         ({"points": "11"}, "from 0 up to 10"),
+        ({"points": "+2"}, "the task's score"),
+        ({"points": "10", "rubric": "Vague (-2)"}, "its rubric comes to 8"),
         ({"points": "5-Jul"}, "not a number"),
         ({"student": "ben"}, "only some columns sorted"),
         ({"student": "nobody"}, "neither in a download"),
@@ -97,3 +97,24 @@ def test_a_faulty_sheet_changes_nothing(office, tmp_path):
         result = mark(office.out, "--import", save(sheet, [*rows[:2], rows[2] | fault]))
         assert result.exit_code == 2 and "line 4" in result.output and message in result.output
     assert published(office) == ["", "", ""]
+
+
+def test_the_points_of_a_checked_task_are_its_score(office, tmp_path):
+    rows = exported(office.out, sheet := tmp_path / "marks.csv", "--task", "fit")
+    assert [(row["checks gave"], row["out of"], row["points"]) for row in rows][1] == ("10", "30", "")
+    rows[1]["points"] = "17"
+    assert mark(office.out, "--import", save(sheet, rows)).output.startswith("1 mark taken in")
+    assert published(office, "lab.fit") == ["20", "17", "30"]
+
+
+def test_an_older_sheet_follows_a_changed_item_and_an_empty_cell_withdraws_nothing(office, tab, tmp_path):
+    tab.open("ada").item("a", "Vague", -1).give(9, items=["a"]).open("cy").give(5)
+    ada, ben, cy = exported(office.out, sheet := tmp_path / "marks.csv")
+    tab.item("a", "Unclear", -3)
+    save(sheet, [ada, ben | {"points": "9", "rubric": "Vague (-1)"}, cy | {"points": ""}])
+    said = mark(office.out, "--import", sheet).output
+    assert "as it now stands here" in said and "1 mark kept" in said
+    assert published(office) == ["7", "7", "5"] and len(tab.open("ben").panel["rubric"]) == 1
+    assert mark(office.out, "--import", sheet).exit_code == 0
+    assert "1 mark withdrawn" in mark(office.out, "--import", save(sheet, [cy | {"points": "none"}])).output
+    assert published(office) == ["7", "7", ""]

@@ -3,6 +3,7 @@ from msgspec.structs import replace
 from grader.report.class_page import render_class_page
 from grader.report.html import render_report
 from grader.report.summary import Attention, Change, StudentSummary, summarise
+from grader.result import Score
 from tests.report import samples
 
 ODD = "Zoë #1 50%?"
@@ -54,8 +55,10 @@ def test_the_class_is_counted_without_those_who_have_no_grade(visit):
         ("#mistakes", "entropy Your values are in nats"),
         ("#alike", "cross_validate Index"),
     ]:
-        assert task in page.locator(f"{section} summary").inner_text()
-        assert page.locator(f"{section} a").all_text_contents() == ["Bea O\u2019Brien", ODD]
+        assert page.locator(f"{section} details", has_text=task).locator("a").all_text_contents() == [
+            "Bea O\u2019Brien",
+            ODD,
+        ]
 
 
 def test_what_blocks_an_upload_is_never_folded_and_every_student_can_be_reached(visit):
@@ -75,9 +78,9 @@ def test_what_blocks_an_upload_is_never_folded_and_every_student_can_be_reached(
 
 def test_a_group_quotes_each_error_for_those_who_made_it(visit):
     first, second, *_ = summaries = small_class()
-    next(task for task in second.assignments[0].tasks if task.fingerprint).symptom = "KeyError: 3"
+    next(task for task in second.assignments[0].tasks if task.id == "cross_validate").symptom = "KeyError: 3"
     page = visit(render_class_page("ML", summaries))
-    assert "For 1 of them: KeyError: 3" in page.inner_text("#alike summary")
+    assert "For 1 of them: KeyError: 3" in page.inner_text("#alike")
     assert page.locator("#alike details p", has_text="Index").locator("a").all_text_contents() == [
         first.student
     ]
@@ -116,7 +119,7 @@ def test_links_lead_to_both_views_of_a_report_and_back_keeps_the_order(visit, tm
     for index, staff_banners in [(0, 1), (1, 0)]:
         page.locator("tbody tr", has_text=ODD).locator("a").nth(index).click()
         assert page.inner_text(".top h1") == ODD and page.locator(".staff").count() == staff_banners
-        page.go_back()
+        page.click("text=Back to the class") if staff_banners else page.go_back()
         page.locator("th.task[aria-sort=descending]").wait_for()
         assert names(page) == order
     page.click("#mistakes summary")
@@ -138,3 +141,25 @@ def test_hostile_text_stays_text(visit):
 
 def test_an_empty_class_has_a_page(visit):
     assert visit(render_class_page("ML", [])).inner_text("#shown") == "0 of 0"
+
+
+def test_namesakes_are_told_apart_and_a_phone_shows_a_whole_total(visit):
+    twins = [student(samples.mixed(student=id, name="Bo Li"), {"score": 280}) for id in ("b1", "b2")]
+    page = visit(render_class_page("ML", twins, [Attention("Look.", "b1"), Attention("Look.", "b2")]))
+    assert page.inner_text("#attention li") == "Bo Li (b1), Bo Li (b2): Look."
+    page.select_option("#task", label="entropy")
+    total, table = (page.locator(each).first.bounding_box() for each in ("tbody td b", ".scroll"))
+    assert total["x"] + total["width"] <= table["x"] + table["width"]
+
+
+def test_a_contest_is_ranked_and_equal_scores_share_a_rank(visit):
+    everyone = [student(samples.perfect(student=id)) for id in "abcd"]
+    for summary, error in zip(everyone, (0.5, 0.25, 0.7, 0.25), strict=True):
+        summary.assignments[0].tasks[0].contest = Score(name="rmse", value=error, higher_is_better=False)
+    rows = visit(render_class_page("ML", everyone)).locator(".ranking li").all_inner_texts()
+    assert [row.split() for row in rows] == [
+        ["1", "b", "0.25"],
+        ["1", "d", "0.25"],
+        ["3", "a", "0.5"],
+        ["4", "c", "0.7"],
+    ]

@@ -158,7 +158,11 @@ def test_the_order_of_downloads_makes_no_difference(inputs, term, replayed, tmp_
     for id, name in reversed(steps):
         grade(inputs, tmp_path, name, roster=f"{id}.csv")
     finished = grade(inputs, tmp_path, "one.zip", adjustments="staff.csv")
-    assert (tmp_path / "grades.csv").read_bytes() == (term[0] / "grades.csv").read_bytes()
+    # Only these rosters show that one student has left, which takes the later weeks out of their maximum.
+    rows = read_csv(term[0] / "grades.csv")
+    assert read_csv(tmp_path / "grades.csv") == [
+        row | {"max_score": "10"} if row["student"] == DROPS else row for row in rows
+    ]
     assert not [each for each in finished.attention if each.student == DROPS and "handed in" in each.text]
 
 

@@ -1,3 +1,4 @@
+import contextlib
 from pathlib import Path
 from typing import Any
 
@@ -32,12 +33,15 @@ def grade(
     from grader.cores import available_cores
     from grader.course.bank.private_seed import privately_seeded
     from grader.progress import track
+    from grader.sandbox.launcher import has_confinement
+    from grader.term.folder import OutputFolder
     from grader.term.run import ClassRun, course_of_term
     from grader.term.terminal import show_run
 
     course = course_of_term(course_path, only, out)
     if not unconfined:
-        move_if_needed(course, out)
+        with contextlib.nullcontext() if has_confinement() else OutputFolder(out).reserved():
+            move_if_needed(course, out)
     run = ClassRun(
         course=privately_seeded(course, options.announce),
         are_named=bool(only),
@@ -49,9 +53,3 @@ def grade(
         **others,
     )
     show_run(run.run(), out)
-
-
-def course_of_term(path: Path | None, only: tuple[str, ...], out: Path) -> Any:
-    from grader.term.run import course_of_term
-
-    return course_of_term(path, only, out)

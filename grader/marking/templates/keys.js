@@ -1,7 +1,7 @@
 // The keyboard, and the start of the page.
 
 // These wait their turn. The others must take the next keys at once.
-const MARKING_KEYS = {f: giveFull, z: giveZero, x: clearMark, u: undo, s: letStand};
+const MARKING_KEYS = {f: giveFull, z: giveZero, x: clearMark, u: undo, s: letStand, n: creditSlip, a: creditAll};
 const MOVING_KEYS = {j: () => step(1), arrowright: () => step(1), k: () => step(-1), arrowleft: () => step(-1), enter: onward};
 const OTHER_KEYS = {
   p: () => $("points").focus(), c: () => $("comment").focus(), r: () => $("item-text").focus(),

@@ -1,7 +1,6 @@
 // The points, the comment, and whatever must be settled first.
 
-const base = () => (panel.countsUp ? 0 : panel.outOf);
-const allowedPoints = () => `The points must be from ${panel.limits.map(shown).join(" up to ")}.`;
+const allowedPoints = () => `The points must be from 0 up to ${shown(panel.outOf)}.`;
 const button = (label, action) => make("button", {onclick: () => act(action)}, label);
 
 function notice(text, ...buttons) {
@@ -35,8 +34,12 @@ function* notices() {
     );
     return;
   }
-  if (panel.doubt) yield notice(panel.doubt, button(panel.students ? "Give it to all (S)" : "Let it stand (S)", letStand));
-  if (panel.students === 0) yield notice("Each of these students has a mark of their own.");
+  if (panel.doubt) yield notice(panel.doubt, button("Let it stand (S)", letStand));
+  if (panel.students === 0) yield notice("Each of these students has a score of their own.");
+  if (panel.slipCredit !== null && pointsOf(draft) === null && panel.groupScore === null) {
+    const all = uncredited().length > 1 && button(`Credit all ${uncredited().length} (A)`, creditAll);
+    yield notice("One edit makes this pass, but its answers earn no credit.", button(`Give it ${shown(panel.slipCredit)} (N)`, creditSlip), ...[all].filter(Boolean));
+  }
   for (const {key, source, points, text} of panel.rivals) {
     const choose = (take) => () => change("choose", {rival: key, take});
     yield notice(`${source} has another mark: ${described(points, text)}`, button("Keep ours", choose(false)), button("Take theirs", choose(true)));
@@ -45,14 +48,16 @@ function* notices() {
 
 function explanation(points) {
   if (!panel.isManual) {
-    const scores = [panel.automatic[0], panel.automatic.at(-1)];
-    const range = (added) => [...new Set(scores.map((score) => shown(Math.min(Math.max(score + added, 0), panel.outOf))))].join(" to ");
-    return `The checks gave ${range(0)}` + (points ? `, so this makes ${range(points)}` : "") + ` of ${shown(panel.outOf)}.`;
+    const [least, most] = [panel.automatic[0], panel.automatic.at(-1)];
+    const checks = `The checks gave ${shown(least)}${most > least ? ` to ${shown(most)}` : ""}.`;
+    if (points === null && panel.groupScore !== null) return `${checks} The score is ${shown(panel.groupScore)}, as for all who failed alike.`;
+    if (panel.students && points !== null && points >= least && points < most) return `${checks} Those with more keep it.`;
+    return checks;
   }
   if (points === null) return "Tick an item, or type the points (P).";
-  const own = rounded(draft.start - base());
   if (!draft.items.length) return "";
-  return `${shown(base())} to start, ${signed(itemsWorth(draft))} by the rubric` + (own ? `, ${signed(own)} by you.` : ".");
+  if (points !== byRubric(draft)) return `As you set it. The rubric would give ${shown(byRubric(draft))}.`;
+  return `${shown(base())} to start, ${signed(itemsWorth(draft))} by the rubric.`;
 }
 
 let drawnNotices = "";
@@ -69,10 +74,12 @@ function drawPanel() {
   if (!panel) return;
   const points = pointsOf(draft), field = $("points");
   $("controls").disabled = Boolean(conflict) || panel.students === 0;
-  $("points-label").textContent = panel.isManual ? "Points" : "Points to add" + (panel.students ? ` for ${counted(panel.students, "student")}` : "");
+  $("points-label").textContent = panel.students ? `Score for ${counted(panel.students, "student")}` : "Score";
   const isTyped = document.activeElement === field && typingIn === field && undone.length;
-  if (!field.ariaInvalid && !isTyped) field.value = points === null ? "" : panel.isManual ? shown(points) : signed(points);
-  $("out-of").textContent = panel.isManual ? `/ ${shown(panel.outOf)}` : "";
+  if (!field.ariaInvalid && !isTyped) field.value = points === null ? "" : shown(points);
+  const standing = panel.groupScore ?? (panel.isManual || panel.automatic.length > 1 ? null : panel.automatic[0]);
+  field.placeholder = standing === null ? "\u2013" : shown(standing);
+  $("out-of").textContent = `/ ${shown(panel.outOf)}`;
   $("sum").textContent = field.ariaInvalid ? allowedPoints() : explanation(points);
   $("undo").disabled = !undone.length;
   if ($("comment").value !== draft.comment) $("comment").value = draft.comment;
@@ -80,20 +87,30 @@ function drawPanel() {
   drawRubric();
 }
 
-function setPoints(points, field = null, items = draft.items) {
-  if (points === null) edit({start: items.length ? base() : null}, field);
-  else edit({start: rounded(points - itemsWorth({items})), items}, field);
-}
-
 function giveFull() {
-  setPoints(panel.limits[1], null, tickedIn(draft).filter((item) => item.points >= 0).map((item) => item.id));
+  edit({score: panel.outOf, items: tickedIn(draft).filter((item) => item.points >= 0).map((item) => item.id)});
 }
 
 function giveZero() {
-  setPoints(panel.limits[0], null, tickedIn(draft).filter((item) => item.points <= 0).map((item) => item.id));
+  edit({score: 0, items: tickedIn(draft).filter((item) => item.points <= 0).map((item) => item.id)});
 }
 
-const clearMark = () => edit({start: null, items: [], comment: ""});
+const uncredited = () => (queue.id.startsWith("slips:") ? inSection().filter((row) => row.state === "open") : []);
+
+function creditSlip() {
+  if (panel.slipCredit === null) return;
+  edit({score: panel.slipCredit});
+  return onward();
+}
+
+async function creditAll() {
+  const entries = uncredited().map((row) => row.id);
+  if (!entries.length || !confirm(`Credit all ${entries.length} that have no mark yet?`)) return;
+  await change("credit", {entries});
+  await refresh();
+}
+
+const clearMark = () => edit({score: null, items: [], comment: ""});
 const letStand = () => panel.doubt && edit({});
 
 function undo() {
@@ -105,10 +122,11 @@ function undo() {
 
 $("points").oninput = ({target}) => {
   const typed = target.value.trim() ? parsed(target.value) : null;
-  const points = panel.limits.find((limit) => typed && shown(limit) === shown(typed)) ?? typed;
-  const isValid = points === null || (points >= panel.limits[0] && points <= panel.limits[1]);
+  const score = typed && shown(typed) === shown(panel.outOf) ? panel.outOf : typed;
+  const isValid = score === null || (score >= 0 && score <= panel.outOf);
   target.ariaInvalid = isValid ? null : "true";
-  if (isValid) setPoints(points, target);
+  if (isValid) edit({score}, target);
+  else if (typingIn === target && undone.length) edit(undone.at(-1), target);  // the 1 of a 10 is no mark
   else drawPanel();
 };
 $("points").onfocus = ({target}) => target.select();

@@ -114,7 +114,7 @@ async function openFirst() {
   const rows = inSection(), first = rows.find((row) => row.state !== "done" && !queue.title) ?? rows[0];
   if (first) return open(first.id);
   adopt(null);
-  const why = queue.title ? `${queue.title} has no graded work to mark. A grade for a whole assignment is given in the adjustments.`
+  const why = queue.title ? `${queue.title} has no graded work to mark. For a grade for a whole assignment, the class page has the row to paste.`
     : "Nothing waits here. For a dispute, find the student: press /.";
   $("work").replaceChildren(make("p", {className: "callout"}, why));
 }
@@ -128,7 +128,7 @@ async function followAddress() {
   });
   if (asked.get("queue") !== queue.id) await refresh(asked.get("queue") ?? "");
   if (!queue.id && queues.length) {
-    const waiting = queues.filter((each) => each.done < each.size && !each.id.startsWith("alike:"));
+    const waiting = queues.filter((each) => each.done < each.size && !/^(alike|slips):/.test(each.id));
     await refresh((waiting[0] ?? queues[0]).id);
   }
   refreshSoon(4000);

@@ -5,8 +5,8 @@ let editedItem = null, drawnItems = "";
 function toggle(item) {
   if (!item) return;
   const items = draft.items.includes(item.id) ? draft.items.filter((id) => id !== item.id) : [...draft.items, item.id];
-  // A tick that is taken back must not leave full marks behind.
-  edit({items, start: !items.length && draft.start === base() ? null : draft.start ?? base()});
+  // An item that has points hands the score back to the rubric.
+  edit({items, score: item.points ? null : draft.score});
 }
 
 function itemRow(item, at) {

@@ -11,10 +11,9 @@ const isUnsaved = () => edits !== savedEdits;
 const tickedIn = (marking) => panel.rubric.filter((item) => marking.items.includes(item.id));
 const itemsWorth = (marking) => tickedIn(marking).reduce((sum, item) => sum + item.points, 0);
 
-function pointsOf(marking) {
-  if (marking.start === null || !panel.isManual) return marking.start;
-  return rounded(Math.min(Math.max(marking.start + itemsWorth(marking), 0), panel.outOf));
-}
+const base = () => (panel.countsUp ? 0 : panel.outOf);
+const byRubric = (marking) => rounded(Math.min(Math.max(base() + itemsWorth(marking), 0), panel.outOf));
+const pointsOf = (marking) => marking.score ?? (tickedIn(marking).length ? byRubric(marking) : null);
 
 function adopt(given) {
   if (given?.id !== panel?.id) undone = [];
@@ -54,7 +53,7 @@ async function saveAll() {
     while (isUnsaved() && !conflict) {
       const sent = edits;
       const marking = {...draft, items: tickedIn(draft).map((item) => item.id)};
-      const reply = await send("mark", {entry: panel.id, seen: panel.version, marking, points: pointsOf(draft)});
+      const reply = await send("mark", {entry: panel.id, seen: panel.version, marking, score: pointsOf(draft)});
       const hasNewWork = reply.panel.work !== panel.work;
       [panel, conflict, complaint] = [reply.panel, reply.conflict, ""];
       if (!conflict) savedEdits = sent;

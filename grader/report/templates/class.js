@@ -54,13 +54,14 @@ function sortBy(column, sign) {
   body.append(...keyed.map(({ element }) => element));
 }
 
-// The view is kept in the browser's history, so that Back from a report returns to it.
+// The view is kept for as long as the tab is open, so that any way back from a report returns to it.
 function remember() {
-  history.replaceState({ order, values: Object.fromEntries(controls.map(({ id, value }) => [id, value])) }, "");
+  const values = Object.fromEntries(controls.map(({ id, value }) => [id, value]));
+  sessionStorage[location.pathname] = JSON.stringify({ order, values });
 }
 
 function restore() {
-  const { order: saved, values } = history.state ?? {};
+  const { order: saved, values } = JSON.parse(sessionStorage[location.pathname] ?? "{}");
   for (const control of values ? controls : []) {
     control.value = values[control.id] ?? "";
     if (control.selectedIndex < 0) control.value = ""; // the page has been written again since

@@ -28,10 +28,10 @@ def example_work(course: Course, count: int, seed: int, mistaken_share: float) -
     chance.shuffle(mistakes)
     weights = [1 / rank for rank in range(1, len(mistakes) + 1)]
     for number in range(count):
-        work = {code.assignment.module_file: chance.choice(styles[code]) for code in codes}
+        work = {code.assignment.task_files[0]: chance.choice(styles[code]) for code in codes}
         if mistakes and is_mistaken(number, mistaken_share):
             ((code, mistake),) = chance.choices(mistakes, weights)
-            work[code.assignment.module_file] = mistake.apply(solutions[code])
+            work[code.assignment.task_files[0]] = mistake.apply(solutions[code])
         yield {name: f"{source}\n# Example student {seed}-{number}\n" for name, source in work.items()}
 
 
@@ -56,7 +56,7 @@ def believable_work(course: Course, count: int) -> list[dict[str, str]]:
         works = [work | more for work, more in zip(works, part, strict=True)]
 
     first, last = course.assignments[0], course.assignments[-1]
-    solution, file = course.solution(first), first.module_file
+    solution, file = course.solution(first), first.task_files[0]
     works[3][file] = with_body(solution, first.tasks[0].target, "total = (1 +\nreturn total")
     works[6][file] = with_body(solution, first.tasks[-1].target, "while True:\n    pass")
     works[10][file] = f'import matplotlib.pyplot as plt\n{solution}\nplt.show()\ninput("Press Enter")\n'
@@ -66,8 +66,8 @@ def believable_work(course: Course, count: int) -> list[dict[str, str]]:
         unfinished = course.solution(last)
         for task in last.tasks[done:]:
             unfinished = with_body(unfinished, task.target, "raise NotImplementedError")
-        works[number][last.module_file] = unfinished
+        works[number][last.task_files[0]] = unfinished
     works[16][f"{first.id.title()} (2).py"] = works[16].pop(file)
     if last is not first:
-        del works[20][last.module_file]
+        del works[20][last.task_files[0]]
     return works

@@ -48,7 +48,7 @@ def example_term(course: Course, folder: Path) -> Iterator[Step]:
             step.adjustments = folder / "extensions.csv"
             write_whole(step.adjustments, f"student,due\n{_NAMES[_HAS_EXTENSION]},{due:%Y-%m-%d %H:%M}\n")
         yield step
-    mended = {_RESUBMITS: {first.module_file: course.solution(first)}}
+    mended = {_RESUBMITS: {first.task_files[0]: course.solution(first)}}
     step = _step(
         course,
         first,

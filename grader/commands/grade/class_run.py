@@ -1,3 +1,0 @@
-from grader.term.run import ClassRun
-
-__all__ = ["ClassRun"]
