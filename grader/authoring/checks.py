@@ -41,6 +41,8 @@ class Judging:
     raises: type[BaseException] | None = None
     # Every right answer, as a value or pattern. The default is the solution's answer.
     accept: Callable[[Case], Any] | None = None
+    # Every right answer, given the solution's. `any_order` is such a function.
+    widen: Callable[[Plain], Any] | None = None
     tolerance: Tolerance = DEFAULT_TOLERANCE
     # For a method that relies on private state from a wrong `fit`: does it follow from the student's model?
     own_model: Judge | None = None
@@ -95,6 +97,8 @@ class Options(Judging, Shrinking, Explaining):
         chosen = replace(self, **options)
         if traits := options.get("traits"):
             chosen = replace(chosen, traits=lambda case: _that_hold(traits(case)))
+        if "probe" in options and "widen" not in options and hasattr(chosen.probe, "near"):
+            chosen = replace(chosen, widen=chosen.probe.near)  # type: ignore[union-attr]
         if chosen.raises:
             right = {"raised": chosen.raises.__name__}
             return replace(chosen, accept=lambda case: right, like=None, explain=None, legal=None)

@@ -10,13 +10,13 @@ from grader.commands import options
 @click.option(
     "--from",
     "solution",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=click.Path(exists=True, path_type=Path),
     required=True,
-    help="Your solution: a .py file or a notebook.",
+    help="Your solution: a .py file, a notebook, a folder, or a master notebook of otter or nbgrader.",
 )
 @options.course
 def new(id: str, solution: Path, course_path: Path | None) -> None:
-    """Add an assignment, with tasks and checks found from its solution.
+    """Add an assignment, with tasks from its solution and checks from its example calls.
 
     Where there is no course, one is started. The solution is run, with your own rights.
     """

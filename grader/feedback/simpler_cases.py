@@ -23,9 +23,10 @@ def rounder(value: Any) -> Iterator[Any]:
         yield from (small for small in (1, 2, 3) if small < value)
     elif type(value) in (list, tuple) and value and all(isinstance(item, float) for item in value):
         yield from (type(value)(round(item, digits) + 0.0 for item in value) for digits in (0, 1, 2))
-    elif is_table(value) and "f" in {
-        kind.kind for kind in (value.dtypes if value.ndim == 2 else [value.dtype])
-    }:
+    elif is_table(value) and value.ndim == 2:
+        if reals := [name for name, dtype in value.dtypes.items() if dtype.kind == "f"]:
+            yield from (value.round(dict.fromkeys(reals, digits)) for digits in (0, 1, 2))
+    elif is_table(value) and value.dtype.kind == "f":
         yield from (value.round(digits) for digits in (0, 1, 2))
 
 

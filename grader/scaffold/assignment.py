@@ -1,14 +1,10 @@
-"""Writing a new assignment's files, and a course for it if there is none."""
+"""Adding an assignment: from a solution to its files, its entry in assignments.yaml and a report."""
 
-import ast
 import contextlib
-import importlib.util
-import io
-import json
-import keyword
-import os
+import shlex
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,171 +12,281 @@ from hypothesis.configuration import set_hypothesis_home_dir
 
 from grader.course.bank.store import open_banks
 from grader.course.config import CourseConfig
-from grader.course.location import CONFIG_FILE, Course, open_course, open_instructors_course
+from grader.course.location import CONFIG_FILE, SOLUTION_FOLDER, open_course
 from grader.errors import UsageError
 from grader.files import write_whole
-from grader.kit.release.new_course import hidden_seed_line
 from grader.kit.release.notebook import written_questions
 from grader.kit.release.text_files import fill
-from grader.loader.notebook_tools import BUILTINS
-from grader.sandbox.child.calls import module_from
-from grader.scaffold.draft import Draft, Drafter, imports_for
-from grader.scaffold.entry import as_item, with_entry
+from grader.pipeline.solution import require_solution_passes
+from grader.scaffold.draft import Draft
+from grader.scaffold.drafter import Drafter
+from grader.scaffold.entry import as_item
+from grader.scaffold.examples import Examples
+from grader.scaffold.masters import ImportedMaster, import_master
+from grader.scaffold.place import Place
+from grader.scaffold.solution import Solution, read_solution
 from grader.scaffold.survey import Survey
-from grader.source.notebook import solution_source
-from grader.source.text import SourceText
+from grader.scaffold.writing import checks_text, examples_text, marked_tests
 
 POINTS = 10
-_RESERVED = {
-    "checks",
-    "laws",
-    "probes",
-    "strategies",
-    "mistakes",
-    "figures",
-    "alternatives",
-    "shared",
-    "model",
-}
+OPTIONAL_CHECKS = "drawn_checks.py"  # for a master, whose own tests decide the marks
 
 
-def add_assignment(id: str, solution: Path, course_path: Path | None, say: Callable[[str], None]) -> None:
-    course = _course_in_reach(course_path)
-    root = course.root if course else (course_path or Path.cwd()).resolve()
-    folder = root / "reference" / id
-    _require_free(id, solution, course)
-    survey = Survey(SourceText(solution_source(solution), solution.stem))
+@dataclass
+class NewAssignment:
+    entry: dict[str, Any]
+    files: dict[str, bytes]
+    drafts: list[Draft] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    has_tests: bool = False
+
+    @property
+    def waiting(self) -> list[Draft]:
+        """The tasks that have no check yet."""
+        return [draft for draft in self.drafts if draft.to_do]
+
+
+def add_assignment(id: str, path: Path, course_path: Path | None, say: Callable[[str], None]) -> None:
+    place = Place(id, path, course_path)
+    with tempfile.TemporaryDirectory() as scratch:
+        set_hypothesis_home_dir(scratch)
+        master = _master_at(id, path)
+        if master:
+            new = _from_master(id, master, place.config, Path(scratch))
+        else:
+            new = _from_solution(id, read_solution(id, path), place.config)
+    is_first = not place.course
+    place.write(new.entry, new.files, is_unfinished=bool(new.waiting))
+    if is_first:
+        say(f"Started a course in {place.root}. Keep it private: it holds the solution and the hidden seed.")
+    say(f"Added to {CONFIG_FILE}:\n\n{as_item(new.entry)}\nWrote {', '.join(new.files)} in {place.folder}.")
+    for line in [*_inputs_in_words(new.drafts), *new.notes, *_advice(new.drafts)]:
+        say(line)
+    if new.waiting and not new.has_tests:
+        say(
+            "Add an example call of each to your solution and run this command again, or write its check in "
+            f"checks.py. Until then, {id} cannot be released or graded."
+        )
+        return
+    course = open_course(place.root, [id])
+    require_solution_passes(course, open_banks(course), confine=False)
+    say("The solution passes its checks.")
+    say(f"Next: see that those inputs are true of your tasks, then run `grader audit --assignment {id}`.")
+
+
+def _from_solution(id: str, solution: Solution, config: CourseConfig) -> NewAssignment:
+    survey = Survey(solution.sources, set(solution.sources) - set(solution.modules))
     if not survey.tasks:
         raise UsageError(
-            f"{solution} has no task. A task is a public function or method, or what stands between "
+            "The solution has no task. A task is a public function or method, or what stands between "
             "`# BEGIN SOLUTION` and `# END SOLUTION`."
         )
-    drafts = _drafts(survey, solution)
-    entry = _entry(
-        id, solution, survey, drafts, course.config if course else CourseConfig(assignments=[], seed=1)
-    )
-
-    files = {f"{id}{solution.suffix}": solution.read_bytes(), "checks.py": _checks(drafts)}
-    files |= {name: (solution.parent / name).read_bytes() for name in entry.get("files", [])}
-    if solution.suffix == ".py":
-        files["handout.md"] = fill("handout.md", entry=entry, tasks=survey.tasks, summary=_summary)
-    for name, content in files.items():
-        if (path := folder / name).exists() and path.read_bytes() != content and name != "handout.md":
-            raise UsageError(f"{path} exists, and would be lost. Move it, or choose another id.")
-    for name, content in files.items():
-        if not (folder / name).exists():
-            write_whole(folder / name, content)
-    if course:
-        config = root / CONFIG_FILE
-        write_whole(config, with_entry(config.read_bytes().decode(), entry))
-    else:
-        write_whole(
-            root / CONFIG_FILE, fill("assignments.yaml", seed=hidden_seed_line(), item=as_item(entry))
+    survey.require_distinct_names()
+    examples = Examples(solution.sources, solution.folder)
+    drafts = _drafts(survey, examples, solution.tests)
+    are_tests_kept = all(name.removesuffix(".__init__") == own for own, name in solution.modules.items())
+    tested = set[str]().union(*examples.recorder.called_by_test.values()) if are_tests_kept else set()
+    for draft in drafts:
+        draft.is_tested = draft.task.target in tested
+    tasks = [_task_entry(draft, solution.modules[draft.task.part.file], id) for draft in drafts]
+    written = [name for notebook in solution.notebooks for name in written_questions(notebook)]
+    tasks += [{"id": name, "points": POINTS, "manual": True} for name in written]
+    new = NewAssignment({}, solution.files | _checks(id, survey, solution, drafts, "checks.py"), drafts)
+    data = survey.data_files(solution.folder)
+    home = "" if solution.is_one_file else f"{SOLUTION_FOLDER}/"
+    new.files |= {home + name: (solution.folder / name).read_bytes() for name in data}
+    new.entry = _entry(id, survey, data if solution.is_one_file else [], tasks, config)
+    if not solution.notebooks:
+        files = sorted({f"{solution.modules[task.part.file].replace('.', '/')}.py" for task in survey.tasks})
+        new.files["handout.md"] = fill(
+            "handout.md",
+            entry=new.entry,
+            allowed=new.entry.get("allowed_imports", config.allowed_imports),
+            files=files,
+            tasks=survey.tasks,
         )
-        if not (root / ".gitignore").exists():
-            write_whole(root / ".gitignore", fill("course-gitignore"))
-        say(f"Started a course in {root}. Keep it private: it holds the solution and the hidden seed.")
-    say(f"Added to {CONFIG_FILE}:\n\n{as_item(entry)}\nWrote {', '.join(files)} in {folder}.")
+    _add_tests(new, solution, examples, are_kept=are_tests_kept)
+    with_tasks = {solution.modules[task.part.file].replace(".", "/") for task in survey.tasks}
+    given = [name.removeprefix(home) for name in new.files if home and name.startswith(home)]
+    if given := [name for name in given if name.rpartition(".")[0] not in with_tasks]:
+        new.notes.append(f"Students get these as they are: {', '.join(given)}.")
+    allowed = new.entry.get("allowed_imports", config.allowed_imports)
+    new.notes.append(
+        f"Students may import the standard library and {', '.join(allowed) or 'nothing else'}. "
+        f"To allow more, set `allowed_imports` in {CONFIG_FILE}."
+    )
+    new.notes += examples.notes
     for gap in survey.ungraded_gaps:
-        say(
-            f"Nothing grades the gap at {survey.source.place(gap.first)}. "
+        new.notes.append(
+            f"Nothing grades the gap at {gap}. "
             f"Add a task for it to {CONFIG_FILE}, with `manual: true` if staff mark it."
         )
-    for line in _advice(drafts, id, root):
-        say(line)
+    return new
 
 
-def _course_in_reach(path: Path | None) -> Course | None:
-    folders = [path] if path else [Path.cwd(), *Path.cwd().parents]
-    is_there = (path and path.is_file()) or any((folder / CONFIG_FILE).is_file() for folder in folders)
-    return open_instructors_course(path) if is_there else None
+def _drafts(survey: Survey, examples: Examples, tests: list[Path]) -> list[Draft]:
+    with examples.opened():
+        examples.run(
+            {task.part.file: None for task in survey.tasks},
+            tests,
+            [t.target for t in survey.tasks if not t.is_variable],
+        )
+        drafter = Drafter(survey, examples)
+        drafts = {task: drafter.draft(task) for task in survey.tasks}
+    return [drafts[task] for task in survey.in_order()]
 
 
-def _require_free(id: str, solution: Path, course: Course | None) -> None:
-    if solution.suffix not in (".py", ".ipynb"):
-        raise UsageError(f"{solution} is neither a .py file nor a notebook.")
-    if not (id.isascii() and id.isidentifier()) or keyword.iskeyword(id):
-        raise UsageError(f"The id names the student's module, so it is one word such as hw_1, not {id!r}.")
-    spec = importlib.util.find_spec(id)
-    is_library = spec and spec.origin and Path(spec.origin).parent not in (Path.cwd(), solution.parent)
-    if id in _RESERVED or is_library:
-        raise UsageError(f"There is already a module called {id}. Choose another id.")
-    if course and any(assignment.id == id for assignment in course.config.assignments):
-        raise UsageError(f"{course.root / CONFIG_FILE} already has an assignment {id!r}.")
+def _checks(id: str, survey: Survey, solution: Solution, drafts: list[Draft], name: str) -> dict[str, bytes]:
+    home = "" if solution.is_one_file else f"{SOLUTION_FOLDER}."
+    modules = {
+        found.name: home + solution.modules.get(found.part.file, found.part.file).removesuffix(".__init__")
+        for found in survey.found
+        if not found.owner
+    }
+    checked = [draft for draft in drafts if not draft.for_staff]
+    texts = {name: checks_text(checked, modules) if checked else "", "examples.py": examples_text(checked)}
+    return {name: text.encode() for name, text in texts.items() if text}
 
 
-def _drafts(survey: Survey, solution: Path) -> list[Draft]:
-    os.environ["MPLBACKEND"] = "agg"  # so that no window opens
-    with contextlib.chdir(solution.parent), tempfile.TemporaryDirectory() as home:
-        set_hypothesis_home_dir(home)
-        try:
-            with contextlib.redirect_stdout(io.StringIO()):
-                module = module_from(survey.source.source, "solution", **BUILTINS)
-        except (Exception, SystemExit) as error:
-            raise UsageError(
-                f"{solution} does not run ({type(error).__name__}: {error}). It has to be one file, "
-                "which imports only installed packages."
-            ) from None
-        drafter = Drafter(survey, vars(module), survey.given)
-        return [drafter.draft(task) for task in survey.tasks]
+def _add_tests(new: NewAssignment, solution: Solution, examples: Examples, *, are_kept: bool) -> None:
+    if not solution.tests:
+        return
+    names = ", ".join(test.name for test in solution.tests)
+    if not are_kept:
+        new.notes.append(
+            f"The calls in {names} served as examples. The tests themselves are left out, since they import "
+            f"the solution by another name than {new.entry['id']}."
+        )
+        return
+    tasks = [draft.task for draft in new.drafts if draft.is_tested or not draft.for_staff]
+    for test in solution.tests if tasks else ():
+        new.files[test.name] = marked_tests(test, tasks, examples.recorder.called_by_test)
+    new.files |= {helper.name: helper.read_bytes() for helper in solution.test_helpers}
+    new.has_tests = True
+    new.notes.append(
+        f"The tests in {names} are checks too. Students get those that lack `@pytest.mark.hidden`."
+    )
+
+
+def _from_master(id: str, master: ImportedMaster, config: CourseConfig, scratch: Path) -> NewAssignment:
+    for name, content in master.files.items():
+        write_whole(scratch / name, content)
+    solution = read_solution(id, scratch / master.solution)
+    survey = Survey(solution.sources, set(solution.sources) - set(solution.modules))
+    if master.has_tests or not survey.tasks:
+        entry: dict[str, Any] = {"id": id, **({"files": master.data} if master.data else {})}
+        entry |= _imports(master.imports, config) | {"tasks": master.tasks}
+        new = NewAssignment(entry, dict(master.files), has_tests=True)
+        with contextlib.suppress(UsageError):  # it is only an offer
+            _offer_drawn_checks(new, survey, solution, sorted(scratch.glob("test_*.py")))
+    else:
+        new = _from_solution(id, solution, config)
+        points = {task["id"]: task["points"] for task in master.tasks}
+        for task in new.entry["tasks"]:
+            task["points"] = points.get(task["id"], task["points"])
+        new.files |= master.files
+        new.entry |= {"files": master.data} if master.data else {}
+    new.notes += [f"Not carried over from the master: {note}" for note in master.notes]
+    return new
+
+
+def _master_at(id: str, path: Path) -> ImportedMaster | None:
+    """In a folder, its only master notebook."""
+    notebooks = sorted(path.glob("*.ipynb")) if path.is_dir() else [path]
+    masters = {notebook: import_master(id, notebook) for notebook in notebooks}
+    found = {notebook: master for notebook, master in masters.items() if master}
+    if len(found) > 1:
+        commands = [
+            f"  grader new {id}_{at} --from {shlex.quote(str(each))}" for at, each in enumerate(found, 1)
+        ]
+        raise UsageError(
+            "\n".join([f"{path} holds several master notebooks. Each is an assignment:", *commands])
+        )
+    return next(iter(found.values()), None)
+
+
+def _offer_drawn_checks(new: NewAssignment, survey: Survey, solution: Solution, tests: list[Path]) -> None:
+    ids = {task.get("target", task["id"]): task["id"] for task in new.entry["tasks"]}
+    drafts = _drafts(survey, Examples(solution.sources, solution.folder), tests)
+    drafts = [
+        draft for draft in drafts if draft.task.target in ids and draft.checks and not draft.task.is_variable
+    ]
+    for draft in drafts:
+        draft.task.id = ids[draft.task.target]
+    if files := _checks(new.entry["id"], survey, solution, drafts, OPTIONAL_CHECKS):
+        new.files |= files
+        new.notes.append(
+            "The master's tests decide the marks. "
+            f"To add checks on drawn inputs, rename {OPTIONAL_CHECKS} to checks.py."
+        )
+
+
+def _task_entry(draft: Draft, module: str, id: str) -> dict[str, Any]:
+    task = draft.task
+    keys = {
+        "id": task.id,
+        "points": POINTS if draft.has_answer else 1,
+        "target": task.target if task.target != task.id else None,
+        "module": module if module != id else None,
+        "uses": [other.id for other in task.uses],
+        "needs": [other.id for other in task.needs],
+        "in_place": sorted(draft.in_place),
+        "may_change": sorted(draft.may_change - draft.in_place),
+        "manual": bool(draft.for_staff) and not draft.is_tested,
+        "hidden": ["value"] if task.is_variable and not draft.for_staff else [],
+    }
+    return {key: value for key, value in keys.items() if value}
 
 
 def _entry(
-    id: str, solution: Path, survey: Survey, drafts: list[Draft], config: CourseConfig
+    id: str, survey: Survey, data: list[str], tasks: list[dict[str, Any]], config: CourseConfig
 ) -> dict[str, Any]:
-    tasks: list[dict[str, Any]] = []
-    for draft in drafts:
-        task = draft.task
-        keys = {
-            "id": task.id,
-            "points": 1 if draft.is_fit and not draft.attributes else POINTS,
-            "target": task.target if task.target != task.id else None,
-            "uses": [other.id for other in task.uses],
-            "needs": [task.fit.id] if task.fit and task.fit.id in [each["id"] for each in tasks] else [],
-            "in_place": draft.in_place,
-            "manual": task.is_variable and bool(draft.problem),  # such as a plot
-            "hidden": ["value"] if task.is_variable and not draft.problem else [],
-        }
-        tasks.append({key: value for key, value in keys.items() if value})
-    tasks += [{"id": name, "points": POINTS, "manual": True} for name in written_questions(solution)]
-    title = (ast.get_docstring(survey.source.tree) or "").partition("\n")[0].removesuffix(".")
-    entry = {"id": id, "title": title, "given": survey.given, "files": survey.data_files(solution.parent)}
+    title = survey.module_docstring.partition("\n")[0].removesuffix(".") if len(survey.sources) == 1 else ""
+    entry = {"id": id, "title": title, "given": survey.given, "files": data}
     entry = {key: value for key, value in entry.items() if value}
-    if set(survey.imports) - set(config.allowed_imports):
-        entry["allowed_imports"] = sorted({*config.allowed_imports, *survey.imports})
-    if set(survey.imports) & set(config.forbidden_imports):
-        entry["forbidden_imports"] = [name for name in config.forbidden_imports if name not in survey.imports]
-    return entry | {"tasks": tasks}
+    return entry | _imports(survey.imports, config) | {"tasks": tasks}
 
 
-def _summary(node: ast.stmt) -> str:
-    """The first paragraph of its docstring, on one line."""
-    text = ast.get_docstring(node) if isinstance(node, ast.FunctionDef) else None
-    return " ".join((text or "").partition("\n\n")[0].split())
+def _imports(packages: list[str], config: CourseConfig) -> dict[str, list[str]]:
+    """The keys that let an assignment use these packages, where the course does not."""
+    entry = {}
+    if set(packages) - set(config.allowed_imports):
+        entry["allowed_imports"] = sorted({*config.allowed_imports, *packages})
+    if set(packages) & set(config.forbidden_imports):
+        entry["forbidden_imports"] = [name for name in config.forbidden_imports if name not in packages]
+    return entry
 
 
-def _checks(drafts: list[Draft]) -> bytes:
-    checked = [draft for draft in drafts if not (draft.task.is_variable and draft.problem)]
-    return fill(
-        "checks.py",
-        drafts=checked,
-        imports=imports_for(checked),
-        summary=_summary,
-        quoted=lambda value: json.dumps(value, ensure_ascii=False),
-    )
+def _inputs_in_words(drafts: list[Draft]) -> Iterator[str]:
+    for draft in drafts:
+        drawn = [check for check in draft.checks if check.words]
+        for check in drawn:
+            yield "\n  ".join(
+                [
+                    f"\n`{draft.task.target}` is {'also ' if check is not drawn[0] else ''}tried on",
+                    *check.words,
+                ]
+            )
+        if draft.checks and not drawn and not draft.task.is_variable:
+            yield f"\n`{draft.task.target}` is tried only on your examples: nothing like them could be drawn."
+    yield ""
 
 
-def _advice(drafts: list[Draft], id: str, root: Path) -> list[str]:
+def _advice(drafts: list[Draft]) -> Iterator[str]:
     functions = [draft for draft in drafts if not draft.task.is_variable]
-    advice = [f"To do in checks.py, for `{d.task.target}`: {d.problem}." for d in functions if d.problem]
-    if not advice:
-        open_banks(open_course(root, [id]))
-        advice.append("The solution passes its checks.")
-    if bare := [draft.task.target for draft in functions if not _summary(draft.task.node)]:
-        advice.append(f"Students get the docstrings as their rules. Write one for {', '.join(bare)}.")
-    return [
-        *advice,
-        "The inputs are guesses, and answers are compared with your solution's. Where other answers are "
-        "right too, as with ties, settle that in the docstring or add `accept`.",
-        f"Next: read checks.py, then run `grader audit --assignment {id}`.",
-    ]
+    if exact := [draft.task.target for draft in functions if draft.has_option("exact")]:
+        yield f"Your docstrings settle ties, so `exact=True` makes your way the rule in {', '.join(exact)}."
+    if averaged := [draft.task.target for draft in functions if draft.has_option("probe", "averaged(")]:
+        yield (
+            f"Only averages over many runs are judged in {', '.join(averaged)}. To have each answer judged, "
+            "name the calls that draw the random numbers in the docstring, such as `rng.permutation(n)`."
+        )
+    if bare := [draft.task.target for draft in functions if not draft.task.summary]:
+        yield f"Students get the docstrings as their rules. Write one for {', '.join(bare)}."
+    for draft in drafts:
+        if draft.for_staff:
+            marker = "Only your tests mark" if draft.is_tested else "Staff mark"
+            yield f"{marker} `{draft.task.target}`, since {draft.for_staff}."
+    for draft in drafts:
+        if draft.to_do:
+            yield f"`{draft.task.target}` has no drawn check, since {draft.to_do}."

@@ -6,6 +6,8 @@ from typing import Any
 
 import yaml
 
+from grader.errors import UsageError
+
 
 def _flow(value: Any) -> str:
     return yaml.safe_dump([value], default_flow_style=True, sort_keys=False, width=10**6, allow_unicode=True)[
@@ -19,11 +21,19 @@ def as_item(entry: dict[str, Any]) -> str:
     return "- " + "\n  ".join(lines) + "\n"
 
 
-def with_entry(text: str, entry: dict[str, Any]) -> str:
-    """After the last assignment. `text` is a valid configuration."""
+def with_entry(text: str, entry: dict[str, Any], replacing: dict[str, Any] | None = None) -> str:
+    """After the last assignment, or in place of an entry that we wrote. `text` is a valid configuration."""
     root = yaml.compose(text)
     assert root
     assignments = next(value for key, value in root.value if key.value == "assignments")
+    if replacing:
+        for write in (_flow, lambda each: _indented(as_item(each), assignments.start_mark.column, text)):
+            if write(replacing) in text:
+                return text.replace(write(replacing), write(entry), 1)
+        raise UsageError(
+            f"You have edited the entry of {entry['id']} in assignments.yaml, and that would be lost. "
+            "Delete the entry first, or write the missing checks in checks.py."
+        )
     if assignments.flow_style:
         end = assignments.value[-1].end_mark.index
         return f"{text[:end]}, {_flow(entry)}{text[end:]}"
@@ -36,5 +46,9 @@ def with_entry(text: str, entry: dict[str, Any]) -> str:
     before = "".join(lines)
     if not before.endswith("\n"):
         before = text[: text.index("\n", len(before)) + 1]
-    item = textwrap.indent(as_item(entry), indent)
-    return before + (item.replace("\n", "\r\n") if "\r\n" in text else item) + text[len(before) :]
+    return before + _indented(as_item(entry), len(indent), text) + text[len(before) :]
+
+
+def _indented(item: str, width: int, text: str) -> str:
+    """With the line ends of the text that it goes into."""
+    return textwrap.indent(item, " " * width).replace("\n", "\r\n" if "\r\n" in text else "\n")

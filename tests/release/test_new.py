@@ -3,6 +3,7 @@ import json
 import pytest
 import yaml
 
+from grader.course.bank.store import open_banks
 from grader.course.location import open_course
 from grader.course.template import make_stub
 from grader.errors import UsageError
@@ -12,6 +13,7 @@ from grader.scaffold.survey import Survey
 from grader.source.text import SourceText
 from grader.submission import Submission
 from tests.conftest import grader_for
+from tests.release.commands import grader
 
 SOLUTION = """
 import numpy as np
@@ -33,12 +35,23 @@ class Line:
         self.rate = rate
 
     def fit(self, X, y):
+        "Sets w_."
         self.w_ = np.zeros(X.shape[1])
         self.w_ = self.w_ + self.rate * X.T @ (y - self.predict(X))
         return self
 
     def predict(self, X):
         return X @ self.w_
+
+def largest(xs):
+    xs.sort(reverse=True)
+    return xs
+
+if __name__ == "__main__":
+    spread([1.5, -2.0, 0.25])
+    tidy([3, 9, 2, 4])
+    largest([2, 9, 4, 7])
+    Line().fit(np.array([[1.0, 0.5], [-2.0, 1.5], [0.5, 3.0]]), np.array([0.5, -1, 2])).predict(np.eye(2) / 3)
 """
 CONFIG = """\
 seed: 1  # public
@@ -62,16 +75,18 @@ def test_the_checks_pass_the_solution_and_fail_each_slip_in_its_own_task(tmp_pat
     add_assignment("hw", tmp_path / "mine.py", tmp_path, said.append)
     assert "The solution passes its checks." in said
     course = open_course(tmp_path, ["hw"])
-    assert [(t.target, t.uses, t.needs, t.in_place) for t in course.assignments[0].tasks] == [
-        ("lowest", [], [], []),
-        ("spread", ["lowest"], [], []),
-        ("tidy", [], [], ["xs"]),
-        ("Line.fit", [], [], []),
-        ("Line.predict", [], ["fit"], []),
+    assert [(t.target, t.uses, t.needs, t.in_place, t.may_change) for t in course.assignments[0].tasks] == [
+        ("lowest", [], [], [], []),
+        ("spread", ["lowest"], [], [], []),
+        ("tidy", [], [], ["xs"], []),
+        ("Line.fit", [], [], [], []),
+        ("Line.predict", [], ["fit"], [], []),
+        ("largest", [], [], [], ["xs"]),
     ]
+    copying = SOLUTION.replace("xs.sort(reverse=True)", "xs = sorted(xs, reverse=True)")
     slips = SOLUTION.replace("min(xs)", "xs[0]").replace("xs.sort()", "sorted(xs)").replace("self.rate *", "")
     with grader_for(course) as grader:
-        for text, failed in ((SOLUTION, []), (slips, ["lowest", "tidy", "fit"])):
+        for text, failed in ((copying, []), (slips, ["lowest", "tidy", "fit"])):
             result = grader.grade(Submission(student="s", files={"hw.py": text.encode()}))
             assert [task.id for task in result.tasks if task.score < 10] == failed
     with pytest.raises(UsageError, match="already has an assignment 'hw'"):
@@ -110,8 +125,8 @@ step = gapped()
 answer = step + 1
 # END SOLUTION
 """
-    survey = Survey(SourceText(source, "hw"))
-    assert [(t.id, [other.id for other in t.uses]) for t in survey.tasks] == [
+    survey = Survey({"hw": SourceText(source, "hw")})
+    assert [(t.id, [other.id for other in t.uses]) for t in survey.in_order()] == [
         ("gapped", []),
         ("answer", ["gapped"]),
     ]
@@ -173,12 +188,49 @@ def test_a_notebook_for_otter_whose_gaps_fill_given_variables(tmp_path):
     assert [c.id for t in result.tasks for c in t.checks if c.status == "failed" and not c.hidden] == ["form"]
 
 
-def test_a_network_is_drawn_with_sizes_that_fit_its_data(tmp_path):
-    (tmp_path / "net.py").write_text(
-        "import numpy as np\n"
-        "def scores(input_size, hidden_size, X):\n"
-        "    return X @ np.ones((input_size, hidden_size))\n"
-    )
+def test_a_task_that_no_call_reaches_holds_the_assignment_up_until_it_has_one(tmp_path):
+    source = "def double(x):\n    return 2 * x\ndef half(x):\n    return x / 2\ndouble(1.5)\n"
+    (tmp_path / "hw.py").write_text(source)
     said = []
-    add_assignment("net", tmp_path / "net.py", tmp_path, said.append)
+    add_assignment("hw", tmp_path / "hw.py", tmp_path, said.append)
+    assert "`half` has no drawn check, since no example call reaches it." in said
+    with pytest.raises(UsageError, match="'half' of hw has no check"):
+        open_banks(open_course(tmp_path))
+    (tmp_path / "hw.py").write_text(source + "half(3.0)\n")
+    checks = tmp_path / "reference" / "hw" / "checks.py"
+    written = checks.read_text()
+    checks.write_text(written + "# mine\n")
+    with pytest.raises(UsageError, match="would be lost"):
+        add_assignment("hw", tmp_path / "hw.py", tmp_path, said.append)
+    checks.write_text(written)
+    add_assignment("hw", tmp_path / "hw.py", tmp_path, said.append)
     assert "The solution passes its checks." in said
+    assert len(open_course(tmp_path).assignments) == 1
+
+
+PACKAGE = {
+    "ops/__init__.py": "",
+    "ops/tools.py": "def scale(x):\n    return x / 10\n",
+    "ops/basic.py": "from .tools import scale\ndef shrink(x):\n    return scale(x) + 1  # SOLUTION\n",
+    "net.py": "from ops import basic\ndef twice(x):\n    return basic.shrink(basic.shrink(x))  # SOLUTION\n",
+    "tests/test_net.py": "from net import twice\ndef test_it_works():\n    assert twice(90.0) == 2\n",
+}
+
+
+def test_a_folder_keeps_its_layout_its_given_module_and_its_tests(tmp_path):
+    for name, text in PACKAGE.items():
+        (tmp_path / "mine" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "mine" / name).write_text(text)
+    (tmp_path / "course").mkdir()
+    done = grader(tmp_path / "course", "new", "hw", "--from", "../mine")
+    assert "Students get these as they are: ops/__init__.py, ops/tools.py." in done.stdout, done.stderr
+    course = open_course(tmp_path / "course")
+    tasks = [(task.id, task.module, task.uses) for task in course.assignments[0].tasks]
+    assert tasks == [("shrink", "ops.basic", []), ("twice", "net", ["shrink"])]
+    files = {"ops/basic.py": PACKAGE["ops/basic.py"], "net.py": PACKAGE["net.py"].replace("(x))", "(2 * x))")}
+    with grader_for(course) as marker:
+        result = marker.grade(Submission(student="s", files={n: text.encode() for n, text in files.items()}))
+    failed = {
+        (task.id, check.name) for task in result.tasks for check in task.checks if check.status == "failed"
+    }
+    assert failed == {("twice", "values"), ("twice", "examples"), ("twice", "test_it_works")}

@@ -12,9 +12,10 @@ BLOCKS = re.findall(r"(?:`([\w./]+)`:\n\n)?```(\w+)\n(.*?)```", TEXT, re.DOTALL)
 
 def test_the_tutorial_works_as_written(tmp_path):
     folder, said = tmp_path / "course", ""
-    for at, (file, language, content) in enumerate(BLOCKS, 1):
-        if (file, language, content) in BLOCKS[at:]:
-            continue  # the same commands run later, on more
+    for file, language, content in BLOCKS:
+        if language == "text":
+            assert content in said
+            continue
         if language != "sh":
             (folder / file).parent.mkdir(exist_ok=True)
             with (folder / file).open("a", encoding="utf-8") as stream:
@@ -29,7 +30,6 @@ def test_the_tutorial_works_as_written(tmp_path):
                 assert seed > 10**17
                 edit(folder / "assignments.yaml", str(seed), "4815162342108815")  # for a repeatable test
 
-    assert re.search(r"1 of 1 +known mistake", said)
     kit = tmp_path / "knn-kit"
     other_style = BLOCKS[0][2].replace(
         "np.sqrt(np.sum((X - query) ** 2, axis=1))", "np.linalg.norm(query - X, axis=1)"

@@ -1,5 +1,6 @@
 """Named kinds of input, one line a parameter. docs/checks.md shows them."""
 
+from grader.authoring.inputs.averages import averaged
 from grader.authoring.inputs.cases import Inputs, inputs
 from grader.authoring.inputs.kinds import (
     between,
@@ -19,6 +20,7 @@ from grader.authoring.inputs.like import like
 
 __all__ = [
     "Inputs",
+    "averaged",
     "between",
     "choice",
     "covariances",

@@ -96,6 +96,6 @@ def with_odd_index(table: Any, drawing: Drawing) -> Any:
 
 
 def with_punctuation(words: list[str], drawing: Drawing) -> list[str]:
-    forms = ["{}", "{}", "{},", "{}.", "{}!", "({})", "{}'s", "{}2", "{}-up", "42 {}"]
+    forms = ["{}", "{}", "{},", "{}.", "{}!", "({})", "{}'s", "{}2", "{}-up", "42 {}", " {}"]
     cases: list[Callable[[str], str]] = [str, str, str.title, str.upper]
     return [drawing.pick(forms).format(drawing.pick(cases)(word)) for word in words]

@@ -81,6 +81,7 @@ class _Like(Kind):
         paths = dict.fromkeys(path for each in self.domain.described for path in each.parts)
         return [path for path in paths if not {KEY, INDEX, "letter"} & set(path) and self.changes_at(path)]
 
+    @functools.cache  # noqa: B019  (it lives as long as the course's checks do)
     def changes_at(self, path: Path) -> str | None:
         """What there is to change: "numbers", "words", "letters", "names" or "items"."""
         parts = [part for part in self.domain.parts(path) if not is_missing(part)]
@@ -89,6 +90,9 @@ class _Like(Kind):
         if all(map(is_number, parts)):
             return "names" if self.holders(path) or (len(path) > 1 and are_codes(parts)) else "numbers"
         if all(isinstance(part, str) for part in parts):
+            tables = [value for value in dict.values(self.examples[0]) if is_table(value) and value.ndim == 2]
+            if any(part in table.columns for part in parts for table in tables):
+                return None  # it names a column, and another might hold another sort of value
             words = [word for part in parts for word in part.split()]
             if len(words) > 2 * len(parts) and sum(word[0].isalpha() for word in words) > 0.7 * len(words):
                 return "words"
@@ -100,7 +104,7 @@ class _Like(Kind):
         is_in_table = any(is_table(each) or is_array(each) for each in self.domain.parts(path[:1]))
         return "items" if is_resizable and not is_in_table else None
 
-    @functools.cache  # noqa: B019  (it lives as long as the course's checks do)
+    @functools.cache  # noqa: B019
     def holders(self, path: Path) -> list[Path]:
         """The paths whose values this one refers to, as a start refers to a graph's nodes."""
         found = []

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from grader.authoring.checks import Check
 from grader.authoring.inputs.values import is_array, is_table, items_of, leaves, with_items
 from grader.authoring.judging import Unclear, require
 from grader.data import wire
-from grader.data.patterns import same_as
+from grader.data.patterns import pattern, same_as
 from grader.data.plain_types import Plain
 from grader.sandbox.child.messages import Outcome
 
@@ -29,10 +30,12 @@ def require_determined(check: Check, ask: Ask, arguments: bytes, outcome: Outcom
         return
     if check.is_edge:
         require(not any(_ABSURD < size < math.inf for size in sizes), "the solution's answer is huge")
-    same = same_as(answer, check.options.tolerance)
+    widen, tolerance = check.options.widen, check.options.tolerance
+    same = pattern(widen(answer), tolerance) if widen else same_as(answer, tolerance)
     case = dict(wire.decode_case(arguments))
     for direction in (1, -1):
-        nudged = wire.encode_case({key: _nudged(value, direction) for key, value in case.items()})
+        nudge = _Nudge(direction, moves_round_numbers=check.is_edge)
+        nudged = wire.encode_case({key: nudge.applied(value) for key, value in case.items()})
         if nudged != arguments and not same.accepts(_answer(ask(nudged))):
             is_by_chance = not same.accepts(_answer(ask(_spelt_otherwise(arguments))))
             require(is_by_chance, "rounding decides the answer")
@@ -55,22 +58,36 @@ def _spelt_otherwise(arguments: bytes) -> bytes:
     return bytes([0xDE, 0, arguments[0] & 0xF]) + arguments[1:] if is_short else b"\xdf\0\0" + arguments[1:]
 
 
-def _nudged(value: Any, direction: int, size: float = _NUDGE) -> Any:
-    """Equal numbers stay equal, and those that floats hold exactly stay as they are."""
-    if isinstance(value, float):
-        if not math.isfinite(value) or (value * _EXACT).is_integer():
+@dataclass
+class _Nudge:
+    """Equal numbers stay equal, so a tie between two inputs survives it and one that is worked out does not.
+
+    At an edge many numbers are round, and formulas meet by chance where another formula would miss by a hair.
+    """
+
+    direction: int
+    moves_round_numbers: bool
+
+    def number(self, value: float, size: float) -> float:
+        if not math.isfinite(value) or value in (0, 1, -1):  # they may be labels
             return value
-        return type(value)(value * (1 + direction * size * (1 + math.sin(value * 1e4) / 2)))
-    if is_table(value) and value.ndim == 2:
-        value = value.copy()
-        for at, dtype in enumerate(value.dtypes):
-            if dtype.kind == "f":
-                value.isetitem(at, _nudged(value.iloc[:, at], direction))
-        return value
-    if is_array(value) or is_table(value):
-        if "float" not in str(value.dtype) or not value.ndim or 0 in value.shape:
+        if (value * _EXACT).is_integer() and not self.moves_round_numbers:
             return value
-        size = _NUDGE_OF_SINGLES if "32" in str(value.dtype) else size
-    elif not (type(value) in (list, tuple) or isinstance(value, dict)):
-        return value
-    return with_items(value, [_nudged(item, direction, size) for item in items_of(value) or []])
+        return type(value)(value * (1 + self.direction * size * (1 + math.sin(value * 1e4) / 2)))
+
+    def applied(self, value: Any, size: float = _NUDGE) -> Any:
+        if isinstance(value, float):
+            return self.number(value, size)
+        if is_table(value) and value.ndim == 2:
+            value = value.copy()
+            for at, dtype in enumerate(value.dtypes):
+                if dtype.kind == "f":
+                    value.isetitem(at, self.applied(value.iloc[:, at]))
+            return value
+        if is_array(value) or is_table(value):
+            if "float" not in str(value.dtype) or not value.ndim or 0 in value.shape:
+                return value
+            size = _NUDGE_OF_SINGLES if "32" in str(value.dtype) else size
+        elif not (type(value) in (list, tuple) or isinstance(value, dict)):
+            return value
+        return with_items(value, [self.applied(item, size) for item in items_of(value) or []])
