@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,6 @@ from grader.data import wire
 from grader.feedback.evidence import change_of, failure_of
 from grader.feedback.snippets import reproduction
 from grader.grading.points import UNCHANGED_RULE
-from grader.grading.pytest_checks import LoadedTest
 from grader.grading.runs import Miss
 from grader.grading.suite import LoadedCheck, Suite, Verdict
 from grader.kit.check.debugging import import_work, in_students_code, is_students, last_return
@@ -27,7 +25,6 @@ from grader.loader.forbidden import Ban
 from grader.report.outline import outline
 from grader.report.task_text import feedback
 from grader.result import AssignmentResult, CheckResult, Failure, Result, TaskResult
-from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Outcome
 
 LIVE_CASES = 25  # drawn for each law, after its stored ones
@@ -67,9 +64,6 @@ class PublicChecks:
         raise failure
 
     def require_right(self, task: str, check: LoadedCheck) -> None:
-        if isinstance(check, LoadedTest):
-            self.require_passing(task, check)
-            return
         for case in check.cases:
             self.require_right_on(task, check, case)
         law = check.declared
@@ -77,26 +71,13 @@ class PublicChecks:
             self.require_right_on(task, check, drawn)
             pytest.fail("A case failed, then passed. Is something kept from one call to the next?", False)
 
-    def require_passing(self, task: str, check: LoadedTest) -> None:
-        """One of the instructor's own pytest tests, with the examples that grading uses."""
-        trial = check.trial(self.runner(task), math.inf, Budget(math.inf))
-        trial.is_debugged = True
-        for case, attempt in zip(
-            check.cases, trial.run([each.arguments for each in check.cases]), strict=False
-        ):
-            if check.verdict(case, attempt) is Verdict.WRONG:
-                failure = failure_of(Miss(check, case, attempt))
-                if attempt.fault and trial.errors:
-                    trial.errors[0].add_note(f"\nRule: {check.rule}\n\n{failure.code}")
-                    raise trial.errors[0]
-                self.fail(check, partial(trial.run, [case.arguments]), check.rule, failure)
-
     def require_right_on(self, task: str, check: LoadedCheck, case: StoredCase) -> None:
         try:
             outcome = self.put(task, check, case)
         except Exception as error:
-            code = reproduction(check, case)
-            error.add_note(f"\nRule: {check.rule}\n\n{code}")
+            error.add_note(f"\nRule: {check.rule}")
+            if not check.test:
+                error.add_note(f"\n{reproduction(check, case)}")
             raise
         if check.verdict(case, outcome) is Verdict.WRONG:
             self.fail(
@@ -162,7 +143,10 @@ class PublicChecks:
         return self.runners[task]
 
     def put(self, task: str, check: LoadedCheck, case: StoredCase) -> Outcome:
-        return self.runner(task).put(check.call, case.arguments)
+        runner = self.runner(task)
+        if check.test:
+            return check.prepared_test.debug(check.test, lambda probe: runner.put(probe, case.arguments))
+        return runner.put(check.call, case.arguments)
 
     def fail(self, check: LoadedCheck, repeat: Callable[[], object], rule: str, failure: Failure) -> NoReturn:
         id, task = self.suite.assignment.id, check.task.id

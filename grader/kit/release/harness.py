@@ -23,8 +23,11 @@ _KIT_STARTS = (
     "grader.kit.check.pytest_plugin",
 )
 _GRADESCOPE_STARTS = ("grader.kit.release.autograder", "grader.sandbox.canary")
-# Code that a release does run names these, but reaches them only on the instructor's own machine.
-_LEFT_OUT = ("grader.course.bank.upkeep",)
+# Code that runs in a release names these, but reaches them only when a bank is drawn...
+_NOT_ON_GRADESCOPE = {"grader.course.bank.upkeep"}
+# ...or only where there is a solution.
+_NOT_IN_A_KIT = {*_NOT_ON_GRADESCOPE}
+_FOR_PYTEST_FILES = {"grader.pytests.ways", "grader.pytests.inside", "grader.feedback.pytest_evidence"}
 # By the name that is imported, with the name that is installed.
 KIT_PACKAGES = {
     "click": "click",
@@ -43,14 +46,16 @@ _CONFINING = ("landlockpy", "pyseccomp", "tzdata")
 
 def kit_harness(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
     templates = [path for path in (_PACKAGE / "report/templates").rglob("*.*") if path.stem != "class"]
-    return _contents(_modules(_KIT_STARTS, course_files) + templates)
+    has_tests = any(re.search(r"/course/.*/test_[^/]+\.py$", name) for name in course_files)
+    left_out = _NOT_IN_A_KIT if has_tests else _NOT_IN_A_KIT | _FOR_PYTEST_FILES
+    return _contents(_modules(_KIT_STARTS, course_files, left_out) + templates)
 
 
 def gradescope_harness(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
-    return _contents(_modules(_GRADESCOPE_STARTS, course_files))
+    return _contents(_modules(_GRADESCOPE_STARTS, course_files, _NOT_ON_GRADESCOPE))
 
 
-def _modules(starts: Iterable[str], course_files: Mapping[str, bytes]) -> list[Path]:
+def _modules(starts: Iterable[str], course_files: Mapping[str, bytes], left_out: set[str]) -> list[Path]:
     """The files of these modules, and of all of ours that they or the course's code import."""
     names = list(starts)
     for name, content in course_files.items():
@@ -60,7 +65,7 @@ def _modules(starts: Iterable[str], course_files: Mapping[str, bytes]) -> list[P
     for name in names:  # which grows
         stem = _PACKAGE.parent.joinpath(*name.split("."))
         path = stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
-        if name not in found and name not in _LEFT_OUT and path.is_file():
+        if name not in found and name not in left_out and path.is_file():
             found[name] = path
             names += [name.rpartition(".")[0] or name, *_imported(path.read_bytes())]
     return list(found.values())

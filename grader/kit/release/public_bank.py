@@ -51,7 +51,8 @@ def _public_task(task: StoredTask, mistakes: list[StoredMistake]) -> StoredTask:
         replace(check, cases=[], code_digest="", test=None) if check.hidden else check
         for check in (replace(check, like_digest="", options_digest="") for check in task.checks)
     ]
-    return replace(task, checks=checks, mistakes=list(filter(_shows_in_public, mistakes)))
+    guides = [guide for guide in task.guides if not guide.hidden]
+    return replace(task, checks=checks, guides=guides, mistakes=list(filter(_shows_in_public, mistakes)))
 
 
 def _shows_in_public(mistake: StoredMistake) -> bool:

@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,8 @@ def import_master(id: str, path: Path) -> ImportedMaster | None:
     _share_between_tests(master, names)
     file = PytestFile(id, names)
     tasks = _tasks(master, names, file)
+    for cell in master.cells:  # nose no longer installs, and the tests now do without it
+        cell["source"] = re.sub(r"(?m)^from nose\.tools import (\([^)]*\)|.*)\n?", "", cell["source"])
 
     code = [statement.node for statement in names.statements]
     tests = [test for question in master.questions for test in question.tests]

@@ -12,6 +12,7 @@ import yaml
 from grader.errors import UsageError
 from grader.kit.answer_cells import as_id
 from grader.scaffold.masters.master import Cell, CellTest, Master, Output, Question
+from grader.source.notebook import without_kit_lines
 
 _BOUNDARY = re.compile(r"\s*#\s+(?:(BEGIN|END)\s+(QUESTION|PROMPT|SOLUTION|TESTS)|ASSIGNMENT\s+CONFIG)", re.I)
 _FENCED = re.compile(r"^```otter *\n(.*?)\n``` *$", re.MULTILINE | re.DOTALL)
@@ -21,6 +22,7 @@ _IGNORED_LINES = re.compile(
     r"^[ \t]*# *BEGIN IGNORE(?s:.*?)# END IGNORE *\n?|^.*# IGNORE *(\n|$)", re.MULTILINE
 )
 _PLUGIN = re.compile(r"^.*# *BEGIN PLUGIN(?s:.*?)# *END PLUGIN *\n?", re.MULTILINE)
+_CLIENT = re.compile(r"^(?:import otter|grader = otter\.Notebook\(.*\)) *$\n?", re.MULTILINE)
 _SEED = re.compile(r" *# SEED *$", re.MULTILINE)
 _TEST_CONFIG = re.compile(r".*# *BEGIN TEST CONFIG *\n((?s:.*?))^.*# *END TEST CONFIG.*", re.I | re.M)
 # These say only how otter runs and what its client shows, so they have nothing to do with a mark.
@@ -164,7 +166,9 @@ class _Reader:
             master.notes.append(f"The call of a plugin in cell {number}.")
         if _SEED.search(source):
             master.notes.append(f"Hiding the `# SEED` line of cell {number}: students get that line too.")
-        source = _SEED.sub("", _PLUGIN.sub("", source))
+        source = without_kit_lines(_SEED.sub("", _PLUGIN.sub("", _CLIENT.sub("", source))))
+        if not source.strip():
+            return
         if is_manual and block in ("PROMPT", "SOLUTION") and not question.is_labelled:
             source, question.is_labelled = f"# answer: {question.id}\n{source}", True
         master.add_cell(number, kind, source)
@@ -205,6 +209,11 @@ class _Reader:
             )
         if config.get("manual"):
             made.manual_points = float(config.get("points") or 0)
+            if config.get("points") is None:
+                master.notes.append(
+                    f"Points for the manual question {question.id}, since the master gives none. "
+                    "Set them in assignments.yaml."
+                )
             if question.written or question.prompt or not question.is_labelled:
                 answer, prompt = "\n\n".join(question.written), "\n\n".join(question.prompt)
                 master.add_written_answer(question.number, question.id, answer, prompt)

@@ -10,6 +10,8 @@ from grader.scaffold.masters.names import Names, names_deleted, names_needed
 from grader.source.statements import Import, names_bound
 
 _MODULE = "notebook"  # what a test that changes the student's names calls their module
+_FROM_NOSE = ["assert_equal", "assert_not_equal", "assert_almost_equal", "assert_true", "assert_false"]
+_FROM_NOSE += ["assert_in", "assert_is_instance", "assert_raises"]
 
 
 class PytestFile:
@@ -118,10 +120,10 @@ def _is_star_import(node: ast.stmt) -> bool:
 
 def _without_nose(node: ast.stmt) -> list[ast.stmt]:
     """nose no longer installs. Its `assert_equal` and the rest were unittest's methods under other names."""
-    if not (isinstance(node, ast.ImportFrom) and node.module == "nose.tools") or _is_star_import(node):
+    if not (isinstance(node, ast.ImportFrom) and node.module == "nose.tools"):
         return [node]
     lines = ["import unittest"]
-    for alias in node.names:
+    for alias in map(ast.alias, _FROM_NOSE) if _is_star_import(node) else node.names:
         name = {"ok_": "assert_true", "eq_": "assert_equal"}.get(alias.name, alias.name)
         method = "assert" + name.removeprefix("assert").replace("equals", "equal").title().replace("_", "")
         lines.append(f"{alias.asname or alias.name} = unittest.TestCase().{method}")
