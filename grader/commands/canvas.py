@@ -29,9 +29,9 @@ def pull(
     **others: Any,
 ) -> None:
     """Add new submissions, with times, groups and extensions, to the term in DIR, and grade them."""
+    from grader.canvas.dialogue import pull_into
     from grader.commands.grade import grade
     from grader.course.bank.private_seed import privately_seeded
-    from grader.lms.canvas_api.dialogue import pull_into
     from grader.term.run import course_of_term
 
     pull_into(out, privately_seeded(course_of_term(course_path, only, out), options.announce), page, only)
@@ -54,6 +54,6 @@ def pull(
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def push(out: Path, only: tuple[str, ...], overwrite: tuple[str, ...], dry_run: bool, yes: bool) -> None:
     """Return the grades and reports of the term in DIR. Shows what will change, and asks first."""
-    from grader.lms.canvas_api.dialogue import push_from
+    from grader.canvas.dialogue import push_from
 
     push_from(out, only, overwrite, dry_run=dry_run, ask=not yes)

@@ -1,8 +1,8 @@
 import pytest
 from click.testing import CliRunner
 
+from grader.canvas import connection
 from grader.commands import main
-from grader.lms.canvas_api import connection
 from grader.term.judging import Judging
 from tests.canvas.stand_in import TOKEN, Canvas, Store
 from tests.lms.classes import Office, course_in

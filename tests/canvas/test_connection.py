@@ -2,8 +2,8 @@
 
 import pytest
 
+from grader.canvas.connection import open_session
 from grader.errors import UsageError
-from grader.lms.canvas_api.connection import open_session
 from tests.canvas.stand_in import TOKEN
 
 

@@ -1,7 +1,7 @@
 import click
 import pytest
 
-from grader.lms.canvas_api.links import one_push_at_a_time
+from grader.canvas.links import one_push_at_a_time
 from tests.canvas.stand_in import TEACHER
 from tests.lms.classes import ESSAY, TREES, mark
 

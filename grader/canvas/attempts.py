@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from grader.canvas.client import Client
+from grader.canvas.connection import Refusal
+from grader.canvas.objects import Attachment, Named, Submission, User
 from grader.course.config import CourseConfig
 from grader.files import write_whole
 from grader.intake import limits
 from grader.intake.tree import File, printable
 from grader.lms.attempts import with_attempts
-from grader.lms.canvas_api.client import Client
-from grader.lms.canvas_api.connection import Refusal
-from grader.lms.canvas_api.objects import Attachment, Named, Submission, User
 from grader.lms.entry import Entry, Person
 from grader.lms.piece import Piece
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from filelock import FileLock, Timeout
 
+from grader.canvas.connection import site_of
 from grader.errors import UsageError
-from grader.lms.canvas_api.connection import site_of
 from grader.term.facts import CanvasLink
 from grader.term.folder import STATE
 from grader.term.term import Term

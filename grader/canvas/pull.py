@@ -8,15 +8,15 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from grader.canvas.attempts import Fetcher, Work, works_of
+from grader.canvas.client import Client
+from grader.canvas.links import key_of
+from grader.canvas.objects import EXCUSED, Assignment, Submission, User
 from grader.course.location import Course
 from grader.course.times import parse_time
 from grader.errors import UsageError
 from grader.files import write_whole
 from grader.intake.tree import printable
-from grader.lms.canvas_api.attempts import Fetcher, Work, works_of
-from grader.lms.canvas_api.client import Client
-from grader.lms.canvas_api.links import key_of
-from grader.lms.canvas_api.objects import EXCUSED, Assignment, Submission, User
 from grader.lms.entry import Download
 from grader.term.facts import CanvasLink
 from grader.term.folder import STATE

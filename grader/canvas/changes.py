@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from grader.canvas.objects import EXCUSED, Assignment, LatePolicy, Submission
+from grader.canvas.returns import Return
 from grader.course.config import CourseConfig
 from grader.files import digest
-from grader.lms.canvas_api.objects import EXCUSED, Assignment, LatePolicy, Submission
-from grader.lms.canvas_api.returns import Return
 from grader.term.facts import CanvasLink
 from grader.term.hand_ins import local
 

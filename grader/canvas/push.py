@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
+from grader.canvas.changes import Change, Rules
+from grader.canvas.client import Client, Fields
+from grader.canvas.connection import Outage, Refusal
+from grader.canvas.objects import EXCUSED, Submission
+from grader.canvas.returns import returns_of
 from grader.errors import UsageError
 from grader.intake.tree import printable
-from grader.lms.canvas_api.changes import Change, Rules
-from grader.lms.canvas_api.client import Client, Fields
-from grader.lms.canvas_api.connection import Outage, Refusal
-from grader.lms.canvas_api.objects import EXCUSED, Submission
-from grader.lms.canvas_api.returns import returns_of
 from grader.report.text import number
 from grader.term.facts import CanvasLink
 from grader.term.pages import student_page

@@ -3,9 +3,9 @@
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from grader.canvas.objects import EXCUSED
 from grader.errors import UsageError
 from grader.files import digest
-from grader.lms.canvas_api.objects import EXCUSED
 from grader.report.summary import StudentSummary
 from grader.report.text import number
 from grader.result import Result

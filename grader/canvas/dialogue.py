@@ -8,15 +8,15 @@ from pathlib import Path
 
 import click
 
+from grader.canvas import links
+from grader.canvas.changes import Change
+from grader.canvas.client import Client
+from grader.canvas.connection import connect
+from grader.canvas.objects import EXCUSED
+from grader.canvas.pull import pull
+from grader.canvas.push import Push
 from grader.course.location import Course
 from grader.errors import GraderError, UsageError
-from grader.lms.canvas_api import links
-from grader.lms.canvas_api.changes import Change
-from grader.lms.canvas_api.client import Client
-from grader.lms.canvas_api.connection import connect
-from grader.lms.canvas_api.objects import EXCUSED
-from grader.lms.canvas_api.pull import pull
-from grader.lms.canvas_api.push import Push
 from grader.progress import track
 from grader.report.text import count, inert
 from grader.term.term import Term

@@ -6,9 +6,9 @@ from typing import TypeVar
 import msgspec
 import requests
 
+from grader.canvas.connection import Outage, Refusal
+from grader.canvas.objects import Assignment, LatePolicy, Named, Submission, UploadForm, User
 from grader.errors import UsageError
-from grader.lms.canvas_api.connection import Outage, Refusal
-from grader.lms.canvas_api.objects import Assignment, LatePolicy, Named, Submission, UploadForm, User
 from grader.term.facts import CanvasLink
 
 Answer = TypeVar("Answer")
