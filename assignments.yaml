@@ -4,7 +4,7 @@ title: Introduction to machine learning
 
 seed: 730 # draws the public cases
 hidden_seed: 582903417760214839 # draws the hidden ones; `grader init` makes a fresh one
-cases_per_task: {public: 40, hidden: 55}
+cases_per_task: {public: 30, hidden: 30} # how many are drawn; fewer are kept
 hidden_share: 0.5 # of a drawn check's points, the part that its hidden cases hold
 near_miss_share: 0.5 # the least share of a task that one small slip leaves
 

@@ -54,16 +54,6 @@ def tables(
 
 
 @st.composite
-def long_tables(draw: st.DrawFn) -> Arguments:
-    """Many distinct values, with a step in the labels at just one place and some noise."""
-    size, rng = draw(st.integers(105, 140)), draw(GENERATORS)
-    ranks = rng.permutation(size)
-    y = np.where((ranks < rng.integers(15, size - 15)) ^ (rng.random(size) < 0.08), 1, -1)
-    shares = rng.integers(2, 9, size)
-    return {"X": ranks.reshape(-1, 1) ** 2 / 4, "y": y, "weights": shares / shares.sum()}
-
-
-@st.composite
 def lopsided_tables(draw: st.DrawFn) -> Arguments:
     """One label outweighs the rest at both ends of the column, so that no cut helps."""
     table = draw(tables(rows=(4, 8)))

@@ -13,9 +13,12 @@ Facts = dict[str, Any]  # whether each holds
 
 EDGE = 0.5  # the weight of a check of one small rule
 PROBABILITY = Tolerance(absolute=1e-5, relative=0.005)
-# Large integers, and long strings that differ only at the end.
+MANY_ROWS = 1100  # past any batch of 1000 or 1024 that code may forget to follow with another
+# Integers that a 32-bit type cannot tell apart, and long strings that differ only at the end.
 _LONG = "an Adelie penguin that nests on Torgersen"
-WIDE_LABELS: Names = [[1_000_001, 1_000_000], [_LONG, f"{_LONG} Island"]]
+WIDE_LABELS: Names = [[2**40 + 1, 2**40], [_LONG, f"{_LONG} Island"]]
+# Labels that a conversion would make equal: to numbers, to one case, to their hashes, or by stripping them.
+ALIKE_LABELS: Names = [["1", "01"], ["no", "No"], [-1, -2], ["a ", "a"], ["", "0"], *WIDE_LABELS]
 _SYMBOLS = {"+": 1, "-": -1} | {str(digit): digit for digit in range(10)}
 
 

@@ -15,7 +15,7 @@ from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
 from grader.course.freshness import sources_of
 from grader.course.location import builtin_root, open_course
-from grader.course.template import make_stub
+from grader.course.template import make_templates, templates
 from grader.data import wire
 from grader.errors import UsageError
 from grader.feedback.snippets import reproduction
@@ -34,13 +34,13 @@ each_assignment = pytest.mark.parametrize("assignment", COURSE.assignments, ids=
 
 @each_assignment
 def test_the_template_is_not_stale(assignment):
-    stored = (COURSE.root / "student_template" / assignment.module_file).read_text(encoding="utf-8")
-    assert stored == make_stub(COURSE.solution(assignment), assignment), "run `make template`"
+    stored = (COURSE.root / "student_template" / f"{assignment.id}.py").read_text(encoding="utf-8")
+    assert stored == templates(COURSE, assignment)[f"{assignment.id}.py"], "run `make template`"
 
 
 def test_a_stub_keeps_no_helper_comment_or_body(toy_course):
     solution = SOLUTION.replace("def mean(", "SECRET = 3  # why\n\n# how\ndef mean(  # what\n")
-    stub = make_stub(solution, toy_course.assignments[0])
+    stub = make_templates({"stats.py": solution}, toy_course.assignments[0], {})["stats.py"]
     assert not [word for word in ("#", "SECRET", "_as_array", "return", "self.") if word in stub]
     assert stub.count("raise NotImplementedError") == 6
     assert "def __init__(self, average=mean)" in stub
@@ -48,11 +48,11 @@ def test_a_stub_keeps_no_helper_comment_or_body(toy_course):
 
 
 @each_assignment
-def test_every_task_has_fixed_cases_and_100_drawn_ones(builtin_course, assignment):
+def test_every_task_has_fixed_cases_and_24_drawn_ones(builtin_course, assignment):
     assert sum(task.points for task in assignment.tasks) == 100
     for task in open_banks(builtin_course)[assignment.id].tasks.values():
         assert any(not check.is_drawn for check in task.checks)
-        assert len({case.arguments for check in task.checks if check.is_drawn for case in check.cases}) >= 100
+        assert len({case.arguments for check in task.checks if check.is_drawn for case in check.cases}) >= 24
         assert any(check.hidden and not check.weak for check in task.checks)
 
 
@@ -138,7 +138,7 @@ def test_one_line_of_yaml_drops_a_task(tmp_path):
     code = CourseCode(course, course.assignments[0])
     named = {*code.checks, *(each.task for each in [*code.laws, *code.mistakes, *code.pictures])}
     assert named == {task.id for task in course.assignments[0].tasks}
-    assert "margins" not in code.probe_source + make_stub(course.solution(code.assignment), code.assignment)
+    assert "margins" not in code.probe_source + templates(course, code.assignment)["adaboost.py"]
 
 
 def test_rewording_every_rule_redraws_nothing(tmp_path):

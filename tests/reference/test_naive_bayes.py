@@ -10,7 +10,7 @@ from sklearn.naive_bayes import CategoricalNB
 from grader.pipeline import Scope
 from grader.submission import Submission
 from reference.naive_bayes import naive_bayes
-from reference.naive_bayes.checks._problems import PENGUINS
+from reference.naive_bayes.checks._problems import LARGE
 from reference.naive_bayes.naive_bayes import NaiveBayes, m_estimate, posterior, total_probability
 from reference.shared.datasets import play_tennis
 from tests.toys import task
@@ -57,8 +57,8 @@ def test_agrees_with_scikit_learn(labels, features, codes, m, use_prior):
     np.testing.assert_allclose(expected[np.arange(40), chosen], expected.max(axis=1))
 
 
-def test_each_penguin_table_agrees_with_scikit_learn():
-    case = PENGUINS
+def test_a_large_table_agrees_with_scikit_learn():
+    case = LARGE[2]
     model = NaiveBayes(case["n_values"]).fit(case["X"], case["y"])
     for j, codes in enumerate(case["n_values"]):
         oracle = CategoricalNB(alpha=1 / codes, min_categories=codes).fit(case["X"][:, [j]], case["y"])

@@ -35,7 +35,7 @@ _PLANS = [
     _Plan("any", "high"),
     _Plan("low", "low"),
     *(_Plan(end, "high" if branch % 2 else "any", branch) for end in _ENDS[:2] for branch in range(_FEW)),
-    *[_Plan(None, None)] * 5,
+    *[_Plan(None, None)] * 3,
 ]
 _MAX_CHOICES = 2500  # a collection that takes more has no bound worth reaching
 _MAX_ENDLESS = 6

@@ -34,7 +34,7 @@ Item = TypeVar("Item")
 _FAILURES_WANTED = 3
 # Work is counted in lines run and not in seconds, so that every machine keeps the same cases.
 _STEPS_A_CALL = 100
-STEPS_AN_ASSIGNMENT = 2_500_000  # about four seconds
+STEPS_AN_ASSIGNMENT = 1_500_000  # about two seconds
 _FIRST_LOOK = 8  # cases, by which most wrong programs have shown themselves
 
 
@@ -100,6 +100,8 @@ class Selection:
     def go_on(self, search: _Search, failures: int, most: int) -> None:
         """Until it has failed so many cases, or been tried on `most`."""
         for part, case, is_spare in self.candidates():
+            if search.failures and len(search.tried) == 1:
+                return  # it failed the first case that it met, so its slip is no rare one
             if search.failures >= failures or len(search.tried) >= most or self.steps_left < 0:
                 return
             if (part, case.arguments) in search.tried:

@@ -44,8 +44,6 @@ FIVE_ROUNDS = script("++++----", "-+++---- +---+--- ++++-+++ -+-+---- ++++++--")
 XOR = table("-++-", "0011", "0101")
 _sizes, _species = penguins("bill_depth_mm", "flipper_length_mm")
 PENGUINS = table(_species, *_sizes.T, weights=np.where(_species == "Chinstrap", 4, 1))
-# Every third one, since each round repeats the student's search for a stump, which may be slow.
-FEW_PENGUINS = boosted(table(_species[::3], *_sizes[::3].T), 4)
 
 
 def legal_weights(case: Case) -> bool:

@@ -11,11 +11,11 @@ import numpy as np
 from grader.authoring import Case, Plain, Task
 from grader.authoring.strategies import INDEX_LABELS, INTEGER_LABELS, Arguments, Cases, Span
 
-from ...shared.cases import EDGE, WIDE_LABELS, first_wrong
+from ...shared.cases import ALIKE_LABELS, EDGE, MANY_ROWS, first_wrong
 from ..model import FIRST_ROWS, QUERIES, ROWS, STUMPS, VOTING
 from ..strategies import MANY, after_another, scripts, stump_problems, with_queries
 from ._boosting import Run, legal_run, run_traits, runs
-from ._examples import FEW_PENGUINS, FIVE_ROUNDS, TEN_SCRIPT, boosted, rotation, script, table
+from ._examples import FIVE_ROUNDS, TEN_SCRIPT, rotation, script
 
 Asking = Callable[[Cases], Cases]
 Tally = dict[Plain, float]
@@ -35,12 +35,13 @@ def long_run(rounds: int) -> Arguments:
 
 
 SIGNS = [every_ballot(TEN_SCRIPT), every_ballot(FIVE_ROUNDS)]
+LONG = [long_run(7), long_run(110), SIGNS[0] | {"says": np.tile(SIGNS[0]["says"], MANY_ROWS // 8)}]
 _pairs: list[Sequence[Plain]] = [
     (0, 1),
     (2, -1),
     ("cat", "catfish"),
     ("2", "10"),
-    *WIDE_LABELS,
+    *ALIKE_LABELS,
     ("no", "yes"),
 ]
 TWO_LABELS = [every_ballot(TEN_SCRIPT, *names) for names in _pairs]
@@ -108,7 +109,7 @@ def add_common_checks(task: Task, ask: Asking, fix: Callable[[Arguments], Argume
     drawn("weighted_vote", "Each hypothesis votes with its alpha.", scripts((3, 7)), weight=3)
     drawn("any_integers", "Labels may be any integers.", scripts((3, 6), (2, 3), INTEGER_LABELS))
     drawn("many_classes", "Each label has its own vote.", scripts((4, 8), MANY, INDEX_LABELS), weight=many)
-    task.check("many_rounds", "All the hypotheses vote.", [fix(long_run(7)), fix(long_run(110))], weight=EDGE)
+    task.check("many_rounds", "All the hypotheses vote, on all the rows.", list(map(fix, LONG)), weight=EDGE)
     drawn("one_row", "One row gives one value.", scripts((3, 5)), (1, 1), count=4, weak=True, weight=EDGE)
     twice = after_another(scripts((3, 5), (3, 3), INDEX_LABELS), same_rows=True)
     drawn("second_fit", "It follows the latest fit.", twice, probe=refitted, count=4, weight=EDGE)
@@ -116,5 +117,3 @@ def add_common_checks(task: Task, ask: Asking, fix: Callable[[Arguments], Argume
     drawn("asked_again", "The same rows may be asked again.", twice, probe=at_once, count=1, weight=EDGE)
     real = partial(task.check, model=STUMPS)
     real("stumps", "It is right for boosted stumps.", stump_problems((3, 4)).map(own_rows), count=5)
-    known = [own_rows(boosted(table(TEN_SCRIPT["y"]), 3)), own_rows(FEW_PENGUINS)]
-    real("real_data", "It is right for the ten-point example and the penguins.", known)

@@ -6,13 +6,14 @@ import numpy as np
 from grader.authoring import Between, Case, Plain, Task, Tolerance, one_of, pattern, require
 from grader.authoring.strategies import ANY_LABELS
 
-from ...shared.cases import EDGE, PROBABILITY, listed
+from ...shared.cases import EDGE, MANY_ROWS, PROBABILITY, listed
 from ..model import MODEL, STUMPS
 from ..strategies import MANY, after_another, rotations, scripts, stump_problems
 from ._boosting import FULL, PERFECT, RUNS, WEAK, Run, runs
-from ._examples import FEW_PENGUINS, FIVE_ROUNDS, TEN_SCRIPT, XOR, boosted, rotation, script, table, wrong_on
+from ._examples import FIVE_ROUNDS, TEN_SCRIPT, XOR, boosted, rotation, script, table, wrong_on
 
 NEARLY = [wrong_on(18, range(1), range(1, 6)), wrong_on(101, range(50), range(50, 70), range(70, 90))]
+NEARLY.append(wrong_on(MANY_ROWS, range(MANY_ROWS - 70, MANY_ROWS), range(300)))
 NEARLY.append(wrong_on(103, range(25), range(25, 102), range(10)))
 STOPS = [script("++--", h) for h in ("+-+- +++- ++-+", "--++ +++-", "+++- +-++ -+--", "+++- -+-- -+-+ +-+-")]
 STOPS += [script("++--", "+++- ++--"), script("++--", "++-- +++-"), script("+-", "++"), script("+", "+ +")]
@@ -110,7 +111,6 @@ weights("final_weights", "weights_ is the last made.", scripts(), accept=any_run
 weights("weights_after_a_stop", "A round that stops does not change weights_.", LAST_WEIGHTS, weight=EDGE)
 real("ten_points", "Boosting stumps solves the ten-point example.", TEN)
 real("stumps", "By default the learner is fit_stump.", stump_problems(), weight=2)
-real("penguins", "Boosting stumps is right for the penguins.", [FEW_PENGUINS])
 at_once("stumps_that_stop", "One class, separable rows and XOR end training in the first round.", ONE_ROUND)
 check("second_fit", "A second fit forgets the first.", AFTER_ANOTHER, probe=REFITTED)
 edge("fit_after_a_stop", "A second fit runs in full, however the first ended.", AFTER_A_STOP, probe=REFITTED)

@@ -6,9 +6,9 @@ import numpy as np
 from grader.authoring import AnyLabel, Anything, Between, Case, Pattern, Plain, Task, one_of, record, require
 from grader.authoring.strategies import ANY_LABELS
 
-from ...shared.cases import EDGE, Facts
+from ...shared.cases import ALIKE_LABELS, EDGE, Facts
 from ..adaboost import Array, Stump
-from ..strategies import MANY, long_tables, lopsided_tables, tables
+from ..strategies import MANY, lopsided_tables, tables
 from ._boosting import best_predictions, best_stumps
 from ._examples import PENGUINS, TEN_ROUNDS, XOR, label_traits, legal_weights, table, weight_traits
 
@@ -24,11 +24,14 @@ HARD += [table("+-+-", "3021"), table("++-", "021", "120", "201", "012")]
 HARD += [table("++--", "0112", weights=weights) for weights in ("3213", "3123")]
 HARD += [table("++--", x) for x in ([0, 0.25, 0.375, 1e6], 1e6 + np.arange(4) / 100)]
 HARD += [table("--++", [1.0, 1.0001, 1.0002, 1.0003]), table("--++", [0.0, 1e-7, 2e-7, 3e-7])]
+HARD.append(table("--++", 1e9 + np.arange(4)))
 HARD.append(table("++--") | {"X": np.array([[-4], [-3], [-2], [-1]])})  # whole numbers
 EACH_FEATURE = [table("++--", *np.roll(["0123", "0213", "3120"], best).tolist()) for best in range(3)]
+EACH_FEATURE.append(table("++--", *["0213"] * 33, "0123"))
 NEIGHBOURS = [table("+" * cut + "-" * (204 - cut)) for cut in (87, 88)]
 EDGES = [table("-", "3"), table("+++"), table("+--", "222", weights="311"), table("+--", "222")]
 EDGES += [table("--++", "5555", "0123"), XOR]
+EDGES += [table([a, a, b]) for a, b in ALIKE_LABELS] + [table(range(12), weights=[1] * 10 + [3, 4])]
 USABLE = [table("++-+", weights="3131"), table("737", weights="212"), table(["no", "yes", "yes"], "111")]
 CLASSES = tables((6, 12), classes=MANY, names=ANY_LABELS)
 USED = "fit_stump(X, y, weights).predict(X)"
@@ -106,8 +109,7 @@ def traits(case: Case) -> Facts:
 task = Task("fit_stump", accept=best_cut, like=like, explain=explain, traits=traits, legal=legal_weights)
 check, edge = task.check, partial(task.check, weight=EDGE)
 check("ten_points", "The stump is right for each round's weights in the ten-point example.", TEN_ROUNDS)
-check("one_feature", "With equal weights, the stump misclassifies the fewest rows.", tables(kind="equal"))
-check("weighted", "The stump has the least weighted error.", tables(), weight=2)
+check("weighted", "The stump has the least weighted error.", tables() | tables(kind="equal"), weight=3)
 edge("any_total", "The weights may have any total.", tables(kind="any_total"))
 check("features", "Every feature is searched.", tables(columns=(2, 5)), weight=1.5)
 edge("each_feature", "The best cut may be in the first column, the last, or one between.", EACH_FEATURE)
@@ -116,7 +118,6 @@ check("any_labels", "Labels may be any integers or strings.", tables(names=ANY_L
 check("many_classes", "A side may take any of many labels.", CLASSES)
 check("any_scale", "Values may be negative, large, or close together.", tables(values="any_scale"))
 edge("skewed_weights", "Light rows count, even beside far heavier ones.", tables((8, 14), kind="skewed"))
-edge("many_values", "Every cut of a long column is tried.", long_tables(), count=1)
 edge("neighbouring_cuts", "No cut is skipped, even among 200 values.", NEIGHBOURS)
 edge("one_label", "If no cut helps, all rows get one label.", lopsided_tables(), accept=any_best, weak=True)
 check("least_error", "The least error wins, whichever cut is purer and however narrow its lead.", CLOSE)

@@ -2,7 +2,7 @@ import numpy as np
 
 from grader.authoring import Case, Plain, Task
 
-from ...shared.cases import EDGE, PROBABILITY, Facts, calls
+from ...shared.cases import EDGE, MANY_ROWS, PROBABILITY, Facts, calls
 from ..strategies import updates
 from ._examples import TEN_ROUNDS, TEN_SCRIPT, weight_traits
 
@@ -12,6 +12,9 @@ TEN = calls(NAMES, *zip([each["weights"] for each in TEN_ROUNDS], CORRECT, ALPHA
 EDGES = calls(NAMES, ([0.25, 0.75], [True, False], 0.0), ([1.0], [True], 0.5))
 EDGES += calls(NAMES, ([0.25, 0.75], [True, True], 0.5), ([0.125, 0.5, 0.375], [False] * 3, 0.5))
 EDGES += [case | {"weights": 8 * case["weights"]} for case in EDGES]  # a shortcut must normalise too
+EDGES += calls(NAMES, ([1.0, 1e-8], [True, False], 9.0), ([1e-8, 1.0], [True, False], -9.0))
+EDGES += calls(NAMES, ([0.5, 0.5], [True, False], 0.008))
+EDGES += calls(NAMES, ([1.0] * MANY_ROWS, [True] * (MANY_ROWS - 1) + [False], 2.0))
 EXTREMES = updates(rows=(15, 120), kind="skewed", alphas=(1.5, 4.0))
 
 
@@ -32,4 +35,4 @@ check("update", "Times e^-alpha where correct and e^alpha elsewhere, then normal
 check("any_total", "The weights that come in may have any total.", updates(kind="any_total"))
 check("negative_alpha", "The same rule holds for a negative alpha.", updates(alphas=(-2.3, -0.1)))
 check("extremes", "The rule holds for many rows, very uneven weights and a large alpha.", EXTREMES, count=6)
-check("edges", "Alpha may be 0, and the rows all correct or all wrong.", EDGES, weak=True, weight=EDGE)
+check("edges", "Alpha may be 0 or large, and rows many or all alike.", EDGES, weak=True, weight=EDGE)

@@ -1,7 +1,7 @@
 from grader.authoring import Case, Plain, Task, Tolerance
 from grader.authoring.strategies import INDEX_LABELS, INTEGER_LABELS, STRING_LABELS, predictions
 
-from ...shared.cases import EDGE, PROBABILITY, Facts, calls
+from ...shared.cases import ALIKE_LABELS, MANY_ROWS, PROBABILITY, Facts, calls
 from ._examples import TEN_ROUNDS, TEN_SCRIPT, label_traits, legal_weights, weight_traits
 
 NAMES = "y predicted weights"
@@ -10,10 +10,11 @@ TEN = calls(NAMES, *((each["y"], said, each["weights"]) for each, said in TEN_ST
 EDGES = calls(NAMES, *(([1, -1, 1], said, [0.5, 0.25, 0.25]) for said in ([1, -1, 1], [-1, 1, -1])))
 EDGES += calls(NAMES, ([1], [1], [1.0]), ([1], [-1], [1.0]), ([1, 1, 1], [1, -1, 1], [0.5, 0.125, 0.375]))
 EDGES += calls(NAMES, ([1, -1], [1, 1], [0.996, 0.004]), (["cat", "cat"], ["cat", "catfish"], [0.75, 0.25]))
-EDGES += calls(NAMES, ([1_000_000, 1_000_001, 1_000_001], [1_000_000] * 3, [0.625, 0.25, 0.125]))
+EDGES += calls(NAMES, *(([a, b, b], [a] * 3, [0.625, 0.25, 0.125]) for a, b in ALIKE_LABELS))
+EDGES += calls(NAMES, ([1] * MANY_ROWS, [1] * (MANY_ROWS - 1) + [-1], [1e-3] * (MANY_ROWS - 1) + [1]))
+EDGES += calls(NAMES, ([1, -1], [1, 1], [3e12, 1e12]), ([1, -1], [1, 1], [0.75, 0.259]))
 EDGES += [case | {"weights": 8 * case["weights"]} for case in EDGES[:4]]  # a shortcut must divide too
 WHOLE_NUMBERS = INDEX_LABELS + INTEGER_LABELS
-SKEWED = predictions(rows=(30, 300), kind="skewed")
 EITHER = Tolerance(relative=PROBABILITY.relative)  # an error may be read as a probability or as any number
 
 
@@ -37,5 +38,4 @@ check("any_total", "The error is a share of the total weight.", predictions(kind
 check("integer_labels", "Labels may be any integers.", predictions(classes=(2, 5), names=WHOLE_NUMBERS))
 check("string_labels", "Labels may be strings.", predictions(classes=(2, 5), names=STRING_LABELS))
 check("above_half", "An error above 1/2 is given as it is.", predictions(mostly_wrong=True))
-check("many_rows", "The error is right for many rows with very uneven weights.", SKEWED, count=4, weight=EDGE)
 check("edges", "An error may be 0, 1 or small; there may be one row, or labels that are close.", EDGES)

@@ -52,8 +52,7 @@ PENGUIN_SIZES = penguin_table("bill_depth_mm", "bill_length_mm", "flipper_length
 
 TWO_CLASSES, MANY_CLASSES = label_sets(), label_sets((4, 24), (3, 6))
 ANY_NAMES = label_sets(classes=(2, 4), names=data.ODD_LABELS)
-SHARES = label_sets(classes=(2, 3), totals=(1,))
-ANY_TOTAL = label_sets(classes=(2, 3), totals=(None, SMALLEST_TOTAL, 2000))
+ANY_TOTAL = label_sets(classes=(2, 3), totals=(None, 1, SMALLEST_TOTAL, 2000))
 
 FEW_ROWS, MORE_ROWS = label_sets((4, 8)), label_sets((6, 10), (2, 3))
 WEIGHTED_ROWS = label_sets((4, 8), (2, 3), totals=TOTALS)

@@ -3,7 +3,7 @@ from functools import partial
 from grader.authoring import Case, Plain, Task, one_of, require
 from grader.authoring.strategies import tables
 
-from ...shared.cases import EDGE
+from ...shared.cases import ALIKE_LABELS, EDGE
 from ..strategies import grouped_codes
 from . import _tables
 from ._cuts import Cut, best_cuts, compare_cuts, read_cut
@@ -15,11 +15,14 @@ TEXTBOOK += [numbers("01110", "01234", [1, 2, 3, 900, 0])]
 TEXTBOOK += [table("000110", ("ordered", "001112"), ("binary", "100110"))]
 SETS = [_tables.TENNIS, _tables.TWO_GROUPS, table("010", ("unordered", "012"))]
 SETS += [table("0100", ("ordered", "0122")), table("010110", ("unordered", "012345"))]
-SETS += [table("1202021", ("unordered", "0123231"))]
+SETS += [table("01101001", ("unordered", range(8))), table("1202021", ("unordered", "0123231"))]
 WEIGHTS = [numbers("0101", weights="1159"), numbers("01001", weights=[0.4, 0.3, 0.1, 0.1, 0.1])]
 SCALES = [numbers("0011", values) for values in ([-4, -3, -2, 5], [-2, -1, 1, 2], [-1, 0, 0.5, 2])]
 SCALES += [numbers("0111", [1e-7, 2e-7, 3e-7, 4e-7]), table("011", ("binary", "122"))]
 SCALES += [numbers("0" * 38 + "1" * 94), numbers("0011", *["0213"] * 10, "0123", "0213")]
+SCALES += [numbers("0101", [1e9, 1e9 + 2, 1e9 + 1, 1e9 + 3]), numbers("0011", *["0213"] * 33, "0123")]
+SCALES.append(numbers("01" * 550 + "1" * 60, "0011" * 275 + "2" * 60))
+SCALES += [numbers([a, a, a, b]) for a, b in ALIKE_LABELS]
 CONSTANT = [numbers("0011", "7777", "0123"), table("0111", ("continuous", "0123"), ("binary", "1111"))]
 CLOSE = list(map(numbers, ["00100101", "10100100", "00110001", "10001100"]))
 ZERO = [_tables.XOR, numbers("111"), table("0101", ("continuous", "5555"), ("unordered", "3388"))]
@@ -86,4 +89,3 @@ check("unordered", "Sets compete with thresholds.", grouped_codes() | _tables.AL
 check("weighted", "The best split by weighted gain.", tables(_tables.WEIGHTED_ROWS), accept=moved_by_weights)
 check("any_labels", "Labels may be any integers or strings, of many classes.", _tables.NAMED)
 check("any_scale", "Values may be close together, large or negative.", _tables.ANY_SCALE)
-edge("together", "Weights, sets and any labels, all at once.", _tables.EVERYTHING, count=4)

@@ -28,6 +28,7 @@ TEXTBOOK = [
     scripted(2, [10, 20], f"{'1' * 199}0 {'1' * 200}"),
     scripted(2, [1, 2, 3], f"{'1' * 196}0000 {'1' * 197}000 {'0' * 200}"),
 ]
+TEXTBOOK.append(scripted(2, [*range(1, 40), 300], " ".join(["1110", *["1100"] * 38, "1111"])))
 UNEVEN = [scripted(2, [1, 2], "10101 11010"), scripted(3, [1, 2], "0110 1001")]
 UNSORTED = [scripted(2, [5, 1, 3], "1110 1000 1100"), scripted(2, [9, 2, 4], "1000 1111 1100")]
 TIED = [scripted(2, [1, 2, 3], "1000 1110 0111"), scripted(2, [8, 3, 5, 1], "1110 1110 1101 1000")]
@@ -35,6 +36,7 @@ TIED.append(scripted(4, [10, 9, 100], "1100 0011 1100"))
 EDGES = [scripted(2, [4], "1010"), scripted(2, [3, 6], "0000 0000"), scripted(2, [0, 1, 2], "1110 1100 1000")]
 PENGUINS = [folds(PENGUIN_SIZES, 5, depths=depths) for depths in ([1, 2, 3, 4], [1, 3, 4])]
 _even, _uneven = (folded(even, (2, 3), columns=(3, 3), folds=(2, 4)) for even in (True, False))
+ANY_ORDER = scripted_depths() | scripted_depths(shuffled=True)
 COLUMNS = (_even | _uneven).map(lambda case: case | {"depths": [1, 2, 3]})
 
 
@@ -72,7 +74,6 @@ check("order_examples", "The depths need not be sorted.", UNSORTED, weight=EDGE)
 tied("tie_examples", "A tie goes to the smallest depth, wherever it is listed.", TIED, weight=EDGE)
 tied("edges", "There may be one depth, a depth of 0, or no accuracy above 0.", EDGES, weak=True, weight=EDGE)
 learning("penguins", "The best depth of a stand-in model on the penguins.", PENGUINS, weight=EDGE)
-check("sorted_depths", "The best of depths listed from small to large.", scripted_depths(), weight=2)
-check("any_order", "The best of depths listed in any order.", scripted_depths(shuffled=True))
+check("any_order", "The best of depths listed in any order.", ANY_ORDER, weight=3)
 tied("ties", "The smallest of the depths that tie.", scripted_depths(True, 2) | scripted_depths(True, 3))
 learning("learning_model", "The best depth for a model that learns.", COLUMNS)

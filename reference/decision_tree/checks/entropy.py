@@ -2,7 +2,7 @@ import numpy as np
 
 from grader.authoring import Case, Plain, Task
 
-from ...shared.cases import EDGE
+from ...shared.cases import ALIKE_LABELS, EDGE, MANY_ROWS
 from . import _tables
 from ._cuts import tally, weight_by_label
 from ._tables import TENNIS, label_traits, labelled, legal_weights, weights_of
@@ -11,9 +11,13 @@ TEXTBOOK = list(map(labelled, ["01", "0001", "10110", TENNIS["y"]]))
 EMPTY = np.array([], dtype=int)
 ZERO = [labelled(EMPTY), labelled("0"), labelled("111"), labelled("11", "23"), labelled(EMPTY, [])]
 CLASSES = [labelled("0123"), labelled("0012"), labelled(range(12)), labelled("0" * 499 + "1")]
+CLASSES.append(labelled("0" * MANY_ROWS + "1" * 70))
 LABELS = [labelled("aab"), labelled("-+++"), labelled("0225"), labelled(["no", "n", "No"])]
+LABELS += [labelled([a, b, b]) for a, b in ALIKE_LABELS]
 WEIGHTS = [labelled("011", "211"), labelled("001", [0.125, 0.125, 0.75]), labelled("01", [1999, 1])]
-WEIGHTS.append(labelled("0101", [1.5, 0.25, 2.5, 0.25]))
+WEIGHTS += [labelled("0101", [1.5, 0.25, 2.5, 0.25]), labelled("011", [1e12, 2e12, 3e12])]
+WEIGHTS += [labelled("011", "333"), labelled("001", [0.5, 0.5, 2.0])]
+WEIGHTS.append(labelled("0" * 400 + "1", [1e-3] * 400 + [1]))
 
 
 def bits(case: Case) -> float:
@@ -38,5 +42,4 @@ check("weight_examples", "A label's share is its share of the weight.", WEIGHTS,
 check("two_classes", "The entropy of two classes.", _tables.TWO_CLASSES)
 check("many_classes", "The entropy of three or more classes.", _tables.MANY_CLASSES)
 check("any_labels", "Labels may be any integers or strings.", _tables.ANY_NAMES)
-check("weighted", "The entropy under weights that sum to 1.", _tables.SHARES)
 check("any_total", "Weights may have any total.", _tables.ANY_TOTAL)

@@ -3,7 +3,7 @@ from functools import partial
 from grader.authoring import Case, Plain, Task, one_of, require
 from grader.authoring.strategies import Array, tables
 
-from ...shared.cases import EDGE, Facts
+from ...shared.cases import ALIKE_LABELS, EDGE, Facts
 from ..model import MODEL
 from . import _tables
 from ._cuts import tally
@@ -14,6 +14,8 @@ TEXTBOOK = [_tables.TEN_POINTS, numbers("01"), numbers("0110"), STEPS]
 SETS = [_tables.TENNIS, _tables.TWO_GROUPS, table("0122", ("unordered", "5183"))]
 ONE_LEAF = [numbers("1"), numbers("000"), numbers("110", max_depth=0), numbers("1002", max_depth=0)]
 ONE_LEAF += [numbers("011", min_samples=4), numbers("0111", min_entropy=0.9)]
+ONE_LEAF += [numbers("0" * 130 + "1" * 270, "0" * 400), numbers("01", weights=[0.3, 0.302], max_depth=0)]
+ONE_LEAF += [numbers([a, b, b], max_depth=0) for a, b in ALIKE_LABELS]
 DEPTHS = [numbers("0010001111101", max_depth=depth) for depth in (1, 2, 3, 9)]
 DEPTHS += [STEPS | {"max_depth": 1}, numbers("0100000222232", max_depth=2)]
 SAMPLES = [numbers("0000101", min_samples=rows) for rows in (2, 3, 4, 7)]
@@ -26,12 +28,11 @@ WEIGHTS += [numbers("0101222", weights=w, max_depth=2) for w in ("1159999", "951
 WEIGHTS += [numbers("01", weights=[19, 1], min_entropy=0.5), numbers("0001", weights="1113", min_entropy=0.9)]
 PARITY = table("01101001", ("binary", "00001111"), ("binary", "00110011"), ("binary", "01010101"))
 CONFLICTS = [numbers("011", "222"), numbers("10002", "11155"), numbers("001", "222", weights="115")]
-DEFAULTS = list(map(numbers, ["01", "010", "0" * 29 + "1", "01" * 12]))
-PENGUINS = [_tables.PENGUINS, _tables.penguin_table("island", "bill_depth_mm", max_depth=2)]
+DEFAULTS = list(map(numbers, ["01", "010", "0" * 29 + "1", "01" * 18]))
+PENGUINS = [_tables.PENGUINS]
 TWICE = [numbers("001100"), numbers("0001011", max_depth=1), numbers("00122", max_depth=2)]
 BY_DEPTH, BY_ROWS = tables(MORE_ROWS, max_depth=[1, 2, 3]), tables(MORE_ROWS, min_samples=[3, 4, 5, 6])
 BY_ENTROPY = tables(MORE_ROWS, min_entropy=[0.75, 0.85, 0.95, 1.2])
-ALIKE = tables(MORE_ROWS, ("ordered", "binary"))
 WEIGHTED = tables(_tables.WEIGHTED_ROWS, max_depth=[None, 1, 2], min_samples=[2, 3], min_entropy=[0.0, 0.5])
 
 
@@ -41,7 +42,7 @@ def any_tree(case: Case) -> object:
 
 def ending_with(stop: Stop, case: Case) -> object:
     """For the cases in which this reason ends a branch."""
-    root = Node(case) if stop is Stop.NO_CANDIDATE else Node(case).plain()
+    root = Node(case).plain()
     require(stop in root.stops and not root.has_idle_split, f"no leaf stops because {stop.value}")
     return {"root_": root.pattern}
 
@@ -99,5 +100,4 @@ until[Stop.DEPTH]("max_depth", "A node is a leaf if its depth has reached max_de
 until[Stop.SAMPLES]("min_samples", "A node is a leaf if it has fewer than min_samples rows.", BY_ROWS)
 until[Stop.ENTROPY]("min_entropy", "A node is a leaf if its entropy is at most min_entropy.", BY_ENTROPY)
 plain("weighted", "Weighted trees, under any of the settings.", WEIGHTED)
-until[Stop.NO_CANDIDATE]("conflicts", "A node is a leaf if its rows are all alike.", ALIKE, weight=EDGE)
 plain("together", "Weights, sets and any labels, all at once.", _tables.EVERYTHING, count=3, weight=EDGE)

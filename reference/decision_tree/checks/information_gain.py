@@ -1,7 +1,7 @@
 from grader.authoring import Case, Plain, Task
 from grader.authoring.strategies import Arguments
 
-from ...shared.cases import EDGE, Facts, Values, spelt
+from ...shared.cases import ALIKE_LABELS, EDGE, MANY_ROWS, Facts, Values, spelt
 from ..decision_tree import entropy
 from ..strategies import parted
 from . import _tables
@@ -17,6 +17,11 @@ TEXTBOOK += [{"y": TENNIS["y"], "left": TENNIS["X"][:, j] == code} for j, code i
 ZERO = [sides("011", "LLL"), sides("0011", "RRRR"), sides("01", "LL", "13"), sides("1", "R")]
 ZERO += [sides("0101", "LLRR"), sides("111", "LRR")]
 WEIGHTS = [sides("0101", "LLRR", "5112"), sides("00101", "LRLRR", [0.4, 0.1, 0.2, 0.05, 0.25])]
+WEIGHTS += [sides("011", "LRR", [0.01, 2, 2]), sides("0011", "LRLR", "3113")]
+EXTREMES = [sides("0" * MANY_ROWS + "1" * 70, "L" * (MANY_ROWS + 10) + "R" * 60)]
+EXTREMES += [sides("1" + "0" * 299, "L" + "R" * 299), sides(range(9), "LRR" * 3)]
+EXTREMES.append(sides("0" * 27 + "1" * 50 + "0" * 23, "L" * 50 + "R" * 50))
+EXTREMES += [sides([a, b, b, a], "LRRR") for a, b in ALIKE_LABELS]
 
 
 def explain(case: Case, answer: Plain) -> str:
@@ -37,8 +42,8 @@ check = task.check
 check("textbook", "Textbook examples, PlayTennis among them.", TEXTBOOK)
 check("zero", "The gain is 0 if a side is empty or the sides are alike.", ZERO, weak=True)
 check("weight_examples", "Weights count in each entropy and each share.", WEIGHTS, weight=EDGE)
+check("extremes", "Rows and classes may be many, a gain small, and labels alike.", EXTREMES, weight=EDGE)
 check("two_classes", "Each side counts by its share of the rows.", parted(_tables.TWO_CLASSES))
 check("many_classes", "The gain with three or more classes.", parted(_tables.MANY_CLASSES))
 check("any_labels", "Labels may be any integers or strings.", parted(_tables.ANY_NAMES))
-check("weighted", "The gain under weights that sum to 1.", parted(_tables.SHARES))
 check("any_total", "Weights may have any total.", parted(_tables.ANY_TOTAL))

@@ -8,7 +8,7 @@ from grader.authoring import Anything, Case, Plain, SetWith, Task, expect, one_o
 from grader.authoring import strategies as data
 from grader.authoring.strategies import KINDS, Arguments, Array, label_sets, tables, without_conflicts
 
-from ...shared.cases import EDGE, WIDE_LABELS
+from ...shared.cases import ALIKE_LABELS, EDGE, MANY_ROWS
 from ..model import MODEL
 from ..strategies import grouped_codes, with_queries
 from . import _tables
@@ -32,8 +32,9 @@ TEXTBOOK += [asking(numbers("0011"), 0, 3, 0.5, 2.5), asking(numbers("0101", "02
 TEXTBOOK += map(asking, [numbers("0011", "0213", [0.25, 0.5, 0.75, 1.25]), numbers("0010111", max_depth=1)])
 SETS = [asking(_tables.TENNIS), asking(_tables.TWO_GROUPS), asking(table("011", ("ordered", "012")))]
 NAMES: data.Names = [["no", "maybe", "yes"], ["maybe", "no"], ["10", "2"], [-1, 7], [7, 3, 12], [1001, 1000]]
-LABELS = [asking(numbers(y)) for y in (*NAMES, [2, 5], *WIDE_LABELS)]
+LABELS = [asking(numbers(y)) for y in (*NAMES, [2, 5], *ALIKE_LABELS)]
 CLOSE = [asking(numbers("0011", start + step * np.arange(4))) for start, step in ((1e8, 1), (-1e6, 1 / 128))]
+CLOSE.append(asking(numbers("011"), *np.arange(MANY_ROWS) % 3))
 ONE_LEAF = [asking(numbers("11"), 0, 5, 9), asking(numbers("100", max_depth=0), 0)]
 ONE_SPLIT = [numbers("0011"), numbers("100"), table("110", ("ordered", "025"))]
 _codes = [("010", "012", 7), ("1010", "1358", 4), ("01", "25", 0)]
@@ -133,7 +134,7 @@ at_rule = partial(check, probe=AT_RULE, accept=lambda case: [only_split(case)[1]
 check("textbook", "Each row gets the label of the leaf that it reaches.", TEXTBOOK, accept=any_labels)
 edge("set_examples", "A value in the set goes left, as in PlayTennis.", SETS)
 edge("label_examples", "Labels come back whole and unchanged.", LABELS)
-edge("scale_examples", "Large values that are close stay apart.", CLOSE)
+edge("scale_examples", "Close values stay apart, and every row gets a label.", CLOSE)
 edge("one_leaf", "A tree of one leaf gives its label to every row.", ONE_LEAF, accept=any_labels, weak=True)
 at_rule("on_threshold", "A value equal to the threshold goes left.", ONE_SPLIT)
 unseen("unseen_code", "A code that is not in the set goes right, even a new one.", UNSEEN)

@@ -9,8 +9,17 @@ import numpy as np
 from grader.authoring import Case
 from grader.authoring.strategies import Arguments, Array
 
-from ...shared.cases import WIDE_LABELS, Facts, Values, label_traits, spelt, spelt_rows
-from ...shared.datasets import penguins, play_tennis
+from ...shared.cases import (
+    ALIKE_LABELS,
+    MANY_ROWS,
+    WIDE_LABELS,
+    Facts,
+    Values,
+    label_traits,
+    spelt,
+    spelt_rows,
+)
+from ...shared.datasets import play_tennis
 from ..model import MODEL
 from ..naive_bayes import m_estimate
 
@@ -28,32 +37,34 @@ def problems(name: str) -> list[Arguments]:
     return [problem(list(map(int, r["n_values"].split())), r["X"], r["y"], r["queries"]) for r in rows]
 
 
-def binned_penguins() -> Arguments:
-    """Species, coded 0 to 2, from island, sex, bill length and flipper length, the last two in four bins."""
-    X, species = penguins("island", "sex", "bill_length_mm", "flipper_length_mm")
-    bins = np.digitize(X[:, 2], [39, 44, 49]), np.digitize(X[:, 3], [190, 200, 215])
-    codes, y = np.column_stack([X[:, :2].astype(int), *bins]), np.unique(species, return_inverse=True)[1]
-    return {"n_values": [3, 2, 4, 4], "X": codes, "y": y, "m": 1.0, "queries": np.unique(codes, axis=0)}
-
-
 # No is 0 and Yes is 1. The first query is the book's: sunny, cool, high, strong.
 _days, _played = play_tennis()
 TENNIS = problem([3, 3, 2, 2], "", (_played == "Yes").astype(int), "0201 2110 2101 0100 0010 2000")
 TENNIS |= {"X": _days}
 BOOK_TENNIS = TENNIS | {"m": 1e-6}
-PENGUINS = binned_penguins()
 
 _triples: list[Any] = [(0, 1, 2), (2, 0, 1), (1, 2, 0), (10, 9, 1_000_000), (1, -1, 0), ("2", "10", "1")]
 _triples += [("no", "maybe not", "No"), ("other", *WIDE_LABELS[1])]
 LABEL_KINDS = [
     problem([3, 2], "00 11 01 20 10 00", [a, b, a, c, b, a], "11 00 20 01") for a, b, c in _triples
 ]
-LABEL_KINDS.append(problem([2], "0 1 1 0 1", [1, -1, -1, 1, -1], "0 1"))
+LABEL_KINDS += [problem([2], "0 1 1 0 1", [a, b, b, a, b], "0 1") for a, b in [[1, -1], *ALIKE_LABELS[:-1]]]
 
 _twelve = np.repeat(range(12), [1, 2, 3] * 4)
 _codes = np.column_stack([_twelve, _twelve % 2])
 DOZEN = {"n_values": [12, 2], "X": _codes, "y": _twelve, "m": 1.0, "queries": _codes[::-3].copy()}
 EDGES, UNSEEN = [*problems("edges"), DOZEN], problems("unseen")
+
+# Sizes at which a narrow integer type overflows: many codes, many classes, and both in an array of bytes.
+_far = np.array([[299], [43], [299], [256], [0]])
+_each = np.arange(130)[:, None]
+_bytes = np.array([[199, 1], [120, 0], [199, 199], [64, 199], [0, 1]], np.uint8)
+LARGE: list[Arguments] = [
+    {"n_values": [300], "X": _far, "y": spelt("01012"), "m": 1.0, "queries": _far[::-1].copy()},
+    {"n_values": [2], "X": _each // 129, "y": _each.ravel(), "m": 1.0, "queries": spelt_rows("1")},
+    {"n_values": [200, 200], "X": _bytes, "y": spelt("01221"), "m": 1.0, "queries": _bytes[:3].copy()},
+]
+MANY_QUERIES = problem([3], "0 1 1 2 2 2", "011222", "0") | {"queries": np.arange(MANY_ROWS)[:, None] % 3}
 
 
 def smoothed(count: int, total: int, prior: float, m: float) -> str:

@@ -11,7 +11,7 @@ from ...shared.cases import EDGE, PROBABILITY, first_wrong, listed
 from ..model import MODEL
 from ..naive_bayes import NaiveBayes
 from ..strategies import OTHER_MS, training_sets, with_queries
-from ._problems import BOOK_TENNIS, EDGES, LABEL_KINDS, PENGUINS, TENNIS, UNSEEN, problem, problems
+from ._problems import BOOK_TENNIS, EDGES, LABEL_KINDS, LARGE, MANY_QUERIES, TENNIS, UNSEEN, problem, problems
 
 # Column j stands copies[j] times.
 WIDE = problems("wide")[0] | {"copies": [1, 1998, 1]}
@@ -74,9 +74,9 @@ def add_common_checks(task: Task, drawn_labels: float, fixed_labels: float, unse
     """The numbers are the weights of the checks of labels and of unseen codes."""
     minor = partial(task.check, weight=EDGE, weak=True)
     wide = partial(minor, probe=WIDENED.ask(f"{task.id}(queries.repeat(copies, 1), use_prior=use_prior)"))
-    tennis, penguins, kinds, codes, edges = (
+    tennis, large, kinds, codes, edges = (
         [case | {"use_prior": True} for case in cases]
-        for cases in ([TENNIS, BOOK_TENNIS], [PENGUINS], LABEL_KINDS, [*UNSEEN, FAINT], EDGES)
+        for cases in ([TENNIS, BOOK_TENNIS], [*LARGE, MANY_QUERIES], LABEL_KINDS, [*UNSEEN, FAINT], EDGES)
     )
     edges.append(problem([2], "0 0 0 0 0 0 1 1 1 1", [0] * 9 + [1], "1") | {"use_prior": False})
     many, smoothed = training_sets((3, 5), (1, 3)), training_sets(features=(2, 3), ms=OTHER_MS[:-1])
@@ -89,7 +89,7 @@ def add_common_checks(task: Task, drawn_labels: float, fixed_labels: float, unse
     minor("any_labels", "Labels may be any integers or strings.", asking(named), weight=drawn_labels)
     minor("label_kinds", "Labels may be negative, large or text, in any order.", kinds, weight=fixed_labels)
     minor("play_tennis", "Rows are classified as in the handout's PlayTennis example.", tennis)
-    minor("penguins", "The answer is right on real data (the Palmer penguins).", penguins)
+    minor("large", "There may be hundreds of codes, classes or rows, in any integer type.", large)
     minor("unseen_codes", "A code that training never met counts like any other.", codes, weight=unseen)
     minor("default", "The prior is used unless `use_prior` says otherwise.", problems("lopsided"))
     minor("edges", "The shape is the same with one row, one feature, one class or a dozen classes.", edges)

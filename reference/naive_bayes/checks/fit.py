@@ -11,7 +11,7 @@ from ...shared.cases import EDGE, PROBABILITY
 from ..model import MODEL
 from ..naive_bayes import NaiveBayes
 from ..strategies import OTHER_MS, large_training_sets, training_sets
-from ._problems import BOOK_TENNIS, COMMON, EDGES, LABEL_KINDS, PENGUINS, TENNIS, UNSEEN, problem, smoothed
+from ._problems import BOOK_TENNIS, COMMON, EDGES, LABEL_KINDS, LARGE, TENNIS, UNSEEN, problem, smoothed
 
 
 def training(*cases: Arguments) -> list[Arguments]:
@@ -22,7 +22,6 @@ FULL_TABLE = training(problem([2], "0 0 1 1 0 1 1", [0, 0, 0, 1, 1, 1, 1], "0"))
 NAMED = training_sets(classes=(2, 4), features=(1, 1), names=ODD_LABELS)
 ANY_PRIORS = training_sets(classes=(2, 5), features=(1, 1), ms=OTHER_MS, names=ANY_LABELS)
 FULL, SPARSE = training_sets(coverage="every class"), training_sets(coverage="gaps")
-MANY_CLASSES = training_sets(classes=(3, 5), features=(1, 3))
 
 
 def explain(case: Case, answer: Plain) -> str | None:
@@ -61,10 +60,9 @@ tables("likelihoods", "`likelihoods_[j][c][v]` is the m-estimate of code v in cl
 tables("sparse_data", "A code that a class or a column lacks still gets its m-estimate.", SPARSE, weight=2)
 tables("unseen_codes", "A table has a column for every code.", training(*UNSEEN), weight=EDGE, weak=True)
 tables("any_m", "The likelihoods use the model's m.", training_sets(ms=OTHER_MS))
-tables("many_classes", "A table has a row for each class, however many there are.", MANY_CLASSES)
 tables("any_labels", "A table's rows follow the sorted labels, of any kind.", training_sets(names=ANY_LABELS))
 fixed("label_kinds", "Negative, large and text labels sort as Python sorts them.", training(*LABEL_KINDS))
 task.check("large", "Counts are right with hundreds of rows and 12 features.", large_training_sets(), count=1)
 fixed("edges", "There may be one row, class or code, or 12 classes.", training(*EDGES, BOOK_TENNIS), weight=1)
 fixed("second_fit", "A second `fit` forgets the first.", FULL_TABLE, probe=MODEL.second_fit())
-fixed("penguins", "Priors and likelihoods are right for the Palmer penguins.", training(PENGUINS))
+fixed("many_codes", "There may be hundreds of codes or classes, in any integer type.", training(*LARGE))

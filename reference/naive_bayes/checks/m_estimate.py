@@ -8,6 +8,7 @@ NAMES = "count total prior m"
 COINS = calls(NAMES, (7, 10, 0.5, 10), (700, 1000, 0.5, 10), (7, 10, 0.5, 2), (7, 10, 0.5, 1))
 EDGES = calls(NAMES, (4, 4, 0.5, 2), (4, 4, 0.5, 0), (0, 4, 0.5, 0), (1, 4, 0.0, 4), (1, 4, 1.0, 2))
 EDGES += calls(NAMES, (0, 2000, 0.25, 1), (0, 0, 0.25, 2), (0, 0, 0.6, 1))
+EDGES += calls(NAMES, (3 * 10**9, 5 * 10**9, 0.5, 1), (0, 0, 0.3, 0.001), (2, 9, 0.5, 1e9))
 LARGE = tallies(totals=[1000, 7000, 30_000], counts=[1, 4, 13, 700], ms=[1, 10, 500, 100_000])
 
 
@@ -18,8 +19,7 @@ def explain(case: Case, answer: Plain) -> str:
 task = Task("m_estimate", tolerance=PROBABILITY, explain=explain)
 check = task.check
 check("coins", "The prior moves a few tosses of a coin far, and many hardly.", COINS, weight=EDGE, weak=True)
-check("fair_prior", "The estimate is (count + m prior) / (total + m).", tallies(priors=[0.5]), weight=2)
-check("any_prior", "The m imagined observations follow the prior that is given.", tallies(), weight=2)
+check("any_prior", "The estimate is (count + m prior) / (total + m).", tallies(), weight=4)
 check("fractional_m", "m need not be a whole number.", tallies(ms=[0.5, 2.5, 0.25, 1.5, 7.75]))
 check("zero_count", "An outcome that was never seen gets its share of m.", tallies(counts=[0]))
 check("zero_m", "With m = 0 the estimate is the observed frequency.", tallies(ms=[0]))

@@ -1,12 +1,14 @@
 from grader.authoring import Case, Plain, Task
 
-from ...shared.cases import EDGE, PROBABILITY, Facts, calls, listed
+from ...shared.cases import EDGE, MANY_ROWS, PROBABILITY, Facts, calls, listed
 from ..strategies import SMALL, hypotheses
 
 EXAMPLES = calls("priors likelihoods", ([0.0001, 0.9999], [0.99, 0.0099]), ([0.3, 0.7], [0.9, 0.2]))
 EDGES = calls("priors likelihoods", ([1.0], [0.3]), ([0.5, 0.5], [0.4, 0.4]), ([0.5, 0.5], [0.2, 0.6]))
 EDGES += calls("priors likelihoods", ([0.0, 1.0], [0.9, 0.2]), ([0.25, 0.75], [0.0, 1.0]))
 EDGES += calls("priors likelihoods", ([0.4, 0.6], [0.0, 0.0]), ([0.4, 0.6], [1.0, 1.0]))
+EDGES += calls("priors likelihoods", ([0.5 / MANY_ROWS] * MANY_ROWS + [0.5], [0.2] * MANY_ROWS + [0.9]))
+EDGES += calls("priors likelihoods", ([0.25, 0.75], [1, 0]), ([0, 1], [0.5, 0.3]))  # arrays of ints
 
 
 def explain(case: Case, answer: Plain) -> str:
