@@ -4,6 +4,7 @@ import enum
 import hashlib
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec.structs import asdict, replace
@@ -23,11 +24,15 @@ from grader.data.patterns import Difference, Pattern
 from grader.data.plain import Plain, opaque
 from grader.data.plain_types import obstacles_in
 from grader.errors import UsageError
+from grader.pytests import DISCARDED, nodeid_of
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Outcome, Probe
 from grader.sandbox.launcher import CourseLauncher
 from grader.sandbox.runner import Runner
+
+if TYPE_CHECKING:
+    from grader.pytests.ways import PreparedTest, PreparedTests
 
 # Classmates give the same answers, so verdicts are remembered, within a bound that keeps answer_cache flat.
 _REMEMBERED_ANSWERS = 24
@@ -73,6 +78,12 @@ class Suite:
         assert self.launcher
         return self.launcher.runner(self.assignment, self.course.solution_files(self.assignment))
 
+    @cached_property
+    def tests(self) -> "PreparedTests":
+        from grader.pytests.ways import PreparedTests  # pytest is imported only once a test is run
+
+        return PreparedTests.of_bank(self.course, self.assignment, self.bank)
+
 
 class LoadedTask:
     def __init__(self, suite: Suite, config: TaskConfig) -> None:
@@ -95,9 +106,7 @@ class LoadedTask:
         return any(not check.has_twin and not check.is_drawn and not check.is_threshold for check in hidden)
 
     def loaded(self, check: StoredCheck) -> "LoadedCheck":
-        from grader.grading.pytest_checks import LoadedTest  # it derives from LoadedCheck
-
-        return (LoadedTest if check.test else LoadedCheck)(**asdict(check), task=self)
+        return LoadedCheck(**asdict(check), task=self)
 
 
 class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
@@ -108,15 +117,24 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
         """What the student's process runs on each case."""
         return self.task.bank.probe(self.task.stored, self.probe)
 
+    @cached_property
+    def prepared_test(self) -> "PreparedTest":
+        return self.task.suite.tests.of(nodeid_of(self.cases[0].arguments))
+
     def put(
         self, runner: Runner, cases: list[bytes], seconds: float, budget: Budget, watched: Sequence[str] = ()
     ) -> list[Outcome]:
         """An outcome for each case, up to and including the first whose fault is fatal."""
+        if self.test:
+            test = self.prepared_test
+            return [*test.put(self.test, runner, cases, seconds, budget, hidden=self.hidden, watched=watched)]
         return runner.ask(self.call, cases, seconds, budget, hidden=self.hidden, watched=watched)
 
     @cached_property
     def declared(self) -> Check | None:
         """The author's own check. In a kit, only laws have one."""
+        if self.test:
+            return None
         code, key = self.task.code, (self.task.id, self.name)
         try:
             if self.is_law:  # so that judging a right submission imports nothing else
@@ -127,7 +145,7 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
 
     @property
     def is_threshold(self) -> bool:
-        return not self.test and self.declared is not None and isinstance(self.declared.judge, Threshold)
+        return self.declared is not None and isinstance(self.declared.judge, Threshold)
 
     @cached_property
     def _patterns(self) -> dict[StoredCase, Pattern | None]:
@@ -151,6 +169,8 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
             return Verdict.WRONG
         if outcome.answer == case.answer:
             return Verdict.RIGHT
+        if self.test:
+            return Verdict.UNTESTABLE if outcome.answer == DISCARDED else Verdict.WRONG
         known = self._verdicts.get(case, {})
         key = hashlib.sha256(outcome.answer).digest()
         verdict = known.get(key)

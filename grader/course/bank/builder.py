@@ -68,9 +68,15 @@ def build_bank(
         builders = [_TaskBuilder(code, bank, task, solution, findings) for task in tasks]
         tests = {}
         if pytest_files(code.folder):
-            from grader.pytests.recording import record_tests
+            from grader.pytests.recording import recorded_tests
 
-            tests = record_tests(code, bank, kept.bank if kept else None)
+            tests = recorded_tests(
+                code,
+                bank,
+                solution,
+                kept.bank if kept else None,
+                with_answers=bool(kept and kept.with_answers),
+            )
         for builder in builders:
             bank.tasks[builder.task.id] = builder.build(kept, *tests.get(builder.task.id, ([], [])))
     for stored in bank.tasks.values():

@@ -75,7 +75,7 @@ class StoredTask(Struct, kw_only=True):
     may_change: tuple[str, ...] = ()
     is_variable: bool = False
     mistakes: list[StoredMistake] = []  # in a student's kit, which has no code to work them out
-    guides: list[StoredCheck] = []  # the calls that its public tests make; they earn nothing
+    guides: list[StoredCheck] = []  # the calls that its tests make; they earn nothing
 
     def cases_digest(self) -> str:
         """Of its cases and their right answers. Rules and weights are no part of it."""
@@ -87,7 +87,6 @@ class Bank(Struct, kw_only=True, eq=False):
     digest: str  # of its cases and of the course's code, so that results with one digest were judged alike
     probes: str  # the source of probes.py
     tasks: dict[str, StoredTask]
-    shared: str = ""  # the source of the given classes that pytest tests make for themselves
     needs: Needs = field(default_factory=Needs)  # the solution's, from which the limits follow
     graded_on: tuple[int, int] | None = None  # in a student's kit, the version of the instructor's Python
 

@@ -24,6 +24,7 @@ from grader.course.freshness import noting_opened, sources_of
 from grader.course.location import Course
 from grader.errors import UsageError
 from grader.files import digest
+from grader.pytests import inside_news
 
 
 def store_bank(code: CourseCode, path: Path) -> list[str]:
@@ -43,6 +44,8 @@ def store_bank(code: CourseCode, path: Path) -> list[str]:
     bank.digest = digest([bank.digest, history.sources.key])
     if files and not kept:
         news += _changes(assignment.id, bank, earlier)
+    if not (kept and kept.bank.digest == bank.digest):
+        news += inside_news(assignment.id, bank)
     write_bank(path, bank, history)
     return news
 

@@ -1,3 +1,0 @@
-from grader.term.judging import Judging, Track
-
-__all__ = ["Judging", "Track"]
