@@ -15,7 +15,7 @@ RIGHT = "valid solutions get full marks"
 
 
 @dataclass
-class Finding:
+class AuditFinding:
     claim: str  # what was put to the test, to follow "3 of 4"; empty if it is not counted
     problems: list[str] = field(default_factory=list)  # somebody would get a wrong mark or broken feedback
     weaknesses: list[str] = field(default_factory=list)  # the checks could be better
@@ -27,7 +27,7 @@ class Experiment:
     assignment: str
     name: str
 
-    def run(self, grader: Grader) -> list[Finding]:
+    def run(self, grader: Grader) -> list[AuditFinding]:
         raise NotImplementedError
 
     def grade(
@@ -45,21 +45,23 @@ class RightSolution(Experiment):
     files: Files
     scope: Scope = MARKS
 
-    def run(self, grader: Grader) -> list[Finding]:
+    def run(self, grader: Grader) -> list[AuditFinding]:
         tasks = self.grade(grader, self.files, self.scope)
         if any(task.status != "passed" for task in tasks):
             tasks = self.grade(grader, self.files, FEEDBACK)  # to say why
-        return [Finding(RIGHT, [shortfall(task) for task in tasks if task.status != "passed" or task.error])]
+        return [
+            AuditFinding(RIGHT, [shortfall(task) for task in tasks if task.status != "passed" or task.error])
+        ]
 
 
 @dataclass
 class Template(Experiment):
     files: Files
 
-    def run(self, grader: Grader) -> list[Finding]:
+    def run(self, grader: Grader) -> list[AuditFinding]:
         tasks = self.grade(grader, self.files, MARKS)
         earning = [shortfall(task) for task in tasks if task.score or task.status == "grader_error"]
-        return [Finding("templates get no marks", earning)]
+        return [AuditFinding("templates get no marks", earning)]
 
 
 def shortfall(task: TaskResult) -> str:
@@ -69,5 +71,5 @@ def shortfall(task: TaskResult) -> str:
     return f"{task.id}: {task.score:g} of {task.max_score:g}{ids}. {next(filter(None, reasons), '')}".strip()
 
 
-def run(grader: Grader, experiment: Experiment) -> list[Finding]:
+def run(grader: Grader, experiment: Experiment) -> list[AuditFinding]:
     return experiment.run(grader)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from grader.audit.experiments import FEEDBACK, MARKS, Experiment, Finding, shortfall
+from grader.audit.experiments import FEEDBACK, MARKS, AuditFinding, Experiment, shortfall
 from grader.audit.programs import Files, changed_functions
 from grader.authoring.mistakes import Mistake
 from grader.course.known_mistakes import known_in
@@ -35,7 +35,7 @@ class KnownMistakesOfTask(Experiment):
     ids: list[str]
     in_full: str  # which of them to grade in full too: "none", "some" or "all"
 
-    def run(self, grader: Grader) -> list[Finding]:
+    def run(self, grader: Grader) -> list[AuditFinding]:
         suite = grader.suites[self.assignment]
         known, task = known_in(suite.code), suite.tasks[self.task]
         if self.in_full != "none":
@@ -53,9 +53,9 @@ class KnownMistakesOfTask(Experiment):
             if mistake in sample or changes - {task.config.target}:
                 scope = FEEDBACK if mistake is sample[0] or self.in_full == "all" else MARKS
                 findings.append(self.graded_in_full(grader, mistake, programs[mistake.id], scope))
-        return [*findings, Finding("", broken_mistakes(task))]
+        return [*findings, AuditFinding("", broken_mistakes(task))]
 
-    def diagnosed(self, grader: Grader, mistake: Mistake, files: Files) -> Finding:
+    def diagnosed(self, grader: Grader, mistake: Mistake, files: Files) -> AuditFinding:
         (task,) = self.grade(grader, files, _PUBLIC_DIAGNOSIS, [self.task])
         problem = ""
         if not any(check.status == "failed" for check in task.checks):
@@ -63,15 +63,15 @@ class KnownMistakesOfTask(Experiment):
         elif task.mistake != mistake.id:
             cause = "It may answer just as another entry does, or raise on every case."
             problem = f"it is diagnosed as {task.mistake or 'nothing'}. {cause}"
-        return Finding(_NAMED, [_about(mistake, problem)] if problem else [])
+        return AuditFinding(_NAMED, [_about(mistake, problem)] if problem else [])
 
-    def graded_in_full(self, grader: Grader, mistake: Mistake, files: Files, scope: Scope) -> Finding:
+    def graded_in_full(self, grader: Grader, mistake: Mistake, files: Files, scope: Scope) -> AuditFinding:
         tasks = self.grade(grader, files, scope)
         others = [task for task in tasks if task.id != self.task and task.status != "passed"]
         problems = [f"it also costs {shortfall(task)}" for task in others]
         listed = "\n".join(broken_mistakes(grader.suites[self.assignment].tasks[self.task]))
         problems += [task.error for task in tasks if task.error and task.error != listed]
-        return Finding(_ALONE, [_about(mistake, problem) for problem in problems])
+        return AuditFinding(_ALONE, [_about(mistake, problem) for problem in problems])
 
 
 def _about(mistake: Mistake, problem: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from grader.audit.experiments import MARKS, Experiment, Finding
+from grader.audit.experiments import MARKS, AuditFinding, Experiment
 from grader.audit.programs import Files, returns_of, with_bodies, with_placeholders
 from grader.course.bank.format import StoredCase
 from grader.course.config import AssignmentConfig
@@ -30,8 +30,8 @@ class FixedAnswers(Experiment):
 
     task: str
 
-    def run(self, grader: Grader) -> list[Finding]:
-        return [Finding(_CLAIM, self.problems(grader))]
+    def run(self, grader: Grader) -> list[AuditFinding]:
+        return [AuditFinding(_CLAIM, self.problems(grader))]
 
     def problems(self, grader: Grader) -> list[str]:
         task = grader.suites[self.assignment].tasks[self.task]
@@ -41,7 +41,8 @@ class FixedAnswers(Experiment):
             return []  # nor can anyone guess one hidden answer, as to a threshold, beside weak checks
         public = {(c.probe, case.arguments) for c in task.checks if not c.hidden for case in c.cases}
         results = [mark_of(grader, task, _constant(task, rank)) for rank in range(_CONSTANTS_TRIED)]
-        if _is_too_much(best := max(results, key=lambda result: result.score)):
+        best = max(results, key=lambda result: result.score)
+        if _is_too_much(best):
             cure = "Add cases whose answers vary, or set weak=True on the checks that a constant passes"
             return [f"one constant answer {_earnings(best)}. {cure}: {_passed(best)}."]
         otherwise = _constant(task, 0)
@@ -105,8 +106,8 @@ class NoWork(Experiment):
     files: Files
     tasks: list[str]  # that do no work
 
-    def run(self, grader: Grader) -> list[Finding]:
-        return [Finding(_CLAIM, _unearned(self.grade(grader, self.files, MARKS, self.tasks)))]
+    def run(self, grader: Grader) -> list[AuditFinding]:
+        return [AuditFinding(_CLAIM, _unearned(self.grade(grader, self.files, MARKS, self.tasks)))]
 
 
 @dataclass
@@ -119,8 +120,8 @@ class Placeholders(Experiment):
     solution: Files
     fills: dict[str, int]  # by task
 
-    def run(self, grader: Grader) -> list[Finding]:
-        finding = Finding(_CLAIM)
+    def run(self, grader: Grader) -> list[AuditFinding]:
+        finding = AuditFinding(_CLAIM)
         for task in filter(_is_too_much, self.graded(grader, self.fills)):
             fill = self.fills[task.id]
             if self.graded(grader, {task.id: fill})[0].status == "passed":
@@ -146,7 +147,7 @@ class DummyModel(Experiment):
     fits: list[str]
     methods: list[str]
 
-    def run(self, grader: Grader) -> list[Finding]:
+    def run(self, grader: Grader) -> list[AuditFinding]:
         tasks, functions = grader.suites[self.assignment].tasks, _functions_in(self.solution)
         bodies = {}
         for id in [*self.fits, *self.methods]:
@@ -188,7 +189,7 @@ def without_work(solution: Files, assignment: AssignmentConfig, *, in_sets: bool
         for task in tasks
         if not assignment.makes_model(task) and any(each.value for each in returns_of(functions[task.target]))
     ]
-    for ones in range(len(valued) + 1) if valued else ():
+    for ones in range(len(valued) + 1 if valued else 0):
         # Ones serve the earlier tasks, as factors and probabilities; zeros serve what is made from those.
         fills = {id: int(at < ones) for at, id in enumerate(valued)}
         name = f"placeholders with 1s up to {valued[ones - 1]}, then 0s" if ones else "placeholders with 0s"

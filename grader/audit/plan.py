@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.audit import experiments
-from grader.audit.experiments import FEEDBACK, Experiment, Finding, RightSolution, Template
+from grader.audit.experiments import FEEDBACK, AuditFinding, Experiment, RightSolution, Template
 from grader.audit.mistakes import KnownMistakesOfTask, spread
 from grader.audit.no_work import without_work
 from grader.audit.programs import Files, solution_of
@@ -33,7 +33,7 @@ _VARIANTS, _VARIANTS_FOR_TESTS, _QUICK_VARIANTS = 150, 30, 3
 
 
 @dataclass
-class Findings:
+class AuditResult:
     taken: Counter[str] = field(default_factory=Counter)  # by claim
     passed: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
@@ -41,7 +41,7 @@ class Findings:
     survivors: dict[str, list[str]] = field(default_factory=dict)  # by task, the likeliest slips first
     banks: dict[str, Bank] = field(default_factory=dict)  # those that were examined
 
-    def add(self, finding: Finding, place: str) -> None:
+    def add(self, finding: AuditFinding, place: str) -> None:
         if finding.claim:
             self.taken[finding.claim] += 1
             self.passed[finding.claim] += not (finding.problems or finding.survivor)
@@ -60,9 +60,9 @@ class Audit:
     is_quick: bool = False
     is_thorough: bool = False
     announce: Callable[[str], None] = lambda text: None
-    findings: Findings = field(default_factory=Findings)
+    findings: AuditResult = field(default_factory=AuditResult)
 
-    def run(self, seeds: int = 1) -> Findings:
+    def run(self, seeds: int = 1) -> AuditResult:
         self.findings.banks = open_banks(self.course, self.announce)
         self.announce("Grading right and wrong programs.")
         self.examine(self.course, self.findings.banks)
@@ -92,7 +92,7 @@ class Audit:
         for experiment, found in Pool(course, banks, self.settings, self.jobs).run(experiments.run, planned):
             place = ", ".join(filter(None, [experiment.assignment, experiment.name])) + f"{seeded}: "
             if isinstance(found, Failed):
-                found = [Finding("", [f"the audit broke on this. {found.reason}"])]
+                found = [AuditFinding("", [f"the audit broke on this. {found.reason}"])]
             for finding in found:
                 self.findings.add(finding, place)
 
@@ -131,7 +131,7 @@ class Audit:
                 code.has_task(task, where)
             except UsageError as misspelt:
                 broken.append(str(misspelt))
-        self.findings.add(Finding("", broken), f"{assignment.id}: ")
+        self.findings.add(AuditFinding("", broken), f"{assignment.id}: ")
         by_task: dict[str, list[str]] = {}
         for mistake in spread(usable, _QUICK_MISTAKES) if self.is_quick else usable:
             by_task.setdefault(mistake.task, []).append(mistake.id)

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.audit.experiments import Experiment, Finding
+from grader.audit.experiments import AuditFinding, Experiment
 from grader.audit.no_work import mark_of
 from grader.course.code import describe_error
 from grader.data import wire
@@ -20,10 +20,10 @@ ERROR = 0.05  # a tolerance that lets every number be this far off hides real mi
 class TaskReview(Experiment):
     task: str
 
-    def run(self, grader: Grader) -> list[Finding]:
+    def run(self, grader: Grader) -> list[AuditFinding]:
         task = grader.suites[self.assignment].tasks[self.task]
         claim = "tasks' own feedback code runs without an error" if _has_feedback_code(task) else ""
-        return [Finding(claim, list(_crashes(task)), list(self.weaknesses(grader, task)))]
+        return [AuditFinding(claim, list(_crashes(task)), list(self.weaknesses(grader, task)))]
 
     def weaknesses(self, grader: Grader, task: LoadedTask) -> Iterator[str]:
         cases = [case for check in task.checks if not check.is_law for case in check.cases]
@@ -63,8 +63,9 @@ def _crashes(task: LoadedTask) -> Iterator[str]:
     """Each function's first, on the right answers and on wrong ones of the same form."""
     broken = set()
     for check in task.checks:
-        for stored in check.cases if check.declared and not check.hidden and not check.is_law else []:
-            assert check.declared
+        if not check.declared or check.hidden or check.is_law:
+            continue
+        for stored in check.cases:
             right = wire.decode_answer(stored.answer)
             wrong = right + 1 if type(right) is int else _scaled(right)
             for name, answers in [("explain", [wrong]), ("like", [right]), ("traits", []), ("legal", [])]:

@@ -1,11 +1,11 @@
-"""Finding the variants of the solution that pass every check of a task."""
+"""AuditFinding the variants of the solution that pass every check of a task."""
 
 import itertools
 import re
 import textwrap
 from dataclasses import dataclass
 
-from grader.audit.experiments import Experiment, Finding
+from grader.audit.experiments import AuditFinding, Experiment
 from grader.audit.programs import Files
 from grader.authoring.mistakes import Equivalent
 from grader.course.known_mistakes import known_in
@@ -30,7 +30,7 @@ class VariantsOfTask(Experiment):
     task: str
     most: int | None  # to try, the likeliest slips first
 
-    def run(self, grader: Grader) -> list[Finding]:
+    def run(self, grader: Grader) -> list[AuditFinding]:
         task = grader.suites[self.assignment].tasks[self.task]
         file = task.assignment.file_of(task.config)
         others = tuple(other.target for other in task.assignment.tasks if other.id != task.id)
@@ -43,7 +43,7 @@ class VariantsOfTask(Experiment):
             survives = self.passes_cases(task, file, variant) and self.passes_tests(
                 grader, task, file, variant
             )
-            findings.append(Finding(CAUGHT, survivor=_described(variant) if survives else ""))
+            findings.append(AuditFinding(CAUGHT, survivor=_described(variant) if survives else ""))
         return findings
 
     def passes_cases(self, task: LoadedTask, file: str, variant: Variant) -> bool:

@@ -25,7 +25,7 @@ Mask = int  # a set of cases, as a bit for each
 Failing = Callable[[Outcome, Verdict], bool]
 
 
-class Claim(NamedTuple):
+class Observation(NamedTuple):
     how: str  # "exactly when", "whenever" or "only when"
     traits: tuple[str, ...]
     joint: str = "and"
@@ -138,24 +138,24 @@ def _telling(cases: Cases) -> tuple[dict[Mask, str], Mask]:
     return traits, evidence
 
 
-def _exact_claims(cases: Cases) -> Iterator[Claim]:
+def _exact_claims(cases: Cases) -> Iterator[Observation]:
     traits, evidence = _telling(cases)
     failing = cases.failing
     chance = 1 / math.comb(evidence.bit_count(), failing.bit_count())
     if trait := traits.get(failing):
         is_expected = trait in cases.authors or EDGE.fullmatch(trait)
         if chance <= (_EDGE_CHANCE if is_expected else CHANCE / len(traits)):
-            yield Claim("exactly when", (trait,))
+            yield Observation("exactly when", (trait,))
     if chance * len(traits) ** 2 <= CHANCE:
         for one, other in itertools.combinations([mask for mask in traits if not mask & ~failing], 2):
             if one | other == failing not in (one, other):
-                yield Claim("exactly when", (traits[one], traits[other]), "or")
+                yield Observation("exactly when", (traits[one], traits[other]), "or")
         for one, other in itertools.combinations([mask for mask in traits if not failing & ~mask], 2):
             if one & other == failing not in (one, other):
-                yield Claim("exactly when", (traits[one], traits[other]), "and")
+                yield Observation("exactly when", (traits[one], traits[other]), "and")
 
 
-def _loose_claims(cases: Cases) -> Iterator[Claim]:
+def _loose_claims(cases: Cases) -> Iterator[Observation]:
     """The least likely to be chance first."""
     traits, evidence = _telling(cases)
     count, failures, found = evidence.bit_count(), cases.failing.bit_count(), []
@@ -167,7 +167,7 @@ def _loose_claims(cases: Cases) -> Iterator[Claim]:
             found.append((math.comb(failures, having) / math.comb(count, having), "whenever", trait))
     for chance, how, trait in sorted(found):
         if chance * (1 if trait in cases.authors else len(traits)) <= CHANCE / 2:
-            yield Claim(how, (trait,))
+            yield Observation(how, (trait,))
 
 
 @functools.lru_cache(maxsize=1024)

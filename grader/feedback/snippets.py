@@ -10,7 +10,7 @@ from grader.data import wire
 from grader.data.plain import KIND
 from grader.data.show import show
 from grader.data.source import imports_for, source_of
-from grader.feedback.unrolling import Modules, Script, unrolled
+from grader.feedback.unrolling import Modules, Snippet, unrolled
 from grader.grading.suite import LoadedCheck
 from grader.sandbox.child.calls import split_arguments
 
@@ -66,7 +66,7 @@ def _joined(function: re.Match[str]) -> str:
     return line if len(line) <= WIDTH else function[0]
 
 
-def _script(check: LoadedCheck, case: StoredCase) -> Script:
+def _script(check: LoadedCheck, case: StoredCase) -> Snippet:
     assignment, probe = check.task.assignment, check.call
     module = assignment.module_of(check.task.config)
     keys = tuple(wire.decode_case(case.arguments))
@@ -79,10 +79,10 @@ def _script(check: LoadedCheck, case: StoredCase) -> Script:
     name = f"student.{probe.name}" if is_hidden else probe.name
     call = f"{name}({', '.join([*positional, *(f'{key}={key}' for key in keywords)])})"
     imported = f"import {module} as student" if is_hidden else f"from {module} import {name}"
-    return Script([imported], [], {}, [], name if probe.is_variable else call)
+    return Snippet([imported], [], {}, [], name if probe.is_variable else call)
 
 
-def _assignments(script: Script, arguments: wire.Case, tightness: int) -> list[str]:
+def _assignments(script: Snippet, arguments: wire.Case, tightness: int) -> list[str]:
     """At tightness 1 each value takes one line, and at 2 short ones share a line."""
     values = {
         name: source_of(value, len(name) + 3) for name, value in dict(arguments).items()

@@ -114,9 +114,10 @@ def _collection(items: list[Any], item: str) -> Iterator[str]:
         yield from _either(values == order, "is sorted", "is not sorted")
         yield from _either(order[1:] and order[-1] == order[-2], "has a tie for its largest value")
         yield from _either(order[1:] and order[0] == order[1], "has a tie for its smallest value")
-        for end, at in (("starts", 0), ("ends", -1)) if order else ():
-            yield from _either(values[at] == order[-1], f"{end} with its largest value")
-            yield from _either(values[at] == order[0], f"{end} with its smallest value")
+        if order:
+            for end, at in (("starts", 0), ("ends", -1)):
+                yield from _either(values[at] == order[-1], f"{end} with its largest value")
+                yield from _either(values[at] == order[0], f"{end} with its smallest value")
     if numbers and len(numbers) == len(items):
         yield from _either(abs(sum(numbers) - 1) > 1e-9, "does not sum to 1")
     yield from _either(len(items) > 1 and len(counts) == 1, f"has {item}s that are all equal")

@@ -9,7 +9,7 @@ from grader.source.definitions import find_function, names_used
 from grader.source.dependencies import statements_for
 
 
-class Script(NamedTuple):
+class Snippet(NamedTuple):
     imports: list[str]
     definitions: list[str]
     constants: dict[str, str]  # source by name, to be assigned along with the case
@@ -38,7 +38,7 @@ class Modules(NamedTuple):
 
 
 @functools.cache
-def unrolled(modules: Modules, probes: str, probe: str, keys: tuple[str, ...]) -> Script:
+def unrolled(modules: Modules, probes: str, probe: str, keys: tuple[str, ...]) -> Snippet:
     """For a case with these keys."""
     tree = _Tidier(keys).visit(ast.parse(probes))
     function = find_function(tree, probe)
@@ -62,7 +62,7 @@ def unrolled(modules: Modules, probes: str, probe: str, keys: tuple[str, ...]) -
     definitions = [_source(node) for node in needed if not isinstance(node, ast.Import | ast.ImportFrom)]
     imports += _import_students_names(body, modules, student, taken={*keys, *used, *names_used(needed)})
     *lines, last = map(_source, body.body)
-    return Script(imports, definitions, constants, lines, last)
+    return Snippet(imports, definitions, constants, lines, last)
 
 
 class _Tidier(ast.NodeTransformer):

@@ -44,7 +44,9 @@ def variables_table(runner: Runner, miss: Miss) -> Table | None:
         if not 0 < line <= len(lines):
             return None
         texts = [str(line), lines[line - 1].strip(), *(step.values.get(name, "") for name in names)]
-        rows.append(tuple(Cell(text[:_MAX_TEXT]) for text in texts + [step.result or ""] * has_result))
+        if has_result:
+            texts.append(step.result or "")
+        rows.append(tuple(Cell(text[:_MAX_TEXT]) for text in texts))
     given = ", ".join(
         f"`{name[:30]} = {text[:_MAX_TEXT]}`" for name, text in list(steps[0].values.items())[:6]
     )
@@ -52,5 +54,7 @@ def variables_table(runner: Runner, miss: Miss) -> Table | None:
     caption = f"It starts with {given}. {caption}" if given else caption
     if len(steps) > MAX_STEPS:
         caption += f" These are the first {MAX_STEPS} steps."
-    columns = ("Line", "Code", *(name[:_MAX_TEXT] for name in names), *["Returns"] * has_result)
+    columns = ("Line", "Code", *(name[:_MAX_TEXT] for name in names))
+    if has_result:
+        columns += ("Returns",)
     return Table("Your variables, line by line", caption, columns, tuple(rows))

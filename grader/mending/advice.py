@@ -17,7 +17,7 @@ _NO_SUCH_NAME = ("NameError", "UnboundLocalError", "AttributeError", "ImportErro
 
 
 def symptom_of(miss: Miss) -> str:
-    """How the code fails, in the words of `Kind.symptoms`."""
+    """How the code fails, in the words of `EditKind.symptoms`."""
     check, case, outcome = miss
     if outcome.fault:
         if outcome.fault.kind == "timeout":

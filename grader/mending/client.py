@@ -21,10 +21,10 @@ from grader.source.edits.kinds import KINDS
 # A step is about one line of Python. The rest is other work, as the steps that take about as long.
 _STEPS_A_REQUEST = 300
 _STEPS_A_VERDICT = 100
-_BATCH_STEPS = 30_000
-_MAX_LIMIT = 300_000
+_BATCH_STEPS = 30_000  # in one request, so that the search can stop soon after an edit works
+_MAX_LIMIT = 300_000  # for one run, so that no case takes most of the budget
 _MAX_GUESSES = 40  # different answers that are judged against a hidden value
-MAX_EDITS = 3
+MAX_EDITS = 3  # more would be a rewrite, and no longer point at the student's fault
 
 T = TypeVar("T")
 

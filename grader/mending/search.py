@@ -69,7 +69,8 @@ class Search:
         if not failing:
             return None
         editor.open(self.applied)
-        if not (failing := _cheapest_first(editor, failing)):
+        failing = _cheapest_first(editor, failing)
+        if not failing:
             return None
         mixed = [
             case for pair in itertools.zip_longest(passing, failing) for case in pair if case is not None
@@ -144,7 +145,10 @@ class Search:
             runs = editor.runs([(version, case) for case in cases])
             return [case for case, ran in zip(cases, runs, strict=True) if not editor.is_right(case, ran)]
 
-        if len(wrong(base.passing[:2])) == 2 or 3 * len(broken := wrong(base.passing)) > len(base.passing):
+        if len(wrong(base.passing[:2])) == 2:  # a quick look, which saves running the rest
+            return
+        broken = wrong(base.passing)
+        if 3 * len(broken) > len(base.passing):
             return
         failing = wrong(base.failing) + broken or wrong(self.case_order[:_SAMPLE])
         behaviour = tuple(
@@ -206,4 +210,4 @@ def _cheapest_first(editor: EditorClient, failing: list[int]) -> list[int]:
         if not editor.is_right(case, ran)
     }
     cheap = [case for case in costs if costs[case] <= 3000 + 5 * min(costs.values())]
-    return sorted(cheap, key=costs.__getitem__) + failing[_MEASURED:] * bool(cheap)
+    return sorted(cheap, key=costs.__getitem__) + failing[_MEASURED:] if cheap else []

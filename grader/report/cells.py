@@ -10,7 +10,7 @@ from grader.result import AssignmentResult, Edit, Frame, Location, Note
 def in_cells(assignment: AssignmentResult) -> AssignmentResult:
     if not assignment.cells:
         return assignment
-    assignment, module = for_a_notebook(assignment), f"{assignment.id}.py"
+    assignment, module = for_a_notebook(assignment), _notebook_file(assignment)
 
     def moved(file: str, line: int) -> tuple[str, int]:
         at = bisect.bisect(assignment.cells, (line, 0)) - 1
@@ -34,10 +34,17 @@ def in_cells(assignment: AssignmentResult) -> AssignmentResult:
 
 def for_a_notebook(assignment: AssignmentResult) -> AssignmentResult:
     """A copy whose examples run in a cell, where the student's code is at hand and is no module."""
-    assignment, id = copy.deepcopy(assignment), assignment.id
+    assignment, module = (
+        copy.deepcopy(assignment),
+        _notebook_file(assignment).removesuffix(".py").replace("/", "."),
+    )
     for task in assignment.tasks:
         for failure in filter(None, (check.failure for check in task.checks)):
-            code = re.sub(rf"(?m)^from {id} import .*\n", "", failure.code)
-            code = re.sub(rf"(?m)^import {id}$", f"import {id} as {id}", code)
-            failure.code = re.sub(rf"(?m)^import {id} as ", "import __main__ as ", code).lstrip("\n")
+            code = re.sub(rf"(?m)^from {module} import .*\n", "", failure.code)
+            code = re.sub(rf"(?m)^import {module}$", f"import {module} as {module}", code)
+            failure.code = re.sub(rf"(?m)^import {module} as ", "import __main__ as ", code).lstrip("\n")
     return assignment
+
+
+def _notebook_file(assignment: AssignmentResult) -> str:
+    return assignment.notebook_file or f"{assignment.id}.py"

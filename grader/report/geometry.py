@@ -22,7 +22,7 @@ _POLYGONS = [
 
 
 @dataclass(frozen=True)
-class Plot:
+class PlotArea:
     """The rectangle between two axes."""
 
     x: Axis
@@ -53,7 +53,7 @@ def ticks(axis: Axis) -> list[float]:
     return [round(index * step, 10) for index in range(first, last + 1)]
 
 
-def markers(figure: Scatter, panel: Panel, plot: Plot) -> dict[int, str]:
+def markers(figure: Scatter, panel: Panel, plot: PlotArea) -> dict[int, str]:
     """One path for all the points of each class, which is far shorter than an element a point."""
     paths: dict[int, str] = defaultdict(str)
     for index, (x, y, group) in enumerate(figure.points):

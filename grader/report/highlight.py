@@ -33,7 +33,7 @@ def highlighted_lines(source: str) -> list[Markup]:
             piece = "\n".join(f'<span class="{style}">{part}</span>' for part in piece.split("\n"))
         pieces.append(piece)
     lines = [Markup(line) for line in "".join(pieces).split("\n")[:-1]]
-    return lines + [Markup("...")] * (len(given) > MAX_LINES)
+    return [*lines, Markup("...")] if len(given) > MAX_LINES else lines
 
 
 @cache

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from grader.data.figures import Figure
 from grader.report import geometry, wording
-from grader.report.outline import Row, TaskOutline, outline
+from grader.report.outline import CheckRow, TaskOutline, outline
 from grader.report.pages import TEMPLATES, render_page
 from grader.report.text import count
 from grader.result import Result
@@ -24,7 +24,7 @@ def draw(figure: Figure) -> Markup:
     return Markup(template.render(figure=figure, geometry=geometry))
 
 
-def _line(row: Row) -> Markup:
+def _line(row: CheckRow) -> Markup:
     points = wording.fraction(row.marks) if row.ran else count(row.marks.held, "point")
     if row.marks.known and not (row.marks.possible or row.marks.held):  # it has no share of the task
         points = ""

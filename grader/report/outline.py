@@ -36,7 +36,7 @@ class Marks:
 
 
 @dataclass
-class Row:
+class CheckRow:
     """A check, with its hidden half if it has one."""
 
     checks: list[CheckResult]
@@ -62,7 +62,7 @@ class TaskOutline:
     anchor: str
     name: str
     marks: Marks
-    rows: list[Row]
+    rows: list[CheckRow]
     blockers: list["TaskOutline"] = field(default_factory=list)
     carried_from: list["TaskOutline"] = field(default_factory=list)
     possible_causes: list["TaskOutline"] = field(default_factory=list)
@@ -76,7 +76,7 @@ class TaskOutline:
         return self.result.status in ("failed", "not_attempted") and not is_credited
 
     @property
-    def failed_rows(self) -> list[Row]:
+    def failed_rows(self) -> list[CheckRow]:
         """Those with evidence come first."""
         return sorted((row for row in self.rows if row.status == "failed"), key=lambda row: not row.evidence)
 
@@ -121,7 +121,7 @@ class AssignmentOutline:
 
 
 @dataclass
-class Outline:
+class ReportOutline:
     result: Result
     marks: Marks
     assignments: list[AssignmentOutline]
@@ -134,12 +134,12 @@ class Outline:
         return [task for task in self.to_fix if task.result.status == "failed"]
 
 
-def outline(result: Result) -> Outline:
+def outline(result: Result) -> ReportOutline:
     assignments = [_assignment(in_cells(each), result.is_self_check) for each in result.assignments]
     tasks = [task for assignment in assignments for task in assignment.tasks]
     to_fix = sorted((t for t in tasks if t.is_to_fix), key=_urgency)
     notes = [*result.notes, *(note for assignment in assignments for note in assignment.result.notes)]
-    return Outline(result, _total(result, tasks), assignments, tasks, to_fix, notes)
+    return ReportOutline(result, _total(result, tasks), assignments, tasks, to_fix, notes)
 
 
 def _urgency(task: TaskOutline) -> tuple[int, int, float]:
@@ -213,7 +213,7 @@ def _task(task: TaskResult, assignment: str, self_check: bool) -> TaskOutline:
     return TaskOutline(task, visible(f"{assignment}.{task.id}"), task.target or task.id, marks, rows)
 
 
-def _row(checks: list[CheckResult], worth: dict[str, float], self_check: bool) -> Row:
+def _row(checks: list[CheckResult], worth: dict[str, float], self_check: bool) -> CheckRow:
     ran, score, possible, held = [], 0.0, 0.0, 0.0
     for check in checks:
         points = worth[check.id]
@@ -225,10 +225,10 @@ def _row(checks: list[CheckResult], worth: dict[str, float], self_check: bool) -
             possible += points
     statuses = {check.status for check in ran} or {"not_run"}
     status = next(status for status in _WORST_FIRST if status in statuses)
-    return Row(checks, ran, Marks(score, possible, held, status != "grader_error"), status)
+    return CheckRow(checks, ran, Marks(score, possible, held, status != "grader_error"), status)
 
 
-def _share_out_evidence(rows: list[Row]) -> None:
+def _share_out_evidence(rows: list[CheckRow]) -> None:
     """Give each piece of evidence to the first row that has it."""
     seen = set()
     for row in rows:

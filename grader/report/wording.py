@@ -1,7 +1,7 @@
 """The sentences that all views share. They are ASCII, and backticks mark code."""
 
 from grader.data.figures import Plot
-from grader.report.outline import Marks, Outline, Row, TaskOutline
+from grader.report.outline import CheckRow, Marks, ReportOutline, TaskOutline
 from grader.report.text import count, listing, number
 from grader.result import Adjustment, Note, Score
 
@@ -62,10 +62,10 @@ def score_line(marks: Marks) -> str:
 def held_points(marks: Marks) -> str:
     hidden = f"Hidden checks hold another {count(marks.held, 'point')}; they run when your work is graded."
     by_hand = f"Parts worth {count(marks.unmarked, 'point')} are still to be marked by staff."
-    return " ".join([hidden] * bool(marks.held) + [by_hand] * bool(marks.unmarked))
+    return " ".join(text for text, points in ((hidden, marks.held), (by_hand, marks.unmarked)) if points)
 
 
-def next_step(report: Outline) -> str:
+def next_step(report: ReportOutline) -> str:
     if report.to_fix:
         task = report.to_fix[0]
         verb = "write" if task.result.status == "not_attempted" else "fix"
@@ -241,12 +241,12 @@ def explanations(task: TaskOutline) -> list[str]:
     return said
 
 
-def before_adjustments(report: Outline) -> str:
+def before_adjustments(report: ReportOutline) -> str:
     earned = sum(task.marks.score for task in report.tasks)
     return f"The tasks add up to {number(earned)}. With the above, the total is {number(report.marks.score)}."
 
 
-def changes_to(assignment: str, report: Outline) -> str:
+def changes_to(assignment: str, report: ReportOutline) -> str:
     """What makes an assignment's score other than the sum of its tasks, in a few words."""
     changes = [each for each in report.result.adjustments if each.assignment == assignment]
     said = [
@@ -259,7 +259,7 @@ def changes_to(assignment: str, report: Outline) -> str:
     return "; ".join(said)
 
 
-def row_remark(row: Row) -> str:
+def row_remark(row: CheckRow) -> str:
     """What a row's status and points leave unsaid."""
     if not row.ran:
         return "hidden: runs when your work is graded"
@@ -294,7 +294,7 @@ def adjustment_label(adjustment: Adjustment) -> str:
     return f"{kind} ({scope}){points}" if scope else kind + points
 
 
-def remarks(report: Outline) -> list[str]:
+def remarks(report: ReportOutline) -> list[str]:
     """The notes and adjustments, a line each."""
     notes = [f"Note: {note_line(note)}" for note in report.notes]
     return notes + [f"{adjustment_label(each)}: {each.comment}" for each in report.result.adjustments]

@@ -1,7 +1,6 @@
 """Serving the grader's requests: versions of the student's code are made, swapped in and run."""
 
 import inspect
-import re
 import types
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -23,7 +22,7 @@ from grader.source.edits.draft import TextEdit
 if TYPE_CHECKING:
     from grader.sandbox.child.server import Server
 
-MAX_PROPOSALS = 4000
+MAX_PROPOSALS = 4000  # more than the budget lets a search try
 # Other work, as the number of steps that take about as long.
 _STEPS_A_BYTE = 1.5  # of compiled code, in which comments and docstrings take no room
 _STEPS_A_PROPOSAL = 20
@@ -43,16 +42,12 @@ class Version:
 
     @property
     def text(self) -> str:
-        return self.before[: self.edit.start] + self.edit.text + self.before[self.edit.end :]
-
-    @property
-    def history(self) -> "list[Version]":
-        return [*(self.parent.history if self.parent else []), self]
+        return self.edit.applied_to(self.before)
 
     @property
     def line_as_handed_in(self) -> int:
         line = self.edit.line
-        for earlier in reversed(self.history[:-1]):
+        for earlier in reversed(_history(self.parent)):
             if earlier.function is self.function:
                 start = self.function.first + earlier.before.count("\n", 0, earlier.edit.start)
                 if line >= start:
@@ -72,15 +67,14 @@ class Editor:
                 exec(rewrite.text, vars(server.loader.modules[rewrite.file]))
             elif function.live:
                 function.become(function.compile(rewrite.text))
+        self.shared = {"__init__"}  # the names that other tasks' code uses
         for target, fee in request.fees.items():
-            if (
-                type(other := _find(server.loader.modules[server.loader.file_of(target)], target))
-                is types.FunctionType
-            ):
+            other = _find(server.loader.modules[server.loader.file_of(target)], target)
+            if type(other) is types.FunctionType:
+                self.shared.update(_names_in(other.__code__))
                 divert(other, at_a_fee(copy_of(other), fee))
         self.target = request.target
         self.signatures = {function.name: function.parameters for function in defined.values()}
-        self.other_tasks = "".join(f.text for f in defined.values() if f.name in request.fees)
         self.functions = {
             key: function
             for key, function in defined.items()
@@ -102,14 +96,14 @@ class Editor:
         """Returns the steps that compiling took."""
         steps = 0
         if version is not self.installed:
-            for edited in self.installed.history if self.installed else ():
+            for edited in _history(self.installed):
                 edited.function.become(self.originals[edited.function])
             self.installed = None
             if version and not version.compiled:
                 version.compiled = version.function.compile(version.text)
                 steps = int(len(version.compiled.__code__.co_code) * _STEPS_A_BYTE)
             self.installed = version
-            for edited in version.history if version else ():
+            for edited in _history(version):
                 edited.function.become(edited.compiled)
         return steps
 
@@ -156,7 +150,7 @@ class Editor:
             runs.append(watcher.seen)
             steps += 2 * ran.steps
         failing, passing = runs[: len(request.failing)], runs[len(request.failing) :]
-        texts = {edited.function: edited.text for edited in (base.history if base else ())}
+        texts = {edited.function: edited.text for edited in _history(base)}
         found: dict[tuple[Function, int, int, str], Version] = {}
         for key in list(failing[0].lines):
             if function := self.functions.get(key):
@@ -176,9 +170,9 @@ class Editor:
 
     def extra_cost(self, function: Function) -> float:
         """Code that other tasks run too is less likely to hold a fault of this one."""
-        name = function.name.rpartition(".")[2]
-        is_shared = name == "__init__" or re.search(rf"\b{name}\(", self.other_tasks)
-        return 0 if function.name in (self.target, TOP_LEVEL) else 1 if is_shared else 0.15
+        if function.name in (self.target, TOP_LEVEL):
+            return 0
+        return 1 if function.name.rpartition(".")[2] in self.shared else 0.15
 
     def describe(self, number: int) -> list[Rewrite]:
         version = self.versions[number]
@@ -186,8 +180,18 @@ class Editor:
             Rewrite(
                 v.function.file, v.function.first, v.function.last, v.text, v.line_as_handed_in, v.edit.kind
             )
-            for v in (version.history if version else ())
+            for v in _history(version)
         ]
+
+
+def _history(version: Version | None) -> list[Version]:
+    """The edits that lead to it, the earliest first. None is the code as it was handed in."""
+    return [*_history(version.parent), version] if version else []
+
+
+def _names_in(code: types.CodeType) -> set[str]:
+    inner = (_names_in(each) for each in code.co_consts if isinstance(each, types.CodeType))
+    return set(code.co_names).union(*inner)
 
 
 def _find(module: object, target: str) -> object:

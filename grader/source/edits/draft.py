@@ -161,13 +161,14 @@ class Draft(Offsets):
     @cached_property
     def unread(self) -> Collection[str]:
         """A variable that is set and never used is the best clue to what a line lacks."""
-        read = {
-            node.id
-            for node in self.nodes
-            if isinstance(node, ast.Name)
-            and type(node.ctx) is ast.Load
-            and not (isinstance(test := self.parents[node], ast.Compare) and type(test.ops[0]) is ast.Is)
-        }
+        read = set()
+        for node in self.nodes:
+            if isinstance(node, ast.Name) and type(node.ctx) is ast.Load:
+                parent = self.parents[node]
+                if not (
+                    isinstance(parent, ast.Compare) and type(parent.ops[0]) is ast.Is
+                ):  # `is None` is no use
+                    read.add(node.id)
         return [name for name in self.bindings if name not in read and name not in ("self", "_")]
 
     @cached_property
@@ -176,9 +177,10 @@ class Draft(Offsets):
         found = []
         text = self.text.replace('"', "'")
         for name, sort in self.facts.sorts.items():
+            bracket = name.find("['")
             if name.startswith("self.") and "[" not in name:
                 found.append(Variable(name, sort, 0.5 if _is_used(name, text) else -0.3))
-            elif (bracket := name.find("['")) > 0 and name[: bracket + 2] in text:
+            elif bracket > 0 and name[: bracket + 2] in text:
                 found.append(Variable(name, sort, 0.5 if name[bracket + 1 : -1] in text else -0.9))
         return found
 
@@ -186,7 +188,8 @@ class Draft(Offsets):
         if line not in self.visible:
             found = []
             for name, ranges in self.bindings.items():
-                if starts := [start for start, end in ranges if start < line <= end and name != "self"]:
+                starts = [start for start, end in ranges if start < line <= end]
+                if starts and name != "self":
                     distance = 3 if name in self.parameters else self.statements_between(max(starts), line)
                     cost = -0.9 if name in self.unread else min(0.04 * distance, 0.5)
                     found.append(Variable(name, self.facts.sorts.get(name, ""), cost))

@@ -61,7 +61,9 @@ def at_the_ends(
 
 def _made_once(draft: Draft) -> Iterator[ast.stmt]:
     """The statements of `__init__` that make empty containers, which a method may have to start afresh."""
-    for member in draft.owner.body if draft.owner else []:
+    if draft.owner is None:
+        return
+    for member in draft.owner.body:
         if isinstance(member, ast.FunctionDef) and member.name == "__init__":
             for statement in member.body:
                 value = getattr(statement, "value", None)

@@ -81,7 +81,9 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
 def _swap(draft: Draft, operator: ast.AST, left: ast.expr, right: ast.expr, kind: str) -> Iterator[TextEdit]:
     old = symbol(operator)
     start = draft.text.find(old, draft.span(left)[1], draft.span(right)[0])
-    for other, cost in other_operators(operator) if start >= 0 else ():
+    if start < 0:  # as for `not in` with two spaces
+        return
+    for other, cost in other_operators(operator):
         cost += 1.5 * (old.startswith("is") and isinstance(right, ast.Constant) and right.value is None)
         cost += 1.5 * (kind == "operator" and "collection" in (draft.sort(left), draft.sort(right)))
         yield TextEdit(
@@ -115,10 +117,12 @@ def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[TextEdit]:
     lost = _OPERANDS.get(sign, "factor")
     yield draft.replace(node, left, 1.4 if isinstance(node.right, ast.Constant) else 2.2, lost)
     yield draft.replace(node, right, 2.4, "factor" if lost == "divisor" else lost)
-    if isinstance(inner := node.left, ast.BinOp):
+    if isinstance(node.left, ast.BinOp):
+        inner = node.left
         text = f"{draft.atom(inner.left)} {symbol(inner.op)} ({draft.atom(inner.right)} {sign} {right})"
         yield draft.replace(node, text, 1.7, "brackets")
-    if isinstance(inner := node.right, ast.BinOp):
+    if isinstance(node.right, ast.BinOp):
+        inner = node.right
         text = f"({left} {sign} {draft.atom(inner.left)}) {symbol(inner.op)} {draft.atom(inner.right)}"
         yield draft.replace(node, text, 1.7, "brackets")
     for part in _worked_on(node.left):  # the operation moves into a call

@@ -83,8 +83,9 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[TextEdit]:
                 yield draft.replace(node, "raise ValueError", 2.4, "raising")
             if any(isinstance(outer, LOOPS) for outer in draft.ancestors(node)):
                 yield draft.replace(node, "break", 3, "return")
-            for name, _, cost in draft.variables(node.lineno) if value is None else ():
-                yield draft.replace(node, f"return {name}", 1.5 + cost, "return")
+            if value is None:
+                for name, _, cost in draft.variables(node.lineno):
+                    yield draft.replace(node, f"return {name}", 1.5 + cost, "return")
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value:
         yield from _exchanged(draft, node.value)
     if not (is_inert(node) or is_elif(draft, node) or isinstance(node, (ast.FunctionDef, *LOOPS))):
