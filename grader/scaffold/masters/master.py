@@ -72,3 +72,16 @@ class Master:
 
     def error(self, number: int, problem: str) -> UsageError:
         return UsageError(f"{self.path}, cell {number}: {problem}")
+
+
+def stored_output(cell: Cell) -> Output | None:
+    """None if the cell was never run."""
+    if not cell.get("outputs") and cell.get("execution_count") is None:
+        return None
+    shown = Output()
+    for output in cell.get("outputs", []):
+        if output.get("output_type") == "execute_result":
+            shown.value = "".join(output["data"].get("text/plain", ""))
+        elif output.get("name") == "stdout":
+            shown.printed += "".join(output["text"])
+    return shown

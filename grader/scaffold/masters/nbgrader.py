@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.kit.answer_cells import as_id
-from grader.scaffold.masters.master import Cell, CellTest, Master, Question
+from grader.scaffold.masters.master import Cell, CellTest, Master, Question, stored_output
 from grader.source.dependencies import globals_read, statements_for
 from grader.source.statements import names_bound
 
@@ -90,12 +90,19 @@ def _read_tests(master: Master, number: int, cell: Cell) -> None:
     for test in tests:
         test.rule, test.can_change_notebook = rule, True
     master.questions.append(Question("", len(master.cells), tests))
-    if whole and isinstance(whole[-1], ast.Expr) and isinstance(whole[-1].value, ast.Name | ast.BinOp):
+    if whole and _gives_partial_credit(cell, whole[-1]):
         raise master.error(
             number,
             "nbgrader takes the value of a test cell's last line for partial credit, which a test here "
             "cannot give. Split the cell into cells that assert, each with its points, or drop that line.",
         )
+
+
+def _gives_partial_credit(cell: Cell, last: ast.stmt) -> bool:
+    """Whether the cell shows a number or, if it was never run, ends in a variable or in arithmetic."""
+    if output := stored_output(cell):
+        return bool(re.fullmatch(r"-?[\d.]+", output.value or ""))
+    return isinstance(last, ast.Expr) and isinstance(last.value, ast.Name | ast.BinOp)
 
 
 def _public_part(master: Master, number: int, cell: Cell) -> list[ast.stmt]:

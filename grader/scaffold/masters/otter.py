@@ -11,7 +11,7 @@ import yaml
 
 from grader.errors import UsageError
 from grader.kit.answer_cells import as_id
-from grader.scaffold.masters.master import Cell, CellTest, Master, Output, Question
+from grader.scaffold.masters.master import Cell, CellTest, Master, Question, stored_output
 from grader.source.notebook import without_kit_lines
 
 _BOUNDARY = re.compile(r"\s*#\s+(?:(BEGIN|END)\s+(QUESTION|PROMPT|SOLUTION|TESTS)|ASSIGNMENT\s+CONFIG)", re.I)
@@ -55,6 +55,8 @@ def read_otter(path: Path, cells: list[Cell]) -> Master:
         reader.read(number, cell)
     if reader.blocks:
         raise UsageError(f"{path} lacks a cell `# END {reader.blocks[-1]}`.")
+    if reader.congratulating:
+        reader.master.notes.append(f"The success_message in cell {', '.join(reader.congratulating)}.")
     return reader.master
 
 
@@ -79,6 +81,7 @@ class _Reader:
         self.blocks: list[str] = []  # that are open
         self.question = _OpenQuestion(0, {})
         self.tests_are_functions = False
+        self.congratulating: list[str] = []  # the cells that have a success_message
 
     def read(self, number: int, cell: Cell) -> None:
         if _OLD_FORMAT.search(cell["source"]):
@@ -190,13 +193,13 @@ class _Reader:
             if "env" in [parameter.arg for parameter in function.args.args]:
                 test.statements.insert(0, ast.parse("env = globals()").body[0])
         else:
-            test.is_doctest, test.output = True, _stored_output(cell)
+            test.is_doctest, test.output = True, stored_output(cell)
         if config.get("failure_message") and not test.is_hidden:
             test.rule = str(config["failure_message"])
         elif config.get("failure_message"):
             master.notes.append(f"The failure_message of cell {number}, since its test is hidden.")
         if config.get("success_message"):
-            master.notes.append(f"The success_message of cell {number}.")
+            self.congratulating.append(str(number))
         question.tests.append(test)
         question.own_points.append(config.get("points"))
 
@@ -247,15 +250,3 @@ class _Reader:
         if stated > total + 1e-9:
             raise self.master.error(self.question.number, "its tests have more points than it has.")
         return [(total - stated) / own.count(None) if points is None else points for points in own]
-
-
-def _stored_output(cell: Cell) -> Output | None:
-    if not cell.get("outputs") and cell.get("execution_count") is None:
-        return None
-    shown = Output()
-    for output in cell.get("outputs", []):
-        if output.get("output_type") == "execute_result":
-            shown.value = "".join(output["data"].get("text/plain", ""))
-        elif output.get("name") == "stdout":
-            shown.printed += "".join(output["text"])
-    return shown
