@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from grader.authoring.checks import caller
-from grader.authoring.edits import Stale, edited
+from grader.source.edits.written import Stale, edited
 
 Option = TypeVar("Option")
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -13,11 +13,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from grader.authoring.edits import Stale, edited
 from grader.authoring.mistakes import Catalogue, Edit, Equivalent, Mistake
 from grader.errors import UsageError
 from grader.source.definitions import find_function
 from grader.source.dependencies import statements_for
+from grader.source.edits.written import Stale, edited
 
 if TYPE_CHECKING:
     from grader.course.code import CourseCode

@@ -59,7 +59,7 @@ class Rerun:
         if mended == self.causes and not any(miss.outcome.fault for miss in first.misses):
             return self.adopted(first)
         uses_private_state = False
-        for runner in self.other_stand_ins(after_mends=bool(mended)):
+        for runner in self.other_stand_ins():
             if not best.has_failed or best.is_postponed or best.timed_out:
                 break
             tried = _try(runner, _sample(best))
@@ -81,14 +81,11 @@ class Rerun:
         runner = self.standing_in(rest + self.between() if rest else [], "solution")
         return Code(runner, [cause.mend for cause in mended if cause.mend])
 
-    def other_stand_ins(self, *, after_mends: bool) -> Iterator[Runner]:
-        """The student's code may count on what its own helper does beyond the handout."""
-        if after_mends:
-            yield self.standing_in(self.causes + self.between(), "solution")
+    def other_stand_ins(self) -> Iterator[Runner]:
+        """The student's code may count on the types and private attributes that its own helper gives."""
         if not any(check.fatal_fault for cause in self.causes for check in cause.checks):
             yield self.standing_in(self.causes, "own")
         yield self.standing_in(self.causes, "plain")
-        yield self.standing_in(self.causes, "numpy")
 
     def standing_in(self, replaced: list[TaskRun], types: Types) -> Runner:
         solution = REFERENCE

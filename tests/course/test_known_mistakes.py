@@ -9,13 +9,13 @@ import sys
 import pytest
 
 from grader.authoring import Mistake
-from grader.authoring.edits import Stale, edited
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
 from grader.course.location import builtin_root, open_course
 from grader.grading.wrong_programs import broken_mistakes, record
 from grader.pipeline import Grader, Scope
+from grader.source.edits.written import Stale, edited
 from grader.submission import Submission
 from tests.toys import SOLUTION, copy_course, source
 
