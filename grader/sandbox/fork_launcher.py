@@ -1,7 +1,6 @@
 """Processes forked from a zygote, on Linux."""
 
 import contextlib
-import posix
 import select
 import socket
 import subprocess
@@ -15,7 +14,7 @@ from msgspec import msgpack
 from grader.errors import GraderError, UsageError
 from grader.sandbox import scratch
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import TEMPORARY_PREFIX, Vitals, clean_environment, python_command
+from grader.sandbox.process import Vitals, clean_environment, python_command, unguessable_name
 from grader.sandbox.vitals import peak_growth_of, unnamed_bytes_of, vitals_of
 from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start
 
@@ -25,7 +24,6 @@ class Zygote:
 
     def __init__(self, setup: Setup) -> None:
         self.setup, self.scratch_parent = setup, setup.scratch_parent
-        self.scratch_parent.mkdir()
         self.turn = threading.Lock()  # a kit starts processes from two threads
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
@@ -48,7 +46,6 @@ class Zygote:
         return list(first)
 
     def request(self, message: object, *descriptors: int) -> Any:
-        _ = self.layers  # the zygote's first message
         with self.turn:
             with contextlib.suppress(ConnectionError):
                 socket.send_fds(self.control, [msgpack.encode(message)], descriptors)
@@ -61,6 +58,7 @@ class Zygote:
         raise GraderError("The process that starts submissions has died; see any message above. Run again.")
 
     def start(self, limits: Limits) -> "ForkedProcess":
+        _ = self.layers  # it has made its folder by the time that it sends these
         return ForkedProcess(self, limits)
 
     def close(self) -> None:
@@ -72,8 +70,8 @@ class Zygote:
 class ForkedProcess:
     def __init__(self, zygote: Zygote, limits: Limits) -> None:
         self.zygote = zygote
-        # In a jail, only its unguessable name keeps others from finding it. `os.urandom` may be seeded.
-        self.scratch = zygote.scratch_parent / (TEMPORARY_PREFIX + posix.urandom(6).hex())
+        # In a jail, only its unguessable name keeps others from finding it.
+        self.scratch = zygote.scratch_parent / unguessable_name()
         self.scratch.mkdir(0o700)
         self.channel, theirs = socket.socketpair()
         with theirs:

@@ -22,7 +22,7 @@ from grader.errors import GraderError, UsageError
 from grader.sandbox.channel import Budget
 from grader.sandbox.child.messages import Load, Probe
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import TEMPORARY_PREFIX, Process, Source
+from grader.sandbox.process import TEMPORARY_PREFIX, Process, Source, unguessable_name
 from grader.sandbox.runner import Runner
 from grader.sandbox.zygote_messages import Setup, Supplies
 
@@ -90,7 +90,7 @@ class CourseLauncher:
                 secrets=settings.secrets,
                 confine=settings.confine,
                 max_landlock_abi=settings.max_landlock_abi,
-                folder=os.path.realpath(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX)),
+                folder=str(Path(tempfile.gettempdir(), unguessable_name()).resolve()),
             )
             self.sources[supplies] = _open_source(setup)
         return self.sources[supplies]

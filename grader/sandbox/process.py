@@ -2,6 +2,7 @@
 
 import os
 import sys
+from os import urandom
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -59,6 +60,11 @@ class Source(Protocol):
     def start(self, limits: Limits) -> Process: ...
 
     def close(self) -> None: ...
+
+
+def unguessable_name() -> str:
+    """For a temporary folder. `urandom` is imported early, since a test may seed the one in `os`."""
+    return TEMPORARY_PREFIX + urandom(8).hex()
 
 
 def python_command(module: str, call: str) -> list[str]:

@@ -14,6 +14,7 @@ from grader.result import Frame, Note
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, OverLimit, ProcessLost, forgery
 from grader.sandbox.child.messages import (
+    VALUES_PER_MB,
     Ask,
     Fault,
     Load,
@@ -295,6 +296,7 @@ class Runner:
             skip=list(self.skipped),
             seconds=self.limits.call_seconds,
             output_bytes=self.limits.output_kb * 1024,
+            max_values=self.limits.answer_mb * VALUES_PER_MB,
             stand_ins=self.stand_ins,
             offered=self.offered,
             is_solution=self.is_solution,

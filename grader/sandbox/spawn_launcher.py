@@ -22,6 +22,7 @@ class Spawner:
     def __init__(self, setup: Setup) -> None:
         self.layers: list[str] = []
         self.setup = setup
+        Path(setup.folder).mkdir(0o700)
         # Windows lets few users make symbolic links, and a hard link needs a copy on the same drive.
         self.copies = Path(setup.folder, "data")
         for name, path in setup.supplies.files:

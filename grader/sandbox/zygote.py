@@ -25,7 +25,12 @@ _exit = os._exit  # before a submission's surroundings replace it
 def main(control_descriptor: int, prepare: Callable[[Setup], list[str]], serve: Serve) -> NoReturn:
     """`prepare` imports all that processes need, and returns the files and folders that they may read."""
     control = socket.socket(fileno=control_descriptor)
-    setup = msgpack.decode(control.recv(MAX_MESSAGE), type=Setup)
+    message = control.recv(MAX_MESSAGE)
+    if not message:  # the grader was killed
+        _exit(0)
+    setup = msgpack.decode(message, type=Setup)
+    Path(setup.folder).mkdir(0o700)  # here, so that it never exists without a process that will remove it
+    setup.scratch_parent.mkdir()
     children: set[int] = set()
     try:
         confinement = _warm_confinement(setup, prepare)

@@ -21,7 +21,7 @@ class Setup(Struct, kw_only=True):
     secrets: list[str]  # paths that must be closed, even if they lie among the libraries
     confine: bool
     max_landlock_abi: int
-    folder: str  # private and temporary
+    folder: str  # private and temporary; whatever starts the processes makes it
 
     @property
     def scratch_parent(self) -> Path:

@@ -18,7 +18,12 @@ MAY_RUN_BESIDE_STUDENT_CODE = (
     "variants.child",
     "variants.messages",
     "variants.ties",
+    "pytests.student_end",
     "pytests.inside",
+    "pytests.running",
+    "pytests.comparisons",
+    "pytests.rewriting",
+    "pytests.private_calls",
 )
 LISTING = b"""
 import sys
@@ -27,7 +32,7 @@ held = [name.removeprefix("grader.") for name, module in sys.modules.items()
 """
 
 
-@pytest.mark.parametrize("test_imports", [()])
+@pytest.mark.parametrize("test_imports", [(), ("pytest",)])
 def test_only_the_listed_modules_are_in_a_students_process(toy_grader, test_imports):
     with toy_grader.launcher.runner(toy_grader.course.assignments[0], {"stats.py": LISTING}) as runner:
         runner.test_imports = test_imports

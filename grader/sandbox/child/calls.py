@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from grader.data import wire
+from grader.data.plain import MAX_VALUES
 from grader.loader.unavailable import available
 from grader.sandbox.child.messages import Outcome, Probe
 from grader.sandbox.faults import MAX_FRAMES as MAX_FRAMES
@@ -72,11 +73,15 @@ def bind(probe: Probe, module: types.ModuleType) -> Call:
 
 
 def put_case(
-    call: Call, arguments: bytes, given: Collection[str], may_change: Collection[str] = ()
+    call: Call,
+    arguments: bytes,
+    given: Collection[str],
+    may_change: Collection[str] = (),
+    max_values: int = MAX_VALUES,
 ) -> Outcome:
     """Whatever the call raises is the caller's to handle."""
     case = wire.decode_case(arguments)
-    answer = wire.encode_answer(call(case), given)
+    answer = wire.encode_answer(call(case), given, max_values)
     if wire.encodes_as(case, arguments):
         return Outcome(answer)
     before = wire.decode_case(arguments)

@@ -11,6 +11,7 @@ from grader.sandbox.limits import MAX_ANSWER_MB
 
 USUAL_REPLY_BYTES = 2**20  # what any process may send at once
 MAX_REPLY_BYTES = MAX_ANSWER_MB * 2**20
+VALUES_PER_MB = 100_000  # a float takes 9 bytes
 HEADER_BYTES = 4
 
 Statement = tuple[str, int]  # a file, and the line at which one of its top-level statements starts
@@ -46,6 +47,7 @@ class Load(Message, kw_only=True):
     skip: list[Statement] = []
     seconds: float = 0
     output_bytes: int = 0
+    max_values: int = VALUES_PER_MB  # in one answer
     stand_ins: StandIns | None = None
     offered: list[str] = []  # the tasks that it runs for another process
     is_solution: bool = False  # so the messages of its errors are not for that other process

@@ -15,10 +15,10 @@ from functools import cached_property
 from typing import NoReturn
 
 from grader.loader.importing import Loader
+from grader.pytests.student_end import StudentEnd
 from grader.sandbox import scratch
 from grader.sandbox.child import messages, plots
 from grader.sandbox.child.calls import bind, put_case, watching
-from grader.sandbox.child.examinee import Examinee
 from grader.sandbox.child.messages import (
     Ask,
     Fault,
@@ -85,7 +85,7 @@ class Server:
                 request.name, self.services[request.name](self, request.payload)
             )
         elif not self.request.offered:  # then it is a pytest test that asks
-            reply = Remote(self.examinee.answer(request.payload), True)
+            reply = Remote(self.for_tests.answer(request.payload), True)
         else:
             self.surroundings.before_case(request.payload)
             reply = Remote(self.offers.answer(request.payload), True, self.offers.is_stateless)
@@ -144,7 +144,8 @@ class Server:
         surroundings.before_case(case)
         try:
             try:
-                outcome = put_case(bind(probe, self.module), case, self.request.given, probe.may_change)
+                call = bind(probe, self.module)
+                outcome = put_case(call, case, self.request.given, probe.may_change, self.request.max_values)
             finally:
                 surroundings.after_case()
         except BaseException as error:
@@ -195,11 +196,9 @@ class Server:
         )
 
     @cached_property
-    def examinee(self) -> Examinee:
-        return Examinee(
-            lambda payload: self.converse(Remote(payload, True)).payload,
+    def for_tests(self) -> StudentEnd:
+        return StudentEnd(
             self.module,
-            self.request.given,
             self.request.files,
             self.surroundings,
             self.replacer.called if self.replacer else (),

@@ -12,10 +12,10 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from grader.data import wire
+from grader.pytests.student_end import Turn, encode_turn
 from grader.sandbox.child import plots
 from grader.sandbox.child.messages import Ask, Load, Probe, Remote, Request, Service, framed
 from grader.sandbox.child.server import Handler, Server
-from grader.sandbox.child.turns import Turn, encode_turn
 
 _USUAL = '''import numpy as np
 
