@@ -7,6 +7,9 @@ from msgspec import Meta, Struct
 _Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 _Count = Annotated[int, Meta(gt=0, le=1_000_000)]
 MAX_ANSWER_MB = 16  # a million and a half floats: the weights of a real layer
+MAX_PLOTS = 4  # that a report shows, for the top level and for each task
+MAX_PLOT_BYTES = 200_000  # so that all four fit in one reply
+MAX_PLOT_PIXELS = 900  # each way
 
 
 class Limits(Struct, kw_only=True, forbid_unknown_fields=True):

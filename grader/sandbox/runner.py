@@ -5,7 +5,7 @@ import copy
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from types import ModuleType
-from typing import Any, Protocol, Self, TypeVar, cast
+from typing import Self, TypeVar
 
 from msgspec.structs import replace
 
@@ -42,27 +42,12 @@ MAX_SKIPPED_STATEMENTS = 6  # each may cost a whole time limit to find
 MAX_TEXT = 1000  # of a message, whose length the student's code chooses
 
 
-class _Legacy(Protocol):
-    def runner(self, assignment: Any, files: Any) -> Any: ...
-
-
 class Runner:
     live_module: ModuleType | None = None  # the student's code, where it runs in this very process
 
-    def __init__(
-        self, launch: "Launch | _Legacy", request: Any, limits: Any, files: dict[str, bytes]
-    ) -> None:
+    def __init__(self, launch: Launch, request: Load, limits: Limits, files: dict[str, bytes]) -> None:
         """`request` has what the course says of the assignment. A launcher's `runner` makes one."""
-        if not isinstance(request, Load):  # LEGACY
-            self.assignment, self.rules = limits, request.rules(limits)
-            limits, request = self.rules.limits, Load(definitions={})
-            if launch:
-                made = cast(Any, launch).runner(self.assignment, files)
-                launch, request = made.launch, made.request
-        self.launch = cast(Launch, launch)
-        self.request: Load = request
-        self.limits: Limits = limits
-        self.files = files
+        self.launch, self.request, self.limits, self.files = launch, request, limits, files
         self.handed_in = files  # tracebacks quote these, even if the files have been mended
         self.line_as_handed_in: Callable[[str, int], int] = lambda file, line: line
         self.clock = Clock(self.limits.assignment_seconds)

@@ -7,10 +7,11 @@ from typing import Any
 
 from msgspec import msgpack
 
-MAX_PLOTS = 4  # for the top level, and for each task
-MAX_BYTES = 200_000  # each
-MAX_PIXELS = 900  # each way
+from grader.sandbox.limits import MAX_PLOT_BYTES, MAX_PLOT_PIXELS
+from grader.sandbox.limits import MAX_PLOTS as MAX_PLOTS
+
 _DOTS_PER_INCH = 80
+MAX_BYTES, MAX_PIXELS = MAX_PLOT_BYTES, MAX_PLOT_PIXELS
 
 
 class _Gallery:
@@ -77,7 +78,7 @@ def take() -> bytes:
     files = []
     for figure in _gallery.figures:
         with contextlib.suppress(Exception):  # the figure is as wrong as it may be
-            if figure.axes and len(file := _png(figure)) <= MAX_BYTES:
+            if figure.axes and len(file := _png(figure)) <= MAX_PLOT_BYTES:
                 files.append(file)
     _gallery.figures = []
     return msgpack.encode(files)
@@ -92,6 +93,6 @@ def _png(figure: Any) -> bytes:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
     file = io.BytesIO()
-    dots = min(_DOTS_PER_INCH, MAX_PIXELS / max(figure.get_size_inches()))
+    dots = min(_DOTS_PER_INCH, MAX_PLOT_PIXELS / max(figure.get_size_inches()))
     FigureCanvasAgg(figure).print_figure(file, format="png", dpi=dots, metadata={"Software": None})
     return file.getvalue()
