@@ -18,6 +18,7 @@ from tests.toys import SOLUTION
 
 TALLEST = "tallest = heights.max() * 100"
 SCALE = "    return values / np.abs(values).max()"
+EXAMPLE = '    """>>> scaled(np.array([1.5, -4.0, 2.0]))"""'
 CELLS = [
     new_markdown_cell("# Trees\nLoad the heights."),
     new_code_cell("%load_ext autoreload\nimport numpy as np\nheights = np.loadtxt('trees.csv')"),
@@ -26,7 +27,9 @@ CELLS = [
         outputs=[new_output("stream", text="3125.0 is secret")],
         metadata={"remark": "secret"},
     ),
-    new_code_cell(f"def scaled(values: np.ndarray):\n    # BEGIN SOLUTION\n{SCALE}\n    # END SOLUTION"),
+    new_code_cell(
+        f"def scaled(values: np.ndarray):\n{EXAMPLE}\n    # BEGIN SOLUTION\n{SCALE}\n    # END SOLUTION"
+    ),
     new_markdown_cell("Why scale?\n<!-- BEGIN SOLUTION -->\nA secret reason.\n<!-- END SOLUTION -->"),
 ]
 # Colab has no kit and no notebook file. Its `upload` saves the chosen file in the current folder.
