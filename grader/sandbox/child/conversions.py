@@ -3,7 +3,6 @@
 import contextlib
 import copy
 import dataclasses
-import numbers
 from collections.abc import Callable
 from typing import Any
 
@@ -42,14 +41,6 @@ def _in_plain_types(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
-def _in_numpy_types(value: Any) -> Any:
-    if type(value) is list and all(isinstance(item, numbers.Real) for item in value):
-        return np.array(value)
-    if type(value) in (list, tuple):
-        return type(value)(map(_in_numpy_types, value))
-    return np.array(value)[()] if type(value) in (int, float) else value
-
-
 def _unchanged(value: Any) -> Any:
     return value
 
@@ -58,5 +49,4 @@ CONVERSIONS: dict[str, Callable[[Any], Any]] = {
     "solution": _unchanged,
     "own": _unchanged,  # where the student has no function to take them from
     "plain": _in_plain_types,
-    "numpy": _in_numpy_types,
 }

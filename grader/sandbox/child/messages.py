@@ -22,8 +22,8 @@ class Message(Struct, tag=True, array_like=True):
 
 
 # The types in which a stand-in answers: the solution's; those of the student's own function;
-# lists for arrays, and the other kind of set; or NumPy's.
-Types = Literal["solution", "own", "plain", "numpy"]
+# or lists for arrays, and the other kind of set.
+Types = Literal["solution", "own", "plain"]
 
 
 class StandIns(Struct):
