@@ -90,7 +90,7 @@ def place_of(item: pytest.Function) -> str:
 
 
 def task_of(item: pytest.Function, assignment: AssignmentConfig) -> str:
-    """By its mark, or else by its name, its class's or its file's."""
+    """By `task(id)` or a mark that is the id itself, or else by its name, its class's or its file's."""
     ids = [task.id for task in assignment.tasks]
     if mark := item.get_closest_marker("task"):
         id = str(next(iter([*mark.args, *mark.kwargs.values()]), ""))
@@ -99,6 +99,9 @@ def task_of(item: pytest.Function, assignment: AssignmentConfig) -> str:
                 f"{place_of(item)} is marked for a task {id!r}, which is not listed. {suggestion(id, ids)}"
             )
         return id
+    for mark in item.iter_markers():
+        if mark.name in ids:
+            return mark.name
     owner = item.cls.__name__ if item.cls else ""
     names = [item.originalname, f"{owner}_{item.originalname[4:]}", owner, item.path.stem]
     for spellings in ([(t.id, t.id) for t in assignment.tasks], [(t.target, t.id) for t in assignment.tasks]):

@@ -8,7 +8,7 @@ import inspect
 import types
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pytest
 
@@ -21,11 +21,19 @@ def start_session(config: pytest.Config) -> pytest.Session:
     return session
 
 
-def node_for(module: types.ModuleType, name: str, parent: pytest.Collector) -> pytest.Module:
+class ImportedModule(pytest.Module):
     """For a module that is imported already, and has no file that pytest could import it from."""
-    node = pytest.Module.from_parent(parent, path=Path(str(module.__file__)), nodeid=name)
-    node.obj = module
-    return node
+
+    def __init__(self, *, imported: types.ModuleType, **options: Any) -> None:
+        self.imported = imported
+        super().__init__(**options)
+
+    def _getobj(self) -> types.ModuleType:
+        return self.imported
+
+    @classmethod
+    def under(cls, parent: pytest.Collector, module: types.ModuleType, name: str) -> Self:
+        return cls.from_parent(parent, imported=module, nodeid=name, path=Path(str(module.__file__)))
 
 
 def is_property(item: pytest.Function) -> bool:

@@ -199,9 +199,9 @@ class _Plugin:
         self.errors, self.uses = [], self.uses + 1
         parent: pytest.Collector = session
         if conftest:  # as the test's parent, so that only this run sees its fixtures
-            parent = private_calls.node_for(conftest, CONFTEST, session)
+            parent = private_calls.ImportedModule.under(session, conftest, CONFTEST)
             parent.collect()
-        items = list(session.genitems(private_calls.node_for(module, file, parent)))
+        items = list(session.genitems(private_calls.ImportedModule.under(parent, module, file)))
         if self.errors:
             raise self.errors[0]
         session.config.hook.pytest_collection_modifyitems(session=session, config=session.config, items=items)

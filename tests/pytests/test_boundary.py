@@ -234,9 +234,19 @@ def test_a_test_finds_its_task_and_points_or_is_refused_with_the_cure(files):
         @pytest.mark.task("save")
         @pytest.mark.points(1.5)
         def test_mean(): ...
+        @pytest.mark.centre
+        def test_other(): ...
+        pytestmark = pytest.mark.hidden
     """
+    assert all(test.is_hidden for test in collected(files(tests)))
     found = [(test.task.id, test.points) for test in collected(files(tests))]
-    assert found == [("best_split", None), ("loss", None), ("best_split", None), ("save", 1.5)]
+    assert found == [
+        ("best_split", None),
+        ("loss", None),
+        ("best_split", None),
+        ("save", 1.5),
+        ("centre", None),
+    ]
     with pytest.raises(UsageError, match=r"test_meaning belongs to no task.*pytest\.mark\.task"):
         collected(files("def test_meaning(): ..."))
 
