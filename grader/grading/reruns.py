@@ -91,7 +91,7 @@ class Rerun:
         solution = REFERENCE
         # Only the reference's methods are sure to need no private state.
         has_method = any(cause.task.config.is_method and cause not in self.fits for cause in self.causes)
-        if replaced and not has_method:
+        if any(map(_leaves_choices, replaced)) and not has_method:
             solution = closest_solution(self.suite, self.run.runner, self.upstream)
         return with_solutions_of(
             self.suite, self.run.runner, [each.task for each in replaced], types, solution
@@ -173,7 +173,7 @@ def with_misleading_helper_replaced(run: TaskRun, runs: Runs) -> tuple[TaskRun, 
         task = helper.task
         if task.config.is_method or task.stored.is_variable or task.has_secret_value:
             continue
-        if any(check.test or (has_choices(check) and not check.is_law) for check in task.checks):
+        if _leaves_choices(helper) or any(check.test for check in task.checks):
             continue
         runner = with_solutions_of(run.task.suite, run.runner, [task], "own")
         tried = _try(runner, _sample(run)[:1])
@@ -183,6 +183,10 @@ def with_misleading_helper_replaced(run: TaskRun, runs: Runs) -> tuple[TaskRun, 
                 _note_carried(run, attempt)
                 return replace(attempt, replaced=[task.id]), helper
     return None
+
+
+def _leaves_choices(run: TaskRun) -> bool:
+    return any(has_choices(check) for check in run.task.checks if not check.is_law)
 
 
 def _counts_as_failed(run: TaskRun, runs: Runs) -> bool:
