@@ -110,6 +110,9 @@ def has_field(trial: Trial, field: str | None) -> bool:
 def relations(wrong: list[Pair]) -> Iterator[Relation]:
     """The more telling first. A constant, such as a factor, is worked out from these wrong answers."""
     yield Relation("labels", "has the right values under the wrong index or columns.", _is_mislabelled)
+    yield Relation(
+        "shape", "is the right number, but inside an array. Look at `axis` and `keepdims`.", _is_boxed
+    )
     yield from _of_each_number()
     yield from _of_sums(wrong[0])
     yield from _of_layout()
@@ -156,6 +159,11 @@ def _of_sums(first: Pair) -> Iterator[Relation]:
         yield Relation("not_gathered", text, partial(pairs.is_gathered, gather, False))
         text = f"is the {name} of the right values. Return each of them."
         yield Relation("gathered", text, partial(pairs.is_gathered, gather, True))
+
+
+def _is_boxed(pair: Pair) -> bool:
+    is_number = isinstance(pair.right, int | float)
+    return is_number and np.size(pair.found) == 1 and pair.accepts(np.array(pair.found).item())
 
 
 def _is_mislabelled(pair: Pair) -> bool:
