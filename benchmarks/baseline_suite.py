@@ -14,12 +14,12 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, reject, settings
 
 from grader.authoring.judging import Unclear, Untestable, require
+from grader.child.calls import bind, module_from, put_case
 from grader.course.code import CourseCode
 from grader.course.location import builtin_root, open_course
 from grader.data import wire
 from grader.data.patterns import pattern
-from grader.sandbox.child.calls import bind, module_from, put_case
-from grader.sandbox.child.messages import Probe, bytecode_of
+from grader.sandbox.messages import Probe, bytecode_of
 
 COUNTS = json.loads(os.environ["CASE_COUNTS"])
 COURSE = open_course(builtin_root())

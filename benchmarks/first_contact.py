@@ -22,11 +22,11 @@ import click
 import yaml
 
 from grader.course.bank.store import open_banks
+from grader.course.launcher import open_launcher, settings_for
 from grader.course.location import CONFIG_FILE, open_course
 from grader.errors import UsageError
 from grader.pipeline import FULL, Grader, Scope
 from grader.result import Result
-from grader.sandbox.launcher import open_launcher, settings_for
 from grader.scaffold.solution import imported_by
 from grader.source.notebook import as_python
 from grader.submission import Submission

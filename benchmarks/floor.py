@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from grader.child.calls import bind, module_from
 from grader.course.bank.format import Bank
 from grader.data import wire
-from grader.sandbox.child.calls import bind, module_from
 
 
 def seconds_in_calls(banks: dict[str, Bank], folder: Path) -> float:

@@ -25,14 +25,14 @@ from typing import Any
 
 import click
 
+from grader.child.calls import module_from
 from grader.cores import available_cores
 from grader.course.bank.store import open_banks
+from grader.course.launcher import settings_for
 from grader.course.location import builtin_root, open_course
 from grader.pipeline import Grader
 from grader.pipeline.workers import Failed, Pool
 from grader.result import Failure, TaskResult
-from grader.sandbox.child.calls import module_from
-from grader.sandbox.launcher import settings_for
 from grader.submission import Submission
 
 Tasks = dict[str, TaskResult]

@@ -16,11 +16,11 @@ from pathlib import Path
 
 from benchmarks.timing import write_files
 from grader.course.bank.store import open_banks
+from grader.course.launcher import open_launcher, settings_for
 from grader.course.location import open_course
 from grader.pipeline import Grader
 from grader.report.outline import outline
 from grader.result import Result
-from grader.sandbox.launcher import open_launcher, settings_for
 from grader.submission import Submission
 
 QUESTIONS = ("question_1", "question_2", "question_3", "question_4", "question_5")

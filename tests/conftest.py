@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from grader.cores import available_cores
 from grader.course.bank.store import open_banks
+from grader.course.launcher import open_launcher, prove_confinement, settings_for
 from grader.course.location import builtin_root, open_course
 from grader.pipeline import Grader, Scope
-from grader.sandbox.launcher import open_launcher, prove_confinement, settings_for
 
 # Many tests start the command, which would otherwise compile all its source each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -15,7 +15,7 @@ from grader.grading.runs import CheckRun, run_of
 from grader.grading.suite import CourseError, LoadedCheck, LoadedTask, Verdict
 from grader.pipeline import Grader
 from grader.result import AssignmentResult, TaskResult
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 from grader.source.edits.variants import functions_of, shortening
 from grader.submission import Submission
 

@@ -20,11 +20,11 @@ from grader.course.bank.format import Bank
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
+from grader.course.launcher import LauncherSettings
 from grader.course.location import Course
 from grader.course.template import templates
 from grader.errors import UsageError
 from grader.pipeline.workers import Failed, Pool
-from grader.sandbox.launcher import Settings
 
 PARTS = ("solutions", "mistakes", "mutants")
 _QUICK_ALTERNATIVES, _QUICK_MISTAKES = 3, 6  # of each assignment, which keeps the quick form to seconds
@@ -54,7 +54,7 @@ class AuditResult:
 @dataclass
 class Audit:
     course: Course
-    settings: Settings
+    settings: LauncherSettings
     jobs: int
     parts: Collection[str] = PARTS
     is_quick: bool = False

@@ -40,8 +40,8 @@ def audit(
     from grader.audit.plan import PARTS, Audit
     from grader.audit.verdict import verdict
     from grader.cores import available_cores
+    from grader.course.launcher import settings_for
     from grader.course.location import open_instructors_course
-    from grader.sandbox.launcher import settings_for
 
     if quick and thorough:
         raise click.UsageError("Choose --quick or --thorough, not both.")

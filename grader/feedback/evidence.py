@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from grader.child.calls import is_about_raising
 from grader.course.bank.format import StoredCase
 from grader.course.code import describe_error
 from grader.course.config import Limits
@@ -17,8 +18,7 @@ from grader.grading.runs import Miss
 from grader.grading.suite import CourseError, LoadedCheck, read_answer
 from grader.grading.trials import judged_part
 from grader.result import Failure
-from grader.sandbox.child.calls import is_about_raising
-from grader.sandbox.child.messages import Fault
+from grader.sandbox.messages import Fault
 
 
 def failure_of(

@@ -17,8 +17,8 @@ from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.grading.trials import Trial, trials_of
 from grader.grading.wrong_programs import broken_mistakes
 from grader.result import TaskResult
-from grader.sandbox.child.denials import explain_denial
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.denials import explain_denial
+from grader.sandbox.messages import Outcome
 from grader.sandbox.runner import Runner
 
 _SPOILERS_TRIED = 6

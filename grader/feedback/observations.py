@@ -13,7 +13,7 @@ from grader.data.show import brief
 from grader.feedback.traits import EDGE, traits_of
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import LoadedCheck, Verdict, read_answer
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 
 CHANCE = 0.02  # that some trait would fit as well if the failing cases were picked at random
 _EDGE_CHANCE = 0.05  # for a trait that is always worth a look: an author's, or an empty input

@@ -6,14 +6,14 @@ import functools
 import numpy as np
 
 from grader.authoring.judging import Untestable, Wrong
+from grader.child.calls import bind, put_case
 from grader.data import wire
 from grader.data.figures import Figure
 from grader.data.plain import Plain
 from grader.grading.check_runner import time_limit
 from grader.grading.suite import LoadedTask, read_answer
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.calls import bind, put_case
-from grader.sandbox.child.messages import Probe, bytecode_of
+from grader.sandbox.messages import Probe, bytecode_of
 from grader.sandbox.runner import Runner
 
 _REMEMBERED_BYTES = 50_000

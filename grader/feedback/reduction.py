@@ -15,7 +15,7 @@ from grader.feedback.simpler_cases import rounder
 from grader.grading.runs import Miss
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 from grader.sandbox.runner import Runner
 
 BY_HAND = 4  # rows or columns

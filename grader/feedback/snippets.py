@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from grader.child.calls import split_arguments
 from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.data.plain import KIND
@@ -12,7 +13,6 @@ from grader.data.show import show
 from grader.data.source import imports_for, source_of
 from grader.feedback.unrolling import Modules, Snippet, unrolled
 from grader.grading.suite import LoadedCheck
-from grader.sandbox.child.calls import split_arguments
 
 MAX_CHARACTERS = 100_000
 MAX_PRINTED = 600  # characters

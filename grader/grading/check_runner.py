@@ -5,7 +5,7 @@ from dataclasses import replace
 from grader.grading.runs import CheckRun, Miss, TaskRun
 from grader.grading.suite import CourseError, LoadedTask, Verdict
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 from grader.sandbox.runner import Runner
 
 # After a timeout, other checks get this share of the limit, so that a loop costs one limit and not many.

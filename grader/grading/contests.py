@@ -11,7 +11,7 @@ from grader.data import wire
 from grader.grading.runs import CheckRun
 from grader.grading.suite import LoadedCheck, read_answer
 from grader.result import Score
-from grader.sandbox.child.messages import Fault
+from grader.sandbox.messages import Fault
 
 
 def score_of(run: CheckRun) -> tuple[Score | None, str | None]:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.feedback.plots import take_plots
 from grader.grading.check_runner import run_part
 from grader.grading.reruns import failed_tasks_called
 from grader.grading.runs import CheckRun, Code, Runs, TaskRun, failed_upstream_of, upstream_of
 from grader.grading.scope import Scope
 from grader.grading.suite import LoadedTask
-from grader.sandbox.child.messages import Loaded, Target
+from grader.sandbox.messages import Loaded, Target
+from grader.sandbox.plots import take_plots
 from grader.sandbox.runner import Runner
 
 

@@ -13,7 +13,7 @@ from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.stand_ins import solution_on_own_model
 from grader.grading.suite import CourseError, LoadedCheck, Suite, Verdict, read_answer
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 from grader.sandbox.runner import Runner
 
 # A `fit` is taken for a dummy unless half of its answers are this long, beside the right ones.

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.data.patterns import any_order
 from grader.data.plain import Plain
-from grader.sandbox.child.messages import Fault
+from grader.sandbox.messages import Fault
 
 
 class Pair(NamedTuple):

@@ -9,7 +9,7 @@ from grader.course.bank.format import StoredCase
 from grader.grading.suite import LoadedCheck, Suite, Verdict
 from grader.pytests import DISCARDED, nodeid_of
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 from grader.sandbox.runner import Runner
 
 

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.child.calls import is_about_raising
 from grader.data import wire
 from grader.data.plain import KIND, Plain
 from grader.data.plain_types import Column, Rows
 from grader.grading import pairs
 from grader.grading.pairs import Pair
 from grader.grading.trials import Trial, judged_part
-from grader.sandbox.child.calls import is_about_raising
 
 # A relation with a free constant fits any one case, so it needs this many different right values.
 MIN_WITNESSES = 3

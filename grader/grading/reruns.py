@@ -10,7 +10,7 @@ from grader.grading.own_model import judge_on_own_model
 from grader.grading.runs import CheckRun, Code, Miss, Runs, TaskRun, upstream_of
 from grader.grading.stand_ins import with_solutions_of
 from grader.grading.suite import CourseError, Verdict
-from grader.sandbox.child.messages import Fault, Outcome, Types
+from grader.sandbox.messages import Fault, Outcome, Types
 from grader.sandbox.runner import Runner
 
 # A whole rerun costs a process and every case. This many failing cases show first whether it would help.

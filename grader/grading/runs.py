@@ -9,7 +9,7 @@ from grader.course.bank.format import StoredCase
 from grader.grading.mends import Mend, mended_runner
 from grader.grading.suite import LoadedCheck, LoadedTask, Verdict
 from grader.result import CheckStatus
-from grader.sandbox.child.messages import Fault, Outcome, Target
+from grader.sandbox.messages import Fault, Outcome, Target
 from grader.sandbox.runner import Runner
 
 # A method counts as tested on the student's own model if this share of a check's cases could test it.

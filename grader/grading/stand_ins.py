@@ -6,7 +6,7 @@ import functools
 from grader.grading.closest_solution import REFERENCE, valid_solutions
 from grader.grading.suite import LoadedTask, Suite
 from grader.sandbox.answer_cache import AnswerCache
-from grader.sandbox.child.messages import StandIns, Types
+from grader.sandbox.messages import StandIns, Types
 from grader.sandbox.runner import Runner
 from grader.source.definitions import find_function
 

@@ -15,6 +15,7 @@ from grader.authoring.quality import Threshold
 from grader.course.bank.format import Bank, StoredCase, StoredCheck
 from grader.course.code import CourseCode, describe_error
 from grader.course.config import AssignmentConfig, TaskConfig
+from grader.course.launcher import CourseLauncher
 from grader.course.limits import fitted
 from grader.course.location import Course
 from grader.course.task_graph import with_observed_uses
@@ -27,8 +28,7 @@ from grader.errors import UsageError
 from grader.pytests import DISCARDED, nodeid_of
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.messages import Outcome, Probe
-from grader.sandbox.launcher import CourseLauncher
+from grader.sandbox.messages import Outcome, Probe
 from grader.sandbox.runner import Runner
 
 if TYPE_CHECKING:

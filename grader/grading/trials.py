@@ -10,7 +10,7 @@ from grader.data.patterns.containers import Fields, OneOf
 from grader.data.plain import KIND, Plain
 from grader.grading.runs import CheckRun
 from grader.grading.suite import LoadedCheck, Verdict, read_answer
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 
 
 @dataclass(eq=False)

@@ -13,7 +13,7 @@ from grader.data.patterns import one_of, pattern
 from grader.data.plain import KIND, Plain
 from grader.grading.suite import LoadedCheck, LoadedTask, read_answer
 from grader.grading.trials import has_patterns, judged_part, raised
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 from grader.source.edits.variants import Variant
 from grader.variants.messages import CUT_OFF, Program
 from grader.variants.of_task import task_variants

@@ -8,7 +8,7 @@ from typing import IO, cast
 from grader.intake import limits
 from grader.intake.limits import Refused
 from grader.intake.names import TARS
-from grader.intake.tree import File, Folder, Link, Node, assemble, is_zip, open_zip
+from grader.intake.tree import File, Folder, Node, SpecialFile, assemble, is_zip, open_zip
 
 _BLOCK = 512
 _PAX_PATH = re.compile(rb"(?m)^\d{1,6} path=(.*)")
@@ -69,6 +69,6 @@ def _tar_entries(name: str, stream: IO[bytes], count: Count) -> Iterator[tuple[s
         elif entry.type not in (tarfile.XGLTYPE, tarfile.GNUTYPE_LONGLINK):
             is_file = entry.type in (tarfile.REGTYPE, tarfile.AREGTYPE)
             whole = long_path[:8000].decode(errors="replace") or entry.name
-            yield whole + "/" * entry.isdir(), File("", size, content) if is_file else Link("")
+            yield whole + "/" * entry.isdir(), File("", size, content) if is_file else SpecialFile("")
             long_path = b""
     raise Refused(f"{name} has more than {limits.ARCHIVE_ENTRIES:,} entries. Pack only your own work.")

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from grader.intake.inventory import Found, Inventory, listed
+from grader.intake.inventory import FoundFile, Inventory, listed
 from grader.intake.limits import Refused
 from grader.intake.names import Likeness, file_of, is_notebook, module_named, packages_in, source_stem
 from grader.intake.names import Targets as Targets
-from grader.intake.sources import Sources
+from grader.intake.sources import SourceReader
 
-Ranked = dict[Found, tuple[int, ...]]  # the lowest is the likeliest
+Ranked = dict[FoundFile, tuple[int, ...]]  # the lowest is the likeliest
 _COPIES_COMPARED = 8  # to compare a file is to read it, and more copies than this are no accident
 
 
@@ -18,7 +18,7 @@ def top_names(targets: Collection[str]) -> set[str]:
 
 class Chooser:
     def __init__(
-        self, inventory: Inventory, sources: Sources, assignments: Sequence[str], defines: Targets
+        self, inventory: Inventory, sources: SourceReader, assignments: Sequence[str], defines: Targets
     ) -> None:
         """`defines` is by module."""
         self.inventory, self.sources, self.assignments, self.defines = (
@@ -29,7 +29,7 @@ class Chooser:
         )
         self.modules = list(defines)
 
-    def choose(self) -> dict[str, Found]:
+    def choose(self) -> dict[str, FoundFile]:
         # Archives stay shut once every module is found: one beside finished work is an old copy, or data.
         named = self._by_name()
         while self.inventory.has_archives and not all(
@@ -64,7 +64,7 @@ class Chooser:
                 named[match[0]][found] = (match[1], 0, *_remoteness(found))
         return named
 
-    def _namesakes(self, found: Found) -> list[str]:
+    def _namesakes(self, found: FoundFile) -> list[str]:
         """The modules of an assignment in several files that this may be.
 
         A likeness is not enough there, since `fast_layers.py` may be given beside `layers.py`. Nor is the
@@ -79,17 +79,17 @@ class Chooser:
                     modules.append(module)
         return modules
 
-    def _by_content(self, module: str, others: list[Found]) -> Ranked:
+    def _by_content(self, module: str, others: list[FoundFile]) -> Ranked:
         if wanted := top_names(self.defines.get(module, ())):
             others = [found for found in others if 2 * len(self._defined(found, wanted)) > len(wanted)]
         elif len(self.modules) > 1 or len(others) > 1:
             return {}
         return {found: _remoteness(found) for found in others}
 
-    def _defined(self, found: Found, names: set[str]) -> set[str]:
+    def _defined(self, found: FoundFile, names: set[str]) -> set[str]:
         return names & self.sources.outline(found).defined if self.sources.mentions(found, names) else set()
 
-    def _unwritten(self, module: str, found: Found) -> set[str]:
+    def _unwritten(self, module: str, found: FoundFile) -> set[str]:
         """The tasks that it lacks or has stubs for. Where the tasks are not known, its stubs."""
         outline = self.sources.outline(found)
         targets = set(self.defines.get(module, ()))
@@ -106,7 +106,7 @@ class Chooser:
     def _has_finished_file(self, module: str, ranked: Ranked) -> bool:
         return bool(ranked) and not self._unwritten(module, min(ranked, key=ranked.__getitem__))
 
-    def _best(self, module: str, ranked: Ranked, others: list[Found]) -> Found:
+    def _best(self, module: str, ranked: Ranked, others: list[FoundFile]) -> FoundFile:
         best, *rest = sorted(
             ranked, key=lambda found: (ranked[found], not file_of(module).endswith(found.file.name))
         )
@@ -132,7 +132,7 @@ class Chooser:
             )
         return best
 
-    def _is_further_along(self, module: str, found: Found, best: Found) -> bool:
+    def _is_further_along(self, module: str, found: FoundFile, best: FoundFile) -> bool:
         """Whether the better-named file may be the template or a draft, with the real work in this one."""
         unwritten = self._unwritten(module, best)
         if not unwritten or not self.sources.mentions(found, top_names(unwritten)):
@@ -148,7 +148,7 @@ class Chooser:
             and len(self._unwritten(module, found)) < len(unwritten)
         )
 
-    def _state(self, module: str, found: Found, *, by_name: bool) -> None:
+    def _state(self, module: str, found: FoundFile, *, by_name: bool) -> None:
         file, notebook = file_of(module), self.sources.notebook(found)
         if str(found.path) not in (file, file_of(module, ".ipynb")):
             why = "" if by_name else ": no file has that name, and this one fits best"
@@ -158,7 +158,7 @@ class Chooser:
         for note in notebook.notes if notebook else ():
             self.inventory.note(note.text, file, needs_staff=note.needs_staff)
 
-    def _point_out_parts(self, module: str, unused: list[Found]) -> None:
+    def _point_out_parts(self, module: str, unused: list[FoundFile]) -> None:
         wanted = top_names(self.defines.get(module, ()))
         if parts := [str(found.path) for found in unused if self._defined(found, wanted)]:
             file = file_of(module)
@@ -166,5 +166,5 @@ class Chooser:
             self.inventory.note(f"{text} Put them in one file of that name.", file, needs_staff=True)
 
 
-def _remoteness(found: Found) -> tuple[int, ...]:
+def _remoteness(found: FoundFile) -> tuple[int, ...]:
     return found.archives, is_notebook(found.file.name), len(found.path.parts)

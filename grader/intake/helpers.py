@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 
 from grader.intake import limits
 from grader.intake.archives import is_archive
-from grader.intake.inventory import Found, Inventory
+from grader.intake.inventory import FoundFile, Inventory
 from grader.intake.limits import Refused
 from grader.intake.names import LONGEST_NAME, file_of, is_notebook, module_named, packages_in, source_stem
 from grader.intake.notebook import without_outputs
-from grader.intake.sources import Sources, TooMuchCode
+from grader.intake.sources import SourceReader, TooMuchCode
 from grader.source.scan import module_name
 from grader.submission import is_document
 
@@ -23,8 +23,8 @@ class Gatherer:
     def __init__(
         self,
         inventory: Inventory,
-        sources: Sources,
-        chosen: Mapping[str, Found],
+        sources: SourceReader,
+        chosen: Mapping[str, FoundFile],
         modules: Sequence[str],
         assignments: Sequence[str],
     ) -> None:
@@ -36,7 +36,7 @@ class Gatherer:
             depth = packages_in(found.path, module)
             self.homes.setdefault(found.path.parents[depth], module.split(".")[: module.count(".") - depth])
         self.files = {file_of(module): sources.python(found) for module, found in chosen.items()}
-        self.origins: dict[str, Found] = {}
+        self.origins: dict[str, FoundFile] = {}
         self.room = limits.KEPT_BYTES - sum(map(len, self.files.values()))
         self.room_for_documents = limits.ALL_DOCUMENTS_BYTES
 
@@ -88,10 +88,10 @@ class Gatherer:
                             f"{first} and {found.path} differ, and each could be {file}. Rename one."
                         )
 
-    def _importable_places(self) -> dict[str, list[tuple[Found, PurePosixPath]]]:
+    def _importable_places(self) -> dict[str, list[tuple[FoundFile, PurePosixPath]]]:
         """By the first name in an import, the module or the whole package, and where its files must lie."""
         code = [f for f in self.inventory.files if source_stem(f.file.name) and not is_notebook(f.file.name)]
-        places: dict[str, list[tuple[Found, PurePosixPath]]] = {}
+        places: dict[str, list[tuple[FoundFile, PurePosixPath]]] = {}
         for layer in self._search_path(code):
             nearer = set(places)
             for found, place in layer:
@@ -100,7 +100,7 @@ class Gatherer:
                     places.setdefault(first, []).append((found, place))
         return places
 
-    def _search_path(self, code: list[Found]) -> Iterator[list[tuple[Found, PurePosixPath]]]:
+    def _search_path(self, code: list[FoundFile]) -> Iterator[list[tuple[FoundFile, PurePosixPath]]]:
         """Beside a module; then from a folder higher up; then anywhere, as by adding to `sys.path`."""
         yield [(found, place) for found in code if (place := self._beside_module(found))]
         code = [found for found in code if not module_named(found.file.name, self.lone_modules)]
@@ -110,7 +110,7 @@ class Gatherer:
             yield [(found, found.path.relative_to(root)) for found in code if found.path.is_relative_to(root)]
         yield [(found, PurePosixPath(found.file.name)) for found in code if namesakes[found.file.name] == 1]
 
-    def _beside_module(self, found: Found) -> PurePosixPath | None:
+    def _beside_module(self, found: FoundFile) -> PurePosixPath | None:
         home = next((folder for folder in found.path.parents if folder in self.homes), None)
         if home is None:
             return None
@@ -119,7 +119,7 @@ class Gatherer:
         is_module = stem and stem.isidentifier() and not is_notebook(place.name)
         return place.with_name(f"{stem}.py") if is_module else place
 
-    def _add_notebook(self, module: str, found: Found) -> None:
+    def _add_notebook(self, module: str, found: FoundFile) -> None:
         """Its text cells may hold written answers."""
         if notebook := self.sources.notebook(found):
             content = self.inventory.read(found, limits.NOTEBOOK_BYTES)
@@ -132,7 +132,7 @@ class Gatherer:
                 if not self._reason_to_leave(found, PurePosixPath(name)) and not name.startswith("/"):
                     self.files.setdefault(str(PurePosixPath(name)), source)
 
-    def _add_unasked(self, found: Found) -> str | None:
+    def _add_unasked(self, found: FoundFile) -> str | None:
         """Keep a file that nothing imports, or say why not."""
         place = self._beside_module(found)
         if is_document(found.file.name) or (place is None and found.path.suffix.lower() == ".txt"):
@@ -150,7 +150,7 @@ class Gatherer:
         self._keep(found, str(place), self.inventory.read(found, limits.DATA_BYTES), "")
         return None
 
-    def _add_document(self, found: Found, place: PurePosixPath) -> str | None:
+    def _add_document(self, found: FoundFile, place: PurePosixPath) -> str | None:
         name = "/".join([*(folder.replace(".", "_") for folder in place.parts[:-1]), place.name])
         is_text = not is_document(name)  # code may read it, so it counts as data
         room = (
@@ -174,13 +174,13 @@ class Gatherer:
             )
         return None
 
-    def _keep(self, found: Found, name: str, content: bytes, reason: str) -> None:
+    def _keep(self, found: FoundFile, name: str, content: bytes, reason: str) -> None:
         self.files[name], self.origins[name] = content, found
         self.room -= len(content)
         if str(self._beside_module(found)) != name or not name.endswith(found.file.name):
             self.inventory.note(f"Took {found.path} as {name}{reason}.", name)
 
-    def _reason_to_leave(self, found: Found, place: PurePosixPath) -> str | None:
+    def _reason_to_leave(self, found: FoundFile, place: PurePosixPath) -> str | None:
         if is_archive(found.file):
             return "an archive, not opened because every module was found without it"
         if place.suffix != ".py" and place.suffix.lower() not in _DATA:

@@ -10,7 +10,7 @@ from grader.intake import limits
 from grader.intake.archives import is_archive, open_archive
 from grader.intake.limits import Refused, require_size
 from grader.intake.names import source_stem
-from grader.intake.tree import File, Folder, Link, Node, Unsafe
+from grader.intake.tree import File, Folder, Node, SpecialFile, Unsafe
 from grader.result import Note
 
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
@@ -18,7 +18,7 @@ _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _NAMES_SHOWN = 12
 
 
-class Found(Struct, eq=False):
+class FoundFile(Struct, eq=False):
     path: PurePosixPath
     file: File
     archives: int  # how many it lies inside
@@ -41,7 +41,7 @@ def listed(names: Sequence[str]) -> str:
 
 class Inventory:
     def __init__(self, nodes: Sequence[Node]) -> None:
-        self.files: list[Found] = []
+        self.files: list[FoundFile] = []
         self._guesses: list[Note] = []
         self._left_out: dict[str, list[str]] = defaultdict(list)
         self._seen = self._bytes_read = 0
@@ -58,7 +58,7 @@ class Inventory:
     def leave_out(self, path: PurePosixPath, why: str) -> None:
         self._left_out[why].append(str(path))
 
-    def read(self, found: Found, limit: int) -> bytes:
+    def read(self, found: FoundFile, limit: int) -> bytes:
         require_size(str(found.path), found.file.size, limit)
         if found.content is None:
             self._count(found.file.size)
@@ -103,9 +103,9 @@ class Inventory:
                 self.leave_out(path, "hidden, or made by a tool")
             elif is_reference(node, names):
                 self.leave_out(path, "the course's own solutions")
-            elif isinstance(node, Link):
+            elif isinstance(node, SpecialFile):
                 self.leave_out(path, "a link or special file, which is never followed")
             elif isinstance(node, Folder):
                 self._add(node.children(), path, archives)
             else:
-                self.files.append(Found(path, node, archives))
+                self.files.append(FoundFile(path, node, archives))

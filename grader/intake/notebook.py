@@ -10,7 +10,7 @@ from grader.intake.inventory import listed
 from grader.intake.limits import Refused, require_lines, require_size
 from grader.result import Note
 from grader.source.notebook import (
-    Cell,
+    NotebookCell,
     UnreadableNotebook,
     as_python,
     read_cells,
@@ -112,7 +112,7 @@ class Notebook:
         return taken
 
 
-def _numbered_cells(name: str, content: bytes) -> dict[int, Cell]:
+def _numbered_cells(name: str, content: bytes) -> dict[int, NotebookCell]:
     try:
         cells = read_cells(name, content)
     except UnreadableNotebook as error:
@@ -122,7 +122,7 @@ def _numbered_cells(name: str, content: bytes) -> dict[int, Cell]:
     return dict(enumerate(cells, 1))
 
 
-def _is_test(cell: Cell) -> bool:
+def _is_test(cell: NotebookCell) -> bool:
     """Whether nbgrader's template put it there, to check the cells above."""
     marks = cell.metadata.get("nbgrader")
     return isinstance(marks, dict) and bool(marks.get("grade")) and not marks.get("solution")

@@ -5,23 +5,23 @@ import re
 from collections.abc import Collection
 
 from grader.intake import limits
-from grader.intake.inventory import Found, Inventory
+from grader.intake.inventory import FoundFile, Inventory
 from grader.intake.limits import Refused, require_lines
 from grader.intake.names import is_notebook
 from grader.intake.notebook import Notebook, looks_like_notebook
-from grader.source.outline import Outline, outline
+from grader.source.outline import ModuleOutline, outline
 from grader.source.scan import decode
 
 
-class Sources:
+class SourceReader:
     def __init__(self, inventory: Inventory, wanted: Collection[str] = ()) -> None:
         """`wanted` are the names that hold tasks."""
         self.inventory, self.wanted = inventory, wanted
-        self._notebooks: dict[Found, Notebook | None] = {}
-        self._outlines: dict[bytes, Outline] = {}
+        self._notebooks: dict[FoundFile, Notebook | None] = {}
+        self._outlines: dict[bytes, ModuleOutline] = {}
         self._scanned = 0
 
-    def python(self, found: Found) -> bytes:
+    def python(self, found: FoundFile) -> bytes:
         if notebook := self.notebook(found):
             return notebook.source
         content = self.inventory.read(found, limits.SOURCE_BYTES)
@@ -30,7 +30,7 @@ class Sources:
         require_lines(str(found.path), max(map(content.count, b"\r\n")))
         return content
 
-    def notebook(self, found: Found) -> Notebook | None:
+    def notebook(self, found: FoundFile) -> Notebook | None:
         """Going by what the file holds, whatever it is called."""
         if found not in self._notebooks:
             with found.file.open() as stream:
@@ -45,23 +45,23 @@ class Sources:
             self._notebooks[found] = notebook
         return self._notebooks[found]
 
-    def outline(self, found: Found) -> Outline:
+    def outline(self, found: FoundFile) -> ModuleOutline:
         """Empty for a file that cannot be read: most that are looked at are never used."""
         try:
             source = self.python(found)
         except TooMuchCode:
             raise
         except Refused:
-            return Outline()
+            return ModuleOutline()
         return self.outline_of(source)
 
-    def outline_of(self, source: bytes) -> Outline:
+    def outline_of(self, source: bytes) -> ModuleOutline:
         if source not in self._outlines:
             self._charge(source)
             self._outlines[source] = outline(decode(source))
         return self._outlines[source]
 
-    def mentions(self, found: Found, names: Collection[str]) -> bool:
+    def mentions(self, found: FoundFile, names: Collection[str]) -> bool:
         """A quick look, to spare most files the outline."""
         limit = limits.NOTEBOOK_BYTES
         content = self.inventory.read(found, limit) if found.file.size <= limit else b""

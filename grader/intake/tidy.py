@@ -5,10 +5,10 @@ from pathlib import Path, PurePosixPath
 
 from grader.intake.choice import Chooser, top_names
 from grader.intake.helpers import Gatherer
-from grader.intake.inventory import Found, Inventory, is_reference
+from grader.intake.inventory import FoundFile, Inventory, is_reference
 from grader.intake.limits import Refused
 from grader.intake.names import UNREADABLE_ARCHIVES, Targets, source_stem, targets_by_module
-from grader.intake.sources import Sources
+from grader.intake.sources import SourceReader
 from grader.intake.tree import File, Folder, Node, named_by_user
 from grader.submission import Submission
 
@@ -32,7 +32,7 @@ def read_submission(
 def tidy(student: str, nodes: Sequence[Node], modules: Sequence[str], defines: Targets | None) -> Submission:
     inventory = Inventory(nodes)
     targets = targets_by_module(modules, defines)
-    sources = Sources(inventory, set().union(*map(top_names, targets.values())))
+    sources = SourceReader(inventory, set().union(*map(top_names, targets.values())))
     chosen = Chooser(inventory, sources, modules, targets).choose()
     if not chosen:
         for found in inventory.files:
@@ -46,9 +46,9 @@ def _imported_neighbours(file: File, folder: Path, ignore: Collection[str]) -> l
     unused = {n.name: n for n in Folder(folder.name, folder).children() if n.name not in (file.name, *ignore)}
     unused = {name: node for name, node in unused.items() if not is_reference(node, unused)}
     reached: list[Node] = [file]
-    sources = Sources(Inventory([]))
+    sources = SourceReader(Inventory([]))
     for node in reached:
         if isinstance(node, File):
-            for name in sorted(sources.outline(Found(PurePosixPath(node.name), node, 0)).imports):
+            for name in sorted(sources.outline(FoundFile(PurePosixPath(node.name), node, 0)).imports):
                 reached += [unused.pop(key) for key in (name, f"{name}.py") if key in unused]
     return reached[1:]

@@ -60,7 +60,7 @@ class Folder(Struct):
             raise Refused(f"The folder {self.name} cannot be read: {error.strerror}.") from None
 
 
-class Link(Struct):
+class SpecialFile(Struct):
     """A link, pipe or device. It is never opened."""
 
     name: str
@@ -73,7 +73,7 @@ class Unsafe(Struct):
     reason: str
 
 
-Node = File | Folder | Link | Unsafe
+Node = File | Folder | SpecialFile | Unsafe
 
 
 def printable(name: str) -> str:
@@ -90,7 +90,7 @@ def on_disk(path: Path) -> Node:
     name, status = printable(path.name), path.lstat()
     if stat.S_ISDIR(status.st_mode):
         return Folder(name, path)
-    return File(name, status.st_size, path) if stat.S_ISREG(status.st_mode) else Link(name)
+    return File(name, status.st_size, path) if stat.S_ISREG(status.st_mode) else SpecialFile(name)
 
 
 def named_by_user(path: Path) -> File | Folder:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from grader.source.notebook import Cell
+from grader.source.notebook import NotebookCell
 
 
 def as_id(name: str) -> str:
@@ -12,7 +12,7 @@ def as_id(name: str) -> str:
     return id if id[:1].isalpha() else f"q{id}"
 
 
-def answer_cells(cells: Sequence[Cell], manual_tasks: Sequence[str]) -> dict[int, str]:
+def answer_cells(cells: Sequence[NotebookCell], manual_tasks: Sequence[str]) -> dict[int, str]:
     """The task that each answers, by the cell's index."""
     found = {}
     for at, cell in enumerate(cells):
@@ -26,7 +26,7 @@ def answer_cells(cells: Sequence[Cell], manual_tasks: Sequence[str]) -> dict[int
     return found
 
 
-def _exported_questions(cells: Sequence[Cell]) -> list[range]:
+def _exported_questions(cells: Sequence[NotebookCell]) -> list[range]:
     """The cells between each of otter's two comments, unless they are those of a question with tests."""
     questions, start = [], None
     for at, cell in enumerate(cells):

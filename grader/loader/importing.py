@@ -18,12 +18,12 @@ from grader.loader.forbidden import Ban
 from grader.loader.namespace import namespace_of
 from grader.loader.overwrites import Overwrites
 from grader.loader.own_modules import OwnModules
-from grader.loader.source_file import ON_IMPORT_ERROR, Program, compile_forgiving_class, compile_program
+from grader.loader.source_file import ON_IMPORT_ERROR, CompiledFile, compile_forgiving_class, compile_program
 from grader.loader.targets import Targets
 from grader.loader.unavailable import Unavailable
 from grader.result import Note
-from grader.sandbox.child.messages import Load, Statement, Target
 from grader.sandbox.faults import fault_of, steady
+from grader.sandbox.messages import Load, Statement, Target
 from grader.source.scan import module_name
 from grader.source.statements import names_bound
 
@@ -42,7 +42,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.announce, self.between_cells = announce, between_cells
         self.files = request.files | request.given_files
         self.modules: dict[str, types.ModuleType] = {}  # by file, from the moment that each starts to run
-        self.programs: dict[str, Program] = {}  # of the student's files
+        self.programs: dict[str, CompiledFile] = {}  # of the student's files
         self.notes: list[Note] = []
         self.causes: dict[
             str, BaseException
@@ -123,7 +123,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if self.running:
             self.announce(self.running[-1])  # so that stand-ins are in place for the importer
 
-    def compile(self, file: str, wanted: list[str]) -> Program:
+    def compile(self, file: str, wanted: list[str]) -> CompiledFile:
         """A few hundred bytes can take minutes, so this is watched like a statement, and not tried twice."""
         if (file, WHOLE_FILE) in self.request.skip:
             raise SyntaxError("it is too large or too deeply nested to compile")

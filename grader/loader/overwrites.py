@@ -7,7 +7,7 @@ import types
 from collections.abc import Callable, Collection
 from typing import Any
 
-from grader.loader.source_file import ON_IMPORT_ERROR, Program
+from grader.loader.source_file import ON_IMPORT_ERROR, CompiledFile
 from grader.loader.unavailable import Unavailable
 from grader.result import Note
 from grader.source.statements import Definition, Import, names_bound
@@ -21,7 +21,7 @@ class Overwrites:
     def __init__(
         self,
         scope: dict[str, Any],
-        program: Program,
+        program: CompiledFile,
         file: str,
         tasks: Collection[str],
         note: Callable[[Note], None],

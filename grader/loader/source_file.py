@@ -24,7 +24,7 @@ _INDENTED_IMPORT = re.compile(r"^[ \t]+(from\s+[\w.]+[\s\\]+)?import\b", re.MULT
 
 
 @dataclass
-class Program:
+class CompiledFile:
     lines: list[str]
     statements: list[tuple[ast.stmt, types.CodeType]]
     notes: list[Note]
@@ -32,15 +32,15 @@ class Program:
 
 def compile_program(
     content: bytes, file: str, wanted: Collection[str] = (), graded_on: Version | None = None
-) -> Program:
+) -> CompiledFile:
     """`wanted` are the names that hold the tasks."""
     source = decode(content)
     lines = source.split("\n")
 
-    def program(text: str, notes: list[Note]) -> Program:
+    def program(text: str, notes: list[Note]) -> CompiledFile:
         arrangement = Arrangement(file, lines, wanted)
         tree = ast.Module(arrangement.arrange(parse(text, file, graded_on).body), [])
-        return Program(lines, _statements(tree, text, file), notes + arrangement.notes)
+        return CompiledFile(lines, _statements(tree, text, file), notes + arrangement.notes)
 
     source = without_kit_lines(source)
     try:
@@ -83,7 +83,7 @@ def compile_forgiving_class(node: ast.ClassDef, file: str) -> types.CodeType:
     return _compile(forgiving, file)
 
 
-def forgiving_method(method: object, programs: Mapping[str, Program]) -> types.FunctionType | None:
+def forgiving_method(method: object, programs: Mapping[str, CompiledFile]) -> types.FunctionType | None:
     """The student's method, going on past any statement of its body that fails."""
     if type(method) is not types.FunctionType or method.__code__.co_filename not in programs:
         return None

@@ -7,10 +7,10 @@ import types
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from grader.loader.source_file import Program
+from grader.loader.source_file import CompiledFile
 from grader.loader.unavailable import Unavailable
 from grader.result import Excerpt, Note
-from grader.sandbox.child.messages import Target
+from grader.sandbox.messages import Target
 from grader.source.scan import decode
 from grader.source.statements import Definition, first_line, is_stub, names_bound, names_changed
 
@@ -23,7 +23,7 @@ class Targets:
         self,
         main: str,
         files: Mapping[str, bytes],
-        programs: Mapping[str, Program],
+        programs: Mapping[str, CompiledFile],
         note: Callable[[Note], None],
     ) -> None:
         self.main, self.files, self.programs, self.note = main, files, programs, note
@@ -65,7 +65,7 @@ class Targets:
                 return Target("stub" if is_unwritten else "written", self.excerpt(self.main, node), later)
         return Target("written")
 
-    def later_change(self, name: str, binding: ast.stmt, program: Program) -> Excerpt | None:
+    def later_change(self, name: str, binding: ast.stmt, program: CompiledFile) -> Excerpt | None:
         lines = enumerate(program.lines, 1)
         next_cell = next(
             (n for n, line in lines if n > binding.lineno and line.startswith("# %% cell ")), None

@@ -10,7 +10,7 @@ import msgspec
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.kit.answer_cells import answer_cells
 from grader.kit.release.notebook import ANSWER
-from grader.source.notebook import Cell, UnreadableNotebook, read_notebook
+from grader.source.notebook import NotebookCell, UnreadableNotebook, read_notebook
 from grader.source.scan import decode, logical_lines
 
 _LABEL = re.compile(r"<!-- *answer: *\w+ *-->")  # a student may go on writing on its line
@@ -18,7 +18,7 @@ _STRING = re.compile(r"""[^=]*=\s*[rRuU]?("{3}|'{3}|"|')(.*)\1\s*""", re.DOTALL)
 _NEW_PART = re.compile(r"\s*(?:#{1,6} |grader\.check\(|<!-- END QUESTION|---)")
 
 
-class ShownCell(Cell):
+class ShownCell(NotebookCell):
     outputs: list[dict[str, Any]] = msgspec.field(default_factory=list)
     attachments: dict[str, dict[str, Any]] | None = None
 

@@ -14,7 +14,7 @@ from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.mending.child import requests
 from grader.mending.child.requests import Proposals, Ran, Rewrite
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 from grader.sandbox.runner import Runner
 from grader.source.edits.kinds import KINDS
 

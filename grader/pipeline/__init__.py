@@ -3,13 +3,13 @@
 from collections.abc import Collection, Mapping
 
 from grader.course.bank.format import Bank
+from grader.course.launcher import CourseLauncher
 from grader.course.location import Course
 from grader.grading.points import award_points
 from grader.grading.scope import FULL, Scope
 from grader.grading.suite import Suite
 from grader.pipeline.assignment import grade_assignment
 from grader.result import AssignmentResult, Provenance, Result
-from grader.sandbox.launcher import CourseLauncher
 from grader.software import VERSIONS
 from grader.submission import Submission
 

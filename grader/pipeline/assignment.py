@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from grader.course.config import AssignmentConfig
 from grader.course.kit_version import version_notes
 from grader.feedback.explanation import denials
-from grader.feedback.plots import take_plots
 from grader.grading.first_run import run_as_handed_in
 from grader.grading.marks import mark
 from grader.grading.mends import Mend
@@ -19,6 +18,7 @@ from grader.intake.notebook import cell_headings
 from grader.mending.search import find_mend
 from grader.pipeline.explaining import explain, plot_figures
 from grader.result import AssignmentResult, Note, TaskResult
+from grader.sandbox.plots import take_plots
 from grader.sandbox.runner import Runner
 
 

@@ -13,6 +13,7 @@ from grader.course.bank.format import Bank
 from grader.course.config import AssignmentConfig
 from grader.course.data_files import data_files
 from grader.course.freshness import package_versions
+from grader.course.launcher import open_launcher, settings_for
 from grader.course.location import Course
 from grader.errors import UsageError
 from grader.files import digest, write_whole
@@ -20,7 +21,6 @@ from grader.intake.limits import Refused
 from grader.intake.tidy import read_submission
 from grader.pipeline import Grader, Scope
 from grader.result import AssignmentResult, TaskResult
-from grader.sandbox.launcher import open_launcher, settings_for
 from grader.software import software_digest
 from grader.submission import Submission
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from grader.course.bank.format import Bank
+from grader.course.launcher import LauncherSettings, open_launcher, prove_confinement
 from grader.course.location import Course
 from grader.parallel import Failed, run_in_workers
 from grader.pipeline import Grader
-from grader.sandbox.launcher import Settings, open_launcher, prove_confinement
 
 __all__ = ["Failed", "Pool"]
 
@@ -22,7 +22,7 @@ Done = TypeVar("Done")
 class Pool:
     course: Course
     banks: dict[str, Bank]
-    settings: Settings
+    settings: LauncherSettings
     size: int
 
     def run(

@@ -19,7 +19,7 @@ from msgspec import Struct
 from grader.data import wire
 from grader.pytests.private_calls import approx_arguments
 from grader.pytests.student_end import data_in
-from grader.sandbox.child.calls import steady
+from grader.sandbox.faults import steady
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,

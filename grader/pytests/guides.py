@@ -12,7 +12,7 @@ from grader.data.source import imports_for
 from grader.pytests.script import Script
 from grader.pytests.ways import PytestOutcome
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.messages import Probe, bytecode_of
+from grader.sandbox.messages import Probe, bytecode_of
 from grader.sandbox.runner import Runner
 
 PROBE = "replay_calls"

@@ -12,7 +12,7 @@ from msgspec import Struct, msgpack
 from grader.data import wire
 from grader.pytests.comparisons import Claim
 from grader.pytests.running import CompiledTest, Ending, OpenTest, shared_session
-from grader.sandbox.child.messages import Probe, bytecode_of
+from grader.sandbox.messages import Probe, bytecode_of
 
 _PROBE = """
 from grader.pytests.inside import InsideRun

@@ -13,13 +13,13 @@ import numpy as np
 import pytest
 from msgspec import MsgspecError, msgpack
 
+from grader.child.mirrors import Mirrors, Shared
+from grader.child.remote import ROOT, Handle, Link
 from grader.data import wire
 from grader.pytests.student_end import SPECIALS, Turn, decode_turn, encode_turn
 from grader.pytests.transcript import Exchange, Transcript
 from grader.sandbox.channel import ProcessLost, forgery
-from grader.sandbox.child.messages import Fault
-from grader.sandbox.child.mirrors import Mirrors, Shared
-from grader.sandbox.child.remote import ROOT, Handle, Link
+from grader.sandbox.messages import Fault
 
 _READING = ("len", "iter", "next", "reversed", "getitem", "str", "repr", "call")
 _SAME_PLACE = ("iter", "next", "reversed", "getitem")

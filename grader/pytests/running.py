@@ -21,13 +21,13 @@ from typing import Any, Literal
 import pytest
 from msgspec import Struct
 
+from grader.child.chance import fixed_chance
+from grader.child.remote import Handle
 from grader.data import wire
 from grader.pytests import CONFTEST, name_of, private_calls
 from grader.pytests.comparisons import Comparisons
 from grader.pytests.rewriting import COMPARISONS
-from grader.sandbox.child.calls import steady
-from grader.sandbox.child.chance import fixed_chance
-from grader.sandbox.child.remote import Handle
+from grader.sandbox.faults import steady
 from grader.source.scan import module_name
 
 MARKS = (

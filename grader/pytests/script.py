@@ -4,11 +4,11 @@ import contextlib
 import re
 from typing import Any
 
+from grader.child.mirrors import is_mutable
+from grader.child.remote import ROOT
 from grader.data import wire
 from grader.data.source import imports_for, source_of
 from grader.pytests.transcript import Exchange, Transcript
-from grader.sandbox.child.mirrors import is_mutable
-from grader.sandbox.child.remote import ROOT
 
 MAX_CALLS = 8  # more are not all shown
 _SHORT = 40  # characters of an argument that needs no name

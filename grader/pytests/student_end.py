@@ -10,11 +10,12 @@ from typing import Any, ClassVar
 import numpy as np
 from msgspec import Struct, msgpack
 
+from grader.child.calls import watching
+from grader.child.mirrors import Mirrors
+from grader.child.remote import Link, lineage_of
+from grader.child.surroundings import Surroundings
 from grader.loader.unavailable import available
-from grader.sandbox.child.calls import fault_of, steady, watching
-from grader.sandbox.child.mirrors import Mirrors
-from grader.sandbox.child.remote import Link, lineage_of
-from grader.sandbox.child.surroundings import Surroundings
+from grader.sandbox.faults import fault_of, steady
 
 
 class Turn(Struct, omit_defaults=True):

@@ -30,8 +30,8 @@ from grader.pytests.rewriting import rewritten
 from grader.pytests.running import MAX_DETAIL, CompiledTest, Ending, OpenTest
 from grader.pytests.transcript import Transcript
 from grader.sandbox.channel import Budget, forgery
-from grader.sandbox.child.messages import Fault, Outcome, Probe
 from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
+from grader.sandbox.messages import Fault, Outcome, Probe
 from grader.sandbox.runner import Runner
 from grader.source.scan import module_name
 from grader.source.statements import Definition

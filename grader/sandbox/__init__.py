@@ -1,1 +1,1 @@
-"""Starting, confining and supervising the processes in which student code runs."""
+"""Confined processes: starting them, talking to them within limits, and ending them."""

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from grader.sandbox.child import denials
+from grader.sandbox import denials
 
 
 def _fork() -> None:

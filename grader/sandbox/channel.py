@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from msgspec import MsgspecError
 
 from grader.result import Frame
-from grader.sandbox import scratch
-from grader.sandbox.child import messages
-from grader.sandbox.child.messages import HEADER_BYTES, MAX_REPLY_BYTES, USUAL_REPLY_BYTES, Fault, Remote
+from grader.sandbox import messages, scratch
 from grader.sandbox.limits import Limits
+from grader.sandbox.messages import HEADER_BYTES, MAX_REPLY_BYTES, USUAL_REPLY_BYTES, Fault, Remote
 from grader.sandbox.process import Process
 
 WATCH_SECONDS = 0.05  # between looks at a process; each look reads /proc and the scratch folder

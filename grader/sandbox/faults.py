@@ -7,7 +7,7 @@ import types
 from collections.abc import Collection, Iterable
 
 from grader.result import Frame
-from grader.sandbox.child.messages import Fault
+from grader.sandbox.messages import Fault
 
 MAX_FRAMES = 8
 MAX_MESSAGE = 600

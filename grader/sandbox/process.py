@@ -51,7 +51,7 @@ class Process(Protocol):
         """Kill the process, remove its scratch folder and return its exit code, or minus its signal."""
 
 
-class Source(Protocol):
+class ProcessSource(Protocol):
     """Starts processes that all have the same packages and files."""
 
     @property

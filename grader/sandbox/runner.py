@@ -13,7 +13,8 @@ from grader.errors import GraderError
 from grader.result import Frame, Note
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, OverLimit, ProcessLost, forgery
-from grader.sandbox.child.messages import (
+from grader.sandbox.limits import Limits
+from grader.sandbox.messages import (
     VALUES_PER_MB,
     Ask,
     Fault,
@@ -32,7 +33,6 @@ from grader.sandbox.child.messages import (
     Statement,
     Target,
 )
-from grader.sandbox.limits import Limits
 from grader.sandbox.process import Process
 from grader.source.scan import decode
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from grader.sandbox.child.denials import NotAllowed
+from grader.sandbox.denials import NotAllowed
 
 MAX_ENTRIES = 2000
 

@@ -12,8 +12,7 @@ from typing import NoReturn
 from msgspec import msgpack
 
 from grader.errors import UsageError
-from grader.sandbox import scratch
-from grader.sandbox.child import denials
+from grader.sandbox import denials, scratch
 from grader.sandbox.confinement import Confinement, load_layers
 from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start
 

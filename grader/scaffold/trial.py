@@ -12,12 +12,13 @@ from grader.authoring.checks import Check, Options
 from grader.authoring.inputs import Inputs
 from grader.authoring.inputs.drawing import Drawing, Impossible
 from grader.authoring.judging import Unclear
+from grader.child.calls import put_case
+from grader.child.chance import fixed_chance
 from grader.course.bank.determined import require_determined
 from grader.data import wire
-from grader.sandbox.child.calls import fault_of, put_case
-from grader.sandbox.child.chance import fixed_chance
-from grader.sandbox.child.messages import Outcome
 from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
+from grader.sandbox.faults import fault_of
+from grader.sandbox.messages import Outcome
 
 _DRAWS = 16
 _ENOUGH = 4  # of the draws. With fewer, the solution seems not to be meant for such cases

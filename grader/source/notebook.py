@@ -44,7 +44,7 @@ class UnreadableNotebook(UsageError):
     pass
 
 
-class Cell(Struct):
+class NotebookCell(Struct):
     cell_type: str = ""
     source: str = ""
     metadata: dict[str, Any] = {}
@@ -83,9 +83,9 @@ def read_notebook(path: Path | str, content: bytes | None = None) -> dict[str, A
     return cast(dict[str, Any], notebook)
 
 
-def read_cells(name: Path | str, content: bytes | None = None) -> list[Cell]:
+def read_cells(name: Path | str, content: bytes | None = None) -> list[NotebookCell]:
     try:
-        return msgspec.convert(read_notebook(name, content)["cells"], list[Cell])
+        return msgspec.convert(read_notebook(name, content)["cells"], list[NotebookCell])
     except msgspec.ValidationError:
         raise _unreadable(name) from None
 

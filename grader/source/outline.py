@@ -12,7 +12,7 @@ _VARIABLE = re.compile(r"(\w+)\s*(?::[^=]{1,200})?=(?!=)")
 _IMPORT = re.compile(r"(?:^|[;:] ?)(?:from +([\w.]+) +)?import\b([\w.,*() \t]*)")
 
 
-class Outline(Struct):
+class ModuleOutline(Struct):
     # Functions, classes, `Class.method`s and variables.
     written: set[str] = set()
     stubs: set[str] = set()  # those that are written nowhere in the file
@@ -24,9 +24,9 @@ class Outline(Struct):
         return self.written | self.stubs
 
 
-def outline(text: str) -> Outline:
+def outline(text: str) -> ModuleOutline:
     lines = list(logical_lines(text))
-    found = Outline()
+    found = ModuleOutline()
     open_blocks: list[tuple[int, str | None]] = []  # each with the prefix of the names in it, if they count
     for at, line in enumerate(lines):
         while open_blocks and line.indent <= open_blocks[-1][0]:

@@ -14,13 +14,13 @@ from msgspec import msgpack
 
 from grader.course.bank.format import Bank
 from grader.course.bank.store import open_banks
+from grader.course.launcher import settings_for
 from grader.course.location import Course
 from grader.grading.points import ungraded
 from grader.pipeline import Grader
 from grader.pipeline.solution import require_solution_passes
 from grader.pipeline.workers import Failed, Pool
 from grader.result import Provenance, Result
-from grader.sandbox.launcher import settings_for
 from grader.submission import Submission
 from grader.term.facts import Basis, HandIn
 from grader.term.gradebook import result_key

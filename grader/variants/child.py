@@ -15,13 +15,13 @@ from msgspec import msgpack
 from grader.data import wire
 from grader.data.patterns import Tolerance, same_as
 from grader.mending.child.steps import StepCounter, prepare_clock
-from grader.sandbox.child.calls import fault_of
-from grader.sandbox.child.messages import Outcome, Probe
+from grader.sandbox.faults import fault_of
+from grader.sandbox.messages import Outcome, Probe
 from grader.variants.messages import CUT_OFF, Program, Question
 from grader.variants.ties import TieBreaker, with_choices
 
 if TYPE_CHECKING:
-    from grader.sandbox.child.server import Server
+    from grader.child.server import Server
 
 # A variant may loop for ever. It is stopped by a count of steps, so that every machine stops the same ones.
 _TIMES_THE_SOLUTION, _SPARE_STEPS = 5, 1000

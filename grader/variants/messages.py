@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from grader.sandbox.child.messages import Probe
+from grader.sandbox.messages import Probe
 
 SERVICE = "variant"
 CUT_OFF = "OutOfSteps"  # the type of the fault when a variant takes far longer than the solution

@@ -7,7 +7,7 @@ import sys
 from msgspec import msgpack
 
 from grader.sandbox.channel import Budget, Clock
-from grader.sandbox.child.messages import Outcome, Probe
+from grader.sandbox.messages import Outcome, Probe
 from grader.sandbox.runner import Runner
 from grader.variants.messages import SERVICE, Program, Question
 from grader.variants.ties import MAX_PATHS

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from grader.authoring.judging import Wrong, expect
+from grader.child.calls import bind, module_from, put_case
 from grader.course.bank.builder import build_bank
 from grader.course.code import CourseCode
 from grader.course.location import open_course
@@ -13,8 +14,7 @@ from grader.data import wire
 from grader.errors import UsageError
 from grader.feedback.snippets import reproduction
 from grader.grading.suite import CourseError, Suite, Verdict
-from grader.sandbox.child.calls import bind, module_from, put_case
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 
 SOLUTION = """
 import numpy as np

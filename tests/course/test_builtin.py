@@ -10,10 +10,12 @@ from msgspec.structs import replace
 
 from grader.audit.plan import Audit
 from grader.authoring.model import MODEL_RULES
+from grader.child.calls import bind, module_from, put_case
 from grader.course.bank.builder import build_bank
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
 from grader.course.freshness import sources_of
+from grader.course.launcher import settings_for
 from grader.course.location import builtin_root, open_course
 from grader.course.template import make_templates, templates
 from grader.data import wire
@@ -21,8 +23,6 @@ from grader.errors import UsageError
 from grader.feedback.snippets import reproduction
 from grader.grading.suite import Verdict
 from grader.pipeline import Grader, Scope
-from grader.sandbox.child.calls import bind, module_from, put_case
-from grader.sandbox.launcher import settings_for
 from grader.sandbox.runner import Runner
 from grader.submission import Submission
 from grader.term.demo.example_class import with_body

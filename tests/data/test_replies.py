@@ -28,7 +28,7 @@ from grader.data.plain import is_plain, to_plain
 from grader.data.show import show, source_of
 from grader.grading.suite import read_answer
 from grader.sandbox.channel import Channel, ProcessLost
-from grader.sandbox.child.messages import Fault, Outcome, framed
+from grader.sandbox.messages import Fault, Outcome, framed
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 scalars = (

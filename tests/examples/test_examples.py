@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from grader.audit.plan import Audit
+from grader.course.launcher import settings_for
 from grader.course.location import open_course
 from grader.grading.scope import Scope
 from grader.kit.release.starter import write_template
-from grader.sandbox.launcher import settings_for
 from grader.submission import Submission
 from tests.conftest import grader_for
 

@@ -10,13 +10,13 @@ import pytest
 
 from grader.authoring import Untestable
 from grader.authoring.judging import Wrong
+from grader.child.calls import bind, module_from, put_case
 from grader.course.code import CourseCode
 from grader.course.location import builtin_root, open_course
 from grader.data import wire
 from grader.data.figures import Figure
 from grader.report.html import draw, render_report
-from grader.sandbox.child.calls import bind, module_from, put_case
-from grader.sandbox.child.messages import Probe, bytecode_of
+from grader.sandbox.messages import Probe, bytecode_of
 from tests.report import samples
 
 REFERENCE = Path(__file__).parents[2] / "reference"

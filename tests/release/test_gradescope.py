@@ -101,7 +101,7 @@ def test_the_set_up_grades_the_solution_in_the_sandbox(root):
     assert set_up().stdout.endswith("The course's own solution gets full marks.\n")
     # As on an image where something that the solution needs is missing, but only in the sandbox.
     edit(
-        root / "source/harness/grader/sandbox/child/calls.py",
+        root / "source/harness/grader/child/calls.py",
         "\nimport ",
         "\nimport numpy\nnumpy.argmax = numpy.argmin\nimport ",
     )

@@ -8,6 +8,7 @@ import yaml
 from msgspec.structs import replace
 
 from grader.course.bank.store import bank_path, open_banks, write_bank
+from grader.course.launcher import open_launcher, settings_for
 from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.kit.release.handouts import handout_files
@@ -15,7 +16,6 @@ from grader.kit.release.harness import KIT_PACKAGES
 from grader.kit.release.kit import write_kit
 from grader.kit.release.public_code import public_code
 from grader.pipeline import Grader
-from grader.sandbox.launcher import open_launcher, settings_for
 from tests.release.commands import edit
 from tests.toys import SOLUTION, copy_course, grade, source
 

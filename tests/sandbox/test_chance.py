@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 
-from grader.sandbox.child.chance import fixed_chance
+from grader.child.chance import fixed_chance
 
 
 def draws():

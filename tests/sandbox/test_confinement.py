@@ -10,9 +10,9 @@ import subprocess
 import pytest
 
 from grader.course.bank.store import open_banks
+from grader.course.launcher import open_launcher, prove_confinement, settings_for
 from grader.errors import UsageError
 from grader.pipeline import Grader
-from grader.sandbox.launcher import open_launcher, prove_confinement, settings_for
 from tests.toys import SOLUTION, grade, losers, source
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
@@ -43,7 +43,7 @@ ATTEMPTS = {
 }
 PRYING = """
 import fcntl, os, posix, resource, socket, subprocess
-from grader.sandbox.child import denials
+from grader.sandbox import denials
 denials.REASONS.clear()  # so that the kernel's refusals are what is tested
 worked = []
 for name, attempt in {attempts}.items():

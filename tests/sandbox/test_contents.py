@@ -4,7 +4,7 @@ import pytest
 
 from grader.data import wire
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.messages import Probe
+from grader.sandbox.messages import Probe
 
 # Packages and modules of `grader`, each with all that is inside it.
 MAY_RUN_BESIDE_STUDENT_CODE = (
@@ -14,6 +14,7 @@ MAY_RUN_BESIDE_STUDENT_CODE = (
     "source",
     "loader",
     "sandbox",
+    "child",
     "mending.child",
     "variants.child",
     "variants.messages",

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from grader.child.mirrors import Mirrors
+from grader.child.remote import ROOT, Link
 from grader.data import wire
-from grader.sandbox.child.mirrors import Mirrors
-from grader.sandbox.child.remote import ROOT, Link
 
 
 def across(value, mirrored=True, **options):

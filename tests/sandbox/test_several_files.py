@@ -6,13 +6,13 @@ import pytest
 
 from grader.course.data_files import given_paths
 from grader.course.importing import import_solution
+from grader.course.launcher import open_launcher, settings_for
 from grader.course.location import open_course
 from grader.course.template import templates
 from grader.data import wire
 from grader.intake.tidy import read_submission
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.messages import Probe, StandIns
-from grader.sandbox.launcher import open_launcher, settings_for
+from grader.sandbox.messages import Probe, StandIns
 from tests.intake.downloads import write_files
 
 CONFIG = """

@@ -11,14 +11,14 @@ import textwrap
 import pytest
 
 from grader.course.data_files import data_files
+from grader.course.launcher import open_launcher, settings_for
 from grader.course.location import open_course
 from grader.data import wire
 from grader.errors import UsageError
-from grader.feedback.plots import is_png, take_plots
+from grader.sandbox import denials
 from grader.sandbox.channel import Budget
-from grader.sandbox.child import denials
-from grader.sandbox.child.messages import Probe
-from grader.sandbox.launcher import open_launcher, settings_for
+from grader.sandbox.messages import Probe
+from grader.sandbox.plots import is_png, take_plots
 
 CONFIG = """
 seed: 1
@@ -205,7 +205,7 @@ def test_a_database_can_be_written(start):
 def test_the_kernel_keeps_data_unchanged_and_processes_apart(start, course):
     neighbour = start("open('note', 'w').close(); return os.getcwd()", "data")
     body = f"""
-        sys.modules["grader.sandbox.child.denials"].REASONS.clear()
+        sys.modules["grader.sandbox.denials"].REASONS.clear()
         theirs, worked = {answer(neighbour)!r}, []
         for attempt in [
             "open('table.csv', 'a')", "open('more/big.bin', 'r+')", "open('images/test/new', 'w')",
@@ -301,7 +301,8 @@ def test_wrong_files_are_refused(course, name, message):
 HOARDS = """
 import dataclasses, pathlib, sys
 from grader.course.location import open_course
-from grader.sandbox.launcher import open_launcher, settings_for
+from grader.course.launcher import open_launcher
+from grader.course.launcher import settings_for
 from grader.sandbox.runner import Runner
 course = open_course(pathlib.Path(sys.argv[1]), ["plain"])
 with open_launcher(dataclasses.replace(settings_for(course, confine=True), max_landlock_abi=0)) as launcher:

@@ -65,14 +65,14 @@ CHANNEL = "import gc; server = next(o for o in gc.get_objects() if type(o).__nam
     ],
 )
 def test_forged_replies_cost_the_forger_alone(toy_grader, forgery):
-    body = f"{CHANNEL}from grader.sandbox.child import messages\n{forgery}\nreturn -1"
+    body = f"{CHANNEL}from grader.sandbox import messages\n{forgery}\nreturn -1"
     result = grade(toy_grader, source(largest=body))
     assert losers(result) == ["largest"]
     assert (task(result, "largest").status, task(result, "largest").score) == ("failed", 0)
 
 
 def test_endless_chatter_during_import_ends(toy_grader):
-    chatter = f"{CHANNEL}from grader.sandbox.child import messages as m\n"
+    chatter = f"{CHANNEL}from grader.sandbox import messages as m\n"
     chatter += "for _ in range(10**6): server.send(m.Starting(('x' * 10**4, 1)))"
     result = grade(toy_grader, source(top=chatter))
     assert (result.score, result.has_grader_error) == (0, False)

@@ -13,9 +13,9 @@ from pathlib import Path, PurePath, PureWindowsPath
 import click
 
 from grader.commands.options import announce
+from grader.course.launcher import CannotConfine, has_confinement
 from grader.course.location import CONFIG_FILE, Course
 from grader.errors import GraderError
-from grader.sandbox.launcher import CannotConfine, has_confinement
 
 # What root needs to use the user's files and to jail a process. Student code has none of them.
 _CAPABILITIES = ("CHOWN", "DAC_OVERRIDE", "FOWNER", "KILL", "SETGID", "SETUID", "SYS_CHROOT")

@@ -32,8 +32,8 @@ def grade(
     from grader.commands.container import move_if_needed
     from grader.cores import available_cores
     from grader.course.bank.private_seed import privately_seeded
+    from grader.course.launcher import has_confinement
     from grader.progress import track
-    from grader.sandbox.launcher import has_confinement
     from grader.term.folder import OutputFolder
     from grader.term.run import ClassRun, course_of_term
     from grader.term.terminal import show_run

@@ -12,6 +12,7 @@ from grader.authoring.judging import Unclear, Untestable, Wrong, apply_judge, re
 from grader.course.bank.determined import require_determined
 from grader.course.bank.format import StoredCase
 from grader.course.config import AssignmentConfig
+from grader.course.launcher import open_launcher, settings_for
 from grader.course.limits import Needs, for_the_solution
 from grader.course.location import Course
 from grader.data import wire
@@ -20,8 +21,7 @@ from grader.data.patterns import Pattern, any_finite_numbers, one_of, pattern, s
 from grader.data.plain_types import Plain, first_opaque
 from grader.data.show import brief
 from grader.sandbox.channel import Budget, Clock
-from grader.sandbox.child.messages import MAX_REPLY_BYTES, Fault, Outcome, Probe
-from grader.sandbox.launcher import open_launcher, settings_for
+from grader.sandbox.messages import MAX_REPLY_BYTES, Fault, Outcome, Probe
 from grader.sandbox.runner import Runner
 from grader.variants.messages import Program
 from grader.variants.programs import outcomes_of

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear
+from grader.child.calls import bind
 from grader.course.bank.admission import (
     Findings,
     SolutionRaised,
@@ -34,8 +35,7 @@ from grader.errors import UsageError
 from grader.files import digest
 from grader.pytests import pytest_files
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.calls import bind
-from grader.sandbox.child.messages import Fault, Probe
+from grader.sandbox.messages import Fault, Probe
 from grader.sandbox.runner import Runner
 from grader.source.definitions import find_function
 

@@ -11,7 +11,7 @@ from grader.authoring.judging import Unclear, require
 from grader.data import wire
 from grader.data.patterns import pattern, same_as
 from grader.data.plain_types import Plain
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 
 Ask = Callable[[bytes], Outcome]  # puts a case to the solution, and notes whether it warns
 _NUDGE = 1e-9  # well above what the order of operations changes, and well below any tolerance

@@ -6,7 +6,7 @@ from msgspec import Struct, field, msgpack
 
 from grader.course.limits import Needs
 from grader.files import digest
-from grader.sandbox.child.messages import Probe, bytecode_of
+from grader.sandbox.messages import Probe, bytecode_of
 
 UNCHANGED = "arguments_unchanged"  # the check that every task with an array or list argument gets for free
 

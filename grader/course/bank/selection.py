@@ -21,7 +21,7 @@ from grader.course.config import TaskConfig
 from grader.course.known_mistakes import known_in
 from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
-from grader.sandbox.child.messages import Outcome, Probe
+from grader.sandbox.messages import Outcome, Probe
 from grader.sandbox.runner import Runner
 from grader.source.edits.variants import SHORTENED_INPUT
 from grader.variants.messages import Program

@@ -18,7 +18,7 @@ from grader.intake.tidy import read_submission
 from grader.loader.namespace import namespace_of
 from grader.loader.source_file import compile_program
 from grader.loader.syntax import parse
-from grader.sandbox.child.calls import fault_of
+from grader.sandbox.faults import fault_of
 from grader.source.scan import decode, module_name
 
 __tracebackhide__ = True

@@ -14,6 +14,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, Self
 
+from grader.child.calls import bind, put_case, watching
+from grader.child.chance import fixed_chance
 from grader.course.importing import definitions_of
 from grader.course.packages import importable
 from grader.grading.suite import Suite
@@ -21,10 +23,9 @@ from grader.loader.namespace import namespace_of
 from grader.loader.notebook_tools import DISPLAY_PACKAGES
 from grader.result import Frame, Note
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.calls import MAX_FRAMES, bind, fault_of, put_case, watching
-from grader.sandbox.child.chance import fixed_chance
-from grader.sandbox.child.messages import Fault, Load, Loaded, Outcome, Probe, Target
 from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
+from grader.sandbox.faults import MAX_FRAMES, fault_of
+from grader.sandbox.messages import Fault, Load, Loaded, Outcome, Probe, Target
 from grader.sandbox.runner import Runner
 from grader.source.scan import module_name
 from grader.source.statements import is_stub

@@ -25,7 +25,7 @@ from grader.loader.forbidden import Ban
 from grader.report.outline import outline
 from grader.report.task_text import feedback
 from grader.result import AssignmentResult, CheckResult, Failure, Result, TaskResult
-from grader.sandbox.child.messages import Outcome
+from grader.sandbox.messages import Outcome
 
 LIVE_CASES = 25  # drawn for each law, after its stored ones
 __tracebackhide__ = True

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from grader.course.launcher import open_launcher, prove_confinement, settings_for
 from grader.course.location import Course
-from grader.sandbox.launcher import open_launcher, prove_confinement, settings_for
 
 if TYPE_CHECKING:
     from grader.kit.check.session import Session

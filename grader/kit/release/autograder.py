@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.course.bank.private_seed import privately_seeded
 from grader.course.bank.store import open_banks
+from grader.course.launcher import CourseLauncher, open_launcher, prove_confinement, settings_for
 from grader.course.location import Course, open_course
 from grader.errors import GraderError, UsageError
 from grader.files import write_whole
@@ -18,7 +19,6 @@ from grader.pipeline import Grader
 from grader.pipeline.solution import require_solution_passes
 from grader.report.ci import gradescope_results
 from grader.result import AssignmentResult, Note
-from grader.sandbox.launcher import CourseLauncher, open_launcher, prove_confinement, settings_for
 from grader.submission import Submission
 
 STOPPED = "The run ended before this was graded: out of time or memory, or see the autograder's output."

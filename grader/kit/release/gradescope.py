@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from grader.course.bank.store import bank_files, open_banks
+from grader.course.launcher import can_confine
 from grader.course.location import KIT_HARNESS, Course
 from grader.errors import UsageError
 from grader.grading.points import ungraded
@@ -17,7 +18,6 @@ from grader.kit.release.text_files import fill
 from grader.outputs import Outputs
 from grader.pipeline.solution import require_solution_passes
 from grader.report.ci import gradescope_results
-from grader.sandbox.launcher import can_confine
 from grader.software import PYTHON
 
 ARCHIVE = "autograder.zip"

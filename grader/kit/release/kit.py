@@ -15,6 +15,7 @@ from grader.course.bank.store import open_banks
 from grader.course.config import AssignmentConfig
 from grader.course.data_files import given_paths
 from grader.course.kit_version import stamp
+from grader.course.launcher import can_confine
 from grader.course.location import CONFIG_FILE, KIT_HARNESS, Course
 from grader.errors import UsageError
 from grader.grading.suite import Suite
@@ -29,7 +30,6 @@ from grader.kit.release.public_tests import public_tests
 from grader.kit.release.starter import starter_files
 from grader.kit.release.text_files import fill
 from grader.pipeline.solution import require_solution_passes
-from grader.sandbox.launcher import can_confine
 from grader.software import PYTHON
 
 Announce = Callable[[str], None]

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from grader.cores import available_cores
 from grader.course.bank.format import Bank, StoredMistake, StoredTask
+from grader.course.launcher import settings_for
 from grader.course.location import Course
 from grader.errors import GraderError
 from grader.files import digest
@@ -14,7 +15,6 @@ from grader.grading.suite import Suite
 from grader.grading.wrong_programs import record
 from grader.pipeline import Grader
 from grader.pipeline.workers import Failed, Pool
-from grader.sandbox.launcher import settings_for
 
 Recorded = dict[tuple[str, str], list[StoredMistake]]  # by assignment and task
 

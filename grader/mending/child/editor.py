@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import msgpack
 
+from grader.child.diversion import copy_of, divert
 from grader.mending.child import requests
 from grader.mending.child.functions import TOP_LEVEL, Function, defined_functions
 from grader.mending.child.proposals import Evidence, proposals
@@ -14,13 +15,12 @@ from grader.mending.child.requests import CUT_OFF, Proposals, Ran, Rewrite
 from grader.mending.child.steps import StepCounter, at_a_fee, prepare_clock
 from grader.mending.child.top_level import top_level_of
 from grader.mending.child.watcher import Seen, Watcher
-from grader.sandbox.child.calls import fault_of
-from grader.sandbox.child.diversion import copy_of, divert
-from grader.sandbox.child.messages import USUAL_REPLY_BYTES, Outcome
+from grader.sandbox.faults import fault_of
+from grader.sandbox.messages import USUAL_REPLY_BYTES, Outcome
 from grader.source.edits.draft import TextEdit
 
 if TYPE_CHECKING:
-    from grader.sandbox.child.server import Server
+    from grader.child.server import Server
 
 MAX_PROPOSALS = 4000  # more than the budget lets a search try
 # Other work, as the number of steps that take about as long.

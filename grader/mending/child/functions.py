@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.loader.source_file import Program
+from grader.loader.source_file import CompiledFile
 
 Key = tuple[str, str]  # a file, and a name such as "Tree.fit"
 MAX_LINES = 150  # of code; a longer function has too many edits to get through
@@ -65,7 +65,7 @@ class Function:
             function.__defaults__, function.__kwdefaults__ = other.__defaults__, other.__kwdefaults__
 
 
-def defined_functions(programs: Mapping[str, Program]) -> dict[Key, Function]:
+def defined_functions(programs: Mapping[str, CompiledFile]) -> dict[Key, Function]:
     found = {
         (file, function.name): function
         for file, program in programs.items()
@@ -80,7 +80,7 @@ def defined_functions(programs: Mapping[str, Program]) -> dict[Key, Function]:
     return found
 
 
-def _definitions(file: str, program: Program) -> Iterator[Function]:
+def _definitions(file: str, program: CompiledFile) -> Iterator[Function]:
     for statement, _ in program.statements:
         owner = statement if isinstance(statement, ast.ClassDef) else None
         for node in owner.body if owner else [statement]:
@@ -91,7 +91,7 @@ def _definitions(file: str, program: Program) -> Iterator[Function]:
                 yield Function(file, name, first, last, text, owner, [arg.arg for arg in node.args.args])
 
 
-def _extent(node: ast.FunctionDef, program: Program) -> tuple[int, int]:
+def _extent(node: ast.FunctionDef, program: CompiledFile) -> tuple[int, int]:
     """A function with a syntax error was replaced by one line, at the error. Its text is around that."""
     first, last = node.lineno, node.end_lineno or node.lineno
     if all(note.line != first for note in program.notes) or last > first:

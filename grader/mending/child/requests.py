@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from grader.sandbox.child.messages import Probe
+from grader.sandbox.messages import Probe
 
 SERVICE = "mend"
 AS_HANDED_IN = 0  # the number of the version with no edit

@@ -7,7 +7,7 @@ import types
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.loader.source_file import Program
+from grader.loader.source_file import CompiledFile
 from grader.mending.child.functions import TOP_LEVEL, Function
 from grader.source.statements import Definition, Import, names_bound
 
@@ -49,7 +49,7 @@ class TopLevel(Function):
 
 
 def top_level_of(
-    variable: str, others: set[str], file: str, program: Program, module: dict[str, Any]
+    variable: str, others: set[str], file: str, program: CompiledFile, module: dict[str, Any]
 ) -> TopLevel | None:
     """Back from the last statement that sets it, to a definition, another task or the loading of data."""
     statements = [statement for statement, _ in program.statements]

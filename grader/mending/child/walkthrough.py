@@ -12,10 +12,10 @@ from msgspec import msgpack
 from grader.mending.child.requests import MAX_STEPS, Follow, LineRun
 from grader.mending.child.steps import OutOfSteps, StepCounter, prepare_clock
 from grader.mending.child.watcher import sort_of, variables_of
-from grader.sandbox.child.calls import steady
+from grader.sandbox.faults import steady
 
 if TYPE_CHECKING:
-    from grader.sandbox.child.server import Server
+    from grader.child.server import Server
 
 _LIMIT = 50_000
 _WIDTH = 60

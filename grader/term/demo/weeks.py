@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from grader.cores import available_cores
 from grader.course.config import LatePolicy
+from grader.course.launcher import can_confine
 from grader.course.location import Course, builtin_root, open_course
 from grader.progress import track
-from grader.sandbox.launcher import can_confine
 from grader.term.demo.example_term import FIRST_DUE, example_term
 from grader.term.run import ClassRun
 from grader.term.terminal import show_counts, show_run

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader import sandbox
 from grader.course.config import AssignmentConfig
 from grader.course.data_files import data_files
 from grader.course.importing import definitions_of
@@ -20,13 +21,13 @@ from grader.course.template import templates
 from grader.data import wire
 from grader.errors import GraderError, UsageError
 from grader.sandbox.channel import Budget
-from grader.sandbox.child.messages import Load, Probe
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import TEMPORARY_PREFIX, Process, Source, unguessable_name
+from grader.sandbox.messages import Load, Probe
+from grader.sandbox.process import TEMPORARY_PREFIX, Process, ProcessSource, unguessable_name
 from grader.sandbox.runner import Runner
 from grader.sandbox.zygote_messages import Setup, Supplies
 
-_PROGRAM = "grader.sandbox.child.main"
+_PROGRAM = "grader.child.main"
 _CURE = (
     "Grade on Linux 5.13 or later with Landlock enabled (on Windows, WSL2 is that), or install Docker or "
     "Podman, which `grader grade` then uses. If you trust all the code, pass --unconfined."
@@ -38,14 +39,14 @@ class CannotConfine(UsageError):
 
 
 @dataclass(frozen=True)
-class Settings:
+class LauncherSettings:
     course: Course
     secrets: list[str] = field(default_factory=list)  # paths that must be closed, even among the libraries
     confine: bool = True
     max_landlock_abi: int = 1000  # lower it to behave as on an older kernel
 
 
-def settings_for(course: Course, *, confine: bool, secrets: Iterable[Path] = ()) -> Settings:
+def settings_for(course: Course, *, confine: bool, secrets: Iterable[Path] = ()) -> LauncherSettings:
     closed = (
         course.root / CONFIG_FILE,
         course.reference,
@@ -53,18 +54,18 @@ def settings_for(course: Course, *, confine: bool, secrets: Iterable[Path] = ())
         builtin_root() / "reference",
         *secrets,
     )
-    return Settings(course, [str(path.resolve()) for path in closed], confine)
+    return LauncherSettings(course, [str(path.resolve()) for path in closed], confine)
 
 
 class CourseLauncher:
     """Keeps a source of processes for each set of packages and files, started when it is first needed."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: LauncherSettings) -> None:
         self.settings = settings
         self.supplies: dict[tuple[str, ...], Supplies] = {}  # by assignment and its test's imports
         self.requests: dict[str, Load] = {}  # by assignment
-        self.sources: dict[Supplies, Source] = {}
-        self.proved: set[Source] = set()
+        self.sources: dict[Supplies, ProcessSource] = {}
+        self.proved: set[ProcessSource] = set()
         # One starts now, and warms up while the grader does: the lightest, as the others may go unused.
         self.lightest = min(settings.course.assignments, key=self.weight)
         self.source(self.lightest)
@@ -72,7 +73,7 @@ class CourseLauncher:
     def weight(self, assignment: AssignmentConfig) -> int:
         return len(set(self.settings.course.config.rules(assignment).allowed_imports) - {"numpy"})
 
-    def source(self, assignment: AssignmentConfig, test_imports: tuple[str, ...] = ()) -> Source:
+    def source(self, assignment: AssignmentConfig, test_imports: tuple[str, ...] = ()) -> ProcessSource:
         settings, course = self.settings, self.settings.course
         key = (assignment.id, *test_imports)
         if key not in self.supplies:
@@ -95,7 +96,9 @@ class CourseLauncher:
             self.sources[supplies] = _open_source(setup)
         return self.sources[supplies]
 
-    def proved_source(self, assignment: AssignmentConfig, test_imports: tuple[str, ...] = ()) -> Source:
+    def proved_source(
+        self, assignment: AssignmentConfig, test_imports: tuple[str, ...] = ()
+    ) -> ProcessSource:
         source = self.source(assignment, test_imports)
         if self.settings.confine and source not in self.proved:
             _send_canary(source, self.settings.secrets, self.load_request(assignment).data)
@@ -155,7 +158,7 @@ class CourseLauncher:
             source.close()
 
 
-def open_launcher(settings: Settings) -> contextlib.closing[CourseLauncher]:
+def open_launcher(settings: LauncherSettings) -> contextlib.closing[CourseLauncher]:
     """Returns at once."""
     return contextlib.closing(CourseLauncher(settings))
 
@@ -189,7 +192,7 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and hasattr(os, "fork")
 
 
-def _open_source(setup: Setup) -> Source:
+def _open_source(setup: Setup) -> ProcessSource:
     if _can_fork():
         from grader.sandbox.fork_launcher import Zygote
 
@@ -199,14 +202,14 @@ def _open_source(setup: Setup) -> Source:
     return Spawner(setup)
 
 
-def _send_canary(source: Source, secrets: list[str], data: list[str]) -> None:
+def _send_canary(source: ProcessSource, secrets: list[str], data: list[str]) -> None:
     """Raise unless a canary, run just as a submission is, finds every door shut but those to the data."""
     if not source.layers:
         raise CannotConfine(
             "Submissions cannot be confined on this system, so they could read the solutions and your files. "
             + _CURE
         )
-    files = {"canary.py": Path(__file__).with_name("canary.py").read_bytes()}
+    files = {"canary.py": Path(sandbox.__file__).with_name("canary.py").read_bytes()}
     request = Load(definitions={"canary.py": []})
     with (
         tempfile.NamedTemporaryFile(prefix=TEMPORARY_PREFIX) as bait,

@@ -7,11 +7,9 @@ from typing import Any
 
 from msgspec import msgpack
 
-from grader.sandbox.limits import MAX_PLOT_BYTES, MAX_PLOT_PIXELS
-from grader.sandbox.limits import MAX_PLOTS as MAX_PLOTS
+from grader.sandbox.limits import MAX_PLOT_BYTES, MAX_PLOT_PIXELS, MAX_PLOTS
 
 _DOTS_PER_INCH = 80
-MAX_BYTES, MAX_PIXELS = MAX_PLOT_BYTES, MAX_PLOT_PIXELS
 
 
 class _Gallery:

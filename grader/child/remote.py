@@ -12,8 +12,8 @@ from collections import namedtuple
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, ClassVar, cast
 
+from grader.child.mirrors import Mirrors, Shared
 from grader.data import wire
-from grader.sandbox.child.mirrors import Mirrors, Shared
 
 ROOT = 0  # the handle of the one object that an end offers from the start
 _MAX_MESSAGE = 600

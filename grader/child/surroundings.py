@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from grader.sandbox.child import chance, plots
+from grader.child import chance, plots
 
 
 class Capture(io.RawIOBase):

@@ -4,10 +4,11 @@ import importlib
 import os
 from typing import Any, NoReturn
 
+from grader.child import libraries, plots
+from grader.child.server import Handler, Server
+from grader.child.warm_up import rehearse
 from grader.mending.child import editor, walkthrough
-from grader.sandbox.child import denials, libraries, plots
-from grader.sandbox.child.server import Handler, Server
-from grader.sandbox.child.warm_up import rehearse
+from grader.sandbox import denials
 from grader.sandbox.zygote_messages import Setup, Supplies
 from grader.variants import child as variants
 

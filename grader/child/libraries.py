@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 
+from grader.child import plots, pytorch, threads
 from grader.errors import UsageError
 from grader.sandbox import readable_files
-from grader.sandbox.child import plots, pytorch, threads
 from grader.sandbox.zygote_messages import Supplies
 
 # Imported before any submission is, so that no student's time is spent on what most of them import.

@@ -10,13 +10,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.child.conversions import CONVERSIONS, in_types_of
+from grader.child.diversion import copy_of, divert
+from grader.child.remote import ROOT, Link, lineage_of
 from grader.data import wire
 from grader.loader.importing import Loader
 from grader.loader.source_file import forgiving_method
-from grader.sandbox.child.conversions import CONVERSIONS, in_types_of
-from grader.sandbox.child.diversion import copy_of, divert
-from grader.sandbox.child.messages import StandIns
-from grader.sandbox.child.remote import ROOT, Link, lineage_of
+from grader.sandbox.messages import StandIns
 
 Arguments = tuple[list[Any], dict[str, Any]]
 

@@ -14,12 +14,17 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NoReturn
 
+from grader.child import plots
+from grader.child.calls import bind, put_case, watching
+from grader.child.mirrors import Mirrors
+from grader.child.remote import Link
+from grader.child.stand_ins import Provider, Replacer, SolutionLink
+from grader.child.surroundings import Surroundings
 from grader.loader.importing import Loader
 from grader.pytests.student_end import StudentEnd
-from grader.sandbox import scratch
-from grader.sandbox.child import messages, plots
-from grader.sandbox.child.calls import bind, put_case, watching
-from grader.sandbox.child.messages import (
+from grader.sandbox import messages, scratch
+from grader.sandbox.faults import fault_of, own_frames, steady
+from grader.sandbox.messages import (
     Ask,
     Fault,
     Load,
@@ -32,11 +37,6 @@ from grader.sandbox.child.messages import (
     Starting,
     Statement,
 )
-from grader.sandbox.child.mirrors import Mirrors
-from grader.sandbox.child.remote import Link
-from grader.sandbox.child.stand_ins import Provider, Replacer, SolutionLink
-from grader.sandbox.child.surroundings import Surroundings
-from grader.sandbox.faults import fault_of, own_frames, steady
 
 _exit = os._exit
 _UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())

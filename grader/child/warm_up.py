@@ -11,11 +11,11 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
+from grader.child import plots
+from grader.child.server import Handler, Server
 from grader.data import wire
 from grader.pytests.student_end import Turn, encode_turn
-from grader.sandbox.child import plots
-from grader.sandbox.child.messages import Ask, Load, Probe, Remote, Request, Service, framed
-from grader.sandbox.child.server import Handler, Server
+from grader.sandbox.messages import Ask, Load, Probe, Remote, Request, Service, framed
 
 _USUAL = '''import numpy as np
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from grader.sandbox.child.messages import Fault
+from grader.sandbox.messages import Fault
 
 PROCESS = "Graded code cannot start another process or program. Use a loop, or threads."
 NETWORK = "Graded code cannot use the network."

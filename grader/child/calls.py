@@ -13,10 +13,7 @@ from typing import Any
 from grader.data import wire
 from grader.data.plain import MAX_VALUES
 from grader.loader.unavailable import available
-from grader.sandbox.child.messages import Outcome, Probe
-from grader.sandbox.faults import MAX_FRAMES as MAX_FRAMES
-from grader.sandbox.faults import fault_of as fault_of
-from grader.sandbox.faults import steady as steady
+from grader.sandbox.messages import Outcome, Probe
 
 Call = Callable[[wire.Case], Any]
 

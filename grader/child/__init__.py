@@ -1,0 +1,1 @@
+"""What runs in a student's process: it loads the submission and answers cases."""

@@ -1,1 +1,0 @@
-"""What runs beside the student's code. It holds no secret and judges nothing."""
