@@ -177,14 +177,15 @@ class _Reader:
         master.add_cell(number, kind, source)
 
     def read_test(self, number: int, cell: Cell) -> None:
-        master, question, source = self.master, self.question, cell["source"]
+        master, question, source = self.master, self.question, _IGNORED_LINES.sub("", cell["source"])
         is_hidden = bool(re.match(r"\s*#.*\bhidden\b", source, re.IGNORECASE))
         config = {}
         if heading := _TEST_CONFIG.match(source):
             config, source = self.settings(number, heading[1]), source[heading.end() :]
         name = f"{question.id}_{len(question.tests) + 1}"
         test = CellTest(name, number, master.parse(number, source), 0, bool(config.get("hidden", is_hidden)))
-        if self.tests_are_functions:
+        is_function_alone = [type(node) for node in test.statements] == [ast.FunctionDef]
+        if self.tests_are_functions or is_function_alone:
             if not (test.statements and isinstance(test.statements[0], ast.FunctionDef)):
                 raise master.error(number, "with `ok_format: false`, a test cell starts with a function.")
             function = test.statements[0]
