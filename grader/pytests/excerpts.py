@@ -134,6 +134,9 @@ class PytestFiles:
         """Returns the modules that it imports, less the student's."""
         self.texts[file] = (self.folder / file).read_text(encoding="utf-8-sig")
         tree = ast.parse(self.texts[file], self.folder / file)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom) and node.module and "/" not in file:
+                node.level = 0  # tests that were a package say `from .strategies import ...`
         pieces = list(_pieces_of(tree.body, file, None))
         imported = {name for piece in pieces for name in piece.imports}
         seen = {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}

@@ -36,13 +36,6 @@ class Recorded(NamedTuple):
     guides: list[StoredCheck]
 
 
-def record_tests(code: CourseCode, bank: Bank, kept: Bank | None) -> dict[str, Recorded]:
-    from grader.course.bank.admission import solution_runner
-
-    with solution_runner(code.course, code.assignment) as solution:
-        return recorded_tests(code, bank, solution, kept, with_answers=False)
-
-
 def recorded_tests(
     code: CourseCode, bank: Bank, solution: Runner, kept: Bank | None, *, with_answers: bool
 ) -> dict[str, Recorded]:
@@ -123,7 +116,7 @@ class _Recording:
         self.try_constants(task, runs, recorded.checks)
         for run in runs:
             for hidden, outcomes in run.outside.items():
-                if not hidden and (calls := guides.guide_cases(outcomes, self.solution)):
+                if calls := guides.guide_cases(outcomes, self.solution):
                     name, rule = run.test.name, _rule(run.test)
                     recorded.guides.append(
                         StoredCheck(
