@@ -4,8 +4,10 @@ import codecs
 import csv
 import io
 import re
+import sys
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,6 +18,11 @@ from grader.report.text import number
 
 MAX_BYTES = 20_000_000
 _TITLE_ROWS = 20
+_CELLS_REMEMBERED = 32_768  # the same names, ids and scores come in every table of a term
+_WORD = re.compile(r"[^\W_]")
+_WRAPPED = re.compile(r'^="(.*)"$')
+# Where the separator is a semicolon or a tab, a spreadsheet starts a new cell after one.
+_FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+@-])')
 
 
 @dataclass(frozen=True)
@@ -23,9 +30,15 @@ class Table:
     path: Path
     header: list[str]
     rows: dict[int, list[str]]  # by line number; each as long as the header
+    _found: dict[tuple[str, ...], int | None] = field(default_factory=dict, compare=False)
 
     def column(self, *titles: str) -> int | None:
         """The position of the first of these titles that the table has, however it is spelled."""
+        if titles not in self._found:
+            self._found[titles] = self._find(titles)
+        return self._found[titles]
+
+    def _find(self, titles: Sequence[str]) -> int | None:
         present = [letters(title) for title in self.header]
         for title in map(letters, titles):
             if present.count(title) > 1:
@@ -39,11 +52,15 @@ class Table:
 
     def cell(self, line: int, column: int | None) -> str:
         """On one line, and without the wrapping that keeps a spreadsheet from reading it as a formula."""
-        text = "" if column is None else " ".join(self.rows[line][column].split())
-        return printable(re.sub(r'^="(.*)"$', r"\1", text))
+        return "" if column is None else _tidied(self.rows[line][column])
 
     def fail(self, line: int, problem: str) -> NoReturn:
         raise UsageError(f"{self.path}, line {line}: {problem}")
+
+
+@lru_cache(maxsize=_CELLS_REMEMBERED)
+def _tidied(cell: str) -> str:
+    return printable(_WRAPPED.sub(r"\1", " ".join(cell.split())))
 
 
 def read_table(path: Path, text: str, titles: Collection[str], expected: str) -> Table:
@@ -65,10 +82,10 @@ def read_table(path: Path, text: str, titles: Collection[str], expected: str) ->
         table.header.extend(title.strip() for title in next(reader))
         width, line = len(table.header), skipped + reader.line_num + 1
         for row in reader:
-            if any(cell.strip() for cell in row[width:]):
+            if "".join(row[width:]).strip():
                 table.fail(line, f"more cells than the header has. Quote any text that holds {separator!r}.")
-            if any(map(letters, row)) and [cell.strip() for cell in row] != table.header:
-                table.rows[line] = (row + [""] * width)[:width]
+            if _WORD.search("".join(row)) and [*map(str.strip, row)] != table.header:
+                table.rows[line] = [*map(sys.intern, row), *[""] * width][:width]
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         table.fail(line, f"{error}. Look for a quotation mark that is not closed.")
@@ -110,10 +127,10 @@ def table_file(rows: Iterable[Sequence[str | float | None]], *, for_excel: bool 
     return text.getvalue().encode("utf-8-sig" if for_excel else "utf-8")
 
 
+@lru_cache(maxsize=_CELLS_REMEMBERED, typed=True)
 def _inert(cell: str | float | None) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else number(cell)
     if cell == "-" or isinstance(cell, Verbatim):
         return cell
-    # Where the separator is a semicolon or a tab, a spreadsheet starts a new cell after one.
-    return re.sub(r'(^|[;\t\r\n])(?=[\s"]*[=+@-])', r"\1'", cell)
+    return _FORMULA.sub(r"\1'", cell)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from grader.lms.entry import Person
 from grader.report.summary import Attention, StudentSummary
@@ -13,8 +13,8 @@ from grader.result import Note
 Wording = dict[str, list[str]]
 
 
-class Fact(Struct, kw_only=True, omit_defaults=True):
-    pass
+class Fact(Struct, kw_only=True, omit_defaults=True, gc=False):
+    """None is part of a circle of references, so the garbage collector need not look at a term's many."""
 
 
 class HandIn(Fact, kw_only=True):
@@ -105,13 +105,16 @@ class Decision(Fact, kw_only=True):
     batch: int = 0
 
 
-class Basis(Struct, frozen=True):
+class Basis(Struct, frozen=True, gc=False):
     """Digests of all that a result depends on besides the files. Points and policy are not among them."""
 
     checks: str = ""
     settings: str = ""
     software: str = ""  # the grader, and the packages that the assignment allows
     wording: str = ""  # of rules and hints, which a stored result can be given without running code
+
+
+_IN_COMMON: dict[object, tuple[Basis, str, dict[str, str], list[str]]] = {}
 
 
 class StoredResult(Fact, kw_only=True):
@@ -125,6 +128,12 @@ class StoredResult(Fact, kw_only=True):
     versions: dict[str, str] = {}
     confinement: list[str] = []
     likenesses: dict[str, str] = {}  # by task: equal for results that fail it alike
+
+    def __post_init__(self) -> None:
+        """A large term has tens of thousands, and one copy of what they have in common will do."""
+        key = self.basis, self.bank, *self.versions.items(), *self.confinement
+        own = self.basis, self.bank, self.versions, self.confinement
+        self.basis, self.bank, self.versions, self.confinement = _IN_COMMON.setdefault(key, own)
 
 
 class Causes(Fact, kw_only=True):
@@ -148,20 +157,26 @@ class Causes(Fact, kw_only=True):
     slip_days: int = 0
 
 
-class Written(Struct, array_like=True):
+class Written(Struct, array_like=True, gc=False):
     key: str  # a digest of what the file was made from
     checksum: int
+    changed: int = 0  # when the disk last changed it, in nanoseconds
 
 
-class Published(Fact, kw_only=True):
+class Shown(Fact, kw_only=True):
     """What the folder shows of one student."""
 
     key: str = ""  # a digest of all that it was made from
     who: list[str]
     summary: StudentSummary
     attention: list[Attention] = []
-    causes: dict[str, Causes] = {}
     files: dict[str, Written] = {}
+
+
+class Published(Shown, kw_only=True):
+    """With what is needed only when it changes."""
+
+    causes: dict[str, Causes] = field(default_factory=dict)
 
 
 class CanvasLink(Fact, kw_only=True):

@@ -1,6 +1,7 @@
 """The output folder: what goes where, and who may write to it."""
 
 import contextlib
+import os
 import sqlite3
 import zlib
 from collections.abc import Collection, Iterable, Iterator
@@ -16,7 +17,7 @@ from grader.term.facts import Written
 
 STATE = ".ml-grader"
 INDEX, GRADES, UPLOAD, BY_ASSIGNMENT = "index.html", "grades.csv", "upload", "by-assignment"
-HAND_INS, OUT_OF_DATE = "staff/hand-ins.csv", "OUT-OF-DATE.txt"
+HAND_INS, HISTORY, OUT_OF_DATE = "staff/hand-ins.csv", "staff/history.csv", "OUT-OF-DATE.txt"
 _OURS = (INDEX, GRADES, "reports", "results", "staff", UPLOAD, BY_ASSIGNMENT)
 _LOCK_SECONDS = 2  # time enough for the workers of a killed run to notice
 _RESERVE_SECONDS = 600  # time enough for `grader mark` to finish writing a large term's files
@@ -126,13 +127,20 @@ class OutputFolder:
     def holds(self, name: str, written: Written) -> bool:
         """Whether the file is still as it was written."""
         try:
-            return zlib.crc32((self.root / name).read_bytes()) == written.checksum
+            if self._changed(name) == written.changed:
+                return True
+            return (
+                zlib.crc32((self.root / name).read_bytes()) == written.checksum
+            )  # say, in a copy of the folder
         except FileNotFoundError:
             return False
 
     def write(self, name: str, key: str, content: bytes) -> Written:
         write_whole(self.root / name, content)
-        return Written(key, zlib.crc32(content))
+        return Written(key, zlib.crc32(content), self._changed(name))
+
+    def _changed(self, name: str) -> int:
+        return os.stat(f"{self.root}/{name}").st_mtime_ns  # noqa: PTH116  (a Path takes several times as long)
 
     def copy(self, original: str, name: str) -> None:
         """As a second name for the same file, where the disk allows that."""

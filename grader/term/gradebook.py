@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from grader.course.config import CourseConfig
+from grader.lms.roster import Roster
 from grader.report.summary import State
 from grader.term.destinations import Destination, destinations
 from grader.term.facts import Decision, HandIn, StoredResult
@@ -38,7 +39,7 @@ class Share(Struct, kw_only=True):
     stored: StoredResult | None
     decisions: list[Decision]
     extension: datetime | None  # from the platform
-    absence: State  # if nothing was handed in
+    absence: State | None  # if nothing was handed in
     may_own: list[str]  # work that fits this student and others
 
     def decided(self, kind: str, task: str | None = None) -> Decision | None:
@@ -70,21 +71,45 @@ class Account(Struct, kw_only=True):
     overall: list[Decision]  # for the total
 
 
+def version_of(records: Records) -> object:
+    """Differs after any process has changed the course, a roster, a hand-in or a result."""
+    return records.version_of_class, records.stored_results.version, records.settings.config
+
+
+def given_rosters(records: Records) -> list[GivenRoster]:
+    return [
+        GivenRoster(parse_roster(r.name, r.text), r.assignments, r.column)
+        for r in records.rosters.all().values()
+    ]
+
+
+@cache
+def parse_roster(name: str, text: str) -> Roster:
+    return read_roster(Path(name), text)
+
+
 class Gradebook:
     """The records as they were when it was made."""
 
-    def __init__(self, records: Records, config: CourseConfig) -> None:
-        self.records, self.config = records, config
-        order = [assignment.id for assignment in config.assignments]
+    def __init__(
+        self, records: Records, config: CourseConfig | None = None, earlier: "Gradebook | None" = None
+    ) -> None:
+        """By default for the course as of the last run. What still holds of `earlier` is taken over."""
         with records.transaction():
-            stored, hand_ins = records.rosters.all().values(), records.hand_ins.all().values()
+            self.version = version_of(records)
+            self.config = config or json.decode(records.settings.config, type=CourseConfig)
+            self.records, self.rosters = records, given_rosters(records)
             self.stored_results = records.stored_results.all()
-            apart = records.apart.all()
+            hand_ins, apart = records.hand_ins.all().values(), records.apart.all()
+            order = [assignment.id for assignment in self.config.assignments]
+            self._class: object = records.version_of_class, order
         self.dropped = sorted({hand_in.assignment for hand_in in hand_ins} - set(order))
-        self.rosters = [
-            GivenRoster(read_roster(Path(r.name), r.text), r.assignments, r.column) for r in stored
-        ]
-        self.directory = Directory(self.rosters, [h for h in hand_ins if h.assignment in order], order, apart)
+        if earlier and earlier._class == self._class:
+            self.directory: Directory = earlier.directory
+        else:
+            self.directory = Directory(
+                self.rosters, [h for h in hand_ins if h.assignment in order], order, apart
+            )
         self.read_decisions()
 
     @property
@@ -97,7 +122,7 @@ class Gradebook:
         for decision in self.records.decisions.all().values():
             for student in self.directory.called(decision.who):
                 self.decisions[student].append(decision)
-        begun = {hand_in.assignment for student in self.directory.students for hand_in in student.hand_ins}
+        begun = {assignment for student in self.directory.students for assignment in student.by_assignment}
         for student in list(self.decisions):
             begun |= {
                 d.assignment or ""
@@ -129,6 +154,8 @@ class Gradebook:
 
     def decisions_on(self, student: Student, assignment: str, counted: HandIn | None) -> list[Decision]:
         """Those in force. A group's mark is for all whose work fails that way, whenever it came in."""
+        if student not in self.decisions and not self.group_marks:
+            return []
         decisions, group_marks = [], {}
         for (place, task, kind), batch in self.in_force(student).items():
             if place == assignment and kind != "group mark":
@@ -155,7 +182,7 @@ class Gradebook:
         return {place: batch for place, batch in kept.items() if batch}
 
     def hand_ins(self, student: Student, assignment: str) -> list[HandIn]:
-        return in_order([h for h in student.hand_ins if h.assignment == assignment], self.config)
+        return in_order(student.by_assignment.get(assignment, ()), self.config)
 
     def counted(self, student: Student, assignment: str) -> HandIn | None:
         """The one that staff chose, or else the latest with work in it that was meant for the assignment."""
@@ -196,27 +223,34 @@ class Gradebook:
 
     def share(self, student: Student, id: str) -> Share:
         counted = self.counted(student, id)
-        rows = [row for person in student.people for row in person.rows_for(id, self.rosters)]
-        # The latest roster that gives a date is right, as an extension may have been taken back.
-        dues = [next((r.due for r in p.rows_for(id, self.rosters) if r.due), None) for p in student.people]
         unsettled = self.directory.unsettled.get((student.people[0], id))
-        absence: State = "missing"
-        if not rows and any(id in given.assignments for given in self.rosters):
-            absence = "not_enrolled"
-        if not counted and any(
-            id in d.assignments and d.excuses(student.people[0]) for d in self.destinations
-        ):
-            absence = "excused"
         return Share(
             assignment=id,
             hand_ins=self.hand_ins(student, id),
             counted=counted,
             stored=self.stored_results.get(result_key(counted)) if counted else None,
             decisions=self.decisions_on(student, id, counted),
-            extension=max(filter(None, dues), key=datetime.timestamp, default=None),
-            absence=absence,
+            extension=self._extension(student, id),
+            absence=None if counted else self._absence(student, id),
             may_own=sorted(unsettled[0]) if unsettled else [],
         )
+
+    def _extension(self, student: Student, assignment: str) -> datetime | None:
+        """The latest roster that gives a date is right, as an extension may have been taken back."""
+        dues = []
+        for person in student.people:
+            for row in person.rows_for.get(assignment, ()):
+                if row.due:
+                    dues.append(row.due)
+                    break
+        return max(dues, key=datetime.timestamp) if dues else None
+
+    def _absence(self, student: Student, assignment: str) -> State:
+        if any(assignment in d.assignments and d.excuses(student.people[0]) for d in self.destinations):
+            return "excused"
+        has_roster = any(assignment in given.assignments for given in self.rosters)
+        is_listed = any(assignment in person.rows_for for person in student.people)
+        return "not_enrolled" if has_roster and not is_listed else "missing"
 
     def _is_attempted(self, hand_in: HandIn) -> bool:
         stored = self.stored_results.get(result_key(hand_in))

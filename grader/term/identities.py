@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from msgspec.structs import replace
-
 from grader.lms.entry import Person
 from grader.lms.platforms import PLATFORMS
 from grader.lms.roster import Member, Roster, comparable, name_keys
@@ -27,6 +25,10 @@ class Identity:
     name: str | None
     ids: dict[str, str]
     rows: dict[int, Member] = field(default_factory=dict)  # by the number of the roster, the latest first
+    rows_for: dict[str, list[Member]] = field(default_factory=dict)  # the same, by assignment
+    sections: list[str] = field(default_factory=list)
+    groups: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
     hand_ins: list[HandIn] = field(default_factory=list)
     handles: list[str] = field(default_factory=list)  # all that a stored decision may call them
 
@@ -35,27 +37,29 @@ class Identity:
         """What is likeliest to outlast a new roster: an id, else their work, else their name."""
         return min(self.handles, key=lambda handle: (handle.startswith("name:"), handle.startswith("work:")))
 
-    @property
-    def sections(self) -> list[str]:
-        return next((row.sections for row in self.rows.values() if row.sections), [])
+    def add_row(self, number: int, row: Member, assignments: Sequence[str]) -> None:
+        """The latest roster comes first."""
+        self.rows[number] = row
+        for assignment in assignments:
+            self.rows_for.setdefault(assignment, []).append(row)
+        self.sections = self.sections or row.sections
+        self.groups = self.groups or row.groups
+        self.folders = self.folders or row.folders
 
-    @property
-    def groups(self) -> list[str]:
-        return next((row.groups for row in self.rows.values() if row.groups), [])
-
-    def rows_for(self, assignment: str, rosters: Sequence[GivenRoster]) -> list[Member]:
-        return [row for number, row in self.rows.items() if assignment in rosters[number].assignments]
-
-    def as_member(self, line: int, assignment: str, rosters: Sequence[GivenRoster]) -> Member:
+    def as_member(self, line: int, assignment: str) -> Member:
         """As the rosters know them for one assignment."""
-        own = self.rows_for(assignment, rosters)
+        own = self.rows_for.get(assignment, [])
         ids = dict(self.ids)
         for row in reversed(own):
-            ids |= {kind: id for kind, id in row.ids.items() if kind in _PER_ASSIGNMENT_IDS}
-        folders = next((row.folders for row in (*own, *self.rows.values()) if row.folders), [])
-        groups = next((row.groups for row in own if row.groups), self.groups)
-        return replace(
-            own[0] if own else Member(), name=self.name, ids=ids, line=line, groups=groups, folders=folders
+            for kind in _PER_ASSIGNMENT_IDS.intersection(row.ids):
+                ids[kind] = row.ids[kind]
+        return Member(
+            name=self.name,
+            ids=ids,
+            line=line,
+            groups=next((row.groups for row in own if row.groups), self.groups),
+            folders=next((row.folders for row in own if row.folders), self.folders),
+            pseudonym=own[0].pseudonym if own else "",
         )
 
 
@@ -97,8 +101,12 @@ def merge_rosters(rosters: Sequence[GivenRoster]) -> list[Identity]:
                 identity.name = row.name
                 by_name[name].append(identity)
             handles += [f"name:{name}" + (f":{row.line}" if names[name] > 1 else "")] if name else []
-            identity.ids, identity.rows[number] = ids | identity.ids, row
-            identity.handles += [h for h in handles if by_handle.setdefault(h, identity) is identity]
+            identity.ids = ids | identity.ids
+            identity.add_row(number, row, given.assignments)
+            for handle in handles:
+                if handle not in by_handle:
+                    by_handle[handle] = identity
+                    identity.handles.append(handle)
             identity.handles = identity.handles or [f"name:{name}:{number}:{row.line}"]
     return identities
 

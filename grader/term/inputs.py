@@ -23,7 +23,9 @@ from grader.report.summary import Attention
 from grader.term.adjustments import read_adjustments
 from grader.term.doubts import TO_COUNT_IT, row_for
 from grader.term.facts import HandIn, StoredRoster
+from grader.term.gradebook import given_rosters
 from grader.term.hand_ins import Inbox, in_order, local, new_id, templates_of
+from grader.term.owners import Owners
 from grader.term.roster_file import read_roster
 from grader.term.term import Term
 
@@ -54,11 +56,13 @@ class Inputs:
             inbox = Inbox(term.records, term.config, templates_of(self.course))
             purpose, notices = self._add_downloads(term, inbox, roster)
             scope = purpose or [a.id for a in self.course.assignments if self.are_named]
-            begun, latest = [a.id for a in term.book.assignments], term.records.settings.latest
+            latest = term.records.settings.latest
+            if roster and not scope:
+                latest = _purpose(roster, term, scope, latest)
+            self._add_roster(term, inbox, roster, text, scope, latest)
+            begun = [assignment.id for assignment in term.book.assignments]
             if not (scope or begun):
                 raise UsageError(f"{term.folder.root} holds no term yet. Name a download to grade.")
-            latest = _purpose(roster, term, scope, latest) if roster and not scope else latest
-            self._add_roster(term, inbox, roster, text, scope, latest)
             notices += _passed_over(term, inbox.seen)
             if self.adjustments:
                 notices += read_adjustments(
@@ -74,7 +78,7 @@ class Inputs:
         self, term: Term, inbox: Inbox, roster: Roster | None
     ) -> tuple[list[str], list[Attention]]:
         config, downloads = self.course.config, list(self.downloads.items())
-        rosters = [given.roster for given in term.book.rosters] + ([roster] if roster else [])
+        rosters = [given.roster for given in given_rosters(term.records)] + ([roster] if roster else [])
         for path in self.paths:
             download = read_class(
                 path,
@@ -101,8 +105,8 @@ class Inputs:
             key = digest([text, *scope])
             is_new, given = key not in stored, stored.get(key)
             given = given or StoredRoster(name=printable(self.roster.name), text=text, assignments=scope)
-        elif self.column and term.book.rosters:
-            roster, is_new, scope = term.book.rosters[-1].roster, False, scope or latest
+        elif self.column and stored:
+            roster, is_new, scope = given_rosters(term.records)[-1].roster, False, scope or latest
             given = replace([*stored.values()][-1], assignments=scope)
             key = digest([given.text, *scope])
         platform = PLATFORMS.get(roster.kind) if roster else None
@@ -121,28 +125,28 @@ class Inputs:
 def _passed_over(term: Term, given: Collection[str]) -> Iterator[Attention]:
     """Whoever undoes an edit to a student's file, and grades it again, expects that to count."""
     book = term.book
-    for student in (student for student in book.directory.students if student.hand_ins[1:]):
-        for assignment in book.assignments:
+    for student in book.directory.students:
+        for assignment in (id for id, hand_ins in student.by_assignment.items() if len(hand_ins) > 1):
             theirs = [
                 h
-                for h in book.hand_ins(student, assignment.id)
+                for h in book.hand_ins(student, assignment)
                 if h.id in given and h.has_work and not h.came_along
             ]
-            counted = book.counted(student, assignment.id)
+            counted = book.counted(student, assignment)
             if theirs and counted and counted.work not in {hand_in.work for hand_in in theirs}:
                 text = f"This download's hand-in is not the one that counts. {TO_COUNT_IT}"
-                row = row_for(student.id, assignment.id, "hand-in", theirs[-1].id)
-                yield Attention(text, student.id, assignment.id, row=row)
+                row = row_for(student.id, assignment, "hand-in", theirs[-1].id)
+                yield Attention(text, student.id, assignment, row=row)
 
 
 def _purpose(roster: Roster, term: Term, scope: list[str], latest: list[str]) -> list[str]:
     """A worksheet is for the assignments whose hand-ins carry its numbers."""
     if roster.kind in PLATFORMS and PLATFORMS[roster.kind].exports_one_assignment:
         numbers = {member.ids.get(roster.kind) for member in roster}
-        hand_ins = [hand_in for student in term.book.directory.students for hand_in in student.hand_ins]
+        hand_ins = term.records.hand_ins.all().values()
         counts = Counter(h.assignment for h in hand_ins if h.people[0].ids.get(roster.kind, "") in numbers)
         fitting = [
-            a.id for a in term.book.assignments if 2 * counts[a.id] >= max(counts.values(), default=1) > 0
+            a.id for a in term.config.assignments if 2 * counts[a.id] >= max(counts.values(), default=1) > 0
         ]
         if fitting and not (scope and set(fitting) >= set(scope)):
             return [id for id in fitting if id in scope] or fitting
@@ -154,27 +158,38 @@ def _give_times(term: Term, number: int, seen: Collection[str], *, is_new: bool)
 
     `seen` are the hand-ins of this run. A worksheet that is not new says nothing of any others.
     """
-    book = term.book
-    given, timed = book.rosters[number], {}
-    for student in book.directory.students:
-        rows = [person.rows.get(number) for person in student.people]
-        times = [row.submitted for row in rows if row and row.submitted]
-        for id in given.assignments if times else ():
-            theirs = [h for h in student.hand_ins if h.assignment == id and not h.came_along]
+    config, hand_ins, rosters = term.config, term.records.hand_ins.all().values(), given_rosters(term.records)
+    given = rosters[number]
+    # The other weeks' worksheets number the students otherwise, so they would only slow the matching.
+    rosters = [
+        r
+        for r in rosters
+        if r.roster.kind != given.roster.kind or set(r.assignments) & set(given.assignments)
+    ]
+    number = next(at for at, each in enumerate(rosters) if each is given)
+    downloads = {hand_in.download for hand_in in hand_ins if hand_in.assignment in given.assignments}
+    owners = Owners(rosters, [hand_in for hand_in in hand_ins if hand_in.download in downloads])
+    times: dict[str, datetime] = {}  # by the id of a hand-in. For a group's, that of its latest member
+    for person in owners.identities:
+        row = person.rows.get(number)
+        if row and row.submitted:
+            for hand_in in person.hand_ins:
+                times[hand_in.id] = max(row.submitted, times.get(hand_in.id, row.submitted))
+    for person in owners.identities:
+        for id in given.assignments:
+            theirs = [h for h in person.hand_ins if h.assignment == id and h.id in times and not h.came_along]
             if not theirs:
                 continue
-            last, time = theirs[-1], max(times)
-            if again := _handed_in_again(theirs, seen, time, book.config):
-                timed[again.id] = again
+            last, time = theirs[-1], times[theirs[-1].id]
+            if again := _handed_in_again(theirs, seen, time, config):
+                term.records.hand_ins.put(again.id, again)
             if again or last.submitted or not (is_new or last.id in seen):
                 continue
             is_reused = any(hand_in.has_work and hand_in.submitted == time for hand_in in theirs)
-            for hand_in in student.hand_ins:
+            for hand_in in person.hand_ins:
                 if (hand_in.owner, hand_in.download, hand_in.submitted) == (last.owner, last.download, None):
                     doubts = [*hand_in.doubts, _SAME_TIME] if is_reused else hand_in.doubts
-                    timed[hand_in.id] = replace(hand_in, submitted=time, doubts=doubts)
-    for id, hand_in in timed.items():
-        term.records.hand_ins.put(id, hand_in)
+                    term.records.hand_ins.put(hand_in.id, replace(hand_in, submitted=time, doubts=doubts))
 
 
 def _handed_in_again(

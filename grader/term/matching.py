@@ -1,7 +1,8 @@
 """Which members of the roster a name in a download stands for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -22,18 +23,18 @@ class Match(Struct):
 class Matching:
     def __init__(self, members: Sequence[Member]) -> None:
         self._by_kind = {(k, comparable(id)): member for member in members for k, id in member.ids.items()}
-        self._by_id, self._by_name, self._by_group, self._by_folder = (
-            defaultdict[str, list[Member]](list) for _ in range(4)
-        )
-        for member in members:
-            for index, keys in (
-                (self._by_id, id_keys(member)),
-                (self._by_name, name_keys(member.name)),
-                (self._by_group, set(map(letters, member.groups))),
-                (self._by_folder, set(member.folders)),
-            ):
-                for key in keys:
-                    index[key].append(member)
+        self._members = members
+        self._by_folder = _index(members, lambda member: set(member.folders))
+        self._by_group = _index(members, lambda member: set(map(letters, member.groups)))
+
+    # These two are slow to make, and a platform's own ids seldom leave anybody to look up in them.
+    @cached_property
+    def _by_id(self) -> dict[str, list[Member]]:
+        return _index(self._members, id_keys)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Member]]:
+        return _index(self._members, lambda member: name_keys(member.name))
 
     def stated(self, owner: str) -> list[Member]:
         """Those whom the roster's `folder` column gives this work."""
@@ -44,13 +45,11 @@ class Matching:
         found = _distinct(
             filter(None, (self._by_kind.get((k, comparable(id))) for k, id in person.ids.items()))
         )
-        team = self._by_group.get(letters(label), [])
+        team = self._by_group.get(letters(label), []) if self._by_group else []
         if layout == "moodle" and found and (team or not _may_be(label, found[0])):
             found = []  # the number is a group's, which may equal some participant's
-        is_own_name = any(
-            name_keys(label) & name_keys(member.name) for member in found
-        )  # a group may bear it
-        if team and not is_own_name and all(member in team for member in found):
+        # A group may bear the name of a student.
+        if team and all(m in team and not name_keys(label) & name_keys(m.name) for m in found):
             return Match(team)
         if not found and layout in _NAMED_BY_ID:
             found = self._by_id.get(comparable(person.ids.get("username", owner)), [])
@@ -65,9 +64,17 @@ class Matching:
         return Match(found, [], is_by_name, layout == "canvas" and not _may_be(label, found[0]))
 
 
+def _index(members: Sequence[Member], keys_of: Callable[[Member], Iterable[str]]) -> dict[str, list[Member]]:
+    index = defaultdict(list)
+    for member in members:
+        for key in keys_of(member):
+            index[key].append(member)
+    return index
+
+
 def _may_be(label: str, member: Member) -> bool:
     """A platform may add to a name, and leaves it out when marking is anonymous."""
-    if not member.name or letters(label) == letters(member.pseudonym):
+    if not member.name or label == member.name or letters(label) == letters(member.pseudonym):
         return True
     return any(key in whole for key in name_keys(member.name) for whole in name_keys(label))
 

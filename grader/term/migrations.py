@@ -257,6 +257,9 @@ def upgrade(records: Records) -> None:
             _convert_rivals(book)
             book.read_decisions()
             _convert_results(book)
+            for (name,) in records.run("SELECT name FROM sqlite_master WHERE sql LIKE '%UPDATE edits %'"):
+                records.run(f"DROP TRIGGER {name}")
+            records.run("DROP TABLE edits")
             records.run(f"PRAGMA user_version = {FORMAT}")
 
 

@@ -32,7 +32,7 @@ class Owners:
             by_assignment[hand_in.assignment].append(hand_in)
         unmatched = []
         for assignment, theirs in by_assignment.items():
-            members = [each.as_member(at, assignment, rosters) for at, each in enumerate(self._enrolled)]
+            members = [each.as_member(at, assignment) for at, each in enumerate(self._enrolled)]
             unmatched += self._match(Matching(members), theirs)
         self._add_strangers(unmatched)
 

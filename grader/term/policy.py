@@ -132,7 +132,7 @@ def _before_policy(
     was_run = counted is not None and not counted.refusal
     result = checked_result(counted, assignment, config, records)
     result.notes += _notes(share, assignment, config)
-    grade = Grade(share, result, "graded" if was_run else "refused" if counted else share.absence, was_run)
+    grade = Grade(share, result, share.absence or ("graded" if was_run else "refused"), was_run)
     for task in result.tasks:
         if mark := share.mark_of(task.id):
             grade.marks[task.id] = mark

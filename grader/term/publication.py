@@ -1,19 +1,31 @@
 """Bringing every file in the folder up to date with the records."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from msgspec import msgpack
+
 from grader.files import digest
 from grader.parallel import in_parallel
 from grader.report.class_page import render_class_page
-from grader.report.summary import Attention, Change, StudentSummary
+from grader.report.summary import Attention, Change, StudentSummary, TaskSummary
 from grader.result import Failure
 from grader.software import software_digest
 from grader.term import sheets
-from grader.term.facts import Published, Settings, Written
-from grader.term.folder import BY_ASSIGNMENT, GRADES, HAND_INS, INDEX, OUT_OF_DATE, UPLOAD, OutputFolder
+from grader.term.facts import Settings, Shown, Written
+from grader.term.folder import (
+    BY_ASSIGNMENT,
+    GRADES,
+    HAND_INS,
+    HISTORY,
+    INDEX,
+    OUT_OF_DATE,
+    UPLOAD,
+    OutputFolder,
+)
 from grader.term.gradebook import Account, Gradebook, result_key
 from grader.term.history import changes
 from grader.term.uploads import Uploads, upload_folder
@@ -59,32 +71,51 @@ def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool
     ]
     attention += [*book.directory.attention, *(each for id in accounts for each in published[id].attention)]
     attention = list(dict.fromkeys(attention))
-    history = list(book.records.history.all().values())
-    tables = {
-        GRADES: sheets.grades_sheet(book, book.assignments, summaries),
-        **{
-            f"{BY_ASSIGNMENT}/{a.id}/{GRADES}": sheets.grades_sheet(book, [a], summaries)
-            for a in book.assignments
-        },
-        HAND_INS: sheets.hand_ins_sheet(book, accounts.values()),
-        "staff/history.csv": sheets.history_sheet(history),
-        INDEX: render_class_page(
-            book.config.title,
-            summaries.values(),
-            attention,
-            history,
-            settings.latest,
-            partial(_evidence, book),
-        ).encode(),
-    }
-    views |= {name: (digest([content]), partial(bytes, content)) for name, content in tables.items()}
-    _write_sheets(book, folder, views, quick)
+    views |= _tables(book, publisher, accounts, published, attention)
+    _write_sheets(book, folder, views)
     exports = list(copies) or [
         name for name in views if name.startswith(f"{UPLOAD}/") and name.split("/")[1] in settings.latest
     ]
     return Publication(
         list(summaries.values()), attention, moved, [folder.root / name for name in (GRADES, *exports)]
     )
+
+
+def _tables(
+    book: Gradebook,
+    publisher: Publisher,
+    accounts: Mapping[str, Account],
+    published: Mapping[str, Shown],
+    attention: list[Attention],
+) -> Views:
+    """The class page and the sheets. Each has a key from what it shows, and is made if that changes."""
+    summaries = {id: published[id].summary for id in accounts}
+    history, latest = list(book.records.history.all().values()), book.records.settings.latest
+    people = [(s.id, p.name, p.ids, p.sections) for s in book.directory.students for p in s.people]
+    roll = digest(
+        [publisher.key_of_course, msgpack.encode((people, [s.overall for s in summaries.values()]))]
+    )
+    everything = digest([roll, *(published[id].key for id in accounts)])
+
+    def class_page() -> bytes:
+        evidence = partial(_evidence, book)
+        return render_class_page(
+            book.config.title, summaries.values(), attention, history, latest, evidence
+        ).encode()
+
+    tables: dict[str, tuple[object, Callable[[], bytes]]] = {
+        GRADES: (everything, partial(sheets.grades_sheet, book, book.assignments, summaries)),
+        HAND_INS: (everything, partial(sheets.hand_ins_sheet, book, accounts.values())),
+        HISTORY: (history, partial(sheets.history_sheet, history)),
+        INDEX: ((everything, attention, history, latest), class_page),
+    }
+    for at, assignment in enumerate(book.assignments):
+        shown = len(book.assignments) == 1, [summary.assignments[at] for summary in summaries.values()]
+        make = partial(sheets.grades_sheet, book, [assignment], summaries)
+        tables[f"{BY_ASSIGNMENT}/{assignment.id}/{GRADES}"] = shown, make
+    return {
+        name: (digest([name, roll, msgpack.encode(shown)]), make) for name, (shown, make) in tables.items()
+    }
 
 
 def _evidence(book: Gradebook, student: str, assignment: str, task: str) -> Failure | None:
@@ -96,20 +127,25 @@ def _evidence(book: Gradebook, student: str, assignment: str, task: str) -> Fail
 
 def _publish_students(
     book: Gradebook, publisher: Publisher, accounts: Mapping[str, Account], jobs: int, quick: bool
-) -> tuple[dict[str, Published], list[Change]]:
+) -> tuple[dict[str, Shown], list[Change]]:
     records, folder = book.records, publisher.folder
-    old = records.published.all()
-
-    def is_current(id: str) -> bool:
-        if id not in old or old[id].key != publisher.key(accounts[id]):
-            return False
-        return quick or all(folder.holds(name, written) for name, written in old[id].files.items())
-
+    current: dict[str, Shown] = {}
+    outdated = []
+    same_tasks: dict[bytes, list[TaskSummary]] = {}
+    for id, shown in records.shown.items():
+        is_current = id in accounts and shown.key == publisher.key(accounts[id])
+        if is_current and (
+            quick or all(folder.holds(name, written) for name, written in shown.files.items())
+        ):
+            current[id] = _slimmed(shown, same_tasks)
+        else:
+            outdated.append(id)
+    old = {id: each for id in outdated if (each := records.published.get(id))}
     # A student's id changes when, say, they hand in their first work.
     gone = [id for id in old if id not in accounts]
     former = {student.id: old[id] for id in gone for student in book.directory.called(old[id].who)}
     folder.remove(name for id in gone for name in old[id].files)
-    stale = [id for id in accounts if not is_current(id)]
+    stale = [id for id in accounts if id not in current]
     made = in_parallel(lambda id: publisher.publish(accounts[id], old.get(id)), stale, jobs)
     new = {each.summary.student: each for each in made}
     folder.remove(name for id in stale if id in old for name in old[id].files.keys() - new[id].files.keys())
@@ -122,10 +158,18 @@ def _publish_students(
             records.published.put(id, new[id])
         for change in moved:
             records.history.append(change)
-    return old | new, moved
+    return {**current, **new}, moved
 
 
-def _write_sheets(book: Gradebook, folder: OutputFolder, views: Views, quick: bool) -> None:
+def _slimmed(shown: Shown, same_tasks: dict[bytes, list[TaskSummary]]) -> Shown:
+    """For a large term's memory: only the files that are uploaded, and one copy of results that are equal."""
+    shown.files = {name: written for name, written in shown.files.items() if name.startswith(BY_ASSIGNMENT)}
+    for assignment in shown.summary.assignments:
+        assignment.tasks = same_tasks.setdefault(msgpack.encode(assignment.tasks), assignment.tasks)
+    return shown
+
+
+def _write_sheets(book: Gradebook, folder: OutputFolder, views: Views) -> None:
     records, old = book.records, book.records.settings.sheets
     written = {
         name: old[name]
@@ -162,12 +206,11 @@ def _class_doubts(
         yield Attention(
             f"`{id}` is no longer in the course, so it is left out. Its records are kept.", urgency="note"
         )
-    attempts = [a.id for summary in summaries.values() for a in summary.assignments if a.is_attempted]
-    for destination in book.destinations:
-        most = max(map(attempts.count, destination.assignments))
-        for id in (
-            id for id in destination.assignments if destination.column and 2 * attempts.count(id) < most
-        ):
+    for ids in (d.assignments for d in book.destinations if d.column and len(d.assignments) > 1):
+        attempts = Counter(
+            a.id for s in summaries.values() for a in s.assignments if a.id in ids and a.is_attempted
+        )
+        for id in (id for id in ids if 2 * attempts[id] < max(attempts.values(), default=0)):
             text = "Most students did not hand this in, yet it counts in the grade to upload. "
             text += "If it was not set, grade again and name those that were with --assignment."
             yield Attention(text, None, id, "upload")

@@ -20,6 +20,7 @@ _NAME = ("name", "full name", "student name", "student")
 _FIRST, _LAST = ("first name", "given name"), ("last name", "surname", "family name")
 _SECTION, _GROUP, _FOLDER = ("section", "sections"), ("group", "groups", "team", "group name"), ("folder",)
 _TITLES = (*_NAME, *_FIRST, *_LAST, *_SECTION, *_GROUP, "identifier", *sum(_ID_TITLES.values(), ()))
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 _IN_ENGLISH = "Download a platform's gradebook or worksheet with the site's language set to English."
 _EXPECTED = f"A roster needs a column called name, id, username or email. {_IN_ENGLISH}"
 
@@ -32,7 +33,7 @@ def read_roster(path: Path, text: str | None = None) -> Roster:
     if not platform and not table.has(*_NAME, *_LAST) and is_translated_worksheet(table):
         raise UsageError(f"{path} looks like Moodle's worksheet in another language. {_IN_ENGLISH}")
     titles = {**_ID_TITLES, **(platform.id_titles if platform else {})}
-    id_columns = {id_kind: table.column(*titles[id_kind]) for id_kind in titles}
+    id_columns = {key: table.column(*titles[key]) for key in titles if table.has(*titles[key])}
     name, first, last = (table.column(*each) for each in (_NAME, _FIRST, _LAST))
     section, group, folder = (table.column(*each) for each in (_SECTION, _GROUP, _FOLDER))
     sections, groups = _lists(table, section), _lists(table, group)
@@ -42,11 +43,11 @@ def read_roster(path: Path, text: str | None = None) -> Roster:
             table.cell(line, name) or f"{table.cell(line, first)} {table.cell(line, last)}".strip() or None,
             {id_kind: id for id_kind, at in id_columns.items() if (id := table.cell(line, at).lstrip("#"))},
             line,
-            list(sections[table.cell(line, section)]),
-            list(groups[table.cell(line, group)]),
+            sections[table.cell(line, section)],
+            groups[table.cell(line, group)],
             [table.cell(line, folder)] if table.cell(line, folder) else [],
         )
-        if any(re.fullmatch(r"\d[.,]\d+E\+\d+", id) for id in row.ids.values()):
+        if any(map(_ROUNDED.fullmatch, row.ids.values())):
             table.fail(
                 line, "a spreadsheet has rounded this id. Format the ids as text and enter them again."
             )

@@ -31,9 +31,11 @@ class Scale:
 
     def fault(self, graded: Sequence[StudentSummary]) -> str | None:
         """Why these students' grades must not be scaled, if so."""
+        if self.possible <= self.most:
+            return None
         added = sum((summary.manual or 0) > 0 for summary in graded)
         is_passed = any((summary.score or 0) > self.most for summary in graded)
-        if self.possible > self.most and 2 * added > len(graded) and is_passed:
+        if 2 * added > len(graded) and is_passed:
             return (
                 f"It gives {number(self.possible)} points and the "
                 f"course {number(self.most)}, and most students have points added, which scaling would "

@@ -23,6 +23,13 @@ class Student:
     people: list[Identity]
     hand_ins: list[HandIn]  # in the order of arrival
 
+    @cached_property
+    def by_assignment(self) -> dict[str, list[HandIn]]:
+        found: dict[str, list[HandIn]] = {}
+        for hand_in in self.hand_ins:
+            found.setdefault(hand_in.assignment, []).append(hand_in)
+        return found
+
     @property
     def name(self) -> str | None:
         return ", ".join(person.name for person in self.people if person.name) or None

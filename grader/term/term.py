@@ -16,7 +16,7 @@ from grader.term import migrations
 from grader.term.decisions import Ruling
 from grader.term.facts import Decision, HandIn, Settings
 from grader.term.folder import OutputFolder, holds_grades
-from grader.term.gradebook import Gradebook
+from grader.term.gradebook import Gradebook, version_of
 from grader.term.publication import Publication, publish
 from grader.term.records import Records
 from grader.term.students import Student
@@ -29,7 +29,6 @@ class Term:
     def __init__(self, folder: OutputFolder, records: Records) -> None:
         self.folder, self.records = folder, records
         self._book: Gradebook | None = None
-        self._version: object = None
 
     @classmethod
     def open(cls, root: Path) -> "Term":
@@ -87,9 +86,8 @@ class Term:
     @property
     def book(self) -> Gradebook:
         """Read again only when the records have changed, here or in another process."""
-        version = self.records.version  # first, so that a change during the reading is not missed
-        if self._book is None or self._version != version:
-            self._book, self._version = Gradebook(self.records, self.config), version
+        if self._book is None or self._book.version != version_of(self.records):
+            self._book = Gradebook(self.records, earlier=self._book)
         elif self._book.lacks_decisions:
             self._book.read_decisions()  # far quicker than matching everyone anew
         return self._book

@@ -1,18 +1,20 @@
 """The files to upload: grades and a zip of reports for each assignment, in the platform's own format."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import PurePosixPath
+
+from msgspec import msgpack
 
 from grader.files import digest
 from grader.lms.platforms import PLATFORMS
 from grader.lms.report_forms import FORMS, Report, zipped
 from grader.lms.table import table_file
 from grader.lms.upload import Column, Grade, Upload
-from grader.report.summary import Attention, Urgency
+from grader.report.summary import Attention, StudentSummary, Urgency
 from grader.result import Result
 from grader.term.destinations import Destination
-from grader.term.facts import Published
+from grader.term.facts import Shown
 from grader.term.folder import UPLOAD, report_name
 from grader.term.gradebook import Account, Gradebook
 from grader.term.pages import student_page
@@ -22,6 +24,8 @@ from grader.term.sheets import narrowed
 from grader.term.students import Student
 from grader.term.views import Publisher, Views
 
+# Those who have a grade for some assignments, each with that part of their summary and the grade.
+Graded = list[tuple[Student, StudentSummary, float]]
 _TEXT_WIDTH = 98
 _PUSH = "You do not need it: `grader canvas push` returns the grades and reports, and checks them first."
 
@@ -37,7 +41,7 @@ class Uploads:
         book: Gradebook,
         publisher: Publisher,
         accounts: Mapping[str, Account],
-        published: Mapping[str, Published],
+        published: Mapping[str, Shown],
     ) -> None:
         self.book, self.publisher, self.accounts, self.published = book, publisher, accounts, published
         self.attention: list[Attention] = []
@@ -46,15 +50,16 @@ class Uploads:
         served = {id for d in book.destinations if d.column for id in d.assignments}
         for destination in book.destinations:
             if destination.column:
-                self._add_grades(destination, destination.column)
-                self._add_feedback(destination.assignments, destination.roster.kind, destination)
+                graded = self._graded(destination.assignments)
+                self._add_grades(graded, destination, destination.column)
+                self._add_feedback(graded, destination.assignments, destination.roster.kind, destination)
             elif not served >= set(destination.assignments):
                 self._ask_for_column(destination)
         for id in (assignment.id for assignment in book.assignments if assignment.id not in served):
             layouts = {h.layout for s in book.directory.students for h in s.hand_ins if h.assignment == id}
             for kind in sorted(layouts & PLATFORMS.keys()):
                 if not PLATFORMS[kind].feedback_needs_export:
-                    self._add_feedback((id,), kind, None)
+                    self._add_feedback(self._graded((id,)), (id,), kind, None)
                 if PLATFORMS[kind].export and not any(id in d.assignments for d in book.destinations):
                     self._say(
                         f"For grades to upload, give {PLATFORMS[kind].export} as the roster.", (id,), "note"
@@ -63,11 +68,14 @@ class Uploads:
     def _say(self, text: str, ids: Sequence[str], urgency: Urgency, student: str | None = None) -> None:
         self.attention.append(Attention(text, student, ids[0] if len(ids) == 1 else None, urgency))
 
-    def _graded(self, ids: Sequence[str]) -> Iterator[tuple[Student, float]]:
+    def _graded(self, ids: Sequence[str]) -> Graded:
+        graded = []
         for student in self.book.directory.students:
             summary = narrowed(self.published[student.id].summary, ids)
-            if summary.score is not None and all(a.state != "excused" for a in summary.assignments):
-                yield student, summary.score
+            score = summary.score
+            if score is not None and all(a.state != "excused" for a in summary.assignments):
+                graded.append((student, summary, score))
+        return graded
 
     def _ask_for_column(self, destination: Destination) -> None:
         platform = PLATFORMS[destination.roster.kind]
@@ -79,18 +87,14 @@ class Uploads:
             cure = "Its export has no column that takes points. Grade the assignment in points there."
         self._say(f"No grades were written for {platform.title}. {cure}", destination.assignments, "upload")
 
-    def _add_grades(self, destination: Destination, column: Column) -> None:
-        ids, roster, platform = (
-            destination.assignments,
-            destination.roster,
-            PLATFORMS[destination.roster.kind],
-        )
-        graded = list(self._graded(ids))
+    def _add_grades(self, graded: Graded, destination: Destination, column: Column) -> None:
+        ids, roster = destination.assignments, destination.roster
+        platform = PLATFORMS[roster.kind]
         scale = Scale.of(self.book.config, ids, column.possible)
-        if fault := scale.fault([narrowed(self.published[s.id].summary, ids) for s, _ in graded]):
+        if fault := scale.fault([summary for _, summary, _ in graded]):
             return self._say(f"No grades were written for {platform.title}. {fault}", ids, "upload")
         upload = Upload(roster.table, column, [])
-        for student, score in graded:
+        for student, _, score in graded:
             for person in (person for person in student.people if person.rows):
                 if not (row := person.rows.get(destination.number)):
                     self._say(
@@ -115,19 +119,21 @@ class Uploads:
         for each in upload.attention:
             self._say(each.text, ids, each.urgency, each.student)
 
-    def _add_feedback(self, ids: Sequence[str], kind: str, destination: Destination | None) -> None:
-        platform, reports, keys, left_out = PLATFORMS[kind], {}, [self.publisher.software], []
-        for student, _ in self._graded(ids):
+    def _add_feedback(
+        self, graded: Graded, ids: Sequence[str], kind: str, destination: Destination | None
+    ) -> None:
+        platform, keys, left_out = PLATFORMS[kind], [self.publisher.software], []
+        reports: dict[str, str] = {}  # whose each file of the zip is
+        for student, _, _ in graded:
             account, published = self.accounts[student.id], self.published[student.id]
             counted = [share.counted for share in account.shares if share.assignment in ids and share.counted]
             origins = next((hand_in.origins for hand_in in counted if hand_in.layout == kind), [])
-            file = report_name(student.id, ids[0]) if len(ids) == 1 else None
+            key = published.files[report_name(student.id, ids[0])].key if len(ids) == 1 else published.key
             for person in student.people:
                 row = person.rows.get(destination.number) if destination else None
-                html, text = partial(self._html, account, ids, file), partial(self._text, account, ids)
                 if name := platform.feedback_name(origins, row):
-                    reports[name] = Report(html, text)
-                    keys += [name, published.files[file].key if file else published.key]
+                    reports[name] = student.id
+                    keys += [name, key]
                 elif counted:
                     left_out.append(student.id)
         if reports:
@@ -138,14 +144,17 @@ class Uploads:
                     "note",
                     id,
                 )
-            self.feedback[f"{upload_folder(ids)}/{kind}-feedback.zip"] = digest(keys), partial(_zip, reports)
+            self.feedback[f"{upload_folder(ids)}/{kind}-feedback.zip"] = (
+                digest([msgpack.encode(keys)]),
+                partial(self._zip, reports, ids),
+            )
 
     def _shown(self, account: Account, ids: Sequence[str]) -> Result:
         return self.publisher.shown(account, grades_of(account, self.book.config, self.book.records), ids)
 
-    def _html(self, account: Account, ids: Sequence[str], file: str | None) -> bytes:
-        if file:
-            return (self.publisher.folder.root / file).read_bytes()
+    def _html(self, account: Account, ids: Sequence[str]) -> bytes:
+        if len(ids) == 1:
+            return (self.publisher.folder.root / report_name(account.student, ids[0])).read_bytes()
         return student_page(self._shown(account, ids))
 
     def _text(self, account: Account, ids: Sequence[str]) -> str:
@@ -153,6 +162,9 @@ class Uploads:
 
         return render_terminal(self._shown(account, ids), colour=False, width=_TEXT_WIDTH)
 
+    def _zip(self, reports: Mapping[str, str], ids: Sequence[str]) -> bytes:
+        def content(name: str, account: Account) -> bytes:
+            report = Report(partial(self._html, account, ids), partial(self._text, account, ids))
+            return FORMS[PurePosixPath(name).suffix](report)
 
-def _zip(reports: Mapping[str, Report]) -> bytes:
-    return zipped((name, FORMS[PurePosixPath(name).suffix](report)) for name, report in reports.items())
+        return zipped((name, content(name, self.accounts[student])) for name, student in reports.items())

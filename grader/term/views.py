@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from msgspec import json, msgpack
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from grader.files import digest
 from grader.report.summary import AssignmentSummary, StudentSummary, summarise
 from grader.result import Result
 from grader.term.doubts import Doubts
-from grader.term.facts import Published, Written
+from grader.term.facts import Published
 from grader.term.folder import OutputFolder, report_name, result_name, source_name
 from grader.term.gradebook import Account
 from grader.term.history import causes_of
@@ -32,7 +32,11 @@ class Publisher:
     software: str  # a digest of the code and templates that make the files
 
     def key(self, account: Account) -> str:
-        return digest([msgpack.encode((account, self.config, self.revealed)), self.software])
+        return digest([msgpack.encode(account), self.key_of_course])
+
+    @cached_property
+    def key_of_course(self) -> str:
+        return digest([msgpack.encode((self.config, self.revealed)), self.software])
 
     def publish(self, account: Account, old: Published | None) -> Published:
         grades = grades_of(account, self.config, self.records)
@@ -45,7 +49,7 @@ class Publisher:
                 published.files[name] = before[name]
             elif key in made:
                 self.folder.copy(made[key], name)
-                published.files[name] = Written(key, published.files[made[key]].checksum)
+                published.files[name] = published.files[made[key]]
             else:
                 published.files[name] = self.folder.write(name, key, make())
             made[key] = name

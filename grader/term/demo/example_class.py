@@ -6,6 +6,7 @@ import random
 from collections.abc import Iterator
 
 from grader.course.code import CourseCode
+from grader.course.known_mistakes import known_in
 from grader.course.location import Course
 from grader.source.definitions import find_function
 
@@ -24,7 +25,7 @@ def example_work(course: Course, count: int, seed: int, mistaken_share: float) -
         code: [solutions[code], *(p.read_text(encoding="utf-8-sig") for p in code.alternatives)]
         for code in codes
     }
-    mistakes = [(code, mistake) for code in codes for mistake in code.mistakes]
+    mistakes = [(code, mistake) for code in codes for mistake in known_in(code).usable]
     chance.shuffle(mistakes)
     weights = [1 / rank for rank in range(1, len(mistakes) + 1)]
     for number in range(count):
