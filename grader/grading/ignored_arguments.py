@@ -19,7 +19,7 @@ _CHANGES, _MOST_TRIES = 6, 40
 _LEAST_CHANGES = 2
 
 
-class Change(NamedTuple):
+class ChangedCase(NamedTuple):
     """A case with one argument changed, so that the right answer is another."""
 
     check: LoadedCheck
@@ -34,7 +34,7 @@ def ignores_an_argument(run: TaskRun, trials: list[Trial]) -> bool:
     limits = run.task.limits
     with run.runner.for_feedback() as runner:
 
-        def is_heeded(changes: list[Change]) -> bool:
+        def is_heeded(changes: list[ChangedCase]) -> bool:
             unheeded = 0
             for check, index, arguments in changes:
                 if (check, index) in answers:
@@ -51,7 +51,7 @@ def ignores_an_argument(run: TaskRun, trials: list[Trial]) -> bool:
 
 
 @functools.cache
-def _telling_changes(task: LoadedTask) -> dict[str, list[Change]]:
+def _telling_changes(task: LoadedTask) -> dict[str, list[ChangedCase]]:
     """By the argument's name. They depend on the course alone, so every student meets the same."""
     checks = [check for check in [*task.checks, *task.guides] if has_patterns(check) and not check.weak]
     # The middle of a check has its ordinary cases: the smallest tell little, and the largest are slow.
@@ -59,7 +59,7 @@ def _telling_changes(task: LoadedTask) -> dict[str, list[Change]]:
     places.sort(key=lambda place: abs(place[1] - len(place[0].cases) // 2))
     cases = [dict(wire.decode_case(check.cases[index].arguments)) for check, index in places]
     solution, unchanged = task.suite.solution, Program(task.assignment.file_of(task.config))
-    found: dict[str, list[Change]] = {}
+    found: dict[str, list[ChangedCase]] = {}
     for name in dict.fromkeys(name for case in cases for name in case):
         found[name] = []
         having = [(place, case) for place, case in zip(places, cases, strict=True) if name in case]
@@ -72,7 +72,7 @@ def _telling_changes(task: LoadedTask) -> dict[str, list[Change]]:
             outcomes = outcomes_of(solution, unchanged, check.call, arguments)
             assert right and outcomes
             if not outcomes[0].fault and not right.accepts(read_answer(outcomes[0].answer)):
-                found[name].append(Change(check, index, arguments))
+                found[name].append(ChangedCase(check, index, arguments))
     return found
 
 
