@@ -8,6 +8,7 @@ import yaml
 from msgspec.structs import replace
 
 from grader.course.bank.store import bank_path, open_banks, write_bank
+from grader.course.known_mistakes import known_in
 from grader.course.launcher import open_launcher, settings_for
 from grader.course.location import open_course
 from grader.errors import UsageError
@@ -101,7 +102,7 @@ def test_the_kit_and_the_instructor_agree_on_every_known_mistake(toy_grader, rel
         }
 
     course = open_course(released_kit)
-    variants = {m.id: m.apply(SOLUTION) for m in toy_grader.suites["stats"].code.mistakes}
+    variants = {m.id: m.apply(SOLUTION) for m in known_in(toy_grader.suites["stats"].code).usable}
     variants["a variant"] = source(mean="return total(values + weights) / total(weights)")
     with open_launcher(settings_for(course, confine=False)) as launcher:
         in_kit = Grader(course, open_banks(course), launcher)

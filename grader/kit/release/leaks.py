@@ -99,7 +99,7 @@ def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
     sources |= {str(path): path.read_text(encoding="utf-8-sig") for path in code.alternatives}
     if base := known_in(code).base:
         sources[f"the base of the mistakes of {assignment.id}"] = base
-    for mistake in code.mistakes:
+    for mistake in known_in(code).usable:
         solution = course.source_of(assignment, assignment.task(mistake.task))
         with code.blaming_the_author():
             sources[f"the mistake {mistake.id!r} of {mistake.task}"] = mistake.apply(solution)

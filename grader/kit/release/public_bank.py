@@ -47,10 +47,7 @@ def public_bank(suite: Suite, recorded: Recorded) -> Bank:
 
 
 def _public_task(task: StoredTask, mistakes: list[StoredMistake]) -> StoredTask:
-    checks = [
-        replace(check, cases=[], code_digest="", test=None) if check.hidden else check
-        for check in (replace(check, like_digest="", options_digest="") for check in task.checks)
-    ]
+    checks = [replace(check, cases=[], test=None) if check.hidden else check for check in task.checks]
     guides = [guide for guide in task.guides if not guide.hidden]
     return replace(task, checks=checks, guides=guides, mistakes=list(filter(_shows_in_public, mistakes)))
 
