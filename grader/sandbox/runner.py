@@ -3,6 +3,7 @@
 import contextlib
 import copy
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from types import ModuleType
 from typing import Self, TypeVar
@@ -42,6 +43,12 @@ MAX_SKIPPED_STATEMENTS = 6  # each may cost a whole time limit to find
 MAX_TEXT = 1000  # of a message, whose length the student's code chooses
 
 
+@dataclass
+class _Peaks:
+    memory_mb: int = 0
+    reply_bytes: int = 0
+
+
 class Runner:
     live_module: ModuleType | None = None  # the student's code, where it runs in this very process
 
@@ -59,6 +66,7 @@ class Runner:
         self.is_solution = False
         self.absent: list[str] = []  # files with tasks that were not handed in
         self.measures = False  # whether outcomes have `seconds` and `warned`
+        self.peaks = _Peaks()
         self.import_fault: Fault | None = None
         self.stand_ins: StandIns | None = None
         self.provider: Runner | None = None  # answers for the stand-ins
@@ -107,6 +115,7 @@ class Runner:
 
     def restart(self) -> None:
         """End the process. The next question gets a new one, with a new scratch folder."""
+        self.note_peaks(with_memory=self.measures)  # which costs a look into /proc
         channel, self.channel, self.cases_put, self.has_seen_hidden = self.channel, None, 0, False
         if channel:
             channel.close()
@@ -171,12 +180,21 @@ class Runner:
         return outcomes
 
     def peak_memory_mb(self) -> int:
-        """The most that the present process has used, counted as `limits.memory_mb` is; 0 if unknown."""
-        return self.channel.process.peak_memory_mb() if self.channel else 0
+        """Counted as `limits.memory_mb` is, over the processes of this runner and its copies."""
+        self.note_peaks(with_memory=True)
+        return self.peaks.memory_mb
 
     def largest_reply_mb(self) -> float:
-        """Of the present process, counted as `limits.answer_mb` is."""
-        return self.channel.largest_reply / 2**20 if self.channel else 0
+        """Counted as `limits.answer_mb` is, over the same processes."""
+        self.note_peaks(with_memory=False)
+        return self.peaks.reply_bytes / 2**20
+
+    def note_peaks(self, *, with_memory: bool) -> None:
+        if self.channel is None:
+            return
+        self.peaks.reply_bytes = max(self.peaks.reply_bytes, self.channel.largest_reply)
+        if with_memory and self.channel.exit_code is None:
+            self.peaks.memory_mb = max(self.peaks.memory_mb, self.channel.process.peak_memory_mb())
 
     @property
     def may_plot(self) -> bool:

@@ -29,7 +29,9 @@ def peak_growth_of(pid: int, parent: int) -> int:
         found = re.search(rf"{field}:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())
         return int(found[1]) * 1024 if found else 0  # gVisor has no peak
 
-    return max(0, size(pid, "VmPeak") - size(parent, "VmSize"))
+    with contextlib.suppress(OSError):  # it may end at any moment
+        return max(0, size(pid, "VmPeak") - size(parent, "VmSize"))
+    return 0
 
 
 def unnamed_bytes_of(pid: int, scratch: Path) -> int:

@@ -2,7 +2,10 @@
 
 import pytest
 
+from grader.data import wire
 from grader.intake.tidy import read_submission
+from grader.sandbox.channel import Budget
+from grader.sandbox.messages import Probe
 from grader.submission import Submission
 from tests.intake.downloads import write_files
 from tests.toys import SOLUTION, TASKS, grade, lead, line_of, losers, source, task
@@ -179,14 +182,18 @@ def test_a_fatal_accident_costs_its_own_task(toy_grader, body, cause):
     "body",
     [
         "import time; time.sleep(60)",
-        "import signal; signal.setitimer(signal.ITIMER_PROF, 0)\nwhile True: pass",
+        "import signal; signal.setitimer(signal.ITIMER_PROF, 0); [0 for _ in iter(int, 1) if False]",
         "import itertools; sum(itertools.repeat(1, 10**11))",
+        "[0 for _ in iter(int, 1) if False]",
+        "import ctypes; ctypes.string_at(0)",
     ],
 )
-def test_code_that_escapes_its_own_timer_is_stopped_from_outside(toy_grader, body):
-    result = grade(toy_grader, source(largest=body))
-    assert losers(result) == ["largest"]
-    assert lead(result, "largest").kind == "timeout"
+def test_a_hang_or_crash_is_stopped_and_charged_to_its_own_case(toy_grader, body):
+    files = {"stats.py": f"def f(n):\n    if n == 2:\n        {body}\n    return n".encode()}
+    with toy_grader.launcher.runner(toy_grader.course.assignments[0], files) as runner:
+        *good, last = runner.ask(Probe("f"), [wire.encode({"n": n}) for n in range(5)], 0.05, Budget(10))
+    assert [wire.decode_answer(outcome.answer) for outcome in good] == [0, 1]
+    assert last.fault.kind == ("crash" if "ctypes" in body else "timeout")
 
 
 def test_an_endless_loop_is_given_the_full_limit_once(toy_grader, monkeypatch):

@@ -188,6 +188,8 @@ def test_what_a_call_needs_can_be_measured(start):
     large, infinite = runner.ask(Probe("layer"), [wire.encode({"n": n}) for n in (30, 1)], 30, Budget(60))
     assert len(wire.decode_answer(large.answer)) == 30
     assert (large.warned, infinite.warned) == (False, True)
+    runner.restart()
+    assert runner.largest_reply_mb() == pytest.approx(30 * 100 * 9 / 2**20, rel=0.01)
     assert 64 <= runner.peak_memory_mb() < 100
 
 
@@ -340,3 +342,14 @@ def test_a_missing_libseccomp_is_named_and_a_kit_needs_none(course, monkeypatch)
         launcher.launch(course.assignments[1])
     with open_launcher(settings_for(course, confine=False)) as launcher:
         assert launcher.layers == []
+
+
+def test_data_is_read_from_a_copy_since_landlock_may_deny_it_where_it_lies(course, tmp_path):
+    shutil.copytree(course.root, tmp_path / "mounted")
+    mounted = open_course(tmp_path / "mounted", ["data"])
+    files = {"data.py": b"def f(): return open('table.csv').read()"}
+    with open_launcher(settings_for(mounted, confine=True)) as launcher:
+        launcher.launch(mounted.assignments[0]).end()
+        shutil.rmtree(mounted.reference)
+        with launcher.runner(mounted.assignments[0], files) as runner:
+            assert answer(runner) == "a,b\n1,2\n"

@@ -54,8 +54,9 @@ CHANNEL = "import gc; server = next(o for o in gc.get_objects() if type(o).__nam
     [
         "server.outgoing.write(b'\\0\\0\\0\\3abc')",
         "server.outgoing.write(b'\\xff' * 8)",
-        "server.outgoing.write(b'Fatal Python error: x\\n  File \"/etc/passwd\", line 1 in x\\n')",
-        "server.outgoing.write(b'\\0\\0\\1\\0'); server.send = lambda reply: None",
+        "server.outgoing.write(b'Fatal Python error: x\\n  File \"/etc/passwd\", line 1 in x\\n')"
+        "; server.outgoing.close()",
+        "server.outgoing.write(b'\\0\\0\\1\\0'); server.outgoing.close()",
         "server.send(messages.Ready())",
         "server.send(messages.Outcome(answer=b'\\x91' * 100_000))",
         "server.send(messages.Outcome(answer=b'\\xc7\\x01\\x02x', changed=['<b>']))",
