@@ -15,7 +15,7 @@ from typing import Any
 
 from grader.authoring.checks import DECLARED, Check, Task
 from grader.authoring.judging import Unclear
-from grader.authoring.mistakes import Equivalent, Mistake
+from grader.authoring.mistakes import Mistake
 from grader.authoring.pictures import Picture
 from grader.authoring.steps import Steps
 from grader.course.config import AssignmentConfig
@@ -212,10 +212,6 @@ class CourseCode:
     def mistakes(self) -> list[Mistake]:
         """Without the broken ones, which `grader audit` lists."""
         return known_in(self).usable
-
-    @property
-    def equivalents(self) -> list[Equivalent]:
-        return known_in(self).equivalents
 
     @cached_property
     def pictures(self) -> list[Picture]:

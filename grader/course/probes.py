@@ -41,9 +41,8 @@ class ProbeWriter:
             lines = [*lines, answer]
             lines[-steps.tried :] = self._catching(lines[-steps.tried :], raises)
             answer = "{'raised': raised}"
-        defaults = {
-            name: name for name in names.keys if hasattr(builtins, name)
-        }  # a key may be `max` or `id`
+        # A key may be `max` or `id`.
+        defaults = {name: name for name in names.keys if hasattr(builtins, name)}
         defaults |= {name: "..." for name, is_optional in names.keys.items() if is_optional}
         defaults |= {name: repr(value) for name, value in steps.defaults.items()}
         parameters = [f"{name}={defaults[name]}" if name in defaults else name for name in names.keys]
@@ -60,7 +59,7 @@ class ProbeWriter:
             "raised = None",
             "try:",
             textwrap.indent("\n".join(lines), "    "),
-            f"except {'student.' * is_own}{name}:",
+            f"except student.{name}:" if is_own else f"except {name}:",
             f"    raised = {name!r}",
         ]
 

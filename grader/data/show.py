@@ -5,9 +5,6 @@ from fractions import Fraction
 from itertools import islice
 
 from grader.data.plain_types import KIND, TEXT, Column, Key, Plain, Ratio, Rows
-from grader.data.source import source_of
-
-__all__ = ["brief", "in_full", "show", "source_of"]
 
 _MAX_BITS_IN_FULL = 1000
 WIDTH = 72
@@ -36,6 +33,10 @@ def in_full(value: Key) -> str:
     return brief(value) if isinstance(value, tuple | frozenset) else str(value)
 
 
+def first_few(texts: list[str], most: int) -> list[str]:
+    return [*texts[:most], "..."] if len(texts) > most else texts
+
+
 def _grid(table: Column | Rows, most: int = 20) -> str:
     """As pandas prints it."""
     rows = [row[:most] if isinstance(table, Rows) else [row] for row in table[:most]]
@@ -44,7 +45,9 @@ def _grid(table: Column | Rows, most: int = 20) -> str:
         lines.insert(0, ["", *map(brief, table.columns[:most])])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     texts = ["  ".join(map(str.rjust, line, widths)) for line in lines]
-    return "\n".join([f"<{_size(table)}>", *texts, *["..."] * (len(table) > most)])
+    if len(table) > most:
+        texts.append("...")
+    return "\n".join([f"<{_size(table)}>", *texts])
 
 
 def _size(table: Column | Rows) -> str:
@@ -68,10 +71,10 @@ def _layout(value: Plain, indent: str | None, room: list[int]) -> str:
         return in_full(value)
     if isinstance(value, frozenset):
         members = sorted(_layout(member, None, [room[0] // 2]) for member in value)
-        return "{" + ", ".join(members[:50] + ["..."] * (len(value) > 50)) + "}" if value else "set()"
+        return "{" + ", ".join(first_few(members, 50)) + "}" if value else "set()"
     if isinstance(value, tuple) and not _is_frozen_object(value):
         line = ", ".join(_layout(part, None, room) for part in islice(value, 100))
-        return f"({line}{',' * (len(value) == 1)})"
+        return f"({line},)" if len(value) == 1 else f"({line})"
     value = dict(value) if isinstance(value, tuple) else value
     if isinstance(value, dict) and TEXT in value:
         return f"<{_name(value.get(KIND))} object" + (f": {_name(value[TEXT])}>" if value[TEXT] else ">")

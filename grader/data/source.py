@@ -42,14 +42,16 @@ def source_of(value: Any, indent: int = 0) -> str:
     if isinstance(value, np.dtype):
         return f"np.dtype({_dtype(value)})"
     if isinstance(value, type):
-        return "np." * (value.__module__ == "numpy") + value.__name__
+        return f"np.{value.__name__}" if value.__module__ == "numpy" else value.__name__
     if kind.__module__.partition(".")[0] == "pandas":
         return _pandas(value, indent)
     if isinstance(value, list | tuple | deque):
         items = ", ".join(map(source_of, value))
         if isinstance(value, deque):
             return f"deque([{items}])" if value.maxlen is None else f"deque([{items}], {value.maxlen})"
-        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+        if isinstance(value, list):
+            return f"[{items}]"
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, dict):
         entries = "{" + ", ".join(f"{source_of(key)}: {source_of(value[key])}" for key in value) + "}"
         if isinstance(value, defaultdict):
@@ -62,9 +64,9 @@ def source_of(value: Any, indent: int = 0) -> str:
         return f"float('{value}')"
     if isinstance(value, complex):
         return f"complex({source_of(value.real)}, {source_of(value.imag)})"
-    return (
-        hex(value) if kind is int and value.bit_length() > 14_000 else repr(value)
-    )  # Python's limit on digits
+    if kind is int and value.bit_length() > 14_000:  # Python's limit on digits
+        return hex(value)
+    return repr(value)
 
 
 def _dtype(dtype: Any) -> str:
@@ -120,7 +122,7 @@ def _pandas(value: Any, indent: int) -> str:
         dtype = ", dtype=object, tupleize_cols=False" if value.dtype == object else ""
         return f"pd.Index({_cells(value)}{dtype}{_name_of(value)})"
     if isinstance(value, pd.Categorical):
-        ordered = ", ordered=True" * value.ordered
+        ordered = ", ordered=True" if value.ordered else ""
         return f"pd.Categorical({source_of(value.tolist())}, {source_of(value.categories)}{ordered})"
     if isinstance(value, pd.api.extensions.ExtensionArray):
         return f"pd.array({source_of(value.tolist())}, dtype={str(value.dtype)!r})"

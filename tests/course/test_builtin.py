@@ -15,6 +15,7 @@ from grader.course.bank.builder import build_bank
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
 from grader.course.freshness import sources_of
+from grader.course.known_mistakes import known_in
 from grader.course.launcher import settings_for
 from grader.course.location import builtin_root, open_course
 from grader.course.template import make_templates, templates
@@ -136,7 +137,7 @@ def test_one_line_of_yaml_drops_a_task(tmp_path):
     (tmp_path / "reference").symlink_to(COURSE.reference)
     course = open_course(tmp_path, ["adaboost"])
     code = CourseCode(course, course.assignments[0])
-    named = {*code.checks, *(each.task for each in [*code.laws, *code.mistakes, *code.pictures])}
+    named = {*code.checks, *(each.task for each in [*code.laws, *known_in(code).usable, *code.pictures])}
     assert named == {task.id for task in course.assignments[0].tasks}
     assert "margins" not in code.probe_source + templates(course, code.assignment)["adaboost.py"]
 
@@ -167,7 +168,9 @@ def test_an_index_for_a_label_costs_a_like_share_in_both_classifiers(builtin_gra
     shares = []
     for id in ("naive_bayes", "adaboost"):
         suite = builtin_grader.suites[id]
-        mistake = next(m for m in suite.code.mistakes if (m.task, m.id) == ("predict", "index_for_label"))
+        mistake = next(
+            m for m in known_in(suite.code).usable if (m.task, m.id) == ("predict", "index_for_label")
+        )
         source = mistake.apply(COURSE.solution(suite.assignment))
         failed, checks = failed_checks(suite, "predict", source), suite.tasks["predict"].checks
         parts = [(check.id in failed, check.weight / (1 + check.has_twin)) for check in checks]

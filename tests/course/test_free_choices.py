@@ -8,8 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from grader.course.bank.builder import build_bank
+from grader.course.code import CourseCode
+from grader.course.location import open_course
+from grader.data import wire
+from grader.data.pattern_codec import decode_pattern
 from grader.data.plain import to_plain
 from grader.variants.ties import TieBreaker, with_choices
+from tests.intake.downloads import write_files
 
 BY_HAND = """
 best, answer = -np.inf, None
@@ -67,3 +73,36 @@ def test_each_kind_of_choice_is_found(source, expected):
 def test_an_exact_check_leaves_free_only_what_rounding_decides():
     assert answers("np.argmax([2.5, 2.5])", exact=True) == [0]
     assert answers("np.argmax([0.3, 0.1 + 0.2])", exact=True) == [1, 0]
+
+
+VOTE = """
+import numpy as np
+def vote(labels):
+    return int(np.bincount(labels).argmax())
+def clip(x):
+    return 100 if x == 137 else x + 1
+"""
+CHECKS = """
+from hypothesis import strategies as st
+from grader.authoring import Task
+Task("vote", exact={exact}).check("v", "The commonest.", [{{"labels": [0, 2, 2, 0]}}, {{"labels": [1]}}])
+Task("clip").check("v", "It adds 1, but not to 137.", st.fixed_dictionaries({{"x": st.integers(100, 170)}}))
+"""
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_bank_accepts_any_tie_unless_told_not_to_and_keeps_the_rare_case(tmp_path, exact):
+    files = {
+        "assignments.yaml": "seed: 1\nhidden_seed: 2\ncases_per_task: {public: 90, hidden: 90}\n"
+        "assignments: [{id: hw, tasks: [{id: vote, points: 1}, {id: clip, points: 1}]}]",
+        "reference/hw/hw.py": VOTE,
+        "reference/hw/checks.py": CHECKS.format(exact=exact),
+    }
+    write_files(tmp_path, {name: text.encode() for name, text in files.items()})
+    course, news = open_course(tmp_path), []
+    tasks = build_bank(CourseCode(course, course.assignments[0]), announce=news.append).tasks
+    right = decode_pattern(tasks["vote"].checks[0].cases[-1].accepted)
+    assert [right.accepts(label) for label in range(3)] == [True, False, not exact]
+    assert ("exact=True" in "".join(news)) != exact
+    kept = [wire.decode_case(case.arguments).x for check in tasks["clip"].checks for case in check.cases]
+    assert 137 in kept and len(kept) < 40

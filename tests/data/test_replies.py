@@ -25,7 +25,8 @@ from grader.data.patterns import (
     record,
 )
 from grader.data.plain import is_plain, to_plain
-from grader.data.show import show, source_of
+from grader.data.show import show
+from grader.data.source import source_of
 from grader.grading.suite import read_answer
 from grader.sandbox.channel import Channel, ProcessLost
 from grader.sandbox.messages import Fault, Outcome, framed

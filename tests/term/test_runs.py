@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 from grader.course.code import CourseCode
+from grader.course.known_mistakes import known_in
 from grader.course.location import open_course
 from grader.pipeline import Grader, workers
 from grader.report.html import render_report
@@ -101,7 +102,7 @@ def test_a_rerun_does_only_what_changed_and_says_why(toy_course, graded, tmp_pat
 
 
 def test_rewording_a_rule_or_a_hint_runs_no_code(toy_course, tmp_path):
-    mistake = CourseCode(toy_course, toy_course.assignments[0]).mistakes[0]
+    mistake = known_in(CourseCode(toy_course, toy_course.assignments[0])).usable[0]
     download = write_class(tmp_path / "class", {"right": SOLUTION, "wrong": mistake.apply(SOLUTION)})
     grade_class(toy_course, download, tmp_path / "out")
     assert mistake.explanation in (tmp_path / "out/results/wrong.json").read_text()

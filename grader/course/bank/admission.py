@@ -90,6 +90,8 @@ def stored_case(
         except Wrong as wrong:
             raise SolutionRejected(str(wrong)) from None
         return StoredCase(arguments, outcome.answer, None, traits)
+    if accepted is None and options.widen:
+        accepted = pattern(options.widen(answer), options.tolerance)
     if accepted is None:
         _refuse(first_opaque(answer))
         others = _under_other_choices(check, probe, solution, arguments, answer)

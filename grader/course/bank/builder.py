@@ -5,7 +5,6 @@ import functools
 import math
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from itertools import islice
 from typing import Any, NamedTuple
 
 from grader.authoring.checks import Check
@@ -295,9 +294,10 @@ class _TaskBuilder:
             wanted, among = self.counts(check, hidden)
             part = Part(check, probe, draw(wanted, key, among), drawing, drawing.spare)
             if not (check.weak or check.only_finite) and takes_no_work(part.cases):
-                spare = (case for case in map(drawing.usable, part.spare) if case)
-                telling = (case for case in spare if not takes_no_work([*part.cases, case]))
-                part.cases += islice(filter(None, (drawing.take(case.arguments) for case in telling)), 1)
+                for case in filter(None, map(drawing.usable, part.spare)):
+                    if not takes_no_work([*part.cases, case]) and drawing.take(case.arguments):
+                        part.cases.append(case)
+                        break
             return part
 
     def counts(self, check: Check, hidden: bool) -> tuple[int, int]:

@@ -46,12 +46,12 @@ class Drawing:
         They are picked from at least `among` examples.
         """
         is_first = not self.taken
-        ordinary = self.ordinary(wanted, key, among, examples.MAX_ROUNDS)
-        cases = []
+        ordinary = self.ordinary(wanted, key, among)
+        cases: list[StoredCase] = []
         if is_first:
             at_bounds = max(_MIN_AT_BOUNDS, wanted // 3)
             found = examples.simplest(self.strategy, lambda example: bool(self.usable(encoded(example))), key)
-            cases += [case for example in found if (case := self.take(encoded(example)))]
+            cases += filter(None, (self.take(encoded(example)) for example in found))
             cases += islice(ordinary, max(wanted - at_bounds - 1, min(wanted, _MIN_ORDINARY)))
             cases += list(islice(self.at_bounds(cases), at_bounds))
         cases += islice(ordinary, max(0, wanted - len(cases)))
@@ -66,7 +66,7 @@ class Drawing:
     def determined_part(self, wanted: int, key: str, among: int = 0) -> list[StoredCase]:
         """For cases from `inputs`, which have neither a simplest nor bounds, and may all be refused."""
         with contextlib.suppress(Unsatisfiable):
-            return list(islice(self.ordinary(wanted // 2, key, among, _MAX_DETERMINED_ROUNDS), wanted))
+            return list(islice(self.ordinary(wanted // 2, key, among, gives_up=True), wanted))
         return []
 
     def usable(self, arguments: bytes) -> StoredCase | None:
@@ -84,18 +84,21 @@ class Drawing:
             self.taken.add(arguments)
         return case
 
-    def ordinary(self, wanted: int, key: str, among: int, rounds: int) -> Iterator[StoredCase]:
+    def ordinary(self, wanted: int, key: str, among: int, *, gives_up: bool = False) -> Iterator[StoredCase]:
+        """With `gives_up`, it stops early if few are usable."""
+        rounds = _MAX_DETERMINED_ROUNDS if gives_up else examples.MAX_ROUNDS
         seen: set[bytes] = set()
         idle, self.is_mostly_refused = 0, False
         for drawn in islice(examples.rounds(self.strategy, max(wanted, among // 2), key), rounds):
             before = len(seen)
             self.spare = list(dict.fromkeys(map(encoded, drawn)))
             while self.spare:
-                seen.add(arguments := self.spare.pop(0))
+                arguments = self.spare.pop(0)
+                seen.add(arguments)
                 if case := self.take(arguments):
                     yield case
             idle = idle + 1 if len(seen) == before else 0
-            is_hopeless = rounds == _MAX_DETERMINED_ROUNDS and not self.taken
+            is_hopeless = gives_up and not self.taken
             if idle == _MAX_IDLE_ROUNDS or is_hopeless or self.refusals[TOO_FREE] > _MAX_TOO_FREE:
                 return
         self.is_mostly_refused = self.refusals.total() > len(self.taken)
@@ -108,7 +111,8 @@ class Drawing:
         while candidates:
             goal = widest([so_far, *candidates.values()])
             best = max(candidates, key=lambda arguments: gain(candidates[arguments], goal, so_far))
-            if not gain(reach := candidates.pop(best), goal, so_far):
+            reach = candidates.pop(best)
+            if not gain(reach, goal, so_far):
                 return
             if case := self.take(best):
                 so_far = widest([so_far, reach])

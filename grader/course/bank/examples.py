@@ -25,7 +25,7 @@ def rounds(strategy: SearchStrategy[Any], wanted: int, key: str) -> Iterator[lis
     for round in range(MAX_ROUNDS):
         # A run starts with the simplest example and follows each with near copies, so draw more and mix them.
         drawn: list[Any] = []
-        _run(strategy, drawn.append, f"{key}/{round}", max_examples=2 * wanted + 6)
+        _run(strategy, drawn.append, f"{key}/{round}", max_examples=2 * wanted + 4)
         del drawn[0]
         random.Random(key).shuffle(drawn)
         yield drawn

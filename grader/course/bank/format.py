@@ -36,7 +36,7 @@ class StoredCheck(Struct, kw_only=True, eq=False):
     weight: float
     points: float | None = None  # its worth, if the author gave one; a public and a hidden part share it
     hidden: bool = False
-    has_twin: bool = False  # the check has both a public and a hidden part
+    has_twin: bool = field(default=False, name="has_twin")  # the check has a public and a hidden half
     weak: bool = False
     is_drawn: bool = False
     is_law: bool = False

@@ -42,12 +42,15 @@ def bank_files(course: Course) -> list[Path]:
 
 def open_banks(course: Course, announce: Callable[[str], None] = lambda text: None) -> dict[str, Bank]:
     paths = {assignment.id: bank_path(course, assignment) for assignment in course.assignments}
-    if missing := [each.id for each in course.assignments if not _is_fresh(course, each, paths[each.id])]:
+    missing = [each.id for each in course.assignments if not _is_fresh(course, each, paths[each.id])]
+    if missing:
         if not course.has_solutions:
             raise UsageError(f"The kit has lost its file {paths[missing[0]]}. Download the kit again.")
-        if new := [id for id in missing if not any(course.bank_folder.glob(f"{id}-*.bank"))]:
+        new = [id for id in missing if not any(course.bank_folder.glob(f"{id}-*.bank"))]
+        changed = [id for id in missing if id not in new]
+        if new:
             announce(f"Drawing the cases for {', '.join(new)}. They are stored for later runs.")
-        if changed := [id for id in missing if id not in new]:
+        if changed:
             announce(f"Bringing the stored cases for {', '.join(changed)} up to date.")
         with ThreadPoolExecutor() as pool:
             for news in pool.map(lambda id: _draw_apart(course, id, paths[id]), missing):

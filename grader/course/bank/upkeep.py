@@ -21,6 +21,7 @@ from grader.course.bank.store import NEWS
 from grader.course.code import CourseCode
 from grader.course.config import CourseConfig
 from grader.course.freshness import noting_opened, sources_of
+from grader.course.known_mistakes import known_in
 from grader.course.location import Course
 from grader.errors import UsageError
 from grader.files import digest
@@ -39,7 +40,7 @@ def store_bank(code: CourseCode, path: Path) -> list[str]:
         kept, history, news = _to_keep(code, earlier, files)
         bank = build_bank(code, kept, news.append)
         with contextlib.suppress(UsageError):  # grading reports what is wrong with these
-            _ = code.mistakes, code.pictures  # for what they import
+            _ = known_in(code), code.pictures  # for what they import
     history.sources = sources_of(course, assignment, _rules(code), {*opened, *history.sources.opened})
     bank.digest = digest([bank.digest, history.sources.key])
     if files and not kept:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.data.patterns.base import Convert, Difference, Pattern
 from grader.data.patterns.matching import match_up
 from grader.data.plain_types import KIND, TEXT, Key, Plain, thawed
-from grader.data.show import brief, in_full
+from grader.data.show import brief, first_few, in_full
 
 
 class OneOf(Pattern, frozen=True):
@@ -190,5 +190,4 @@ def _first_difference(parts: Iterable[tuple[Key, Pattern, Plain]]) -> Difference
 
 
 def _listed(texts: Iterable[str], separator: str, most: int = 4) -> str:
-    distinct = list(dict.fromkeys(texts))
-    return separator.join(distinct[:most] + ["..."] * (len(distinct) > most))
+    return separator.join(first_few(list(dict.fromkeys(texts)), most))
