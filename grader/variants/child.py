@@ -25,9 +25,10 @@ if TYPE_CHECKING:
 
 # A variant may loop for ever. It is stopped by a count of steps, so that every machine stops the same ones.
 _TIMES_THE_SOLUTION, _SPARE_STEPS = 5, 1000
+_CALLS_A_STEP = 4  # in what a case costs, since one line of pandas makes hundreds
 _NO_LIMIT = 10**9
-# One line can be a long call to a library. Whole tenths of a second are counted as steps too.
-_STEPS_A_TENTH_OF_A_SECOND = 5000
+# One line can be a long call to a library. Whole seconds count too: less would vary from run to run.
+_STEPS_A_SECOND = 50_000
 _ROUNDING = Tolerance(absolute=1e-12, relative=1e-9)
 
 
@@ -42,7 +43,8 @@ def serve(server: "Server", payload: bytes) -> bytes:
     question = msgpack.decode(payload, type=Question)
     program, probe, case = question.program, question.probe, question.case
     if question.wants_steps:
-        return msgpack.encode(_solutions_steps(server, program.file, probe, case))
+        steps, calls = _solutions_steps(server, program.file, probe, case)
+        return msgpack.encode(steps + calls // _CALLS_A_STEP)
     try:
         module, ties = _made(server, program, question.every_tie, question.exact, question.max_paths)
     except Exception as error:
@@ -53,7 +55,7 @@ def serve(server: "Server", payload: bytes) -> bytes:
         # A known mistake is the author's own code, and may be slower than the solution.
         if (is_solution and next(runs) == 0) or program.lines is None:
             return _put(server, module, probe, case)
-        limit = _TIMES_THE_SOLUTION * _solutions_steps(server, program.file, probe, case) + _SPARE_STEPS
+        limit = _TIMES_THE_SOLUTION * _solutions_steps(server, program.file, probe, case)[0] + _SPARE_STEPS
         with _counter(server).counting(limit):
             outcome = _put(server, module, probe, case)
         if outcome.fault and outcome.fault.type == CUT_OFF and not is_solution:
@@ -90,12 +92,13 @@ def _counter(server: "Server") -> StepCounter:
 
 
 @functools.lru_cache(maxsize=1024)
-def _solutions_steps(server: "Server", file: str, probe: Probe, case: bytes) -> int:
+def _solutions_steps(server: "Server", file: str, probe: Probe, case: bytes) -> tuple[int, int]:
+    """With the number of calls that libraries make meanwhile."""
     module, counter = server.loader.namespace({file: _copy_of(server, Program(file))}), _counter(server)
     start = time.process_time()
     with counter.counting(_NO_LIMIT):
         _put(server, module, probe, case)
-    return counter.lines + _STEPS_A_TENTH_OF_A_SECOND * int(10 * (time.process_time() - start))
+    return counter.lines + _STEPS_A_SECOND * int(time.process_time() - start), counter.calls
 
 
 @functools.lru_cache(maxsize=2)
