@@ -79,6 +79,9 @@ NBGRADER = [
         grade=True,
         points=0.5,
     ),
+    code("sizes = [12]\nwhole = sizes[0]"),
+    marked(code("assert quarter(whole) == sizes[0] / 4"), "scratch", grade=True, points=0.5),
+    code("sizes, whole = [], None"),
     marked(text("CANARY is the reason."), "part-c", grade=True, solution=True, points=1),
 ]
 
@@ -129,13 +132,13 @@ def test_an_otter_master_keeps_its_points_and_its_secrets(tmp_path):
 def test_an_nbgrader_master_keeps_its_points_and_its_secrets(tmp_path):
     course, _, starter = imported(tmp_path, NBGRADER)
     tasks = course.assignments[0].tasks
-    assert [(task.id, task.points) for task in tasks] == [("halve", 3), ("quarter", 2.5), ("part_c", 1)]
+    assert [(task.id, task.points) for task in tasks] == [("halve", 3), ("quarter", 3), ("part_c", 1)]
     assert "assert_equal" not in starter
     with grader_for(course, QuickGrader) as grader:
         right = graded(grader, tmp_path, NBGRADER)  # it holds the test cells, as nbgrader's release does
-        assert ([task.score for task in right.tasks], right.assignments[0].notes) == ([3, 2.5, 0], [])
+        assert ([task.score for task in right.tasks], right.assignments[0].notes) == ([3, 3, 0], [])
         wrong = [code("def halve(n):\n    return n // 2\ndef quarter(n):\n    return n / 4")]
-        assert [task.score for task in graded(grader, tmp_path, wrong).tasks] == [0, 2, 0]
+        assert [task.score for task in graded(grader, tmp_path, wrong).tasks] == [0, 2.5, 0]
 
 
 def test_tests_that_are_functions_and_a_variable_that_changes_later(tmp_path):
@@ -175,7 +178,7 @@ def test_what_cannot_be_carried_over_stops_the_import(tmp_path, cells, message):
 
 
 def test_manual_answers_are_found_in_those_tools_own_releases(tmp_path):
-    assert answer_cells(read_cells(saved(tmp_path, NBGRADER)), ["part_c"]) == {5: "part_c"}
+    assert answer_cells(read_cells(saved(tmp_path, NBGRADER)), ["part_c"]) == {8: "part_c"}
     cells = [
         *(text("<!-- BEGIN QUESTION -->\nSquare it."), code("x = 4"), code("grader.check('q1')")),
         *(

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from grader.course.bank.store import bank_files, open_banks
+from grader.course.bank.store import bank_files, open_banks, stored_sources
 from grader.course.launcher import can_confine
 from grader.course.location import KIT_HARNESS, Course
 from grader.errors import UsageError
@@ -51,5 +51,9 @@ def _files(course: Course) -> dict[str, bytes]:
     files["requirements.txt"] = "".join(f"{line}\n" for line in exact_requirements(course)).encode()
     files["unfinished.json"] = gradescope_results(ungraded(course, "", STOPPED)).encode()
     files |= {f"course/{name}": content for name, content in course_files(course).items()}
+    for assignment in course.assignments:  # checks may also read files from outside reference/
+        for name in stored_sources(course, assignment).opened:
+            if (course.root / name).is_file():
+                files[f"course/{name}"] = (course.root / name).read_bytes()
     files |= {f"harness/{name}": content for name, content in gradescope_harness(files).items()}
     return files | {f"course/.bank/{bank.name}": bank.read_bytes() for bank in bank_files(course)}

@@ -15,9 +15,8 @@ from grader.scaffold.masters.names import Names, names_needed
 from grader.scaffold.masters.nbgrader import is_nbgrader, read_nbgrader
 from grader.scaffold.masters.otter import is_otter, read_otter
 from grader.scaffold.masters.pytest_file import PytestFile
-from grader.source.dependencies import statements_for
+from grader.scaffold.masters.replay import make_self_contained
 from grader.source.notebook import read_notebook
-from grader.source.statements import names_bound
 
 
 @dataclass
@@ -42,7 +41,7 @@ def import_master(id: str, path: Path) -> ImportedMaster | None:
         return None
     assert_outputs(master)
     names = Names(master)
-    _share_between_tests(master, names)
+    make_self_contained(master, names)
     file = PytestFile(id, names)
     tasks = _tasks(master, names, file)
     for cell in master.cells:  # nose no longer installs, and the tests now do without it
@@ -74,25 +73,6 @@ def import_master(id: str, path: Path) -> ImportedMaster | None:
         has_tests=bool(file.functions),
         notes=master.notes,
     )
-
-
-def _share_between_tests(master: Master, names: Names) -> None:
-    """In nbgrader a test cell may use what an earlier one made. Here each test makes that for itself."""
-    earlier: dict[bool, list[ast.stmt]] = {True: [], False: []}  # by whether hidden tests' lines are in it
-    for question in master.questions:
-        tests = [test for test in question.tests if test.can_change_notebook]
-        own = [(test.is_hidden, test.statements) for test in tests]
-        for test in tests:
-            missing = names_needed(test.statements) - names.defined
-            made = [node for node in earlier[test.is_hidden] if not _touches(node, names)]
-            test.statements = statements_for(ast.Module(made, []), missing) + test.statements
-        if own:
-            earlier[True] += own[-1][1]
-            earlier[False] += [] if own[0][0] else own[0][1]
-
-
-def _touches(node: ast.stmt, names: Names) -> bool:
-    return not names.defined.isdisjoint(names_bound(node))
 
 
 def _tasks(master: Master, names: Names, file: PytestFile) -> list[dict[str, Any]]:
