@@ -15,13 +15,11 @@ from typing import Any
 
 from grader.authoring.checks import DECLARED, Check, Task
 from grader.authoring.judging import Unclear
-from grader.authoring.mistakes import Mistake
 from grader.authoring.pictures import Picture
 from grader.authoring.steps import Steps
 from grader.course.config import AssignmentConfig
 from grader.course.config_file import suggestion
 from grader.course.importing import import_solution, package_of
-from grader.course.known_mistakes import known_in
 from grader.course.location import CONFIG_FILE, Course
 from grader.course.probes import PRELUDE, ProbeWriter, inferred_steps, returns_self
 from grader.data.patterns.base import DEFAULT_TOLERANCE, FLOAT32_TOLERANCE
@@ -207,11 +205,6 @@ class CourseCode:
         return [
             c for c in checks if c.id != "returns_self" or returns_self(self._solution_tree, config.target)
         ]
-
-    @property
-    def mistakes(self) -> list[Mistake]:
-        """Without the broken ones, which `grader audit` lists."""
-        return known_in(self).usable
 
     @cached_property
     def pictures(self) -> list[Picture]:

@@ -64,6 +64,7 @@ class Findings:
     """What answering cases has shown about the solution."""
 
     needs: Needs = field(default_factory=Needs)
+    seconds: dict[tuple[Probe, bytes], float] = field(default_factory=dict)  # for each case
     tasks_with_free_choices: set[str] = field(default_factory=set)
 
 
@@ -79,6 +80,7 @@ def stored_case(
             accepted = pattern(options.accept(case), options.tolerance)
     outcome = _outcome(check, probe, solution, arguments)
     findings.needs.note(outcome.seconds)
+    findings.seconds[probe, arguments] = outcome.seconds
     answer = _read(outcome.answer)
     traits = sorted(options.traits(case)) if options.traits else []
     if check.judge:

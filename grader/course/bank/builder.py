@@ -3,9 +3,12 @@
 import ast
 import functools
 import math
+import statistics
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from grader.authoring.checks import Check
 from grader.authoring.judging import Unclear
@@ -24,6 +27,7 @@ from grader.course.bank.selection import STEPS_AN_ASSIGNMENT, Part, Selection, w
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.course.config_file import suggestion
+from grader.course.limits import fitted
 from grader.course.location import CONFIG_FILE
 from grader.data import wire
 from grader.data.patterns import DEFAULT_TOLERANCE, Tolerance, pattern
@@ -57,14 +61,17 @@ def build_bank(
 ) -> Bank:
     """Rules and weights are always today's."""
     bank = Bank(digest="", probes=code.probe_source, tasks={})
-    with solution_runner(code.course, code.assignment) as solution:
+    with (
+        solution_runner(code.course, code.assignment) as solution,
+        solution.for_solution(solution.files) as trials,  # apart, so that no wrong program adds to the needs
+    ):
         if kept and kept.with_answers:
             bank.needs = kept.bank.needs
         else:
             bank.needs.note(_seconds_to_load(solution))
         findings = Findings(bank.needs)
         tasks = [task for task in code.assignment.tasks if not task.manual]
-        builders = [_TaskBuilder(code, bank, task, solution, findings) for task in tasks]
+        builders = [_TaskBuilder(code, bank, task, solution, trials, findings) for task in tasks]
         tests = {}
         if pytest_files(code.folder):
             from grader.pytests.recording import recorded_tests
@@ -78,7 +85,9 @@ def build_bank(
             )
         for builder in builders:
             bank.tasks[builder.task.id] = builder.build(kept, *tests.get(builder.task.id, ([], [])))
-    for stored in bank.tasks.values():
+        bank.needs.note_memory(solution.peak_memory_mb())
+        bank.needs.note_answer(solution.largest_reply_mb())
+    for stored in bank.tasks.values():  # the solution is not asked for answers that are kept
         sizes = (len(case.answer) for check in stored.checks for case in check.cases)
         bank.needs.note_answer(max(sizes, default=0) / 2**20)
     bank.needs = bank.needs.rounded()
@@ -99,10 +108,16 @@ def _seconds_to_load(solution: Runner) -> float:
 
 class _TaskBuilder:
     def __init__(
-        self, code: CourseCode, bank: Bank, task: TaskConfig, solution: Runner, findings: Findings
+        self,
+        code: CourseCode,
+        bank: Bank,
+        task: TaskConfig,
+        solution: Runner,
+        trials: Runner,
+        findings: Findings,
     ) -> None:
         self.code, self.bank, self.task = code, bank, task
-        self.solution, self.findings = solution, findings
+        self.solution, self.trials, self.findings = solution, trials, findings
         self.checks = list(code.checks[task.id].values())
         self.place = f"{code.course.root / CONFIG_FILE}: task {task.id!r} of {code.assignment.id}"
         self.stored = StoredTask(
@@ -251,7 +266,6 @@ class _TaskBuilder:
                     parts[key] = [self.admit(check, probe, case.arguments) for case in parts[key]]
                 except Unclear:  # one is no longer fit for grading
                     return None
-        self.findings.needs.note_memory(self.solution.peak_memory_mb())
         return parts
 
     def new_parts(self) -> Parts:
@@ -259,17 +273,11 @@ class _TaskBuilder:
         drawings: dict[str, Drawing] = {}
         parts: Parts = {}
         programs = None
-        steps = STEPS_AN_ASSIGNMENT // (
-            2 * max(len(self.code.assignment.tasks), 3)
-        )  # for each half of a task
         for hidden in (False, True):
-            self.solution.restart()  # so that no wrong program counts towards the solution's memory
             checks = [check for check in self.checks if hidden in self.visibilities(check)]
             drawn = [self.part(check, hidden, drawings) for check in checks]
-            self.findings.needs.note_memory(self.solution.peak_memory_mb())
             if any(part.spare for part in drawn):
-                selection = Selection(self.solution, self.code.assignment.file_of(self.task), drawn, steps)
-                programs = selection.add_cases_against(
+                programs = self.selection(drawn).add_cases_against(
                     wrong_programs(self.code, self.task) if programs is None else programs
                 )
             parts |= {(part.check.id, hidden): part.cases for part in drawn}
@@ -279,6 +287,22 @@ class _TaskBuilder:
                 reasons = "; ".join(drawings[check.id].refusals) or "its conditions cannot be met"
                 raise UsageError(f"In {self.name(check)}, no case that was drawn can be graded: {reasons}.")
         return parts
+
+    def selection(self, parts: list[Part]) -> Selection:
+        """Wrong programs get the limits that a student's would, with one call's time for each case."""
+        assignment, needs = self.code.assignment, self.findings.needs
+        needs.note_memory(self.solution.peak_memory_mb())
+        needs.note_answer(self.solution.largest_reply_mb())
+        limits = fitted(self.code.course.config.rules(assignment).limits, needs.rounded())
+        limits = replace(limits, task_seconds=limits.call_seconds)
+        if limits != self.trials.limits:
+            self.trials.limits = limits
+            self.trials.restart()
+        for part in parts:
+            times = [self.findings.seconds[part.probe, case.arguments] for case in part.cases]
+            part.seconds = statistics.median_low(times or [0])
+        halves = 2 * max(len(assignment.tasks), 3)  # a short assignment need not use it all
+        return Selection(self.trials, assignment.file_of(self.task), parts, STEPS_AN_ASSIGNMENT // halves)
 
     def part(self, check: Check, hidden: bool, drawings: dict[str, Drawing]) -> Part:
         """The cases that are kept whatever they show. A strategy with few values may leave none to hide."""

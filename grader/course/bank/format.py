@@ -42,9 +42,6 @@ class StoredCheck(Struct, kw_only=True, eq=False):
     is_law: bool = False
     practice: bytes = b""  # how to score the public split of a threshold
     is_automatic: bool = False  # one that every model gets unasked
-    code_digest: str = ""
-    like_digest: str = ""
-    options_digest: str = ""
     test: StoredTest | None = None  # if it is a pytest test
 
     @property

@@ -35,6 +35,8 @@ _FAILURES_WANTED = 3
 # Work is counted in lines run and not in seconds, so that every machine keeps the same cases.
 _STEPS_A_CALL = 100
 STEPS_AN_ASSIGNMENT = 1_500_000  # about two seconds
+# One line can be a long call to a library, so a slow check pays for its time too.
+_SLOW_SECONDS, _STEPS_IF_SLOW = 0.05, 20_000
 _FIRST_LOOK = 8  # cases, by which most wrong programs have shown themselves
 
 
@@ -47,6 +49,7 @@ class Part:
     cases: list[StoredCase]
     drawing: Drawing | None = None
     spare: list[bytes] = field(default_factory=list)  # drawn too, and not yet known to be usable
+    seconds: float = 0  # that the solution takes for a usual case
 
 
 @dataclass(eq=False)
@@ -135,6 +138,7 @@ class Selection:
     def fails(self, program: Program, part: Part, case: StoredCase) -> bool:
         if case not in self.steps:
             self.steps[case] = _STEPS_A_CALL + steps_of(self.solution, self.file, part.probe, case.arguments)
+            self.steps[case] += _STEPS_IF_SLOW * int(part.seconds / _SLOW_SECONDS)
         self.steps_left -= self.steps[case]
         self.spent[case] += self.steps[case]
         outcomes = outcomes_of(self.solution, program, part.probe, case.arguments)
