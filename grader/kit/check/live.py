@@ -55,7 +55,10 @@ def _shown(task: TaskOutline) -> list[str]:
     status = task.result.status
     head = click.style(f"{task.name}: {wording.STATUS[status]}", fg=_COLOURS.get(status), bold=True)
     if status == "passed":
-        return [f"{head}. {wording.held_points(task.marks)}" if task.marks.held else head]
+        said = wording.contest_results(task)
+        if task.marks.held:
+            said.append(wording.held_points(task.marks))
+        return [". ".join([head, " ".join(said)]) if said else head]
     if status == "not_attempted":
         return [f"{head}. Write it, run its cell, then run this one again."]
     return paragraphs([[head], feedback(task, WIDTH)])
