@@ -27,6 +27,7 @@ _KNOWN_TO_PYTEST = re.compile(
 class Piece(Part):
     """A statement of a test file. Each name of a `from` import is a piece of its own."""
 
+    may_be_fixture: bool = False
     seen_modules: Collection[str] = ()  # those whose names its file can use without importing each
 
     @cached_property
@@ -96,8 +97,7 @@ class Piece(Part):
         assert isinstance(other, Piece)
         if other.node is self.owner:
             return True
-        may_be_fixture = "fixture" in other.decorators or isinstance(other.node, ast.ImportFrom)
-        if may_be_fixture and other.writes & self.fixtures:
+        if other.may_be_fixture and other.writes & self.fixtures:
             is_shared = CONFTEST in (self.file, other.file) or not self.file.startswith("test_")
             if other.file == self.file or is_shared:
                 return True
@@ -145,6 +145,8 @@ class PytestFiles:
                 seen.update(f"{node.module}.{alias.name}".removesuffix(".*") for alias in node.names)
         for piece in pieces:
             piece.seen_modules = seen
+            is_import = isinstance(piece.node, ast.ImportFrom) and not self.uses_student([piece])
+            piece.may_be_fixture = is_import or "fixture" in piece.decorators
         self.pieces += pieces
         return sorted(imported.difference(self.student_modules))
 

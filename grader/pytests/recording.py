@@ -94,7 +94,9 @@ class _Run:
 class _Recording:
     def __init__(self, code: CourseCode, bank: Bank, solution: Runner, prepared: PreparedTests) -> None:
         self.code, self.bank, self.solution, self.prepared = code, bank, solution, prepared
-        self.targets = [task.target for task in code.assignment.tasks if not task.manual]
+        targets = [task.target for task in code.assignment.tasks if not task.manual]
+        self.functions = {target: _functions_of(code, target) for target in targets}
+        self.watched = [name for names in self.functions.values() for name in names]
 
     def task(self, task: TaskConfig, tests: list[CollectedTest], old: StoredTask | None) -> Recorded:
         runs = []
@@ -157,7 +159,7 @@ class _Recording:
         for hidden, part in parts.items():
             with run.prepared.with_own_process(self.solution) as apart:
                 apart.measures = True
-                inside = run.prepared.inside(apart, self.questions(part, self.targets))
+                inside = run.prepared.inside(apart, self.questions(part, self.watched))
                 self.bank.needs.note_memory(apart.peak_memory_mb())
                 self.bank.needs.note_answer(apart.largest_reply_mb())
             for case, outcome in itertools.zip_longest(part, inside, fillvalue=None):
@@ -235,11 +237,12 @@ class _Recording:
         imported = {name.rpartition(".")[2] for piece in run.prepared.needed for name in piece.imports}
         called = {target for outcome in run.inside for target in outcome.called}
         used = set()
-        for target in self.targets:
-            found = inspect.unwrap(operator.attrgetter(target)(self.code.solution))
-            # The sandbox cannot see the use of a class or a variable, so any mention of one counts.
-            is_used = target in called if hasattr(found, "__code__") else words.issuperset(target.split("."))
-            if is_used or target in imported:
+        for target, functions in self.functions.items():
+            if functions:
+                is_used = target in imported or not called.isdisjoint(functions)
+            else:  # the sandbox cannot see the use of a variable, so any mention of one counts
+                is_used = words.issuperset(target.split("."))
+            if is_used:
                 used.update(target.split("."))
         return sorted(used)
 
@@ -274,6 +277,14 @@ class _Recording:
                 return all(test.run(case, before=lambda case: restart()) is None for case in arguments)
         except OutOfTime:
             return False
+
+
+def _functions_of(code: CourseCode, target: str) -> list[str]:
+    """The task's function or method, or those of its class. A variable has none."""
+    found = inspect.unwrap(operator.attrgetter(target)(code.solution))
+    if isinstance(found, type):
+        return [f"{target}.{name}" for name, member in vars(found).items() if inspect.isfunction(member)]
+    return [target] if hasattr(found, "__code__") else []
 
 
 def _is_left_out(test: CollectedTest, case: StoredCase, outcome: PytestOutcome) -> bool:
