@@ -15,9 +15,8 @@ from grader.loader.repair import repair
 from grader.loader.syntax import Version, parse
 from grader.result import Note
 from grader.source.notebook import without_kit_lines
-from grader.source.scan import decode as decode
-from grader.source.statements import first_line
-from grader.source.statements import names_bound as names_bound
+from grader.source.scan import decode
+from grader.source.statements import first_line, names_bound
 
 ON_IMPORT_ERROR = "__unavailable__"  # the loader defines it in every module
 _INDENTED_IMPORT = re.compile(r"^[ \t]+(from\s+[\w.]+[\s\\]+)?import\b", re.MULTILINE)

@@ -3,8 +3,6 @@
 import ast
 from collections.abc import Collection
 
-from grader.source.statements import IN_PLACE as IN_PLACE
-from grader.source.statements import TRAINING as TRAINING
 from grader.source.statements import Definition, changed_by_step
 from grader.source.text import SourceText
 

@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterable
 
-from grader.source.dependencies import statements_for as statements_for
 from grader.source.statements import names_bound
 
 

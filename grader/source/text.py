@@ -9,8 +9,7 @@ from collections.abc import Iterable
 from grader.errors import UsageError
 from grader.source.gaps import Gap, MarkerError, find_gaps
 from grader.source.notebook import CELL_HEADING
-from grader.source.statements import Definition as Definition
-from grader.source.statements import first_line
+from grader.source.statements import Definition, first_line
 
 
 def lines_of(node: ast.stmt) -> range:
