@@ -57,8 +57,8 @@ def _shape(value: Plain) -> tuple[int, ...] | None:
 
 
 def _is_misshapen(shape: tuple[int, ...], right: tuple[int, ...]) -> bool:
-    """A list that is too long or too short mostly holds the wrong items, and the difference tells those."""
-    return len(shape) != len(right) or shape[1:] != right[1:]
+    """A flat list that is too long or too short mostly holds the wrong items, which are told instead."""
+    return shape != right and (len(shape), len(right)) != (1, 1)
 
 
 def _shaped(shape: tuple[int, ...]) -> str:

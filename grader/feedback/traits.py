@@ -141,11 +141,14 @@ def _relations(value: Any, other: Any) -> Iterator[str]:
         yield from _either(len(items) > len(others), "is longer than {}")
         return
     values = [each for each in leaves(others) if not is_missing(each)]
-    count = values.count(value) if isinstance(value, str) or is_number(value) else 0
-    yield from _either(count, "occurs in {}", "does not occur in {}")
-    yield from _either(count == 1, "occurs once in {}")
-    yield from _either(count > 1, "occurs more than once in {}", "occurs at most once in {}")
-    if is_number(value) and all(map(is_number, values)):
+    # A whole number beside an array of reals is a size or a count, and is among its values only by chance.
+    is_comparable = type(value) is not int or not any(isinstance(each, float) for each in values)
+    if is_comparable:
+        count = values.count(value) if isinstance(value, str) or is_number(value) else 0
+        yield from _either(count, "occurs in {}", "does not occur in {}")
+        yield from _either(count == 1, "occurs once in {}")
+        yield from _either(count > 1, "occurs more than once in {}", "occurs at most once in {}")
+    if is_comparable and is_number(value) and all(map(is_number, values)):
         yield from _either(values and value > max(values), "is greater than all of {}")
         yield from _either(values and value < min(values), "is less than all of {}")
         yield from _either(values and value == max(values), "equals the largest of {}")

@@ -15,9 +15,10 @@ from grader.mending.client import MAX_EDITS, EditorClient, Spent, is_precise
 from grader.mending.proof import prove
 from grader.sandbox.runner import Runner
 
-# About half a second. On blind mistakes, nearly every search that succeeded had done so by then.
-STEPS = 900_000
-_SHARE_FOR_MORE_EDITS = 0.6  # once it is spent, only single edits are tried
+# Under a second, which a search that finds nothing spends in full. On blind mistakes, a quarter less lost
+# about one line in twenty.
+STEPS = 1_200_000
+_SHARE_FOR_MORE_EDITS = 0.4  # once it is spent, only single edits are tried, which win most lines
 CASES_FOR_EACH_EDIT = 8  # with fewer, an edit may fit by chance, so only the likeliest are believed
 _LIKELY = 2.5  # the most that one of those may cost
 _SAMPLE = 8  # failing cases, and as many passing ones, on which progress is measured

@@ -18,6 +18,7 @@ from grader.result import (
     TaskResult,
 )
 
+_VARIANT = "general.variant."  # how the id of a diagnosis starts if a variant of the solution gave it
 _WORST_FIRST: list[CheckStatus] = ["grader_error", "failed", "blocked", "not_run", "passed"]
 
 
@@ -86,8 +87,16 @@ class TaskOutline:
 
     @property
     def hint(self) -> str | None:
-        """A diagnosis and the advice on a line may name different causes, so only one of them is shown."""
-        return None if self.advice else self.result.diagnosis
+        """A diagnosis and a proven line may point to different causes, so only the surer one is told."""
+        mistake = self.result.mistake or ""
+        # The slip of a variant is in our code, and their line may hold another that gives the same answers.
+        is_vaguer = mistake.startswith(_VARIANT) and mistake != f"{_VARIANT}ignored_argument"
+        return None if self.advice or (is_vaguer and self.result.edits) else self.result.diagnosis
+
+    @property
+    def hint_after_reason(self) -> str:
+        """Without the reason for the failure, where the hint opens by repeating that."""
+        return (self.hint or "").removeprefix(self.lead.message if self.lead else "").strip()
 
     @property
     def advice(self) -> list[str]:
@@ -96,7 +105,7 @@ class TaskOutline:
         if not self.result.diagnosis:
             return advice
         mistake = self.result.mistake or ""
-        if mistake.startswith("general.variant."):  # it is about our code, and the advice is about theirs
+        if mistake.startswith(_VARIANT):
             return advice
         is_general = mistake.startswith("general.")
         return [sentence for sentence in advice if is_general and "`" in sentence]

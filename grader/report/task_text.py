@@ -45,8 +45,8 @@ def feedback(task: TaskOutline, width: int = 100, *, short: bool = False) -> lis
 
 def _cause(task: TaskOutline, width: int) -> list[str]:
     lines = []
-    if task.hint:
-        lines += wrap(task.hint, width, "Hint: ")
+    if task.hint_after_reason:
+        lines += wrap(task.hint_after_reason, width, "Hint: ")
     elif task.result.observations:
         lines += wrap(task.result.observations[0], width, "Seen: ")
     if task.result.changed_later and wording.later_change(task):

@@ -3,7 +3,7 @@
 from grader.data.figures import Plot
 from grader.report.outline import CheckRow, Marks, ReportOutline, TaskOutline
 from grader.report.text import count, listing, number
-from grader.result import Adjustment, Note, Score
+from grader.result import Adjustment, CheckResult, Note, Score, TaskResult
 
 STATUS = {
     "passed": "passed",
@@ -84,7 +84,12 @@ def headline(task: TaskOutline) -> str:
         return task.hint
     if task.result.status == "not_attempted":
         return "Not attempted."
-    return f"{symptom(task)} {faulty_lines(task, advice=False)}".strip() or "It did not pass."
+    said = symptom(task)
+    if (
+        said and task.result.edits and not said.endswith((".", "?", "!"))
+    ):  # an exception's message has no stop
+        said += "."
+    return f"{said} {faulty_lines(task, advice=False)}".strip() or "It did not pass."
 
 
 def symptom(task: TaskOutline) -> str:
@@ -214,21 +219,8 @@ def explanations(task: TaskOutline) -> list[str]:
             f"It relies on your {_names(task.possible_causes)}, and may be failing only because of that. "
             "Fix that first, then check again."
         )
-    if result.deducted_points and not result.near_miss_points:
-        lost = count(result.deducted_points, "point")
-        said.append(
-            f"It breaks a rule that has no points of its own. That costs a tenth of its score: {lost}."
-        )
-    if result.near_miss_points and result.checks_score is None:
-        said.append(
-            f"{_NEAR_MISS[result.near_miss]}, so the task keeps {count(result.score, 'point')}: "
-            f"{number(result.near_miss_points)} more than its checks earn."
-        )
-    elif withheld := round(sum(check.max_score for check in checks if check.withheld), 2):
-        said.append(
-            f"Checks worth {count(withheld, 'point')} passed but do not count yet. "
-            "They count once the function's answers are right on other inputs too."
-        )
+    if result.checks_score is None:
+        said += _about_the_score(result, checks)
     if result.status == "failed" and any(check.status == "not_run" for check in checks):
         said.append(
             "Some checks were not run, because of an earlier failure. They earn nothing until they are."
@@ -237,6 +229,28 @@ def explanations(task: TaskOutline) -> list[str]:
     if failed and all(check.hidden for check in failed) and not task.lead:
         said.append(
             "Only hidden checks failed, so their inputs and answers stay private. Test each rule yourself."
+        )
+    return said
+
+
+def _about_the_score(result: TaskResult, checks: list[CheckResult]) -> list[str]:
+    """Why it is not the sum of the checks that passed."""
+    if result.near_miss_points:
+        kept, extra = count(result.score, "point"), number(result.near_miss_points)
+        return [
+            f"{_NEAR_MISS[result.near_miss]}, so the task keeps {kept}: {extra} more than its checks earn."
+        ]
+    said = []
+    if result.deducted_points:
+        lost = count(result.deducted_points, "point")
+        said.append(
+            f"It breaks a rule that has no points of its own. That costs a tenth of its score: {lost}."
+        )
+    withheld = round(sum(check.max_score for check in checks if check.withheld), 2)
+    if withheld:
+        said.append(
+            f"Checks worth {count(withheld, 'point')} passed but do not count yet. "
+            "They count once the function's answers are right on other inputs too."
         )
     return said
 

@@ -37,7 +37,7 @@ def wrong(**fields):
         ("nats", SIGNS.advice, "In nats."),
         ("general.scaled", SIGNS.advice, "In nats."),
         ("general.variant.log_base", SIGNS.advice, SIGNS.advice),
-        ("general.variant.log_base", "", "In nats."),
+        ("general.variant.ignored_argument", "", "In nats."),
         ("general.missing_module", "Look at the name `xrange`.", "Look at the name `xrange`."),
     ],
 )

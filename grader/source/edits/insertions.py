@@ -1,4 +1,4 @@
-"""Edits that add a statement: a `return`, a guard for an edge, a first value, an update or a copy."""
+"""Edits that add a statement: a `return`, a guard for an edge, a first value or an update."""
 
 import ast
 from collections.abc import Collection, Iterator
@@ -43,8 +43,6 @@ def at_the_ends(
                 code = f"if {_at_edge(name, sort)}: return {value}"
                 guard = _before(draft, first, code, 2.1 + 0.1 * rank, "edge")
                 yield guard._replace(line=error_line or guard.line)
-        if sort in SIZED:
-            yield _before(draft, first, f"{name} = __import__('copy').deepcopy({name})", 2.5, "copy")
     if isinstance(error, NameError) and error_line:  # which an unset local variable raises too
         unset = str(error).split("'")[1:2]
         lines = [node.lineno for node in draft.nodes if isinstance(node, ast.Name) and node.id in unset]

@@ -38,7 +38,6 @@ KINDS = {
     "comparison": EditKind("has one comparison wrong", "Look at the comparison.", _ANY),
     "condition": EditKind("has one condition wrong", "Look at the condition under which this happens.", _ANY),
     "constant": EditKind("has one constant or starting value wrong"),
-    "copy": EditKind("", "From here on, the function works on the caller's own object.", "changed"),
     "divisor": EditKind("leaves out a division, such as one that normalises", _FORMULA, "value"),
     "edge": EditKind("", "Think of an input at the edge, for which this line is not prepared.", _ANY),
     "extra": EditKind(
@@ -83,7 +82,7 @@ KINDS = {
     ),
     "sign": EditKind("has one sign wrong", "Look at the signs.", "value"),
     "step": EditKind(),
-    "summand": EditKind("leaves out a term of a sum", _FORMULA, "value"),
+    "summand": EditKind("leaves out one of the parts that it adds or joins together", _FORMULA, "value"),
     "syntax": EditKind("", "Look at the syntax.", "exception"),
     "target": EditKind(),
     "term": EditKind("", _FORMULA, "value"),

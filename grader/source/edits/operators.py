@@ -125,6 +125,13 @@ def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[TextEdit]:
         inner = node.right
         text = f"({left} {sign} {draft.atom(inner.left)}) {symbol(inner.op)} {draft.atom(inner.right)}"
         yield draft.replace(node, text, 1.7, "brackets")
+    if sign == "*" and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
+        item = node.left.elts[0]
+        if not isinstance(item, ast.Constant):  # every place holds one and the same object
+            yield draft.replace(node, f"[{draft.source(item)} for _ in range({right})]", 0.5, "sharing")
+    if isinstance(node.right, ast.Constant) and sign in ("*", "/"):  # a parameter's usual value, written in
+        for name in draft.unread:
+            yield draft.replace(node, f"{left} {'*' if sign == '/' else '/'} {name}", 2, "value")
     for part in _worked_on(node.left):  # the operation moves into a call
         moved = draft.with_part(node.left, part, f"({draft.atom(part)} {sign} {right})")
         yield draft.replace(node, moved, 1.9, "brackets")

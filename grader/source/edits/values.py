@@ -99,8 +99,9 @@ def _other_values(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
 
 def _fewer_steps(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     if isinstance(node, ast.Call):
-        if node.args and not isinstance(node.args[0], ast.Starred):
-            yield draft.replace(node, draft.atom(node.args[0]), 2.1, "extra")
+        for rank, argument in enumerate(node.args[:2]):
+            if not isinstance(argument, ast.Starred | ast.Constant):
+                yield draft.replace(node, draft.atom(argument), 2.1 + 0.5 * rank, "extra")
         if isinstance(node.func, ast.Attribute) and _is_value(draft, node.func.value):
             yield draft.replace(node, draft.atom(node.func.value), 2.2, "extra")
     elif isinstance(node, ast.Subscript | ast.Attribute) and _is_value(draft, node.value):

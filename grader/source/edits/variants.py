@@ -101,11 +101,17 @@ def _slips(draft: Draft) -> Iterator[tuple[TextEdit, str]]:
     body = (draft.span(draft.tree.body[0])[0], len(draft.text))
     messages = [draft.span(part) for node in draft.nodes for part in _messages(node)]
     edits = changes(draft, range(draft.tree.lineno, last_line(draft.tree) + 1))
-    for edit in sorted(edits, key=lambda edit: round(edit.cost, 6)):
+    for edit in sorted(edits, key=_rank):
         slip = KINDS[edit.kind].slip
         is_in_message = any(start <= edit.start and edit.end <= end for start, end in messages)
         if slip and edit.cost <= _MAX_COST and edit.end > body[0] and not is_in_message:
             yield edit, slip
+
+
+def _rank(edit: TextEdit) -> float:
+    """Where several variants give one answer, the first names the slip, and an omission is the simplest."""
+    is_omission = edit.kind in ("summand", "factor", "divisor")
+    return 0 if is_omission else round(edit.cost, 6)
 
 
 def _messages(node: ast.AST) -> list[ast.expr | ast.stmt]:
