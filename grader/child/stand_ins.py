@@ -47,7 +47,9 @@ class Replacer:
                 continue
             scope = vars(module)
             owner, _, name = target.rpartition(".")
-            if owner:
+            if target in self.request.sources:
+                self.replace_here(scope, target)
+            elif owner:
                 self.replace_method(scope.get(owner), target, parameters or [])
             elif target in self.placed and scope.get(name) is self.placed[target]:
                 continue
@@ -56,6 +58,28 @@ class Replacer:
                     scope[name] = self.placed[target] = self.ask(target)
             else:
                 scope[name] = self.placed[target] = self.function(target, parameters, scope.get(name))
+
+    def replace_here(self, scope: dict[str, Any], target: str) -> None:
+        """With the solution's own code, since gradients cannot pass from one process to another."""
+        name, _, method = target.partition(".")
+        found = scope.get(name)
+        if found is None or found is self.placed.get(target):
+            return
+        solved = dict(scope)  # so that it finds the student's other tasks
+        try:
+            exec(self.request.sources[target], solved)
+        except Exception:  # one of those may not be defined yet
+            return
+        self.called.add(target)
+        self.placed[target] = found
+        if method:
+            for key, member in vars(solved[name]).items():
+                if key == method or not hasattr(found, key):
+                    setattr(found, key, member)
+        elif type(found) is types.FunctionType:
+            divert(found, solved[name])
+        else:
+            scope[name] = self.placed[target] = solved[name]
 
     def ask(self, target: str, *details: Any) -> Any:
         self.called.add(target)

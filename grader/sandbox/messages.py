@@ -32,6 +32,7 @@ class StandIns(Struct):
     targets: dict[str, list[str] | None]  # with the names of their parameters; None for a variable
     fits: list[str]  # those of them that make a model
     types: Types = "solution"
+    sources: dict[str, str] = {}  # by target, the solution's code, where it has to run in this process
 
 
 class Load(Message, kw_only=True):
