@@ -8,7 +8,7 @@ from grader.grading.check_runner import ask_again, is_same, run_part, unrun
 from grader.grading.closest_solution import REFERENCE, closest_solution, has_choices
 from grader.grading.own_model import judge_on_own_model
 from grader.grading.runs import CheckRun, Code, Miss, Runs, TaskRun, upstream_of
-from grader.grading.stand_ins import with_solutions_of
+from grader.grading.stand_ins import with_copies_of, with_solutions_of
 from grader.grading.suite import CourseError, Verdict
 from grader.sandbox.messages import Fault, Outcome, Types
 from grader.sandbox.runner import Runner
@@ -86,6 +86,8 @@ class Rerun:
         if not any(check.fatal_fault for cause in self.causes for check in cause.checks):
             yield self.standing_in(self.causes, "own")
         yield self.standing_in(self.causes, "plain")
+        if self.causes and "torch" in self.suite.course.config.rules(self.suite.assignment).allowed_imports:
+            yield with_copies_of(self.suite, self.run.runner, [cause.task for cause in self.causes])
 
     def standing_in(self, replaced: list[TaskRun], types: Types) -> Runner:
         solution = REFERENCE
@@ -153,12 +155,12 @@ class Rerun:
         told = [
             each for each in self.causes if each.task.stored.is_variable or each.task.config.target in called
         ]
+        has_solutions_code = bool(best.runner.stand_ins and best.runner.stand_ins.sources)
         return replace(
             best,
             replaced=[cause.task.id for cause in used],
-            knows_secret=any(
-                cause.task.has_secret_value for cause in self.causes if cause in told or cause.mend
-            ),
+            knows_secret=has_solutions_code
+            or any(cause.task.has_secret_value for cause in self.causes if cause in told or cause.mend),
         )
 
 

@@ -3,12 +3,15 @@
 import ast
 import functools
 
+from msgspec.structs import replace
+
 from grader.grading.closest_solution import REFERENCE, valid_solutions
 from grader.grading.suite import LoadedTask, Suite
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.messages import StandIns, Types
 from grader.sandbox.runner import Runner
 from grader.source.definitions import find_function
+from grader.source.dependencies import needed_by, parts_named, parts_of
 
 
 def with_solutions_of(
@@ -30,6 +33,30 @@ def with_solutions_of(
     return runner.with_stand_ins(
         stand_ins, runner.for_solution(valid_solutions(suite)[solution], answer_cache)
     )
+
+
+def with_copies_of(suite: Suite, runner: Runner, tasks: list[LoadedTask]) -> Runner:
+    """The student's code, with the solution's for these tasks beside it. It can read that code."""
+    beside = with_solutions_of(suite, runner, tasks)
+    assert beside.stand_ins
+    sources = {task.config.target: _own_code(task) for task in tasks if not task.stored.is_variable}
+    beside.stand_ins = replace(beside.stand_ins, sources=sources)
+    return beside
+
+
+@functools.cache
+def _own_code(task: LoadedTask) -> str:
+    """The solution of this task and its helpers, with nothing of another task."""
+    target = task.config.target
+    parts = parts_of(ast.parse(task.course.source_of(task.assignment, task.config)))
+    others = {other.target for other in task.assignment.tasks} - {target}
+    others |= {other.partition(".")[0] for other in others} - {target.partition(".")[0]}
+    parts = [part for part in parts if part not in parts_named(others, parts)]
+    needed = needed_by(parts_named([target], parts), parts)
+    for part in needed:
+        if isinstance(part.node, ast.ClassDef) and part.is_heading:
+            part.node.body = [member.node for member in needed if member.owner is part.node] or [ast.Pass()]
+    return "\n".join(ast.unparse(part.node) for part in needed if part.owner is None)
 
 
 def solution_on_own_model(suite: Suite, runner: Runner, fits: list[LoadedTask]) -> Runner:
