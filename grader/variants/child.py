@@ -106,8 +106,27 @@ def _made(
     server: "Server", program: Program, every_tie: bool, exact: bool, max_paths: int
 ) -> tuple[types.ModuleType, TieBreaker]:
     ties = TieBreaker(exact=exact, max_paths=max_paths)
-    module = _copy_of(server, program, ties if every_tie else None)
-    return server.loader.namespace({program.file: module}), ties
+    copies = {program.file: _copy_of(server, program, ties if every_tie else None)}
+    others = [file for file in server.request.definitions if file != program.file]
+    if every_tie and others:  # a task may call one in another file that makes a choice
+        copies |= {file: _copy_of(server, Program(file), ties) for file in others}
+        _link(copies, server.loader.modules)
+    return server.loader.namespace(copies), ties
+
+
+def _link(copies: dict[str, types.ModuleType], originals: dict[str, types.ModuleType]) -> None:
+    """Where one copy has imported another file, or a function or class of it, it gets that file's copy."""
+    successors: dict[int, object] = {}
+    for file, module in copies.items():
+        original = originals[file]
+        successors[id(original)] = module
+        for name, value in vars(original).items():
+            if callable(value) and getattr(value, "__module__", None) == original.__name__:
+                successors[id(value)] = vars(module).get(name, value)
+    for scope in map(vars, copies.values()):
+        scope.update(
+            {name: successors[id(value)] for name, value in scope.items() if id(value) in successors}
+        )
 
 
 def _copy_of(server: "Server", program: Program, ties: TieBreaker | None = None) -> types.ModuleType:
