@@ -25,7 +25,7 @@ class Checked:
     score: float = 0.0
     symptom: str = ""
     likeness: str | None = None  # equal for students who failed it alike
-    slip: str = ""  # an edit with which it passes, where its answers earn less than a near miss would
+    slip: str = ""  # the line whose edit makes it pass, where its answers earn less than a near miss would
 
 
 @dataclass(eq=False)

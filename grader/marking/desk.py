@@ -15,7 +15,7 @@ from grader.report.summary import likenesses, summarise
 from grader.result import Result
 from grader.term.facts import Decision, HandIn, Marking, Rival, Rubric
 from grader.term.gradebook import Gradebook, result_key
-from grader.term.policy import Grade, checked_result, grades_of
+from grader.term.policy import checked_result
 from grader.term.students import Student
 from grader.term.term import Term
 
@@ -202,12 +202,6 @@ class Desk:
             for task, brief in zip(result.tasks, summary.tasks, strict=True):
                 found[task.id] = Checked(task.score, brief.symptom, alike.get(task.id))
                 if task.status == "failed" and task.score < self.slip_credit(assignment.task(task.id)):
-                    found[task.id].slip = "; ".join(edit.after.strip() or edit.advice for edit in task.edits)
+                    found[task.id].slip = "; ".join(edit.code.strip() or edit.advice for edit in task.edits)
             self._checked[key] = found
         return self._checked[key]
-
-
-def grade_of(book: Gradebook, student: Student, assignment: str) -> Grade:
-    """Without the slip days that other assignments used."""
-    account = replace(book.account(student), shares=[book.share(student, assignment)])
-    return grades_of(account, book.config, book.records)[0]

@@ -90,7 +90,7 @@ class Queues:
             f"task:{a.id}.{t.id}": ("By hand", f"{a.title}: {t.id}") for a in assignments for t in a.tasks
         }
         labels |= {f"alike:{a.id}": ("Groups", f"{a.title}: failed alike") for a in assignments}
-        labels |= {f"slips:{a.id}": ("Slips", f"{a.title}: one edit from right") for a in assignments}
+        labels |= {f"slips:{a.id}": ("Slips", f"{a.title}: small slips") for a in assignments}
         labels[AGAIN] = "Changed work and conflicts", "Look again"
         return [
             {

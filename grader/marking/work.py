@@ -15,7 +15,7 @@ from grader.intake.limits import DOCUMENT_BYTES
 from grader.intake.names import letters
 from grader.marking import markup, written
 from grader.marking.answer import Answer
-from grader.marking.desk import Desk, grade_of
+from grader.marking.desk import Desk
 from grader.report.highlight import MAX_COLUMNS, MAX_LINES, highlighted_lines
 from grader.report.html import draw
 from grader.report.outline import TaskOutline, outline
@@ -25,6 +25,7 @@ from grader.result import Adjustment, Result
 from grader.source.scan import decode
 from grader.submission import is_document
 from grader.term.facts import HandIn
+from grader.term.policy import checked_result
 
 FOLDER = Path(__file__).with_name("templates")
 _TEMPLATES = TEMPLATES.overlay(
@@ -91,8 +92,12 @@ class Work:
 
     @cached_property
     def result(self) -> Result:
-        grade = grade_of(self.desk.roll.book, self.answer.student, self.answer.assignment.id)
-        return Result(student="", assignments=[grade.result])
+        """As the checks left it. The score, which changes while this is shown, is only in the panel."""
+        answer, config = self.answer, self.desk.roll.book.config
+        return Result(
+            student="",
+            assignments=[checked_result(answer.hand_in, answer.assignment, config, self.desk.records)],
+        )
 
     @property
     def task(self) -> TaskOutline:

@@ -1,11 +1,14 @@
 """The staff's view of a whole class."""
 
+import html
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 from urllib.parse import quote
+
+from markupsafe import Markup
 
 from grader.report.pages import render_page
 from grader.report.summary import (
@@ -35,6 +38,15 @@ class Student:
     scores: dict[int, str] = field(default_factory=dict)  # by the `index` of each task that has one
     tags: set[str] = field(default_factory=set)  # what the table can be filtered by
 
+    def link(self, anchor: str = "") -> Markup:
+        """To the staff's report, or else to their row. A large class has too many of these for a macro."""
+        address = f"staff/reports/{self.file}{anchor}" if self.summary.has_report else f"#row{self.row}"
+        id, label = html.escape(self.summary.student), html.escape(self.label)
+        return Markup(f'<a href="{html.escape(address)}" title="{id}" dir="auto">{label}</a>')
+
+    def scores_of(self, tasks: int) -> str:
+        return ",".join(self.scores.get(index, "") for index in range(tasks))
+
 
 @dataclass
 class TaskRate:
@@ -43,7 +55,7 @@ class TaskRate:
     id: str
     name: str
     statuses: Counter[str] = field(default_factory=Counter)  # without grader errors
-    # Those who failed, by their wrong answers and, apart from that, by their diagnosed mistake.
+    # Those who failed and have no score from staff, by their wrong answers and again by their mistake.
     failing: dict[str, list[Student]] = field(default_factory=lambda: defaultdict(list))
     contestants: list[tuple[Student, Score]] = field(default_factory=list)
 
@@ -138,8 +150,9 @@ class Tally:
                 student.tags.add(str(rate.index))
             if task.contest:
                 rate.contestants.append((student, task.contest))
-            for way in filter(None, (task.fingerprint, task.mistake)):
-                rate.failing[way].append(student)
+            if task.status == "failed" and not task.is_set_by_staff:
+                for way in filter(None, (task.fingerprint, task.mistake)):
+                    rate.failing[way].append(student)
             if way_to_list := task.mistake or task.fingerprint:
                 groups = self.mistakes if task.mistake else self.alike
                 if (rate.index, way_to_list) not in groups:

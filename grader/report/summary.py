@@ -20,6 +20,7 @@ STATES: dict[State, str] = {
     "excused": "excused",
     "not_enrolled": "not enrolled",
 }
+_STATES_IN_ORDER = list(STATES)
 # "upload" must be read before anything is uploaded, "act" may change a grade, and "note" is routine.
 Urgency = Literal["upload", "act", "note"]
 ROW_HEADER = "student,assignment,grade,due,submitted,hand-in"
@@ -55,9 +56,10 @@ class TaskSummary(Struct, array_like=True, gc=False):
     fingerprint: str | None = None
     symptom: str = ""  # the diagnosis, or else what the first failure says
     contest: Score | None = None
+    is_set_by_staff: bool = False
 
 
-class AssignmentSummary(Struct, kw_only=True, omit_defaults=True):
+class AssignmentSummary(Struct, kw_only=True, omit_defaults=True, gc=False):
     id: str
     title: str
     max_score: float
@@ -90,15 +92,17 @@ class StudentSummary(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def state(self) -> State:
-        states = {assignment.state for assignment in self.assignments}
-        return next((state for state in STATES if state in states), "missing")
+        states = [assignment.state for assignment in self.assignments]
+        return min(states, key=_STATES_IN_ORDER.index, default="missing")
 
     @property
     def score(self) -> float | None:
         if self.state != "graded":
             return None
-        parts = [self.overall, *(points for a in self.assignments for points in (a.score, a.extra))]
-        return max(total(parts) or 0.0, 0.0)
+        score = self.overall or 0.0
+        for assignment in self.assignments:
+            score += (assignment.score or 0.0) + (assignment.extra or 0.0)
+        return max(round(score, 6), 0.0)
 
     @property
     def max_score(self) -> float:
@@ -148,7 +152,7 @@ def _first_errors(result: Result) -> dict[tuple[str, str], str]:
 
 def _task(task: TaskResult, error: str) -> TaskSummary:
     summary = TaskSummary(task.id, task.target or task.id, task.status, task.score, contest=task.contest)
-    summary.fingerprint = _fingerprint(task)
+    summary.fingerprint, summary.is_set_by_staff = _fingerprint(task), task.checks_score is not None
     if task.diagnosis:
         summary.mistake, summary.symptom = task.mistake or task.diagnosis, task.diagnosis
     elif task.status == "failed":

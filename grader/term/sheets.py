@@ -27,31 +27,33 @@ def grades_sheet(
 ) -> bytes:
     """A row for each person, and a column for each assignment and task."""
     ids = [assignment.id for assignment in assignments]
-    parts = ids + [f"{a.id}.{task.id}" for a in assignments for task in a.tasks]
     chosen = {student: narrowed(summary, ids) for student, summary in summaries.items()}
-    contests = {
-        f"{a.id}.{task.id}.{task.contest.name}"
-        for summary in chosen.values()
-        for a in summary.assignments
-        for task in a.tasks
-        if task.contest
-    }
-    parts += sorted(contests)
-    if book.config.late and book.config.late.slip_days:
-        parts.append("slip_days_used")
+    contests = {student: _contest_scores(summary) for student, summary in chosen.items()}
+    contest_titles = sorted({title for scores in contests.values() for title in scores})
+    has_slip_days = book.config.late and book.config.late.slip_days
 
     def rows() -> Iterator[Cells]:
-        yield [*_PERSON, *_TOTALS, *parts]
+        tasks = [f"{a.id}.{task.id}" for a in assignments for task in a.tasks]
+        yield [
+            *_PERSON,
+            *_TOTALS,
+            *ids,
+            *tasks,
+            *contest_titles,
+            *(["slip_days_used"] if has_slip_days else []),
+        ]
         for student in book.directory.students:
             summary = chosen[student.id]
-            cells: list[str | float | None] = [
-                summary.state,
-                summary.score,
-                summary.max_score,
-                summary.late,
-                summary.manual,
-            ]
-            cells += map(_figures(summary).get, parts)
+            cells: list[str | float | None] = [summary.state, summary.score, summary.max_score]
+            cells += [summary.late, summary.manual, *(part.score for part in summary.assignments)]
+            for assignment, part in zip(assignments, summary.assignments, strict=True):
+                if part.tasks and part.state != "grader_error":
+                    cells += [None if task.status == "unmarked" else task.score for task in part.tasks]
+                else:
+                    cells += [None] * len(assignment.tasks)
+            cells += [contests[student.id].get(title) for title in contest_titles]
+            if has_slip_days:
+                cells.append(sum(part.slip_days for part in summary.assignments))
             for person in student.people:
                 known = map(person.ids.get, ("id", "username", "email"))
                 yield [student.id, person.name, *known, ", ".join(person.sections), *cells]
@@ -59,19 +61,14 @@ def grades_sheet(
     return table_file(rows(), for_excel=True)
 
 
-def _figures(summary: StudentSummary) -> dict[str, str | float | None]:
-    """By the title of their column."""
-    figures: dict[str, str | float | None] = {"slip_days_used": sum(a.slip_days for a in summary.assignments)}
-    for assignment in summary.assignments:
-        figures[assignment.id] = assignment.score
-        for task in assignment.tasks if assignment.state != "grader_error" else ():
-            if task.status != "unmarked":
-                figures[f"{assignment.id}.{task.id}"] = task.score
-            if task.contest:  # with more digits than points have
-                figures[f"{assignment.id}.{task.id}.{task.contest.name}"] = Verbatim(
-                    f"{task.contest.value:.6g}"
-                )
-    return figures
+def _contest_scores(summary: StudentSummary) -> dict[str, str]:
+    """By the title of their column, and with more digits than points have."""
+    return {
+        f"{assignment.id}.{task.id}.{task.contest.name}": Verbatim(f"{task.contest.value:.6g}")
+        for assignment in summary.assignments
+        for task in assignment.tasks
+        if task.contest
+    }
 
 
 def hand_ins_sheet(book: Gradebook, accounts: Iterable[Account]) -> bytes:
@@ -80,7 +77,7 @@ def hand_ins_sheet(book: Gradebook, accounts: Iterable[Account]) -> bytes:
         for account in accounts:
             for share in account.shares:
                 for each in share.hand_ins:
-                    time = f"{local(each.submitted, book.config):%Y-%m-%d %H:%M}" if each.submitted else None
+                    time = local(each.submitted, book.config).isoformat(" ")[:16] if each.submitted else None
                     remark = each.refusal or ("" if each.has_work else "No work was found in it.")
                     counts = "yes" if each is share.counted else "no"
                     yield [

@@ -1,6 +1,7 @@
 """The files to upload: grades and a zip of reports for each assignment, in the platform's own format."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -111,8 +112,9 @@ class Uploads:
                     upload.grades.append(Grade(student.id, row, scale.points(score)))
                     if row.doubt:
                         self._say(row.doubt, ids, "act", student.id)
-        name, content = f"{upload_folder(ids)}/{roster.kind}.csv", table_file(platform.grade_rows(upload))
-        self.grades[name] = digest([content]), partial(bytes, content)
+        name, rows = f"{upload_folder(ids)}/{roster.kind}.csv", platform.grade_rows(upload)
+        key = digest([self.publisher.software, repr(rows)])
+        self.grades[name] = key, lambda: table_file(platform.grade_rows(replace(upload, attention=[])))
         is_pulled = any(str(link.id) == column.id for link in self.book.records.canvas_links.all().values())
         advice = _PUSH if is_pulled and roster.kind == "canvas" else platform.advice
         self._say(f"`{name}` fills in {column.header}{scale.remark}. {advice}", ids, "note")

@@ -38,7 +38,7 @@ function* notices() {
   if (panel.students === 0) yield notice("Each of these students has a score of their own.");
   if (panel.slipCredit !== null && pointsOf(draft) === null && panel.groupScore === null) {
     const all = uncredited().length > 1 && button(`Credit all ${uncredited().length} (A)`, creditAll);
-    yield notice("One edit makes this pass, but its answers earn no credit.", button(`Give it ${shown(panel.slipCredit)} (N)`, creditSlip), ...[all].filter(Boolean));
+    yield notice("A small change makes this pass, but its answers earn no credit.", button(`Give it ${shown(panel.slipCredit)} (N)`, creditSlip), ...[all].filter(Boolean));
   }
   for (const {key, source, points, text} of panel.rivals) {
     const choose = (take) => () => change("choose", {rival: key, take});
