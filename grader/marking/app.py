@@ -20,9 +20,9 @@ from grader.marking import exchange, panel, sheet
 from grader.marking.desk import Desk
 from grader.marking.guard import Guard
 from grader.marking.markup import safe_type
-from grader.marking.publisher import Publisher
-from grader.marking.queues import GONE, Entry, Queues, entry_called
-from grader.marking.work import FOLDER, Work, contents_of, render
+from grader.marking.publisher import BackgroundPublisher
+from grader.marking.queues import GONE, QueueEntry, Queues, entry_called
+from grader.marking.work import FOLDER, ShownWork, contents_of, render
 from grader.report.pages import TEMPLATES
 from grader.term.term import Term
 
@@ -37,7 +37,7 @@ class MarkingApp(Flask):
     def __init__(self, root: Path, hide_names: bool = False) -> None:
         super().__init__(__name__, static_folder=None)
         self.config["MAX_CONTENT_LENGTH"] = MAX_BYTES
-        self.guard, self.publisher, self.always_hides = Guard(self), Publisher(root), hide_names
+        self.guard, self.publisher, self.always_hides = Guard(self), BackgroundPublisher(root), hide_names
         self._worker = ThreadPoolExecutor(1)  # the records belong to one thread
         self.desk = self._worker.submit(lambda: Desk(Term.open(root))).result()
         self.get("/")(self.page)
@@ -159,14 +159,14 @@ class MarkingApp(Flask):
         return self._change(panel.NewItem, panel.change_item)
 
     def choose(self) -> Response:
-        def settle(desk: Desk, entry: Entry, choice: panel.Choice) -> None:
+        def settle(desk: Desk, entry: QueueEntry, choice: panel.Choice) -> None:
             if choice.seen != panel.version(entry):
                 raise panel.Conflict("This mark was changed elsewhere while you had it open. Choose again.")
             exchange.settle(desk, entry.lead, choice.rival, choice.take)
 
         return self._change(panel.Choice, settle)
 
-    def _change(self, kind: type[Change], apply: Callable[[Desk, Entry, Change], None]) -> Response:
+    def _change(self, kind: type[Change], apply: Callable[[Desk, QueueEntry, Change], None]) -> Response:
         """It is on disk before the reply is sent."""
         change, conflict = msgspec.json.decode(request.get_data(), type=kind), ""
         with self.desk.changing():
@@ -180,9 +180,9 @@ class MarkingApp(Flask):
             {"panel": panel.panel(self.desk, entry_called(self.desk, change.entry)), "conflict": conflict}
         )
 
-    def _work(self, entry: Entry, hand_in: str) -> Work:
+    def _work(self, entry: QueueEntry, hand_in: str) -> ShownWork:
         theirs = [each for each in entry.lead.student.hand_ins if each.id == hand_in] or abort(404, GONE)
-        return Work(self.desk, entry.lead, theirs[0], self.guard.signed, self.hides)
+        return ShownWork(self.desk, entry.lead, theirs[0], self.guard.signed, self.hides)
 
 
 def _json(value: object, status: int = 200) -> Response:

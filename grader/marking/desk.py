@@ -97,7 +97,9 @@ class Desk:
         roll = self.roll
         waiting: dict[str, dict[str, Rival]] = {}
         for key, rival in self.records.rivals.all().items():
-            for student in [] if rival.is_settled else roll.book.directory.called(rival.who):
+            if rival.is_settled:
+                continue
+            for student in roll.book.directory.called(rival.who):
                 id = f"{rival.assignment}.{rival.task}/{roll.aliases[student]}"
                 waiting.setdefault(id, {})[key] = rival
         return waiting

@@ -28,7 +28,7 @@ _REMARKS = {
 
 
 @dataclass
-class Outcome:
+class ImportOutcome:
     roll: Roll
     counts: Counter[str] = field(default_factory=Counter)
     conflicts: list[Row] = field(default_factory=list)
@@ -69,10 +69,10 @@ def exchange_sheets(
     return conflicts
 
 
-def take_in(desk: Desk, path: Path) -> Outcome:
+def take_in(desk: Desk, path: Path) -> ImportOutcome:
     """All or nothing."""
     with desk.changing():
-        outcome, newer, rivals = Outcome(desk.roll), [], {}
+        outcome, newer, rivals = ImportOutcome(desk.roll), [], {}
         for row in read_sheet(desk, path):
             age, key = _standing(desk, row), digest([row.answer.id, row.written, *row.earlier])
             if age == "conflict" and (known := desk.records.rivals.get(key)) and known.is_settled:

@@ -41,7 +41,9 @@ def markdown(text: str, picture: Callable[[str], str | None]) -> Markup:
 
 def embedded(bundle: object) -> str | None:
     """The picture among the forms of a notebook's output or attachment, as a data address."""
-    for kind, data in bundle.items() if isinstance(bundle, dict) else ():
+    if not isinstance(bundle, dict):
+        return None
+    for kind, data in bundle.items():
         try:
             content = base64.b64decode(_joined(data)) if kind.startswith("image/") else b""
         except ValueError:

@@ -10,7 +10,7 @@ from grader.errors import UsageError
 from grader.files import digest
 from grader.marking import rubric as rubrics
 from grader.marking.desk import Desk
-from grader.marking.queues import Entry, entry_called
+from grader.marking.queues import QueueEntry, entry_called
 from grader.report.text import visible
 from grader.term.facts import Marking, RubricItem
 
@@ -49,13 +49,13 @@ class Choice(Struct):
     take: bool
 
 
-def version(entry: Entry) -> str:
+def version(entry: QueueEntry) -> str:
     """Of all that a marker must have seen to change the mark. A rubric's own changes are not among it."""
     work = [] if entry.is_group else [entry.lead.hand_in.work, entry.lead.checked.score]
     return digest([msgpack.encode([entry.marking, *work])])
 
 
-def panel(desk: Desk, entry: Entry) -> dict[str, Any]:
+def panel(desk: Desk, entry: QueueEntry) -> dict[str, Any]:
     lead, targets = entry.lead, entry.targets or entry.answers
     rubric, answers = desk.rubric(lead.place), desk.answers() if lead.task.manual else []
     uses = Counter(id for a in answers if a.mark and a.place == lead.place for id in a.marking.items)
@@ -89,7 +89,7 @@ def panel(desk: Desk, entry: Entry) -> dict[str, Any]:
     }
 
 
-def give(desk: Desk, entry: Entry, new: NewMark) -> None:
+def give(desk: Desk, entry: QueueEntry, new: NewMark) -> None:
     marking, lead = new.marking, entry.lead
     if new.seen != version(entry):
         if entry.marking == marking and not entry.doubt:
@@ -106,13 +106,13 @@ def give(desk: Desk, entry: Entry, new: NewMark) -> None:
         desk.give([(lead, marking)])
 
 
-def credit_slips(desk: Desk, _: Entry, change: CreditSlips) -> None:
+def credit_slips(desk: Desk, _: QueueEntry, change: CreditSlips) -> None:
     answers = [entry_called(desk, id).lead for id in change.entries]
     waiting = [answer for answer in answers if answer.checked.slip and not answer.is_done]
     desk.give([(answer, Marking(score=desk.slip_credit(answer.task))) for answer in waiting])
 
 
-def change_item(desk: Desk, entry: Entry, change: NewItem) -> None:
+def change_item(desk: Desk, entry: QueueEntry, change: NewItem) -> None:
     rubric = desk.rubric(entry.lead.place)
     items, old, new = list(rubric.items), change.old, change.new
     if old and old not in items:

@@ -10,7 +10,7 @@ from grader.term.term import Term
 _QUICK_SECONDS, _WHOLE_SECONDS = 2, 30  # without a new mark
 
 
-class Publisher(threading.Thread):
+class BackgroundPublisher(threading.Thread):
     def __init__(self, root: Path) -> None:
         super().__init__(daemon=True)
         self.root, self.problem = root, ""
@@ -28,9 +28,9 @@ class Publisher(threading.Thread):
             return f"Reports and uploads are behind. {self.problem}"
         if self.is_behind:
             return "Reports and uploads are being updated."
-        return "Reports and uploads hold every mark." + " Zips follow at a pause." * (
-            self._completed != self._marks
-        )
+        if self._completed != self._marks:
+            return "Reports and uploads hold every mark. Zips follow at a pause."
+        return "Reports and uploads hold every mark."
 
     def notice(self) -> None:
         self._marks += 1

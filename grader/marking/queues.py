@@ -17,7 +17,7 @@ GONE = "This is no longer there to mark: the term was graded again, or the addre
 
 
 @dataclass
-class Entry:
+class QueueEntry:
     id: str
     answers: list[Answer]
 
@@ -57,32 +57,32 @@ class Entry:
         return "done" if self.lead.is_done else "open"
 
 
-def entry_called(desk: Desk, id: str) -> Entry:
+def entry_called(desk: Desk, id: str) -> QueueEntry:
     student = desk.roll.by_alias.get(id.partition("/")[2])
     place = id.partition("/")[0]
     answers = [a for a in desk.answers(student) if a.place == place and (student or a.group == id)]
     if not answers:
         raise UsageError(GONE)
-    return Entry(answers[0].id if student else id, answers)
+    return QueueEntry(answers[0].id if student else id, answers)
 
 
 class Queues:
     def __init__(self, desk: Desk, hide_names: bool) -> None:
         self.desk, self.roll, self.hide_names = desk, desk.roll, hide_names
         self.in_conflict = desk.rivals().keys()
-        self.entries: dict[str, list[Entry]] = defaultdict(list)
+        self.entries: dict[str, list[QueueEntry]] = defaultdict(list)
         groups: dict[str, list[Answer]] = defaultdict(list)
         for answer in desk.answers():
             if answer.task.manual:
-                self.entries[f"task:{answer.place}"].append(Entry(answer.id, [answer]))
+                self.entries[f"task:{answer.place}"].append(QueueEntry(answer.id, [answer]))
             if answer.group:
                 groups[answer.group].append(answer)
             if answer.checked.slip:
-                self.entries[f"slips:{answer.assignment.id}"].append(Entry(answer.id, [answer]))
+                self.entries[f"slips:{answer.assignment.id}"].append(QueueEntry(answer.id, [answer]))
             if answer.doubt or answer.id in self.in_conflict:
-                self.entries[AGAIN].append(Entry(answer.id, [answer]))
+                self.entries[AGAIN].append(QueueEntry(answer.id, [answer]))
         for id, answers in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
-            self.entries[f"alike:{answers[0].assignment.id}"].append(Entry(id, answers))
+            self.entries[f"alike:{answers[0].assignment.id}"].append(QueueEntry(id, answers))
 
     def overview(self) -> list[dict[str, Any]]:
         assignments = self.roll.book.assignments
@@ -119,13 +119,13 @@ class Queues:
         kind, _, alias = id.partition(":")
         entries, title = self.entries.get(id, []), None
         if kind == "student" and (student := self.roll.by_alias.get(alias)):
-            entries = [Entry(answer.id, [answer]) for answer in self.desk.answers(student)]
+            entries = [QueueEntry(answer.id, [answer]) for answer in self.desk.answers(student)]
             title = visible(self.roll.label(student, self.hide_names))
         elif kind != "alike":
             entries = sorted(entries, key=lambda entry: self.roll.order(entry.lead.student, self.hide_names))
         return {"id": id, "title": title, "rows": [self._row(kind, entry) for entry in entries]}
 
-    def _row(self, kind: str, entry: Entry) -> dict[str, Any]:
+    def _row(self, kind: str, entry: QueueEntry) -> dict[str, Any]:
         lead, sections = entry.lead, []
         label = self.roll.label(lead.student, self.hide_names)
         details = {AGAIN: lead.place, "slips": clip(f"{lead.task.id}: {lead.checked.slip}", 120)}
@@ -147,7 +147,7 @@ class Queues:
         }
 
 
-def score_of(entry: Entry, *, out_of: bool) -> str:
+def score_of(entry: QueueEntry, *, out_of: bool) -> str:
     lead = entry.lead
     if entry.is_group:
         return "" if entry.marking.score is None else number(entry.marking.score)

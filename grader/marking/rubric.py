@@ -39,7 +39,8 @@ def words_of(marking: Marking, rubric: Rubric, most: float) -> str:
 
 
 def line_of(item: RubricItem) -> str:
-    return f"{item.text} ({'+' * (item.points > 0)}{number(item.points)})" if item.points else item.text
+    sign = "+" if item.points > 0 else ""
+    return f"{item.text} ({sign}{number(item.points)})" if item.points else item.text
 
 
 def item_in(line: str) -> RubricItem:

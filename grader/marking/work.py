@@ -41,7 +41,7 @@ def render(template: str, **values: object) -> str:
 
 
 @dataclass
-class File:
+class ShownFile:
     name: str
     label: str
     kind: str  # "image", "pdf", "notebook", "markdown", "text" or "other"
@@ -49,7 +49,7 @@ class File:
     is_for_task: bool
 
 
-class Work:
+class ShownWork:
     """One hand-in, as the page shows it for one task."""
 
     def __init__(
@@ -76,7 +76,7 @@ class Work:
         return is_written and all(cell.cell_type != "code" for cell in self.cells)
 
     @cached_property
-    def files(self) -> list[File]:
+    def files(self) -> list[ShownFile]:
         """Those that are named after the task come first."""
         module = self.answer.assignment.file_of(self.answer.task)
         own = (module, module.removesuffix(".py") + ".ipynb")
@@ -87,7 +87,7 @@ class Work:
             label = f"File {at + 1}{path.suffix}" if self._hide_names and name not in own else name
             is_for_task = name not in own and letters(self.answer.task.id) in letters(path.stem)
             address = self._address(f"/file/{self.hand_in.id}/{at}/{secure_filename(label)[-100:] or 'file'}")
-            files.append(File(name, label, _kind(name, content), address, is_for_task))
+            files.append(ShownFile(name, label, _kind(name, content), address, is_for_task))
         return sorted(files, key=lambda file: (not file.is_for_task, file.name.endswith(".py")))
 
     @cached_property
@@ -118,7 +118,7 @@ class Work:
             for d in made
         ]
 
-    def cells_in(self, file: File) -> list[written.ShownCell]:
+    def cells_in(self, file: ShownFile) -> list[written.ShownCell]:
         content = self.contents[file.name]
         if file.kind == "notebook":
             return written.cells_of(content)

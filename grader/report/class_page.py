@@ -30,7 +30,7 @@ _FEWEST_ALIKE = 3  # two students who fail alike may just have worked together
 
 
 @dataclass
-class Student:
+class StudentRow:
     summary: StudentSummary
     row: int
     file: str  # quoted for a URL
@@ -56,8 +56,8 @@ class TaskRate:
     name: str
     statuses: Counter[str] = field(default_factory=Counter)  # without grader errors
     # Those who failed and have no score from staff, by their wrong answers and again by their mistake.
-    failing: dict[str, list[Student]] = field(default_factory=lambda: defaultdict(list))
-    contestants: list[tuple[Student, Score]] = field(default_factory=list)
+    failing: dict[str, list[StudentRow]] = field(default_factory=lambda: defaultdict(list))
+    contestants: list[tuple[StudentRow, Score]] = field(default_factory=list)
 
     @property
     def anchor(self) -> str:
@@ -68,13 +68,13 @@ class TaskRate:
         return self.statuses["passed"] + self.statuses["failed"]
 
     @property
-    def most_alike(self) -> list[Student]:
+    def most_alike(self) -> list[StudentRow]:
         """Those who failed alike, if they are most of those who attempted it. Then the check may be wrong."""
         students = max(self.failing.values(), key=len, default=[])
         return students if len(students) >= _FEWEST_ALIKE and 2 * len(students) > self.attempts else []
 
     @property
-    def ranking(self) -> list[tuple[int, Student, Score]]:
+    def ranking(self) -> list[tuple[int, StudentRow, Score]]:
         """The best first. Equal scores share a rank."""
         ranks: dict[float, int] = {}
         best_first = sorted(
@@ -90,18 +90,18 @@ class TaskRate:
 
 
 @dataclass
-class Group:
+class FailingGroup:
     """Students who go wrong in one way, by what their reports say."""
 
     task: TaskRate
-    symptoms: dict[str, list[Student]] = field(default_factory=lambda: defaultdict(list))
+    symptoms: dict[str, list[StudentRow]] = field(default_factory=lambda: defaultdict(list))
 
     @property
     def size(self) -> int:
         return sum(map(len, self.symptoms.values()))
 
     @property
-    def commonest_first(self) -> list[tuple[str, list[Student]]]:
+    def commonest_first(self) -> list[tuple[str, list[StudentRow]]]:
         return sorted(self.symptoms.items(), key=lambda item: -len(item[1]))
 
 
@@ -111,14 +111,14 @@ class Tally:
     def __init__(self, summaries: Iterable[StudentSummary]) -> None:
         self.titles: dict[str, str] = {}
         self.rates: dict[str, dict[str, TaskRate]] = {}
-        self.mistakes: dict[tuple[int, str], Group] = {}
-        self.alike: dict[tuple[int, str], Group] = {}
-        self.students: dict[str, Student] = {}
+        self.mistakes: dict[tuple[int, str], FailingGroup] = {}
+        self.alike: dict[tuple[int, str], FailingGroup] = {}
+        self.students: dict[str, StudentRow] = {}
         ordered = sorted(summaries, key=lambda each: (each.label.casefold(), each.student))
         namesakes = Counter(summary.label for summary in ordered)
         for row, summary in enumerate(ordered):
             label = f"{summary.label} ({summary.student})" if namesakes[summary.label] > 1 else summary.label
-            student = Student(
+            student = StudentRow(
                 summary, row, quote(summary.student, safe="", errors="replace") + ".html", label
             )
             self.students[summary.student] = student
@@ -133,7 +133,7 @@ class Tally:
     def tasks(self) -> list[TaskRate]:
         return [rate for rates in self.rates.values() for rate in rates.values()]
 
-    def _count(self, student: Student, assignment: AssignmentSummary) -> None:
+    def _count(self, student: StudentRow, assignment: AssignmentSummary) -> None:
         self.titles[assignment.id] = assignment.title
         rates = self.rates.setdefault(assignment.id, {})
         student.tags.add(assignment.state)
@@ -156,7 +156,7 @@ class Tally:
             if way_to_list := task.mistake or task.fingerprint:
                 groups = self.mistakes if task.mistake else self.alike
                 if (rate.index, way_to_list) not in groups:
-                    groups[rate.index, way_to_list] = Group(rate)
+                    groups[rate.index, way_to_list] = FailingGroup(rate)
                 groups[rate.index, way_to_list].symptoms[task.symptom].append(student)
 
 
@@ -237,5 +237,5 @@ def render_class_page(
     )
 
 
-def _largest_first(groups: Iterable[Group]) -> list[Group]:
+def _largest_first(groups: Iterable[FailingGroup]) -> list[FailingGroup]:
     return sorted(groups, key=lambda group: (-group.size, group.task.index))

@@ -93,7 +93,8 @@ def _decisions(cells: dict[str, str], blank: Decision, student: Student) -> Iter
             yield replace(whole, kind=kind, is_withdrawal=True)
         elif cells[kind]:
             yield replace(whole, kind=kind, time=parse_time(cells[kind]))
-    if (id := cells["hand-in"].lower()) in (_NONE, "latest"):
+    id = cells["hand-in"].lower()
+    if id in (_NONE, "latest"):
         yield replace(whole, kind="hand-in", is_withdrawal=True)
     elif id:
         theirs = {h.id: h for h in student.hand_ins if blank.assignment in (None, h.assignment)}

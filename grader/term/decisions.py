@@ -74,9 +74,8 @@ class Ruling:
         earlier = (
             old for old in self.book.decisions[student] if old.named_no_assignment and not old.is_withdrawal
         )
-        if places := list(
-            dict.fromkeys(old.assignment for old in earlier if _content(old) == _content(decision))
-        ):
+        places = list(dict.fromkeys(old.assignment for old in earlier if _content(old) == _content(decision)))
+        if places:
             if any(place not in (None, *self.scope) for place in places):
                 self.notices.append(Attention(_ONCE, student.id, places[0], "note"))
             return places

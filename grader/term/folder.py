@@ -28,12 +28,13 @@ Marks have been given that the sheets of grades and the files to upload did not 
 
 
 def report_name(student: str, assignment: str | None = None, *, staff: bool = False) -> str:
-    start = f"{BY_ASSIGNMENT}/{assignment}/" if assignment else "staff/" * staff
-    return f"{start}reports/{student}.html"
+    if assignment:
+        return f"{BY_ASSIGNMENT}/{assignment}/reports/{student}.html"
+    return f"staff/reports/{student}.html" if staff else f"reports/{student}.html"
 
 
 def result_name(student: str, *, staff: bool = False) -> str:
-    return f"{'staff/' * staff}results/{student}.json"
+    return f"staff/results/{student}.json" if staff else f"results/{student}.json"
 
 
 def source_name(student: str, file: str = "") -> str:

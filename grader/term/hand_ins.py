@@ -1,9 +1,10 @@
 """Adding hand-ins to the records, and putting one student's in order."""
 
 import contextlib
+import math
 import traceback
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -18,7 +19,6 @@ from grader.intake.limits import Refused
 from grader.lms.entry import Download, Entry
 from grader.submission import Submission
 from grader.term.facts import HandIn
-from grader.term.purpose import Arrivals
 from grader.term.records import Records
 from grader.term.work import code_of, documents_of
 
@@ -53,10 +53,49 @@ def files_digest(files: dict[str, bytes]) -> str:
 def templates_of(course: Course) -> dict[str, bytes]:
     """Students often hand in their whole kit, with the other weeks' files as they came."""
     blank: dict[str, bytes] = {}
-    for assignment in course.assignments if len(course.assignments) > 1 else ():
+    if len(course.assignments) == 1:
+        return blank
+    for assignment in course.assignments:
         with contextlib.suppress(UsageError):
             blank |= {file: text.encode() for file, text in templates(course, assignment).items()}
     return blank
+
+
+class Arrivals:
+    """The number of the download that first brought each assignment, and each program for it.
+
+    They tell which assignments a download is for: students often hand in other weeks' files with this week's.
+    """
+
+    def __init__(self, held: Iterable[HandIn]) -> None:
+        self._assignments: dict[str, float] = {}
+        self._programs: dict[tuple[str, str], float] = {}
+        for hand_in in sorted((h for h in held if h.has_work), key=_number):
+            self._programs.setdefault((hand_in.assignment, hand_in.code), _number(hand_in))
+            if not hand_in.came_along:
+                self._assignments.setdefault(hand_in.assignment, _number(hand_in))
+
+    def is_new(self, draft: HandIn) -> bool:
+        return draft.has_work and (draft.assignment, draft.code) not in self._programs
+
+    def without_earlier_weeks(self, assignments: Sequence[str], drafts: Sequence[HandIn]) -> list[str]:
+        """Leaves out one whose programs were mostly here before the newest of the assignments began."""
+        newest = max((self._assignments.get(id, math.inf) for id in assignments), default=0)
+
+        def is_earlier(id: str) -> bool:
+            firsts = [
+                self._programs.get((id, d.code), math.inf)
+                for d in drafts
+                if d.assignment == id and d.has_work
+            ]
+            were_here = sum(first < newest for first in firsts)
+            return self._assignments.get(id, math.inf) < newest and 2 * were_here >= len(firsts)
+
+        return [id for id in assignments if not is_earlier(id)]
+
+
+def _number(hand_in: HandIn) -> int:
+    return int(hand_in.download or 0)
 
 
 class Inbox:

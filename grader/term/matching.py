@@ -13,7 +13,7 @@ from grader.lms.roster import Member, comparable, id_keys, name_keys
 _NAMED_BY_ID = ("plain", "git", "blackboard")
 
 
-class Match(Struct):
+class RosterMatch(Struct):
     members: list[Member] = []  # several for a group
     candidates: list[Member] = []  # where there is no telling which
     is_by_name: bool = False
@@ -40,7 +40,7 @@ class Matching:
         """Those whom the roster's `folder` column gives this work."""
         return self._by_folder.get(owner, [])
 
-    def find(self, person: Person, owner: str, layout: str) -> Match:
+    def find(self, person: Person, owner: str, layout: str) -> RosterMatch:
         label = person.name or person.ids.get("username") or owner
         found = _distinct(
             filter(None, (self._by_kind.get((k, comparable(id))) for k, id in person.ids.items()))
@@ -50,7 +50,7 @@ class Matching:
             found = []  # the number is a group's, which may equal some participant's
         # A group may bear the name of a student.
         if team and all(m in team and not name_keys(label) & name_keys(m.name) for m in found):
-            return Match(team)
+            return RosterMatch(team)
         if not found and layout in _NAMED_BY_ID:
             found = self._by_id.get(comparable(person.ids.get("username", owner)), [])
         is_by_name = not found
@@ -60,8 +60,8 @@ class Matching:
             found = [member for member in namesakes if not member.ids.keys() & person.ids.keys()]
             found = [member for member in found if not member.folders] or found
         if len(found) != 1:
-            return Match(candidates=found)
-        return Match(found, [], is_by_name, layout == "canvas" and not _may_be(label, found[0]))
+            return RosterMatch(candidates=found)
+        return RosterMatch(found, [], is_by_name, layout == "canvas" and not _may_be(label, found[0]))
 
 
 def _index(members: Sequence[Member], keys_of: Callable[[Member], Iterable[str]]) -> dict[str, list[Member]]:

@@ -81,7 +81,7 @@ def take_over(folder: OutputFolder, records: Records, config: CourseConfig) -> N
         people = [_person(row) for row in rows[student]] or [Person()]
         blank = HandIn(id="", assignment="", owner=student, people=people, late=False)
         _add_hand_ins(inbox, folder, blank, record, results[student], latest)
-    members = [[*(row[title] for title in _PERSON), s * (s in old)] for s in rows for row in rows[s]]
+    members = [[*(row[title] for title in _PERSON), s if s in old else ""] for s in rows for row in rows[s]]
     if any(
         row["status"] == "missing" or row["id"] or row["section"] for each in rows.values() for row in each
     ):
@@ -90,7 +90,9 @@ def take_over(folder: OutputFolder, records: Records, config: CourseConfig) -> N
         records.rosters.append(StoredRoster(name=GRADES, text=text, assignments=latest))
     book = Gradebook(records, config)
     for student, result in results.items():
-        for decision in _decisions(result, config) if result else ():
+        if result is None:
+            continue
+        for decision in _decisions(result, config):
             for owner in book.directory.identify(student):
                 counted = book.counted(owner, decision.assignment or "")
                 records.decisions.append(
@@ -126,10 +128,13 @@ def _result(folder: OutputFolder, student: str) -> Result | None:
 def _grades(path: Path) -> tuple[dict[str, list[dict[str, str]]], list[str]]:
     rows: dict[str, list[dict[str, str]]] = defaultdict(list)
     table = csv.DictReader(path.read_text("utf-8-sig").splitlines() if path.exists() else [], restval="")
-    for row in table if {"student", "status", *_PERSON} <= set(table.fieldnames or ()) else ():
+    header = list(table.fieldnames or ())
+    if not {"student", "status", *_PERSON} <= set(header):
+        return rows, header
+    for row in table:
         cells = {title: re.sub(r"^'(?=[=+@-])", "", cell) for title, cell in row.items() if title}
         rows[cells["student"]].append(cells)
-    return rows, list(table.fieldnames or ())
+    return rows, header
 
 
 def _person(row: dict[str, str]) -> Person:

@@ -8,7 +8,7 @@ from grader.lms.roster import name_keys
 from grader.report.summary import Urgency
 from grader.term.facts import HandIn
 from grader.term.identities import GivenRoster, Identity, id_handles, lasting_ids, merge_rosters
-from grader.term.matching import Match, Matching
+from grader.term.matching import Matching, RosterMatch
 
 _SAY_WHOSE = 'Add a column "folder" to the roster, and write {} in the right row.'
 _BY_NAME = 'Matched to the roster by name alone. If that is wrong, give the roster a "folder" column.'
@@ -38,7 +38,7 @@ class Owners:
 
     def _match(self, matching: Matching, hand_ins: list[HandIn]) -> list[tuple[HandIn, Person, str]]:
         found = [
-            (h, person, Match(stated) if stated else matching.find(person, h.owner, h.layout))
+            (h, person, RosterMatch(stated) if stated else matching.find(person, h.owner, h.layout))
             for h in hand_ins
             for stated in [matching.stated(h.owner)]
             for person in (h.people[:1] if stated else h.people)
@@ -78,7 +78,8 @@ class Owners:
         shared = {key for (_, key), count in uses.items() if count > 1}
         for hand_in, person, problem in unmatched:
             ids, is_alone = lasting_ids(person), len(hand_in.people) == 1
-            nickname = [] if ids or (key := _nickname(hand_in, person)) in shared else [f"nickname:{key}"]
+            key = _nickname(hand_in, person)
+            nickname = [] if ids or key in shared else [f"nickname:{key}"]
             handles = [*id_handles(ids), *([f"owner:{hand_in.owner}"] if is_alone else []), *nickname]
             known = (self._known[handle] for handle in handles if handle in self._known)
             identity = next((each for each in known if not (problem and each.rows)), None)
@@ -97,11 +98,11 @@ class Owners:
         if is_alone:
             self._known[f"owner:{hand_in.owner}"] = identity
         if is_alone or not (identity.handles or handles):
-            handles.append(f"work:{hand_in.assignment}/{hand_in.owner}" + f"/{person.name}" * (not is_alone))
+            work = f"work:{hand_in.assignment}/{hand_in.owner}"
+            handles.append(work if is_alone else f"{work}/{person.name}")
         for handle in handles:
-            if (self._known.setdefault(handle, identity) is identity or not identity.handles) and (
-                handle not in identity.handles
-            ):
+            is_theirs = self._known.setdefault(handle, identity) is identity
+            if (is_theirs or not identity.handles) and handle not in identity.handles:
                 identity.handles.append(handle)
 
 

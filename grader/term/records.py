@@ -151,7 +151,8 @@ class Records:
     @contextlib.contextmanager
     def changing_settings(self) -> Iterator[Settings]:
         with self.transaction():
-            yield (settings := self.settings)
+            settings = self.settings
+            yield settings
             self._settings.put("", settings)
 
     @contextlib.contextmanager

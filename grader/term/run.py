@@ -16,7 +16,7 @@ from grader.term.term import Term
 
 
 @dataclass
-class Finished(Publication):
+class FinishedRun(Publication):
     run_afresh: int  # students
 
 
@@ -28,13 +28,13 @@ class ClassRun(Inputs):
     announce: Callable[[str], None] = lambda text: None
     track: Track = lambda items, total: iter(items)
 
-    def run(self) -> Finished:
+    def run(self) -> FinishedRun:
         with Term.held(self.out, self.course, self.files) as term:
             self.add_to(term)
             run_afresh = self.judge(term)
             migrations.after_grading(term.records, term.config)
             publication = publish(term.book, term.folder, jobs=self.jobs)
-            return Finished(**vars(publication), run_afresh=run_afresh)
+            return FinishedRun(**vars(publication), run_afresh=run_afresh)
 
     def judge(self, term: Term) -> int:
         """Returns the number of students whose code was run."""

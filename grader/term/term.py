@@ -33,7 +33,8 @@ class Term:
     @classmethod
     def open(cls, root: Path) -> "Term":
         folder = OutputFolder(root)
-        if not folder.database.is_file() or not (records := Records(folder.database)).settings.config:
+        records = Records(folder.database) if folder.database.is_file() else None
+        if records is None or not records.settings.config:
             _require_nothing_lost(folder)
             raise UsageError(f"{root} holds no term yet. Run `grader grade` with `--out {root}` first.")
         migrations.upgrade(records)

@@ -11,19 +11,19 @@ from grader.report.summary import STATES
 from grader.report.text import count, inert
 from grader.term.folder import INDEX
 from grader.term.history import sentence
-from grader.term.run import Finished
+from grader.term.run import FinishedRun
 
 _LINES_SHOWN, _NAMES_SHOWN = 10, 3
 
 
-def show_counts(finished: Finished) -> None:
+def show_counts(finished: FinishedRun) -> None:
     states = Counter(summary.state for summary in finished.summaries)
     others = "".join(f", {n} {STATES[state]}" for state, n in sorted(states.items()) if state != "graded")
     graded = count(states["graded"], "student")
     click.echo(f"{graded} graded{others}. The code of {finished.run_afresh} was run.")
 
 
-def show_run(finished: Finished, out: Path) -> None:
+def show_run(finished: FinishedRun, out: Path) -> None:
     """Raises GraderError afterwards if the grader failed for anybody."""
     show_counts(finished)
     moved = [_about(c.assignment or "total", c.student, f"{sentence(c)}.") for c in finished.moved]

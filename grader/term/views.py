@@ -42,9 +42,9 @@ class Publisher:
         grades = grades_of(account, self.config, self.records)
         published, before = self.standing(account, grades), old.files if old else {}
         made: dict[str, str] = {}
-        for name, (key, make) in (
-            self._views(account, grades) if published.summary.has_report else {}
-        ).items():
+        if not published.summary.has_report:
+            return published
+        for name, (key, make) in self._views(account, grades).items():
             if name in before and before[name].key == key and self.folder.holds(name, before[name]):
                 published.files[name] = before[name]
             elif key in made:
@@ -90,7 +90,7 @@ class Publisher:
 
         def add_report(name: str, result: Result, *, staff: bool = False) -> bytes:
             encoded = json.encode(result)
-            key = digest([encoded, self.software, "staff" * staff])
+            key = digest([encoded, self.software, "staff" if staff else ""])
             views[name] = key, partial(staff_page if staff else student_page, result)
             return encoded
 
