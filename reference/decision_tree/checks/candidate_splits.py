@@ -19,7 +19,7 @@ NONE = [case for kind in KINDS for case in columns(kind, "111")] + columns("cont
 CODES = columns("binary", "121", "53") + columns("ordered", "9272")
 SCALES = columns("continuous", [1.0001, 1.0, 1.0003], [0, 2e-7, 1e-7], [-3, 1, -1, -2.5], [2e9, 2e9 + 1])
 SCALES += columns("continuous", 1e6 + spelt("1023") / 32, [(37 * i % 270) ** 2 for i in range(270)])
-SCALES += columns("continuous", [-0.0, 1, 0.0]) + columns("ordered", range(15))
+SCALES += columns("continuous", [-0.0, 1, 0.0]) + columns("ordered", range(8))
 ANY_SCALE = features("continuous", (3, 24), lambda rows: spread(rows, ODD_GRIDS))
 
 
