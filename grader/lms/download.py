@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.choice import Targets
 from grader.intake.inventory import is_clutter, is_reference
-from grader.intake.names import targets_by_module
+from grader.intake.names import Targets, targets_by_module
 from grader.intake.tree import File, Folder, Node, is_zip, named_by_user, open_zip
 from grader.lms.attempts import modules_in, with_attempts
 from grader.lms.entry import Download, Entry, Person, file_names

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.files import digest
-from grader.intake.choice import Targets
 from grader.intake.limits import Refused
+from grader.intake.names import Targets
 from grader.intake.tidy import tidy
 from grader.intake.tree import Node
 from grader.report.summary import Attention
