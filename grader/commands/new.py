@@ -2,8 +2,6 @@ from pathlib import Path
 
 import click
 
-from grader.commands import options
-
 
 @click.command()
 @click.argument("id", metavar="ID")
@@ -14,7 +12,12 @@ from grader.commands import options
     required=True,
     help="Your solution: a .py file, a notebook, a folder, or a master notebook of otter or nbgrader.",
 )
-@options.course
+@click.option(
+    "--course",
+    "course_path",
+    type=click.Path(path_type=Path),
+    help="The course's folder, which may be new. By default, the current one or one above it.",
+)
 def new(id: str, solution: Path, course_path: Path | None) -> None:
     """Add an assignment, with tasks from its solution and checks from its example calls.
 

@@ -71,7 +71,8 @@ def add_assignment(id: str, path: Path, course_path: Path | None, say: Callable[
     course = open_course(place.root, [id])
     require_solution_passes(course, open_banks(course), confine=False)
     say("The solution passes its checks.")
-    say(f"Next: see that those inputs are true of your tasks, then run `grader audit --assignment {id}`.")
+    first = "see that those inputs are true of your tasks, then " if new.drafts else ""
+    say(f"Next: {first}run `grader audit --assignment {id}`.")
 
 
 def _from_solution(id: str, solution: Solution, config: CourseConfig) -> NewAssignment:
@@ -217,7 +218,8 @@ def _offer_drawn_checks(new: NewAssignment, survey: Survey, solution: Solution, 
         new.files |= files
         new.notes.append(
             "The master's tests decide the marks. "
-            f"To add checks on drawn inputs, rename {OPTIONAL_CHECKS} to checks.py."
+            f"To add checks on drawn inputs, rename {OPTIONAL_CHECKS} to checks.py "
+            "and raise the points of its tasks, which the tests now hold in full."
         )
 
 

@@ -30,6 +30,7 @@ _EDGES = {
     "absent_class": [
         r"\b(absent|never (occurs?|appears?|predicted)|not (occur|appear|present))\b",
         r"\bno (\w+ )?(rows|examples|samples|points|members|positives|instances)\b",
+        r"\b(nothing|none) (is|are) (predicted|labell?ed|positive)",
     ],
     "missing": [
         r"(?<!no )(?<!without )\bmissing (values?|entries|entry)\b",
@@ -50,6 +51,11 @@ _LEAVES_TIES = rf"{_TIE}.*\b(any|arbitrar\w+|either|free|whichever)\b|\bany\b.*\
 _MANY_ANSWERS = (
     r"\bany (valid|optimal|shortest|longest|minimum|maximum|cheapest|such|correct|one of (them|these))\b"
     r"|\bany (\w+ ){0,2}(will do|is fine|is accept\w+)"
+    r"|\b(up to you|your choice|you (may|can) choose|(way|one) you like|is unspecified|is arbitrary)\b"
+)
+_FOUND_OR_PRIVATE = (
+    r"\b(any order|the order|signs?|tie[sd]?|equal\w*)\b"
+    r"|\b(stor\w+|implement\w*|method|algorithm|attributes?|librar\w+|loops?|message|internal\w*)\b"
 )
 
 
@@ -85,15 +91,21 @@ def leaves_ties(text: str) -> bool:
 
 def allows_many_answers(text: str) -> bool:
     """As "any shortest path will do" does. An order, a sign and a library's tie are found without a word."""
-    return any(
-        _says(_MANY_ANSWERS, each) and not _says(r"\bany order\b|\bsigns?\b|\btie[sd]?\b", each)
-        for each in _sentences(text)
-    )
+    return any(_says(_MANY_ANSWERS, each) and not _says(_FOUND_OR_PRIVATE, each) for each in _sentences(text))
 
 
 def ties_sizes_together(text: str) -> bool:
     """By a rule that two or three examples would not show."""
     return _says(r"\b(divisible|divides|multiple of|evenly|odd|(is|an|be) even|power of)\b", text)
+
+
+def comparisons_in(text: str) -> list[str]:
+    """Such as "2 <= k <= n"."""
+    return re.findall(r"(?<![\w.+*/-])(?<![+*/-] )\w+(?: ?[<>]=? ?\w+)+(?![\w(]|\.\w| ?[+*/-])", text)
+
+
+def speaks_of_codes(text: str) -> bool:
+    return _says(r"\b(masks?|binary|labels?|indicators?|0 or 1|0/1|adjacency|one-hot)\b", text)
 
 
 def allows_remainder(text: str) -> bool:
@@ -114,7 +126,8 @@ def speaks_of_order(text: str) -> bool:
 
 def frees_order(text: str) -> bool:
     return _says(
-        r"\bany order\b|\border (\w+ ){0,4}(does not|doesn't) matter|\border is (free|arbitrary)", text
+        r"\bany order\b|\border (\w+ ){0,4}(does not|doesn't) matter|\border is (free|arbitrary|up to you)",
+        text,
     )
 
 

@@ -43,7 +43,7 @@ class Drafter:
                 default = parameter.default
                 if not isinstance(default, int | float | str):
                     continue
-                is_described = docstrings.mentions(name, self.survey.docstring(call.target))
+                is_described = docstrings.mentions(name, self.survey.docstrings_on(call.target))
                 is_scale = (
                     isinstance(default, float) and 0.01 <= abs(default) < math.inf
                 )  # unlike a tolerance

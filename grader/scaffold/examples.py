@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import ctypes
 import doctest
 import importlib.abc
 import importlib.machinery
@@ -54,6 +55,7 @@ class Examples(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                 dont_write_bytecode=True,
             ),
             warnings.catch_warnings(action="ignore"),
+            _without_libraries_output(),
         ):
             try:
                 yield
@@ -144,6 +146,23 @@ class Examples(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             raise UsageError(
                 f"The solution does not run. {''.join(places)}{type(error).__name__}: {error}"
             ) from None
+
+
+@contextlib.contextmanager
+def _without_libraries_output() -> Iterator[None]:
+    """LAPACK, for one, complains of a drawn case straight to the terminal."""
+    kept = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
+    with Path(os.devnull).open("wb") as nowhere:
+        for descriptor in kept:
+            os.dup2(nowhere.fileno(), descriptor)
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            ctypes.CDLL(None).fflush(None)  # what C still holds would come out later
+        for descriptor, original in kept.items():
+            os.dup2(original, descriptor)
+            os.close(original)
 
 
 def is_watched(function: str) -> bool:

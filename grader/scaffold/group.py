@@ -19,7 +19,7 @@ from grader.scaffold import docstrings
 from grader.scaffold.draft import Draft, DraftCheck
 from grader.scaffold.inference import Inference, Proposal, block, quoted
 from grader.scaffold.recording import Call
-from grader.scaffold.samples import Sample, is_empty
+from grader.scaffold.samples import Sample, is_empty, sort_of
 from grader.scaffold.scripts import Script
 from grader.scaffold.survey import FIT_NAMES, Survey
 from grader.scaffold.trial import Trial
@@ -153,11 +153,7 @@ class Group:
 
     @property
     def seed(self) -> str | None:
-        keys = self.script.keys
-        seeds = [
-            name for name in keys if keys[name].is_seed or keys[name].parameter in ("seed", "random_state")
-        ]
-        return next((name for name in seeds if type(keys[name].value) is int), None)
+        return next((name for name, key in self.script.keys.items() if key.is_seed), None)
 
     def leaves_draws_open(self) -> bool:
         """Right programs may then use the same generator in other ways, and get other answers."""
@@ -185,7 +181,14 @@ class Group:
             values = [script.keys[name].value for script in self.scripts]
             texts = [self.survey.docstring(key.call.target), self.text, self.survey.module_docstring]
             options = options_of(self.survey, key.call, key.parameter, values)
-            samples.append(Sample(name, key.parameter, values, "\n".join(texts), options))
+            alike = [
+                each.value
+                for script in self.scripts
+                for other, each in script.keys.items()
+                if other != name and (each.call.target, each.parameter) == (key.call.target, key.parameter)
+                if sort_of(each.value) == sort_of(key.value)
+            ]
+            samples.append(Sample(name, key.parameter, values, "\n".join(texts), options, alike))
         return samples
 
     def drawn_check(self) -> DraftCheck | None:
@@ -199,7 +202,7 @@ class Group:
             inputs = self.made(proposal)
             if not (inputs.kinds and self.trial.suits(inputs)):
                 continue
-            seeds = self.draft.stored(f"models{self.suffix}", proposal.seeds) if proposal.seeds else ""
+            seeds = self.draft.stored(f"seeds{self.suffix}", proposal.seeds) if proposal.seeds else ""
             edges = [edge for edge in self.edges() if edge in inputs.known_edges]
             source = proposal.source(seeds, edges, self.defaults())
             words = inputs.in_words() + ([f"edges: {', '.join(edges)}"] if edges else [])
@@ -237,7 +240,7 @@ class Group:
         length = statistics.median(len(outcome.answer) for outcome in self.trial.outcomes)
         if self.runs > 1 or seconds > _SLOW or length > _LARGE:
             return {"count": "5"}
-        return {"count": "20"} if any(is_table(key.value) for key in self.script.keys.values()) else {}
+        return {"count": "12"} if any(is_table(key.value) for key in self.script.keys.values()) else {}
 
     def defaults(self) -> dict[str, Any]:
         """Those that an example relies on."""

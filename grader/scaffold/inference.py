@@ -11,8 +11,9 @@ import numpy as np
 
 from grader.authoring.inputs.axes import axis_lengths, infer_axes, rearranged
 from grader.authoring.inputs.ranges import are_codes, span_of
-from grader.authoring.inputs.values import is_array, is_table
+from grader.authoring.inputs.values import is_array, is_table, leaves
 from grader.data.wire import Case
+from grader.scaffold import docstrings
 from grader.scaffold.samples import Sample
 from grader.scaffold.scripts import Key
 from grader.scaffold.shapes import Shapes
@@ -83,13 +84,13 @@ class Inference:
         shapes, kinds = self.shapes(), {}
         spans: dict[str, tuple[int, int]] = {}
         for part in shapes.wholes:
-            axis = shapes.axis_counted_by(part)
+            axis = None if part.others else shapes.axis_counted_by(part)
             is_small = all(0 <= value <= _MANY_STEPS for value in part.values)
-            if not axis and not are_sizes_free and is_small and len(set(part.values)) > 1:
+            if not (axis or are_sizes_free or part.others) and is_small and len(set(part.values)) > 1:
                 axis = shapes.counting(part.values, part.name if part.name.isidentifier() else "count")
             if axis:
                 kinds[part] = f"length({quoted(axis.name)})"
-            elif not are_sizes_free and is_small:
+            elif not (are_sizes_free or part.others) and is_small:
                 kinds[part] = literal(part.values[0])
             else:
                 kinds[part], spans[part.key] = _whole(part)
@@ -131,7 +132,7 @@ class Inference:
         return [
             f"{one.key} < {other.key}"
             for one, other in itertools.permutations(reals, 2)
-            if all(a < b for a, b in zip(one.values, other.values, strict=True))
+            if one.name != other.name and all(a < b for a, b in zip(one.values, other.values, strict=True))
             if max(one.values) >= min(0.7 * min(other.values), min(other.values))
         ]
 
@@ -166,16 +167,16 @@ def _choice(values: list[Any]) -> str:
 def _single(sample: Sample) -> str:
     if sample.sort != "real" or not all(map(math.isfinite, sample.values)):
         return _choice([*sample.values, *sample.options])
-    values = [float(value) for value in sample.values]
+    values = [float(value) for value in sample.numbers if math.isfinite(value)]
     low, high = span_of(values)
     is_tolerance = max(map(abs, values)) <= 1e-3
     if low == high or is_tolerance or (len(values) > 2 and are_codes(values) and len(set(values)) > 1):
-        return _choice(sample.values)
+        return _choice(sample.numbers)
     return f"between({low!r}, {high!r})"
 
 
 def _whole(sample: Sample) -> tuple[str, tuple[int, int]]:
-    values = [int(value) for value in sample.values]
+    values = [int(value) for value in sample.numbers]
     low, high = min(values), max(values)
     if low == high and 3 <= high <= _MANY_STEPS:
         low -= 1 + high // 8
@@ -217,9 +218,11 @@ def _array(sample: Sample, shapes: Shapes) -> str:
 def _kind_of_array(sample: Sample, shapes: Shapes) -> tuple[str, list[str]]:
     arrays, numbers = sample.arrays, sample.numbers
     kind = arrays[0].dtype.kind if len({array.dtype.kind for array in arrays}) == 1 else "f"
-    gaps = 1 - len(numbers) / sum(array.size for array in arrays)
+    gaps = float(np.mean([leaf != leaf for leaf in leaves(arrays)]))
     if kind in "Ub":
         return "labels", [f"[{', '.join(map(literal, sorted(set(numbers))))}]"]
+    if kind == "f" and set(numbers) in ({0}, {1}) and not docstrings.speaks_of_codes(sample.text):
+        return "numbers", ["0.1", "1.5"]  # all zeros or all ones only stand in for data
     is_coded = not gaps and bool(numbers) and are_codes(numbers)
     if sample.always("sums to 1", along_last_axis=True) and min(numbers) >= 0 and arrays[0].shape[-1] > 1:
         if is_coded and arrays[0].ndim > 1:
@@ -262,8 +265,7 @@ def _kind_of_integers(sample: Sample, shapes: Shapes) -> tuple[str, list[str]]:
                 quoted(shapes.counting(counts, "classes").name) if len(set(counts)) > 1 else str(counts[0])
             ]
         if bound[1] == counts:
-            is_axis = any(axis.name == bound[0] for axis in shapes.axes)
-            return "labels", [quoted(bound[0] if is_axis else f"({bound[0]})")]
+            return "labels", [quoted(bound[0])]
     if bound:
         return "integers", [
             str(min(min(numbers), 1) if len(numbers) > 12 else 0),

@@ -22,6 +22,7 @@ class Sample:
     values: list[Any]
     text: str = ""  # the docstrings that may speak of it
     options: list[Any] = field(default_factory=list)  # if it is one of a few words: all of them
+    others: list[Any] = field(default_factory=list)  # its values in the other steps that call the same method
     axes: list[str] = field(default_factory=list)
 
     @functools.cached_property
@@ -59,7 +60,7 @@ class Sample:
     @functools.cached_property
     def numbers(self) -> list[Any]:
         """All that it ever held, but for gaps."""
-        return [leaf for value in self.values for leaf in leaves(value) if leaf == leaf]
+        return [leaf for leaf in leaves([*self.values, *self.others]) if leaf == leaf]
 
     @functools.cached_property
     def shape_in_docstring(self) -> list[str]:
@@ -95,11 +96,15 @@ class Sample:
             self.always(f, along_last_axis=True) for f in ("length 1", "logarithms of shares")
         ):
             return True
+        if arrays[0].ndim == 1 and self.always("item below", 0, 2) and self.always("item below", 1, 3):
+            return all(len(array) == 4 for array in arrays) and not is_coded  # perhaps the corners of a box
         if arrays[0].ndim != 2 or len(arrays[0]) < 2:
             return False
         if self.always("triangular") and not self.always("positive definite"):
             return True
-        if self.always("symmetric"):
+        if any(fact[0] in ("walls", "landmarks") for fact in self.facts):
+            return True
+        if self.always("symmetric") and len(set(self.numbers)) > 1:
             return is_coded or arrays[0].dtype.kind != "f"
         return not is_coded and self.has_special_columns
 
@@ -114,7 +119,15 @@ class Sample:
             return False
         columns = np.concatenate(self.arrays).T.tolist()
         has_codes = len(columns[0]) > 4 and len(set(map(are_codes, columns))) > 1
-        return has_codes or any(fact[0] == "column at most" for fact in self.facts)
+        are_boxes = (
+            len(columns) == 4 and self.always("column at most", 0, 2) and self.always("column at most", 1, 3)
+        )
+        are_intervals = len(columns) == 2 and self.always("column at most", 0, 1)
+        return (
+            has_codes
+            or are_boxes
+            or (are_intervals and (len(columns[0]) > 4 or bool(self.shape_in_docstring)))
+        )
 
 
 def holds_arrays(value: Any) -> bool:

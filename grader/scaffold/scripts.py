@@ -186,7 +186,8 @@ class Script:
                 return known
         is_own = call is self.call and "." not in call.target
         known = self.free_name(prefix + name, is_own_parameter=is_own and self.needs_no_probe)
-        self.keys[known] = Key(argument.value, call, name, argument.live)
+        is_seed = name in ("seed", "random_state") and type(argument.live) is int
+        self.keys[known] = Key(argument.value, call, name, argument.live, is_seed)
         return known
 
     @functools.cached_property

@@ -94,6 +94,8 @@ class Shapes:
         axes = list(dict.fromkeys(axis for sample in self.arrays for axis in sample.axes if axis in spans))
         vectors = list(dict.fromkeys(sample.axes[0] for sample in self.arrays if len(sample.axes) == 1))
         pairs = [*itertools.product(wholes, axes), *itertools.permutations(wholes, 2)]
+        names = {whole.key: whole.name for whole in self.wholes}
+        pairs = [pair for pair in pairs if names.get(pair[1]) != names[pair[0]]]  # of two calls of one method
         pairs += [(sample.axes[1], sample.axes[0]) for sample in self.arrays if len(sample.axes) == 2]
         pairs += itertools.permutations(vectors, 2)
         conditions = []
@@ -111,4 +113,9 @@ class Shapes:
             both = list(zip(values[one], values[other], strict=True))
             if all(a + 1 == b for a, b in both) and docstrings.speaks_of_one_more(self.text):
                 conditions.append(f"{other} == {one} + 1")
-        return conditions
+        calls = [dict(zip(values, each, strict=True)) for each in zip(*values.values(), strict=True)]
+        for rule in docstrings.comparisons_in(self.text):
+            words = [word for word in re.findall(r"\w+", rule) if not word.isdigit()]
+            if words and set(words) <= set(spans) and all(eval(rule, call) for call in calls):
+                conditions.append(rule)
+        return list(dict.fromkeys(conditions))

@@ -187,6 +187,14 @@ class Survey:
         names = [target, owner, f"{owner}.__init__"]
         return "\n".join(f.docstring for name in dict.fromkeys(names) for f in self.found if f.target == name)
 
+    def docstrings_on(self, target: str) -> str:
+        """Those that may describe its parameters. Any method may use a constructor's."""
+        owner = target.removesuffix("__init__")
+        methods = [
+            found.docstring for found in self.found if owner != target and found.target.startswith(owner)
+        ]
+        return "\n".join([self.docstring(target), *methods])
+
     def under(self, task: Found) -> list[Found]:
         """Itself and the tasks that it builds on, whose rules it inherits."""
         under = [task]

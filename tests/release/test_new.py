@@ -5,7 +5,7 @@ import yaml
 
 from grader.course.bank.store import open_banks
 from grader.course.location import open_course
-from grader.course.template import make_stub
+from grader.course.template import templates
 from grader.errors import UsageError
 from grader.scaffold.assignment import add_assignment
 from grader.scaffold.entry import with_entry
@@ -179,7 +179,7 @@ def test_a_notebook_for_otter_whose_gaps_fill_given_variables(tmp_path):
     assert uses == {"X": [], "total": [], "errors": ["total"], "doubled": ["X"]}
     assert sum("Nothing grades the gap at lab.ipynb, cell 2, line 12" in line for line in said) == 1
     assert sum("Nothing grades" in line for line in said) == 1
-    template = make_stub(course.solution(course.assignments[0]), course.assignments[0])
+    template = templates(course, course.assignments[0])["lab.py"]
     assert 'errors = {"train": []}' in template and "doubled = []" in template
     assert "otter" not in template and "append" not in template
     with grader_for(course) as grader:

@@ -24,6 +24,9 @@ def flat(value):
 def averages(answers):
     rows = [flat(answer) for answer in answers]
     series = {"count of values": [len(row) for row in rows]}
+    parts = [list(each) if isinstance(each, (tuple, list)) or np.ndim(each) else [] for each in answers]
+    for at in range(min(*map(len, parts), 8)):
+        series[f"count of values in part {at}"] = [len(flat(each[at])) for each in parts]
     for at in range(min(*series["count of values"], 8)):
         series[f"value {at}"] = items = np.array([row[at] for row in rows])
         series[f"spread of value {at}"] = abs(items - items.mean())
@@ -40,7 +43,8 @@ class Averaged(Steps):
         """The averages that a right program may have, given the solution's."""
         accepted = {}
         for name, summary in solutions.items():
-            scale = max(summary["range"], abs(summary["mean"]), 1)
+            is_fixed = name.startswith("count") and not summary["range"]
+            scale = 1 if is_fixed else max(summary["range"], abs(summary["mean"]), 1)
             margin = _ERRORS * summary["deviation"] * math.sqrt(2 / self.runs) + _RARE * scale / self.runs
             accepted[name] = {"mean": Between(summary["mean"] - margin, summary["mean"] + margin)}
         return accepted

@@ -69,7 +69,10 @@ class Inputs:
     def axes(self) -> list[str]:
         """Those of the arrays first, then those that are only counted, as classes are."""
         words = [axis for kind in self.kinds for axis in kind.axes.split() if not axis.isdigit()]
-        words += [kind.counted for kind in self.kinds if kind.counted]
+        for name in (kind.counted for kind in self.kinds if kind.counted):
+            # Unless it is a parameter with a kind of its own.
+            if name not in self.parameters or getattr(self.parameters[name], "counted", None) == name:
+                words.append(name)
         return list(dict.fromkeys(words))
 
     def span(self, axis: str) -> tuple[int, int]:

@@ -143,7 +143,19 @@ class Description:
             candidates += [("among", here, there), ("meets", here, there)]
         for here, there in itertools.combinations(list(self.lengths)[:_MAX_PATHS], 2):
             candidates.append(("same lengths", here, there))
+        arguments = [path for path in self.lengths if len(path) == 1]
+        for place, grid in itertools.permutations(arguments, 2):
+            if cell := self.cell(place, grid):
+                candidates.append(("stands on", place, grid, cell))
         yield from filter(self.has, candidates)
+
+    def cell(self, place: Path, grid: Path) -> str | None:
+        """What one argument holds at the row and column that another gives, if it does."""
+        try:
+            (row, column), rows = self.parts[place][0], items_of(self.parts[grid][0]) or []
+            return repr(rows[row][column]) if min(row, column) >= 0 else None
+        except (TypeError, ValueError, LookupError):
+            return None
 
     def has(self, fact: Fact) -> bool:
         name, here, *rest = fact
@@ -154,6 +166,8 @@ class Description:
             if these is None or those is None:
                 return False
             return these <= those if name == "among" else not these.isdisjoint(those)
+        if name == "stands on":
+            return bool(self.cell(here, rest[0]) == rest[1])
         if name == "same lengths":
             return self.lengths.get(here) == self.lengths.get(rest[0])
         return (name, *rest) in self.shared_at(here)

@@ -3,6 +3,7 @@
 import graphlib
 import itertools
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,7 @@ from grader.authoring.inputs.values import is_missing, is_number, is_table, item
 
 Fact = tuple[Any, ...]  # its name, and then what it is about
 _MAX_FIELDS = 8  # of a record, whose pairs are compared
+_MAX_SYMBOLS = 5
 
 
 def facts_of(whole: Any, items: list[Any]) -> Iterator[Fact]:
@@ -33,8 +35,12 @@ def facts_of(whole: Any, items: list[Any]) -> Iterator[Fact]:
     if all(map(is_number, items)):
         flags |= _of_numbers(items)
         yield "sum", round(sum(items), 9)
+        if len(items) <= _MAX_FIELDS:
+            pairs = itertools.permutations(range(len(items)), 2)
+            yield from (("item below", one, other) for one, other in pairs if items[one] < items[other])
     if all(isinstance(item, list | str) for item in items) and len(set(map(len, items))) <= 1:
         flags |= _of_rows(items)
+        yield from _of_maze(items)
     if isinstance(whole, str):
         flags |= _of_text(whole)
         yield "marks", "".join(letter for letter in whole if not letter.isalnum() and letter != " ")
@@ -97,6 +103,18 @@ def _of_rows(rows: list[Any]) -> dict[str, bool]:
         if flags["symmetric"] and np.isfinite(matrix).all():
             flags["positive definite"] = bool((np.linalg.eigvalsh(matrix) > 0).all())
     return flags
+
+
+def _of_maze(rows: list[Any]) -> Iterator[Fact]:
+    """A grid of a few symbols may have walls all round it, and one start and one goal."""
+    counts = Counter(repr(cell) for row in rows for cell in row)
+    if len(rows) > 2 and len(rows[0]) > 2 and 1 < len(counts) <= _MAX_SYMBOLS:
+        border = {repr(cell) for cell in [*rows[0], *rows[-1], *(row[at] for row in rows for at in (0, -1))]}
+        if len(border) == 1:
+            yield "walls", border.pop()
+        yield from (
+            ("landmarks", symbol) for symbol, count in counts.items() if count == 1 and len(counts) > 2
+        )
 
 
 def _of_text(text: str) -> dict[str, bool]:

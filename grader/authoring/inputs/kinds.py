@@ -65,7 +65,7 @@ class _Numbers(_Array):
     @property
     def edges(self) -> set[str]:
         if self.symmetric or self.order:
-            return {"ties"}
+            return {"ties", "large"}
         return {"ties", "zeros", "constant", "large", "missing"}
 
     def array(self, drawing: Drawing, shape: tuple[int, ...]) -> Any:
@@ -182,8 +182,10 @@ class _Labels(_Array):
     def contents(self) -> str:
         if self.is_one_hot:
             return "rows with a single 1"
-        if isinstance(self.classes, int | str):
-            return f"labels from 0 to below {self.classes}"
+        if isinstance(self.classes, int):
+            return f"labels from 0 to {self.classes - 1}"
+        if isinstance(self.classes, str):
+            return f"labels from 0 to {self.classes} - 1"
         return f"labels among {', '.join(map(repr, self.classes))}"
 
 

@@ -36,7 +36,7 @@ _RULES = {
     *("rectangular", "symmetric", "zero diagonal", "triangular", "positive definite"),
     *("acyclic", "no loops", "single links", "mutual"),
     *("column at most", "column below", "distinct pairs", "column decides"),
-    *("among", "same lengths"),
+    *("among", "same lengths", "walls", "landmarks", "stands on"),
 }
 _OF_VARIETY = {"no repeats", "several values", "distinct pairs", "column decides", "column below", "gaps"}
 _NUMBER_EDGES = ("ties", "zeros", "constant", "missing")
@@ -56,6 +56,8 @@ class _Like(Kind):
 
     def is_rule(self, fact: Fact) -> bool:
         name, here, *rest = fact
+        if name == "item below":  # such as the corners of a box
+            return self.domain.lengths[here] == {4} and len(here) == 1 and rest in ([0, 2], [1, 3])
         if name not in ("<=", "<", "divides", "differ by"):
             is_of_text = self.is_all(here, str) and name not in ("among", "same lengths")
             is_of_record = here in self.domain.records and name in ("rising", "falling", "counts from 0")
@@ -164,7 +166,10 @@ class _Like(Kind):
         if edge == "one_row":
             return [(name,) for name, names in self.shared_axes.items() if names][:1]
         varying = [path for path, (least, most) in self.length_spans.items() if least < most]
-        return [path for path, sort in sorts.items() if sort == "words" or (sort and path in varying)]
+        mappings = [path for path in sorts if self.is_all(path, dict) or self.is_all(path, set)]
+        return [
+            path for path, sort in sorts.items() if sort == "words" or (sort and path in varying + mappings)
+        ]
 
     def drawn(self, drawing: Drawing) -> dict[str, Any]:
         case, made = drawing.pick(self.examples), 0
@@ -313,9 +318,8 @@ class _Like(Kind):
         return value
 
     def in_words(self) -> str:
-        names = ", ".join(name for name in self.examples[0])
         return (
-            f"{names}: your examples, with items dropped, repeated, shuffled and changed within their range"
+            f"{', '.join(self.examples[0])}: like your examples, with items dropped, added, moved and changed"
         )
 
 
