@@ -18,6 +18,9 @@ def render_terminal(result: Result, *, colour: bool, width: int) -> str:
     # What may be failing only through another task waits until that one is fixed.
     failed = [task for task in report.failed if not task.possible_causes] or report.failed
     blocks = [_overview(assignment) for assignment in report.assignments]
+    for task in report.tasks:
+        if task.result.status == "passed":  # in a kit, a contest passes whatever it scores
+            blocks += [wrap(f"`{task.name}`: {said}", width) for said in wording.contest_results(task)]
     blocks += [_failure(task, width) for task in failed[:MAX_FAILURES]]
     if len(failed) > MAX_FAILURES:
         blocks.append([f"The HTML report explains {count(len(failed) - MAX_FAILURES, 'more failed task')}."])

@@ -93,7 +93,7 @@ def test_a_misspelt_attribute_is_named(toy_grader):
     [
         '{"np.argmax": "np.argmin("}',
         '{"not in the solution": ""}',
-        '{"return int(np": "while True: pass\\n    return int(np"}',
+        '{"return int(np": "undefined\\n    return int(np"}',
     ],
 )
 def test_a_broken_catalogue_entry_costs_feedback_and_no_mark(toy_course, toy_grader, tmp_path, edit):
