@@ -18,7 +18,6 @@ from grader.result import (
     TaskResult,
 )
 
-_VARIANT = "general.variant."  # how the id of a diagnosis starts if a variant of the solution gave it
 _WORST_FIRST: list[CheckStatus] = ["grader_error", "failed", "blocked", "not_run", "passed"]
 
 
@@ -88,10 +87,8 @@ class TaskOutline:
     @property
     def hint(self) -> str | None:
         """A diagnosis and a proven line may point to different causes, so only the surer one is told."""
-        mistake = self.result.mistake or ""
-        # The slip of a variant is in our code, and their line may hold another that gives the same answers.
-        is_vaguer = mistake.startswith(_VARIANT) and mistake != f"{_VARIANT}ignored_argument"
-        return None if self.advice or (is_vaguer and self.result.edits) else self.result.diagnosis
+        gives_way = self.advice or (self.result.edits and _is_a_guess(self.result.mistake or ""))
+        return None if gives_way else self.result.diagnosis
 
     @property
     def hint_after_reason(self) -> str:
@@ -100,15 +97,12 @@ class TaskOutline:
 
     @property
     def advice(self) -> list[str]:
-        """It gives way to a diagnosis, unless that is general and the advice quotes the student's code."""
+        """It gives way to a sure diagnosis, unless that is general and it quotes the student's code."""
         advice = list(dict.fromkeys(edit.advice for edit in self.result.edits if edit.advice))
-        if not self.result.diagnosis:
-            return advice
         mistake = self.result.mistake or ""
-        if mistake.startswith(_VARIANT):
+        if not self.result.diagnosis or _is_a_guess(mistake):
             return advice
-        is_general = mistake.startswith("general.")
-        return [sentence for sentence in advice if is_general and "`" in sentence]
+        return [sentence for sentence in advice if mistake.startswith("general.") and "`" in sentence]
 
     @property
     def place(self) -> tuple[str, int] | None:
@@ -149,6 +143,12 @@ def outline(result: Result) -> ReportOutline:
     to_fix = sorted((t for t in tasks if t.is_to_fix), key=_urgency)
     notes = [*result.notes, *(note for assignment in assignments for note in assignment.result.notes)]
     return ReportOutline(result, _total(result, tasks), assignments, tasks, to_fix, notes)
+
+
+def _is_a_guess(mistake: str) -> bool:
+    """Whether a diagnosis names a cause that is only one of several which give the same answers."""
+    is_variant = mistake.startswith("general.variant.") and not mistake.endswith("ignored_argument")
+    return is_variant or mistake == "general.none"
 
 
 def _urgency(task: TaskOutline) -> tuple[int, int, float]:

@@ -36,6 +36,7 @@ def wrong(**fields):
     [
         ("nats", SIGNS.advice, "In nats."),
         ("general.scaled", SIGNS.advice, "In nats."),
+        ("general.none", SIGNS.advice, SIGNS.advice),
         ("general.variant.log_base", SIGNS.advice, SIGNS.advice),
         ("general.variant.ignored_argument", "", "In nats."),
         ("general.missing_module", "Look at the name `xrange`.", "Look at the name `xrange`."),

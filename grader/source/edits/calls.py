@@ -64,7 +64,8 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
 def _other_functions(draft: Draft, node: ast.Name) -> Iterator[TextEdit]:
     for rank, other in enumerate(_CONFUSED.get(node.id, ())):
         if hasattr(builtins, other) or other in draft.facts.globals:
-            yield draft.replace(node, other, 1.5 + 0.25 * rank, _mix_up(node.id, other))
+            kind = _mix_up(node.id, other)
+            yield draft.replace(node, other, _cost(kind, rank), kind)
     if node.id in draft.facts.signatures:
         for other in draft.facts.signatures:
             if "." not in other:
@@ -79,8 +80,8 @@ def _other_attributes(draft: Draft, node: ast.Attribute) -> Iterator[TextEdit]:
     for rank, other in enumerate(_CONFUSED.get(node.attr, ())):
         if other != "len":
             kind = _mix_up(node.attr, other)
-            yield draft.replace(node, f"{owner}.{other}", 1.5 + 0.25 * rank, kind)
-            yield draft.replace_all(draft.copies_of(node), f"{owner}.{other}", 2.2 + 0.25 * rank, kind)
+            yield draft.replace(node, f"{owner}.{other}", _cost(kind, rank), kind)
+            yield draft.replace_all(draft.copies_of(node), f"{owner}.{other}", _cost(kind, rank) + 0.7, kind)
     if isinstance(node.value, ast.Name) and owner not in draft.facts.modules.values():
         for other_node in draft.nodes:
             if isinstance(other_node, ast.Attribute) and draft.source(other_node.value) == owner:
@@ -94,6 +95,11 @@ def _mix_up(name: str, other: str) -> str:
     if name.startswith("log") and other.startswith("log"):
         return "log_base"
     return "average" if {name, other} in ({"sum", "mean"}, {"sum", "average"}) else "function"
+
+
+def _cost(kind: str, rank: int) -> float:
+    """A changed sign can make up for `max` in place of `min`, so that is tried first."""
+    return 0.9 if kind == "extreme" else 1.5 + 0.25 * rank
 
 
 def _with_arguments(draft: Draft, node: ast.Call, arguments: list[str], cost: float, kind: str) -> TextEdit:

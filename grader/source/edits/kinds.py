@@ -61,7 +61,7 @@ KINDS = {
     "name": EditKind("", "Look at the name `{name}`, which has no value here.", "name"),
     "needless": EditKind("leaves out one step or one case"),
     "off_by_one": EditKind("is off by one in a count", "Count carefully here, on a small case.", "value"),
-    "operator": EditKind("has one arithmetic operator wrong", "Look at the arithmetic.", "value"),
+    "operator": EditKind("has one arithmetic operator wrong", "Look at the operators.", "value"),
     "option": EditKind("", "Look at the arguments of the call: is one missing?"),
     "order": EditKind("has two values the wrong way round", "Look at the order of the parts."),
     "raising": EditKind("", "Look at how the failure is reported: is the right exception raised?", _ANY),
