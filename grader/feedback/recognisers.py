@@ -107,7 +107,9 @@ def from_answers(trials: list[Trial]) -> Diagnosis | None:
             text = f"On {extent}, {subject} is `None`. Is a `return` or an assignment missing?"
             return Diagnosis("general.none", text)
         if all(holds(math.isnan, pair.found) and not holds(math.isnan, pair.right) for pair in pairs):
-            text = f"On each input that fails, {subject} holds NaN. Look for 0 / 0, 0 * log(0) or inf - inf."
+            text = (
+                f"On each input that fails, {subject} holds NaN. Look for 0 / 0, 0 * log(0), or an overflow."
+            )
             return Diagnosis("general.nan", text)
     found = find_relation(trials)
     if found is None:

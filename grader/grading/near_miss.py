@@ -7,12 +7,12 @@ from grader.data import wire
 from grader.data.patterns import pattern
 from grader.data.plain import Plain
 from grader.grading.ignored_arguments import ignores_an_argument
-from grader.grading.matching import telling_matches
+from grader.grading.matching import matches, telling_matches
 from grader.grading.relations import MIN_WITNESSES, find_relation
 from grader.grading.runs import TaskRun
 from grader.grading.suite import Verdict
 from grader.grading.trials import Trial, judged_part, trials_of
-from grader.grading.wrong_programs import known_mistakes, variants
+from grader.grading.wrong_programs import idle_variants, known_mistakes, variants
 from grader.result import NearMiss
 
 # Code counts as a constant, or as handing an argument back, even if it treats a few edges apart.
@@ -30,7 +30,12 @@ def near_miss(run: TaskRun) -> NearMiss | None:
     if _is_constant(trials) or _hands_back_an_argument(trials):
         return None
     reason = _reason(run, trials)
-    return None if reason is None or ignores_an_argument(run, trials) else reason
+    if reason is None or ignores_an_argument(run, trials):
+        return None
+    # A test has its arguments written into its calls, where they cannot be changed or compared.
+    if run.guides and any(matches(idle_variants(run.task), trials)):
+        return None
+    return reason
 
 
 def _reason(run: TaskRun, trials: list[Trial]) -> NearMiss | None:
@@ -75,8 +80,9 @@ def _is_mostly_right(run: TaskRun) -> bool:
 
 def _is_constant(trials: list[Trial]) -> bool:
     """An array that is full of one value counts as that value."""
-    answered = [trial for trial in trials if not trial.outcome.fault and not trial.check.weak]
-    found = [_essence(judged_part(trial.answer, trial.accepted)) for trial in answered]
+    answered = [trial for trial in trials if not trial.outcome.fault]
+    answered = [trial for trial in answered if not trial.check.weak] or answered
+    found = [_essence(_own_part(trial)) for trial in answered]
     if not found:
         return False
     constant = Counter(found).most_common(1)[0][0]
@@ -86,6 +92,15 @@ def _is_constant(trials: list[Trial]) -> bool:
         if _essence(judged_part(trial.expected, trial.accepted)) != constant
     ]
     return sum(elsewhere) >= _NEARLY_ALWAYS * len(elsewhere) > 0
+
+
+def _own_part(trial: Trial) -> Plain:
+    """A test also calls other tasks, whose right answers are no sign of work in this one."""
+    found, right = trial.answer, trial.expected
+    is_several = isinstance(found, list) and isinstance(right, list) and len(found) == len(right)
+    if is_several and not trial.is_right and trial.check in trial.check.task.guides:
+        return [own for own, wanted in zip(found, right, strict=True) if not _equals(own, wanted)]
+    return judged_part(found, trial.accepted)
 
 
 def _essence(value: Plain) -> object:

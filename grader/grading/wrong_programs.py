@@ -16,7 +16,7 @@ from grader.grading.trials import has_patterns, judged_part, raised
 from grader.sandbox.messages import Outcome
 from grader.source.edits.variants import Variant
 from grader.variants.messages import CUT_OFF, Program
-from grader.variants.of_task import task_variants
+from grader.variants.of_task import is_idle, task_variants
 from grader.variants.programs import outcomes_of, variant
 
 VARIANT = "general.variant."  # the start of the id of a variant, which ends in its kind of edit
@@ -129,6 +129,13 @@ def variants(task: LoadedTask) -> list[WrongProgram]:
     others = tuple(other.target for other in task.assignment.tasks if other.id != task.id)
     found = task_variants(task.course.source_of(task.assignment, task.config), task.config.target, others)
     return [_Runnable(task, each) for each in found]
+
+
+@functools.cache
+def idle_variants(task: LoadedTask) -> list[WrongProgram]:
+    """Those that ignore an argument, or hand one back."""
+    runnable = (each for each in variants(task) if isinstance(each, _Runnable))
+    return [each for each in runnable if isinstance(each.origin, Variant) and is_idle(each.origin)]
 
 
 def _from_kit(task: LoadedTask, stored: StoredMistake) -> WrongProgram:

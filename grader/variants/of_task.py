@@ -4,8 +4,9 @@ import ast
 import functools
 from collections.abc import Collection
 
+from grader.source.definitions import find_function
 from grader.source.dependencies import needed_by, parts_named, parts_of
-from grader.source.edits.variants import Variant, variants_of
+from grader.source.edits.variants import IGNORED_ARGUMENT, Variant, variants_of
 
 
 @functools.lru_cache(maxsize=64)
@@ -22,3 +23,19 @@ def _own_functions(source: str, target: str, other_targets: Collection[str]) -> 
         part.names[0] for part in needed if isinstance(part.node, ast.FunctionDef) and part not in others
     ]
     return sorted(names, key=lambda name: name != target)
+
+
+def is_idle(variant: Variant) -> bool:
+    """Whether it ignores an argument that the solution uses, or hands one back."""
+    read, returned = _parameters_read_and_returned(variant.source, variant.function)
+    should_read, may_return = _parameters_read_and_returned(variant.solution, variant.function)
+    return variant.kind == IGNORED_ARGUMENT or bool(should_read - read or returned - may_return)
+
+
+def _parameters_read_and_returned(source: str, target: str) -> tuple[set[str], set[str]]:
+    function = find_function(ast.parse(source), target)
+    nodes = list(ast.walk(function)) if function else []
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    returned = {ast.unparse(node) for node in nodes if isinstance(node, ast.Return)}
+    return read & parameters, {name for name in parameters if f"return {name}" in returned}
