@@ -37,6 +37,7 @@ class Mirrors:
         self.is_provider = is_provider
         self.keeps_own = False  # whether the other end's changes to this end's values go to copies
         self.given_away: set[int] = set()  # the numbers of those copies
+        self.has_shared = False
         self.own_changes = 0  # how often the other end has changed one of those
 
     def share(self, value: Any, depth: int = 0) -> Any:
@@ -90,6 +91,7 @@ class Mirrors:
             each.as_last_sent = _encoded(each.value)
 
     def keep(self, number: int, value: Any) -> None:
+        self.has_shared = True
         self.mirrors.pop(number, None)
         self.mirrors[number], self.numbers[id(value)] = _Mirror(value, _encoded(value)), number
         if len(self.mirrors) > MAX_MIRRORED:

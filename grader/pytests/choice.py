@@ -22,6 +22,7 @@ _WATCHERS = """
 """
 # Each variant costs two processes for each test.
 _VARIANTS_OF_A_TASK, _CASES_FOR_A_VARIANT = 16, 3
+_SECONDS_OF_A_TASK = 2  # so tests that train a model get fewer variants, or none
 _LEAST_SECONDS, _TIME_MARGIN = 0.2, 20  # for a variant, which may never end
 
 
@@ -39,15 +40,21 @@ def obstacle_on_solution(test: PreparedTest, outside: list[PytestOutcome]) -> st
     return ""
 
 
-def variant_runners(code: CourseCode, task: TaskConfig, solution: Runner) -> Iterator[tuple[str, Runner]]:
-    """A few of the task's variants, of as many kinds as may be, each with its edit."""
+def variant_runners(
+    code: CourseCode, task: TaskConfig, solution: Runner, seconds: float
+) -> Iterator[tuple[str, Runner]]:
+    """A few of the task's variants, of as many kinds as may be, each with its edit.
+
+    `seconds` is what the solution takes on one case of each test.
+    """
+    count = min(_VARIANTS_OF_A_TASK, int(_SECONDS_OF_A_TASK / max(seconds, 0.001)))
     file = code.assignment.file_of(task)
     others = tuple(other.target for other in code.assignment.tasks if other is not task)
     by_kind: dict[str, list[Variant]] = {}
     for variant in task_variants(solution.files[file].decode(), task.target, others):
         by_kind.setdefault(variant.kind, []).append(variant)
     in_turn = filter(None, itertools.chain.from_iterable(itertools.zip_longest(*by_kind.values())))
-    for variant in itertools.islice(in_turn, _VARIANTS_OF_A_TASK):
+    for variant in itertools.islice(in_turn, count):
         with solution.with_files(solution.files | {file: variant.source.encode()}) as runner:
             yield variant.after.strip(), runner
 

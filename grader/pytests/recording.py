@@ -160,8 +160,6 @@ class _Recording:
             with run.prepared.with_own_process(self.solution) as apart:
                 apart.measures = True
                 inside = run.prepared.inside(apart, self.questions(part, self.watched))
-                self.bank.needs.note_memory(apart.peak_memory_mb())
-                self.bank.needs.note_answer(apart.largest_reply_mb())
             for case, outcome in itertools.zip_longest(part, inside, fillvalue=None):
                 assert case
                 if outcome and _is_left_out(run.test, case, outcome):
@@ -199,10 +197,13 @@ class _Recording:
         return f"{test.first.path}: the solution fails {nodeid_of(case.arguments).partition('::')[2]}. {why}"
 
     def try_variants(self, task: TaskConfig, runs: list[_Run]) -> None:
+        """A test to which only numbers and texts cross cannot tell them from copies, so it needs none."""
         runs = [run for run in runs if not (run.reason or run.must_stay_outside)]
+        runs = [run for run in runs if any(outcome.shared_values for outcome in run.all_outside)]
         if not runs:
             return
-        for edit, runner in choice.variant_runners(self.code, task, self.solution):
+        seconds = sum(run.seconds for run in runs)
+        for edit, runner in choice.variant_runners(self.code, task, self.solution, seconds):
             for run in runs:
                 if not run.reason and choice.differs_on(
                     runner, run.prepared, run.cases, run.object_places, run.seconds

@@ -49,6 +49,7 @@ class PytestOutcome(Outcome):
     object_places: Collection[str] = ()  # as `StoredTest` has them, for a run of the solution
     # Only of a test that runs outside.
     transcript: Transcript | None = None
+    shared_values: bool = False  # whether a list, array or other mutable value crossed
     changed_inputs: bool = False
     obstacle: str = ""  # why it should not
 
@@ -274,6 +275,7 @@ class PreparedTest:
             printed=link.printed[: runner.limits.output_kb * 1024],
             called=link.called,
             object_places=link.seen_places,
+            shared_values=link.copies.has_shared,
             changed_inputs=link.copies.own_changes > 0,
             obstacle=link.obstacle,
         )

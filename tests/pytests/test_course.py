@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import textwrap
 
 import pytest
 
@@ -12,7 +13,10 @@ from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.data import wire
 from grader.errors import UsageError
+from grader.grading.suite import Suite
 from grader.kit.release.kit import write_kit
+from grader.kit.release.public_tests import PublicTests
+from grader.pytests import inside_news
 from tests.toys import copy_course
 
 
@@ -58,3 +62,54 @@ def test_the_kit_runs_the_public_tests_and_holds_nothing_of_the_hidden_ones(plai
     shutil.copy(plain_course.reference / "learn/test_learn.py", kit / "old_tests.txt")
     with pytest.raises(UsageError, match=r"old_tests\.txt holds the hidden test test_mean_unseen"):
         write_kit(plain_course, kit)
+
+
+def small_course(root, solution, tests, **files):
+    folder = root / "reference/hw"
+    folder.mkdir(parents=True)
+    config = "seed: 1\nhidden_seed: 8675309123456789\nassignments: [{id: hw, tasks: [{id: f, points: 10}]}]\n"
+    (root / "assignments.yaml").write_text(config)
+    start = "import numpy as np, pytest\nfrom hw import f\n"
+    for name, text in {"hw.py": solution, "test_f.py": start + textwrap.dedent(tests), **files}.items():
+        (folder / name).write_text(text)
+    course = open_course(root)
+    return CourseCode(course, course.assignments[0])
+
+
+def test_a_test_that_a_variant_would_pass_only_outside_goes_inside_and_the_author_is_told(tmp_path):
+    tests = """
+        def test_own_memory(): assert f(np.arange(4)).base is None
+        def test_large(): assert f(np.arange(400_000.0))[-1] == 399_999
+    """
+    bank = build_bank(small_course(tmp_path, "def f(X):\n    return X[1:].copy()\n", tests))
+    (news,) = inside_news("hw", bank)
+    assert "test_own_memory, since it would else misjudge" in news and "test_large" not in news
+    assert "can read such a test" in news
+    assert bank.needs.answer_mb > 3
+
+
+@pytest.mark.parametrize(
+    ("table", "is_refused"),
+    [
+        ('ROWS = [("a", 1), ("ab", 2), ("CANARY", 6)]\nPUBLIC, HIDDEN = ROWS[:2], ROWS[2:]', True),
+        ('ROWS = [r.split(",") for r in open("rows.csv")]\nPUBLIC, HIDDEN = ROWS[:2], ROWS[2:]', True),
+        ('PUBLIC = [("a", 1), ("ab", 2)]\nHIDDEN = [*PUBLIC, ("CANARY", 6)]', False),
+    ],
+)
+def test_hidden_rows_reach_no_kit(tmp_path, table, is_refused):
+    tests = f"""{table}
+@pytest.mark.parametrize("text, size", PUBLIC)
+def test_public(text, size): assert f(text) == int(size)
+@pytest.mark.hidden
+def test_hidden():
+    for text, size in HIDDEN: assert f(text) == int(size)
+"""
+    code = small_course(
+        tmp_path, "def f(s):\n    return len(s)\n", tests, **{"rows.csv": "a,1\nab,2\nCANARY,6"}
+    )
+    suite = Suite(code.course, code.assignment, build_bank(code))
+    if is_refused:
+        with pytest.raises(UsageError, match=r"line 3, has values that only the hidden test test_hidden"):
+            PublicTests(suite)
+    else:
+        assert b"CANARY" not in b"".join(PublicTests(suite).files.values())

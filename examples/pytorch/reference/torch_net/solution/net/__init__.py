@@ -1,0 +1,1 @@
+"""A small network, built from tensor operations."""
