@@ -85,7 +85,7 @@ class Doubts:
         for task in result.tasks:
             if task.error and task.status != "grader_error":
                 yield f"{clip(task.error.splitlines()[0], 300)} See the staff report, and mend the course."
-        if all(task.status == "not_attempted" for task in result.tasks) and not self.share.decided("grade"):
+        if not self.share.decided("grade") and all(task.status == "not_attempted" for task in result.tasks):
             yield "No task was attempted. See whether the work is in a file that was left out."
         if not counted.is_whole:
             yield "The term lacks some of these files, so they cannot be run again. Give their download."

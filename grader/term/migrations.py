@@ -257,11 +257,12 @@ def upgrade(records: Records) -> None:
         return
     with records.transaction():
         if records.format < FORMAT:  # else another process was quicker
-            book = Gradebook(records, json.decode(records.settings.config, type=CourseConfig))
+            book = Gradebook(records)
             _convert_marks(book)
             _convert_rivals(book)
             book.read_decisions()
             _convert_results(book)
+            _keep_out_of_groups(Gradebook(records))
             for (name,) in records.run("SELECT name FROM sqlite_master WHERE sql LIKE '%UPDATE edits %'"):
                 records.run(f"DROP TRIGGER {name}")
             records.run("DROP TABLE edits")
@@ -381,6 +382,20 @@ def _convert_results(book: Gradebook) -> None:
             records.results.put(key, result)
 
 
+def _keep_out_of_groups(book: Gradebook) -> None:
+    """Clearing one member's mark used to take away the group's too. Such a member keeps the checks' score."""
+    for student, decisions in book.decisions.items():
+        last = {(d.assignment, d.task): d for d in decisions if d.kind in ("mark", "group mark")}
+        for cleared in (d for d in last.values() if d.kind == "mark" and d.is_withdrawal):
+            share = book.share(student, cleared.assignment or "")
+            task = _tasks(book.config).get((cleared.assignment, cleared.task))
+            if task and share.counted and share.mark_of(task.id):
+                checks = _old_score(book, share.counted, task)
+                own = replace(cleared, points=checks, automatic=checks, marking=None, is_withdrawal=False)
+                batch = book.records.decisions.next_number()
+                book.records.decisions.append(replace(own, work=share.counted.work, batch=batch))
+
+
 def _keep_credit(
     book: Gradebook, student: Student, hand_in: HandIn, task: TaskConfig, score: float, checks: float
 ) -> None:
@@ -468,9 +483,9 @@ def sheet_row(
     known = {}
     for mark in marks:
         known[stamp(None if mark.points is None else mark.points - (mark.automatic or 0), mark.text)] = mark
-    seen = [known[each] for each in stamps if each in known]
+    seen = known.get(stamps[-1])
     added = parse_number(cells["points"])
-    score = _added(seen[-1].automatic or 0.0 if seen else checks, added, task)
+    score = _added((seen.automatic or 0.0) if seen else checks, added, task)
     new = stamp(score, cells["comment"])
     is_edited = stamp(added, cells["comment"]) != stamps[-1]
     if not is_edited and any(m.kind == "group mark" and stamp(m.points, m.text) == new for m in marks):

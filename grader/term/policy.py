@@ -182,6 +182,8 @@ def _apply_policy(grade: Grade) -> None:
     if absence := _ABSENCES.get(grade.state):
         _leave_without_grade(grade, absence)
         return
+    if grade.share.decided("grade"):  # the total no longer waits for these
+        result.tasks = [task for task in result.tasks if task.status not in ("unmarked", "grader_error")]
     earned = math.fsum(task.score for task in result.tasks)
     changes = [change for change in _changes(grade, earned) if change.points or change.comment]
     result.score = _adjusted(earned, (change for change in changes if change.assignment), grade.adjustments)

@@ -47,10 +47,9 @@ def grades_sheet(
             cells: list[str | float | None] = [summary.state, summary.score, summary.max_score]
             cells += [summary.late, summary.manual, *(part.score for part in summary.assignments)]
             for assignment, part in zip(assignments, summary.assignments, strict=True):
-                if part.tasks and part.state != "grader_error":
-                    cells += [None if task.status == "unmarked" else task.score for task in part.tasks]
-                else:
-                    cells += [None] * len(assignment.tasks)
+                known_tasks = [] if part.state == "grader_error" else part.tasks
+                scores = {task.id: task.score for task in known_tasks if task.status != "unmarked"}
+                cells += [scores.get(task.id) for task in assignment.tasks]
             cells += [contests[student.id].get(title) for title in contest_titles]
             if has_slip_days:
                 cells.append(sum(part.slip_days for part in summary.assignments))

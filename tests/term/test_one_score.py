@@ -92,9 +92,11 @@ def check_student(term, row, marks, page):
     total = (float(row["score"]), float(row["max_score"])) if row["score"] else None
 
     on_page = re.search(rf'data-scores="([^"]*)"><th>[^\n]*?>{user}</small></th><td[^>]*></td>(.*)', page)
-    columns = map(int, re.findall(r'<option value="(\d+)">', page.partition('<select id="task"')[2]))
-    scores = [on_page[1].split(",")[at] for at in columns]
-    assert [float(each) for each in scores if each] == list(tasks.values())
+    scores, listed = on_page[1].split(","), {}
+    for title, options in re.findall(r'<optgroup label="([\w ]+)">(.*)', page):
+        for at, task in re.findall(r'value="(\d+)">(\w+)', options):
+            listed[f"{'lab' if title == 'Lab 3' else 'trees'}.{task}"] = scores[int(at)]
+    assert {task: float(score) for task, score in listed.items() if score} == tasks
     cells = [re.sub("<[^>]*>", "", cell).split(" ")[0] for cell in on_page[2].split("</td>")[:3]]
     assert list(map(figure, cells)) == [figure(row[title]) for title in ("score", *MOST)]
     for entry in term.entries()[user]:
@@ -106,7 +108,7 @@ def check_student(term, row, marks, page):
         uploaded = {
             each["Username"]: [*each.values()][-1] for each in office.rows(f"upload/{id}/blackboard.csv")
         }
-        if (user, id) != ("di", "trees"):  # who is not in that export
+        if user != "di":  # who is not in the latest export
             assert figure(uploaded.get(user, "")) == figure(row[id])
     if not (office.out / f"reports/{user}.html").exists():
         assert total is None
@@ -146,7 +148,7 @@ def check(term):
         check_student(term, row, marks, (term.office.out / "index.html").read_text())
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, 2, 16])
 def test_a_score_is_the_same_everywhere(tmp_path, seed):
     term = RandomTerm(tmp_path, seed)
     with contextlib.closing(term.tab.app):
