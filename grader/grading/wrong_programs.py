@@ -151,9 +151,9 @@ def _public_checks(task: LoadedTask) -> Iterator[LoadedCheck]:
 
 
 def record(task: LoadedTask) -> list[StoredMistake]:
-    """What known mistakes and the likeliest variants answer to the public cases, for a kit."""
+    """For a kit: what the known mistakes answer to the public cases or, if there are none, some variants."""
     stored = []
-    for mistake in [*known_mistakes(task), *variants(task)[:_VARIANTS_IN_A_KIT]]:
+    for mistake in known_mistakes(task) or variants(task)[:_VARIANTS_IN_A_KIT]:
         answers = {
             check.name: [mistake.expectation(check, index) for index in range(len(check.cases))]
             for check in _public_checks(task)
