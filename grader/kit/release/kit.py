@@ -81,8 +81,7 @@ def write_kit(
         everything["CHECKS.md"] = everything.pop("README.md")
     _merge(everything, files, given)
     folder.require_room(folder.changed(everything))
-    given_code = {name: content for name, content in given.items() if name.endswith((".py", ".ipynb"))}
-    refuse_leaks(suites, others | given_code | files)
+    refuse_leaks(suites, others | files, given)
     folder.write(everything, remove=list(folder.marks))
 
 

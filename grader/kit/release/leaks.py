@@ -17,7 +17,6 @@ from grader.course.template import templates
 from grader.data import wire
 from grader.errors import UsageError
 from grader.grading.suite import Suite
-from grader.kit.release.public_code import PUBLIC_MODULES
 from grader.kit.release.public_tests import public_tests
 from grader.source.statements import names_bound
 
@@ -30,9 +29,10 @@ MIN_GAP_CHARACTERS = 20
 _LAYOUT = re.compile(r"[\s(),'\"]")
 
 
-def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes]) -> None:
-    """`files` are those that are made from the course, or that lie in the output folder already."""
-    search = _Search(files)
+def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes], given: Mapping[str, bytes]) -> None:
+    """`files` are made from the course, or lie in the output folder already. Of `given`, code is searched."""
+    code = {name: content for name, content in given.items() if name.endswith((".py", ".ipynb"))}
+    search = _Search(code | dict(files), given_modules={name for name in code if name.endswith(".py")})
     seed = suites[0].course.config.hidden_seed
     leaks = [
         f"{name} holds the hidden seed. If that is chance, the seed is too short: choose a long random one."
@@ -54,7 +54,8 @@ def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes]) -> None:
 
 
 class _Search:
-    def __init__(self, files: Mapping[str, bytes]) -> None:
+    def __init__(self, files: Mapping[str, bytes], given_modules: set[str]) -> None:
+        self.given_modules = given_modules
         self.texts = {name: _text(name, content) for name, content in files.items()}
         self.squeezed = {name: _squeeze(text) for name, text in self.texts.items()}
         self.holding = functools.cache(self._holding)
@@ -63,9 +64,14 @@ class _Search:
         return [name for name, text in self.squeezed.items() if line in text]
 
     def holding_most(self, lines: list[str], at_least: int) -> list[str]:
-        wanted = max(LEAKED_SHARE * sum(map(len, lines)), at_least)
-        names = dict.fromkeys(name for line in lines for name in self.holding(line))
-        return [name for name in names if sum(len(x) for x in lines if name in self.holding(x)) >= wanted]
+        """A given module may well share a short line, such as `return x`, with a task."""
+        holders = []
+        for name in dict.fromkeys(name for line in lines for name in self.holding(line)):
+            held = sum(len(line) for line in lines if name in self.holding(line))
+            least = MIN_CHARACTERS if name in self.given_modules else at_least
+            if held >= max(LEAKED_SHARE * sum(map(len, lines)), least):
+                holders.append(name)
+        return holders
 
     def quote(self, name: str, lines: list[str]) -> str:
         """A sentence with the file's line that holds the longest of them, if one does."""
@@ -190,7 +196,7 @@ def _written_cases(code: CourseCode, files: Mapping[str, bytes]) -> Iterator[byt
     prefix = f"/course/{code.assignment.id}/"
     names = [name.partition(prefix)[2].removesuffix(".py") for name in files if name.endswith(".py")]
     values: list[Any] = []
-    for name in dict.fromkeys([*PUBLIC_MODULES, *filter(None, names)]):
+    for name in filter(None, names):
         values += [v for key, v in code.members(name.replace("/", ".")).items() if not key.startswith("__")]
     for value in values:
         for item in value if isinstance(value, list | tuple) else [value]:
