@@ -1,3 +1,4 @@
+import importlib.util
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -48,6 +49,7 @@ def main(
         "timeouts": whole_course.measure_timeouts,
         "function": lambda folder: one_function.measure(folder, 500, 5 * sample),
         "pytest": lambda folder: plain_pytest.measure(folder, students, sample),
+        "gradients": lambda folder: plain_pytest.measure_gradient_check(folder, students, sample),
         "commands": commands.measure,
         "page": class_page.measure,
         "hostile": lambda folder: hostile_class.measure(folder, 1000, seed),
@@ -61,6 +63,8 @@ def main(
             folder, earlier, turns
         )
         known["earlier-audit"] = lambda folder: earlier_release.measure_audit(folder, earlier, turns)
+    if importlib.util.find_spec("torch"):
+        known["pytorch"] = lambda folder: plain_pytest.measure_pytorch(folder, students, sample)
     if otter:
         known["notebook"] = lambda folder: notebook_class.measure(folder, otter, students, sample, turns)
     if unknown := set(parts) - known.keys():
