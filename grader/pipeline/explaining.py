@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -65,8 +66,10 @@ def _explained(run: TaskRun, marked: TaskResult, scope: Scope, may_loop: bool) -
 
 @contextlib.contextmanager
 def _noting_errors(result: TaskResult) -> Iterator[None]:
-    """A fault in the course's feedback code is for staff to see. The mark stands."""
+    """A fault in feedback code is for staff to see. The mark stands."""
     try:
         yield
     except (UsageError, CourseError) as error:
         result.error = result.error or f"The mark stands, but some feedback is missing. {error}"
+    except Exception:
+        result.error = result.error or f"The mark stands, but our feedback failed.\n{traceback.format_exc()}"
