@@ -6,7 +6,6 @@ from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.kit.check.start import open_session
 from grader.kit.release.kit import write_kit
-from grader.pipeline import Scope
 from tests.intake.downloads import write_files
 from tests.release.commands import python
 
@@ -53,7 +52,7 @@ def test_the_kit_has_the_solutions_layout_and_checks_across_its_files(course, tm
     with open_session(open_course(tmp_path)) as session:
 
         def statuses(submission):
-            return [task.status for task in session.result(submission, Scope(mending=False)).tasks]
+            return [task.status for task in session.verdicts(submission).tasks]
 
         versions = session.work.versions()
         assert statuses(next(versions)) == ["not_attempted"] * 2

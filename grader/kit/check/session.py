@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from grader.errors import GraderError
+from grader.grading.points import award_points
 from grader.intake.limits import Refused
 from grader.kit.check.outputs import REPORT, tell_github, write_outputs
 from grader.kit.check.work import Work
@@ -44,19 +46,31 @@ class Session:
         )
         return [Note(text)]
 
-    def result(self, submission: Submission, scope: Scope) -> Result:
-        full = self.grader.grade(submission, self.tasks, scope)
+    def verdicts(self, submission: Submission) -> Result:
+        full = self.grader.grade(submission, self.tasks, Scope(mending=False))
         full.notes = [*full.notes, *self.warnings]
         return full
 
+    def with_faulty_lines(self, submission: Submission, verdicts: Result) -> Result:
+        """The failed tasks are graded again, this time with the search."""
+        assignments = []
+        for assignment in verdicts.assignments:
+            tasks = {task.id: task for task in assignment.tasks}
+            failed = {id for id, task in tasks.items() if task.status in ("failed", "blocked")}
+            if failed:
+                again = self.grader.grade(submission, {assignment.id: failed})
+                tasks |= {task.id: task for task in again.tasks}
+            assignments.append(replace(assignment, tasks=list(tasks.values())))
+        return award_points(replace(verdicts, assignments=assignments), self.grader.course.config)
+
     def check(self, submission: Submission, is_outdated: Callable[[], bool] = lambda: False) -> int:
         """Verdicts are shown before the search for faulty lines starts. Returns the exit status."""
-        full = self.result(submission, Scope(mending=False))
+        full = self.verdicts(submission)
         result = full.for_student(reveal=self.reveal)
         width = shutil.get_terminal_size().columns
         click.echo(render_terminal(result, colour=sys.stdout.isatty(), width=width))
         if any(task.status == "failed" for task in full.tasks) and not is_outdated():
-            full = self.result(submission, Scope())
+            full = self.with_faulty_lines(submission, full)
             before, result = result, full.for_student(reveal=self.reveal)
             for line in _findings(before, result, width):
                 click.echo(line)

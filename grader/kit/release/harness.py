@@ -1,7 +1,7 @@
 """The copy of this package that a release holds, and what it needs installed. Never the built-in course."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -23,10 +23,18 @@ _KIT_STARTS = (
     "grader.kit.check.pytest_plugin",
 )
 _GRADESCOPE_STARTS = ("grader.kit.release.autograder", "grader.sandbox.canary")
-# Code that runs in a release names these, but reaches them only when a bank is drawn...
+# These are imported inside functions, which run only when a bank is drawn...
 _NOT_ON_GRADESCOPE = {"grader.course.bank.upkeep"}
-# ...or only where there is a solution.
-_NOT_IN_A_KIT = {*_NOT_ON_GRADESCOPE}
+# ...or only where there is a solution...
+_NOT_IN_A_KIT = _NOT_ON_GRADESCOPE | {
+    "grader.authoring.inputs",
+    "grader.course.template",
+    "grader.feedback.reduction",
+    "grader.grading.near_miss",
+    "grader.grading.own_model",
+    "grader.grading.solution_programs",
+}
+# ...or only for a pytest file.
 _FOR_PYTEST_FILES = {"grader.pytests.ways", "grader.pytests.inside", "grader.feedback.pytest_evidence"}
 # By the name that is imported, with the name that is installed.
 KIT_PACKAGES = {
@@ -65,17 +73,21 @@ def _modules(starts: Iterable[str], course_files: Mapping[str, bytes], left_out:
     for name in names:  # which grows
         stem = _PACKAGE.parent.joinpath(*name.split("."))
         path = stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
-        if name not in found and name not in left_out and path.is_file():
+        if name not in found and path.is_file():
             found[name] = path
-            names += [name.rpartition(".")[0] or name, *_imported(path.read_bytes())]
+            names += [name.rpartition(".")[0] or name, *_imported(path.read_bytes(), left_out)]
     return list(found.values())
 
 
-def _imported(source: bytes) -> Iterator[str]:
-    """Each name that may be one of our modules."""
-    for package, members, whole in _IMPORT.findall(source.decode(errors="replace")):
-        yield package or whole
-        yield from (f"{package}.{member}" for member in re.findall(r"\w+", members))
+def _imported(source: bytes, left_out: Collection[str] = ()) -> Iterator[str]:
+    """Each name that may be one of our modules. What a file imports at its top level is never left out."""
+    text = source.decode(errors="replace")
+    for found in _IMPORT.finditer(text):
+        module = found[1] or found[3]
+        is_at_top = found[1] and text[found.start() - 1 : found.start()] in ("", "\n")
+        if is_at_top or module not in left_out:
+            yield module
+            yield from (f"{module}.{member}" for member in re.findall(r"\w+", found[2] or ""))
 
 
 def _contents(paths: Iterable[Path]) -> dict[str, bytes]:
