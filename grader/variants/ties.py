@@ -11,6 +11,7 @@ import math
 import numbers
 import operator
 import random
+import statistics
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -124,7 +125,10 @@ class _Library:
         name, owner = getattr(function, "__name__", ""), getattr(function, "__self__", None)
         is_method = isinstance(owner, np.ndarray | list | Counter) or _is_pandas(owner)
         home = str(getattr(function, "__module__", "")).partition(".")[0]
-        if not (name in _CHOOSERS and (is_method or home in ("builtins", "numpy", "scipy", heapq.__name__))):
+        if not (
+            name in _CHOOSERS
+            and (is_method or home in ("builtins", "numpy", "scipy", "statistics", heapq.__name__))
+        ):
             return function
         chooser = getattr(self, _CHOOSERS[name])
         if is_method:
@@ -211,6 +215,18 @@ class _Library:
         pairs = function(counter)
         return self.with_ties_shuffled(pairs, [count for _, count in pairs])[:n]
 
+    def mode(self, function: Any, values: Any, *more: Any, **options: Any) -> Any:
+        own = function(values, *more, **options)
+        if self.exact:
+            return own
+        if function.__module__ == "statistics":
+            return self.shuffled(statistics.multimode(values))[0]
+        if not _is_pandas(own):
+            return own
+        if own.ndim == 2:
+            return own.apply(lambda column: self.mode(type(column).mode, column))
+        return own.iloc[self.shuffled(range(len(own)))].reset_index(drop=True)
+
     def position(self, function: Any, values: Any, *more: Any, **options: Any) -> Any:
         own, scores = function(values, *more, **options), np.asarray(values)
         axis = more[0] if more else options.get("axis")
@@ -290,7 +306,7 @@ _CHOOSERS = {
     **dict.fromkeys(("idxmax", "idxmin"), "label"),
     **dict.fromkeys(("value_counts", "sort_values"), "sorted_table"),
     **dict.fromkeys(("eig", "eigh", "svd", "qr"), "decomposition"),
-    **{name: name for name in ("sorted", "sort", "most_common")},
+    **{name: name for name in ("sorted", "sort", "most_common", "mode")},
 }
 _ITERATING = ("list", "tuple", "iter", "enumerate", "zip", "join", "max", "min", "sorted")
 

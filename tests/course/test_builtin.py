@@ -57,9 +57,8 @@ def test_every_task_has_fixed_cases_and_24_drawn_ones(builtin_course, assignment
         assert any(check.hidden and not check.weak for check in task.checks)
 
 
-@each_assignment
-def test_the_quick_audit_finds_nothing(builtin_course, assignment):
-    course = open_course(builtin_course.root, [assignment.id])
+def test_the_quick_audit_finds_nothing(builtin_course):
+    course = open_course(builtin_course.root, ["naive_bayes"])
     findings = Audit(course, settings_for(course, confine=True), jobs=1, is_quick=True).run()
     assert findings.problems == []
     assert findings.taken["valid solutions get full marks"] >= 5

@@ -59,6 +59,7 @@ def answers(source, **options):
         ("list(set(range(50)))", None),
         ("pd.Series([1, 1], ['a', 'b']).idxmax()", ["a", "b"]),
         ("pd.Series(list('abab')).value_counts().index[0]", ["a", "b"]),
+        ("pd.Series(list('abab')).mode()[0]", ["a", "b"]),
         ("pd.DataFrame({'x': [2, 1, 1]}).sort_values('x').index[0]", [1, 2]),
         ("np.linalg.eigh(np.diag(range(9)))[1][-1, -1]", [1, -1]),
         ("np.linalg.eigh(np.eye(2))[1]", None),

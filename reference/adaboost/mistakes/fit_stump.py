@@ -38,7 +38,7 @@ def among(pairs):
 def by_count(order):
     """Give each side its most frequent label, and on a tie the first in this order."""
     search = f"""
-        commonest = lambda rows: sorted({order} or y[:1], key=rows.count, reverse=True)[0]
+        commonest = lambda rows: min((-rows.count(c), at, c) for at, c in enumerate({order} or y[:1]))[2]
         pairs = [[commonest(y[side].tolist()) for side in (mask, ~mask)] for mask in goes_left]
         best = np.argmax([weights @ (np.where(m, *p) == y) for m, p in zip(goes_left, pairs)])
     """
