@@ -28,11 +28,6 @@ def templates(course: Course, assignment: AssignmentConfig) -> dict[str, str]:
     return make_templates(sources, assignment, given)
 
 
-def make_stub(solution: str, assignment: AssignmentConfig) -> str:
-    (file,) = assignment.task_files
-    return make_templates({file: solution}, assignment, {})[file]
-
-
 def make_templates(
     sources: dict[str, str], assignment: AssignmentConfig, given_files: dict[str, bytes]
 ) -> dict[str, str]:

@@ -4,8 +4,15 @@ from collections.abc import Collection, Sequence
 
 from grader.intake.inventory import FoundFile, Inventory, listed
 from grader.intake.limits import Refused
-from grader.intake.names import Likeness, file_of, is_notebook, module_named, packages_in, source_stem
-from grader.intake.names import Targets as Targets
+from grader.intake.names import (
+    Likeness,
+    Targets,
+    file_of,
+    is_notebook,
+    module_named,
+    packages_in,
+    source_stem,
+)
 from grader.intake.sources import SourceReader
 
 Ranked = dict[FoundFile, tuple[int, ...]]  # the lowest is the likeliest

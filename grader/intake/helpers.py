@@ -104,11 +104,17 @@ class Gatherer:
         """Beside a module; then from a folder higher up; then anywhere, as by adding to `sys.path`."""
         yield [(found, place) for found in code if (place := self._beside_module(found))]
         code = [found for found in code if not module_named(found.file.name, self.lone_modules)]
+        code = [found for found in code if not self._is_in_assignments_package(found)]
         roots = {root for home in self.homes for root in home.parents}
         namesakes = Counter(found.file.name for found in code)
         for root in sorted(roots, key=lambda root: (-len(root.parts), root)):
             yield [(found, found.path.relative_to(root)) for found in code if found.path.is_relative_to(root)]
         yield [(found, PurePosixPath(found.file.name)) for found in code if namesakes[found.file.name] == 1]
+
+    def _is_in_assignments_package(self, found: FoundFile) -> bool:
+        """Then it is in its place, and `from .tools import x` does not ask for a `tools.py` at the top."""
+        place = self._beside_module(found)
+        return bool(place and any(module.startswith(f"{place.parts[0]}.") for module in self.modules))
 
     def _beside_module(self, found: FoundFile) -> PurePosixPath | None:
         home = next((folder for folder in found.path.parents if folder in self.homes), None)

@@ -117,6 +117,11 @@ def test_any_layout_runs_the_same(hand_in, files):
     assert (answer(runner, "double", x=3), answer(runner, "predict", x=3)) == (6, 7)
 
 
+def test_the_whole_tree_is_taken_as_it_is(course, tmp_path):
+    submission = read_submission(written(tmp_path, SOLUTION | GIVEN), ["net"], defines=course.config.targets)
+    assert (sorted(submission.files), submission.notes) == (sorted(SOLUTION | GIVEN), [])
+
+
 def test_the_courses_copy_of_a_given_module_runs(hand_in):
     runner = hand_in(SOLUTION | GIVEN | {"ops/tools.py": "SCALE = 5"})
     assert [note.file for note in runner.load().notes] == ["ops/tools.py"]
