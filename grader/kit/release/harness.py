@@ -32,7 +32,6 @@ _NOT_IN_A_KIT = _NOT_ON_GRADESCOPE | {
     "grader.feedback.reduction",
     "grader.grading.near_miss",
     "grader.grading.own_model",
-    "grader.grading.solution_programs",
 }
 # ...or only for a pytest file.
 _FOR_PYTEST_FILES = {"grader.pytests.ways", "grader.pytests.inside", "grader.feedback.pytest_evidence"}
