@@ -25,7 +25,7 @@ COUNTS = json.loads(os.environ["CASE_COUNTS"])
 COURSE = open_course(builtin_root())
 CODES = [CourseCode(COURSE, assignment) for assignment in COURSE.assignments]
 STUDENT = {
-    code: module_from(Path(os.environ["SUBMISSION"], code.assignment.module_file).read_text(), "student")
+    code: module_from(Path(os.environ["SUBMISSION"], code.assignment.task_files[0]).read_text(), "student")
     for code in CODES
 }
 

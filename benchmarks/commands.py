@@ -24,7 +24,7 @@ def measure(folder: Path) -> None:
 
     harness = {"PYTHONPATH": str(kit / ".harness")}
     for assignment in COURSE.assignments:
-        shutil.copy(COURSE.folder(assignment) / assignment.module_file, kit)
+        shutil.copy(COURSE.folder(assignment) / assignment.task_files[0], kit)
         figure = against_numpy(
             partial(timed, GRADER, "check", "--assignment", assignment.id, cwd=kit, env=harness)
         )

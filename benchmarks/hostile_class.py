@@ -39,7 +39,7 @@ MISCHIEF = [
 
 def measure(folder: Path, size: int, seed: int) -> None:
     assignment = COURSE.assignments[-1]
-    file, only = assignment.module_file, ("--course", COURSE.root, "--assignment", assignment.id)
+    file, only = assignment.task_files[0], ("--course", COURSE.root, "--assignment", assignment.id)
     ordinary: dict[str, list[str]] = {}  # students, by their code without its closing comment
     for number, work in enumerate(example_work(open_course(COURSE.root, [assignment.id]), size, seed, 0.6)):
         if number % 5:

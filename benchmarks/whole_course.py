@@ -87,11 +87,11 @@ def measure(folder: Path, size: int, seed: int, sample: int, held_out: Path | No
 def measure_timeouts(folder: Path) -> None:
     assignment = COURSE.assignments[1]
     solution, only = COURSE.solution(assignment), ("--assignment", assignment.id)
-    download = write_files(folder / "right", {f"s/{assignment.module_file}": solution})
+    download = write_files(folder / "right", {f"s/{assignment.task_files[0]}": solution})
     grade(download, *only)  # which may draw the bank
     right = grade(download, *only).seconds
     for task in (assignment.tasks[0], assignment.tasks[-1]):
-        endless = {f"s/{assignment.module_file}": with_body(solution, task.target, "while True: pass")}
+        endless = {f"s/{assignment.task_files[0]}": with_body(solution, task.target, "while True: pass")}
         seconds = grade(write_files(folder / task.id, endless), *only).seconds
         report(f"added by an endless loop in `{task.id}`", f"{seconds - right:.1f} s")
 
