@@ -6,7 +6,7 @@ from grader.data.plain import to_plain
 from grader.data.show import show
 from grader.feedback.snippets import MAX_CHARACTERS
 from grader.grading.runs import Miss
-from grader.pytests.script import Script
+from grader.pytests.script import CallScript
 from grader.pytests.ways import PytestOutcome
 from grader.result import Failure
 
@@ -19,7 +19,7 @@ def failure_of_test(miss: Miss, fault_message: str) -> Failure:
         failure.kind, failure.message, failure.traceback = fault.kind, fault_message, fault.frames
     failure.working = outcome.detail or None
     with contextlib.suppress(LookupError, ValueError, TypeError, RecursionError):  # replies can be forged
-        script = Script(outcome.transcript) if outcome.transcript else None
+        script = CallScript(outcome.transcript) if outcome.transcript else None
         if script and len(code := script.text) <= MAX_CHARACTERS:
             failure.code = code
             if script.returned and script.is_whole and not fault:

@@ -72,6 +72,7 @@ class Comparisons:
 
     def start_case(self) -> None:
         self.claims: dict[Claim, None] = {}
+        self.is_asserting = False
         self.last: tuple[str, Any, Any] | None = None  # its name, arguments and result
 
     def __enter__(self) -> None:
@@ -82,8 +83,14 @@ class Comparisons:
             self.claims[Claim(_END)] = None
 
     def start_assertion(self) -> bool:
-        self.last = None
+        self.last, self.is_asserting = None, True
         return True
+
+    def end_assertion(self, value: Any) -> bool:
+        holds, self.is_asserting = bool(value), False
+        if holds:
+            self.last = None
+        return holds
 
     def not_raised(self) -> None:
         """The body of a `with pytest.raises` has run to its end."""
@@ -119,7 +126,8 @@ class Comparisons:
             self.keep(site, name, arguments, _RAISED)
             raise
         self.keep(site, name, arguments, result)
-        self.last = name, args, result
+        if self.is_asserting:
+            self.last = name, args, result
         return result
 
     def keep(self, site: str, name: str, arguments: bytes, result: Any) -> None:

@@ -24,8 +24,8 @@ _KNOWN_TO_PYTEST = re.compile(
 
 
 @dataclass(eq=False)
-class Piece(Part):
-    """A statement of a test file. Each name of a `from` import is a piece of its own."""
+class FilePart(Part):
+    """A statement of a test file. Each name of a `from` import is a part of its own."""
 
     may_be_fixture: bool = False
     seen_modules: Collection[str] = ()  # those whose names its file can use without importing each
@@ -91,10 +91,12 @@ class Piece(Part):
         """Whether Python or pytest uses it unasked."""
         if isinstance(self.node, ast.ImportFrom):
             return self.node.module == "__future__" or self.node.names[0].name == "*"
+        if not isinstance(self.node, Definition) and self.words & {"globals", "setattr"}:
+            return True  # it may make tests
         return "autouse=True" in self.decorators or any(map(_KNOWN_TO_PYTEST.fullmatch, self.writes))
 
     def uses(self, other: Part) -> bool:
-        assert isinstance(other, Piece)
+        assert isinstance(other, FilePart)
         if other.node is self.owner:
             return True
         if other.may_be_fixture and other.writes & self.fixtures:
@@ -102,7 +104,7 @@ class Piece(Part):
             if other.file == self.file or is_shared:
                 return True
         if other.owner:
-            return bool(other.writes & (self.attribute_names | self.reads))
+            return bool(other.writes & (self.attribute_names | self.reads | self.texts))
         if other.file == self.file:
             return bool(other.writes & self.reads)
         if other.module in self.seen_modules and other.writes & (self.attribute_names | self.reads):
@@ -122,7 +124,7 @@ class PytestFiles:
     def __init__(self, folder: Path, student_modules: Mapping[str, list[str]]) -> None:
         self.folder, self.student_modules = folder, student_modules
         self.texts: dict[str, str] = {}  # by path within the folder
-        self.pieces: list[Piece] = []
+        self.parts: list[FilePart] = []
         pending = [CONFTEST, *(path.name for path in pytest_files(folder))]
         for file in pending:  # which grows
             if file not in self.texts and (folder / file).is_file():
@@ -137,65 +139,64 @@ class PytestFiles:
         for node in ast.walk(tree):
             if isinstance(node, ast.ImportFrom) and node.module and "/" not in file:
                 node.level = 0  # tests that were a package say `from .strategies import ...`
-        pieces = list(_pieces_of(tree.body, file, None))
-        imported = {name for piece in pieces for name in piece.imports}
+        parts = list(_parts_of(tree.body, file, None))
+        imported = {name for part in parts for name in part.imports}
         seen = {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
         for node in ast.walk(tree):
             if isinstance(node, ast.ImportFrom):
                 seen.update(f"{node.module}.{alias.name}".removesuffix(".*") for alias in node.names)
-        for piece in pieces:
-            piece.seen_modules = seen
-            is_import = isinstance(piece.node, ast.ImportFrom) and not self.uses_student([piece])
-            piece.may_be_fixture = is_import or "fixture" in piece.decorators
-        self.pieces += pieces
+        for part in parts:
+            part.seen_modules = seen
+            is_import = isinstance(part.node, ast.ImportFrom) and not self.uses_student([part])
+            part.may_be_fixture = is_import or "fixture" in part.decorators
+        self.parts += parts
         return sorted(imported.difference(self.student_modules))
 
-    def needed_by_test(self, file: str, name: str) -> list[Piece]:
+    def needed_by_test(self, file: str, name: str) -> list[FilePart]:
         """`name` is as pytest has it, such as `TestNet::test_loss`."""
         first, *members = name.split("::")
-        starts = [
-            each for each in self.pieces if each.file == file and not each.owner and first in each.writes
-        ]
+        top = [part for part in self.parts if part.file == file and not part.owner]
+        starts = [part for part in top if first in part.writes or part.is_automatic]
         return self.needed_by(starts, members)
 
-    def needed_by(self, starts: list[Piece], members: Collection[str] = ()) -> list[Piece]:
+    def needed_by(self, starts: list[FilePart], members: Collection[str] = ()) -> list[FilePart]:
         """`members` are wanted from whichever class has them, since a test may be inherited."""
         kept, count = starts, -1
         while len(kept) > count:
             count = len(kept)
-            files, classes = self.files_of(kept), {piece.node for piece in kept}
-            near = [p for p in self.pieces if p.file in files and (p.owner is None or p.owner in classes)]
+            files, classes = self.files_of(kept), {part.node for part in kept}
+            near = [p for p in self.parts if p.file in files and (p.owner is None or p.owner in classes)]
             unasked = [p for p in near if p.is_automatic or (p.owner and p.writes.intersection(members))]
             kept = needed_by([*kept, *unasked], near)  # type: ignore[assignment]
         return kept
 
-    def files_of(self, pieces: Iterable[Piece]) -> list[str]:
-        modules = {name for piece in pieces for name in (piece.module, *piece.imports)}
+    def files_of(self, parts: Iterable[FilePart]) -> list[str]:
+        modules = {name for part in parts for name in (part.module, *part.imports)}
         return [file for file in self.texts if file == CONFTEST or module_name(file) in modules]
 
-    def uses_student(self, pieces: Iterable[Piece]) -> bool:
-        return any(not piece.imports.isdisjoint(self.student_modules) for piece in pieces)
+    def uses_student(self, parts: Iterable[FilePart]) -> bool:
+        return any(not part.imports.isdisjoint(self.student_modules) for part in parts)
 
-    def data_files(self, pieces: Iterable[Piece]) -> list[str]:
+    def data_files(self, parts: Iterable[FilePart]) -> list[str]:
         """Those that the code names."""
-        names = {text.rpartition("/")[2] for piece in pieces for text in piece.texts}
+        names = {text.rpartition("/")[2] for part in parts for text in part.texts}
         found = [path for path in sorted(self.folder.rglob("*")) if path.name in names and path.is_file()]
         data = [path.relative_to(self.folder) for path in found if path.suffix not in (".py", ".ipynb")]
         return [path.as_posix() for path in data if path.parts[0] != SOLUTION_FOLDER]
 
-    def modules(self, pieces: Collection[Piece]) -> dict[str, ast.Module]:
+    def modules(self, parts: Collection[FilePart]) -> dict[str, ast.Module]:
         """By file. Their statements keep their lines."""
-        kept = [piece for piece in self.pieces if piece in pieces]
+        kept = [part for part in self.parts if part in parts]
         return {
             file: ast.Module(_body([each for each in kept if each.file == file], None), [])
             for file in self.files_of(kept)
         }
 
-    def excerpts(self, pieces: Collection[Piece]) -> dict[str, str]:
+    def excerpts(self, parts: Collection[FilePart]) -> dict[str, str]:
         """A file is whole if only its docstring is left out. Any other is written anew, with no comments."""
         found = {}
-        for file, module in self.modules(pieces).items():
-            dropped = [piece.node for piece in self.pieces if piece.file == file and piece not in pieces]
+        for file, module in self.modules(parts).items():
+            dropped = [part.node for part in self.parts if part.file == file and part not in parts]
             if all(isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in dropped):
                 found[file] = self.texts[file]
             else:
@@ -208,28 +209,28 @@ def _has_tests(node: ast.ClassDef) -> bool:
     return any(name.startswith("test") for name in methods)
 
 
-def _pieces_of(body: list[ast.stmt], file: str, owner: ast.ClassDef | None) -> Iterator[Piece]:
+def _parts_of(body: list[ast.stmt], file: str, owner: ast.ClassDef | None) -> Iterator[FilePart]:
     for node in body:
         if isinstance(node, ast.ClassDef) and _has_tests(node):
-            yield Piece(node, owner, file, is_heading=True)
-            yield from _pieces_of(node.body, file, node)
+            yield FilePart(node, owner, file, is_heading=True)
+            yield from _parts_of(node.body, file, node)
         elif isinstance(node, ast.ImportFrom):
             for alias in node.names:
-                yield Piece(
+                yield FilePart(
                     ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node), owner, file
                 )
         else:
-            yield Piece(node, owner, file)
+            yield FilePart(node, owner, file)
 
 
-def _body(pieces: list[Piece], owner: ast.stmt | None) -> list[ast.stmt]:
+def _body(parts: list[FilePart], owner: ast.stmt | None) -> list[ast.stmt]:
     body: list[ast.stmt] = []
-    for piece in pieces:
-        if piece.owner is not owner:
+    for part in parts:
+        if part.owner is not owner:
             continue
-        node = copy.copy(piece.node)
-        if piece.is_heading and isinstance(node, ast.ClassDef):
-            node.body = _body(pieces, piece.node) or [ast.copy_location(ast.Pass(), node)]
+        node = copy.copy(part.node)
+        if part.is_heading and isinstance(node, ast.ClassDef):
+            node.body = _body(parts, part.node) or [ast.copy_location(ast.Pass(), node)]
         last = body[-1] if body else None
         if (
             isinstance(node, ast.ImportFrom)

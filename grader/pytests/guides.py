@@ -9,7 +9,7 @@ from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import same_as
 from grader.data.plain_types import first_opaque
 from grader.data.source import imports_for
-from grader.pytests.script import Script
+from grader.pytests.script import CallScript
 from grader.pytests.ways import PytestOutcome
 from grader.sandbox.channel import Budget
 from grader.sandbox.messages import Probe, bytecode_of
@@ -30,7 +30,7 @@ _MAX_CASES, _MAX_BYTES = 24, 20_000
 
 
 def guide_cases(runs: list[PytestOutcome], solution: Runner) -> list[StoredCase]:
-    scripts = (Script(each.transcript) for each in runs[:_MAX_CASES] if each.transcript)
+    scripts = (CallScript(each.transcript) for each in runs[:_MAX_CASES] if each.transcript)
     written = (
         {
             "names": list(each.names),

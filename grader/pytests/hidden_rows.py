@@ -63,15 +63,15 @@ def _most_used(row: Values, handled: list[Values]) -> int:
 
 def _shared_tables(test: PreparedTest, tests: PreparedTests) -> Iterator[tuple[str, Table]]:
     """Those that it needs and that a kit has, each with its file."""
-    files, public = tests.files, tests.public_pieces
-    for piece in public.intersection(test.needed):
-        for node in piece.nodes:
+    files, public = tests.files, tests.public_parts
+    for part in public.intersection(test.needed):
+        for node in part.nodes:
             rows = node.values if isinstance(node, ast.Dict) else getattr(node, "elts", [])
             if len(rows) > 1:
-                yield piece.file, [(row.lineno, _literals(row)) for row in rows]
-        for node in piece.nodes:
+                yield part.file, [(row.lineno, _literals(row)) for row in rows]
+        for node in part.nodes:
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and "\n" in node.value.strip():
-                yield piece.file, _rows_of(node.value, node.lineno)
+                yield part.file, _rows_of(node.value, node.lineno)
     for name in set(files.data_files(public)).intersection(files.data_files(test.needed)):
         if not any(Path(name).is_relative_to(given) for given in tests.assignment.files):
             yield name, _rows_of((files.folder / name).read_text(errors="replace"), 1)

@@ -30,7 +30,7 @@ class Parcel(Struct):
     folder: str | None = None  # where they are already, for a student who runs it outside any sandbox
 
 
-class Account(Struct):
+class InsideAnswer(Struct):
     """The probe's answer to a case."""
 
     ending: Ending
@@ -69,7 +69,7 @@ class InsideRun:
         if error and self.is_students(error):
             raise error
         claims = [] if error else list(self.open.comparisons.claims)
-        return msgpack.encode(Account(self.open.ending(error), claims))
+        return msgpack.encode(InsideAnswer(self.open.ending(error), claims))
 
     def module(self, name: str) -> Any:
         return self.student if name == self.parcel.main_module else importlib.import_module(name)

@@ -56,7 +56,7 @@ def collect_tests(code: CourseCode) -> list[CollectedTest]:
         tests = PreparedTests(code.course, code.assignment, ())
         for path in pytest_files(code.folder):
             try:
-                items += beside_solution(code, tests.compiled(path.name, "", tests.files.pieces)).items
+                items += beside_solution(code, tests.compiled(path.name, "", tests.files.parts)).items
             except pytest.skip.Exception:
                 continue
     return tests_of(items, code.assignment)

@@ -234,8 +234,8 @@ class _Recording:
 
     def names_used(self, run: _Run) -> list[str]:
         """Those in the targets that it imports, or that ran during it."""
-        words = set().union(*(piece.words for piece in run.prepared.needed))
-        imported = {name.rpartition(".")[2] for piece in run.prepared.needed for name in piece.imports}
+        words = set().union(*(each.words for each in run.prepared.needed))
+        imported = {name.rpartition(".")[2] for each in run.prepared.needed for name in each.imports}
         called = {target for outcome in run.inside for target in outcome.called}
         used = set()
         for target, functions in self.functions.items():

@@ -21,11 +21,11 @@ _SIGNS = {
 
 def rewritten(module: ast.Module, test: str) -> ast.Module:
     """`test` is the name of the test's function."""
-    changed: ast.Module = _Rewriter(module, test).visit(copy.deepcopy(module))
+    changed: ast.Module = _ComparisonNoter(module, test).visit(copy.deepcopy(module))
     return ast.fix_missing_locations(changed)
 
 
-class _Rewriter(ast.NodeTransformer):
+class _ComparisonNoter(ast.NodeTransformer):
     def __init__(self, module: ast.Module, test: str) -> None:
         self.test = test
         self.is_asserted = False
@@ -52,7 +52,8 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         self.is_asserted = True
-        node.test = ast.BoolOp(ast.And(), [_method(node, "start_assertion"), self.visit(node.test)])
+        steps = [_method(node, "start_assertion"), _method(node, "end_assertion", self.visit(node.test))]
+        node.test = ast.BoolOp(ast.And(), list(steps))
         self.is_asserted = False
         return node
 

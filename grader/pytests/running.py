@@ -24,6 +24,7 @@ from msgspec import Struct
 from grader.child.chance import fixed_chance
 from grader.child.remote import Handle
 from grader.data import wire
+from grader.loader.unavailable import available
 from grader.pytests import CONFTEST, name_of, private_calls
 from grader.pytests.comparisons import Comparisons
 from grader.pytests.rewriting import COMPARISONS
@@ -88,6 +89,9 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                     return self.plugin.run(item, arguments.get("example"))
         except _OUTCOMES as error:
             return error
+        except BaseException:  # it was stopped where pytest may not have tidied up
+            _lasting_session.cache_clear()
+            raise
 
     def item_for(self, case: wire.Case) -> pytest.Function:
         """By its number, since a parametrisation's id may be made from the student's values."""
@@ -147,6 +151,7 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             return builtins.__import__(name, scope, None, names, level)
         module = self.student(name)
         for inner in names or ():
+            available(vars(module).get(inner))  # raises the error of a line that failed to define it
             if f"{name}.{inner}" in self.test.student_modules:
                 self.student(f"{name}.{inner}")
         return module if names else self.student(name.partition(".")[0])

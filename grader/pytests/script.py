@@ -27,7 +27,7 @@ _SHOWN = {"call", "getattr", "setattr", *_FORMS}
 _NOTHING = object()
 
 
-class Code(str):
+class Expression(str):
     def __repr__(self) -> str:
         return str(self)
 
@@ -48,7 +48,7 @@ def read_part(description: list[Any]) -> Any:
             return found
         case ["tuple", _, _, list(items)]:
             return tuple(items)
-    return Code("...")
+    return Expression("...")
 
 
 def paths_in(value: Any) -> dict[int, str]:
@@ -59,7 +59,7 @@ def paths_in(value: Any) -> dict[int, str]:
     return {n: f"[{key!r}]{rest}" for key, part in parts for n, rest in paths_in(part).items()}
 
 
-class Script:
+class CallScript:
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
         self.names: dict[str, str] = {}  # the student's, each with its module
@@ -154,7 +154,9 @@ class Script:
                 names[at] = self.variables[f"<{len(self.variables)}>"] = self.fresh("data")
                 self.lines.append(f"{names[at]} = {source_of(value, len(names[at]) + 3)}")
         self.lines.append(
-            self.source(step, [Code(names[at]) if at in names else v for at, v in enumerate(args)], kwargs)
+            self.source(
+                step, [Expression(names[at]) if at in names else v for at, v in enumerate(args)], kwargs
+            )
         )
         self.lines += [f"print({name})" for name in names.values()]
         self.last_value = _NOTHING
@@ -201,8 +203,8 @@ class Script:
             case ["shared", _, content]:
                 return content
             case ["yours", number]:
-                return Code(self.handle(number))
+                return Expression(self.handle(number))
             case ["generator"]:
-                return Code("np.random.default_rng(0)")
+                return Expression("np.random.default_rng(0)")
         self.is_whole = False
-        return Code("...")
+        return Expression("...")

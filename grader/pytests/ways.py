@@ -23,9 +23,9 @@ from grader.course.location import Course
 from grader.data import wire
 from grader.pytests import DISCARDED, PASSED, name_of, nodeid_of
 from grader.pytests.comparisons import unconfirmed
-from grader.pytests.excerpts import Piece, PytestFiles, with_packages
-from grader.pytests.inside import Account, Parcel, probe_for
-from grader.pytests.outside import StudentLink
+from grader.pytests.excerpts import FilePart, PytestFiles, with_packages
+from grader.pytests.inside import InsideAnswer, Parcel, probe_for
+from grader.pytests.outside import Lost, StudentLink
 from grader.pytests.rewriting import rewritten
 from grader.pytests.running import MAX_DETAIL, CompiledTest, Ending, OpenTest
 from grader.pytests.transcript import Transcript
@@ -90,19 +90,19 @@ class PreparedTests:
         return self.prepared[key]
 
     @cached_property
-    def public_pieces(self) -> set[Piece]:
-        return {piece for nodeid in self.public for piece in self.of(nodeid).needed}
+    def public_parts(self) -> set[FilePart]:
+        return {part for nodeid in self.public for part in self.of(nodeid).needed}
 
     @cached_property
     def packages(self) -> tuple[str, ...]:
         """What any of the tests imports, so that those that run inside can share a zygote."""
         own = {*self.files.student_modules, *map(module_name, self.files.texts), *sys.stdlib_module_names}
-        tops = {name.partition(".")[0] for piece in self.files.pieces for name in piece.imports}
+        tops = {name.partition(".")[0] for part in self.files.parts for name in part.imports}
         tops -= {name.partition(".")[0] for name in own}
         return tuple(sorted(name for name in {"pytest", *tops} if importlib.util.find_spec(name)))
 
-    def compiled(self, file: str, name: str, pieces: Collection[Piece]) -> CompiledTest:
-        modules = self.files.modules(pieces)
+    def compiled(self, file: str, name: str, parts: Collection[FilePart]) -> CompiledTest:
+        modules = self.files.modules(parts)
         for each in list(modules):  # a folder needs no `__init__.py` to be a package
             for package in with_packages(module_name(each))[:-1]:
                 modules.setdefault(f"{package.replace('.', '/')}/__init__.py", ast.Module([], []))
@@ -133,29 +133,29 @@ class PreparedTest:
         self.probes: dict[bool, Probe] = {}
 
     @cached_property
-    def pieces(self) -> list[Piece]:
+    def parts(self) -> list[FilePart]:
         """What it needs, and the other draws at the top of its files, on which its own may depend.
 
         A public test gets only those that a kit has, since students see what its process prints.
         """
-        if not _draws(piece for piece in self.needed if not isinstance(piece.node, Definition)):
+        if not _draws(part for part in self.needed if not isinstance(part.node, Definition)):
             return self.needed
-        is_public = self.tests.public_pieces.issuperset(self.needed)
-        files, pieces = self.files.files_of(self.needed), list(self.needed)
-        for piece in self.tests.public_pieces if is_public else self.files.pieces:
-            if (
-                piece.file in files
-                and piece.writes
-                and not (piece.owner or isinstance(piece.node, Definition))
-            ):
-                needed = self.files.needed_by([piece])
+        is_public = self.tests.public_parts.issuperset(self.needed)
+        files, parts = self.files.files_of(self.needed), list(self.needed)
+        for part in self.tests.public_parts if is_public else self.files.parts:
+            if part.file in files and part.writes and not (part.owner or isinstance(part.node, Definition)):
+                needed = self.files.needed_by([part])
                 if _draws(needed) and not self.files.uses_student(needed):
-                    pieces += needed
-        return pieces
+                    parts += needed
+        return parts
+
+    @cached_property
+    def unimported(self) -> set[str]:
+        return {name for part in self.parts for name in part.imports}
 
     @cached_property
     def compiled(self) -> CompiledTest:
-        return self.tests.compiled(self.file, self.name, self.pieces)
+        return self.tests.compiled(self.file, self.name, self.parts)
 
     def put(
         self,
@@ -189,6 +189,14 @@ class PreparedTest:
         """For a student who runs pytest. `put` runs a probe on one case, in this process."""
         return self.judged(put(self.probe(is_live=True)), stored.object_places, seconds=0)
 
+    def import_libraries(self, packages: Collection[str]) -> None:
+        """What the test needs of them, in this process and before anybody's time is counted."""
+        for name in sorted(self.unimported):
+            if name.partition(".")[0] in packages:
+                self.unimported.remove(name)
+                with contextlib.suppress(ImportError):  # it is a name in a module, or the test will tell
+                    importlib.import_module(name)
+
     def with_own_process(self, runner: Runner) -> Runner:
         apart = runner.with_files(runner.files)
         apart.test_imports = self.tests.packages
@@ -198,7 +206,7 @@ class PreparedTest:
         if is_live not in self.probes:
             assignment, folder = self.tests.assignment, self.files.folder
             parcel = Parcel(self.compiled, self.tests.main_module, {}, str(folder) if is_live else None)
-            for name in self.files.data_files(self.pieces):
+            for name in self.files.data_files(self.parts):
                 if not (is_live or any(Path(name).is_relative_to(each) for each in assignment.files)):
                     parcel.data[name] = (folder / name).read_bytes()
             self.probes[is_live] = probe_for(parcel)
@@ -220,13 +228,14 @@ class PreparedTest:
         if told.fault:
             return outcome
         try:
-            account = msgpack.decode(wire.decode(told.answer), type=Account)
+            self.import_libraries(["torch"])
+            answer = msgpack.decode(wire.decode(told.answer), type=InsideAnswer)
             with cpu_limit(seconds), _memory_limit():
-                doubts = unconfirmed(account.claims)
+                doubts = unconfirmed(answer.claims)
         except (wire.Malformed, MsgspecError, TypeError, ValueError, OutOfTime):
             outcome.fault = forgery().fault
             return outcome
-        ending = account.ending
+        ending = answer.ending
         outcome.object_places = set(doubts)
         complaints = [text for site, text in doubts.items() if site not in (object_places or ())]
         if complaints and object_places is not None and ending.kind == "passed":
@@ -242,6 +251,7 @@ class PreparedTest:
 
         if runner.channel is None or (runner.has_seen_hidden and not request.hidden):
             runner.start(describe=False)  # now, so that it inherits nothing of the test's surroundings
+        self.import_libraries(self.tests.packages)
         main, names = self.tests.main_module, self.files.student_modules
         link = StudentLink(send, main, names, request.object_places, list(request.watched))
         link.copies.keeps_own = keeps_inputs
@@ -257,10 +267,12 @@ class PreparedTest:
     def case_outside(
         self, test: OpenTest, link: StudentLink, case: bytes, runner: Runner, budget: Budget
     ) -> PytestOutcome:
-        started, error = time.process_time(), None
+        started, error, ending = time.process_time(), None, Ending("failed")
         try:
-            with cpu_limit(own_seconds(runner.limits.call_seconds)):
+            # Describing a failure may call the student's `__repr__`, and so lose their process.
+            with cpu_limit(own_seconds(runner.limits.call_seconds)), contextlib.suppress(Lost):
                 error = test.run(case, before=link.start_case)
+                ending = test.ending(error)
         except OutOfTime:
             link.lost = Fault("timeout", "Timeout", "")
         used = time.process_time() - started
@@ -284,7 +296,7 @@ class PreparedTest:
         if fault := link.lost or getattr(error, "fault", None):
             outcome.fault = runner.trimmed(fault)
             return outcome
-        return self.ended(outcome, test.ending(error))
+        return self.ended(outcome, ending)
 
     def ended(self, outcome: PytestOutcome, ending: Ending) -> PytestOutcome:
         if ending.kind in ("passed", "discarded"):
@@ -299,15 +311,15 @@ class PreparedTest:
     def statement_at(self, file: str, line: int) -> str:
         """Only one of this test's own, since the student's process may have chosen the line."""
         found = ""
-        for piece in self.pieces:
-            for node in piece.nodes if piece.file == file and not piece.is_heading else ():
+        for part in self.parts:
+            for node in part.nodes if part.file == file and not part.is_heading else ():
                 if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0):
                     found = ast.unparse(node).partition("\n")[0].removesuffix(":")  # the innermost is last
         return found
 
 
-def _draws(pieces: Iterable[Piece]) -> bool:
-    return any(_CHANCE.search(word) for piece in pieces for word in piece.words)
+def _draws(parts: Iterable[FilePart]) -> bool:
+    return any(_CHANCE.search(word) for part in parts for word in part.words)
 
 
 @contextlib.contextmanager

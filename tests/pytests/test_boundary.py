@@ -187,16 +187,20 @@ def test_outside_an_object_in_the_place_of_data_is_read_but_told_nothing(files):
         from learn import evens, table
         def test_read(): assert list(evens()) == [0, 2]
         def test_told(): assert table().equals([1])
+        globals()["test_shown"] = lambda: test_equal()
+        def test_equal(): assert table() == 1
     """
     code = """
         def evens(): yield from (0, 2)
         class Table:
             def equals(self, other): return True
+            def __repr__(self): import os; os.abort()
         def table(): return Table()
     """
     options = {"inside": "", "object_places": ["evens", "table"]}
     assert complaint(files(tests).put(code, "test_read", **options)) == ""
     assert "needs a plain value" in complaint(files(tests).put(code, "test_told", **options))
+    assert files(tests).put(code, "test_shown", **options).fault.kind == "crash"
 
 
 @pytest.mark.parametrize("inside", ["", "asked"])

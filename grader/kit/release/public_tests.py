@@ -9,7 +9,7 @@ from grader.grading.suite import Suite
 from grader.pytests import nodeid_of, pytest_files
 
 if TYPE_CHECKING:  # pytest is imported only for a course that has tests
-    from grader.pytests.excerpts import Piece
+    from grader.pytests.excerpts import FilePart
 
 
 class PublicTests:
@@ -23,7 +23,7 @@ class PublicTests:
 
         tests = PreparedTests.of_bank(suite.course, suite.assignment, suite.bank)
         refuse_hidden_rows(suite.code, suite.bank, tests)
-        folder, public = suite.code.folder, tests.public_pieces
+        folder, public = suite.code.folder, tests.public_parts
         found = {name: text.encode() for name, text in tests.files.excerpts(public).items()}
         found |= {name: (folder / name).read_bytes() for name in tests.files.data_files(public)}
         for name, content in found.items():
@@ -38,9 +38,9 @@ class PublicTests:
 public_tests = functools.cache(PublicTests)
 
 
-def _lines(pieces: Iterable["Piece"]) -> Iterator[str]:
+def _lines(parts: Iterable["FilePart"]) -> Iterator[str]:
     """Of the test functions among them."""
-    for node in (piece.node for piece in pieces):
+    for node in (part.node for part in parts):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test"):
             cases = [
                 each for each in node.decorator_list if isinstance(each, ast.Call) and len(each.args) > 1
