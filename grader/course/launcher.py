@@ -17,7 +17,6 @@ from grader.course.data_files import data_files
 from grader.course.importing import definitions_of
 from grader.course.location import CONFIG_FILE, Course, builtin_root
 from grader.course.packages import importable
-from grader.course.template import templates
 from grader.data import wire
 from grader.errors import GraderError, UsageError
 from grader.sandbox.channel import Budget
@@ -127,7 +126,11 @@ class CourseLauncher:
         absent = [file for file in assignment.task_files if file not in files]
         if 0 < len(absent) < len(assignment.task_files):
             # To hand in only the edited files is the same as to hand in the whole tree.
-            blank = templates(course, assignment) if course.has_solutions else {}
+            blank = {}
+            if course.has_solutions:
+                from grader.course.template import templates  # not in a kit
+
+                blank = templates(course, assignment)
             files = {file: blank.get(file, "").encode() for file in absent} | files
         request = replace(self.load_request(assignment), graded_on=graded_on)
         limits = limits or course.config.rules(assignment).limits

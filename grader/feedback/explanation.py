@@ -8,7 +8,6 @@ from grader.feedback.diagnosis import diagnose
 from grader.feedback.evidence import change_of, describe_change, failure_of
 from grader.feedback.observations import observe
 from grader.feedback.recognisers import Diagnosis
-from grader.feedback.reduction import Reduction
 from grader.feedback.variables import variables_table
 from grader.files import digest
 from grader.grading.check_runner import ask_again
@@ -141,6 +140,8 @@ def _spoilers(run: TaskRun, miss: Miss) -> list[tuple[LoadedCheck, StoredCase]]:
 
 
 def _reduced(runner: Runner, misses: list[Miss], *, is_one_mistake: bool) -> dict[str, Miss]:
+    from grader.feedback.reduction import Reduction  # not in a kit
+
     reduced: dict[str, Miss] = {}
     by_probe: dict[str | None, Miss] = {}
     for miss in misses:

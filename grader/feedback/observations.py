@@ -114,7 +114,7 @@ def _sentence(run: TaskRun, verb: str, is_failing: Failing, how: str | None = No
     if public.failing in (0, public.all):
         return None
     for claim in itertools.islice(_exact_claims(public) if how else _loose_claims(public), _MAX_VETOES):
-        twins = [check for check in _checks(run, hidden=True) if check.check.has_twin]
+        twins = [check for check in _checks(run, hidden=True) if check.check.is_half]
         if claim.fits(Cases(twins, is_failing)):
             return f"On the public cases, it {verb} {claim.how} {f' {claim.joint} '.join(claim.traits)}."
     return None

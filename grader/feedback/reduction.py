@@ -7,10 +7,10 @@ import itertools
 from grader.authoring.checks import Options
 from grader.authoring.inputs.axes import Axes, axis_lengths, infer_axes, without
 from grader.authoring.inputs.domain import Domain
-from grader.authoring.inputs.values import rescaled
 from grader.course.bank.admission import stored_case
 from grader.course.bank.format import StoredCase
 from grader.data import wire
+from grader.data.values import rescaled
 from grader.feedback.simpler_cases import rounder
 from grader.grading.runs import Miss
 from grader.grading.suite import CourseError, LoadedCheck, Verdict

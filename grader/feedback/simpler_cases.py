@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring.inputs.values import is_table
+from grader.data.values import is_table
 
 
 def rounder(value: Any) -> Iterator[Any]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from grader.authoring.inputs.values import is_missing, is_number, is_table, items_of, leaves
 from grader.data.plain import Plain
+from grader.data.values import is_missing, is_number, is_table, items_of, leaves
 from grader.data.wire import Case
 
 EDGE = re.compile(r"`\w+` (is (not )?empty|has one (item|row))")

@@ -2,9 +2,9 @@
 
 from msgspec import MsgspecError, msgpack
 
-from grader.authoring.inputs.values import size
 from grader.data import wire
 from grader.data.figures import Cell, Table
+from grader.data.values import size
 from grader.grading.runs import Miss
 from grader.mending.child.requests import MAX_STEPS, Follow, LineRun
 from grader.sandbox.channel import Budget

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from grader.course.bank.constants import one_answer_passes
 from grader.course.bank.format import UNCHANGED
 from grader.grading.contests import score_of
-from grader.grading.near_miss import near_miss
 from grader.grading.points import UNCHANGED_RULE
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.scope import Scope
@@ -21,6 +20,8 @@ def mark(run: TaskRun, scope: Scope) -> TaskResult:
     result = task_result(run)
     is_wrong = any(check.status == "failed" and not check.is_automatic for check in result.checks)
     if is_wrong and scope.has_stand_ins(run.task.course) and not run.has_own_scheme:
+        from grader.grading.near_miss import near_miss  # not in a kit
+
         reason = near_miss(run)
         return replace(result, is_near_miss=reason is not None, near_miss=reason)
     return result
@@ -68,7 +69,7 @@ def _has_blocked_check(run: TaskRun) -> bool:
 def _check_result(task: LoadedTask, run: CheckRun) -> CheckResult:
     check, hidden_share = run.check, task.course.config.hidden_share
     share = 1.0
-    if check.has_twin:
+    if check.is_half:
         share = hidden_share if check.hidden else 1 - hidden_share
     reached, cause = score_of(run)
     return CheckResult(

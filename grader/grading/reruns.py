@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from grader.grading.check_runner import ask_again, is_same, run_part, unrun
 from grader.grading.closest_solution import REFERENCE, closest_solution, has_choices
-from grader.grading.own_model import judge_on_own_model
 from grader.grading.runs import CheckRun, Code, Miss, Runs, TaskRun, upstream_of
 from grader.grading.stand_ins import with_copies_of, with_solutions_of
 from grader.grading.suite import CourseError, Verdict
@@ -70,6 +69,8 @@ class Rerun:
             if _does_better(tried, best.runner):
                 best = max(best, _run_with(self.run, Code(runner)), key=_merit)
         if uses_private_state and best.has_failed and not any(fit.mend for fit in self.fits):
+            from grader.grading.own_model import judge_on_own_model  # not in a kit
+
             others = [cause.task for cause in self.causes if cause not in self.fits]
             runner = with_solutions_of(self.suite, self.run.runner, others)
             best = judge_on_own_model(self.suite, best, self.fits, runner)

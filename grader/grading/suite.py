@@ -103,7 +103,7 @@ class LoadedTask:
         if self.stored.is_variable or all(check.hidden or check.is_law for check in self.checks):
             return True
         # A listed case can be guessed, unlike a drawn one.
-        return any(not check.has_twin and not check.is_drawn and not check.is_threshold for check in hidden)
+        return any(not check.is_half and not check.is_drawn and not check.is_threshold for check in hidden)
 
     def loaded(self, check: StoredCheck) -> "LoadedCheck":
         return LoadedCheck(**asdict(check), task=self)

@@ -226,7 +226,7 @@ class _Recording:
                 weight=float(self.uses_student(run)),
                 points=run.test.points,
                 hidden=hidden,
-                has_twin=len(run.parts) == 2,
+                is_half=len(run.parts) == 2,
                 test=replace(stored, constants=[]),
             )
             for hidden, part in run.parts.items()

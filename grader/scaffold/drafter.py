@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring.inputs.values import is_array, is_number, leaves
 from grader.data import wire
+from grader.data.values import is_array, is_number, leaves
 from grader.scaffold import docstrings
 from grader.scaffold.draft import Draft, DraftCheck
 from grader.scaffold.examples import Examples, file_name

@@ -12,9 +12,9 @@ import numpy as np
 
 from grader.authoring import Model
 from grader.authoring import inputs as kinds
-from grader.authoring.inputs.values import is_number, is_table, items_of, leaves, size
 from grader.data import wire
 from grader.data.plain_types import Column, Plain, Rows, first_opaque
+from grader.data.values import is_number, is_table, items_of, leaves, size
 from grader.scaffold import docstrings
 from grader.scaffold.draft import Draft, DraftCheck
 from grader.scaffold.inference import Inference, Proposal, block, quoted

@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.authoring.inputs.axes import axis_lengths, infer_axes, rearranged
 from grader.authoring.inputs.ranges import are_codes, span_of
-from grader.authoring.inputs.values import is_array, is_table, leaves
+from grader.data.values import is_array, is_table, leaves
 from grader.data.wire import Case
 from grader.scaffold import docstrings
 from grader.scaffold.samples import Sample

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.authoring.inputs.facts import facts_of
 from grader.authoring.inputs.ranges import are_codes
-from grader.authoring.inputs.values import is_array, is_number, is_table, items_of, leaves
+from grader.data.values import is_array, is_number, is_table, items_of, leaves
 from grader.scaffold import docstrings
 
 Sort = Literal["nothing", "option", "whole", "real", "array", "record", "other"]

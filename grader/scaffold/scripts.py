@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring.inputs.values import is_array, is_table, items_of
 from grader.data import wire
 from grader.data.source import imports_for, source_of
+from grader.data.values import is_array, is_table, items_of
 from grader.scaffold.recording import Argument, Call
 from grader.scaffold.survey import FIT_NAMES
 

@@ -172,7 +172,7 @@ def test_an_index_for_a_label_costs_a_like_share_in_both_classifiers(builtin_gra
         )
         source = mistake.apply(COURSE.solution(suite.assignment))
         failed, checks = failed_checks(suite, "predict", source), suite.tasks["predict"].checks
-        parts = [(check.id in failed, check.weight / (1 + check.has_twin)) for check in checks]
+        parts = [(check.id in failed, check.weight / (1 + check.is_half)) for check in checks]
         shares.append(sum(weight for is_lost, weight in parts if is_lost) / sum(w for _, w in parts))
     assert 0.3 < shares[0] < 0.7
     assert abs(shares[0] - shares[1]) < 0.15

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring.inputs.values import is_array, is_table, items_of, with_entries, with_items
+from grader.data.values import is_array, is_table, items_of, with_entries, with_items
 from grader.data.wire import Case
 
 Axes = Mapping[str, str]

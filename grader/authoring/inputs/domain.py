@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring.inputs.facts import Fact, facts_of
-from grader.authoring.inputs.values import is_missing, is_number, is_table, items_of
+from grader.data.values import is_missing, is_number, is_table, items_of
 from grader.data.wire import Case
 
 Path = tuple[Any, ...]  # an argument, then "*" for every item, or a field of a record, or a column

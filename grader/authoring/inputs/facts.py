@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring.inputs.values import is_missing, is_number, is_table, items_of, leaves
+from grader.data.values import is_missing, is_number, is_table, items_of, leaves
 
 Fact = tuple[Any, ...]  # its name, and then what it is about
 _MAX_FIELDS = 8  # of a record, whose pairs are compared

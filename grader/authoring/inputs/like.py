@@ -16,7 +16,7 @@ from grader.authoring.inputs.domain import EACH, INDEX, KEY, Description, Domain
 from grader.authoring.inputs.drawing import Drawing, Impossible, Kind, with_odd_index, with_punctuation
 from grader.authoring.inputs.facts import Fact
 from grader.authoring.inputs.ranges import are_codes, span_of
-from grader.authoring.inputs.values import (
+from grader.data.values import (
     is_array,
     is_missing,
     is_number,

@@ -242,7 +242,7 @@ class _TaskBuilder:
                     cases=sorted(cases, key=lambda case: len(case.arguments)),
                     weight=check.weight,
                     hidden=hidden,
-                    has_twin=len(halves) == 2,
+                    is_half=len(halves) == 2,
                     weak=check.weak or takes_no_work(cases),
                     is_drawn=check.is_drawn,
                     is_law=check.is_law,

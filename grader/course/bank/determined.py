@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.authoring.checks import Check
-from grader.authoring.inputs.values import is_array, is_table, items_of, leaves, with_items
 from grader.authoring.judging import Unclear, require
 from grader.data import wire
 from grader.data.patterns import pattern, same_as
 from grader.data.plain_types import Plain
+from grader.data.values import is_array, is_table, items_of, leaves, with_items
 from grader.sandbox.messages import Outcome
 
 Ask = Callable[[bytes], Outcome]  # puts a case to the solution, and notes whether it warns

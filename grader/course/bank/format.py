@@ -36,7 +36,7 @@ class StoredCheck(Struct, kw_only=True, eq=False):
     weight: float
     points: float | None = None  # its worth, if the author gave one; a public and a hidden part share it
     hidden: bool = False
-    has_twin: bool = field(default=False, name="has_twin")  # the check has a public and a hidden half
+    is_half: bool = field(default=False, name="has_twin")  # the check has a public and a hidden half
     weak: bool = False
     is_drawn: bool = False
     is_law: bool = False
@@ -46,7 +46,7 @@ class StoredCheck(Struct, kw_only=True, eq=False):
 
     @property
     def id(self) -> str:
-        return f"{self.name}.hidden" if self.hidden and self.has_twin else self.name
+        return f"{self.name}.hidden" if self.hidden and self.is_half else self.name
 
 
 class Expectation(Struct, array_like=True):

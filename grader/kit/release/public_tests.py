@@ -30,7 +30,7 @@ class PublicTests:
             self.files[(folder / name).relative_to(suite.course.reference).as_posix()] = content
         public_lines = set(_lines(public))
         for check in (check for task in suite.bank.tasks.values() for check in task.checks):
-            if check.test and check.hidden and not check.has_twin:
+            if check.test and check.hidden and not check.is_half:
                 needed = tests.of(nodeid_of(check.cases[0].arguments)).needed
                 self.hidden[check.name] = [line for line in _lines(needed) if line not in public_lines]
 
