@@ -94,6 +94,8 @@ def stored_case(
         return StoredCase(arguments, outcome.answer, None, traits)
     if accepted is None and options.widen:
         accepted = pattern(options.widen(answer), options.tolerance)
+        if check.is_drawn and hasattr(options.probe, "runs"):  # averages move with the way that ties go
+            require(_under_other_choices(check, probe, solution, arguments, answer) == [], TOO_FREE)
     if accepted is None:
         _refuse(first_opaque(answer))
         others = _under_other_choices(check, probe, solution, arguments, answer)
