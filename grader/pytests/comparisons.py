@@ -9,7 +9,7 @@ import operator
 import pkgutil
 import unittest
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -49,7 +49,7 @@ FUNCTIONS = {f"{module}.{name}" for module, names in _FUNCTIONS_BY_MODULE.items(
 # Three sites that are no line of the test.
 _END, _AGREEABLE, _NOT_RAISED = "end", "agreeable", "not raised"
 _RAISED = "AssertionError"  # the result of a function that asserts, when it fails
-_LIBRARIES = {"builtins", "numpy", "pandas", "scipy", "torch"}
+_LIBRARIES = {"builtins", "array", "itertools", "numpy", "pandas", "scipy", "torch"}
 _MAX_BYTES = 2**22  # of one test's claims. Past this, comparisons are believed
 _MAX_SHOWN = 400  # characters of one value
 
@@ -106,7 +106,7 @@ class Comparisons:
             and any(map(_equals_anything, (left, right)))
         ):
             self.claims[Claim(_AGREEABLE)] = None
-        if not (is_asserted or has_object) or (name.endswith("in") and _is_view(right)):
+        if not (is_asserted or has_object):
             return OPERATORS[name](left, right)
         return self.call(site, name, OPERATORS[name], left, right)
 
@@ -154,9 +154,11 @@ def _is_a_librarys(value: Any) -> bool:
     return str(type(value).__module__).partition(".")[0] in _LIBRARIES
 
 
-def _is_view(container: Any) -> bool:
-    """Such as `d.values()` or a generator, which Python searches as it would a list."""
-    return type(container).__name__ in ("dict_values", "generator", "map", "filter", "zip")
+def _is_honest(value: Any) -> bool:
+    """Whether it is a library's container that is not data, such as a generator or a sparse matrix."""
+    if type(value).__module__ == "builtins":
+        return isinstance(value, Iterable)
+    return _is_a_librarys(value)
 
 
 def _equals_anything(value: Any) -> bool:
@@ -174,16 +176,23 @@ def _shown(value: Any) -> str:
 
 
 def _encoded(value: Any) -> bytes:
+    """Nothing, if a part of it would compare otherwise in another process and can be believed."""
+    believed = []
+
     def describe(part: Any) -> list[Any]:
         if arguments := approx_arguments(part):
             return ["approx", *arguments]
-        data = data_in(part)
-        return ["object", None, id(part)] if data is None else ["data", data]
+        if (data := data_in(part)) is not None:
+            return ["data", data]
+        if _is_honest(part):
+            believed.append(part)
+        return ["object", None, id(part)]
 
     try:
-        return wire.encode(value, describe)
+        encoded = wire.encode(value, describe)
     except Exception:  # it contains itself, or the student's methods raised
         return wire.encode(None)
+    return b"" if believed else encoded
 
 
 class _Opaque:

@@ -169,6 +169,7 @@ WRONG = "def f(*args): return 4\n"
         ("test_equal", WRONG + "pytest.Function.runtest = lambda self: None"),
         ("test_approx", WRONG + "type(pytest.approx(1)).__eq__ = lambda *_: True"),
         ("test_close", WRONG + "np.allclose = lambda *_: True"),
+        ("test_close", "def f(): return object()\nnp.allclose = lambda *_: True"),
         ("test_testing", WRONG + "np.testing.assert_allclose = lambda *_: None"),
         ("test_difference", "class A:\n  __sub__ = lambda *_: 0.0\ndef f(): return A()"),
         ("test_difference", WRONG + "import builtins\nbuiltins.abs = lambda x: 0"),
@@ -180,6 +181,34 @@ def test_inside_a_pass_needs_values_that_hold_outside(files, name, cheat):
     files = files(COMPARISONS)
     assert complaint(files.put("def f(*args): return int('x') if args else 3", name)) == ""
     assert files.put(cheat, name).answer != PASSED
+
+
+def test_inside_right_answers_pass_in_any_form_that_pytest_accepts(files):
+    tests = """
+        import unittest
+        from learn import FORMS
+        class TestIt(unittest.TestCase):
+            def test_it(self):
+                for form in FORMS:
+                    self.assertCountEqual(form(), [1, 2])
+                    assert 2 in form() and np.allclose(sorted(form()), [1, 2])
+                    assert abs(min(form()) - 1) < 1e-9 and 0 < max(form()) <= 2
+    """
+    code = """
+        import array, collections, enum
+        class Row(list): pass
+        FORMS = [
+            lambda: (n for n in (1, 2)),
+            lambda: {"a": 1, "b": 2}.values(),
+            lambda: {1: object(), 2: len}.keys(),
+            lambda: collections.defaultdict(lambda: 0, {1: 0, 2: 0}).keys(),
+            lambda: collections.namedtuple("Pair", "a b")(1, 2),
+            lambda: array.array("d", [1, 2]),
+            lambda: np.ma.array([1, 2], dtype=np.float32),
+            lambda: Row(enum.IntEnum("Size", "small large")),
+        ]
+    """
+    assert complaint(files(tests).put(code, "TestIt::test_it")) == ""
 
 
 def test_outside_an_object_in_the_place_of_data_is_read_but_told_nothing(files):
