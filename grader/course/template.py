@@ -108,12 +108,26 @@ def _spellings(part: Part) -> set[str]:
     return {f".{name}" if part.owner else name for name in names_bound(part.node)}
 
 
+def _to_write(target: str, source: SourceText, given: set[str]) -> list[str]:
+    """A whole class that has no gap is written method by method, so students get their signatures."""
+    for node in source.tree.body:
+        if (
+            isinstance(node, ast.ClassDef)
+            and node.name == target
+            and source.in_gaps.isdisjoint(lines_of(node))
+        ):
+            names = [each.name for each in node.body if isinstance(each, ast.FunctionDef)]
+            public = [name for name in names if name.endswith("__") or not name.startswith("_")]
+            return [f"{target}.{name}" for name in public if f"{target}.{name}" not in given] or [target]
+    return [target]
+
+
 class _Template:
     def __init__(
         self, source: SourceText, tasks: list[TaskConfig], given: set[str], own: _OwnModules
     ) -> None:
         self.source, self.given, self.own = source, given, own
-        self.targets = {task.target for task in tasks}
+        self.targets = {name for task in tasks for name in _to_write(task.target, source, given)}
         owners = {name.partition(".")[0] for name in self.targets | self.given if "." in name}
         self.classes = [n for n in source.tree.body if isinstance(n, ast.ClassDef) and n.name in owners]
         self.parts = [Part(node) for node in source.tree.body if node not in self.classes]

@@ -191,3 +191,22 @@ def test_a_given_line_may_start_a_variable_that_the_gap_below_finishes():
 
 def test_a_variable_is_blanked_though_the_next_task_uses_it():
     assert "41" not in stub("first = 41\nsecond = first + 1  # SOLUTION\n", "first", "second")
+
+
+def test_a_task_that_is_a_whole_class_keeps_the_signatures_of_its_public_methods():
+    solution = """
+        class Net:
+            def __init__(self, w):
+                self.w = w
+
+            def forward(self, x):
+                return self._secret(x)
+
+            def _secret(self, x):
+                return self.w * x
+    """
+    template, names = stub(solution, "Net", given=["Net.__init__"]), {}
+    exec(template, names)
+    assert names["Net"](2).w == 2 and "_secret" not in template
+    with pytest.raises(NotImplementedError):
+        names["Net"](2).forward(x=1)
