@@ -1,7 +1,7 @@
 """A Moodle term of 3,000 students and 12 assignments: what a run costs when little or nothing has changed.
 
 Run it with `python -m benchmarks.large_term FOLDER [STUDENTS]`. The term is built in that folder the first
-time, which takes some minutes, and is used again after that.
+time, which takes some minutes, and is used again after that. Delete it when the grader has changed.
 """
 
 import contextlib

@@ -113,6 +113,15 @@ class Doubts:
         if stated and stated.work not in ("", counted.work):
             text = 'The "submitted" time in the adjustments was given for other work than counts now.'
             yield self._say(f"{text} {_GIVE_TIME}", cell=time)
+        others = (h for h in self.share.hand_ins if h.has_work and h.work != counted.work)
+        if (
+            late.due
+            and not stated
+            and counted.submitted
+            and counted.submitted in (h.submitted for h in others)
+        ):
+            text = "The work that counts has the same time as other work of theirs, as from an old export."
+            yield self._say(f"{text} {_GIVE_TIME}", cell=time)
         if late.due and not (stated or counted.submitted):
             if late.submitted:
                 before = self.share.hand_ins[self.share.hand_ins.index(counted) - 1]

@@ -29,9 +29,6 @@ from grader.term.owners import Owners
 from grader.term.roster_file import read_roster
 from grader.term.term import Term
 
-_SAME_TIME = "The export gives this hand-in the time of an earlier one. If it came later, "
-_SAME_TIME += "grade it again with a new export."
-
 
 @dataclass(kw_only=True)
 class Inputs:
@@ -185,11 +182,9 @@ def _give_times(term: Term, number: int, seen: Collection[str], *, is_new: bool)
                 term.records.hand_ins.put(again.id, again)
             if again or last.submitted or not (is_new or last.id in seen):
                 continue
-            is_reused = any(hand_in.has_work and hand_in.submitted == time for hand_in in theirs)
             for hand_in in person.hand_ins:
                 if (hand_in.owner, hand_in.download, hand_in.submitted) == (last.owner, last.download, None):
-                    doubts = [*hand_in.doubts, _SAME_TIME] if is_reused else hand_in.doubts
-                    term.records.hand_ins.put(hand_in.id, replace(hand_in, submitted=time, doubts=doubts))
+                    term.records.hand_ins.put(hand_in.id, replace(hand_in, submitted=time))
 
 
 def _handed_in_again(

@@ -319,6 +319,16 @@ WORKSHEET += "Participant 1,Bo Li,,40,{} 10:00,-\n"
 MOODLE = "Bo Li_1_assignsubmission_file/lab"
 
 
+def test_a_resubmission_with_the_old_worksheet_can_be_given_its_time(tmp_path):
+    office = Office(tmp_path)
+    for fit in (1, 30):
+        office.grade({f"{MOODLE}.py": f"fit = {fit}"}, WORKSHEET.format("2026-02-20"))
+    adjustments = pasted(office, "Bo_Li_1", "the same time").replace("YYYY-MM-DD HH:MM", "2026-03-02 10:00")
+    assert (
+        office.grade(adjustments=adjustments).column() == {"Bo_Li_1": "36"} and "same time" not in office.said
+    )
+
+
 def test_work_that_is_mended_stays_as_late_as_it_was(tmp_path):
     office = Office(tmp_path).grade({f"{MOODLE}.zip": b"PK"}, WORKSHEET.format("2026-03-03"), only="lab")
     assert office.grade({f"{MOODLE}.py": "fit = 30"}).column() == {"Bo_Li_1": "32"}

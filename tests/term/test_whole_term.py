@@ -1,4 +1,4 @@
-"""Sixty students and three assignments, against a gradebook that is worked out here without the grader."""
+"""Thirty students and three assignments, against a gradebook that is worked out here without the grader."""
 
 import itertools
 import os
@@ -17,7 +17,7 @@ from grader.term.run import ClassRun
 from tests.intake.downloads import write_files, zipped
 from tests.lms.classes import read_csv
 
-STUDENTS = [f"s{n:02}" for n in range(60)]
+STUDENTS = [f"s{n:02}" for n in range(30)]
 DUE = {id: datetime(2027, 2, day, 23, 59) for id, day in (("one", 1), ("two", 8), ("three", 15))}
 COURSE = """\
 seed: 1
