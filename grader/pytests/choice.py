@@ -28,9 +28,8 @@ _LEAST_SECONDS, _TIME_MARGIN = 0.2, 20  # for a variant, which may never end
 
 def obstacle_on_solution(test: PreparedTest, outside: list[PytestOutcome]) -> str:
     """`outside` is how it went there, on the cases that it passes inside."""
-    words = set().union(*(part.words for part in test.needed))
     for word in _WATCHERS.split():
-        if word in words:
+        if word in test.words:
             return f"it uses {word}"
     for outcome in outside:
         if outcome.obstacle:

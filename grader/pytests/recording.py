@@ -1,9 +1,9 @@
 """From an assignment's tests to stored checks. Each test is run on the solution both ways, to choose one."""
 
 import inspect
-import itertools
 import operator
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,10 +22,8 @@ from grader.sandbox.channel import Budget
 from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 from grader.sandbox.runner import Runner
 
-_LEAST_SECONDS, _TIME_MARGIN = (
-    1,
-    10,
-)  # for a test with a constant in the solution's place, which may never end
+# For a test with a constant in the solution's place, which may never end.
+_LEAST_SECONDS, _TIME_MARGIN = 1, 10
 Parts = dict[bool, list[StoredCase]]  # the cases of one test, by whether they are hidden
 
 
@@ -42,17 +40,25 @@ def recorded_tests(
     """By task. `kept` is an earlier bank of the same code, whose cases are to stay."""
     bank.probes += guides.SOURCE
     collected = collect_tests(code)
+    if kept and with_answers and all(map(_has_both_ways, kept.tasks.values())):
+        return {
+            id: _reworded(task, [t for t in collected if t.task.id == id]) for id, task in kept.tasks.items()
+        }
     public = [test.first.nodeid for test in collected if not test.is_hidden]
     recording = _Recording(code, bank, solution, PreparedTests(code.course, code.assignment, public))
     recorded = {}
     for task in code.assignment.tasks:
         tests = [test for test in collected if test.task is task]
-        old = kept.tasks.get(task.id) if kept else None
-        if old and with_answers and _has_both_ways(old):
-            recorded[task.id] = Recorded([check for check in old.checks if check.test], old.guides)
-        elif tests and not task.manual:
-            recorded[task.id] = recording.task(task, tests, old)
+        if tests and not task.manual:
+            old_checks = kept.tasks[task.id].checks if kept and task.id in kept.tasks else []
+            recorded[task.id] = recording.task(task, tests, old_checks)
     return recorded
+
+
+def _reworded(task: StoredTask, tests: list[CollectedTest]) -> Recorded:
+    rules = {test.name: _rule(test) for test in tests}
+    checks = [replace(check, rule=rules[check.name]) for check in task.checks if check.test]
+    return Recorded(checks, [replace(guide, rule=rules[guide.name]) for guide in task.guides])
 
 
 def _has_both_ways(task: StoredTask) -> bool:
@@ -82,9 +88,8 @@ class _Run:
 
     @property
     def object_places(self) -> list[str]:
-        return sorted(
-            {place for outcome in self.inside + self.all_outside for place in outcome.object_places}
-        )
+        outcomes = self.inside + self.all_outside
+        return sorted({place for outcome in outcomes for place in outcome.object_places})
 
     @property
     def seconds(self) -> float:
@@ -98,14 +103,12 @@ class _Recording:
         self.functions = {target: _functions_of(code, target) for target in targets}
         self.watched = [name for names in self.functions.values() for name in names]
 
-    def task(self, task: TaskConfig, tests: list[CollectedTest], old: StoredTask | None) -> Recorded:
+    def task(self, task: TaskConfig, tests: list[CollectedTest], old_checks: list[StoredCheck]) -> Recorded:
         runs = []
         for test in tests:
             run = _Run(test, self.prepared.of(test.first.nodeid))
-            parts = {
-                each.hidden: each.cases for each in (old.checks if old else ()) if each.name == test.name
-            }
-            self.run_both_ways(run, parts or self.parts(run))
+            kept = {check.hidden: check.cases for check in old_checks if check.name == test.name}
+            self.run_both_ways(run, kept or self.parts(run))
             if run.parts:
                 runs.append(run)
         if runs and not any(map(self.uses_student, runs)):
@@ -114,18 +117,17 @@ class _Recording:
                 f"{task.id}. A test gets that by importing {self.code.assignment.module_of(task)}."
             )
         self.try_variants(task, runs)
-        recorded = Recorded([check for run in runs for check in self.checks(run)], [])
-        self.try_constants(task, runs, recorded.checks)
-        for run in runs:
-            for hidden, outcomes in run.outside.items():
-                if calls := guides.guide_cases(outcomes, self.solution):
-                    name, rule = run.test.name, _rule(run.test)
-                    recorded.guides.append(
-                        StoredCheck(
-                            name=name, rule=rule, probe=guides.PROBE, cases=calls, weight=0, hidden=hidden
-                        )
-                    )
-        return recorded
+        checks = [check for run in runs for check in self.checks(run)]
+        self.try_constants(task, runs, checks)
+        return Recorded(checks, [guide for run in runs for guide in self.guides_of(run)])
+
+    def guides_of(self, run: _Run) -> Iterator[StoredCheck]:
+        name, rule = run.test.name, _rule(run.test)
+        for hidden, outcomes in run.outside.items():
+            if calls := guides.guide_cases(outcomes, self.solution):
+                yield StoredCheck(
+                    name=name, rule=rule, probe=guides.PROBE, cases=calls, weight=0, hidden=hidden
+                )
 
     def uses_student(self, run: _Run) -> bool:
         return run.test.points is not None or self.prepared.files.uses_student(run.prepared.needed)
@@ -160,15 +162,17 @@ class _Recording:
             with run.prepared.with_own_process(self.solution) as apart:
                 apart.measures = True
                 inside = run.prepared.inside(apart, self.questions(part, self.watched))
-            for case, outcome in itertools.zip_longest(part, inside, fillvalue=None):
-                assert case
-                if outcome and _is_left_out(run.test, case, outcome):
+            left_out = []
+            for case, outcome in zip(part, inside, strict=False):  # the outcomes stop at a crash
+                if _is_left_out(run.test, case, outcome):
+                    left_out.append(case)
                     continue
-                run.parts.setdefault(hidden, []).append(case)
-                if outcome:
-                    self.bank.needs.note(outcome.seconds)
-                    run.inside.append(outcome)
-                    failures += [(case, outcome)] if outcome.answer != PASSED else []
+                self.bank.needs.note(outcome.seconds)
+                run.inside.append(outcome)
+                if outcome.answer != PASSED:
+                    failures.append((case, outcome))
+            if len(left_out) < len(part):
+                run.parts[hidden] = [case for case in part if case not in left_out]
         for hidden, part in run.parts.items():  # even if it goes inside, as its calls lead the feedback
             run.outside[hidden] = run.prepared.outside(self.solution, self.questions(part, []))
         if run.test.first.get_closest_marker("inside"):
@@ -205,9 +209,9 @@ class _Recording:
         seconds = sum(run.seconds for run in runs)
         for edit, runner in choice.variant_runners(self.code, task, self.solution, seconds):
             for run in runs:
-                if not run.reason and choice.differs_on(
-                    runner, run.prepared, run.cases, run.object_places, run.seconds
-                ):
+                if run.reason:
+                    continue
+                if choice.differs_on(runner, run.prepared, run.cases, run.object_places, run.seconds):
                     run.reason = f"it would else misjudge a solution with the line `{edit}`"
 
     def checks(self, run: _Run) -> list[StoredCheck]:
@@ -234,7 +238,7 @@ class _Recording:
 
     def names_used(self, run: _Run) -> list[str]:
         """Those in the targets that it imports, or that ran during it."""
-        words = set().union(*(each.words for each in run.prepared.needed))
+        words = run.prepared.words
         imported = {name.rpartition(".")[2] for each in run.prepared.needed for name in each.imports}
         called = {target for outcome in run.inside for target in outcome.called}
         used = set()
@@ -260,15 +264,13 @@ class _Recording:
         for number, constant in enumerate(dummies.constants(list(first.values()))):
             for check in checks:
                 given = first[check.name].values()
-                shows_no_work = not check.weight or (given and all(isinstance(a, Exception) for a in given))
+                only_raises = bool(given) and all(isinstance(answer, Exception) for answer in given)
+                largest_first = [case.arguments for case in reversed(check.cases)]
                 with dummies.answering(constant):
-                    largest_first = [case.arguments for case in reversed(check.cases)]
-                    if shows_no_work or (
-                        self.passes_here(by_name[check.name], largest_first) and dummies.was_asked
-                    ):
-                        assert check.test
-                        check.test.constants.append(number)
-                        check.weak = True
+                    is_passed = self.passes_here(by_name[check.name], largest_first) and dummies.was_asked
+                if check.test and (is_passed or only_raises or not check.weight):
+                    check.test.constants.append(number)
+                    check.weak = True
 
     def passes_here(self, run: _Run, arguments: list[bytes]) -> bool:
         """In this process, with the solution as it is now patched."""
@@ -293,11 +295,8 @@ def _is_left_out(test: CollectedTest, case: StoredCase, outcome: PytestOutcome) 
     if outcome.answer == PASSED or (outcome.fault and outcome.fault.is_fatal):
         return False
     items = [item for item in test.items.values() if item.nodeid == nodeid_of(case.arguments)]
-    return (
-        outcome.was_skipped
-        or outcome.answer == DISCARDED
-        or any(i.get_closest_marker("xfail") for i in items)
-    )
+    is_expected = any(item.get_closest_marker("xfail") for item in items)
+    return is_expected or outcome.was_skipped or outcome.answer == DISCARDED
 
 
 def _rule(test: CollectedTest) -> str:

@@ -98,7 +98,7 @@ class PreparedTests:
         """What any of the tests imports, so that those that run inside can share a zygote."""
         own = {*self.files.student_modules, *map(module_name, self.files.texts), *sys.stdlib_module_names}
         tops = {name.partition(".")[0] for part in self.files.parts for name in part.imports}
-        tops -= {name.partition(".")[0] for name in own}
+        tops -= {name.partition(".")[0] for name in [*own, "grader"]}
         return tuple(sorted(name for name in {"pytest", *tops} if importlib.util.find_spec(name)))
 
     def compiled(self, file: str, name: str, parts: Collection[FilePart]) -> CompiledTest:
@@ -130,6 +130,7 @@ class PreparedTest:
     def __init__(self, tests: PreparedTests, file: str, name: str) -> None:
         self.tests, self.files, self.file, self.name = tests, tests.files, file, name
         self.needed = self.files.needed_by_test(file, name)
+        self.words = set().union(*(part.words for part in self.needed))
         self.probes: dict[bool, Probe] = {}
 
     @cached_property
@@ -145,7 +146,7 @@ class PreparedTest:
         for part in self.tests.public_parts if is_public else self.files.parts:
             if part.file in files and part.writes and not (part.owner or isinstance(part.node, Definition)):
                 needed = self.files.needed_by([part])
-                if _draws(needed) and not self.files.uses_student(needed):
+                if _draws(needed) and not self.files.uses_student(set(needed) - set(self.needed)):
                     parts += needed
         return parts
 
@@ -169,18 +170,18 @@ class PreparedTest:
         watched: Sequence[str] = (),
     ) -> list[PytestOutcome]:
         """An outcome for each case, up to and including the first whose fault is fatal."""
-        request = Questions(cases, seconds, budget, hidden, watched, stored.object_places)
+        questions = Questions(cases, seconds, budget, hidden, watched, stored.object_places)
         if runner.live_module:
-            return self.inside(runner, request)
+            return self.inside(runner, questions)
         if stored.inside:
             with self.with_own_process(runner) as apart:
-                return self.inside(apart, request)
-        outcomes = self.outside(runner, request)
+                return self.inside(apart, questions)
+        outcomes = self.outside(runner, questions)
         # Code that changes the test's values may have changed what the test expects, so it must also pass
         # when the test does not see those changes.
         doubted = [at for at, each in enumerate(outcomes) if each.answer == PASSED and each.changed_inputs]
         if doubted and not stored.changes_inputs:
-            again = request._replace(cases=[cases[at] for at in doubted])
+            again = questions._replace(cases=[cases[at] for at in doubted])
             for at, outcome in zip(doubted, self.outside(runner, again, keeps_inputs=True), strict=False):
                 outcomes[at] = outcome
         return outcomes
@@ -212,13 +213,18 @@ class PreparedTest:
             self.probes[is_live] = probe_for(parcel)
         return self.probes[is_live]
 
-    def inside(self, runner: Runner, request: Questions) -> list[PytestOutcome]:
+    def inside(self, runner: Runner, questions: Questions) -> list[PytestOutcome]:
         probe, limit = self.probe(is_live=bool(runner.live_module)), runner.limits.call_seconds
-        seconds = own_seconds(limit) * request.seconds / limit
+        seconds = own_seconds(limit) * questions.seconds / limit
         outcomes = runner.ask(
-            probe, request.cases, seconds, request.budget, hidden=request.hidden, watched=request.watched
+            probe,
+            questions.cases,
+            seconds,
+            questions.budget,
+            hidden=questions.hidden,
+            watched=questions.watched,
         )
-        return [self.judged(outcome, request.object_places, own_seconds(limit)) for outcome in outcomes]
+        return [self.judged(outcome, questions.object_places, own_seconds(limit)) for outcome in outcomes]
 
     def judged(self, told: Outcome, object_places: Collection[str] | None, seconds: float) -> PytestOutcome:
         """What a test said of itself inside, with its comparisons made again."""
@@ -243,23 +249,27 @@ class PreparedTest:
         return self.ended(outcome, ending)
 
     def outside(
-        self, runner: Runner, request: Questions, *, keeps_inputs: bool = False
+        self, runner: Runner, questions: Questions, *, keeps_inputs: bool = False
     ) -> list[PytestOutcome]:
         def send(turn: bytes) -> bytes:
             runner.cases_put += 1
-            return runner.converse(turn, request.seconds, request.budget, hidden=request.hidden).payload
+            return runner.converse(turn, questions.seconds, questions.budget, hidden=questions.hidden).payload
 
-        if runner.channel is None or (runner.has_seen_hidden and not request.hidden):
+        if runner.channel is None or (runner.has_seen_hidden and not questions.hidden):
             runner.start(describe=False)  # now, so that it inherits nothing of the test's surroundings
         self.import_libraries(self.tests.packages)
-        main, names = self.tests.main_module, self.files.student_modules
-        link = StudentLink(send, main, names, request.object_places, list(request.watched))
+        # `import *` gives only what the test uses, so that another task's absence costs it nothing.
+        modules = self.files.student_modules
+        names = {module: [name for name in modules[module] if name in self.words] for module in modules}
+        link = StudentLink(
+            send, self.tests.main_module, names, questions.object_places, list(questions.watched)
+        )
         link.copies.keeps_own = keeps_inputs
         test = OpenTest(self.compiled, self.files.folder, link.module)
         outcomes: list[PytestOutcome] = []
         with quietly(self.files.folder), _memory_limit():
-            for case in request.cases:
-                outcomes.append(self.case_outside(test, link, case, runner, request.budget))
+            for case in questions.cases:
+                outcomes.append(self.case_outside(test, link, case, runner, questions.budget))
                 if outcomes[-1].fault and outcomes[-1].fault.is_fatal:
                     break
         return outcomes

@@ -236,6 +236,7 @@ def test_outside_an_object_in_the_place_of_data_is_read_but_told_nothing(files):
 def test_a_test_starts_afresh_with_the_draws_that_pytest_would_give_it(files, inside):
     tests = """
         import learn
+        from learn import *
         from learn import never_written
         SEEN, rng = [], np.random.default_rng(0)
         OTHERS, OWN = rng.random(), None

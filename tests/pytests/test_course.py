@@ -8,7 +8,7 @@ import textwrap
 
 import pytest
 
-from grader.course.bank.builder import build_bank
+from grader.course.bank.builder import Kept, build_bank
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.data import wire
@@ -40,6 +40,15 @@ def test_a_test_that_the_solution_fails_is_named_with_its_values(plain_course, t
         UsageError, match=r"(?s)the solution fails test_mean\[values2-6\].*5\.0 == 6 ± .* is False"
     ):
         build_bank(CourseCode(course, course.assignments[0]))
+
+
+def test_a_reworded_test_keeps_its_cases_and_gets_its_new_rule(plain_grader, plain_course, tmp_path):
+    edit = ("reference/learn/test_learn.py", "the sum over the count", "the average")
+    course = open_course(copy_course(plain_course, tmp_path / "course", edit))
+    old = plain_grader.suites["learn"].bank
+    new = build_bank(CourseCode(course, course.assignments[0]), Kept(old, with_answers=True))
+    assert new.tasks["mean"].checks[0].rule == "It is the average."
+    assert new.tasks["centre"].cases_digest() == old.tasks["centre"].cases_digest()
 
 
 def test_the_kit_runs_the_public_tests_and_holds_nothing_of_the_hidden_ones(plain_course, tmp_path):
