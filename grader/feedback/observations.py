@@ -113,9 +113,12 @@ def _sentence(run: TaskRun, verb: str, is_failing: Failing, how: str | None = No
     public = Cases(_checks(run, hidden=False), is_failing)
     if public.failing in (0, public.all):
         return None
-    for claim in itertools.islice(_exact_claims(public) if how else _loose_claims(public), _MAX_VETOES):
-        twins = [check for check in _checks(run, hidden=True) if check.check.is_half]
-        if claim.fits(Cases(twins, is_failing)):
+    hidden = Cases([check for check in _checks(run, hidden=True) if check.check.is_half], is_failing)
+    # To fit the hidden half too, where some cases fail and some pass, is about as unlikely again.
+    rounds = 1 if hidden.failing in (0, hidden.all) else 2
+    claims = _exact_claims(public, rounds) if how else _loose_claims(public, rounds)
+    for claim in itertools.islice(claims, _MAX_VETOES):
+        if claim.fits(hidden):
             return f"On the public cases, it {verb} {claim.how} {f' {claim.joint} '.join(claim.traits)}."
     return None
 
@@ -138,10 +141,10 @@ def _telling(cases: Cases) -> tuple[dict[Mask, str], Mask]:
     return traits, evidence
 
 
-def _exact_claims(cases: Cases) -> Iterator[Observation]:
+def _exact_claims(cases: Cases, rounds: int) -> Iterator[Observation]:
     traits, evidence = _telling(cases)
     failing = cases.failing
-    chance = 1 / math.comb(evidence.bit_count(), failing.bit_count())
+    chance = 1 / math.comb(evidence.bit_count(), failing.bit_count()) ** rounds
     if trait := traits.get(failing):
         is_expected = trait in cases.authors or EDGE.fullmatch(trait)
         if chance <= (_EDGE_CHANCE if is_expected else CHANCE / len(traits)):
@@ -155,7 +158,7 @@ def _exact_claims(cases: Cases) -> Iterator[Observation]:
                 yield Observation("exactly when", (traits[one], traits[other]), "and")
 
 
-def _loose_claims(cases: Cases) -> Iterator[Observation]:
+def _loose_claims(cases: Cases, rounds: int) -> Iterator[Observation]:
     """The least likely to be chance first."""
     traits, evidence = _telling(cases)
     count, failures, found = evidence.bit_count(), cases.failing.bit_count(), []
@@ -166,7 +169,7 @@ def _loose_claims(cases: Cases) -> Iterator[Observation]:
         elif not mask & ~cases.failing:
             found.append((math.comb(failures, having) / math.comb(count, having), "whenever", trait))
     for chance, how, trait in sorted(found):
-        if chance * (1 if trait in cases.authors else len(traits)) <= CHANCE / 2:
+        if chance**rounds * (1 if trait in cases.authors else len(traits)) <= CHANCE / 2:
             yield Observation(how, (trait,))
 
 

@@ -32,7 +32,7 @@ _WHOLE_STORY = {
 _NEAR_MISS = {
     "mistake": "Your answers are those of one small slip",
     "relation": "Your answers are the right ones but for one change",
-    "mostly_right": "Your answers are right on most cases",
+    "mostly_right": "Your answers are right on most of the cases that we tried",
     None: "One small slip is what is wrong",
 }
 CARRIED = "carried forward"

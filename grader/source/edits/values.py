@@ -182,7 +182,8 @@ def _calculations(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
         yield draft.replace_loosely(node, form.format(atom), cost + extra, kind)
     if sort == "array" and isinstance(node, ast.Name):
         yield draft.replace_loosely(node, f"{atom} / {atom}.sum()", 2.3 + extra, "term")
-        yield draft.replace_loosely(node, f"{atom} - {atom}.max()", 3 + extra, "term")
+        if called_name(parent) == "exp":  # against overflow
+            yield draft.replace_loosely(node, f"{atom} - {atom}.max()", 2.5, "term")
     for name, other, cost in draft.variables(node.lineno):
         cost += extra + 0.3 * (other == "array" and sort != "array")
         if other in (*NUMBERS, "array"):
