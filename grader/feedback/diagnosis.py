@@ -3,6 +3,7 @@
 from grader.feedback import recognisers
 from grader.feedback.recognisers import Diagnosis
 from grader.grading.matching import Match, matches, narrowness, telling_matches
+from grader.grading.no_work import is_constant
 from grader.grading.suite import LoadedTask
 from grader.grading.trials import Trial
 from grader.grading.wrong_programs import known_mistakes, variants
@@ -30,6 +31,8 @@ def diagnose(task: LoadedTask, trials: list[Trial]) -> Diagnosis | None:
         return diagnosis
     if listed:
         return _of_match(listed)
+    if is_constant(trials):  # as are many variants, whose slips have nothing to do with it
+        return None
     found = telling_matches(variants(task), trials)
     return next((_of_match(match) for match in found if not match.exceptions), None)
 

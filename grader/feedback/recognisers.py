@@ -4,6 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
+from grader.grading.no_work import is_constant
 from grader.grading.pairs import holds
 from grader.grading.relations import MIN_WITNESSES, find_relation, has_field, pair_of, wrong_fields
 from grader.grading.trials import Trial
@@ -111,7 +112,7 @@ def from_answers(trials: list[Trial]) -> Diagnosis | None:
                 f"On each input that fails, {subject} holds NaN. Look for 0 / 0, 0 * log(0), or an overflow."
             )
             return Diagnosis("general.nan", text)
-    found = find_relation(trials)
+    found = None if is_constant(trials) else find_relation(trials)  # zeros look like a fraction cut off
     if found is None:
         return None
     extent = "every input we tried" if found.is_everywhere else "each input that fails"

@@ -1,22 +1,17 @@
 """Whether a failed task's answers are those of one slip in real work. Its code is never looked at."""
 
 import itertools
-from collections import Counter
 
-from grader.data import wire
-from grader.data.patterns import pattern
-from grader.data.plain import Plain
 from grader.grading.ignored_arguments import ignores_an_argument
 from grader.grading.matching import matches, telling_matches
+from grader.grading.no_work import hands_back_an_argument, is_constant
 from grader.grading.relations import MIN_WITNESSES, find_relation
 from grader.grading.runs import TaskRun
 from grader.grading.suite import Verdict
-from grader.grading.trials import Trial, judged_part, trials_of
+from grader.grading.trials import Trial, trials_of
 from grader.grading.wrong_programs import idle_variants, known_mistakes, variants
 from grader.result import NearMiss
 
-# Code counts as a constant, or as handing an argument back, even if it treats a few edges apart.
-_NEARLY_ALWAYS = 0.8
 # An answer that is right for this share of the cases is one that a guess would hit.
 _COMMON_SHARE = 0.2
 # Where all answers are common, as with True and False, a coin is right on half. This is well above that.
@@ -27,7 +22,7 @@ def near_miss(run: TaskRun) -> NearMiss | None:
     if run.task.stored.is_variable:  # its one value is too little to rest a mark on
         return None
     trials = trials_of([*run.plain_checks(hidden=False), *run.plain_checks(hidden=True)])
-    if _is_constant(trials) or _hands_back_an_argument(trials):
+    if is_constant(trials) or hands_back_an_argument(trials):
         return None
     reason = _reason(run, trials)
     if reason is None or ignores_an_argument(run, trials):
@@ -76,58 +71,3 @@ def _is_mostly_right(run: TaskRun) -> bool:
     if len(rare) >= _COMMON_SHARE * cases:
         return 2 * sum(rare) > len(rare)
     return all(sum(group) >= _ABOVE_CHANCE * len(group) for group in common)
-
-
-def _is_constant(trials: list[Trial]) -> bool:
-    """An array that is full of one value counts as that value."""
-    answered = [trial for trial in trials if not trial.outcome.fault]
-    answered = [trial for trial in answered if not trial.check.weak] or answered
-    found = [_essence(_own_part(trial)) for trial in answered]
-    if not found:
-        return False
-    constant = Counter(found).most_common(1)[0][0]
-    elsewhere = [
-        own == constant
-        for own, trial in zip(found, answered, strict=True)
-        if _essence(judged_part(trial.expected, trial.accepted)) != constant
-    ]
-    return sum(elsewhere) >= _NEARLY_ALWAYS * len(elsewhere) > 0
-
-
-def _own_part(trial: Trial) -> Plain:
-    """A test also calls other tasks, whose right answers are no sign of work in this one."""
-    found, right = trial.answer, trial.expected
-    is_several = isinstance(found, list) and isinstance(right, list) and len(found) == len(right)
-    if is_several and not trial.is_right and trial.check in trial.check.task.guides:
-        return [own for own, wanted in zip(found, right, strict=True) if not _equals(own, wanted)]
-    return judged_part(found, trial.accepted)
-
-
-def _essence(value: Plain) -> object:
-    """It is hashable, and is the same for values that differ only by rounding."""
-    if isinstance(value, float):
-        return float(f"{value:.6g}") if value == value else "nan"
-    if isinstance(value, list | dict):
-        parts = tuple(map(_essence, value.values() if isinstance(value, dict) else value))
-        return parts[0] if len(set(parts)) == 1 else parts
-    return value if isinstance(value, int | str) else repr(value)
-
-
-def _hands_back_an_argument(trials: list[Trial]) -> bool:
-    wrong = [trial for trial in trials if not trial.is_right and not trial.outcome.fault]
-    if 2 * len(wrong) < len(trials):
-        return False
-    handed_back: Counter[str] = Counter()
-    for trial in wrong:
-        answer = judged_part(trial.answer, trial.accepted)
-        parts = list(answer.values()) if isinstance(answer, dict) and len(answer) == 1 else []
-        for name, value in dict(wire.decode_case(trial.case.arguments)).items():
-            handed_back[name] += any(_equals(part, value) for part in [answer, *parts])
-    return any(count >= _NEARLY_ALWAYS * len(wrong) for count in handed_back.values())
-
-
-def _equals(answer: Plain, argument: object) -> bool:
-    try:
-        return pattern(argument).accepts(answer)
-    except (TypeError, ValueError):  # no answer could hold such a value
-        return False

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from grader.course.config import CourseConfig
+from grader.course.bank.format import Bank
+from grader.course.config import AssignmentConfig, CourseConfig
 from grader.course.location import Course
+from grader.errors import UsageError
 from grader.result import AssignmentResult, CheckResult, Result, TaskResult
 
 UNCHANGED_RULE = "It leaves its arguments as they were."
@@ -65,3 +67,18 @@ def worths(checks: Sequence[CheckResult], task_points: float) -> list[float]:
         0.0 if check.is_automatic else check.weight * unit if check.points is None else check.points * scale
         for check in checks
     ]
+
+
+def require_every_check_to_count(assignment: AssignmentConfig, bank: Bank) -> None:
+    """If the stated points leave nothing for the other checks, code that fails those gets full marks."""
+    for task in assignment.tasks:
+        checks = bank.tasks[task.id].checks if task.id in bank.tasks else []
+        stated = sum({check.name: check.points or 0 for check in checks}.values())
+        others = [check.name for check in checks if check.points is None and not check.is_automatic]
+        if others and 0 < task.points <= stated:
+            names = ", ".join(dict.fromkeys(others))
+            raise UsageError(
+                f"The task {task.id!r} of {assignment.id} has {task.points:g} points, and the checks with "
+                f"points of their own take {stated:g}. That leaves nothing for {names}. "
+                "Give the task more points, or give those checks points too, or remove them."
+            )

@@ -78,6 +78,10 @@ def test_a_constant_or_an_argument_handed_back_or_ignored_gains_nothing(lenient,
     assert (result.status, result.near_miss_points, result.near_miss) == ("failed", 0, None)
 
 
+def test_a_constant_gets_no_hint_about_a_slip(lenient):
+    assert marked(lenient, "shift", "return np.zeros_like(values)").diagnosis is None
+
+
 @pytest.mark.parametrize("factor", [1, 2])
 def test_a_table_of_the_public_answers_gains_nothing(lenient, factor):
     checks = [c for c in lenient.suites["stats"].tasks["total"].checks if not (c.hidden or c.is_law)]

@@ -1,8 +1,12 @@
 """An author can predict a mark from their own scheme."""
 
 import pytest
+from msgspec.structs import replace
 
+from grader.course.bank.store import open_banks
 from grader.course.location import open_course
+from grader.errors import UsageError
+from grader.grading.points import require_every_check_to_count
 from grader.submission import Submission
 from tests.conftest import grader_for
 from tests.intake.downloads import write_files
@@ -53,11 +57,16 @@ def spread(xs): return sum(gap(a, b) for a, b in zip(xs, xs[1:]))
 
 
 @pytest.fixture(scope="module")
-def grade(tmp_path_factory):
+def course(tmp_path_factory):
     files = {"assignments.yaml": CONFIG, "reference/hw/checks.py": CHECKS, "reference/hw/hw.py": SOLUTION}
     root = tmp_path_factory.mktemp("schemes")
     write_files(root, {name: text.encode() for name, text in files.items()})
-    with grader_for(open_course(root)) as grader:
+    return open_course(root)
+
+
+@pytest.fixture(scope="module")
+def grade(course):
+    with grader_for(course) as grader:
         yield lambda code: grader.grade(Submission(student="s", files={"hw.py": (SOLUTION + code).encode()}))
 
 
@@ -99,6 +108,15 @@ def test_a_student_is_told_why_there_is_no_score(grade, body, cause):
 
 def test_a_check_has_its_own_points_and_the_others_share_the_rest(grade):
     assert task(grade("def double(x): return min(2 * x, 9)"), "double").score == 1 + 3
+
+
+def test_stated_points_that_leave_a_check_worthless_are_refused(course):
+    assignment, bank = course.assignments[0], open_banks(course)["hw"]
+    require_every_check_to_count(assignment, bank)
+    with pytest.raises(UsageError, match="nothing for small, large"):
+        require_every_check_to_count(
+            replace(assignment, tasks=[replace(assignment.task("double"), points=1)]), bank
+        )
 
 
 def test_a_hidden_answer_does_not_get_out_through_a_stand_in(grade):
