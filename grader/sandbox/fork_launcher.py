@@ -4,7 +4,6 @@ import contextlib
 import select
 import socket
 import subprocess
-import threading
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -24,7 +23,6 @@ class Zygote:
 
     def __init__(self, setup: Setup) -> None:
         self.setup, self.scratch_parent = setup, setup.scratch_parent
-        self.turn = threading.Lock()  # a kit starts processes from two threads
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self.process = subprocess.Popen(
@@ -46,10 +44,9 @@ class Zygote:
         return list(first)
 
     def request(self, message: object, *descriptors: int) -> Any:
-        with self.turn:
-            with contextlib.suppress(ConnectionError):
-                socket.send_fds(self.control, [msgpack.encode(message)], descriptors)
-            return self.reply()
+        with contextlib.suppress(ConnectionError):
+            socket.send_fds(self.control, [msgpack.encode(message)], descriptors)
+        return self.reply()
 
     def reply(self) -> Any:
         with contextlib.suppress(ConnectionError):
