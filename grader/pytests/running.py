@@ -13,6 +13,7 @@ import tempfile
 import traceback
 import types
 import unittest
+import warnings
 from collections.abc import Callable, Generator, Iterator
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -31,12 +32,6 @@ from grader.pytests.rewriting import COMPARISONS
 from grader.sandbox.faults import steady
 from grader.source.scan import module_name
 
-MARKS = (
-    "task(id): the task that a test belongs to",
-    "hidden: students do not get this test",
-    "inside: it runs beside the student's code",
-    "points(n): what the test is worth",
-)
 _UNUSED_PLUGINS = """
     cacheprovider stepwise faulthandler unraisableexception threadexception junitxml pastebin doctest
     setuponly setupplan terminalprogress
@@ -103,7 +98,8 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     @functools.cached_property
     def items(self) -> list[pytest.Function]:
         """One for each parametrisation. Raises whatever importing the files raises."""
-        with self.importable(), fixed_chance(b"test"):
+        any_mark = warnings.catch_warnings(action="ignore", category=pytest.PytestUnknownMarkWarning)
+        with self.importable(), fixed_chance(b"test"), any_mark:
             conftest = (
                 _without_handles(importlib.import_module("conftest")) if CONFTEST in self.test.code else None
             )
@@ -225,8 +221,6 @@ class _Plugin:
         return self.errors[0] if self.errors else None
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        for mark in MARKS:
-            config.addinivalue_line("markers", mark)
         config.pluginmanager.register(_Folders())  # after pytest's own fixtures, so as to replace them
 
     @pytest.hookimpl(wrapper=True)

@@ -65,6 +65,7 @@ def test_the_kit_runs_the_public_tests_and_holds_nothing_of_the_hidden_ones(plai
         [sys.executable, "-m", "pytest", "-q"], cwd=kit, env=environment, capture_output=True, text=True
     )
     assert "1 failed, 11 passed" in done.stdout
+    assert "Unknown pytest.mark" not in done.stdout
     assert "in save\n    print(len(values), unknown)" in done.stdout
 
     (kit / "learn.py").unlink()

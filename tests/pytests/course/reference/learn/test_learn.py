@@ -15,6 +15,7 @@ SECRET_CASES = [([4241, 4243], 4242)]
 SECRET_CASES.append(([-5151], -5151))
 
 
+@pytest.mark.mean
 @pytest.mark.parametrize(("values", "expected"), [([1, 2, 3], 2), ([0.1, 0.2], 0.15), ([5], 5)])
 def test_mean(values, expected):
     """It is the sum over the count."""
