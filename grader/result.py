@@ -49,6 +49,7 @@ class Edit(Struct):
     before: str = ""  # these two are for staff
     after: str = ""
     code: str = ""  # the student's own line
+    adds_a_line: bool = False  # next to that one, which stays as it is
 
 
 class Excerpt(Struct):
