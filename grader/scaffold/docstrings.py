@@ -12,7 +12,10 @@ _EDGES = {
     "one_row": [
         r"\b(single|only one|just one) (row|item|element|sample|point|example)\b(?! (per|for|a|of)\b)"
     ],
-    "empty": [r"(?<!non-)(?<!not )(?<!never )\bempty\b", r"\bno (words|tokens|items|elements)\b"],
+    "empty": [
+        r"(?<!non-)(?<!not )(?<!never )\bempty\b(?! (cluster|class|group))",
+        r"\bno (words|tokens|items|elements)\b",
+    ],
     "long": [r"\bunderflow"],
     "ties": [
         r"\b(ties?|tied|equally|duplicates?|strictly|[ie][nx]clusive|at least|at most|equal)\b",
@@ -30,6 +33,7 @@ _EDGES = {
     "absent_class": [
         r"\b(absent|never (occurs?|appears?|predicted)|not (occur|appear|present))\b",
         r"\bno (\w+ )?(rows|examples|samples|points|members|positives|instances)\b",
+        r"\bempty (cluster|class|group)|(cluster|class) (is|becomes) empty",
         r"\b(nothing|none) (is|are) (predicted|labell?ed|positive)",
     ],
     "missing": [
@@ -129,6 +133,10 @@ def frees_order(text: str) -> bool:
         r"\bany order\b|\border (\w+ ){0,4}(does not|doesn't) matter|\border is (free|arbitrary|up to you)",
         text,
     )
+
+
+def asks_for_a_shuffle(text: str) -> bool:
+    return _says(r"\b(shuffl\w+|permut\w+|random order)\b", text)
 
 
 def asks_in_place(text: str) -> bool:

@@ -48,7 +48,12 @@ class Drafter:
                     isinstance(default, float) and 0.01 <= abs(default) < math.inf
                 )  # unlike a tolerance
                 is_option = len(options_of(self.survey, call, name, [default])) > 1
-                if name in call.arguments or (is_described and (is_scale or is_option)):
+                is_count = type(default) is int and 3 <= default <= 20
+                # An undescribed 1 may be a variance to one reader and a deviation to another.
+                is_clear = (is_described and (is_scale or is_option or is_count)) or (
+                    is_scale and default != 1
+                )
+                if name in call.arguments or is_clear:
                     defaults[call.target][name] = default
         return defaults
 

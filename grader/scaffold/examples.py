@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+from grader.child.chance import fixed_chance
 from grader.errors import UsageError
 from grader.loader.notebook_tools import BUILTINS
 from grader.scaffold.recording import Recorder
@@ -56,6 +57,7 @@ class Examples(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             ),
             warnings.catch_warnings(action="ignore"),
             _without_libraries_output(),
+            fixed_chance(b"examples"),  # so that the same solution gives the same checks
         ):
             try:
                 yield

@@ -265,8 +265,7 @@ class Group:
     def how_it_is_put(self) -> dict[str, str]:
         script, probe = self.script, block("\n".join(self.trial.lines))
         if self.runs > 1:
-            seed = f", seed={quoted(self.seed)}" if self.seed else ""
-            return {"probe": f"averaged({probe}, runs={self.runs}{seed})"}
+            return {"probe": self.averaging_probe()}
         if script.is_plain:
             return {}
         history = [call.name for call in script.call.history if call.name != "__init__"]
@@ -285,6 +284,20 @@ class Group:
             return {"probe": probe}
         fields += [f"setup={block(setup)}"] if setup else []
         return {"model": f"Model({quoted(calls[0])}, fit={quoted(calls[1])}, {', '.join(fields)})"}
+
+    def averaging_probe(self) -> str:
+        *lines, answer = self.trial.lines
+        result = self.trial.answer(wire.decode_case(wire.encode_case(self.script.case)))
+        if self.attributes:
+            answer = f"tuple({answer}.values())"
+        elif isinstance(result, tuple):  # its parts are averaged apart, also where a student returns a list
+            answer = f"tuple({answer})"
+        arguments = [block("\n".join([*lines, answer])), f"runs={self.runs}"]
+        if self.seed:
+            arguments.append(f"seed={quoted(self.seed)}")
+        if docstrings.asks_for_a_shuffle(self.text) and not isinstance(result, tuple):
+            arguments.append("in_order=True")
+        return f"averaged({', '.join(arguments)})"
 
     def rules_kept(self, model: Model) -> list[str]:
         """Those of every model that the solution keeps, and that any right program would."""

@@ -19,6 +19,7 @@ from grader.scaffold.scripts import Key
 from grader.scaffold.shapes import Shapes
 
 _MANY_STEPS = 20  # a greater whole number is a limit on iterations, or a seed, and keeps its values
+_STEPS = 8  # from here on, a whole number counts steps or items, and a few show most
 _MAX_ROWS = 24  # of an example that cases are drawn like
 
 
@@ -168,6 +169,8 @@ def _single(sample: Sample) -> str:
     if sample.sort != "real" or not all(map(math.isfinite, sample.values)):
         return _choice([*sample.values, *sample.options])
     values = [float(value) for value in sample.numbers if math.isfinite(value)]
+    if not any(values):
+        return "between(0.0, 0.5)"  # a lone 0 only stands in for a number
     low, high = span_of(values)
     is_tolerance = max(map(abs, values)) <= 1e-3
     if low == high or is_tolerance or (len(values) > 2 and are_codes(values) and len(set(values)) > 1):
@@ -178,8 +181,10 @@ def _single(sample: Sample) -> str:
 def _whole(sample: Sample) -> tuple[str, tuple[int, int]]:
     values = [int(value) for value in sample.numbers]
     low, high = min(values), max(values)
+    if low == high == 0:
+        return "choice(0, 1)", (0, 1)
     if low == high and 3 <= high <= _MANY_STEPS:
-        low -= 1 + high // 8
+        low = 2 if high >= _STEPS else high - 1
     if high - low < 2 or low > _MANY_STEPS or set(values) == {-1, 1}:
         return _choice([*values, low]), (low, high)
     return f"whole({low}, {high})", (low, high)
@@ -223,6 +228,8 @@ def _kind_of_array(sample: Sample, shapes: Shapes) -> tuple[str, list[str]]:
         return "labels", [f"[{', '.join(map(literal, sorted(set(numbers))))}]"]
     if kind == "f" and set(numbers) in ({0}, {1}) and not docstrings.speaks_of_codes(sample.text):
         return "numbers", ["0.1", "1.5"]  # all zeros or all ones only stand in for data
+    if set(numbers) == {1} and not docstrings.speaks_of_codes(sample.text):
+        return "integers", ["1", "3"]
     is_coded = not gaps and bool(numbers) and are_codes(numbers)
     if sample.always("sums to 1", along_last_axis=True) and min(numbers) >= 0 and arrays[0].shape[-1] > 1:
         if is_coded and arrays[0].ndim > 1:

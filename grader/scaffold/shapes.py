@@ -55,6 +55,8 @@ class Shapes:
             name = written
         else:
             usual = "rows" if depth == 0 else "columns"
+            if any(axis.name == usual for axis in self.axes) and sample.name.isidentifier():
+                usual = f"{sample.name}_{usual}"
             name = self.free_name(written if written.isidentifier() else usual, lengths)
         self.axes.append(Axis(name, lengths, written, is_first or (depth == 0 and not written)))
         return self.axes[-1]

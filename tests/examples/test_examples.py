@@ -67,7 +67,7 @@ def test_the_audit_is_sound_and_a_mistake_costs_only_its_task(assignment, copy):
 
     task, right, wrong = SLIPS[assignment.id]
     source = course.solution(assignment).replace(right, wrong)
-    submission = Submission(student="s", files={assignment.module_file: source.encode()})
+    submission = Submission(student="s", files={assignment.task_files[0]: source.encode()})
     with grader_for(course) as grader:
         result = grader.grade(submission, scope=Scope(diagnosis=False, evidence=False, mending=False))
     tasks = [each for each in result.assignments[0].tasks if not assignment.task(each.id).manual]

@@ -151,10 +151,13 @@ class Description:
 
     def cell(self, place: Path, grid: Path) -> str | None:
         """What one argument holds at the row and column that another gives, if it does."""
+        position = self.parts[place][0] if self.parts.get(place) else ()
+        if type(position) not in (tuple, list) or list(map(type, position)) != [int, int]:
+            return None
+        row, column = position
         try:
-            (row, column), rows = self.parts[place][0], items_of(self.parts[grid][0]) or []
-            return repr(rows[row][column]) if min(row, column) >= 0 else None
-        except (TypeError, ValueError, LookupError):
+            return repr((items_of(self.parts[grid][0]) or [])[row][column]) if min(row, column) >= 0 else None
+        except (TypeError, LookupError):
             return None
 
     def has(self, fact: Fact) -> bool:

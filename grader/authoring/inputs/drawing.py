@@ -51,9 +51,14 @@ class Drawing:
         return options[self.rng.integers(len(options))]
 
     def real(self, low: float, high: float, shape: tuple[int, ...] = ()) -> Any:
-        """With about three digits, so that a report's numbers are short."""
-        decimals = max(0, 2 - math.floor(math.log10(high - low))) if high > low else 15
-        return np.clip(self.rng.uniform(low, high, shape).round(decimals), low, high) + 0.0
+        """With about three digits, so that they read easily. None is round: that is for the edge of ties."""
+        if high <= low:
+            return np.full(shape, float(low))
+        decimals = max(1, 2 - math.floor(math.log10(high - low)))
+        values = self.rng.uniform(low, high, shape).round(decimals)
+        inwards = np.where(values < (low + high) / 2, 1, -1) * 10.0**-decimals
+        values = np.where(values * 1024 % 1 == 0, values + inwards, values)
+        return np.clip(values.round(decimals), low, high)
 
     def coarse(self, low: float, high: float, shape: tuple[int, ...] = ()) -> Any:
         """From a few values that floats hold exactly, so that what ties on paper ties in any program."""
