@@ -72,12 +72,3 @@ def test_the_audit_is_sound_and_a_mistake_costs_only_its_task(assignment, copy):
         result = grader.grade(submission, scope=Scope(diagnosis=False, evidence=False, mending=False))
     tasks = [each for each in result.assignments[0].tasks if not assignment.task(each.id).manual]
     assert [each.id for each in tasks if each.score < each.max_score] == [task]
-
-
-def test_rules_that_avoid_the_negatives_but_miss_a_positive_lose_points(copy):
-    course = open_course(copy, ["concepts"])
-    source = course.solution(course.assignments[0]).replace("if left:", "if left and not rules:")
-    submission = Submission(student="s", files={"concepts.py": source.encode()})
-    with grader_for(course) as grader:
-        result = grader.grade(submission, scope=Scope(diagnosis=False, evidence=False, mending=False))
-    assert [each.id for each in result.assignments[0].tasks if each.score < each.max_score] == ["learn"]

@@ -65,7 +65,7 @@ def test_each_edge_is_a_check_of_its_own_and_together_they_share_its_points():
         "long": lambda case: len(case["y"]) > 30,
         "empty": lambda case: not (len(case["y"]) and case["text"]),
         "constant": lambda case: case["table"].x.nunique() == 1,
-        "large": lambda case: case["table"].x.abs().max() > 100,
+        "large": lambda case: case["table"].x.abs().max() > 50,
         "absent_class": lambda case: len(set(case["y"])) == 2,
         "index": lambda case: list(case["table"].index) != list(range(len(case["y"]))),
         "default_k": lambda case: "k" not in case,

@@ -12,8 +12,9 @@ _ERRORS = 7  # standard errors, which a normal mean exceeds less than once in 10
 _RARE = 20  # runs' worth of slack, for means that are far from normal
 _FEWEST_RUNS = 300
 
-# Within a part the order of values counts only on request: a sample may be returned sorted. The 30 least and
-# greatest runs are set aside, since a right program may meet a rare answer that the solution's runs never gave.
+# Within a part the order of values counts only on request: a sample may be returned sorted.
+# The 30 least and greatest runs are set aside, since a right program may meet an answer so rare
+# that the solution's runs never gave it.
 _AVERAGES = """\
 def flat(value):
     if isinstance(value, dict):

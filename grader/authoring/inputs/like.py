@@ -259,10 +259,7 @@ class _Like(Kind):
 
     def redrawing(self, path: Path, drawing: Drawing, edge: str | None = None) -> Change:
         """Equal numbers stay equal, half of the time, as the two directions of a link must."""
-        parts, whole = self.domain.parts(path), self.domain.parts(path[:-1])
-        if len(path) == 2 and all(type(each) is tuple and all(map(is_number, each)) for each in whole):
-            parts = [part for each in whole for part in each if type(part) is type(parts[0])]  # as in a point
-        seen = [part for part in parts if is_number(part) and math.isfinite(part)]
+        seen = [part for part in self.domain.parts(path) if is_number(part) and math.isfinite(part)]
         is_whole = all(isinstance(part, int) for part in seen)
         low, high = (min(seen), max(seen)) if is_whole else span_of(seen)
 
