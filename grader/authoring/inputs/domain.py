@@ -151,7 +151,7 @@ class Description:
 
     def cell(self, place: Path, grid: Path) -> str | None:
         """What one argument holds at the row and column that another gives, if it does."""
-        position = self.parts[place][0] if self.parts.get(place) else ()
+        position: Any = self.parts[place][0] if self.parts.get(place) else None
         if type(position) not in (tuple, list) or list(map(type, position)) != [int, int]:
             return None
         row, column = position
