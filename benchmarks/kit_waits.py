@@ -42,7 +42,7 @@ def main(assignment_id: str = "decision_tree") -> None:
     with tempfile.TemporaryDirectory() as folder:
         kit, scope = Path(folder), dict[str, Any](__name__="__main__")
         write_kit(course, kit)
-        (kit / assignment.module_file).write_text(solution, encoding="utf-8")
+        (kit / assignment.task_files[0]).write_text(solution, encoding="utf-8")
         exec(solution, scope)
         with contextlib.redirect_stdout(io.StringIO()):
             live = LiveChecks(kit, assignment.id, scope)
@@ -50,7 +50,7 @@ def main(assignment_id: str = "decision_tree") -> None:
         with subprocess.Popen(command, cwd=kit, stdout=subprocess.PIPE, text=True) as watcher:
 
             def save(function: str) -> Timed:
-                (kit / assignment.module_file).write_text(edited(solution, function), encoding="utf-8")
+                (kit / assignment.task_files[0]).write_text(edited(solution, function), encoding="utf-8")
                 wait = stopwatch(partial(read_until, "Score"))
                 read_until("Watching")
                 return wait

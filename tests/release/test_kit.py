@@ -62,7 +62,12 @@ def test_a_search_of_the_kit_finds_no_secret(toy_course, released_kit):
         assert secret.encode() not in everything
     course_code = {name.rpartition("/")[2] for name in files if name.startswith(".harness/course/")}
     assert course_code == {"laws.py", "probes.py", "strategies.py"}
-    assert not [name for name in files if re.search("builtin|audit|lms|release", name)]
+
+
+def test_a_kit_ships_nothing_that_only_staff_run(released_kit):
+    staff_only = "builtin|audit|lms|canvas|term/|marking|scaffold|release|class_page|builder|reduction"
+    unused = "pytests/ways|authoring/inputs/like"  # since this course has no tests and no named inputs
+    assert not [name for name in files_in(released_kit) if re.search(f"{staff_only}|{unused}", name)]
 
 
 def test_the_kit_does_not_depend_on_the_hidden_seed(toy_course, released_kit, tmp_path):

@@ -145,9 +145,7 @@ class PublicChecks:
     def put(self, task: str, check: LoadedCheck, case: StoredCase) -> Outcome:
         runner = self.runner(task)
         if check.test:
-            test = check.prepared_test  # type: ignore[attr-defined,unused-ignore]
-            outcome: Outcome = test.debug(check.test, lambda probe: runner.put(probe, case.arguments))
-            return outcome
+            return check.prepared_test.debug(check.test, lambda probe: runner.put(probe, case.arguments))
         return runner.put(check.call, case.arguments)
 
     def fail(self, check: LoadedCheck, repeat: Callable[[], object], rule: str, failure: Failure) -> NoReturn:
