@@ -57,6 +57,10 @@ class FixedAnswers(Experiment):
             cure = "Give it a check that draws from a strategy, with more values than the public cases use up"
             if any(check.test for check in task.checks):
                 cure = "Add tests that have `@pytest.mark.hidden` or `@given`"
+            if any(check.points and not check.hidden for check in task.checks):
+                cure = (
+                    "A public check earns its own `points` whatever else fails, so move them to a hidden one"
+                )
             return [f"a table of the public answers {_earnings(table)}. {cure}."]
         return []
 

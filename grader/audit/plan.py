@@ -101,7 +101,7 @@ class Audit:
         yield RightSolution(id, "the reference", solution, FEEDBACK)
         paths = spread(code.alternatives, _QUICK_ALTERNATIVES) if self.is_quick else code.alternatives
         for path in paths:
-            yield RightSolution(id, path.name, solution | _alternative(path, main))
+            yield RightSolution(id, path.name, solution | {main: path.read_text(encoding="utf-8-sig")})
         if base := known_in(code).base:
             yield RightSolution(id, "mistakes/base.py", solution | {main: base})
 
@@ -138,12 +138,3 @@ class Audit:
         in_full = "none" if self.is_quick or is_again else "all" if self.is_thorough else "some"
         for task, ids in by_task.items():
             yield KnownMistakesOfTask(assignment.id, "", solution, task, ids, in_full)
-
-
-def _alternative(path: Path, main: str) -> Files:
-    """A folder holds some of the solution's files, and a file takes the place of the first."""
-    if not path.is_dir():
-        return {main: path.read_text(encoding="utf-8-sig")}
-    return {
-        file.relative_to(path).as_posix(): file.read_text(encoding="utf-8-sig") for file in path.rglob("*.py")
-    }

@@ -7,7 +7,7 @@ from grader.audit.plan import PARTS, Audit
 from grader.course.bank.format import Bank
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
-from grader.grading.points import worths
+from grader.grading.points import AUTOMATIC_SHARE, worths
 from grader.report.text import count, listing, number
 from grader.result import CheckResult
 
@@ -67,7 +67,7 @@ def _shares(task: TaskConfig, bank: Bank) -> str:
     text = ", ".join(f"{check.id} {number(worth)}" for check, worth in shares if not check.is_automatic)
     rules = [check.id for check in checks if check.is_automatic]
     rules += ["arguments_unchanged"] if stored.has_mutable_arguments else []
-    return f"{text}; a tenth off for {' or '.join(rules)}" if rules else text
+    return f"{text}; {AUTOMATIC_SHARE:.0%} off for {' or '.join(rules)}" if rules else text
 
 
 def _untried(audit: Audit, codes: list[CourseCode]) -> Iterator[str]:

@@ -58,6 +58,11 @@ class Cases:
             self.all |= judged
             shift += len(run.check.cases)
 
+    @property
+    def split(self) -> list[Mask]:
+        """The checks in which some cases fail and some pass."""
+        return [mask for mask in self.of_check.values() if mask & self.failing not in (0, mask)]
+
 
 def observe(run: TaskRun) -> list[str]:
     """One sentence for all the failures, or else one for each of the two commonest ways of failing."""
@@ -114,8 +119,7 @@ def _sentence(run: TaskRun, verb: str, is_failing: Failing, how: str | None = No
     if public.failing in (0, public.all):
         return None
     hidden = Cases([check for check in _checks(run, hidden=True) if check.check.is_half], is_failing)
-    # To fit the hidden half too, where some cases fail and some pass, is about as unlikely again.
-    rounds = 1 if hidden.failing in (0, hidden.all) else 2
+    rounds = 2 if hidden.split else 1  # to fit the hidden half too is about as unlikely again
     claims = _exact_claims(public, rounds) if how else _loose_claims(public, rounds)
     for claim in itertools.islice(claims, _MAX_VETOES):
         if claim.fits(hidden):
@@ -126,30 +130,40 @@ def _sentence(run: TaskRun, verb: str, is_failing: Failing, how: str | None = No
 def _telling(cases: Cases) -> tuple[dict[Mask, str], Mask]:
     """A trait for each way of splitting the cases, the author's first; and the cases that count as evidence.
 
-    Cases with a probe that never fails pass for another reason, and so are no evidence. Nor is a check that
-    fails whole while the others pass: its cases are alike in many ways, and its rule names the right one.
+    The cases of one check are alike in many ways, so a trait of ours must tell apart cases within a check.
+    Only the author's may tell whole checks apart. Cases with a probe that never fails are no evidence.
     """
     probes = {check.probe for check, mask in cases.of_check.items() if mask & cases.failing}
     evidence = sum(mask for check, mask in cases.of_check.items() if check.probe in probes)
-    is_one_check = cases.failing in cases.of_check.values()
     traits: dict[Mask, str] = {}
     for trait in sorted(
         cases.having, key=lambda trait: (trait not in cases.authors, not EDGE.fullmatch(trait))
     ):
-        if cases.having[trait] not in (0, cases.all) and (trait in cases.authors or not is_one_check):
-            traits.setdefault(cases.having[trait], trait)
+        having = cases.having[trait]
+        splits_a_check = any(having & mask not in (0, mask) for mask in cases.split)
+        if having not in (0, cases.all) and (trait in cases.authors or splits_a_check):
+            traits.setdefault(having, trait)
     return traits, evidence
+
+
+def _evidence_for(trait: str, cases: Cases, evidence: Mask) -> Mask:
+    return evidence if trait in cases.authors else sum(cases.split)
 
 
 def _exact_claims(cases: Cases, rounds: int) -> Iterator[Observation]:
     traits, evidence = _telling(cases)
     failing = cases.failing
-    chance = 1 / math.comb(evidence.bit_count(), failing.bit_count()) ** rounds
+
+    def chance(among: Mask) -> float:
+        return float(1 / math.comb(among.bit_count(), (failing & among).bit_count()) ** rounds)
+
     if trait := traits.get(failing):
         is_expected = trait in cases.authors or EDGE.fullmatch(trait)
-        if chance <= (_EDGE_CHANCE if is_expected else CHANCE / len(traits)):
+        if chance(_evidence_for(trait, cases, evidence)) <= (
+            _EDGE_CHANCE if is_expected else CHANCE / len(traits)
+        ):
             yield Observation("exactly when", (trait,))
-    if chance * len(traits) ** 2 <= CHANCE:
+    if chance(sum(cases.split)) * len(traits) ** 2 <= CHANCE:
         for one, other in itertools.combinations([mask for mask in traits if not mask & ~failing], 2):
             if one | other == failing not in (one, other):
                 yield Observation("exactly when", (traits[one], traits[other]), "or")
@@ -161,9 +175,10 @@ def _exact_claims(cases: Cases, rounds: int) -> Iterator[Observation]:
 def _loose_claims(cases: Cases, rounds: int) -> Iterator[Observation]:
     """The least likely to be chance first."""
     traits, evidence = _telling(cases)
-    count, failures, found = evidence.bit_count(), cases.failing.bit_count(), []
+    found = []
     for mask, trait in traits.items():
-        having = (mask & evidence).bit_count()
+        among = _evidence_for(trait, cases, evidence)
+        count, failures, having = ((among & part).bit_count() for part in (among, cases.failing, mask))
         if not cases.failing & ~mask:
             found.append((math.comb(having, failures) / math.comb(count, failures), "only when", trait))
         elif not mask & ~cases.failing:

@@ -37,11 +37,16 @@ def _overview(assignment: AssignmentOutline) -> list[str]:
     width = max([13, *(len(wording.STATUS[task.result.status]) for task in assignment.tasks)])
     for task in assignment.tasks:
         status = task.result.status
-        label = "FAILED" if status == "failed" else wording.STATUS[status]
+        label = _label(task)
         score, slash, possible = wording.fraction(task.marks).partition(" / ")
         line = f"{task.name:<{room}}  {score:>5}{slash}{possible:<5}  {_cause(task)}".rstrip()
         lines.append(f"  {click.style(f'{label:<{width}}', fg=_COLOURS.get(status))}  {_one_line(line)}")
     return lines
+
+
+def _label(task: TaskOutline) -> str:
+    word = wording.status_word(task)
+    return "FAILED" if word == "failed" else word
 
 
 def _cause(task: TaskOutline) -> str:
@@ -55,8 +60,11 @@ def _cause(task: TaskOutline) -> str:
 
 
 def _failure(task: TaskOutline, width: int) -> list[str]:
-    title = _one_line(f"FAILED  {task.name}")
-    place = _one_line(wording.place(*task.place)) if task.place else ""
+    title = _one_line(f"{_label(task)}  {task.name}")
+    file, line = task.place or ("", None)
+    # Without a faulty line or a traceback, the line is only that of `def`.
+    is_pointed = task.result.location or (task.lead and task.lead.traceback)
+    place = _one_line(wording.place(file, line if is_pointed else None))
     gap = " " * max(2, min(width, 100) - len(title) - len(place)) if place else ""
     body = [f"  {line}" if line else "" for line in feedback(task, min(width, 100) - 2, short=True)]
     return [click.style(title, fg="red", bold=True) + gap + place, *body]

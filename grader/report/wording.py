@@ -1,6 +1,7 @@
 """The sentences that all views share. They are ASCII, and backticks mark code."""
 
 from grader.data.figures import Plot
+from grader.grading.points import AUTOMATIC_SHARE
 from grader.report.outline import CheckRow, Marks, ReportOutline, TaskOutline
 from grader.report.text import count, listing, number
 from grader.result import Adjustment, CheckResult, Note, Score, TaskResult
@@ -109,7 +110,7 @@ def contest_results(task: TaskOutline) -> list[str]:
     for check in task.result.checks:
         if check.cause:
             said.append(check.cause)
-        elif check.reached:
+        elif check.reached and not (check.reached.is_practice and task.result.contest):
             said.append(_reached(check.reached))
     return list(dict.fromkeys(said))
 
@@ -124,10 +125,18 @@ def _reached(score: Score) -> str:
     return f"{sentence} On the held-out data, that would earn {share} of the check's points."
 
 
+def status_word(task: TaskOutline) -> str:
+    """A contest that earns some of its points has not failed."""
+    failed = [check for check in task.result.checks if check.status == "failed"]
+    if task.result.score and failed and all(check.reached for check in failed):
+        return "part marks"
+    return STATUS[task.result.status]
+
+
 def status_text(task: TaskOutline) -> str:
     """With what else is worth seeing while the task is folded away."""
     result = task.result
-    parts = [STATUS[result.status]]
+    parts = [status_word(task)]
     if result.status == "passed" and task.carried_from:
         parts.append(CARRIED)
     return ", ".join(parts + asides(task))
@@ -243,9 +252,7 @@ def _about_the_score(result: TaskResult, checks: list[CheckResult]) -> list[str]
     said = []
     if result.deducted_points:
         lost = count(result.deducted_points, "point")
-        said.append(
-            f"It breaks a rule that has no points of its own. That costs a tenth of its score: {lost}."
-        )
+        said.append(f"It breaks a rule that has no points of its own. That costs {lost}.")
     withheld = round(sum(check.max_score for check in checks if check.withheld), 2)
     if withheld:
         said.append(
@@ -283,7 +290,7 @@ def row_remark(row: CheckRow) -> str:
     elif row.ran[0].hidden:
         remarks.append("hidden cases")
     if row.checks[0].is_automatic and row.status == "failed":
-        remarks.append("costs a tenth of the task")
+        remarks.append(f"costs {AUTOMATIC_SHARE:.0%} of the task")
     if any(check.carried_forward for check in row.ran):
         remarks.append(CARRIED)
     if any(check.withheld for check in row.ran):

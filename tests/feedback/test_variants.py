@@ -70,6 +70,11 @@ def test_the_usual_slips_are_made(kind, line):
     assert [variant.kind for variant in VARIANTS if variant.after == line] == [kind]
 
 
+def test_the_slips_of_statistics_are_made():
+    made = {(each.kind, each.after) for each in variants_of("def f(x):\n    return x.std() + x**2\n", ["f"])}
+    assert {("spread", "return x.std(ddof=1) + x**2"), ("square", "return x.std() + abs(x)")} <= made
+
+
 def test_each_compiles_and_differs_from_the_solution_and_from_the_others():
     for variant in VARIANTS:
         compile(variant.source, "variant", "exec")

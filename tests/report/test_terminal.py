@@ -20,7 +20,13 @@ def plain(result, width=200):
 
 def test_a_failure_gives_its_reason_and_one_hint_before_the_data():
     text = plain(samples.mixed())
-    reason = ["FAILED  entropy", "line 12", "`basic` rule", "The value is 0.693147", "Hint: Your values"]
+    reason = [
+        "FAILED  entropy",
+        "decision_tree.py",
+        "`basic` rule",
+        "The value is 0.693147",
+        "Hint: Your values",
+    ]
     data = ["entropy(y=", "returned  0.693147", "expected  1.0"]
     positions = [text.index(part) for part in [*reason, *data, "FAILED  cross_validate"]]
     assert positions == sorted(positions)

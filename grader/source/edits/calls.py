@@ -92,6 +92,8 @@ def _mix_up(name: str, other: str) -> str:
     """The kind of edit that puts one of these functions for the other."""
     if other in (name.replace("max", "min"), name.replace("min", "max")):
         return "extreme"
+    if {name, other} == {"square", "abs"}:
+        return "square"
     if name.startswith("log") and other.startswith("log"):
         return "log_base"
     return "average" if {name, other} in ({"sum", "mean"}, {"sum", "average"}) else "function"
@@ -124,6 +126,8 @@ def _fewer_or_swapped_arguments(draft: Draft, node: ast.Call) -> Iterator[TextEd
         yield _with_arguments(draft, node, swapped, 2.1, "order")
     if len(node.args) == len(given) == 1 and draft.sort(node.func) in ("collection", "array"):
         yield draft.replace(node, f"{draft.atom(node.func)}[{given[0]}]", 1, "call")
+    if called_name(node) == "abs" and len(node.args) == len(given) == 1:
+        yield draft.replace_loosely(node, f"{draft.atom(node.args[0])} ** 2", 2.2, "square")
     if owner and called_name(node) == "sort" and not isinstance(draft.parents[node], ast.Expr):
         yield draft.replace(node, f"sorted({', '.join([draft.source(owner), *given])})", 1, "returns_none")
 
@@ -138,7 +142,7 @@ def _more_arguments(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
 
     for option, functions in _OPTIONS.items():
         if name in functions.split():
-            yield from adding(option, 2.1)
+            yield from adding(option, 2.1, "spread" if option.startswith("ddof") else "option")
     if name in REDUCTIONS and draft.facts.has_arrays and not is_builtin:
         for option in _AXES:
             yield from adding(option, 2.1, "axis")

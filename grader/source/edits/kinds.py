@@ -81,6 +81,11 @@ KINDS = {
         "", "Look at whether two names here stand for one and the same object.", "changed value"
     ),
     "sign": EditKind("has one sign wrong", "Look at the signs.", "value"),
+    "spread": EditKind(
+        "divides by n - 1 for n in a variance, or the other way round",
+        "Look at what the variance is divided by.",
+    ),
+    "square": EditKind("mixes up a square and an absolute value", _FORMULA, "value"),
     "step": EditKind(),
     "summand": EditKind("leaves out one of the parts that it adds or joins together", _FORMULA, "value"),
     "syntax": EditKind("", "Look at the syntax.", "exception"),

@@ -132,6 +132,8 @@ def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[TextEdit]:
     if isinstance(node.right, ast.Constant) and sign in ("*", "/"):  # a parameter's usual value, written in
         for name in draft.unread:
             yield draft.replace(node, f"{left} {'*' if sign == '/' else '/'} {name}", 2, "value")
+    if (sign, right) == ("**", "2"):
+        yield draft.replace(node, f"abs({left})", 2.2, "square")
     for part in _worked_on(node.left):  # the operation moves into a call
         moved = draft.with_part(node.left, part, f"({draft.atom(part)} {sign} {right})")
         yield draft.replace(node, moved, 1.9, "brackets")
