@@ -66,6 +66,8 @@ class Cases:
 
 def observe(run: TaskRun) -> list[str]:
     """One sentence for all the failures, or else one for each of the two commonest ways of failing."""
+    if run.mend:  # a trait may fit by coincidence, and would draw the eye from the proven line
+        return []
     if found := _one_answer(run) or _sentence(run, "fails", _fails, "exactly when"):
         return [found]
     ways = Counter(
@@ -76,8 +78,7 @@ def observe(run: TaskRun) -> list[str]:
     )
     commonest = [way for way, _ in ways.most_common(2)] if len(ways) > 1 else []
     sentences = [_sentence(run, way, functools.partial(_fails_so, way), "exactly when") for way in commonest]
-    # A trait that only partly fits may be a coincidence, and would draw the eye from the proven line.
-    if not any(sentences) and not run.mend:
+    if not any(sentences):
         sentences = [_sentence(run, "fails", _fails)]
     return list(filter(None, sentences))
 

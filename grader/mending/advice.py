@@ -59,6 +59,7 @@ def edits_of(files: dict[str, bytes], rewrites: list[Rewrite], symptom: str) -> 
         edit = Edit(
             rewrite.file, rewrite.line, _advice(rewrite.kind, symptom, old, new), before=old, after=new
         )
+        edit.adds_a_line = not old
         first = edits.setdefault((edit.file, edit.line), edit)
         if first is not edit and first.after == old:
             first.after = new

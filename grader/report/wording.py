@@ -165,6 +165,8 @@ def faulty_lines(task: TaskOutline, *, advice: bool = True) -> str:
         ]
     )
     claim = f"One change at {where} makes" if len(edits) == 1 else f"{len(edits)} changes, at {where}, make"
+    if len(edits) == 1 and edits[0].adds_a_line:
+        claim = f"Adding one line next to {where} makes"
     effect = "the public checks pass." if task.marks.held else "the checks pass."  # a kit runs no others
     return " ".join([f"{claim} {effect}", *(task.advice if advice else [])])
 

@@ -38,6 +38,7 @@ def mending_grader(toy_grader):
 def test_the_faulty_line_is_found(graded, old, new, line, kind):
     result = graded("position", POSITION.replace(old, new))
     assert (result.location.file, result.location.line) == ("lists.py", line)
+    assert result.edits[-1].adds_a_line == (kind in ("missing_return", "edge"))
     assert KINDS[kind].advice.format(name="cuont") in [edit.advice for edit in result.edits]
 
 
