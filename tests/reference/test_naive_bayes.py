@@ -58,7 +58,7 @@ def test_agrees_with_scikit_learn(labels, features, codes, m, use_prior):
 
 
 def test_a_large_table_agrees_with_scikit_learn():
-    case = LARGE[2]
+    case = LARGE[1]
     model = NaiveBayes(case["n_values"]).fit(case["X"], case["y"])
     for j, codes in enumerate(case["n_values"]):
         oracle = CategoricalNB(alpha=1 / codes, min_categories=codes).fit(case["X"][:, [j]], case["y"])

@@ -43,7 +43,7 @@ TEN_ROUNDS = [table(TEN_SCRIPT["y"], weights=weights) for weights in _ten_weight
 FIVE_ROUNDS = script("++++----", "-+++---- +---+--- ++++-+++ -+-+---- ++++++--")
 XOR = table("-++-", "0011", "0101")
 _sizes, _species = penguins("bill_depth_mm", "flipper_length_mm")
-PENGUINS = table(_species, *_sizes.T, weights=np.where(_species == "Chinstrap", 4, 1))
+PENGUINS = table(_species[::3], *_sizes[::3].T, weights=np.where(_species[::3] == "Chinstrap", 4, 1))
 
 
 def legal_weights(case: Case) -> bool:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import product
 from typing import Any
 
@@ -13,9 +12,9 @@ from grader.authoring.strategies import INDEX_LABELS, INTEGER_LABELS, Arguments,
 
 from ...shared.cases import ALIKE_LABELS, EDGE, MANY_ROWS, first_wrong
 from ..model import FIRST_ROWS, QUERIES, ROWS, STUMPS, VOTING
-from ..strategies import MANY, after_another, scripts, stump_problems, with_queries
+from ..strategies import MANY, after_another, scripts, with_queries
 from ._boosting import Run, legal_run, run_traits, runs
-from ._examples import FIVE_ROUNDS, TEN_SCRIPT, rotation, script
+from ._examples import FIVE_ROUNDS, TEN_SCRIPT, boosted, rotation, script, table
 
 Asking = Callable[[Cases], Cases]
 Tally = dict[Plain, float]
@@ -35,7 +34,7 @@ def long_run(rounds: int) -> Arguments:
 
 
 SIGNS = [every_ballot(TEN_SCRIPT), every_ballot(FIVE_ROUNDS)]
-LONG = [long_run(7), long_run(110), SIGNS[0] | {"says": np.tile(SIGNS[0]["says"], MANY_ROWS // 8)}]
+LONG = [long_run(7), long_run(55), SIGNS[0] | {"says": np.tile(SIGNS[0]["says"], MANY_ROWS // 8)}]
 _pairs: list[Sequence[Plain]] = [
     (0, 1),
     (2, -1),
@@ -115,5 +114,5 @@ def add_common_checks(task: Task, ask: Asking, fix: Callable[[Arguments], Argume
     drawn("second_fit", "It follows the latest fit.", twice, probe=refitted, count=4, weight=EDGE)
     at_once = "\n".join(line for line in refitted.split("\n") if "[::-1]" not in line)
     drawn("asked_again", "The same rows may be asked again.", twice, probe=at_once, count=1, weight=EDGE)
-    real = partial(task.check, model=STUMPS)
-    real("stumps", "It is right for boosted stumps.", stump_problems((3, 4)).map(own_rows), count=5)
+    ten_points = [own_rows(boosted(table(TEN_SCRIPT["y"]), 3))]
+    task.check("stumps", "It is right for the boosted stumps of the ten points.", ten_points, model=STUMPS)

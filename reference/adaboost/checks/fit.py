@@ -8,7 +8,7 @@ from grader.authoring.strategies import ANY_LABELS
 
 from ...shared.cases import EDGE, MANY_ROWS, PROBABILITY, listed
 from ..model import MODEL, STUMPS
-from ..strategies import MANY, after_another, rotations, scripts, stump_problems
+from ..strategies import after_another, rotations, scripts, stump_problems
 from ._boosting import FULL, PERFECT, RUNS, WEAK, Run, runs
 from ._examples import FIVE_ROUNDS, TEN_SCRIPT, XOR, boosted, rotation, script, table, wrong_on
 
@@ -27,7 +27,7 @@ EARLIER = [script("+-" * 5, "+-+-+-+-++ --+-+-+-+- +++-+-+-+-"), STOPS[2], scrip
 AFTER_A_STOP = [{"first_y": first["y"], "first_script": first["script"], **TEN_SCRIPT} for first in EARLIER]
 PERFECT_FIRST, PERFECT_LATER = scripts((0, 0), stop=PERFECT), scripts((1, 4), stop=PERFECT)
 WEAK_FIRST, WEAK_LATER = scripts((0, 0), stop=WEAK), scripts((1, 4), stop=WEAK)
-NAMED, TEN = scripts((2, 5), names=ANY_LABELS), [boosted(table(TEN_SCRIPT["y"]), n) for n in (3, 6)]
+NAMED, TEN = scripts((2, 5), (2, 5), ANY_LABELS), [boosted(table(TEN_SCRIPT["y"]), n) for n in (3, 6)]
 AFTER_ANOTHER = after_another(scripts((2, 4), (2, 3), ANY_LABELS), same_rows=False)
 BESIDE_ANOTHER = after_another(scripts((2, 4)), same_rows=False)
 
@@ -97,8 +97,7 @@ minor = partial(edge, like=None, explain=None, legal=None, weak=True)
 
 check("examples", "The hypotheses, alphas and weights of worked examples.", [TEN_SCRIPT, FIVE_ROUNDS])
 check("rounds", "A round calls the learner, keeps its result and reweights.", scripts(), weight=4)
-check("any_labels", "Labels may be any integers or strings.", NAMED, weight=1.5)
-check("many_classes", "The same rules hold for three or more classes.", scripts((2, 5), MANY, ANY_LABELS))
+check("any_labels", "Labels may be any integers or strings, of many classes.", NAMED, weight=2.5)
 check("many_rounds", "Training goes on even once the vote is always right.", rotations((55, 110)), count=2)
 edge("close_to_stopping", "An error that is only small, or just under 1/2, does not end training.", NEARLY)
 edge("light_rows", "A row that is always right goes on losing weight.", [rotation(5, 24)])

@@ -1,5 +1,5 @@
 from grader.authoring import Case, Plain, Task, Tolerance
-from grader.authoring.strategies import INDEX_LABELS, INTEGER_LABELS, STRING_LABELS, predictions
+from grader.authoring.strategies import ANY_LABELS, predictions
 
 from ...shared.cases import ALIKE_LABELS, MANY_ROWS, PROBABILITY, Facts, calls
 from ._examples import TEN_ROUNDS, TEN_SCRIPT, label_traits, legal_weights, weight_traits
@@ -14,7 +14,6 @@ EDGES += calls(NAMES, *(([a, b, b], [a] * 3, [0.625, 0.25, 0.125]) for a, b in A
 EDGES += calls(NAMES, ([1] * MANY_ROWS, [1] * (MANY_ROWS - 1) + [-1], [1e-3] * (MANY_ROWS - 1) + [1]))
 EDGES += calls(NAMES, ([1, -1], [1, 1], [3e12, 1e12]), ([1, -1], [1, 1], [0.75, 0.259]))
 EDGES += [case | {"weights": 8 * case["weights"]} for case in EDGES[:4]]  # a shortcut must divide too
-WHOLE_NUMBERS = INDEX_LABELS + INTEGER_LABELS
 EITHER = Tolerance(relative=PROBABILITY.relative)  # an error may be read as a probability or as any number
 
 
@@ -35,7 +34,6 @@ check = task.check
 check("ten_points", "The three stumps of the ten-point example have errors 3/10, 3/14 and 2/11.", TEN)
 check("shares", "The error is the weight of the misclassified rows.", predictions(), weight=2)
 check("any_total", "The error is a share of the total weight.", predictions(kind="any_total"))
-check("integer_labels", "Labels may be any integers.", predictions(classes=(2, 5), names=WHOLE_NUMBERS))
-check("string_labels", "Labels may be strings.", predictions(classes=(2, 5), names=STRING_LABELS))
+check("any_labels", "Labels may be any integers or strings.", predictions(classes=(2, 5), names=ANY_LABELS))
 check("above_half", "An error above 1/2 is given as it is.", predictions(mostly_wrong=True))
 check("edges", "An error may be 0, 1 or small; there may be one row, or labels that are close.", EDGES)

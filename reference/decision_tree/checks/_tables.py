@@ -50,7 +50,7 @@ STEPS = numbers("0011022", "6543210", "3041526")
 PENGUINS = penguin_table("island", "sex", "year", "bill_length_mm")
 PENGUIN_SIZES = penguin_table("bill_depth_mm", "bill_length_mm", "flipper_length_mm", "body_mass_g")
 
-TWO_CLASSES, MANY_CLASSES = label_sets(), label_sets((4, 24), (3, 6))
+MANY_CLASSES = label_sets((4, 24), (2, 6))
 ANY_NAMES = label_sets(classes=(2, 4), names=data.ODD_LABELS)
 ANY_TOTAL = label_sets(classes=(2, 3), totals=(None, 1, SMALLEST_TOTAL, 2000))
 

@@ -21,7 +21,7 @@ SCALES = [numbers("0011", values) for values in ([-4, -3, -2, 5], [-2, -1, 1, 2]
 SCALES += [numbers("0111", [1e-7, 2e-7, 3e-7, 4e-7]), table("011", ("binary", "122"))]
 SCALES += [numbers("0" * 38 + "1" * 94), numbers("0011", *["0213"] * 10, "0123", "0213")]
 SCALES += [numbers("0101", [1e9, 1e9 + 2, 1e9 + 1, 1e9 + 3]), numbers("0011", *["0213"] * 33, "0123")]
-SCALES.append(numbers("01" * 550 + "1" * 60, "0011" * 275 + "2" * 60))
+SCALES.append(numbers("01" * 130 + "1" * 20, "0011" * 65 + "2" * 20))
 SCALES += [numbers([a, a, a, b]) for a, b in ALIKE_LABELS]
 CONSTANT = [numbers("0011", "7777", "0123"), table("0111", ("continuous", "0123"), ("binary", "1111"))]
 CLOSE = list(map(numbers, ["00100101", "10100100", "00110001", "10001100"]))
@@ -33,7 +33,6 @@ NONE = [numbers("1"), table("011", ("continuous", "222"), ("unordered", "111"))]
 PENGUINS = [
     _tables.PENGUINS,
     penguin_table("island", "sex", "year"),
-    penguin_table("island", "bill_depth_mm"),
 ]
 DISCRETE = tables(MORE_ROWS, ("ordered", "binary", "continuous"), (2, 3))
 

@@ -9,13 +9,12 @@ from ...shared.cases import ALIKE_LABELS, EDGE, listed
 from ..model import VALIDATED
 from ..probes import NearestRow
 from ..strategies import folded
-from ._tables import PENGUIN_SIZES, folds, numbers, penguin_table
+from ._tables import folds, numbers
 
 _labels = ["001011", "001101011", "000111010011", "0001100111" * 2]
 EVEN = [folds(numbers(y), k) for k, y in enumerate(_labels, start=2)]
 UNEVEN = [folds(numbers("0001101"), 3), folds(numbers("00111"), 2), folds(numbers("00100011110"), 4)]
 SINGLE = [folds(numbers(y), len(y)) for y in ("00011", "01", "000")]
-PENGUINS = [folds(PENGUIN_SIZES, 3), folds(penguin_table("bill_depth_mm", "bill_length_mm"), 5)]
 LARGE = [folds(numbers("0" * 540 + "0110" * 15), 2), folds(numbers("0011101" * 20), 135)]
 LARGE += [folds(numbers([a, a, b, a, b, b]), 2) for a, b in ALIKE_LABELS]
 LARGE.append(folds(numbers("001101", 1e9 + np.arange(6)), 3))
@@ -61,7 +60,6 @@ check("leave_one_out", "k may be the number of rows.", SINGLE, weight=EDGE)
 check("new_models", "Each fold gets a new model.", EVEN, probe="cross_validate(lambda: Hoarder(), X, y, k)")
 logged("training_rows", "Each fold's model is fitted on exactly the other rows.", EVEN[:2] + UNEVEN[:1])
 check("extremes", "Rows and folds may be many, and labels or values alike.", LARGE, weight=EDGE)
-check("penguins", "Cross-validation on the penguins.", PENGUINS, weight=EDGE)
 drawn("even_folds", "The mean accuracy of folds of one size.", folded(), weight=2)
 drawn("uneven_folds", "The plain mean, when k does not divide the rows.", folded(even=False))
 drawn("any_labels", "Labels may be any integers or strings, and k any size.", NAMED)

@@ -39,7 +39,6 @@ check("zero", "An empty y, or one with a single class, has entropy 0.", ZERO, we
 check("every_class", "Every class counts, however many or rare.", CLASSES, weight=EDGE)
 check("label_examples", "Labels may be strings, negative or far apart.", LABELS, weight=EDGE)
 check("weight_examples", "A label's share is its share of the weight.", WEIGHTS, weight=EDGE)
-check("two_classes", "The entropy of two classes.", _tables.TWO_CLASSES)
-check("many_classes", "The entropy of three or more classes.", _tables.MANY_CLASSES)
+check("many_classes", "The entropy of two or more classes.", _tables.MANY_CLASSES, weight=2)
 check("any_labels", "Labels may be any integers or strings.", _tables.ANY_NAMES)
 check("any_total", "Weights may have any total.", _tables.ANY_TOTAL)

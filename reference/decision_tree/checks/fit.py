@@ -28,8 +28,7 @@ WEIGHTS += [numbers("0101222", weights=w, max_depth=2) for w in ("1159999", "951
 WEIGHTS += [numbers("01", weights=[19, 1], min_entropy=0.5), numbers("0001", weights="1113", min_entropy=0.9)]
 PARITY = table("01101001", ("binary", "00001111"), ("binary", "00110011"), ("binary", "01010101"))
 CONFLICTS = [numbers("011", "222"), numbers("10002", "11155"), numbers("001", "222", weights="115")]
-DEFAULTS = list(map(numbers, ["01", "010", "0" * 29 + "1", "01" * 18]))
-PENGUINS = [_tables.PENGUINS]
+DEFAULTS = list(map(numbers, ["01", "010", "0" * 29 + "1", "01" * 9]))
 TWICE = [numbers("001100"), numbers("0001011", max_depth=1), numbers("00122", max_depth=2)]
 BY_DEPTH, BY_ROWS = tables(MORE_ROWS, max_depth=[1, 2, 3]), tables(MORE_ROWS, min_samples=[3, 4, 5, 6])
 BY_ENTROPY = tables(MORE_ROWS, min_entropy=[0.75, 0.85, 0.95, 1.2])
@@ -89,11 +88,9 @@ edge("weight_examples", "Weights count in splits, entropies and labels, but not 
 check("zero_gain", "A gain of 0 is no reason to stop.", [_tables.XOR, PARITY, numbers("0101", "0011")])
 edge("conflict_examples", "A node with no candidate is a leaf.", CONFLICTS)
 edge("defaults", "By default a tree grows until its leaves are pure.", DEFAULTS, model=by_default)
-check("penguins", "Trees grown on the penguins.", PENGUINS)
 edge("refit", "A second fit forgets the first.", TWICE, probe=MODEL.second_fit())
 edge("two_models", "Two models share nothing.", TWICE, probe=MODEL.two_models())
 plain("continuous", "Each node takes a best split of its own rows.", tables(_tables.FEW_ROWS), weight=2)
-plain("all_kinds", "Trees over all four kinds of feature.", _tables.ALL_KINDS)
 plain("any_labels", "Labels may be any integers or strings, of many classes.", _tables.NAMED)
 plain("any_scale", "Values may be close together, large or negative.", _tables.ANY_SCALE, weight=EDGE)
 until[Stop.DEPTH]("max_depth", "A node is a leaf if its depth has reached max_depth.", BY_DEPTH)

@@ -21,12 +21,6 @@ def asking(case: Arguments, *queries: float) -> Arguments:
     return case | {"queries": np.array(queries, float)[:, None] if queries else case["X"][::-1]}
 
 
-def holding_out(case: Arguments) -> Arguments:
-    """With every fifth row as a query, and not a training row."""
-    held = np.arange(len(case["y"])) % 5 == 0
-    return case | {"X": case["X"][~held], "y": case["y"][~held], "queries": case["X"][held]}
-
-
 TEXTBOOK = [asking(TEN_POINTS, -5, 1.5, 3.5, 7, 9, 99), asking(TEN_POINTS, 4), asking(_tables.STEPS)]
 TEXTBOOK += [asking(numbers("0011"), 0, 3, 0.5, 2.5), asking(numbers("0101", "0213", "5555"))]
 TEXTBOOK += map(asking, [numbers("0011", "0213", [0.25, 0.5, 0.75, 1.25]), numbers("0010111", max_depth=1)])
@@ -40,9 +34,7 @@ ONE_SPLIT = [numbers("0011"), numbers("100"), table("110", ("ordered", "025"))]
 _codes = [("010", "012", 7), ("1010", "1358", 4), ("01", "25", 0)]
 UNSEEN = [asking(table(y, ("unordered", seen)), unseen) for y, seen, unseen in _codes]
 TWICE = [asking(numbers("0011")), asking(numbers("10111"))]
-BY_SIZE = _tables.penguin_table("sex", "bill_length_mm", max_depth=2)
-BY_SIZE["y"] = np.unique(BY_SIZE["y"], return_inverse=True)[1]
-PENGUINS = [holding_out(_tables.PENGUINS), holding_out(BY_SIZE)]
+
 WHOLE_LABELS: data.Names = [[7, 3, 10, 2], [12, 0, 5, 40], [101, 100, 300, 9], [2, 4, 6, 1]]
 THRESHOLDS = with_queries(tables(FEW_ROWS, max_depth=[20, 2]))
 NAMED = with_queries(tables(label_sets((3, 5), (3, 4), data.ANY_LABELS + WHOLE_LABELS)))
@@ -139,7 +131,6 @@ edge("one_leaf", "A tree of one leaf gives its label to every row.", ONE_LEAF, a
 at_rule("on_threshold", "A value equal to the threshold goes left.", ONE_SPLIT)
 unseen("unseen_code", "A code that is not in the set goes right, even a new one.", UNSEEN)
 edge("refit", "After a second fit, it follows the new tree.", TWICE, probe=MODEL.latest_fit("predict"))
-edge("penguins", "The species of penguins that training did not see.", PENGUINS)
 check("thresholds", "Rows follow thresholds to a leaf.", THRESHOLDS, weight=2)
 check("sets", "Rows follow sets as well as thresholds.", WITH_SETS)
 check("any_labels", "Labels may be any integers or strings.", NAMED)

@@ -61,9 +61,9 @@ _each = np.arange(130)[:, None]
 _bytes = np.array([[199, 1], [120, 0], [199, 199], [64, 199], [0, 1]], np.uint8)
 LARGE: list[Arguments] = [
     {"n_values": [300], "X": _far, "y": spelt("01012"), "m": 1.0, "queries": _far[::-1].copy()},
-    {"n_values": [2], "X": _each // 129, "y": _each.ravel(), "m": 1.0, "queries": spelt_rows("1")},
     {"n_values": [200, 200], "X": _bytes, "y": spelt("01221"), "m": 1.0, "queries": _bytes[:3].copy()},
 ]
+MANY_CLASSES = {"n_values": [2], "X": _each // 129, "y": _each.ravel(), "m": 1.0}
 MANY_QUERIES = problem([3], "0 1 1 2 2 2", "011222", "0") | {"queries": np.arange(MANY_ROWS)[:, None] % 3}
 
 

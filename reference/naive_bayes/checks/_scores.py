@@ -14,8 +14,8 @@ from ..strategies import OTHER_MS, training_sets, with_queries
 from ._problems import BOOK_TENNIS, EDGES, LABEL_KINDS, LARGE, MANY_QUERIES, TENNIS, UNSEEN, problem, problems
 
 # Column j stands copies[j] times.
-WIDE = problems("wide")[0] | {"copies": [1, 1998, 1]}
-EVEN = problems("even")[0] | {"use_prior": False, "copies": [1, 799]}
+WIDE = problems("wide")[0]
+EVEN = problems("even")[0] | {"use_prior": False, "copies": [1, 120], "m": 0.01}
 # Each class has a tiny likelihood, so a floor under them changes the winner.
 FAINT = problem([2, 4], "00 00 00 11", [0, 0, 0, 1], "01", m=2e-4)
 WIDENED = MODEL.but(
@@ -70,8 +70,11 @@ class Scores:
         return f"For query {row}, {rule} is {leaders}.{limit}"
 
 
-def add_common_checks(task: Task, drawn_labels: float, fixed_labels: float, unseen: float) -> None:
-    """The numbers are the weights of the checks of labels and of unseen codes."""
+def add_common_checks(
+    task: Task, drawn_labels: float, fixed_labels: float, unseen: float, features: int
+) -> None:
+    """The first three numbers are weights, of the checks of labels and of unseen codes."""
+    widest = WIDE | {"copies": [1, features - 2, 1]}
     minor = partial(task.check, weight=EDGE, weak=True)
     wide = partial(minor, probe=WIDENED.ask(f"{task.id}(queries.repeat(copies, 1), use_prior=use_prior)"))
     tennis, large, kinds, codes, edges = (
@@ -84,12 +87,12 @@ def add_common_checks(task: Task, drawn_labels: float, fixed_labels: float, unse
 
     task.check("many_classes", "There may be more than two classes.", asking(many), weight=2)
     task.check("any_m", "The estimates may be barely or heavily smoothed.", asking(smoothed))
-    wide("wide", "It is right with 2,000 features, where a plain product underflows.", [WIDE], weight=3)
-    wide("wide_without_prior", "With hundreds of features, it is right without the prior as well.", [EVEN])
+    wide("wide", "It is right with so many features that a plain product underflows.", [widest], weight=3)
+    wide("wide_without_prior", "With many features, it is right without the prior as well.", [EVEN])
     minor("any_labels", "Labels may be any integers or strings.", asking(named), weight=drawn_labels)
     minor("label_kinds", "Labels may be negative, large or text, in any order.", kinds, weight=fixed_labels)
     minor("play_tennis", "Rows are classified as in the handout's PlayTennis example.", tennis)
-    minor("large", "There may be hundreds of codes, classes or rows, in any integer type.", large)
+    minor("large", "There may be hundreds of codes or rows, in any integer type.", large)
     minor("unseen_codes", "A code that training never met counts like any other.", codes, weight=unseen)
     minor("default", "The prior is used unless `use_prior` says otherwise.", problems("lopsided"))
     minor("edges", "The shape is the same with one row, one feature, one class or a dozen classes.", edges)

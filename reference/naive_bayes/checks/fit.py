@@ -11,7 +11,18 @@ from ...shared.cases import EDGE, PROBABILITY
 from ..model import MODEL
 from ..naive_bayes import NaiveBayes
 from ..strategies import OTHER_MS, large_training_sets, training_sets
-from ._problems import BOOK_TENNIS, COMMON, EDGES, LABEL_KINDS, LARGE, TENNIS, UNSEEN, problem, smoothed
+from ._problems import (
+    BOOK_TENNIS,
+    COMMON,
+    EDGES,
+    LABEL_KINDS,
+    LARGE,
+    MANY_CLASSES,
+    TENNIS,
+    UNSEEN,
+    problem,
+    smoothed,
+)
 
 
 def training(*cases: Arguments) -> list[Arguments]:
@@ -65,4 +76,4 @@ fixed("label_kinds", "Negative, large and text labels sort as Python sorts them.
 task.check("large", "Counts are right with hundreds of rows and 12 features.", large_training_sets(), count=1)
 fixed("edges", "There may be one row, class or code, or 12 classes.", training(*EDGES, BOOK_TENNIS), weight=1)
 fixed("second_fit", "A second `fit` forgets the first.", FULL_TABLE, probe=MODEL.second_fit())
-fixed("many_codes", "There may be hundreds of codes or classes, in any integer type.", training(*LARGE))
+fixed("many_codes", "Codes and classes may be many, in any integer type.", training(*LARGE, MANY_CLASSES))

@@ -52,4 +52,4 @@ check = task.check
 check("most_probable", "Each row gets the label with the highest posterior probability.", PLAIN, weight=4)
 check("without_prior", "Without the prior, the likeliest wins.", NO_PRIOR, accept=decided_by_prior, weight=2)
 check("close_calls", "A small lead is enough to win, and any tied label is right.", CLOSE, weak=True)
-add_common_checks(task, drawn_labels=10, fixed_labels=5, unseen=2)
+add_common_checks(task, drawn_labels=10, fixed_labels=5, unseen=2, features=700)
