@@ -17,6 +17,7 @@ from grader.course.launcher import open_launcher, settings_for
 from grader.course.location import Course
 from grader.errors import UsageError
 from grader.files import digest, write_whole
+from grader.grading.points import require_every_check_to_count
 from grader.intake.limits import Refused
 from grader.intake.tidy import read_submission
 from grader.pipeline import Grader, Scope
@@ -32,6 +33,8 @@ def require_solution_passes(course: Course, banks: Mapping[str, Bank], *, confin
 
     A pass is remembered until the bank, the settings, the software or the machine changes.
     """
+    for assignment in course.assignments:
+        require_every_check_to_count(assignment, banks[assignment.id])
     notes = {a.id: _note_of_pass(course, a, banks[a.id], confine) for a in course.assignments}
     unproven = [assignment for assignment in course.assignments if not notes[assignment.id].exists()]
     if not unproven:
