@@ -183,7 +183,10 @@ class _TaskBuilder:
     def require_telling_tolerance(self) -> None:
         """With answers such as small likelihoods, the default would give `return 0` full marks."""
         checks = [check for check in self.checks if not check.is_law]
-        if any(c.judge or c.options.accept or not _is_default(c.options.tolerance) for c in checks):
+        if any(
+            c.judge or c.options.accept or c.options.widen or not _is_default(c.options.tolerance)
+            for c in checks
+        ):
             return
         cases = [case for check in self.stored.checks for case in check.cases if case.accepted]
         if not one_answer_passes(cases):
