@@ -23,10 +23,11 @@ from grader.scaffold.drafter import Drafter
 from grader.scaffold.entry import as_item
 from grader.scaffold.examples import Examples
 from grader.scaffold.masters import ImportedMaster, import_master
+from grader.scaffold.own_tests import OwnTests
 from grader.scaffold.place import Place
 from grader.scaffold.solution import Solution, read_solution
 from grader.scaffold.survey import Survey
-from grader.scaffold.writing import checks_text, examples_text, marked_tests
+from grader.scaffold.writing import checks_text, examples_text
 
 POINTS = 10
 OPTIONAL_CHECKS = "drawn_checks.py"  # for a master, whose own tests decide the marks
@@ -38,12 +39,11 @@ class NewAssignment:
     files: dict[str, bytes]
     drafts: list[Draft] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    has_tests: bool = False
 
     @property
     def waiting(self) -> list[Draft]:
         """The tasks that have no check yet."""
-        return [draft for draft in self.drafts if draft.to_do]
+        return [draft for draft in self.drafts if draft.to_do and not draft.is_tested]
 
 
 def add_assignment(id: str, path: Path, course_path: Path | None, say: Callable[[str], None]) -> None:
@@ -62,7 +62,7 @@ def add_assignment(id: str, path: Path, course_path: Path | None, say: Callable[
     say(f"Added to {CONFIG_FILE}:\n\n{as_item(new.entry)}\nWrote {', '.join(new.files)} in {place.folder}.")
     for line in [*_inputs_in_words(new.drafts), *new.notes, *_advice(new.drafts)]:
         say(line)
-    if new.waiting and not new.has_tests:
+    if new.waiting:
         say(
             "Add an example call of each to your solution and run this command again, or write its check in "
             f"checks.py. Until then, {id} cannot be released or graded."
@@ -85,56 +85,76 @@ def _from_solution(id: str, solution: Solution, config: CourseConfig) -> NewAssi
     survey.require_distinct_names()
     examples = Examples(solution.sources, solution.folder)
     drafts = _drafts(survey, examples, solution.tests)
-    are_tests_kept = all(name.removesuffix(".__init__") == own for own, name in solution.modules.items())
-    tested = set[str]().union(*examples.recorder.called_by_test.values()) if are_tests_kept else set()
-    for draft in drafts:
-        draft.is_tested = draft.task.target in tested
+    tests = _own_tests(solution, drafts, examples)
     tasks = [_task_entry(draft, solution.modules[draft.task.part.file], id) for draft in drafts]
-    written = [name for notebook in solution.notebooks for name in written_questions(notebook)]
-    tasks += [{"id": name, "points": POINTS, "manual": True} for name in written]
-    new = NewAssignment({}, solution.files | _checks(id, survey, solution, drafts, "checks.py"), drafts)
+    for notebook in solution.notebooks:
+        tasks += [{"id": name, "points": POINTS, "manual": True} for name in written_questions(notebook)]
     data = survey.data_files(solution.folder)
+    entry = _entry(id, survey, data if solution.is_one_file else [], tasks, config)
+    allowed = entry.get("allowed_imports", config.allowed_imports)
+
     home = "" if solution.is_one_file else f"{SOLUTION_FOLDER}/"
-    new.files |= {home + name: (solution.folder / name).read_bytes() for name in data}
-    new.entry = _entry(id, survey, data if solution.is_one_file else [], tasks, config)
+    files = solution.files | {home + name: (solution.folder / name).read_bytes() for name in data}
+    stems = sorted({solution.modules[task.part.file].replace(".", "/") for task in survey.tasks})
+    given = [
+        name.removeprefix(home) for name in files if name.removeprefix(home).rpartition(".")[0] not in stems
+    ]
+    files |= _checks(id, survey, solution, drafts, "checks.py")
     if not solution.notebooks:
-        files = sorted({f"{solution.modules[task.part.file].replace('.', '/')}.py" for task in survey.tasks})
-        new.files["handout.md"] = fill(
-            "handout.md",
-            entry=new.entry,
-            allowed=new.entry.get("allowed_imports", config.allowed_imports),
-            files=files,
-            tasks=survey.tasks,
+        names = [f"{stem}.py" for stem in stems]
+        files["handout.md"] = fill(
+            "handout.md", entry=entry, allowed=allowed, files=names, tasks=survey.tasks
         )
-    _add_tests(new, solution, examples, are_kept=are_tests_kept)
-    with_tasks = {solution.modules[task.part.file].replace(".", "/") for task in survey.tasks}
-    given = [name.removeprefix(home) for name in new.files if home and name.startswith(home)]
-    if given := [name for name in given if name.rpartition(".")[0] not in with_tasks]:
-        new.notes.append(f"Students get these as they are: {', '.join(given)}.")
-    allowed = new.entry.get("allowed_imports", config.allowed_imports)
-    new.notes.append(
-        f"Students may import the standard library and {', '.join(allowed) or 'nothing else'}. "
-        f"To allow more, set `allowed_imports` in {CONFIG_FILE}."
-    )
-    new.notes += examples.notes
-    for gap in survey.ungraded_gaps:
-        new.notes.append(
-            f"Nothing grades the gap at {gap}. "
-            f"Add a task for it to {CONFIG_FILE}, with `manual: true` if staff mark it."
-        )
-    return new
+    if tests:
+        files |= {each.path.name: each.marked() for each in tests}
+        files |= {helper.name: helper.read_bytes() for helper in solution.test_helpers}
+    notes = [*_notes(id, solution, survey, given, allowed), *examples.notes]
+    return NewAssignment(entry, files, drafts, notes)
 
 
 def _drafts(survey: Survey, examples: Examples, tests: list[Path]) -> list[Draft]:
+    modules = dict.fromkeys(task.part.file for task in survey.tasks)
     with examples.opened():
-        examples.run(
-            {task.part.file: None for task in survey.tasks},
-            tests,
-            [t.target for t in survey.tasks if not t.is_variable],
-        )
+        examples.run(modules, tests, [task.target for task in survey.tasks if not task.is_variable])
         drafter = Drafter(survey, examples)
         drafts = {task: drafter.draft(task) for task in survey.tasks}
     return [drafts[task] for task in survey.in_order()]
+
+
+def _own_tests(solution: Solution, drafts: list[Draft], examples: Examples) -> list[OwnTests]:
+    """Those that become checks. Each draft learns of its own."""
+    if not solution.keeps_its_names:
+        return []
+    tasks = [draft.task for draft in drafts]
+    files = [OwnTests(path, tasks, examples.recorder.called_by_test) for path in solution.tests]
+    for draft in drafts:
+        own = [test for file in files for test in file.tests if test.task == draft.task.id]
+        draft.is_tested, draft.stated_points = bool(own), sum(test.points for test in own)
+    return files
+
+
+def _notes(
+    id: str, solution: Solution, survey: Survey, given: list[str], allowed: list[str]
+) -> Iterator[str]:
+    tests = ", ".join(test.name for test in solution.tests)
+    if tests and solution.keeps_its_names:
+        yield f"The tests in {tests} are checks too. Students get those that lack `@pytest.mark.hidden`."
+    elif tests:
+        yield (
+            f"The calls in {tests} served as examples. The tests themselves are left out, since they import "
+            f"the solution by another name than {id}."
+        )
+    if given:
+        yield f"Students get these as they are: {', '.join(given)}."
+    yield (
+        f"Students may import the standard library and {', '.join(allowed) or 'nothing else'}. "
+        f"To allow more, set `allowed_imports` in {CONFIG_FILE}."
+    )
+    for gap in survey.ungraded_gaps:
+        yield (
+            f"Nothing grades the gap at {gap}. "
+            f"Add a task for it to {CONFIG_FILE}, with `manual: true` if staff mark it."
+        )
 
 
 def _checks(id: str, survey: Survey, solution: Solution, drafts: list[Draft], name: str) -> dict[str, bytes]:
@@ -149,26 +169,6 @@ def _checks(id: str, survey: Survey, solution: Solution, drafts: list[Draft], na
     return {name: text.encode() for name, text in texts.items() if text}
 
 
-def _add_tests(new: NewAssignment, solution: Solution, examples: Examples, *, are_kept: bool) -> None:
-    if not solution.tests:
-        return
-    names = ", ".join(test.name for test in solution.tests)
-    if not are_kept:
-        new.notes.append(
-            f"The calls in {names} served as examples. The tests themselves are left out, since they import "
-            f"the solution by another name than {new.entry['id']}."
-        )
-        return
-    tasks = [draft.task for draft in new.drafts if draft.is_tested or not draft.for_staff]
-    for test in solution.tests if tasks else ():
-        new.files[test.name] = marked_tests(test, tasks, examples.recorder.called_by_test)
-    new.files |= {helper.name: helper.read_bytes() for helper in solution.test_helpers}
-    new.has_tests = True
-    new.notes.append(
-        f"The tests in {names} are checks too. Students get those that lack `@pytest.mark.hidden`."
-    )
-
-
 def _from_master(id: str, master: ImportedMaster, config: CourseConfig, scratch: Path) -> NewAssignment:
     for name, content in master.files.items():
         write_whole(scratch / name, content)
@@ -177,7 +177,7 @@ def _from_master(id: str, master: ImportedMaster, config: CourseConfig, scratch:
     if master.has_tests or not survey.tasks:
         entry: dict[str, Any] = {"id": id, **({"files": master.data} if master.data else {})}
         entry |= _imports(master.imports, config) | {"tasks": master.tasks}
-        new = NewAssignment(entry, dict(master.files), has_tests=True)
+        new = NewAssignment(entry, dict(master.files))
         with contextlib.suppress(UsageError):  # it is only an offer
             _offer_drawn_checks(new, survey, solution, sorted(scratch.glob("test_*.py")))
     else:
@@ -227,7 +227,7 @@ def _task_entry(draft: Draft, module: str, id: str) -> dict[str, Any]:
     task = draft.task
     keys = {
         "id": task.id,
-        "points": POINTS if draft.has_answer else 1,
+        "points": _points(draft),
         "target": task.target if task.target != task.id else None,
         "module": module if module != id else None,
         "uses": [other.id for other in task.uses],
@@ -238,6 +238,14 @@ def _task_entry(draft: Draft, module: str, id: str) -> dict[str, Any]:
         "hidden": ["value"] if task.is_variable and not draft.for_staff else [],
     }
     return {key: value for key, value in keys.items() if value}
+
+
+def _points(draft: Draft) -> float:
+    """What its tests state, and something for the drawn checks besides."""
+    if not draft.stated_points:
+        return POINTS if draft.has_answer else 1
+    points = max(POINTS, draft.stated_points + POINTS / 2)
+    return int(points) if points == int(points) else points
 
 
 def _entry(

@@ -112,6 +112,13 @@ def speaks_of_codes(text: str) -> bool:
     return _says(r"\b(masks?|binary|labels?|indicators?|0 or 1|0/1|adjacency|one-hot)\b", text)
 
 
+def fixes_a_dimension(text: str) -> bool:
+    return _says(
+        r"\b([23]-?D (points?|vectors?)|two|three|pairs?|plane|binary|rgb|\d ?(x|by) ?\d)\b|[(\[]x\d?, y",
+        text,
+    )
+
+
 def allows_remainder(text: str) -> bool:
     return _says(r"\b(last|remain\w*|left ?over|smaller|shorter|uneven|extra|incomplete)\b", text)
 

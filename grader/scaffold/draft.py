@@ -24,7 +24,8 @@ class Draft:
     may_change: set[str] = field(default_factory=set)
     has_answer: bool = True  # or else it only changes private state, which other tasks show
     for_staff: str | None = None  # why no drawn check can mark it
-    is_tested: bool = False  # one of the author's own tests calls it
+    is_tested: bool = False  # one of the author's own tests belongs to it
+    stated_points: float = 0  # by those tests
     to_do: str | None = None  # why it has no check yet
 
     def has_option(self, name: str, start: str = "") -> bool:

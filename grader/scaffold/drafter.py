@@ -62,10 +62,9 @@ class Drafter:
         if task.is_variable:
             self.draft_variable(draft)
             return draft
-        if docstrings.allows_many_answers(task.docstring) or (
-            docstrings.leaves_ties(task.docstring) and not self.survey.tie_places(task) and self.may_tie(task)
-        ):
-            draft.for_staff = "its docstring allows several answers, and only a judge can tell those"
+        if open_ended := [each for each in self.survey.under(task) if self.has_many_answers(each)]:
+            whose = "its docstring" if open_ended[0] is task else f"the docstring of `{open_ended[0].target}`"
+            draft.for_staff = f"{whose} allows several answers, and only a judge can tell those"
             return draft
         scripts, problem = [], "no example call reaches it"
         for call in (call for call in self.calls if call.target == task.target):
@@ -82,6 +81,13 @@ class Drafter:
         elif not draft.for_staff:
             draft.to_do = "its example calls cannot be made again on their own" if groups else problem
         return draft
+
+    def has_many_answers(self, task: Found) -> bool:
+        """Other than by the ties of libraries, which the bank finds."""
+        has_own_ties = (
+            docstrings.leaves_ties(task.docstring) and not self.survey.usage(task, alone=True).tie_places
+        )
+        return docstrings.allows_many_answers(task.docstring) or (has_own_ties and self.may_tie(task))
 
     def may_tie(self, task: Found) -> bool:
         """Scores that are worked out from real numbers practically never do."""

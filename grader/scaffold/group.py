@@ -58,6 +58,9 @@ class Group:
         self.survey, self.scope, self.draft, self.scripts, self.suffix = survey, scope, draft, scripts, suffix
         self.script, self.task = scripts[0], draft.task
         self.text = survey.docstring(self.task.target)
+        for call in self.script.called:
+            survey.note_call(self.task, call.target, makes_model=call in self.script.call.history)
+        self.usage = survey.usage(self.task)
         self.has_result = any(script.call.has_result for script in scripts)
         self.attributes = self.named_attributes()
         self.trial = Trial(self.lines(), scope, survey.given)
@@ -119,8 +122,6 @@ class Group:
         for check in checks:
             check.options |= options
         self.draft.checks += checks
-        for call in self.script.called:
-            self.survey.note_call(self.task, call.target, makes_model=call in self.script.call.history)
 
     def tried_examples(self) -> list[dict[str, Any]]:
         """Those whose answers do not hang on rounding."""
@@ -158,7 +159,7 @@ class Group:
     def leaves_draws_open(self) -> bool:
         """Right programs may then use the same generator in other ways, and get other answers."""
         text = self.survey.docstrings_under(self.task) + self.survey.module_docstring
-        if all(docstrings.names_call(method, text) for method in self.survey.draws(self.task)):
+        if all(docstrings.names_call(method, text) for method in self.usage.draws):
             return False
         for script in self.scripts:
             answers = set()
@@ -188,7 +189,11 @@ class Group:
                 if other != name and (each.call.target, each.parameter) == (key.call.target, key.parameter)
                 if sort_of(each.value) == sort_of(key.value)
             ]
-            samples.append(Sample(name, key.parameter, values, "\n".join(texts), options, alike))
+            samples.append(
+                Sample(
+                    name, key.parameter, values, "\n".join(texts), options, alike, is_averaged=self.runs > 1
+                )
+            )
         return samples
 
     def drawn_check(self) -> DraftCheck | None:
@@ -197,7 +202,7 @@ class Group:
         if not keys or (sized and all(map(is_empty, sized))):
             return None
         texts = dict.fromkeys([self.text, *(self.survey.docstring(key.call.target) for key in keys.values())])
-        inference = Inference(self.samples(), keys, "\n".join(texts), has_literals=self.script.has_literals)
+        inference = Inference(self.samples(), self.script, "\n".join(texts), self.usage)
         for proposal in inference.proposals():
             inputs = self.made(proposal)
             if not (inputs.kinds and self.trial.suits(inputs)):
@@ -225,7 +230,10 @@ class Group:
 
     def edges(self) -> list[str]:
         """Those that the docstring speaks of. It may settle one of two ties, and leave the other open."""
-        settled, places = docstrings.ties_settled(self.text), self.survey.tie_places(self.task)
+        settled, places = (
+            docstrings.ties_settled(self.text),
+            self.survey.usage(self.task, alone=True).tie_places,
+        )
         may_tie = not (docstrings.leaves_ties(self.text) or (self.is_exact and places > max(settled, 1)))
         edges = docstrings.edges_in(self.text) if self.runs == 1 else []
         return [edge for edge in edges if may_tie or edge not in ("ties", "constant", "zeros")]
@@ -302,7 +310,7 @@ class Group:
     def rules_kept(self, model: Model) -> list[str]:
         """Those of every model that the solution keeps, and that any right program would."""
         kept = ["returns_self"] if docstrings.asks_for_self(self.text) else []
-        if self.survey.draws(self.task):
+        if self.usage.draws:
             return kept  # a right program may make its generator when it is built, or when it is fitted
         cases = [wire.encode_case(script.case) for script in self.scripts]
         for rule in ("second_fit", "two_models"):

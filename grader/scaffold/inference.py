@@ -15,11 +15,13 @@ from grader.data.values import is_array, is_table, leaves
 from grader.data.wire import Case
 from grader.scaffold import docstrings
 from grader.scaffold.samples import Sample
-from grader.scaffold.scripts import Key
+from grader.scaffold.scripts import Script
 from grader.scaffold.shapes import Shapes
+from grader.scaffold.usage import Usage
 
 _MANY_STEPS = 20  # a greater whole number is a limit on iterations, or a seed, and keeps its values
 _STEPS = 8  # from here on, a whole number counts steps or items, and a few show most
+_FEW = 5  # numbers, whose range says little
 _MAX_ROWS = 24  # of an example that cases are drawn like
 
 
@@ -61,14 +63,15 @@ def literal(value: Any) -> str:
 
 
 class Inference:
-    def __init__(self, samples: list[Sample], keys: dict[str, Key], text: str, *, has_literals: bool) -> None:
-        """`keys` are those of one of the calls. With literals in the probe, no size is free."""
-        self.keys, self.text, self.has_literals = keys, text, has_literals
+    def __init__(self, samples: list[Sample], script: Script, text: str, usage: Usage) -> None:
+        """`script` is that of one of the calls."""
+        self.keys = keys = script.keys
+        self.text, self.usage, self.has_literals = text, usage, script.has_literals
         self.samples = [each for each in samples if not (keys[each.key].formula or keys[each.key].is_seed)]
         self.parts = [part for sample in self.samples for part in sample.parts]
 
     def proposals(self) -> Iterator[Proposal]:
-        """The most general first."""
+        """The most general first. A size in the probe's own lines leaves no size free."""
         if all(part.sort != "other" for part in self.parts):
             if not (self.has_literals or self.shapes().must_stay):
                 yield self.named(are_sizes_free=True)
@@ -79,7 +82,7 @@ class Inference:
     def shapes(self) -> Shapes:
         arrays = [part for part in self.parts if part.sort == "array"]
         wholes = [part for part in self.parts if part.sort == "whole"]
-        return Shapes(arrays, wholes, set(self.keys), self.text)
+        return Shapes(arrays, wholes, set(self.keys), self.text, self.usage)
 
     def named(self, *, are_sizes_free: bool) -> Proposal:
         shapes, kinds = self.shapes(), {}
@@ -172,6 +175,8 @@ def _single(sample: Sample) -> str:
     if not any(values):
         return "between(0.0, 0.5)"  # a lone 0 only stands in for a number
     low, high = span_of(values)
+    if sample.is_averaged and 0 < low < high < 4 * low:
+        low = float(f"{high / 4:.2g}")
     is_tolerance = max(map(abs, values)) <= 1e-3
     if low == high or is_tolerance or (len(values) > 2 and are_codes(values) and len(set(values)) > 1):
         return _choice(sample.numbers)
@@ -249,6 +254,8 @@ def _kind_of_array(sample: Sample, shapes: Shapes) -> tuple[str, list[str]]:
         return "covariances", [f"{scale:.2g}"]
     zeros = _zeros(numbers, at_least=0.1 if arrays[0].ndim == 1 else 0.2)
     low, high = span_of([number for number in numbers if number or not zeros] or [0.0])
+    if low > high / 4 > 0 and len(set(numbers)) < _FEW:  # such as [3, 4] and [4, 3], which are much alike
+        low = float(f"{high / 4:.2g}")
     arguments = [repr(float(low)), repr(float(high)), *_order(sample)]
     if sample.always("symmetric") and sample.axes[-1] == sample.axes[-2]:
         arguments.append("symmetric=True")
@@ -284,6 +291,8 @@ def _kind_of_integers(sample: Sample, shapes: Shapes) -> tuple[str, list[str]]:
     ):
         return "labels", [str(sorted(set(numbers)))]
     low, high = min(numbers), max(numbers)
+    if low > 1 and high < 10 and len(set(numbers)) < _FEW:
+        low = 1
     if is_distinct and high - low < max(array.size for array in arrays) + 3:
         high += 4
     return "integers", [str(low), str(high), *options]

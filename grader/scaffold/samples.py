@@ -23,6 +23,7 @@ class Sample:
     text: str = ""  # the docstrings that may speak of it
     options: list[Any] = field(default_factory=list)  # if it is one of a few words: all of them
     others: list[Any] = field(default_factory=list)  # its values in the other steps that call the same method
+    is_averaged: bool = False  # only large differences show in its task's answers
     axes: list[str] = field(default_factory=list)
 
     @functools.cached_property

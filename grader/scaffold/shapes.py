@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from grader.scaffold import docstrings
 from grader.scaffold.samples import Sample
+from grader.scaffold.usage import Usage
 
 _LONG = 24  # an axis is drawn no longer than about this, so that a case can be read
 
@@ -17,12 +18,13 @@ class Axis:
     lengths: list[int]  # in each call
     written: str = ""  # what the docstring calls it
     is_first: bool = False
+    is_general: bool = False  # neither the code nor a docstring holds it to one length
 
     @property
     def span(self) -> tuple[int, int]:
-        """Only an axis that has a name in a docstring, or several lengths, or that counts rows, varies."""
         least, most = min(self.lengths), max(self.lengths)
-        if least == most and not self.written.isidentifier() and not (self.is_first and least > 4):
+        is_free = self.is_general or self.written.isidentifier() or (self.is_first and least > 4)
+        if least == most and (not is_free or least == 1):
             return least, most
         if most > _LONG:
             return (min(least, _LONG - 6), _LONG) if self.is_first else (min(least, 6), 10)
@@ -30,8 +32,10 @@ class Axis:
 
 
 class Shapes:
-    def __init__(self, arrays: list[Sample], wholes: list[Sample], taken: set[str], text: str) -> None:
-        self.arrays, self.wholes, self.text = arrays, wholes, text
+    def __init__(
+        self, arrays: list[Sample], wholes: list[Sample], taken: set[str], text: str, usage: Usage
+    ) -> None:
+        self.arrays, self.wholes, self.text, self.usage = arrays, wholes, text, usage
         self.taken = taken | {"np"}
         self.axes: list[Axis] = []
         places = [(sample, depth) for sample in arrays for depth in range(sample.arrays[0].ndim)]
@@ -58,7 +62,8 @@ class Shapes:
             if any(axis.name == usual for axis in self.axes) and sample.name.isidentifier():
                 usual = f"{sample.name}_{usual}"
             name = self.free_name(written if written.isidentifier() else usual, lengths)
-        self.axes.append(Axis(name, lengths, written, is_first or (depth == 0 and not written)))
+        is_general = not (written or self.usage.reads_positions or docstrings.fixes_a_dimension(self.text))
+        self.axes.append(Axis(name, lengths, written, is_first or (depth == 0 and not written), is_general))
         return self.axes[-1]
 
     def free_name(self, name: str, lengths: list[int]) -> str:
@@ -98,7 +103,9 @@ class Shapes:
         pairs = [*itertools.product(wholes, axes), *itertools.permutations(wholes, 2)]
         names = {whole.key: whole.name for whole in self.wholes}
         pairs = [pair for pair in pairs if names.get(pair[1]) != names[pair[0]]]  # of two calls of one method
-        pairs += [(sample.axes[1], sample.axes[0]) for sample in self.arrays if len(sample.axes) == 2]
+        pairs = [pair for pair in pairs if not self.usage.only_counts(names[pair[0]])]
+        if self.usage.solves_equations:
+            pairs += [(sample.axes[1], sample.axes[0]) for sample in self.arrays if len(sample.axes) == 2]
         pairs += itertools.permutations(vectors, 2)
         conditions = []
         for one, other in dict.fromkeys(pairs):

@@ -27,6 +27,11 @@ class Solution:
     notebooks: list[Path] = field(default_factory=list)
 
     @property
+    def keeps_its_names(self) -> bool:
+        """Whether the course calls each module what the author's own tests do."""
+        return all(name.removesuffix(".__init__") == own for own, name in self.modules.items())
+
+    @property
     def is_one_file(self) -> bool:
         return not any(name.startswith(f"{SOLUTION_FOLDER}/") for name in self.files)
 

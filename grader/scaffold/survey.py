@@ -1,18 +1,16 @@
 """What a solution's source says of its assignment: the tasks, what each builds on, its imports and data."""
 
 import ast
-import random
 import re
 import sys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
 from grader.errors import UsageError
 from grader.scaffold.examples import is_watched
 from grader.scaffold.solution import imported_by
+from grader.scaffold.usage import Usage
 from grader.source.changes import changes_in_gaps
 from grader.source.dependencies import Part, needed_by, parts_of
 from grader.source.gaps import Gap
@@ -20,15 +18,6 @@ from grader.source.statements import IN_PLACE, TRAINING, Definition, Import, nam
 from grader.source.text import SourceText, lines_of
 
 FIT_NAMES = ("fit", "train")
-_CHOOSERS = {"argmax", "argmin", "argsort", "argpartition", "idxmax", "idxmin", "most_common", "sort_values"}
-_DRAWS = {
-    *dir(np.random.Generator),
-    *dir(np.random.RandomState),
-    *dir(random.Random),
-    "randperm",
-    "rand_like",
-}
-_DRAWS -= {"seed", "power", "f", "bytes", "spawn"}
 
 
 @dataclass(eq=False)
@@ -205,26 +194,13 @@ class Survey:
     def docstrings_under(self, task: Found) -> str:
         return "\n".join(self.docstring(each.target) for each in self.under(task))
 
-    def calls_in(self, tasks: list[Found]) -> list[ast.Call]:
-        """In their code and that of their helpers."""
+    def usage(self, task: Found, *, alone: bool = False) -> Usage:
+        """Of its code and its helpers' and, unless it is `alone`, of the tasks that it builds on."""
+        tasks = [task] if alone else self.under(task)
         others = {other.part for other in self.tasks if other not in tasks}
-        parts = {part for task in tasks for part in self.reached(task) if part not in others}
-        functions = [part.node for part in parts if isinstance(part.node, ast.FunctionDef)]
-        return [node for function in functions for node in ast.walk(function) if isinstance(node, ast.Call)]
-
-    def tie_places(self, task: Found) -> int:
-        """How many of its calls leave a tie to a library."""
-        names = [(ast.unparse(call.func).rpartition(".")[2], call) for call in self.calls_in([task])]
-        keyed = [name for name, call in names if any(each.arg == "key" for each in call.keywords)]
-        return len(keyed) + sum(name in _CHOOSERS for name, _ in names)
-
-    def draws(self, task: Found) -> set[str]:
-        """The methods by which it, or what it builds on, draws random numbers."""
-        paths = [ast.unparse(call.func).split(".") for call in self.calls_in(self.under(task))]
-        own = {found.name for found in self.found}
-        return {
-            path[-1] for path in paths if len(path) > 1 and path[-1] in _DRAWS - own and path[0] != "math"
-        }
+        parts = {part for each in tasks for part in self.reached(each)} - others
+        functions: list[ast.stmt] = [part.node for part in parts if isinstance(part.node, ast.FunctionDef)]
+        return Usage(functions, {found.name for found in self.found if not found.is_variable})
 
     @property
     def module_docstring(self) -> str:

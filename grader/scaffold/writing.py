@@ -1,19 +1,15 @@
-"""The text of checks.py, of examples.py, and of the author's own tests once each has a task."""
+"""The text of checks.py and of examples.py."""
 
 import ast
 import re
 import textwrap
 from collections.abc import Mapping
-from pathlib import Path
 
 from grader import authoring
 from grader.authoring import inputs as kinds
 from grader.data.source import imports_for, source_of
 from grader.scaffold.draft import Draft
 from grader.scaffold.inference import quoted
-from grader.scaffold.survey import Found
-from grader.source.notebook import solution_source
-from grader.source.statements import first_line
 
 _WIDTH = 110
 _PACKAGES = {"np": "import numpy as np", "pd": "import pandas as pd", "torch": "import torch"}
@@ -96,29 +92,3 @@ def examples_text(drafts: list[Draft]) -> str:
         body,
     ]
     return "\n\n".join(filter(None, blocks)) + "\n" if body else ""
-
-
-def marked_tests(path: Path, tasks: list[Found], called: Mapping[str, set[str]]) -> bytes:
-    """A test whose name does not say its task gets a mark for the last of those that it calls."""
-    text = solution_source(path)
-    tree, lines = ast.parse(text), text.split("\n")
-    tests = [(node, "") for node in tree.body]
-    tests += [
-        (member, node.name) for node in tree.body if isinstance(node, ast.ClassDef) for member in node.body
-    ]
-    marks = {}
-    for node, owner in tests:
-        if not (isinstance(node, ast.FunctionDef) and node.name.startswith("test")) or "mark.task" in text:
-            continue
-        if not any(f"{node.name}_".startswith(f"test_{task.id}_") for task in tasks):
-            targets = called.get("::".join(filter(None, [path.name, owner, node.name])), set())
-            task = [tasks[0], *(task for task in tasks if task.target in targets)][-1]
-            marks[first_line(node)] = f"{' ' * node.col_offset}@pytest.mark.task({quoted(task.id)})"
-    if not marks:
-        return path.read_bytes()
-    if not re.search(r"^import pytest$", text, re.MULTILINE):
-        start = next(node for node in tree.body if not re.match(r"from __future__|['\"]", ast.unparse(node)))
-        marks[first_line(start)] = "\n".join(filter(None, ["import pytest", marks.get(first_line(start))]))
-    for number in sorted(marks, reverse=True):
-        lines.insert(number - 1, marks[number])
-    return "\n".join(lines).encode()

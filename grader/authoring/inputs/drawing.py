@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-# Each becomes a check of its own, with this rule.
+# Every edge, and the rule of the check that it becomes. A kind names its own in `edges`, and draws them
+# when `Drawing.edge` says so; like.py does the same for whole cases.
 EDGES = {
     "one_row": "It works on a single row or item.",
     "one_column": "It works on a single column.",
