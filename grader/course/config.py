@@ -72,10 +72,6 @@ class AssignmentConfig(Section, kw_only=True):
         self.title = self.title or self.id
 
     @property
-    def module_file(self) -> str:
-        return f"{self.id}.py"
-
-    @property
     def definitions(self) -> list[str]:
         """The functions and classes at the top of its module."""
         return sorted({task.target.partition(".")[0] for task in self.tasks})
