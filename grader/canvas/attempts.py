@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.canvas.client import Client
 from grader.canvas.connection import Refusal
-from grader.canvas.objects import Attachment, Named, Submission, User
+from grader.canvas.objects import Attachment, CanvasSubmission, Named, User
 from grader.course.config import CourseConfig
 from grader.files import write_whole
 from grader.intake import limits
@@ -20,7 +20,7 @@ from grader.lms.piece import Piece
 
 
 @dataclass
-class Work:
+class SharedAttempt:
     """One attempt, with all who handed it in together."""
 
     owner: str
@@ -37,9 +37,11 @@ class Work:
         return [Person(printable(u.sortable_name or u.name), {"canvas": str(u.id)}) for u in self.users]
 
 
-def works_of(students: Iterable[tuple[User, Submission]], groups: dict[int, Named]) -> list[Work]:
+def works_of(
+    students: Iterable[tuple[User, CanvasSubmission]], groups: dict[int, Named]
+) -> list[SharedAttempt]:
     """`groups` are those that share a grade, by student."""
-    works: dict[object, Work] = {}
+    works: dict[object, SharedAttempt] = {}
     for user, submission in sorted(students, key=lambda pair: pair[0].id):
         named = groups.get(user.id) or Named(user.id, user.sortable_name or user.name)
         owner = re.sub(r"\W", "", printable(named.name).lower()) + f"_{named.id}"
@@ -47,8 +49,9 @@ def works_of(students: Iterable[tuple[User, Submission]], groups: dict[int, Name
         for attempt in submission.attempts:
             assert attempt.submitted_at
             attachments = attempt.attachments or []
-            repeats[files := frozenset(attachment.id for attachment in attachments)] += 1
-            blank = Work(owner, attempt.submitted_at, attachments)
+            files = frozenset(attachment.id for attachment in attachments)
+            repeats[files] += 1
+            blank = SharedAttempt(owner, attempt.submitted_at, attachments)
             works.setdefault((owner, files, repeats[files]), blank).users.append(user)
     return list(works.values())
 
@@ -58,9 +61,9 @@ class Fetcher:
     client: Client
     config: CourseConfig
     folder: Path  # keeps the files until they are in the term, so that a pull can resume
-    unfetched: list[Work] = field(default_factory=list)
+    unfetched: list[SharedAttempt] = field(default_factory=list)
 
-    def entry(self, work: Work) -> Entry:
+    def entry(self, work: SharedAttempt) -> Entry:
         blank = Entry(
             student=work.owner,
             owner=work.owner,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from grader.canvas.objects import EXCUSED, Assignment, LatePolicy, Submission
+from grader.canvas.objects import EXCUSED, Assignment, CanvasLatePolicy, CanvasSubmission
 from grader.canvas.returns import Return
 from grader.course.config import CourseConfig
 from grader.files import digest
@@ -27,7 +27,7 @@ _UNEQUAL = (
 
 
 @dataclass(frozen=True)
-class Change:
+class GradeChange:
     user: int
     name: str
     before: str  # points, EX or nothing
@@ -43,15 +43,17 @@ class Change:
 
 
 @dataclass
-class Rules:
+class PushRules:
     config: CourseConfig
     link: CanvasLink
     assignment: Assignment
     returns: dict[int, Return]
-    policy: LatePolicy
+    policy: CanvasLatePolicy
     overwritten: Collection[str]  # students whose grade in Canvas may be replaced, whoever set it
 
-    def changes(self, partners: Sequence[Submission], pushed: Sequence[list[str] | None]) -> list[Change]:
+    def changes(
+        self, partners: Sequence[CanvasSubmission], pushed: Sequence[list[str] | None]
+    ) -> list[GradeChange]:
         """For one student, or a group that shares a grade. `pushed` is what we may have left for each."""
         changes = list(map(self._change, partners, pushed))
         # Canvas passes a group's grade to all its members but the excused.
@@ -64,7 +66,7 @@ class Rules:
             return changes
         return [replace(c, held=c.held or reason) if c in sharing else c for c in changes]
 
-    def tag(self, submission: Submission) -> str:
+    def tag(self, submission: CanvasSubmission) -> str:
         """Empty if the last report in Canvas is the present one."""
         due = self.returns[submission.user_id]
         tag = f"[ml-grader {digest([due.fingerprint, due.grade, str(submission.attempt)])[:10]}]"
@@ -72,11 +74,13 @@ class Rules:
         by_staff = (c.comment or "" for c in comments if c.author_id not in self.link.versions)
         return "" if not due.report or [tag] == _TAG.findall(" ".join(by_staff))[-1:] else tag
 
-    def _change(self, submission: Submission, pushed: list[str] | None) -> Change:
+    def _change(self, submission: CanvasSubmission, pushed: list[str] | None) -> GradeChange:
         user, before = submission.user_id, submission.entered
         due = self.returns.get(user)
         is_seen = not self.assignment.post_manually or submission.posted_at is not None
-        change = Change(user, due.name if due else f"Canvas's user {user}", before, before, is_seen=is_seen)
+        change = GradeChange(
+            user, due.name if due else f"Canvas's user {user}", before, before, is_seen=is_seen
+        )
         if submission.excused and not (due and due.grade and EXCUSED in (pushed or ())):
             return change
         if not due or self.link.versions[user] != submission.version(self.assignment):
@@ -100,7 +104,7 @@ class Rules:
             return replace(change, held=_CHANGED)
         return change
 
-    def _clash_of_policies(self, due: Return, submission: Submission) -> str:
+    def _clash_of_policies(self, due: Return, submission: CanvasSubmission) -> str:
         if self.config.late and any(grade.late.due for grade in due.grades):
             return _TWO_POLICIES
         deadline = submission.deadline(self.assignment)

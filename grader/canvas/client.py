@@ -7,7 +7,7 @@ import msgspec
 import requests
 
 from grader.canvas.connection import Outage, Refusal
-from grader.canvas.objects import Assignment, LatePolicy, Named, Submission, UploadForm, User
+from grader.canvas.objects import Assignment, CanvasLatePolicy, CanvasSubmission, Named, UploadForm, User
 from grader.errors import UsageError
 from grader.term.facts import CanvasLink
 
@@ -43,22 +43,24 @@ class Client:
         groups = self._list(Named, f"group_categories/{category}/groups") if category else []
         return {user.id: group for group in groups for user in self._list(Named, f"groups/{group.id}/users")}
 
-    def submissions(self, including: str) -> dict[int, Submission]:
-        listed = self._list(Submission, f"{self._path}/submissions", {"include[]": including})
+    def submissions(self, including: str) -> dict[int, CanvasSubmission]:
+        listed = self._list(CanvasSubmission, f"{self._path}/submissions", {"include[]": including})
         return {submission.user_id: submission for submission in listed}
 
-    def submission(self, user: int) -> Submission:
-        return self._get(Submission, f"{self._path}/submissions/{user}", {"include[]": "submission_comments"})
+    def submission(self, user: int) -> CanvasSubmission:
+        return self._get(
+            CanvasSubmission, f"{self._path}/submissions/{user}", {"include[]": "submission_comments"}
+        )
 
     def update(self, user: int, fields: Fields) -> None:
         self._session.put(f"{self._api}/{self._path}/submissions/{user}", data=fields)
 
-    def late_policy(self) -> LatePolicy:
+    def late_policy(self) -> CanvasLatePolicy:
         try:
-            return self._get(dict[str, LatePolicy], f"{self._course}/late_policy", {})["late_policy"]
+            return self._get(dict[str, CanvasLatePolicy], f"{self._course}/late_policy", {})["late_policy"]
         except Refusal as refusal:
             if refusal.status == 404:  # the course never had a policy
-                return LatePolicy()
+                return CanvasLatePolicy()
             raise UsageError(f"The late policy cannot be read. {refusal} May you manage grades?") from None
 
     def download(self, url: str) -> bytes:

@@ -83,7 +83,8 @@ class _Gate(HTTPAdapter):
         if is_home and not is_upload:
             request.headers["Authorization"] = f"Bearer {self._token}"
         response = self._patiently(request, options | {"timeout": _TIMEOUT_SECONDS})
-        if url.startswith(api := f"{self._home}api/"):
+        api = f"{self._home}api/"
+        if url.startswith(api):
             if response.is_redirect or not response.links.get("next", {"url": api})["url"].startswith(api):
                 raise UsageError(
                     f"{self._home} sends the grader on to another address, which was not followed. "

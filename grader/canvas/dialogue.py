@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from grader.canvas import links
-from grader.canvas.changes import Change
+from grader.canvas.changes import GradeChange
 from grader.canvas.client import Client
 from grader.canvas.connection import connect
 from grader.canvas.objects import EXCUSED
@@ -108,7 +108,7 @@ def _send(pushes: Sequence[Push], *, ask: bool) -> None:
         raise GraderError("Not all was sent. Push again when that is put right: nothing is sent twice.")
 
 
-def _who_sees(due: Sequence[Change]) -> str:
+def _who_sees(due: Sequence[GradeChange]) -> str:
     seen = sum(change.is_seen for change in due)
     if seen == len(due):
         return "Students will see this at once."
@@ -117,11 +117,11 @@ def _who_sees(due: Sequence[Change]) -> str:
     return f"The {seen} already posted will be seen at once, and the rest when you post them in Canvas."
 
 
-def _move(change: Change) -> str:
+def _move(change: GradeChange) -> str:
     return change.after if change.before == change.after else f"{change.before or 'none'} -> {change.after}"
 
 
-def _label(push: Push, change: Change) -> str:
+def _label(push: Push, change: GradeChange) -> str:
     due = push.returns.get(change.user)
     name = f"{change.name} ({due.student})" if due else change.name
     return f"{name}: {_move(change)}" if change.before or change.after else name

@@ -46,7 +46,8 @@ def stored_links(term: Term, site: str, only: Sequence[str]) -> list[CanvasLink]
     if not links:
         raise UsageError(f"Nothing in {term.folder.root} has been pulled from Canvas. {_HOW_TO_LINK}")
     links = [link for link in links if not only or set(only) & set(link.assignments)]
-    if not (here := [link for link in links if link.site == site]):
+    here = [link for link in links if link.site == site]
+    if not here:
         raise UsageError(f"This was pulled from {links[0].site}, but the token is for CANVAS_URL, {site}.")
     return here
 

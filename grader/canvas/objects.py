@@ -63,7 +63,7 @@ class Attempt(Struct, kw_only=True):
     attachments: list[Attachment] | None = None
 
 
-class Submission(Attempt, kw_only=True):
+class CanvasSubmission(Attempt, kw_only=True):
     """One student's place in an assignment, whether they handed anything in or not."""
 
     user_id: int
@@ -114,12 +114,12 @@ class Submission(Attempt, kw_only=True):
         return f"{self.attempt} {self.deadline(assignment) if self.submitted_at else ''}"
 
 
-class LatePolicy(Struct):
+class CanvasLatePolicy(Struct):
     late_submission_deduction_enabled: bool = False
     missing_submission_deduction_enabled: bool = False
     missing_submission_deduction: float = 100  # per cent
 
-    def gave(self, submission: Submission, assignment: Assignment) -> bool:
+    def gave(self, submission: CanvasSubmission, assignment: Assignment) -> bool:
         """Whether the grade is the one that Canvas itself gives to missing work."""
         if submission.grader_id is None:
             return True

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from grader.canvas.attempts import Fetcher, Work, works_of
+from grader.canvas.attempts import Fetcher, SharedAttempt, works_of
 from grader.canvas.client import Client
 from grader.canvas.links import key_of
-from grader.canvas.objects import EXCUSED, Assignment, Submission, User
+from grader.canvas.objects import EXCUSED, Assignment, CanvasSubmission, User
 from grader.course.location import Course
 from grader.course.times import parse_time
 from grader.errors import UsageError
@@ -24,7 +24,7 @@ from grader.term.hand_ins import local
 from grader.term.inputs import Inputs
 from grader.term.term import Term
 
-Track = Callable[[list[Work], int, str], Iterator[Work]]
+Track = Callable[[list[SharedAttempt], int, str], Iterator[SharedAttempt]]
 
 
 @dataclass
@@ -72,7 +72,7 @@ def pull(term: Term, course: Course, client: Client, link: CanvasLink, track: Tr
     return Pulled(title, len(students), len(new), list(_about_deadlines(course, assignment)))
 
 
-def _not_yet_held(works: list[Work], term: Term, link: CanvasLink) -> list[Work]:
+def _not_yet_held(works: list[SharedAttempt], term: Term, link: CanvasLink) -> list[SharedAttempt]:
     """A refused attempt is fetched again, as its files may have been out of reach."""
     held = {
         (h.owner, h.serial, h.submitted, str(h.people))
@@ -82,7 +82,7 @@ def _not_yet_held(works: list[Work], term: Term, link: CanvasLink) -> list[Work]
     return [w for w in works if (w.owner, w.serial, w.submitted, str(w.people)) not in held]
 
 
-def _export(client: Client, course: Course, students: Sequence[tuple[User, Submission]]) -> str:
+def _export(client: Client, course: Course, students: Sequence[tuple[User, CanvasSubmission]]) -> str:
     """As Canvas exports its gradebook, with each student's group and deadline."""
     assignment, text = client.assignment, io.StringIO()
     sections = {section.id: section.name for section in client.sections()}
@@ -106,9 +106,10 @@ def _about_deadlines(course: Course, assignment: Assignment) -> Iterator[str]:
         return
     theirs = local(assignment.due_at, course.config).replace(second=0, microsecond=0)
     for each in course.assignments:
-        if not each.due and course.config.late:
+        ours = local(parse_time(each.due), course.config) if each.due else None
+        if not ours and course.config.late:
             yield f"{each.id} has no `due` in assignments.yaml, so its late policy does not apply."
-        elif each.due and (ours := local(parse_time(each.due), course.config)).replace(second=0) != theirs:
+        elif ours and ours.replace(second=0) != theirs:
             yield (
                 f"{each.id} is due {ours:%Y-%m-%d %H:%M} in assignments.yaml and {theirs:%Y-%m-%d %H:%M} "
                 "in Canvas. The later counts."

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from grader.canvas.changes import Change, Rules
+from grader.canvas.changes import GradeChange, PushRules
 from grader.canvas.client import Client, Fields
 from grader.canvas.connection import Outage, Refusal
-from grader.canvas.objects import EXCUSED, Submission
+from grader.canvas.objects import EXCUSED, CanvasSubmission
 from grader.canvas.returns import returns_of
 from grader.errors import UsageError
 from grader.intake.tree import printable
@@ -34,10 +34,12 @@ class Push:
             raise UsageError(f"{self.title} is moderated or anonymous, so grade it in Canvas itself.")
         self.scale = Scale.of(term.config, link.assignments, assignment.points_possible)
         self.returns = returns_of(term, link, self.scale)
-        self._rules = Rules(term.config, link, assignment, self.returns, client.late_policy(), overwritten)
+        self._rules = PushRules(
+            term.config, link, assignment, self.returns, client.late_policy(), overwritten
+        )
         enrolled = {user.id for user in client.students()}
         groups = client.groups if assignment.shares_grades else {}
-        together: dict[object, list[Submission]] = defaultdict(list)
+        together: dict[object, list[CanvasSubmission]] = defaultdict(list)
         for user, submission in client.submissions("submission_comments").items():
             if user in enrolled:
                 together[("group", groups[user].id) if user in groups else user].append(submission)
@@ -51,7 +53,7 @@ class Push:
                 if due and not change.held and change.before == due.grade != EXCUSED:
                     self._remember(change.user, change.before)
 
-    def send(self, changes: Sequence[Change]) -> Iterator[tuple[Change, str]]:
+    def send(self, changes: Sequence[GradeChange]) -> Iterator[tuple[GradeChange, str]]:
         """Yields each change that was due, with what went wrong, if anything."""
         due = [change for change in changes if change.is_due]
         due.sort(key=lambda change: change.after != EXCUSED)  # excused first, or they get the group's grade
@@ -79,7 +81,7 @@ class Push:
         except Refusal as refusal:
             yield from ((change, str(refusal)) for change in due)
 
-    def _send(self, change: Change, comment: Fields) -> str:
+    def _send(self, change: GradeChange, comment: Fields) -> str:
         fields: Fields = {"submission[excuse]": "true"}
         if change.after != EXCUSED:
             fields = {"submission[posted_grade]": change.after, "prefer_points_over_scheme": "true"}
@@ -96,7 +98,7 @@ class Push:
         self._remember(change.user, change.after)
         return ""
 
-    def _comment(self, change: Change, attempt: int | None, is_for_group: bool) -> Fields:
+    def _comment(self, change: GradeChange, attempt: int | None, is_for_group: bool) -> Fields:
         report = self.returns[change.user].report
         assert report
         name = f"{'+'.join(self.link.assignments)}-report.html"
@@ -113,7 +115,7 @@ class Push:
             fields["comment[group_comment]"] = "true"
         return fields
 
-    def _changes(self, partners: Sequence[Submission]) -> list[Change]:
+    def _changes(self, partners: Sequence[CanvasSubmission]) -> list[GradeChange]:
         return self._rules.changes(partners, [self._pushed(each.user_id) for each in partners])
 
     def _key(self, user: int) -> str:

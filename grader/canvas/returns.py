@@ -43,7 +43,8 @@ def returns_of(term: Term, link: CanvasLink, scale: Scale) -> dict[int, Return]:
     returns: dict[int, Return] = {}
     publisher = Publisher(term.folder, term.records, book.config, term.records.settings.revealed, "")
     for student in book.directory.students:
-        if not (users := {user: name for user, name in _users(student).items() if user in link.versions}):
+        users = {user: name for user, name in _users(student).items() if user in link.versions}
+        if not users:
             continue
         account = book.account(student)
         grades = grades_of(account, book.config, term.records)

@@ -59,7 +59,8 @@ class Work:
             self.wait(is_settling=_mark(previous) != _mark(shown))
             present = self.look()
             if present is not None and _mark(shown) != _mark(present) == _mark(previous):
-                yield (shown := present)
+                shown = present
+                yield shown
             previous = present
 
     def wait(self, *, is_settling: bool) -> None:

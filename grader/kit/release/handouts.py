@@ -46,7 +46,8 @@ def handout_files(course: Course, assignment: AssignmentConfig) -> dict[str, byt
     files = {f"{assignment.id}.md": text.encode(), f"{assignment.id}.html": page}
     for block in markdown.parse(text):
         for token in block.children or []:
-            if token.type == "image" and not urlsplit(source := str(token.attrs["src"])).scheme:
+            source = str(token.attrs.get("src"))
+            if token.type == "image" and not urlsplit(source).scheme:
                 files[unquote(source)] = _image(path, Path(unquote(source)))
     return files
 

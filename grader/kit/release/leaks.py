@@ -32,7 +32,7 @@ _LAYOUT = re.compile(r"[\s(),'\"]")
 def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes], given: Mapping[str, bytes]) -> None:
     """`files` are made from the course, or lie in the output folder already. Of `given`, code is searched."""
     code = {name: content for name, content in given.items() if name.endswith((".py", ".ipynb"))}
-    search = _Search(code | dict(files), given_modules={name for name in code if name.endswith(".py")})
+    search = _KitText(code | dict(files), given_modules={name for name in code if name.endswith(".py")})
     seed = suites[0].course.config.hidden_seed
     leaks = [
         f"{name} holds the hidden seed. If that is chance, the seed is too short: choose a long random one."
@@ -53,7 +53,7 @@ def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes], given: Mapping
         raise UsageError(f"No kit was written, since it would give secrets away. Take these out:{listed}")
 
 
-class _Search:
+class _KitText:
     def __init__(self, files: Mapping[str, bytes], given_modules: set[str]) -> None:
         self.given_modules = given_modules
         self.texts = {name: _text(name, content) for name, content in files.items()}
@@ -98,7 +98,7 @@ def _squeeze(text: str) -> str:
     return _LAYOUT.sub("", text)
 
 
-def _leaked_code(code: CourseCode, search: _Search) -> Iterator[str]:
+def _leaked_code(code: CourseCode, search: _KitText) -> Iterator[str]:
     course, assignment = code.course, code.assignment
     solutions = {file: course.solution(assignment, file) for file in assignment.task_files}
     sources = {f"the solution's {file}": source for file, source in solutions.items()}

@@ -113,11 +113,13 @@ def _prose(cell: Cell) -> Cell:
     gaps = find_gaps(lines)
     if not gaps:
         starts = [number for number, line in enumerate(lines, 1) if _SOLUTION_FOLLOWS.match(line)]
-        starts += [1] * bool(cell.get("metadata", {}).get("nbgrader", {}).get("solution"))
+        if cell.get("metadata", {}).get("nbgrader", {}).get("solution"):
+            starts.append(1)
         gaps = [Gap(start, len(lines)) for start in starts[:1]]
     for gap in reversed(gaps):
         labels = list(filter(ANSWER.match, lines[gap.first - 1 : gap.last]))
-        lines[gap.first - 1 : gap.last] = labels + [f"*{YOUR_ANSWER}*"] * gap.has_prompt
+        prompt = [f"*{YOUR_ANSWER}*"] if gap.has_prompt else []
+        lines[gap.first - 1 : gap.last] = labels + prompt
     made = _cell(cell["cell_type"], "\n".join(lines), is_open=any(gap.has_prompt for gap in gaps))
     shown = {name: image for name, image in cell.get("attachments", {}).items() if name in made["source"]}
     return made | {"attachments": shown} if shown else made
@@ -166,7 +168,8 @@ def _label_answer(cells: list[Cell], task: TaskConfig) -> None:
     free = [cell for cell in cells if cell.get("is_open") and not ANSWER.search(cell["source"])]
     cell = next(filter(None, [*named, _home(cells, task), *free]), None)
     if cell is None:
-        cells.append(cell := _cell("markdown", f"**{task.id}** (marked by staff)\n\n*{YOUR_ANSWER}*"))
+        cell = _cell("markdown", f"**{task.id}** (marked by staff)\n\n*{YOUR_ANSWER}*")
+        cells.append(cell)
     if not named:
         label = f"# answer: {task.id}" if cell["cell_type"] == "code" else f"<!-- answer: {task.id} -->"
         cell["source"] = f"{label}\n{cell['source']}"
@@ -185,7 +188,8 @@ def _texts(solution: Path, cells: list[Cell]) -> dict[int, Cell]:
     texts: dict[int, Cell] = {}
     for number, cell in enumerate(cells, 1):
         try:
-            texts |= {} if cell["cell_type"] == "code" else {number: _prose(cell)}
+            if cell["cell_type"] != "code":
+                texts[number] = _prose(cell)
         except MarkerError as error:
             raise UsageError(f"{solution}, cell {number}, line {error.line}: {error}") from None
     return texts

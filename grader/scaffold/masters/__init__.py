@@ -10,8 +10,8 @@ from typing import Any
 from grader.kit.release.notebook import notebook_text
 from grader.scaffold.masters.beside import files_for_students, imports_in, listed_files
 from grader.scaffold.masters.doctests import assert_outputs
-from grader.scaffold.masters.master import CellTest, Master, Question
-from grader.scaffold.masters.names import Names, names_needed
+from grader.scaffold.masters.master import CellTest, Master, MasterQuestion
+from grader.scaffold.masters.names import NotebookNames, names_needed
 from grader.scaffold.masters.nbgrader import is_nbgrader, read_nbgrader
 from grader.scaffold.masters.otter import is_otter, read_otter
 from grader.scaffold.masters.pytest_file import PytestFile
@@ -40,7 +40,7 @@ def import_master(id: str, path: Path) -> ImportedMaster | None:
     else:
         return None
     assert_outputs(master)
-    names = Names(master)
+    names = NotebookNames(master)
     make_self_contained(master, names)
     file = PytestFile(id, names)
     tasks = _tasks(master, names, file)
@@ -50,9 +50,8 @@ def import_master(id: str, path: Path) -> ImportedMaster | None:
     code = [statement.node for statement in names.statements]
     tests = [test for question in master.questions for test in question.tests]
     # nbgrader gives students every file, so a test may have their code open any.
-    given = files_for_students(
-        master, code + [n for t in tests if t.can_change_notebook for n in t.statements]
-    )
+    of_nbgrader = [node for test in tests if test.can_change_notebook for node in test.statements]
+    given = files_for_students(master, code + of_nbgrader)
     modules = [name for name in given if name.endswith(".py")]
     folder = "solution/" if modules else ""  # the layout that can hold given modules
     files = {f"{folder}{id}.ipynb": notebook_text(master.cells, id).encode()}
@@ -75,7 +74,7 @@ def import_master(id: str, path: Path) -> ImportedMaster | None:
     )
 
 
-def _tasks(master: Master, names: Names, file: PytestFile) -> list[dict[str, Any]]:
+def _tasks(master: Master, names: NotebookNames, file: PytestFile) -> list[dict[str, Any]]:
     """In the order in which students come to them."""
     tasks: list[tuple[int, dict[str, Any]]] = []
     by_target: dict[str, dict[str, Any]] = {}
@@ -123,7 +122,7 @@ def _names_in_text(test: CellTest) -> set[str]:
     return {str(key.value) for key in keys if isinstance(key, ast.Constant)}
 
 
-def _as_marked(question: Question) -> list[CellTest]:
+def _as_marked(question: MasterQuestion) -> list[CellTest]:
     """For all or nothing, the points go to one more test that holds all the others."""
     if not question.is_all_or_nothing or len(question.tests) == 1:
         return question.tests
@@ -138,7 +137,9 @@ def _as_marked(question: Question) -> list[CellTest]:
     return [*(dataclasses.replace(test, points=0) for test in question.tests if not test.is_hidden), whole]
 
 
-def _note_later_changes(master: Master, names: Names, question: Question, read: set[str]) -> None:
+def _note_later_changes(
+    master: Master, names: NotebookNames, question: MasterQuestion, read: set[str]
+) -> None:
     for statement in names.statements:
         changed = [name for name in statement.writes if name in read & names.defined]
         if changed and statement.position >= question.position:

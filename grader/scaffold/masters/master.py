@@ -32,7 +32,7 @@ class CellTest:
 
 
 @dataclass
-class Question:
+class MasterQuestion:
     name: str  # empty if the task is to be named after what it tests
     position: int  # how many of the solution's cells come before its tests
     tests: list[CellTest] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Master:
     path: Path
     cells: list[Cell] = field(default_factory=list)  # of the solution: in our markers, and without tests
     numbers: list[int] = field(default_factory=list)  # of those cells in the master
-    questions: list[Question] = field(default_factory=list)
+    questions: list[MasterQuestion] = field(default_factory=list)
     data: list[str] = field(default_factory=list)  # files beside it that students get
     test_data: list[str] = field(default_factory=list)  # those that only tests get
     notes: list[str] = field(default_factory=list)  # what is not carried over

@@ -21,7 +21,7 @@ class Statement:
         return [*names_bound(self.node), *sorted(names_changed(self.node))]
 
 
-class Names:
+class NotebookNames:
     """Those of the solution's top level."""
 
     def __init__(self, master: Master) -> None:

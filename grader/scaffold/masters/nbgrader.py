@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.kit.answer_cells import as_id
-from grader.scaffold.masters.master import Cell, CellTest, Master, Question, stored_output
+from grader.scaffold.masters.master import Cell, CellTest, Master, MasterQuestion, stored_output
 from grader.source.dependencies import globals_read, statements_for
 from grader.source.statements import names_bound
 
@@ -40,7 +40,7 @@ def read_nbgrader(path: Path, cells: list[Cell]) -> Master:
         else:
             master.add_cell(number, kind, source, cell)
         if marks.get("task") or marks.get("grade"):
-            master.questions.append(Question(task, len(master.cells), manual_points=_points(cell)))
+            master.questions.append(MasterQuestion(task, len(master.cells), manual_points=_points(cell)))
     return master
 
 
@@ -89,7 +89,7 @@ def _read_tests(master: Master, number: int, cell: Cell) -> None:
         tests.append(CellTest(f"{name}_hidden", number, whole, _points(cell), is_hidden=True))
     for test in tests:
         test.rule, test.can_change_notebook = rule, True
-    master.questions.append(Question("", len(master.cells), tests))
+    master.questions.append(MasterQuestion("", len(master.cells), tests))
     if whole and _gives_partial_credit(cell, whole[-1]):
         raise master.error(
             number,

@@ -11,7 +11,7 @@ import yaml
 
 from grader.errors import UsageError
 from grader.kit.answer_cells import as_id
-from grader.scaffold.masters.master import Cell, CellTest, Master, Question, stored_output
+from grader.scaffold.masters.master import Cell, CellTest, Master, MasterQuestion, stored_output
 from grader.source.notebook import without_kit_lines
 
 _BOUNDARY = re.compile(r"\s*#\s+(?:(BEGIN|END)\s+(QUESTION|PROMPT|SOLUTION|TESTS)|ASSIGNMENT\s+CONFIG)", re.I)
@@ -206,7 +206,7 @@ class _Reader:
 
     def close_question(self) -> None:
         master, question, config = self.master, self.question, self.question.config
-        made = Question(question.id, 0, question.tests, None, bool(config.get("all_or_nothing")))
+        made = MasterQuestion(question.id, 0, question.tests, None, bool(config.get("all_or_nothing")))
         if config.get("manual") and question.tests:
             raise master.error(
                 question.number, "this question is manual and has tests. Make it two questions, one of each."

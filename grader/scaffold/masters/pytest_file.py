@@ -6,7 +6,7 @@ import textwrap
 from fractions import Fraction
 
 from grader.scaffold.masters.master import CellTest
-from grader.scaffold.masters.names import Names, names_deleted, names_needed
+from grader.scaffold.masters.names import NotebookNames, names_deleted, names_needed
 from grader.source.statements import Import, names_bound
 
 _MODULE = "notebook"  # what a test that changes the student's names calls their module
@@ -15,7 +15,7 @@ _FROM_NOSE += ["assert_in", "assert_is_instance", "assert_raises"]
 
 
 class PytestFile:
-    def __init__(self, assignment: str, names: Names) -> None:
+    def __init__(self, assignment: str, names: NotebookNames) -> None:
         self.assignment, self.names = assignment, names
         self.imports = {"import pytest"}
         self.functions: dict[str, str] = {}

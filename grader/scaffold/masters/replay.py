@@ -8,7 +8,7 @@ import ast
 from typing import NamedTuple
 
 from grader.scaffold.masters.master import CellTest, Master
-from grader.scaffold.masters.names import Names, names_needed
+from grader.scaffold.masters.names import NotebookNames, names_needed
 from grader.source.statements import Definition, Import, names_bound, names_changed
 
 
@@ -20,7 +20,7 @@ class _Step(NamedTuple):
     is_hidden: bool = False
 
 
-def make_self_contained(master: Master, names: Names) -> None:
+def make_self_contained(master: Master, names: NotebookNames) -> None:
     steps = _steps(master, names)
     for test in (test for question in master.questions for test in question.tests):
         repeated = _needed_by(test, [step for step in steps if step.number < test.number])
@@ -32,7 +32,7 @@ def make_self_contained(master: Master, names: Names) -> None:
             )
 
 
-def _steps(master: Master, names: Names) -> list[_Step]:
+def _steps(master: Master, names: NotebookNames) -> list[_Step]:
     """In the master's order."""
     steps = []
     # A test that replaces a function puts it back.
