@@ -58,7 +58,8 @@ def seed_all(key: bytes) -> None:
     _entropy.seed = seed + 1
     _seed_global(seed)
     np.random.seed(seed)
-    if torch := sys.modules.get("torch"):
+    torch = sys.modules.get("torch")
+    if torch:
         torch.default_generator.manual_seed(seed)  # `torch.manual_seed` also prepares every kind of GPU
 
 
@@ -68,7 +69,8 @@ def fixed_chance(key: bytes) -> Iterator[None]:
     with contextlib.ExitStack() as undo:
         undo.callback(random.setstate, random.getstate())
         undo.callback(np.random.set_state, np.random.get_state())
-        if torch := sys.modules.get("torch"):
+        torch = sys.modules.get("torch")
+        if torch:
             undo.callback(torch.set_rng_state, torch.get_rng_state())
         for owner, name, _ in _REPLACEMENTS:
             undo.callback(setattr, owner, name, getattr(owner, name))

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import dataclasses
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -20,7 +21,8 @@ def in_types_of(example: Any, value: Any) -> Any:
         with contextlib.suppress(ValueError):  # ragged
             return np.asarray(value)
     if type(example) in (list, tuple) and isinstance(value, _SEQUENCES) and np.iterable(value):
-        examples = [*example, *[example[-1] if example else None] * len(value)]
+        last = example[-1] if example else None
+        examples = itertools.chain(example, itertools.repeat(last))  # the value may be the longer
         return type(example)(map(in_types_of, examples, value))
     if isinstance(value, np.generic) and type(example) in (int, float, str, bool):
         return value.item()

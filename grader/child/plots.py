@@ -76,7 +76,10 @@ def take() -> bytes:
     files = []
     for figure in _gallery.figures:
         with contextlib.suppress(Exception):  # the figure is as wrong as it may be
-            if figure.axes and len(file := _png(figure)) <= MAX_PLOT_BYTES:
+            if not figure.axes:
+                continue
+            file = _png(figure)
+            if len(file) <= MAX_PLOT_BYTES:
                 files.append(file)
     _gallery.figures = []
     return msgpack.encode(files)

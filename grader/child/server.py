@@ -123,11 +123,13 @@ class Server:
         for number, case in enumerate(request.cases, 1):
             if due is None:
                 due = time.monotonic() + _BATCH_SECONDS
-                _set_timer(request.seconds and request.seconds + _BATCH_SECONDS)
+                _set_timer(request.seconds + _BATCH_SECONDS if request.seconds else 0)
             with watching(self.module, request.watched) if request.watched else _UNWATCHED as called:
                 outcome = put(request.probe, case)
-            if called or self.replacer:
-                outcome.called = sorted({*called, *(self.replacer.called if self.replacer else ())})
+            if self.replacer:
+                outcome.called = sorted({*called, *self.replacer.called})
+            elif called:
+                outcome.called = sorted(set(called))
             is_last = number == len(request.cases) or bool(outcome.fault and outcome.fault.is_fatal)
             has_room = len(self.unsent) + len(outcome.answer) < _BATCH_BYTES
             if request.in_batches and not is_last and has_room and time.monotonic() < due:

@@ -120,7 +120,9 @@ class Replacer:
 
         def stand_in(instance: Any, /, *args: Any, **kwargs: Any) -> Any:
             model = self.models.setdefault(id(instance), _Model(instance, ([], {})))
-            state = model.state | ({} if is_fit and not model.state else _public_data(instance))
+            state = dict(model.state)
+            if model.state or not is_fit:
+                state |= _public_data(instance)
             answer, returns_self, after = self.ask(target, *fit(args, kwargs), model.made_with, state, is_fit)
             own_answer, has_raised = None, False
             if self.request.types == "own" and own:  # second, since it may use up a callback
@@ -133,7 +135,8 @@ class Replacer:
                 # The lines after the one that raised may derive private state from the right attributes.
                 self.update(instance, copy.deepcopy(after))
                 with contextlib.suppress(Exception):
-                    if rest := forgiving_method(own, self.loader.programs):
+                    rest = forgiving_method(own, self.loader.programs)
+                    if rest:
                         _on_copies(rest, instance, *args, **kwargs)
             self.update(instance, after)
             return instance if returns_self else self.converted(answer, own_answer)
@@ -188,9 +191,12 @@ class Provider:
                 vars(instance)[key] = value
         before = {} if is_fit else {key: wire.encode(value, id) for key, value in vars(instance).items()}
         answer = getattr(instance, name)(*args, **kwargs)
+        attributes = dict(vars(instance))
+        if is_fit:
+            attributes |= _properties(instance)
         after = {
             key: value
-            for key, value in (vars(instance) | (_properties(instance) if is_fit else {})).items()
+            for key, value in attributes.items()
             if not callable(value) and (key not in before or wire.encode(value, id) != before[key])
         }
         return [None, True, after] if answer is instance else [answer, False, after]

@@ -65,7 +65,8 @@ def rehearse(packages: Collection[str], folder: str, services: Mapping[str, Hand
         _turn(["call", 1, tuple(arguments.values()), ()]),
     ]
     with tempfile.TemporaryDirectory(dir=folder) as home, contextlib.chdir(home):
-        if source := "".join(text for name, text in _FIRST_USES.items() if name in packages):
+        source = "".join(text for name, text in _FIRST_USES.items() if name in packages)
+        if source:
             tables = [
                 Ask(Probe(name, is_variable=True), [wire.encode({})], 0) for name in ("table", "labels")
             ]

@@ -81,7 +81,8 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         )
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if own := self.own.public_name(name):
+        own = self.own.public_name(name)
+        if own:
             return ModuleSpec(name, self, origin=self.own.files[own], is_package=own in self.own.packages)
         is_display = name.partition(".")[0] == notebook_tools.DISPLAY
         return ModuleSpec(name, self, is_package=True) if is_display else None

@@ -56,8 +56,10 @@ class Overwrites:
             for name in self.scope.keys() & originals.keys()
             if callable(originals[name]) and not callable(self.scope[name]) and name not in self.tasks
         } - {"__loader__"}
-        inner = self.inside_definitions() if replaced else []
-        called = {name for node in inner if isinstance(node, ast.Call) for name in _functions_in(node)}
+        if not replaced:
+            return False
+        calls = [node for node in self.inside_definitions() if isinstance(node, ast.Call)]
+        called = {name for call in calls for name in _functions_in(call)}
         for name in sorted(replaced & called):
             self.restore(name, originals[name], self.last_binding(name))
         return bool(replaced & called)
@@ -67,11 +69,16 @@ class Overwrites:
         replaced = {
             name: module for name, module in self.modules.items() if self.scope.get(name) is not module
         }
-        for node in self.inside_definitions() if replaced else []:
-            if isinstance(node, ast.Attribute) and (name := getattr(node.value, "id", "")) in replaced:
-                value = self.scope.get(name)
-                if node.attr in dir(replaced[name]) and node.attr not in dir(value):
-                    self.restore(name, replaced[name], self.last_binding(name))
+        if not replaced:
+            return
+        for node in self.inside_definitions():
+            if not isinstance(node, ast.Attribute) or not isinstance(node.value, ast.Name):
+                continue
+            name = node.value.id
+            if name not in replaced:
+                continue
+            if node.attr in dir(replaced[name]) and node.attr not in dir(self.scope.get(name)):
+                self.restore(name, replaced[name], self.last_binding(name))
 
     def inside_definitions(self) -> list[ast.AST]:
         definitions = [node for node, _ in self.program.statements if isinstance(node, Definition)]

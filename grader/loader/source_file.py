@@ -88,7 +88,9 @@ def forgiving_method(method: object, programs: Mapping[str, CompiledFile]) -> ty
         return None
     file = method.__code__.co_filename
     for owner, _ in programs[file].statements:
-        for node in owner.body if isinstance(owner, ast.ClassDef) else ():
+        if not isinstance(owner, ast.ClassDef):
+            continue
+        for node in owner.body:
             if isinstance(node, ast.FunctionDef) and first_line(node) == method.__code__.co_firstlineno:
                 forgiving = copy.copy(node)
                 forgiving.body = [_guarded(statement, "Exception: pass") for statement in node.body]

@@ -48,7 +48,8 @@ class Targets:
     def function(self, code: types.CodeType, *, has_cases: bool) -> Target:
         program = self.programs[code.co_filename]
         for statement, _ in program.statements:
-            for node in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
+            candidates = statement.body if isinstance(statement, ast.ClassDef) else [statement]
+            for node in candidates:
                 if isinstance(node, ast.FunctionDef) and first_line(node) == code.co_firstlineno:
                     is_unwritten = is_stub(node, program.lines) and not has_cases
                     return Target("stub" if is_unwritten else "written", self.excerpt(code.co_filename, node))
@@ -56,8 +57,10 @@ class Targets:
 
     def variable(self, name: str, *, is_empty: bool) -> Target:
         program = self.programs.get(self.main)
-        for node, _ in reversed(program.statements) if program else ():
-            if program and name in names_bound(node) and not _is_skipped_guard(node):
+        if program is None:
+            return Target("written")
+        for node, _ in reversed(program.statements):
+            if name in names_bound(node) and not _is_skipped_guard(node):
                 if isinstance(node, Definition):
                     break
                 is_unwritten = is_empty and is_stub(node, program.lines)
@@ -83,7 +86,8 @@ class Targets:
         definition = re.compile(rf"^[ \t]*(?:def|class)[ \t]+{name}\b", re.MULTILINE)
         for file in sorted(self.files, key=lambda file: file != self.main):
             text = decode(self.files[file]) if file.endswith(".py") else ""
-            if match := definition.search(text):
+            match = definition.search(text)
+            if match:
                 cure = "Check what it is indented under." if file == self.main else "Move it there."
                 where = f"There is no `{target}` in {self.main}, though this line defines a `{name}`. {cure}"
                 return Note(where, file, text.count("\n", 0, match.start()) + 1, needs_staff=True)

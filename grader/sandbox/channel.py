@@ -161,7 +161,8 @@ class Channel:
         """The time to charge since the last watch."""
         elapsed = min(self.unwatched, 5 * WATCH_SECONDS)  # the grader itself may have been stopped
         self.unwatched = 0.0
-        if vitals := self.process.vitals():
+        vitals = self.process.vitals()
+        if vitals:
             computed, self.cpu_seconds = vitals.cpu_seconds - self.cpu_seconds, vitals.cpu_seconds
             used = max(computed, elapsed if vitals.is_asleep and not may_await_us else elapsed / WALL_FACTOR)
         else:
@@ -173,7 +174,8 @@ class Channel:
         report = self.buffer.decode(errors="replace")
         places = re.findall(r'^  File "(.{1,200})", line (\d{1,7}) in (.{1,80})$', report, re.MULTILINE)
         frames = [Frame(file, int(line), function) for file, line, function in reversed(places[:20])]
-        if cause := re.match(r"[\w ]+: ([\w ]{1,40})", report):
+        cause = re.match(r"[\w ]+: ([\w ]{1,40})", report)
+        if cause:
             return crash(f"Python itself crashed: {cause[1]}.", frames)
         code = self.close()
         if code >= 0 or -code == getattr(signal, "SIGKILL", None):

@@ -51,7 +51,8 @@ class Confinement:
         if not syscalls.can_filter():
             return
         self.calls = syscalls.Filter(setup.folder)
-        if abi := min(landlock.abi(), setup.max_landlock_abi):
+        abi = min(landlock.abi(), setup.max_landlock_abi)
+        if abi:
             self.files = landlock.Landlock(setup, libraries, abi)
         elif os.geteuid() == 0:
             self.files = jail.Jail(setup, libraries)

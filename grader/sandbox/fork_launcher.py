@@ -50,7 +50,8 @@ class Zygote:
 
     def reply(self) -> Any:
         with contextlib.suppress(ConnectionError):
-            if message := self.control.recv(MAX_MESSAGE):
+            message = self.control.recv(MAX_MESSAGE)
+            if message:
                 return msgpack.decode(message)
         raise GraderError("The process that starts submissions has died; see any message above. Run again.")
 

@@ -256,13 +256,16 @@ class Runner:
             self.restart()
             statement: Statement | None = None
             channel = self.open(describe)
-            budget, relay = Budget(self.limits.task_seconds), self.relay if self.provider else None
+            budget = Budget(self.limits.task_seconds)
+            relay = self.relay if self.provider else None
             try:
-                while isinstance(reply := channel.receive(self.limits.call_seconds, budget, relay), Starting):
+                reply = channel.receive(self.limits.call_seconds, budget, relay)
+                while isinstance(reply, Starting):
                     if self.is_stepped:
                         channel.inspect()
                         channel.send(Proceed())
                     statement = reply.statement
+                    reply = channel.receive(self.limits.call_seconds, budget, relay)
                 if self.is_stepped:
                     channel.inspect()
                 if not isinstance(reply, Loaded):
@@ -277,11 +280,10 @@ class Runner:
             if statement and statement[0] in self.files | self.request.given_files and can_skip:
                 self.skipped[statement] = self.trimmed(fault)
             else:
-                file = (
-                    statement[0]
-                    if statement and statement[0] in self.files
-                    else next(iter(self.request.definitions))
-                )
+                if statement and statement[0] in self.files:
+                    file = statement[0]
+                else:
+                    file = next(iter(self.request.definitions))
                 message = f"{file} could not be imported. {fault.message}".strip()
                 self.import_fault = self.trimmed(Fault("crash", "Crash", message, fault.frames))
         self.restart()
@@ -322,10 +324,8 @@ class Runner:
         """Of bounded size, with the student's frames only, and their code as it was handed in."""
         frames = []
         for frame in fault.frames[:20]:
-            line, lines = (
-                self.line_as_handed_in(frame.file, frame.line),
-                self.source_lines.get(frame.file, []),
-            )
+            line = self.line_as_handed_in(frame.file, frame.line)
+            lines = self.source_lines.get(frame.file, [])
             if 0 < line <= len(lines):
                 frames.append(Frame(frame.file, line, frame.function[:80], lines[line - 1].strip()[:200]))
         return Fault(fault.kind, fault.type[:80], fault.message[:MAX_TEXT], frames)
