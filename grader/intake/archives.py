@@ -69,6 +69,8 @@ def _tar_entries(name: str, stream: IO[bytes], count: Count) -> Iterator[tuple[s
         elif entry.type not in (tarfile.XGLTYPE, tarfile.GNUTYPE_LONGLINK):
             is_file = entry.type in (tarfile.REGTYPE, tarfile.AREGTYPE)
             whole = long_path[:8000].decode(errors="replace") or entry.name
-            yield whole + "/" * entry.isdir(), File("", size, content) if is_file else SpecialFile("")
+            if entry.isdir():
+                whole += "/"
+            yield whole, File("", size, content) if is_file else SpecialFile("")
             long_path = b""
     raise Refused(f"{name} has more than {limits.ARCHIVE_ENTRIES:,} entries. Pack only your own work.")

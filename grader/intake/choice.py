@@ -48,7 +48,8 @@ class Chooser:
         others = [f for f in self.inventory.files if f not in taken and source_stem(f.file.name)]
         chosen = {}
         for module in self.modules:
-            if ranked := named[module] or self._by_content(module, others):
+            ranked = named[module] or self._by_content(module, others)
+            if ranked:
                 chosen[module] = self._best(module, ranked, others)
                 self._state(module, chosen[module], by_name=bool(named[module]))
         for module in self.modules:
@@ -60,7 +61,8 @@ class Chooser:
         named: dict[str, Ranked] = {module: {} for module in self.modules}
         of_assignments = [module for module in self.modules if module in self.assignments]
         for found in self.inventory.files:
-            if namesakes := self._namesakes(found):
+            namesakes = self._namesakes(found)
+            if namesakes:
                 for module in namesakes:
                     named[module][found] = (
                         Likeness.SAME,
@@ -87,7 +89,8 @@ class Chooser:
         return modules
 
     def _by_content(self, module: str, others: list[FoundFile]) -> Ranked:
-        if wanted := top_names(self.defines.get(module, ())):
+        wanted = top_names(self.defines.get(module, ()))
+        if wanted:
             others = [found for found in others if 2 * len(self._defined(found, wanted)) > len(wanted)]
         elif len(self.modules) > 1 or len(others) > 1:
             return {}
@@ -160,14 +163,17 @@ class Chooser:
         if str(found.path) not in (file, file_of(module, ".ipynb")):
             why = "" if by_name else ": no file has that name, and this one fits best"
             self.inventory.note(f"Took {found.path} as {file}{why}.", file)
-        if notebook and not is_notebook(found.file.name):
+        if not notebook:
+            return
+        if not is_notebook(found.file.name):
             self.inventory.note(f"{found.path} is a notebook, so its code cells were graded.", file)
-        for note in notebook.notes if notebook else ():
+        for note in notebook.notes:
             self.inventory.note(note.text, file, needs_staff=note.needs_staff)
 
     def _point_out_parts(self, module: str, unused: list[FoundFile]) -> None:
         wanted = top_names(self.defines.get(module, ()))
-        if parts := [str(found.path) for found in unused if self._defined(found, wanted)]:
+        parts = [str(found.path) for found in unused if self._defined(found, wanted)]
+        if parts:
             file = file_of(module)
             text = f"There is no {file}. Some of its tasks are in {listed(parts)}, which was not graded."
             self.inventory.note(f"{text} Put them in one file of that name.", file, needs_staff=True)

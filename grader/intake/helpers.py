@@ -47,7 +47,10 @@ class Gatherer:
         used = {*self.chosen.values(), *self.origins.values()}
         # Code comes first, so that data cannot crowd it out.
         for found in sorted(self.inventory.files, key=lambda found: found.path.suffix != ".py"):
-            if found not in used and (why := self._add_unasked(found)):
+            if found in used:
+                continue
+            why = self._add_unasked(found)
+            if why:
                 self.inventory.leave_out(found.path, why)
         self._copy_into_packages()
         return self.files
@@ -74,7 +77,9 @@ class Gatherer:
                     self._beside_module(found) == place or name != _module_name(place) in imports
                     for found, place in places[name]
                 )
-                for found, place in [] if is_standard else places.pop(name):
+                if is_standard:
+                    continue
+                for found, place in places.pop(name):
                     content = self.sources.python(found)
                     file = str(place)
                     if file not in self.files:
@@ -102,7 +107,8 @@ class Gatherer:
 
     def _search_path(self, code: list[FoundFile]) -> Iterator[list[tuple[FoundFile, PurePosixPath]]]:
         """Beside a module; then from a folder higher up; then anywhere, as by adding to `sys.path`."""
-        yield [(found, place) for found in code if (place := self._beside_module(found))]
+        beside = [(found, self._beside_module(found)) for found in code]
+        yield [(found, place) for found, place in beside if place]
         code = [found for found in code if not module_named(found.file.name, self.lone_modules)]
         code = [found for found in code if not self._is_in_assignments_package(found)]
         roots = {root for home in self.homes for root in home.parents}
@@ -127,7 +133,8 @@ class Gatherer:
 
     def _add_notebook(self, module: str, found: FoundFile) -> None:
         """Its text cells may hold written answers."""
-        if notebook := self.sources.notebook(found):
+        notebook = self.sources.notebook(found)
+        if notebook:
             content = self.inventory.read(found, limits.NOTEBOOK_BYTES)
             if len(content) > min(self.room_for_documents, limits.DOCUMENT_BYTES):
                 content = without_outputs(content)
@@ -147,7 +154,8 @@ class Gatherer:
             return "another file was taken for that assignment"
         if place is None:
             return "not beside an assignment's module"
-        if why := self._reason_to_leave(found, place):
+        why = self._reason_to_leave(found, place)
+        if why:
             return why
         if found.file.size > min(self.room, limits.DATA_BYTES):
             return "too large"

@@ -22,7 +22,8 @@ class SourceReader:
         self._scanned = 0
 
     def python(self, found: FoundFile) -> bytes:
-        if notebook := self.notebook(found):
+        notebook = self.notebook(found)
+        if notebook:
             return notebook.source
         content = self.inventory.read(found, limits.SOURCE_BYTES)
         if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -80,10 +80,14 @@ def printable(name: str) -> str:
     name = unicodedata.normalize("NFC", name)
     if name.isprintable():
         return name
+    return "".join(map(_printable_character, name))
+
+
+def _printable_character(character: str) -> str:
     # Joiners belong to the spelling of Persian and Indic names.
-    return "".join(
-        c if c.isprintable() or c in "\u200c\u200d" else " " if c.isspace() else "\ufffd" for c in name
-    )
+    if character.isprintable() or character in "\u200c\u200d":
+        return character
+    return " " if character.isspace() else "\ufffd"
 
 
 def on_disk(path: Path) -> Node:
@@ -151,10 +155,9 @@ def _place(path: str, node: Node) -> tuple[tuple[str, ...], Node | None]:
     if absolute or ".." in parts:
         inside = () if absolute else parts[: parts.index("..")]
         return inside[: limits.FOLDER_DEPTH], Unsafe(path[:LONGEST_NAME], "leads outside the archive")
-    if long := [at for at, part in enumerate(parts) if len(part) > LONGEST_NAME]:
-        return parts[: long[0]][: limits.FOLDER_DEPTH], Unsafe(
-            f"{parts[long[0]][:40]}...", "has too long a name"
-        )
+    for at, part in enumerate(parts):
+        if len(part) > LONGEST_NAME:
+            return parts[:at][: limits.FOLDER_DEPTH], Unsafe(f"{part[:40]}...", "has too long a name")
     if len(parts) > limits.FOLDER_DEPTH:
         reason = f"is more than {limits.FOLDER_DEPTH} folders deep"
         return parts[: limits.FOLDER_DEPTH], Unsafe(parts[-1], reason)

@@ -38,7 +38,8 @@ def logical_lines(text: str, foreign: re.Pattern[str] | None = None) -> Iterator
         indent = _INDENT.match(text, start)
         assert indent
         depth = len(indent[0].expandtabs())
-        if foreign and (other := foreign.match(text, indent.end())):
+        other = foreign.match(text, indent.end()) if foreign else None
+        if other:
             line = Line(start, other.end(), depth, other[0], is_python=False)
         else:
             end, code = _python_line(text, indent.end())
@@ -55,8 +56,16 @@ def _python_line(text: str, at: int) -> tuple[int, str]:
         at, first = token.end(), text[token.start()]
         if first == "\n" and (brackets <= 0 or _NEW_STATEMENT.match(text, at)):
             return token.start(), "".join(parts).strip()
-        brackets += (first in "([{") - (first in ")]}")
-        parts.append('""' if first in "\"'" else " " if first in "#\\\n" else first)
+        if first in "([{":
+            brackets += 1
+        elif first in ")]}":
+            brackets -= 1
+        if first in "\"'":
+            parts.append('""')
+        elif first in "#\\\n":
+            parts.append(" ")
+        else:
+            parts.append(first)
     return len(text), "".join([*parts, text[at:]]).strip()
 
 
@@ -68,7 +77,8 @@ def module_name(file: str) -> str:
 def decode(content: bytes) -> str:
     """In the character set that the file declares, or else UTF-8. Safe outside the sandbox."""
     encoding = "utf-8-sig"
-    if declared := _CODING_LINE.match(content[:400]):
+    declared = _CODING_LINE.match(content[:400])
+    if declared:
         with contextlib.suppress(LookupError):
             name = codecs.lookup(declared[1].decode()).name
             encoding = name if _CHARACTER_SETS.match(name) else encoding

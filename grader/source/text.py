@@ -50,7 +50,8 @@ class SourceText:
         return Gap(lines_of(around[-1])[0], lines_of(around[-1])[-1], gap.has_prompt)
 
     def place(self, line: int) -> str:
-        if heading := max((number for number in self.headings if number < line), default=0):
+        heading = max((number for number in self.headings if number < line), default=0)
+        if heading:
             return f"{self.name}.ipynb, {self.lines[heading].removeprefix('# %% ')}, line {line - heading}"
         return f"{self.name}.py, line {line}"
 
