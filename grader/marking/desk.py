@@ -34,7 +34,12 @@ class Roll:
     @cached_property
     def by_alias(self) -> dict[str, Student]:
         """Also by those that they had before a new roster came."""
-        return {alias_of(handle): s for s in self.aliases for person in s.people for handle in person.handles}
+        found = {}
+        for student in self.aliases:
+            for person in student.people:
+                for handle in person.handles:
+                    found[alias_of(handle)] = student
+        return found
 
     def label(self, student: Student, hide_names: bool) -> str:
         if hide_names:
@@ -65,7 +70,8 @@ class Desk:
 
     def refresh(self) -> None:
         """Catch up with other threads and processes. Answers and students from before are then void."""
-        if (book := self.term.book) is not self.roll.book:
+        book = self.term.book
+        if book is not self.roll.book:
             if book.config != self.roll.book.config:
                 self._checked.clear()
             self.roll, self._answers = Roll(book), {}
@@ -82,7 +88,8 @@ class Desk:
         """For each task of all the work that was graded, or of one student's."""
         roll, found = self.roll, []
         group_marks = max((mark.batch for mark in roll.book.group_marks.values()), default=0)
-        for each in [student] if student else roll.aliases:
+        students = [student] if student else list(roll.aliases)
+        for each in students:
             decided = len(roll.book.decisions.get(each, ())), group_marks  # none is ever deleted
             if each not in self._answers or self._answers[each][0] != decided:
                 self._answers[each] = decided, list(self._answers_of(each))

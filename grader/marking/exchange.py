@@ -75,8 +75,10 @@ def take_in(desk: Desk, path: Path) -> ImportOutcome:
         outcome, newer, rivals = ImportOutcome(desk.roll), [], {}
         for row in read_sheet(desk, path):
             age, key = _standing(desk, row), digest([row.answer.id, row.written, *row.earlier])
-            if age == "conflict" and (known := desk.records.rivals.get(key)) and known.is_settled:
-                age = "older"
+            if age == "conflict":
+                known = desk.records.rivals.get(key)
+                if known and known.is_settled:
+                    age = "older"
             outcome.counts[age] += 1
             if age in ("newer", "withdrawn", "reworded"):
                 newer.append((row.answer, row.mark))
@@ -90,7 +92,8 @@ def take_in(desk: Desk, path: Path) -> ImportOutcome:
 
 
 def settle(desk: Desk, answer: Answer, key: str, take: bool) -> None:
-    if rival := desk.rivals().get(answer.id, {}).get(key):
+    rival = desk.rivals().get(answer.id, {}).get(key)
+    if rival:
         if take:
             _adopt(desk, [(answer, rival)])
         desk.records.rivals.put(key, replace(rival, is_settled=True))

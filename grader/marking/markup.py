@@ -48,7 +48,8 @@ def embedded(bundle: object) -> str | None:
             content = base64.b64decode(_joined(data)) if kind.startswith("image/") else b""
         except ValueError:
             continue
-        if (found := safe_type(content) or "").startswith("image/"):
+        found = safe_type(content)
+        if found and found.startswith("image/"):
             return f"data:{found};base64,{base64.b64encode(content).decode()}"
     return None
 
@@ -83,7 +84,8 @@ def _formula(latex: str, options: Mapping[str, Any]) -> str:
 
 def _image(_: object, tokens: Sequence[Token], at: int, options: object, env: Mapping[str, Any]) -> str:
     name = str(tokens[at].attrs["src"])
-    if address := env["picture"](unquote(name)):
+    address = env["picture"](unquote(name))
+    if address:
         return str(Markup('<img src="{}" alt="{}">').format(address, tokens[at].content))
     return f'<span class="tag">picture not shown: {escape(clip(name, 80))}</span>'
 

@@ -57,7 +57,8 @@ def version(entry: QueueEntry) -> str:
 
 def panel(desk: Desk, entry: QueueEntry) -> dict[str, Any]:
     lead, targets = entry.lead, entry.targets or entry.answers
-    rubric, answers = desk.rubric(lead.place), desk.answers() if lead.task.manual else []
+    rubric = desk.rubric(lead.place)
+    answers = desk.answers() if lead.task.manual else []
     uses = Counter(id for a in answers if a.mark and a.place == lead.place for id in a.marking.items)
     marking, rivals = entry.marking, desk.rivals()
     has_group_score = not entry.is_group and lead.group_mark and lead.group_mark.points is not None

@@ -53,7 +53,8 @@ class BackgroundPublisher(threading.Thread):
             self._publish(term, quick=False)
 
     def _publish(self, term: Term, *, quick: bool) -> None:
-        if (marks := self._marks) == self._completed:
+        marks = self._marks
+        if marks == self._completed:
             return
         try:
             term.publish(quick=quick)

@@ -118,7 +118,8 @@ class Queues:
     def queue(self, id: str) -> dict[str, Any]:
         kind, _, alias = id.partition(":")
         entries, title = self.entries.get(id, []), None
-        if kind == "student" and (student := self.roll.by_alias.get(alias)):
+        student = self.roll.by_alias.get(alias) if kind == "student" else None
+        if student:
             entries = [QueueEntry(answer.id, [answer]) for answer in self.desk.answers(student)]
             title = visible(self.roll.label(student, self.hide_names))
         elif kind != "alike":

@@ -45,7 +45,8 @@ def line_of(item: RubricItem) -> str:
 
 def item_in(line: str) -> RubricItem:
     """The reverse of `line_of`."""
-    match = _ITEM.fullmatch(line := " ".join(line.split()))
+    line = " ".join(line.split())
+    match = _ITEM.fullmatch(line)
     points = parse_number(match[2]) if match else None
     text = match[1] if match and points else line
     return RubricItem(id=digest([text, number(points or 0)])[:8], text=text, points=points or 0.0)

@@ -90,10 +90,10 @@ def write_sheet(desk: Desk, hide_names: bool, place: str | None = None) -> bytes
             ]
 
     if not answers:
-        raise UsageError(
-            f"There is nothing to export{f' for {place}' if place else ''}: no answer, and no mark."
-        )
-    if len(sheet := table_file(rows(), for_excel=True)) > MAX_BYTES * 0.8:
+        which = f" for {place}" if place else ""
+        raise UsageError(f"There is nothing to export{which}: no answer, and no mark.")
+    sheet = table_file(rows(), for_excel=True)
+    if len(sheet) > MAX_BYTES * 0.8:
         raise UsageError("That sheet would be too large to import again. Export one task at a time.")
     return sheet
 
@@ -101,8 +101,9 @@ def write_sheet(desk: Desk, hide_names: bool, place: str | None = None) -> bytes
 def read_sheet(desk: Desk, path: Path) -> list[Row]:
     table = read_table(path, read_text(path), sum(_COLUMNS.values(), ()), _EXPECTED)
     columns = {key: table.column(*spellings) for key, spellings in _COLUMNS.items()}
-    if missing := [key for key in ("student", "task", "points") if columns[key] is None]:
-        raise UsageError(f"{path.name} has no column called {missing[0]}. {_EXPECTED}")
+    for required in ("student", "task", "points"):
+        if columns[required] is None:
+            raise UsageError(f"{path.name} has no column called {required}. {_EXPECTED}")
     rows: dict[str, Row] = {}
     for line, texts in table.rows.items():
         cells = {key: "" if at is None else _plain(texts[at]) for key, at in columns.items()}
@@ -129,7 +130,8 @@ def _row(desk: Desk, cells: dict[str, str], source: str) -> Row | None:
             if cells["task"]
             else "it names no task."
         )
-    if (out_of := parse_number(cells["out of"])) and number(out_of) != number(answer.task.points):
+    out_of = parse_number(cells["out of"])
+    if out_of and number(out_of) != number(answer.task.points):
         raise ValueError(
             f"it is out of {number(out_of)}, but the task is worth {number(answer.task.points)}."
         )

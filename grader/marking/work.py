@@ -122,7 +122,9 @@ class ShownWork:
         content = self.contents[file.name]
         if file.kind == "notebook":
             return written.cells_of(content)
-        kind = "markdown" if file.kind == "markdown" else "code" if file.name.endswith(".py") else "raw"
+        if file.kind == "markdown":
+            return [written.ShownCell("markdown", decode(content))]
+        kind = "code" if file.name.endswith(".py") else "raw"
         return [written.ShownCell(kind, decode(content))]
 
     def prose(self, cell: written.ShownCell) -> Markup:
@@ -158,7 +160,8 @@ def contents_of(desk: Desk, hand_in: HandIn) -> dict[str, bytes]:
 
 
 def _kind(name: str, content: bytes) -> str:
-    if shown := markup.safe_type(content):
+    shown = markup.safe_type(content)
+    if shown:
         return "pdf" if shown.endswith("pdf") else "image"
     suffix = PurePosixPath(name).suffix.lower()
     if suffix in _TEXTS and len(content) <= _LONGEST_TEXT:

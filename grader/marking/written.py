@@ -99,7 +99,8 @@ def _defined(source: str, task: TaskConfig) -> list[ShownCell]:
         if head.match(lines[first].code):
             text = source[lines[first].start : lines[stop - 1].end]
             is_string = stop == first + 1 and re.fullmatch(r'[^=]*=\s*[rRuU]?""', lines[first].code)
-            if string := is_string and _STRING.fullmatch(text):
+            string = _STRING.fullmatch(text) if is_string else None
+            if string:
                 opening, _, rest = string[2].partition("\n")
                 cells.append(ShownCell("markdown", f"{opening.strip()}\n{textwrap.dedent(rest)}".strip("\n")))
             else:

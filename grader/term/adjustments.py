@@ -41,7 +41,8 @@ def read_adjustments(path: Path, term: Term, scope: Sequence[str]) -> list[Atten
     source, directory, is_for_group = printable(path.name), term.book.directory, {}
     for line, cells in rows.items():
         with _blaming(table, line):
-            if member := directory.member_named(cells["student"]):
+            member = directory.member_named(cells["student"])
+            if member:
                 term.records.apart.put(member.handle, True)
     ruling = Ruling(term.book, scope)
     config, directory = ruling.book.config, ruling.book.directory
@@ -114,10 +115,11 @@ def _decisions(cells: dict[str, str], blank: Decision, student: Student) -> Iter
         cell = cells["grade"] or cells["points"]
         if cell.lower() == _NONE:
             yield replace(decision, is_withdrawal=True)
-        elif (points := parse_number(cell)) is not None:
-            yield replace(decision, points=points, text=comment)
         else:
-            raise ValueError(f"{cell!r} is not a number of points. Write it like -2.5.")
+            points = parse_number(cell)
+            if points is None:
+                raise ValueError(f"{cell!r} is not a number of points. Write it like -2.5.")
+            yield replace(decision, points=points, text=comment)
     elif comment:
         yield replace(blank, kind="comment", text=comment, is_withdrawal=comment.lower() == _NONE)
 

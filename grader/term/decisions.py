@@ -84,7 +84,7 @@ class Ruling:
         if decision.kind in ("points", "comment") and len(self.scope) > 1:
             return [None]
         dated = [a.id for a in self.book.config.assignments if a.id in self.scope and a.due]
-        return [*(dated if decision.time and dated else self.scope)]
+        return list(dated if decision.time and dated else self.scope)
 
     def _check(self, decision: Decision) -> bool:
         """Returns whether a student can have only one such decision."""

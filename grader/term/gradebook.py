@@ -53,7 +53,8 @@ class Share(Struct, kw_only=True):
     @property
     def handed_in(self) -> datetime | None:
         """Work with no time of its own was handed in no earlier than the hand-in before it."""
-        if stated := self.decided("submitted"):
+        stated = self.decided("submitted")
+        if stated:
             return stated.time
         if self.counted is None:
             return None
@@ -192,8 +193,9 @@ class Gradebook:
         choices = {
             decision.text for decision in self.in_force(student).get((assignment, None, "hand-in"), [])
         }
-        if chosen := next((hand_in for hand_in in hand_ins if hand_in.id in choices), None):
-            return chosen
+        for hand_in in hand_ins:
+            if hand_in.id in choices:
+                return hand_in
         attempted = [hand_in for hand_in in hand_ins if self._is_attempted(hand_in)]
         *earlier, counted = (
             [hand_in for hand_in in attempted if not hand_in.came_along]

@@ -114,17 +114,15 @@ class Inbox:
     ) -> list[str]:
         """Returns the assignments that it is for: those that were named, or that most of it holds."""
         number = str(self.records.hand_ins.next_number())
+        may_be_documents = are_named or len(chosen) == 1
+        drafts: list[HandIn] = []
+        for entry in download.entries:
+            for attempt in (*entry.earlier, entry):
+                drafts += self.read(attempt, chosen, may_be_documents=may_be_documents)
+        size = len(download.entries)
         drafts = [
-            replace(
-                draft,
-                layout=download.layout,
-                download=number,
-                source=source,
-                download_size=len(download.entries),
-            )
-            for entry in download.entries
-            for attempt in (*entry.earlier, entry)
-            for draft in self.read(attempt, chosen, may_be_documents=are_named or len(chosen) == 1)
+            replace(draft, layout=download.layout, download=number, source=source, download_size=size)
+            for draft in drafts
         ]
         held = Counter(
             assignment for assignment, _ in {(d.assignment, d.owner) for d in drafts if d.has_work}
@@ -182,7 +180,8 @@ class Inbox:
         may_be_documents: bool,
     ) -> list[HandIn]:
         files, drafts = submission.files, []
-        self.records.files.put(key := submission.digest, files)
+        key = submission.digest
+        self.records.files.put(key, files)
         for assignment in chosen:
             code = code_of(files, assignment, self.config)
             is_marked = any(task.manual for task in assignment.tasks)

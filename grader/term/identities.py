@@ -96,11 +96,13 @@ def merge_rosters(rosters: Sequence[GivenRoster]) -> list[Identity]:
             if not identity and not row.ids and len(namesakes) >= names[name]:
                 continue  # a later roster has these namesakes, and there is no telling which this is
             if not identity:
-                identities.append(identity := Identity(None, {}))
+                identity = Identity(None, {})
+                identities.append(identity)
             if name and not identity.name:
                 identity.name = row.name
                 by_name[name].append(identity)
-            handles += [f"name:{name}" + (f":{row.line}" if names[name] > 1 else "")] if name else []
+            if name:
+                handles.append(f"name:{name}:{row.line}" if names[name] > 1 else f"name:{name}")
             identity.ids = ids | identity.ids
             identity.add_row(number, row, given.assignments)
             for handle in handles:

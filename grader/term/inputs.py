@@ -62,9 +62,10 @@ class Inputs:
                 raise UsageError(f"{term.folder.root} holds no term yet. Name a download to grade.")
             notices += _passed_over(term, inbox.seen)
             if self.adjustments:
-                notices += read_adjustments(
-                    self.adjustments, term, scope or (begun if begun == latest else [])
-                )
+                adjusted = scope
+                if not scope and begun == latest:
+                    adjusted = begun
+                notices += read_adjustments(self.adjustments, term, adjusted)
             with term.records.changing_settings() as settings:
                 settings.latest, settings.notices = scope or latest, notices
                 # Hidden checks are hidden again when their own assignment is graded without the option.
@@ -75,7 +76,9 @@ class Inputs:
         self, term: Term, inbox: Inbox, roster: Roster | None
     ) -> tuple[list[str], list[Attention]]:
         config, downloads = self.course.config, list(self.downloads.items())
-        rosters = [given.roster for given in given_rosters(term.records)] + ([roster] if roster else [])
+        rosters = [given.roster for given in given_rosters(term.records)]
+        if roster:
+            rosters.append(roster)
         for path in self.paths:
             download = read_class(
                 path,
@@ -178,7 +181,8 @@ def _give_times(term: Term, number: int, seen: Collection[str], *, is_new: bool)
             if not theirs:
                 continue
             last, time = theirs[-1], times[theirs[-1].id]
-            if again := _handed_in_again(theirs, seen, time, config):
+            again = _handed_in_again(theirs, seen, time, config)
+            if again:
                 term.records.hand_ins.put(again.id, again)
             if again or last.submitted or not (is_new or last.id in seen):
                 continue

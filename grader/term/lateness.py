@@ -42,8 +42,9 @@ def lateness(shares: Mapping[str, Share], config: CourseConfig) -> dict[str, Lat
         if policy:
             late.percent = min((late.days - late.slip_days) * policy.percent_per_day, policy.max_percent)
         parts = [f"{count(late.days, 'day')} late"]
-        parts += [f"{count(late.slip_days, 'slip day')} used ({left} left)"] if late.slip_days else []
-        parts += [f"{late.percent:g}% off" if late.percent else "no penalty"]
+        if late.slip_days:
+            parts.append(f"{count(late.slip_days, 'slip day')} used ({left} left)")
+        parts.append(f"{late.percent:g}% off" if late.percent else "no penalty")
         times = f"Handed in {late.submitted:%Y-%m-%d %H:%M}, due {due:%Y-%m-%d %H:%M} ({config.time_zone})"
         late.comment = f"{times}: {', '.join(parts)}."
     return found

@@ -68,7 +68,11 @@ class _Record(Struct):
 def take_over(folder: OutputFolder, records: Records, config: CourseConfig) -> None:
     """Does nothing to any other folder. The old files are only read, or copied."""
     paths = sorted((folder.root / STATE / "students").glob("*.record"))
-    old = {path.stem: record for path in paths if (record := _read(path))}
+    old = {}
+    for path in paths:
+        readable = _read(path)
+        if readable:
+            old[path.stem] = readable
     if not old:
         return
     if not {id for record in old.values() for id in record.judged} & {a.id for a in config.assignments}:
@@ -159,7 +163,8 @@ def _add_hand_ins(
         else {}
     )
     for assignment in inbox.config.assignments:
-        if judged := record.judged.get(assignment.id):
+        judged = record.judged.get(assignment.id)
+        if judged:
             (hand_in,) = inbox.with_files(blank, submission, [assignment], may_be_documents=False)
             stored = stored_result(judged.result, {assignment.id: Basis(software="0.1.0")}, provenance)
             if judged.basis["files"] != submission.digest:  # data was not kept, nor an earlier week's code
@@ -187,9 +192,17 @@ def _decisions(result: Result, config: CourseConfig) -> list[Decision]:
         decision.named_no_assignment = each.assignment is None
         if each.kind == "manual":
             task = _tasks(config).get((decision.assignment, each.task))
-            kind = "comment" if not each.points else "mark" if task and task.manual else "points"
+            if not each.points:
+                kind = "comment"
+            elif task and task.manual:
+                kind = "mark"
+            else:
+                kind = "points"
             decisions.append(replace(decision, kind=kind, points=each.points or None, text=each.comment))
-        elif (times := _LATE.match(each.comment)) and (due := dues.get(each.assignment or "")):
+            continue
+        times = _LATE.match(each.comment)
+        due = dues.get(each.assignment or "")
+        if times and due:
             extension = datetime.fromisoformat(times[2])
             if local(extension, config) > local(parse_time(due), config):
                 decisions.append(replace(decision, kind="due", time=extension, named_no_assignment=True))
@@ -290,12 +303,11 @@ def _added(checks: float, points: float | None, task: TaskConfig) -> float | Non
 def _convert_marks(book: Gradebook) -> None:
     records, tasks = book.records, _tasks(book.config)
     markings = Store(records, "decisions", _OldDecision).all()
-    in_force = {
-        (place, decision.batch, *decision.who): student
-        for student in book.decisions
-        for place, batch in book.in_force(student).items()
-        for decision in batch
-    }
+    in_force = {}
+    for whose in book.decisions:
+        for where, batch in book.in_force(whose).items():
+            for each in batch:
+                in_force[where, each.batch, *each.who] = whose
     for key, old in records.decisions.all().items():
         task, marking = tasks.get((old.assignment, old.task)), markings[key].marking
         student = in_force.get((place_of(old), old.batch, *old.who))
@@ -355,9 +367,12 @@ def _convert_rivals(book: Gradebook) -> None:
 def _convert_results(book: Gradebook) -> None:
     """Near misses used to follow from an edit that was found, and now follow from the answers."""
     records, tasks, share = book.records, _tasks(book.config), book.config.near_miss_share
-    counted = [
-        (s, h) for s in book.directory.students for a in book.assignments if (h := book.counted(s, a.id))
-    ]
+    counted = []
+    for student in book.directory.students:
+        for assignment in book.assignments:
+            hand_in = book.counted(student, assignment.id)
+            if hand_in:
+                counted.append((student, hand_in))
     lesser: dict[str, set[str]] = defaultdict(set)  # tasks that had a part of the share, by result
     for student, hand_in in counted:
         credits = {}
@@ -425,7 +440,8 @@ def _to_finish(records: Records) -> Store[_Unfinished]:
 
 
 def after_grading(records: Records, config: CourseConfig) -> None:
-    if not (waiting := _to_finish(records).all()):
+    waiting = _to_finish(records).all()
+    if not waiting:
         return
     with records.transaction():
         book = Gradebook(records, config)

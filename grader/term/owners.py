@@ -37,12 +37,14 @@ class Owners:
         self._add_strangers(unmatched)
 
     def _match(self, matching: Matching, hand_ins: list[HandIn]) -> list[tuple[HandIn, Person, str]]:
-        found = [
-            (h, person, RosterMatch(stated) if stated else matching.find(person, h.owner, h.layout))
-            for h in hand_ins
-            for stated in [matching.stated(h.owner)]
-            for person in (h.people[:1] if stated else h.people)
-        ]
+        found = []
+        for hand_in in hand_ins:
+            stated = matching.stated(hand_in.owner)
+            if stated:
+                found += [(hand_in, person, RosterMatch(stated)) for person in hand_in.people[:1]]
+            else:
+                for person in hand_in.people:
+                    found.append((hand_in, person, matching.find(person, hand_in.owner, hand_in.layout)))
         claims = defaultdict(set)
         for hand_in, _, match in found:
             for member in match.members:
@@ -59,9 +61,13 @@ class Owners:
             rivals = [self._enrolled[member.line] for member in contested or match.candidates]
             for rival in rivals:
                 self.unsettled.setdefault((rival, hand_in.assignment), (set(), rivals))[0].add(owner)
-            if problem or not match.members:
-                unmatched.append((hand_in, person, problem and problem + _SAY_WHOSE.format(f"`{owner}`")))
-            for member in (member for member in match.members if member not in contested):
+            if problem:
+                unmatched.append((hand_in, person, problem + _SAY_WHOSE.format(f"`{owner}`")))
+            elif not match.members:
+                unmatched.append((hand_in, person, ""))
+            for member in match.members:
+                if member in contested:
+                    continue
                 identity = self._enrolled[member.line]
                 self._give(identity, hand_in, person, is_alone=len(match.members) == len(hand_in.people) == 1)
                 if match.is_by_name:
@@ -80,11 +86,15 @@ class Owners:
             ids, is_alone = lasting_ids(person), len(hand_in.people) == 1
             key = _nickname(hand_in, person)
             nickname = [] if ids or key in shared else [f"nickname:{key}"]
-            handles = [*id_handles(ids), *([f"owner:{hand_in.owner}"] if is_alone else []), *nickname]
+            handles = list(id_handles(ids))
+            if is_alone:
+                handles.append(f"owner:{hand_in.owner}")
+            handles += nickname
             known = (self._known[handle] for handle in handles if handle in self._known)
             identity = next((each for each in known if not (problem and each.rows)), None)
             if identity is None:
-                self.identities.append(identity := Identity(person.name, ids))
+                identity = Identity(person.name, ids)
+                self.identities.append(identity)
             for handle in nickname:
                 self._known[handle] = identity
             self._give(identity, hand_in, person, is_alone=is_alone)
@@ -93,7 +103,8 @@ class Owners:
 
     def _give(self, identity: Identity, hand_in: HandIn, person: Person, *, is_alone: bool) -> None:
         identity.hand_ins.append(hand_in)
-        identity.name = identity.name or (person.name if is_alone and not identity.rows else None)
+        if not identity.name:
+            identity.name = person.name if is_alone and not identity.rows else None
         handles = id_handles(lasting_ids(person)) if is_alone or not identity.rows else []
         if is_alone:
             self._known[f"owner:{hand_in.owner}"] = identity

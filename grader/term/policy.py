@@ -62,7 +62,8 @@ def result_of(
 ) -> Result:
     adjustments = [adjustment for grade in grades for adjustment in grade.adjustments]
     score = math.fsum(grade.total for grade in grades)
-    score = _adjusted(score, map(_adjustment, account.overall if with_overall else []), adjustments)
+    overall = account.overall if with_overall else []
+    score = _adjusted(score, map(_adjustment, overall), adjustments)
     run = [(g.share.counted, g.share.stored) for g in grades if g.share.counted and g.share.stored]
     notes = [note for hand_in, _ in run for note in hand_in.notes]
     return Result(
@@ -134,7 +135,8 @@ def _before_policy(
     result.notes += _notes(share, assignment, config)
     grade = Grade(share, result, share.absence or ("graded" if was_run else "refused"), was_run)
     for task in result.tasks:
-        if mark := share.mark_of(task.id):
+        mark = share.mark_of(task.id)
+        if mark:
             grade.marks[task.id] = mark
             score = marked_score(mark, task.score, task.max_score)
             if assignment.task(task.id).manual:
@@ -179,7 +181,8 @@ def _state(grade: Grade) -> State:
 def _apply_policy(grade: Grade) -> None:
     result = grade.result
     grade.state = _state(grade)
-    if absence := _ABSENCES.get(grade.state):
+    absence = _ABSENCES.get(grade.state)
+    if absence:
         _leave_without_grade(grade, absence)
         return
     if grade.share.decided("grade"):  # the total no longer waits for these

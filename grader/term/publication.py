@@ -121,7 +121,9 @@ def _tables(
 def _evidence(book: Gradebook, student: str, assignment: str, task: str) -> Failure | None:
     counted = book.counted(book.directory.by_id[student], assignment)
     result = book.records.results.get(result_key(counted)) if counted else None
-    checks = (check for each in result.tasks if each.id == task for check in each.checks) if result else ()
+    if not result:
+        return None
+    checks = (check for each in result.tasks if each.id == task for check in each.checks)
     return next((check.failure for check in checks if check.failure), None)
 
 
@@ -140,7 +142,8 @@ def _publish_students(
             current[id] = _slimmed(shown, same_tasks)
         else:
             outdated.append(id)
-    old = {id: each for id in outdated if (each := records.published.get(id))}
+    published = {id: records.published.get(id) for id in outdated}
+    old = {id: each for id, each in published.items() if each}
     # A student's id changes when, say, they hand in their first work.
     gone = [id for id in old if id not in accounts]
     former = {student.id: old[id] for id in gone for student in book.directory.called(old[id].who)}

@@ -39,9 +39,10 @@ def read_roster(path: Path, text: str | None = None) -> Roster:
     sections, groups = _lists(table, section), _lists(table, group)
     members = []
     for line in table.rows:
+        ids = {id_kind: table.cell(line, at).lstrip("#") for id_kind, at in id_columns.items()}
         row = Member(
             table.cell(line, name) or f"{table.cell(line, first)} {table.cell(line, last)}".strip() or None,
-            {id_kind: id for id_kind, at in id_columns.items() if (id := table.cell(line, at).lstrip("#"))},
+            {id_kind: id for id_kind, id in ids.items() if id},
             line,
             sections[table.cell(line, section)],
             groups[table.cell(line, group)],
@@ -51,7 +52,8 @@ def read_roster(path: Path, text: str | None = None) -> Roster:
             table.fail(
                 line, "a spreadsheet has rounded this id. Format the ids as text and enter them again."
             )
-        if member := platform.read_member(row, table) if platform else row:
+        member = platform.read_member(row, table) if platform else row
+        if member:
             if not member.name and not member.ids:
                 table.fail(line, "this row has no name and no id. Fill one in, or delete the row.")
             members.append(member)

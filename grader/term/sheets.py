@@ -34,14 +34,10 @@ def grades_sheet(
 
     def rows() -> Iterator[Cells]:
         tasks = [f"{a.id}.{task.id}" for a in assignments for task in a.tasks]
-        yield [
-            *_PERSON,
-            *_TOTALS,
-            *ids,
-            *tasks,
-            *contest_titles,
-            *(["slip_days_used"] if has_slip_days else []),
-        ]
+        header = [*_PERSON, *_TOTALS, *ids, *tasks, *contest_titles]
+        if has_slip_days:
+            header.append("slip_days_used")
+        yield header
         for student in book.directory.students:
             summary = chosen[student.id]
             cells: list[str | float | None] = [summary.state, summary.score, summary.max_score]

@@ -90,7 +90,8 @@ class Directory:
         if text in self.by_id:
             return [self.by_id[text]]
         by_owner, by_id, by_name = self._indexes
-        if sharers := by_owner.get(text):
+        sharers = by_owner.get(text)
+        if sharers:
             return sharers
         named = (student for key in sorted(name_keys(text)) for student in by_name.get(key, []))
         found = list(dict.fromkeys(by_id.get(comparable(text)) or named))

@@ -50,7 +50,14 @@ def show_run(finished: FinishedRun, out: Path) -> None:
 
 
 def _about(assignment: str | None, who: str, text: str) -> str:
-    return " ".join(filter(None, [assignment and f"[{assignment}]", who and f"{who}:", text]))
+    parts = []
+    if assignment:
+        parts.append(f"[{assignment}]")
+    if who:
+        parts.append(f"{who}:")
+    if text:
+        parts.append(text)
+    return " ".join(parts)
 
 
 def _show(heading: str, lines: list[str], most: int = _LINES_SHOWN) -> None:

@@ -33,7 +33,9 @@ _PUSH = "You do not need it: `grader canvas push` returns the grades and reports
 
 def upload_folder(assignments: Sequence[str]) -> str:
     name = "+".join(assignments)
-    return f"{UPLOAD}/{name if len(name) < 100 else f'{assignments[0][:80]}+{digest(assignments)[:6]}'}"
+    if len(name) >= 100:
+        name = f"{assignments[0][:80]}+{digest(assignments)[:6]}"
+    return f"{UPLOAD}/{name}"
 
 
 class Uploads:
@@ -92,12 +94,16 @@ class Uploads:
         ids, roster = destination.assignments, destination.roster
         platform = PLATFORMS[roster.kind]
         scale = Scale.of(self.book.config, ids, column.possible)
-        if fault := scale.fault([summary for _, summary, _ in graded]):
+        fault = scale.fault([summary for _, summary, _ in graded])
+        if fault:
             return self._say(f"No grades were written for {platform.title}. {fault}", ids, "upload")
         upload = Upload(roster.table, column, [])
         for student, _, score in graded:
-            for person in (person for person in student.people if person.rows):
-                if not (row := person.rows.get(destination.number)):
+            for person in student.people:
+                if not person.rows:
+                    continue
+                row = person.rows.get(destination.number)
+                if not row:
                     self._say(
                         f"Not in the latest export of {platform.title}, so not uploaded.",
                         ids,
@@ -133,7 +139,8 @@ class Uploads:
             key = published.files[report_name(student.id, ids[0])].key if len(ids) == 1 else published.key
             for person in student.people:
                 row = person.rows.get(destination.number) if destination else None
-                if name := platform.feedback_name(origins, row):
+                name = platform.feedback_name(origins, row)
+                if name:
                     reports[name] = student.id
                     keys += [name, key]
                 elif counted:
