@@ -25,12 +25,12 @@ class BackgroundPublisher(threading.Thread):
     @property
     def status(self) -> str:
         if self.problem:
-            return f"Reports and uploads are behind. {self.problem}"
+            return f"The term's files are behind. {self.problem}"
         if self.is_behind:
-            return "Reports and uploads are being updated."
+            return "The term's files are being updated."
         if self._completed != self._marks:
-            return "Reports and uploads hold every mark. Zips follow at a pause."
-        return "Reports and uploads hold every mark."
+            return "The term's files hold every mark. Zips follow at a pause."
+        return "The term's files hold every mark."
 
     def notice(self) -> None:
         self._marks += 1

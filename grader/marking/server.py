@@ -49,7 +49,7 @@ def serve(root: Path, port: int | None, *, hide_names: bool, open_browser: bool)
             threading.Thread(target=webbrowser.open, args=[ticketed], daemon=True).start()
         while True:
             time.sleep(3600)
-    click.echo(f"\nThe reports, sheets and uploads in {root} hold every mark.")
+    click.echo(f"\nThe files in {root} hold every mark.")
 
 
 def _listener(port: int | None) -> socket.socket:

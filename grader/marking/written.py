@@ -47,7 +47,13 @@ def written_answer(
     files: Mapping[str, bytes], assignment: AssignmentConfig, task: TaskConfig
 ) -> list[ShownCell]:
     labelled = _labelled(_notebook_with(files, assignment, task), assignment, task)
-    return labelled or _defined(decode(files.get(assignment.file_of(task), b"")), task)
+    if labelled:
+        return labelled
+    # A student may have moved it, so the assignment's other files are searched after its own.
+    for name in dict.fromkeys([assignment.file_of(task), *assignment.task_files]):
+        if defined := _defined(decode(files.get(name, b"")), task):
+            return defined
+    return []
 
 
 def question(files: Mapping[str, bytes], assignment: AssignmentConfig, task: TaskConfig) -> list[ShownCell]:

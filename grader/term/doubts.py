@@ -8,8 +8,8 @@ from grader.report.text import clip, number
 from grader.term.facts import Decision, HandIn
 from grader.term.policy import Grade, checks_score
 
-TO_COUNT_IT = "To count it, use the student's row of adjustments."
-_GIVE_TIME = "To give the time, put it in the student's row of adjustments."
+TO_COUNT_IT = "To count it, use the adjustment on the class page."
+_GIVE_TIME = "To give the time, fill in the adjustment on the class page."
 _LOOK_AGAIN = "Look at it again, with `grader mark`."
 _SOME_TIME, _SOME_SCORE = "YYYY-MM-DD HH:MM", "SCORE"
 
@@ -60,12 +60,12 @@ class Doubts:
             yield self._say(f'{whose} may be theirs. Say whose it is in a "folder" column of the roster.')
         elif state == "missing":
             text = "Nothing was handed in, so there is no grade, not a zero. "
-            text += "The student's row of adjustments gives a zero, or with EX for the 0 excuses them."
+            text += "To give a zero, use the adjustment on the class page. To excuse them, put EX for its 0."
             yield self._say(text, cell=("grade", "0"))
         elif state == "refused" and share.counted:
             text = f"Refused. {share.counted.refusal} Then grade the download again, "
             yield self._say(
-                text + "or put a score in the student's row of adjustments.", cell=("grade", _SOME_SCORE)
+                text + "or put a score in the adjustment on the class page.", cell=("grade", _SOME_SCORE)
             )
         elif state == "grader_error":
             yield self._say(
@@ -135,7 +135,7 @@ class Doubts:
                 text = f"No time is known, so no late penalty applies. {_GIVE_TIME}"
                 yield self._say(text, "act" if is_odd else "note", time)
         if late.days and late.submitted and (late.percent or late.slip_days):
-            text = "Handed in late. The student's row of adjustments grants an extension that covers it."
+            text = "Handed in late. To grant an extension, use the adjustment on the class page."
             yield self._say(text, "note", ("due", f"{late.submitted:%Y-%m-%d %H:%M}"))
 
     def _of_the_choice(self, counted: HandIn) -> Iterator[Attention]:
@@ -156,7 +156,7 @@ class Doubts:
         if not earlier:
             return
         advice, cell = (
-            "To count the one before, use the student's row of adjustments.",
+            "To count the one before, use the adjustment on the class page.",
             ("hand-in", earlier[-1].id),
         )
         if self.grade.late.percent:

@@ -26,21 +26,25 @@ def show_counts(finished: FinishedRun) -> None:
 def show_run(finished: FinishedRun, out: Path) -> None:
     """Raises GraderError afterwards if the grader failed for anybody."""
     show_counts(finished)
-    moved = [_about(c.assignment or "total", c.student, f"{sentence(c)}.") for c in finished.moved]
+    labels = {
+        s.student: f"{s.name} ({s.student})" for s in finished.summaries if s.name not in (None, s.student)
+    }
+    moved = [
+        _about(c.assignment or "total", labels.get(c.student, c.student), f"{sentence(c)}.")
+        for c in finished.moved
+    ]
     _show("Scores that moved", moved)
     urgent: list[str] = []
     others: list[str] = []
     for item in gathered(finished.attention):
         students = item.students
-        names = students[:_NAMES_SHOWN]
+        names = [labels.get(student, student) for student in students[:_NAMES_SHOWN]]
         if len(students) > _NAMES_SHOWN:
             names.append(count(len(students) - _NAMES_SHOWN, "other"))
         lines = urgent if item.urgency == "upload" else others
         lines.append(_about(item.assignment, ", ".join(names), item.text))
     _show("Before you upload", urgent, len(urgent))
     _show("For your attention", others)
-    if any(each.row for each in finished.attention):
-        click.echo("  The class page has each row of adjustments, ready to paste.")
     click.echo(f"\nFor students: {out / 'reports'}\nGrades:       {', '.join(map(str, finished.exports))}")
     click.echo(f"Open {(out / INDEX).resolve()}")
     if any(summary.state == "grader_error" for summary in finished.summaries):
