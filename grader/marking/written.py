@@ -51,7 +51,8 @@ def written_answer(
         return labelled
     # A student may have moved it, so the assignment's other files are searched after its own.
     for name in dict.fromkeys([assignment.file_of(task), *assignment.task_files]):
-        if defined := _defined(decode(files.get(name, b"")), task):
+        defined = _defined(decode(files.get(name, b"")), task)
+        if defined:
             return defined
     return []
 
