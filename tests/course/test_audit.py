@@ -49,3 +49,24 @@ def test_each_kind_of_fault_is_reported_at_once(toy_course, tmp_path):
         "shift: a table of the public answers earns 10 of 10",
     ]:
         assert finding in done.stdout
+
+
+def test_a_test_that_placeholders_pass_is_reported(tmp_path):
+    files = {
+        "assignments.yaml": (
+            "seed: 1\nhidden_seed: 2718281828459045\n"
+            "assignments: [{id: hw, tasks: [{id: slopes, points: 10}]}]\n"
+        ),
+        "reference/hw/hw.py": "def slopes(xs):\n    return [2 * x for x in xs]\n",
+        "reference/hw/test_hw.py": (
+            "from hw import slopes\n"
+            "def test_slopes():\n"
+            "    assert slopes([1, 2, 3]) == [-slope for slope in slopes([-1, -2, -3])]\n"
+            "    assert [len(slopes([1] * n)) for n in (1, 4)] == [1, 4]\n"
+        ),
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    done = run("audit", "--course", tmp_path, "--only", "solutions", "--jobs", 1)
+    assert "slopes passes with an answer of the right shape that is all 0s" in done.stdout
