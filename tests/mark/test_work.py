@@ -5,6 +5,7 @@ import html
 import json
 import re
 
+from tests.lms.classes import ESSAY, Office
 from tests.mark.markers import cell, notebook, office_in, work
 
 PNG = base64.b64decode(
@@ -89,3 +90,10 @@ def test_hidden_names_are_not_sent(tmp_path, new_tab):
     assert "File 1.pdf" in json.dumps(sent) and not re.search(
         r"(?i)quill|reed|stone|\bben\b", json.dumps(sent)
     )
+
+
+def test_a_written_answer_is_found_in_any_file_of_the_assignment(tmp_path, new_tab):
+    office = Office(tmp_path, task=", {id: other, points: 1, module: model}" + ESSAY)
+    files = {"lab.py": "fit = 1", "model.py": "other = 1\nessay = 'It overfits.'"}
+    tab = new_tab(office.grade({f"{user}/{name}": text for user in "ab" for name, text in files.items()}).out)
+    assert "<p>It overfits.</p>" in tab.open(id=tab.rows("task:lab.essay")[0]["id"]).html
