@@ -16,9 +16,10 @@ from grader.sandbox.runner import Runner
 def run_as_handed_in(tasks: Sequence[LoadedTask], runner: Runner, loaded: Loaded, scope: Scope) -> Runs:
     """All public checks come first, since a process that has seen a hidden case is good for nothing else."""
     runs: dict[str, TaskRun] = {}
+    as_handed_in = Code(runner)
     for task in tasks:
         target = loaded.targets.get(task.config.target, Target("written"))
-        run = TaskRun(task, target, [CheckRun(check) for check in task.checks], Code(runner))
+        run = TaskRun(task, target, [CheckRun(check) for check in task.checks], as_handed_in)
         if run.is_attempted:
             run = _run_part(run, runs, scope, hidden=False)
             run = replace(run, plots=take_plots(runner) if scope.evidence else [])
