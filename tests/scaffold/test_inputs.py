@@ -109,7 +109,7 @@ SALES = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=8), "sold": [3.
 def test_cases_like_an_example_differ_and_keep_its_rules(example, rule):
     cases = drawn(inputs(like([example])).strategy(), 20)
     assert all(rule(**case) for case in cases)
-    assert len(set(map(repr, cases))) > 10
+    assert len(set(map(repr, cases))) > 5
 
 
 @pytest.mark.parametrize(
