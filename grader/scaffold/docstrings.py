@@ -112,6 +112,13 @@ def speaks_of_codes(text: str) -> bool:
     return _says(r"\b(masks?|binary|labels?|indicators?|0 or 1|0/1|adjacency|one-hot)\b", text)
 
 
+def speaks_of_integers(text: str) -> bool:
+    return _says(
+        r"\b(int\w*egers?|ints?|whole|counts?|codes?|pixels?|ratings?|ind(ex|ices)|ids?|grid|confusion)\b",
+        text,
+    )
+
+
 def fixes_a_dimension(text: str) -> bool:
     return _says(
         r"\b([23]-?D (points?|vectors?)|two|three|pairs?|plane|binary|rgb|\d ?(x|by) ?\d)\b|[(\[]x\d?, y",

@@ -13,6 +13,7 @@ import numpy as np
 from grader.authoring import Model
 from grader.authoring import inputs as kinds
 from grader.data import wire
+from grader.data.patterns import same_as
 from grader.data.plain_types import Column, Plain, Rows, first_opaque
 from grader.data.values import is_number, is_table, items_of, leaves, size
 from grader.scaffold import docstrings
@@ -189,12 +190,34 @@ class Group:
                 if other != name and (each.call.target, each.parameter) == (key.call.target, key.parameter)
                 if sort_of(each.value) == sort_of(key.value)
             ]
-            samples.append(
-                Sample(
-                    name, key.parameter, values, "\n".join(texts), options, alike, is_averaged=self.runs > 1
-                )
+            sample = Sample(
+                name, key.parameter, values, "\n".join(texts), options, alike, is_averaged=self.runs > 1
             )
+            if self.stands_for_reals(sample):
+                sample.values, sample.is_measured = [value.astype(float) for value in values], True
+            samples.append(sample)
         return samples
+
+    def stands_for_reals(self, sample: Sample) -> bool:
+        """A table of whole numbers that the solution treats as measurements.
+
+        Drawn as whole numbers, its rows would tie and lie on boundaries, where rounding decides.
+        """
+        if not all(
+            type(each) is np.ndarray and each.ndim == 2 and each.dtype.kind == "i" for each in sample.values
+        ):
+            return False
+        if len(set(sample.numbers)) < 3 or docstrings.speaks_of_integers(sample.text):
+            return False
+        for script, answer in zip(self.scripts, self.answers, strict=False):
+            value = script.keys[sample.key].value
+            moved = value + np.random.default_rng(0).uniform(-1e-7, 1e-7, value.shape)
+            outcome = self.trial.ask(wire.encode_case(script.case | {sample.key: moved}))
+            if sample.key not in script.case or outcome.fault:
+                return False
+            if not same_as(answer).accepts(wire.decode_answer(outcome.answer)):
+                return False
+        return True
 
     def drawn_check(self) -> DraftCheck | None:
         keys = self.script.keys

@@ -186,8 +186,6 @@ def _single(sample: Sample) -> str:
 def _whole(sample: Sample) -> tuple[str, tuple[int, int]]:
     values = [int(value) for value in sample.numbers]
     low, high = min(values), max(values)
-    if low == high == 0:
-        return "choice(0, 1)", (0, 1)
     if low == high and 3 <= high <= _MANY_STEPS:
         low = 2 if high >= _STEPS else high - 1
     if high - low < 2 or low > _MANY_STEPS or set(values) == {-1, 1}:
@@ -235,7 +233,7 @@ def _kind_of_array(sample: Sample, shapes: Shapes) -> tuple[str, list[str]]:
         return "numbers", ["0.1", "1.5"]  # all zeros or all ones only stand in for data
     if set(numbers) == {1} and not docstrings.speaks_of_codes(sample.text):
         return "integers", ["1", "3"]
-    is_coded = not gaps and bool(numbers) and are_codes(numbers)
+    is_coded = not gaps and sample.is_coded
     if sample.always("sums to 1", along_last_axis=True) and min(numbers) >= 0 and arrays[0].shape[-1] > 1:
         if is_coded and arrays[0].ndim > 1:
             return "one_hot", []
@@ -272,6 +270,8 @@ def _kind_of_integers(sample: Sample, shapes: Shapes) -> tuple[str, list[str]]:
     is_distinct = all(len(np.unique(array)) == array.size > 2 for array in arrays)
     has_every_class = all(np.unique(array).tolist() == list(range(array.max() + 1)) for array in arrays)
     bound = _bound_of(sample, shapes, is_distinct) if min(numbers) >= 0 else None
+    if set(numbers) == {0, 1} and not is_distinct:
+        bound = None  # two classes stay two, even beside an axis that happens to be 2 long
     options = [*_order(sample), *(["distinct=True"] if is_distinct else [])]
     if has_every_class and not is_distinct and min(counts) > 1:
         if not bound:

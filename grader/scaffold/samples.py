@@ -24,6 +24,7 @@ class Sample:
     options: list[Any] = field(default_factory=list)  # if it is one of a few words: all of them
     others: list[Any] = field(default_factory=list)  # its values in the other steps that call the same method
     is_averaged: bool = False  # only large differences show in its task's answers
+    is_measured: bool = False  # its whole numbers stand for real ones
     axes: list[str] = field(default_factory=list)
 
     @functools.cached_property
@@ -68,6 +69,10 @@ class Sample:
         shape = docstrings.shape_of(self.name, self.text)
         return shape if len(shape) == self.arrays[0].ndim else []
 
+    @property
+    def is_coded(self) -> bool:
+        return bool(self.numbers) and not self.is_measured and are_codes(self.numbers)
+
     def always(self, *fact: Any, along_last_axis: bool = False) -> bool:
         return fact in (self.facts_of_rows if along_last_axis else self.facts)
 
@@ -92,7 +97,7 @@ class Sample:
             )
         if any(np.isinf(array).any() for array in arrays):
             return True
-        is_coded = are_codes(self.numbers)
+        is_coded = self.is_coded
         if not is_coded and any(
             self.always(f, along_last_axis=True) for f in ("length 1", "logarithms of shares")
         ):

@@ -6,6 +6,7 @@ import yaml
 from grader.course.bank.store import open_banks
 from grader.course.location import open_course
 from grader.course.template import templates
+from grader.data import wire
 from grader.errors import UsageError
 from grader.scaffold.assignment import add_assignment
 from grader.scaffold.entry import with_entry
@@ -234,3 +235,57 @@ def test_a_folder_keeps_its_layout_its_given_module_and_its_tests(tmp_path):
         (task.id, check.name) for task in result.tasks for check in task.checks if check.status == "failed"
     }
     assert failed == {("twice", "values"), ("twice", "examples"), ("twice", "test_it_works")}
+
+
+EXAMPLES = '''
+import numpy as np
+
+def hinge(X, y, w):
+    """How many rows have a margin below 1. y is 0 or 1."""
+    return int(((2 * y - 1) * (X @ w) < 1).sum())
+
+def forward(x):
+    return x**2, {"x": x, "twice": 2 * x}
+
+def backward(dout, cache):
+    return dout * cache["twice"]
+
+def slope(f, x, h):
+    """Raises ValueError unless h is positive."""
+    if h <= 0:
+        raise ValueError("h")
+    return (f(x + h) - f(x)) / h
+
+def folds(n):
+    """Two halves of range(n). Which index goes where is up to you."""
+    return [list(range(n))[at::2] for at in (0, 1)]
+
+if __name__ == "__main__":
+    hinge(np.array([[1, 4], [3, 2], [5, 1], [2, 0]]), np.array([0, 1, 1, 0]), np.array([0.3, -0.7]))
+    out, cache = forward(np.array([0.5, -1.5, 2.25]))
+    backward(np.array([1.5, 0.25, -2.0]), cache)
+    scale = 3
+    slope(lambda x: scale * x**3, 1.5, 0.1)
+    folds(6)
+'''
+
+
+def test_inputs_keep_what_the_calls_share_and_no_open_answer_is_compared(tmp_path):
+    (tmp_path / "hw.py").write_text(EXAMPLES)
+    add_assignment("hw", tmp_path / "hw.py", tmp_path, print)
+    course = open_course(tmp_path)
+    assert [task.id for task in course.assignments[0].tasks if task.manual] == ["folds"]
+    tasks = open_banks(course)["hw"].tasks
+
+    def cases(task, name):
+        checks = [check for check in tasks[task].checks if check.name == name]
+        return [wire.decode_case(case.arguments) for check in checks for case in check.cases]
+
+    assert {label for case in cases("hinge", "values") for label in case.y.tolist()} == {0, 1}
+    assert {case.X.shape[1] for case in cases("hinge", "values")} == {2, 3, 4}
+    assert {case.X.dtype.kind for case in cases("hinge", "values")} == {"f"}
+    assert {(case.cache["twice"] == 2 * case.cache["x"]).all() for case in cases("backward", "values")} == {
+        True
+    }
+    assert {case.h > 0 for case in cases("slope", "values")} == {True}
+    assert {case.h > 0 for case in cases("slope", "raises")} == {False}
