@@ -14,7 +14,7 @@ from grader.grading.wrong_programs import VARIANT, WrongProgram
 
 # Two spellings of one mistake may part on an edge that one of them guards, or where numbers get too small.
 MATCHES_FOR_EACH_EXCEPTION = 5
-# A case with too many ties is slow and says nothing. A variant is given up after this many for each match.
+# Variants are many, so one is given up after this many cases that say nothing, for each that matches.
 _MOST_UNKNOWN = 2
 _decoded = functools.lru_cache(maxsize=20_000)(decode_pattern)
 
@@ -87,13 +87,14 @@ def _match(program: WrongProgram, trials: list[Trial], wrong: int, loose: set[st
     """`loose` names the checks in which their wrong answers may differ."""
     escaped, unlike, unknown = 0, 0, 0
     matched: list[Trial] = []
+    is_variant = program.id.startswith(VARIANT)
     for trial in trials:
         expectation = program.own_expectation(trial.check, trial.index)
         if not (expectation and _agrees(trial, expectation)):
             expectation = program.expectation(trial.check, trial.index)
         if expectation is None:
             unknown += 1
-            if program.id.startswith(VARIANT) and unknown > _MOST_UNKNOWN * (1 + len(matched)):
+            if is_variant and unknown > _MOST_UNKNOWN * (1 + len(matched)):
                 return None
             continue
         if trial.is_right:
@@ -102,6 +103,8 @@ def _match(program: WrongProgram, trials: list[Trial], wrong: int, loose: set[st
             matched.append(trial)
         elif trial.check.name in loose:
             unlike += 1
+            if is_variant and unlike > _MOST_UNKNOWN * (1 + len(matched)):
+                return None
         else:
             return None
         if (escaped + unlike) * MATCHES_FOR_EACH_EXCEPTION > wrong:

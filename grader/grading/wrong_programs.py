@@ -21,6 +21,8 @@ from grader.variants.programs import outcomes_of, variant
 
 VARIANT = "general.variant."  # the start of the id of a variant, which ends in its kind of edit
 _VARIANTS_IN_A_KIT = 40  # for each task. More would make a release slow and its kit large
+# Trying every tie-break takes many runs, so only the likeliest variants of a task get that.
+_VARIANTS_WITH_TIES = 100
 # With these, a wrong program says nothing of a slip: it is itself misspelt, or gave no answer at all.
 _SPOILT = ("NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "SyntaxError", CUT_OFF)
 
@@ -43,12 +45,12 @@ class WrongProgram:
 
 
 class _Runnable(WrongProgram):
-    def __init__(self, task: LoadedTask, origin: Mistake | Variant) -> None:
+    def __init__(self, task: LoadedTask, origin: Mistake | Variant, *, tries_ties: bool = True) -> None:
         if isinstance(origin, Mistake):
             super().__init__(origin.id, origin.explanation)
         else:
             super().__init__(f"{VARIANT}{origin.kind}", origin.hint)
-        self.task, self.origin = task, origin
+        self.task, self.origin, self.tries_ties = task, origin, tries_ties
         self.own: dict[tuple[LoadedCheck, int], Expectation | None] = {}
 
     @functools.cached_property
@@ -60,7 +62,10 @@ class _Runnable(WrongProgram):
 
     def expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
         if (check, index) not in self.known:
-            self.known[check, index] = self.work_out(check, index, every_tie=True)
+            if self.tries_ties:
+                self.known[check, index] = self.work_out(check, index, every_tie=True)
+            else:
+                self.known[check, index] = self.own_expectation(check, index)
         return self.known[check, index]
 
     def own_expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
@@ -128,7 +133,7 @@ def variants(task: LoadedTask) -> list[WrongProgram]:
         return [_from_kit(task, each) for each in task.stored.mistakes if each.id.startswith(VARIANT)]
     others = tuple(other.target for other in task.assignment.tasks if other.id != task.id)
     found = task_variants(task.course.source_of(task.assignment, task.config), task.config.target, others)
-    return [_Runnable(task, each) for each in found]
+    return [_Runnable(task, each, tries_ties=at < _VARIANTS_WITH_TIES) for at, each in enumerate(found)]
 
 
 @functools.cache
