@@ -1,1 +1,1 @@
-"""Speed, as ratios within one run. docs/performance.md has the method."""
+"""Speed, as ratios within one run. docs/measurements.md has the method."""

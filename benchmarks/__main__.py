@@ -42,7 +42,7 @@ def main(
     earlier: Path | None,
     otter: Path | None,
 ) -> None:
-    """Print the figures of docs/performance.md, or those of some PARTS. Run it on an idle machine."""
+    """Print the figures of docs/measurements.md, or those of some PARTS. Run it on an idle machine."""
     known: dict[str, Callable[[Path], None]] = {
         "course": lambda folder: whole_course.measure(folder, students, seed, sample, held_out, turns),
         "regrade": lambda folder: regrade.measure(folder, students, seed, held_out),
@@ -62,6 +62,7 @@ def main(
         known["earlier-function"] = lambda folder: earlier_release.measure_one_function(
             folder, earlier, turns
         )
+        known["earlier-first"] = lambda folder: earlier_release.measure_first_grade(folder, earlier, turns)
         known["earlier-audit"] = lambda folder: earlier_release.measure_audit(folder, earlier, turns)
     if importlib.util.find_spec("torch"):
         known["pytorch"] = lambda folder: plain_pytest.measure_pytorch(folder, students, sample)

@@ -41,7 +41,19 @@ def measure_course(
 ) -> None:
     courses, download = _courses(folder, earlier), make_class(folder / "class", size, seed, 0.6, held_out)
     seconds = by_turns([partial(_grade, *pair, download) for pair in courses.items()], turns)
-    _compare(f"a class of {size}, 60% wrong, against the earlier release", "1.6x", seconds)
+    _compare(f"a class of {size}, 60% wrong, against the earlier release", "1.8x", seconds)
+
+
+def measure_first_grade(folder: Path, earlier: Path, turns: int) -> None:
+    download = make_class(folder / "class", 1, 1, 0)
+
+    def first_grade(command: object) -> Timed:
+        course = Path(tempfile.mkdtemp(dir=folder)) / "course"
+        timed(command, "init", course)
+        return _grade(command, course, download)
+
+    seconds = by_turns([partial(first_grade, command) for command in (GRADER, earlier)], turns)
+    _compare("the first grade of a new course, against the earlier release", "1x", seconds)
 
 
 def measure_audit(folder: Path, earlier: Path, turns: int) -> None:

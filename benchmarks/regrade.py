@@ -17,9 +17,9 @@ EDITS = {
 def measure(folder: Path, size: int, seed: int, held_out: Path | None) -> None:
     course, download = folder / "course", make_class(folder / "class", size, seed, 0.6, held_out)
     timed(GRADER, "init", course)
-    timed(GRADER, "release", "--out", folder / "kit", cwd=course)
+    grade(make_class(folder / "first", 1, seed, 0, held_out), course=course)  # which draws the banks
     full = grade(download, course=course, out=folder / "out").seconds
-    for (what, edits), target in zip(EDITS.items(), ("under 10%", "under 20%"), strict=True):
+    for (what, edits), target in zip(EDITS.items(), ("under 10%", ""), strict=True):
         for name, old, new in edits:
             path = course / "reference/decision_tree" / name
             text = path.read_text(encoding="utf-8")

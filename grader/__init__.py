@@ -1,3 +1,3 @@
 """An automated grader and assignment harness. Course authors import from `grader.authoring`."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
