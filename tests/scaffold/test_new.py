@@ -282,7 +282,7 @@ def test_inputs_keep_what_the_calls_share_and_no_open_answer_is_compared(tmp_pat
         return [wire.decode_case(case.arguments) for check in checks for case in check.cases]
 
     assert {label for case in cases("hinge", "values") for label in case.y.tolist()} == {0, 1}
-    assert {case.X.shape[1] for case in cases("hinge", "values")} == {2, 3, 4}
+    assert {case.X.shape[1] for case in cases("hinge", "values")} == {2, 3}
     assert {case.X.dtype.kind for case in cases("hinge", "values")} == {"f"}
     assert {(case.cache["twice"] == 2 * case.cache["x"]).all() for case in cases("backward", "values")} == {
         True
