@@ -17,7 +17,7 @@ from grader.sandbox.runner import Runner
 
 # Under a second, which a search that finds nothing spends in full. On blind mistakes, a quarter less lost
 # about one line in twenty.
-STEPS = 1_200_000
+STEPS = 1_500_000
 _SHARE_FOR_MORE_EDITS = 0.4  # once it is spent, only single edits are tried, which win most lines
 CASES_FOR_EACH_EDIT = 8  # with fewer, an edit may fit by chance, so only the likeliest are believed
 _LIKELY = 2.5  # the most that one of those may cost
