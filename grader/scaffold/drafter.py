@@ -13,7 +13,7 @@ from grader.scaffold import docstrings
 from grader.scaffold.draft import Draft, DraftCheck
 from grader.scaffold.examples import Examples, file_name
 from grader.scaffold.group import Group, options_of
-from grader.scaffold.inference import block, quoted
+from grader.scaffold.literals import block, quoted
 from grader.scaffold.samples import is_empty, sort_of
 from grader.scaffold.scripts import Names, Script, Unwritable
 from grader.scaffold.survey import Found, Survey

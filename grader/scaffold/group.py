@@ -18,7 +18,8 @@ from grader.data.plain_types import Column, Plain, Rows, first_opaque
 from grader.data.values import is_number, is_table, items_of, leaves, size
 from grader.scaffold import docstrings
 from grader.scaffold.draft import Draft, DraftCheck
-from grader.scaffold.inference import Inference, Proposal, block, quoted
+from grader.scaffold.inference import Inference, Proposal
+from grader.scaffold.literals import block, quoted
 from grader.scaffold.recording import Call
 from grader.scaffold.samples import Sample, is_empty, sort_of
 from grader.scaffold.scripts import Script

@@ -9,7 +9,7 @@ from grader import authoring
 from grader.authoring import inputs as kinds
 from grader.data.source import imports_for, source_of
 from grader.scaffold.draft import Draft
-from grader.scaffold.inference import quoted
+from grader.scaffold.literals import quoted
 
 _WIDTH = 110
 _PACKAGES = {"np": "import numpy as np", "pd": "import pandas as pd", "torch": "import torch"}
