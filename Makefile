@@ -10,7 +10,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 integration: .venv/installed-dev
-	$(BIN)/pytest -q tests/integration
+	$(BIN)/pytest -q -n auto tests/integration
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

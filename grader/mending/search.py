@@ -15,7 +15,7 @@ from grader.mending.client import MAX_EDITS, EditorClient, Spent, is_precise
 from grader.mending.proof import prove
 from grader.sandbox.runner import Runner
 
-# Under a second, which a search that finds nothing spends in full. On blind mistakes, a quarter less lost
+# About a second, which a search that finds nothing spends in full. On blind mistakes, two fifths less lost
 # about one line in twenty.
 STEPS = 1_500_000
 _SHARE_FOR_MORE_EDITS = 0.4  # once it is spent, only single edits are tried, which win most lines

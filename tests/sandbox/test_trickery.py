@@ -186,6 +186,7 @@ def test_hidden_inputs_cannot_be_carried_out(toy_grader):
 )
 def test_disk_and_threads_are_limited(patient_grader, body, cause):
     text = source(top=f"import os, tempfile, threading, time\nif True:\n {body}\n time.sleep(2)")
-    assert cause in grade(patient_grader, text).assignments[0].notes[0].text
     (zygote,) = patient_grader.launcher.sources.values()
-    assert list(zygote.setup.scratch_parent.iterdir()) == []
+    before = set(zygote.setup.scratch_parent.iterdir())  # the solution's process may be serving the class
+    assert cause in grade(patient_grader, text).assignments[0].notes[0].text
+    assert set(zygote.setup.scratch_parent.iterdir()) == before
