@@ -25,6 +25,7 @@ EDGES = {
 }
 LARGE = 1000.0  # its exponential overflows
 LONGER = 6  # times as long as usual
+_MOST_EXTRA_DIGITS = 6  # to keep the numbers of a long array apart
 
 
 class Impossible(Exception):
@@ -52,14 +53,21 @@ class Drawing:
         return options[self.rng.integers(len(options))]
 
     def real(self, low: float, high: float, shape: tuple[int, ...] = ()) -> Any:
-        """With about three digits, so that they read easily. None is round: that is for the edge of ties."""
+        """With about three digits, so that they read easily.
+
+        None is round, and none repeats another in its row or column: that is for the edge of ties.
+        """
         if high <= low:
             return np.full(shape, float(low))
-        decimals = max(1, 2 - math.floor(math.log10(high - low)))
-        values = self.rng.uniform(low, high, shape).round(decimals)
-        inwards = np.where(values < (low + high) / 2, 1, -1) * 10.0**-decimals
-        values = np.where(values * 1024 % 1 == 0, values + inwards, values)
-        return np.clip(values.round(decimals), low, high)
+        fewest = max(1, 2 - math.floor(math.log10(high - low)))
+        for decimals in range(fewest, fewest + _MOST_EXTRA_DIGITS + 1):
+            values = self.rng.uniform(low, high, shape).round(decimals)
+            inwards = np.where(values < (low + high) / 2, 1, -1) * 10.0**-decimals
+            values = np.where(values * 1024 % 1 == 0, values + inwards, values)
+            values = np.clip(values.round(decimals), low, high)
+            if all(np.diff(np.sort(values, axis), axis=axis).all() for axis in range(values.ndim)):
+                break
+        return values
 
     def coarse(self, low: float, high: float, shape: tuple[int, ...] = ()) -> Any:
         """From a few values that floats hold exactly, so that what ties on paper ties in any program."""
