@@ -106,7 +106,8 @@ class Sample:
             return all(len(array) == 4 for array in arrays) and not is_coded  # perhaps the corners of a box
         if arrays[0].ndim != 2 or len(arrays[0]) < 2:
             return False
-        if self.always("triangular") and not self.always("positive definite"):
+        is_triangular = self.always("lower triangular") or self.always("upper triangular")
+        if is_triangular and not self.always("positive definite"):
             return True
         if any(fact[0] in ("walls", "landmarks") for fact in self.facts):
             return True

@@ -1,9 +1,11 @@
 """The named kinds of input."""
 
+import contextlib
+
 import numpy as np
 
-from grader.authoring.inputs import numbers
-from grader.authoring.inputs.drawing import Drawing
+from grader.authoring.inputs import like, numbers
+from grader.authoring.inputs.drawing import Drawing, Impossible
 
 
 def test_ordinary_numbers_do_not_tie_by_chance():
@@ -13,3 +15,13 @@ def test_ordinary_numbers_do_not_tie_by_chance():
         )
         assert [len(set(column)) for column in table.T] == [40, 40, 40]
         assert table.min() >= 0 and table.max() <= 1
+
+
+def test_cases_like_a_lower_triangular_matrix_are_lower_triangular():
+    kind = like([{"L": np.array([[2.0, 0], [-0.3, 0.9]])}, {"L": np.tril(np.arange(1.5, 10).reshape(3, 3))}])
+    drawn = []
+    for seed in range(200):
+        with contextlib.suppress(Impossible):
+            drawn.append(kind.drawn(Drawing(np.random.default_rng(seed), None))["L"])
+    assert len(drawn) > 50
+    assert not any(np.triu(matrix, 1).any() for matrix in drawn)

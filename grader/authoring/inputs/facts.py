@@ -99,7 +99,8 @@ def _of_rows(rows: list[Any]) -> dict[str, bool]:
     if matrix.shape[0] == matrix.shape[1]:
         flags["symmetric"] = np.allclose(matrix, matrix.T, rtol=1e-9, atol=0)
         flags["zero diagonal"] = not matrix.diagonal().any()
-        flags["triangular"] = not np.triu(matrix, 1).any() or not np.tril(matrix, -1).any()
+        flags["lower triangular"] = not np.triu(matrix, 1).any()
+        flags["upper triangular"] = not np.tril(matrix, -1).any()
         if flags["symmetric"] and np.isfinite(matrix).all():
             flags["positive definite"] = bool((np.linalg.eigvalsh(matrix) > 0).all())
     return flags

@@ -33,7 +33,8 @@ _CHANGES, _TRIES = 6, 12
 _RULES = {
     *("no repeats", "several values", "gaps", "rising", "falling", "evenly timed", "counts from 0"),
     *("sums to 1", "columns sum to 1", "logarithms of shares", "length 1"),
-    *("rectangular", "symmetric", "zero diagonal", "triangular", "positive definite"),
+    *("rectangular", "symmetric", "zero diagonal", "positive definite"),
+    *("lower triangular", "upper triangular"),
     *("acyclic", "no loops", "single links", "mutual"),
     *("column at most", "column below", "distinct pairs", "column decides"),
     *("among", "same lengths", "walls", "landmarks", "stands on"),
