@@ -21,7 +21,9 @@ def put_helpers_right(first: Runs, scope: Scope, find_mend: FindMend) -> Runs:
         if not scope.has_stand_ins(run.task.course):
             run = _in_a_kit(run, runs, scope)
         elif _needs_rerun(run, first) or _needs_rerun(run, runs):
-            run = Rerun(run, runs).with_causes_put_right()
+            again = Rerun(run, runs).with_causes_put_right()
+            if run.has_failed or run.is_postponed or again.has_failed or again.is_postponed:
+                run = again  # otherwise it passes both ways, and nothing was carried
         elif found := with_misleading_helper_replaced(run, runs):
             run, helper = found
             runs[helper.task.id] = replace(helper, misleads=[*helper.misleads, id])

@@ -52,6 +52,11 @@ def test_placeholders_that_agree_with_each_other_earn_nothing(grade):
     assert grade("def cube(x): return 1\ndef slope(x, scale): return 0").score == 0
 
 
+def test_a_task_that_passes_with_the_wrong_helper_too_is_not_said_to_be_carried(grade):
+    result = grade("def cube(x): return x**3 + 1")
+    assert (task(result, "slope").score, task(result, "slope").carried_from) == (10, [])
+
+
 @pytest.mark.parametrize(
     ("answer", "score"), [("scale * 3 * x**3", 5), ("None", 0), ("3 * x**2", 0), ("x", 0)]
 )
