@@ -17,7 +17,15 @@ _CALCULATIONS = [
     ("1 / {}", 2.8, "term"),
 ]
 # Steps that may be missing, with their costs. {0} is the value, and {1} the same as an operand.
-_FOR_ITEMS = {"sorted({0})": 2.2, "list({0})": 2.2, "{1}[::-1]": 2.9, "set({0})": 3, "sorted(set({0}))": 3.2}
+_FOR_ITEMS = {
+    "sorted({0})": 2.2,
+    "list({0})": 2.2,
+    "{1}[::-1]": 2.9,
+    "set({0})": 3,
+    "sorted(set({0}))": 3.2,
+    "{1}[1:]": 3.2,
+    "{1}[:-1]": 3.2,
+}
 _FOR_LOOPS = {"range(len({0}))": 2, "enumerate({0})": 2.2, "reversed({0})": 2.5}
 _TO_ONE_ITEM = {"len({0})": 2.8, "{1}[0]": 2.9, "sum({0})": 3, "{1}[1]": 3.2, "{1}[-1]": 3.5}
 _FOR_ARRAYS = {"~{1}": 2.6, "{1}.sum()": 2.9, "{1}.T": 3, "{1}[:, None]": 3.1, "{1}.astype(float)": 3.3}
