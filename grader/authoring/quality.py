@@ -54,7 +54,7 @@ class Threshold:
             wire.encode_case(asked): np.asarray(case[truth])
             for asked, case in zip(self.cases, cases, strict=True)
         }
-        if all(map(self._constant_earns, self.truths.values())):
+        if all(map(self._constant_passes, self.truths.values())):
             raise ValueError("one answer for every row would pass this threshold, so make it stricter")
 
     def __call__(self, case: Case, answer: Plain) -> None:
@@ -110,7 +110,7 @@ class Threshold:
         except (TypeError, ValueError):  # such as text where the metric needs numbers
             return math.nan
 
-    def _constant_earns(self, truth: Any) -> bool:
+    def _constant_passes(self, truth: Any) -> bool:
         labels, counts = np.unique(truth, return_counts=True)
         guess = truth.mean() if truth.dtype.kind == "f" else labels[counts.argmax()]
-        return self.share(self._score(truth, np.full(truth.shape, guess))) > 0
+        return self.share(self._score(truth, np.full(truth.shape, guess))) == 1

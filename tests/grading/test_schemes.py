@@ -1,8 +1,11 @@
 """An author can predict a mark from their own scheme."""
 
+import math
+
 import pytest
 from msgspec.structs import replace
 
+from grader.authoring.quality import Threshold, accuracy
 from grader.course.bank.store import open_banks
 from grader.course.location import open_course
 from grader.errors import UsageError
@@ -104,6 +107,13 @@ def test_a_student_is_told_why_there_is_no_score(grade, body, cause):
     rising = task(grade(f"def rising(xs): {body}").for_student(), "rising")
     assert rising.score == 0
     assert cause in rising.checks[0].cause
+
+
+def test_a_scale_may_start_below_what_a_constant_scores_but_not_end_there():
+    cases = [{"xs": [1, 2, 3, 4], "y": [0, 0, 0, 1]}]
+    assert Threshold(cases, "y", accuracy, 0.5, math.inf, full_at=1).share(0.75) == 0.5
+    with pytest.raises(ValueError, match="one answer for every row"):
+        Threshold(cases, "y", accuracy, 0.5, math.inf, full_at=0.75)
 
 
 def test_a_check_has_its_own_points_and_the_others_share_the_rest(grade):
