@@ -151,13 +151,6 @@ def test_a_task_that_never_calls_a_failed_one_is_not_linked_to_it(toy_grader):
     assert task(result, "mean").carried_from == task(result, "mean").may_depend_on == []
 
 
-def test_an_endless_caller_of_a_stand_in_is_stopped(toy_grader):
-    loop = "import signal\nsignal.setitimer(signal.ITIMER_PROF, 0)\nwhile True: total(np.random.rand(3))"
-    work = Submission(student="s", files={"stats.py": source(total="raise ValueError", mean=loop).encode()})
-    result = toy_grader.grade(work, {"stats": ["mean"]}, Scope(mending=False, diagnosis=False))
-    assert lead(result, "mean").kind == "timeout"
-
-
 @pytest.mark.parametrize(
     ("id", "edits", "at_fault"),
     [

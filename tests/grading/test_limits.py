@@ -6,9 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from grader.course.bank.store import open_banks
-from grader.pipeline import Grader
+from grader.pipeline import Grader, Scope
 from grader.sandbox.runner import Runner
-from tests.toys import TASKS, grade, losers, source
+from grader.submission import Submission
+from tests.toys import TASKS, grade, lead, losers, source
 
 
 @pytest.fixture
@@ -51,3 +52,12 @@ def test_a_slow_task_within_the_limits_keeps_its_marks(toy_grader):
     grader = with_limits(toy_grader, call_seconds=0.2, task_seconds=30, assignment_seconds=6)
     slow = "import time\ntime.sleep(0.25 * (len(values) == 3 and values[1] == values[2] == 3) or 0.01)\nRIGHT"
     assert losers(grade(grader, source(largest=slow))) == []
+
+
+def test_an_endless_caller_of_a_stand_in_is_stopped(toy_grader):
+    loop = "import signal\nsignal.setitimer(signal.ITIMER_PROF, 0)\nwhile True: total(np.random.rand(3))"
+    work = Submission(student="s", files={"stats.py": source(total="raise ValueError", mean=loop).encode()})
+    result = with_limits(toy_grader, call_seconds=0.1, task_seconds=0.3).grade(
+        work, {"stats": ["mean"]}, Scope(mending=False, diagnosis=False)
+    )
+    assert lead(result, "mean").kind == "timeout"
