@@ -141,12 +141,13 @@ class Server:
             if is_last:
                 return
 
-    def put(self, probe: Probe, case: bytes) -> Outcome:
+    def put(self, probe: Probe, case: bytes, module: types.ModuleType | None = None) -> Outcome:
+        """`module` is a variant of the solution, in the place of the one that was loaded."""
         surroundings = self.surroundings
         surroundings.before_case(case)
         try:
             try:
-                call = bind(probe, self.module)
+                call = bind(probe, self.module if module is None else module)
                 outcome = put_case(call, case, self.request.given, probe.may_change, self.request.max_values)
             finally:
                 surroundings.after_case()

@@ -18,6 +18,7 @@ from grader.errors import UsageError
 from grader.source.definitions import find_function
 from grader.source.dependencies import statements_for
 from grader.source.edits.written import Stale, edited
+from grader.source.statements import first_line
 
 if TYPE_CHECKING:
     from grader.course.code import CourseCode
@@ -55,11 +56,11 @@ class WrongFunction(Mistake):
         wrong = copy.copy(wrong)
         wrong.name, wrong.decorator_list, wrong.body = right.name, right.decorator_list, wrong.body[1:]
         lines = host.split("\n")
-        first = _first_line(right)
+        first = first_line(right)
         lines[first - 1 : right.end_lineno] = [textwrap.indent(ast.unparse(wrong), " " * right.col_offset)]
         # What it uses from its own file goes before the definition that holds it, and so after __future__.
         top = next(node for node in _parsed(host).body if right.lineno <= (node.end_lineno or 0))
-        start = _first_line(top) - 1
+        start = first_line(top) - 1
         lines[start:start] = map(ast.unparse, self.needs(wrong))
         return "\n".join(lines)
 
@@ -78,10 +79,6 @@ class WrongFunction(Mistake):
                 isinstance(node, ast.ImportFrom) and (node.level or str(node.module).startswith("grader."))
             )
         ]
-
-
-def _first_line(node: ast.stmt) -> int:
-    return min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", []))])
 
 
 _parsed = functools.cache(ast.parse)

@@ -57,11 +57,9 @@ def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> i
         with runner.for_solution(solutions[number]) as solution:
             solution.clock = Clock(solution.limits.assignment_seconds)  # this is not the student's time
             for check in itertools.takewhile(lambda _: sum(found.values()) < enough, checks):
-                if (str(number), check) not in suite.choices:
-                    suite.choices[str(number), check] = _choices(
-                        check, None if number == REFERENCE else solution
-                    )
-                choices = suite.choices[str(number), check]
+                if (number, check) not in suite.choices:
+                    suite.choices[number, check] = _choices(check, None if number == REFERENCE else solution)
+                choices = suite.choices[number, check]
                 given = answers[check].items()
                 found[check] = sum(at not in choices or not choices[at].accepts(own) for at, own in given)
         return found

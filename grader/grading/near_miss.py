@@ -66,8 +66,12 @@ def _is_mostly_right(run: TaskRun) -> bool:
     cases = sum(map(len, by_answer.values()))
     if cases < MIN_WITNESSES:
         return False
-    common = [group for group in by_answer.values() if len(group) > max(1, _COMMON_SHARE * cases)]
-    rare = [is_right for group in by_answer.values() if group not in common for is_right in group]
+    common, rare = [], []
+    for group in by_answer.values():
+        if len(group) > max(1, _COMMON_SHARE * cases):
+            common.append(group)
+        else:
+            rare += group
     if len(rare) >= _COMMON_SHARE * cases:
         return 2 * sum(rare) > len(rare)
     return all(sum(group) >= _ABOVE_CHANCE * len(group) for group in common)

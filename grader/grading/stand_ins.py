@@ -26,7 +26,7 @@ def with_solutions_of(
     if not stand_ins.targets:
         return runner.with_files(runner.files)
     # One cache for each set of replaced tasks, so a student cannot get cached answers for any other.
-    key = (str(solution), *stand_ins.targets)
+    key = (solution, tuple(stand_ins.targets))
     answer_cache = suite.answer_caches.setdefault(key, AnswerCache())
     if sum(other.size for other in suite.answer_caches.values()) > 2 * AnswerCache.LIMIT:
         suite.answer_caches = {key: answer_cache}
@@ -51,7 +51,8 @@ def _own_code(task: LoadedTask) -> str:
     parts = parts_of(ast.parse(task.course.source_of(task.assignment, task.config)))
     others = {other.target for other in task.assignment.tasks} - {target}
     others |= {other.partition(".")[0] for other in others} - {target.partition(".")[0]}
-    parts = [part for part in parts if part not in parts_named(others, parts)]
+    of_others = parts_named(others, parts)
+    parts = [part for part in parts if part not in of_others]
     needed = needed_by(parts_named([target], parts), parts)
     for part in needed:
         if isinstance(part.node, ast.ClassDef) and part.is_heading:

@@ -66,8 +66,8 @@ class Suite:
         assignment = replace(assignment, limits=fitted(course.config.rules(assignment).limits, bank.needs))
         self.course, self.assignment, self.bank = course, assignment, bank
         self.code = CourseCode(course, assignment)
-        self.answer_caches: dict[tuple[str, ...], AnswerCache] = {}  # by solution and tasks on offer
-        self.choices: dict[tuple[str, LoadedCheck], dict[int, Pattern]] = {}  # what valid solutions answer
+        self.answer_caches: dict[tuple[int, tuple[str, ...]], AnswerCache] = {}  # by solution and tasks
+        self.choices: dict[tuple[int, LoadedCheck], dict[int, Pattern]] = {}  # what valid solutions answer
         self.tasks = {task.id: LoadedTask(self, task) for task in assignment.tasks if task.id in bank.tasks}
         tests = [check.test for task in bank.tasks.values() for check in task.checks if check.test]
         self.changes_inputs = any(test.changes_inputs for test in tests)

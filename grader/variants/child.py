@@ -54,10 +54,10 @@ def serve(server: "Server", payload: bytes) -> bytes:
     def answer() -> Outcome:
         # A known mistake is the author's own code, and may be slower than the solution.
         if (is_solution and next(runs) == 0) or program.lines is None:
-            return _put(server, module, probe, case)
+            return server.put(probe, case, module)
         limit = _TIMES_THE_SOLUTION * _solutions_steps(server, program.file, probe, case)[0] + _SPARE_STEPS
         with _counter(server).counting(limit):
-            outcome = _put(server, module, probe, case)
+            outcome = server.put(probe, case, module)
         if outcome.fault and outcome.fault.type == CUT_OFF and not is_solution:
             raise _Runaway(outcome)
         return outcome
@@ -77,14 +77,6 @@ def _are_alike(first: Outcome, second: Outcome) -> bool:
     return same_as(wire.decode_answer(first.answer), _ROUNDING).accepts(wire.decode_answer(second.answer))
 
 
-def _put(server: "Server", module: types.ModuleType, probe: Probe, case: bytes) -> Outcome:
-    solution, server.module = server.module, module
-    try:
-        return server.put(probe, case)
-    finally:
-        server.module = solution
-
-
 @functools.cache
 def _counter(server: "Server") -> StepCounter:
     prepare_clock(server.request.files)
@@ -97,7 +89,7 @@ def _solutions_steps(server: "Server", file: str, probe: Probe, case: bytes) -> 
     module, counter = server.loader.namespace({file: _copy_of(server, Program(file))}), _counter(server)
     start = time.process_time()
     with counter.counting(_NO_LIMIT):
-        _put(server, module, probe, case)
+        server.put(probe, case, module)
     return counter.lines + _STEPS_A_SECOND * int(time.process_time() - start), counter.calls
 
 

@@ -9,6 +9,7 @@ from msgspec import msgpack
 from grader.sandbox.channel import Budget, Clock
 from grader.sandbox.messages import Outcome, Probe
 from grader.sandbox.runner import Runner
+from grader.source.statements import first_line
 from grader.variants.messages import SERVICE, Program, Question
 from grader.variants.ties import MAX_PATHS
 
@@ -66,8 +67,4 @@ def variant(file: str, source: str, edited: str) -> Program:
 @functools.lru_cache(maxsize=16)
 def _extents(source: str) -> list[tuple[int, int]]:
     """The first and last line of each top-level statement."""
-    extents = []
-    for statement in ast.parse(source).body:
-        lines = [each.lineno for each in [statement, *getattr(statement, "decorator_list", [])]]
-        extents.append((min(lines), statement.end_lineno or statement.lineno))
-    return extents
+    return [(first_line(node), node.end_lineno or node.lineno) for node in ast.parse(source).body]
