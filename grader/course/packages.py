@@ -5,6 +5,7 @@ import importlib.util
 from collections.abc import Collection, Iterable
 
 from grader.errors import UsageError
+from grader.source.dependencies import reachable
 
 _ALWAYS = ("numpy", "tzdata")  # cases hold arrays and time zones
 
@@ -44,17 +45,14 @@ def with_needs(wanted: Iterable[str]) -> list[str]:
     from packaging.requirements import Requirement
     from packaging.utils import canonicalize_name
 
-    pending: list[str] = list(map(canonicalize_name, wanted))
     installed = {owner for owners in _providers().values() for owner in owners}
-    found = set()
-    while pending:
-        name = pending.pop()
-        if name in installed and name not in found:
-            found.add(name)
-            for needed in map(Requirement, metadata.requires(name) or []):
-                if not needed.marker or needed.marker.evaluate({"extra": ""}):
-                    pending.append(canonicalize_name(needed.name))
-    return sorted(found)
+
+    def needs(name: str) -> list[str]:
+        listed = map(Requirement, metadata.requires(name) or [])
+        names = [each.name for each in listed if not each.marker or each.marker.evaluate({"extra": ""})]
+        return [name for name in map(canonicalize_name, names) if name in installed]
+
+    return sorted(reachable(installed.intersection(map(canonicalize_name, wanted)), needs))
 
 
 @functools.cache

@@ -12,11 +12,14 @@ from grader.intake.limits import Refused
 from grader.intake.names import LONGEST_NAME, file_of, is_notebook, module_named, packages_in, source_stem
 from grader.intake.notebook import without_outputs
 from grader.intake.sources import SourceReader, TooMuchCode
+from grader.source.dependencies import reachable
 from grader.source.scan import module_name
 from grader.submission import is_document
 
 _DATA = {".csv", ".tsv", ".txt", ".json", ".data", ".dat", ".names", ".npy", ".npz", ".arff"}
 _FEW = 20  # importable names: up to so many, a search for each is quicker than an outline
+# By the first name in an import, the module or the whole package, and where its files must lie.
+_Places = dict[str, list[tuple[FoundFile, PurePosixPath]]]
 
 
 class Gatherer:
@@ -65,38 +68,40 @@ class Gatherer:
 
     def _add_imported(self) -> None:
         places = self._importable_places()
-        unread = list(self.files.values())
-        while places and unread:
-            source = unread.pop()
-            if len(places) < _FEW and not any(name.encode() in source for name in places):
-                continue  # far quicker than an outline
-            imports = self.sources.outline_of(source).imports
-            for name in sorted(imports & places.keys()):
-                # From far away, `import random` means the standard module, but `import code.tools` does not.
-                is_standard = name in sys.stdlib_module_names and not any(
-                    self._beside_module(found) == place or name != _module_name(place) in imports
-                    for found, place in places[name]
-                )
-                if is_standard:
-                    continue
-                for found, place in places.pop(name):
-                    content = self.sources.python(found)
-                    file = str(place)
-                    if file not in self.files:
-                        if len(content) > self.room:
-                            raise TooMuchCode
-                        self._keep(found, file, content, f", since your code imports `{name}`")
-                        unread.append(content)
-                    elif content != self.files[file] and self._beside_module(found) == place:
-                        first = self.origins[file].path
-                        raise Refused(
-                            f"{first} and {found.path} differ, and each could be {file}. Rename one."
-                        )
+        reachable(list(self.files), lambda file: self._take_imports(self.files[file], places))
 
-    def _importable_places(self) -> dict[str, list[tuple[FoundFile, PurePosixPath]]]:
-        """By the first name in an import, the module or the whole package, and where its files must lie."""
+    def _take_imports(self, source: bytes, places: _Places) -> Iterator[str]:
+        """Move what it imports from `places` to the submission, and yield the names of the new files."""
+        if len(places) < _FEW and not any(name.encode() in source for name in places):
+            return  # far quicker than an outline
+        imports = self.sources.outline_of(source).imports
+        for name in sorted(imports & places.keys()):
+            if self._means_standard_module(name, imports, places):
+                continue
+            for found, place in places.pop(name):
+                content, file = self.sources.python(found), str(place)
+                if file not in self.files:
+                    if len(content) > self.room:
+                        raise TooMuchCode
+                    self._keep(found, file, content, f", since your code imports `{name}`")
+                    yield file
+                elif content != self.files[file] and self._beside_module(found) == place:
+                    first = self.origins[file].path
+                    raise Refused(f"{first} and {found.path} differ, and each could be {file}. Rename one.")
+
+    def _means_standard_module(self, name: str, imports: set[str], places: _Places) -> bool:
+        """From far away, `import random` does, but `import code.tools` does not."""
+        if name not in sys.stdlib_module_names:
+            return False
+        for found, place in places[name]:
+            module = _module_name(place)
+            if self._beside_module(found) == place or (module != name and module in imports):
+                return False
+        return True
+
+    def _importable_places(self) -> _Places:
         code = [f for f in self.inventory.files if source_stem(f.file.name) and not is_notebook(f.file.name)]
-        places: dict[str, list[tuple[FoundFile, PurePosixPath]]] = {}
+        places: _Places = {}
         for layer in self._search_path(code):
             nearer = set(places)
             for found, place in layer:

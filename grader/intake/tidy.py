@@ -10,6 +10,7 @@ from grader.intake.limits import Refused
 from grader.intake.names import UNREADABLE_ARCHIVES, Targets, source_stem, targets_by_module
 from grader.intake.sources import SourceReader
 from grader.intake.tree import File, Folder, Node, named_by_user
+from grader.source.dependencies import reachable
 from grader.submission import Submission
 
 
@@ -43,12 +44,16 @@ def tidy(student: str, nodes: Sequence[Node], modules: Sequence[str], defines: T
 
 
 def _imported_neighbours(file: File, folder: Path, ignore: Collection[str]) -> list[Node]:
-    unused = {n.name: n for n in Folder(folder.name, folder).children() if n.name not in (file.name, *ignore)}
-    unused = {name: node for name, node in unused.items() if not is_reference(node, unused)}
-    reached: list[Node] = [file]
+    nodes = {n.name: n for n in Folder(folder.name, folder).children() if n.name not in (file.name, *ignore)}
+    nodes = {name: node for name, node in nodes.items() if not is_reference(node, nodes)}
+    nodes[file.name] = file
     sources = SourceReader(Inventory([]))
-    for node in reached:
-        if isinstance(node, File):
-            for name in sorted(sources.outline(FoundFile(PurePosixPath(node.name), node, 0)).imports):
-                reached += [unused.pop(key) for key in (name, f"{name}.py") if key in unused]
-    return reached[1:]
+
+    def imported_by(name: str) -> list[str]:
+        node = nodes[name]
+        if not isinstance(node, File):
+            return []
+        imports = sorted(sources.outline(FoundFile(PurePosixPath(name), node, 0)).imports)
+        return [each for module in imports for each in (module, f"{module}.py") if each in nodes]
+
+    return [nodes[name] for name in reachable([file.name], imported_by)[1:]]

@@ -5,11 +5,15 @@ It goes by names alone, and takes several modules for one namespace, so it may f
 
 import ast
 import symtable
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from types import CodeType
+from typing import TypeVar
 
 from grader.source.statements import Definition, names_bound, names_changed
+
+Node = TypeVar("Node", bound=Hashable)
 
 
 @dataclass(eq=False)
@@ -93,6 +97,18 @@ def parts_named(targets: Collection[str], parts: Iterable[Part]) -> list[Part]:
     return found
 
 
+def reachable(starts: Iterable[Node], step: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The starts and all that one `step` after another leads to, each once, the nearest first."""
+    found = list(dict.fromkeys(starts))
+    seen = set(found)
+    for node in found:  # which grows
+        for other in step(node):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found
+
+
 def needed_by(starts: Iterable[Part], parts: Sequence[Part], *, stop_at: Collection[Part] = ()) -> list[Part]:
     """Of `parts`, in their order, the starts and all that those use, directly or not.
 
@@ -114,6 +130,12 @@ def statements_for(module: ast.Module, names: Iterable[str]) -> list[ast.stmt]:
     """The whole top-level statements that these names need, in their order."""
     parts = [Part(node) for node in module.body]
     return [part.node for part in needed_by(parts_named(set(names), parts), parts)]
+
+
+def names_in_code(code: CodeType) -> set[str]:
+    """The globals and attributes that a compiled function names, for where there is no source to slice."""
+    inner = (names_in_code(each) for each in code.co_consts if isinstance(each, CodeType))
+    return set(code.co_names).union(*inner)
 
 
 def globals_read(node: ast.stmt) -> set[str]:

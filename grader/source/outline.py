@@ -4,12 +4,12 @@ import re
 
 from msgspec import Struct
 
+from grader.source.imports import names_imported
 from grader.source.scan import logical_lines
 from grader.source.stubs import Progress, progress
 
 _DEFINITION = re.compile(r"(?:async +)?(def|class)\s+(\w+)")
 _VARIABLE = re.compile(r"(\w+)\s*(?::[^=]{1,200})?=(?!=)")
-_IMPORT = re.compile(r"(?:^|[;:] ?)(?:from +([\w.]+) +)?import\b([\w.,*() \t]*)")
 
 
 class ModuleOutline(Struct):
@@ -33,7 +33,7 @@ def outline(text: str) -> ModuleOutline:
             open_blocks.pop()
         prefix = open_blocks[-1][1] if open_blocks else ""
         if "import" in line.code:
-            found.imports.update(_imports(line.code))
+            found.imports.update(name for name, _ in names_imported(line.code))
         if prefix is None:
             continue
         if definition := _DEFINITION.match(line.code):
@@ -47,12 +47,3 @@ def outline(text: str) -> ModuleOutline:
             (found.stubs if is_stub else found.written).add(variable[1])
     found.stubs -= found.written
     return found
-
-
-def _imports(code: str) -> set[str]:
-    names: set[str] = set()
-    for package, clause in _IMPORT.findall(code[:2000]):
-        for item in clause.split(","):
-            parts = re.findall(r"\w+", " ".join([package, *re.findall(r"[\w.]+", item)[:1]]))[:8]
-            names.update(".".join(parts[:end]) for end in range(1, len(parts) + 1))
-    return names

@@ -1,11 +1,8 @@
 """The image: this very grader, with the versions of Python and of each package that are installed here."""
 
-import ast
-import contextlib
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from importlib import metadata
 from pathlib import Path
@@ -19,8 +16,10 @@ from grader.course.packages import providers, with_needs
 from grader.errors import GraderError
 from grader.files import digest
 from grader.software import PYTHON, software_digest
+from grader.source.imports import libraries_in
+from grader.source.scan import decode
 
-_RECIPE = """FROM {base}
+_DOCKERFILE = """FROM {base}
 COPY requirements.txt constraints.txt /opt/
 RUN python -m venv /opt/python && /opt/python/bin/pip install --no-cache-dir -r /opt/requirements.txt \\
     -c /opt/constraints.txt
@@ -57,7 +56,7 @@ def recipe(course: Course) -> dict[str, str]:
     # What these need differs by system, so the installer chooses the packages, and we only their versions.
     pinned = {*with_needs(Requirement(line).name for line in own), *with_needs(theirs)}
     return {
-        "Dockerfile": _RECIPE.format(base=os.environ.get("GRADER_BASE_IMAGE") or f"python:{PYTHON}-slim"),
+        "Dockerfile": _DOCKERFILE.format(base=os.environ.get("GRADER_BASE_IMAGE") or f"python:{PYTHON}-slim"),
         "requirements.txt": "\n".join([*own, *theirs]),
         "constraints.txt": "\n".join(
             f"{name}=={metadata.version(name).partition('+')[0]}" for name in sorted(pinned)
@@ -67,12 +66,5 @@ def recipe(course: Course) -> dict[str, str]:
 
 def _imports(course: Course) -> set[str]:
     """What the course's own code imports, which may be more than students are allowed."""
-    names: set[str] = set()
-    for path in course.reference.rglob("*.py"):
-        with contextlib.suppress(SyntaxError, ValueError):  # reported when it is imported
-            for node in ast.walk(ast.parse(path.read_bytes())):
-                if isinstance(node, ast.Import):
-                    names.update(alias.name for alias in node.names)
-                elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                    names.add(node.module)
-    return {name.partition(".")[0] for name in names} - sys.stdlib_module_names
+    texts = (decode(path.read_bytes()) for path in course.reference.rglob("*.py"))
+    return {name for text in texts for name in libraries_in(text)}

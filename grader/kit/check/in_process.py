@@ -27,6 +27,7 @@ from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 from grader.sandbox.faults import MAX_FRAMES, fault_of
 from grader.sandbox.messages import Fault, Load, Loaded, Outcome, Probe, Target
 from grader.sandbox.runner import Runner
+from grader.source.dependencies import names_in_code
 from grader.source.scan import module_name
 from grader.source.statements import is_stub
 
@@ -75,7 +76,7 @@ class InProcessRunner(Runner):
         values = list(self.scope.values())
         values += [member for value in values if isinstance(value, type) for member in vars(value).values()]
         own = [value for value in values if inspect.isfunction(value) and value.__globals__ is self.scope]
-        return {name for function in own for name in function.__code__.co_names}
+        return {name for function in own for name in names_in_code(function.__code__)}
 
     def is_allowed(self, module: str) -> bool:
         if f"{module}.".startswith(tuple(f"{each}." for each in self.rules.forbidden_imports)):
