@@ -4,9 +4,9 @@ import difflib
 import inspect
 import math
 import sys
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, TypeGuard, cast
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from grader.authoring.model import MODEL_RULES, Model, called
 from grader.authoring.quality import Metric, Threshold, accuracy
@@ -18,21 +18,30 @@ from grader.data.wire import Case
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-    from grader.authoring.inputs import Inputs
-
     Cases = SearchStrategy[Mapping[str, Any]] | Sequence[Mapping[str, Any]]
 
 DECLARED = "__tasks__"  # in a module, the tasks that were made while it ran
 Judge = Callable[[Case, Plain], None]
 Probe = Steps | str | Callable[..., Any]
 _EDGE_COUNT = 6  # cases in each half of an edge's check
+_MODEL_CASES = 3  # for each automatic check of a model, whose slips show on any case
 _EDGES_SHARE = 0.3  # of a check's worth, for all of its edges together
 
 
-@dataclass(frozen=True, kw_only=True)
-class Judging:
-    """How a case is put to the student's code, and what counts as right. Only these options move a mark."""
+@runtime_checkable
+class CasesWithEdges(Protocol):
+    """What `inputs(...)` returns. Nothing here imports that package, so a kit holds no code that draws."""
 
+    def strategy(self) -> "SearchStrategy[dict[str, Any]]": ...
+
+    def at_edges(self) -> Iterator[tuple[str, str, "SearchStrategy[dict[str, Any]]"]]: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """All that a task or a check may set. A first check needs none."""
+
+    # --- How a case is put to the student's code, and what counts as right. Only these move a mark.
     # How a method's object is made. The default follows the solution's signatures.
     model: Model | None = None
     # Lines of source, or a function of probes.py, `probe(student, **case)`. The default calls the task.
@@ -51,6 +60,20 @@ class Judging:
     # For cases from `inputs`: an answer that holds NaN or infinity is meant, so its case is kept.
     allow_nan: bool = False
 
+    # --- How a failing case is made smaller.
+    # Whether a case keeps the handout's rules.
+    legal: Callable[[Case], bool] | None = None
+    # Names for the axes of arguments, such as {"X": "rows columns", "y": "rows"}; like names shrink together.
+    axes: Mapping[str, str] = field(default_factory=dict)
+
+    # --- What the report can say about a failure.
+    # The working behind the expected value. It gets the student's answer, or None if there was none.
+    explain: Callable[[Case, Plain], str | None] | None = None
+    # Facts about a case that finish the sentence "It fails exactly when ...", or a dict of which hold.
+    traits: Callable[[Case], Iterable[str]] | None = None
+    # Given a known mistake's answer, all that differ from it only in free choices, such as a threshold.
+    like: Callable[[Case, Plain], Any] | None = None
+
     def __post_init__(self) -> None:
         if not isinstance(self.tolerance, Tolerance):
             raise TypeError(f"write the tolerance as Tolerance(absolute=...), not as {self.tolerance!r}")
@@ -59,43 +82,14 @@ class Judging:
         if isinstance(self.probe, str):
             object.__setattr__(self, "probe", Steps(self.probe))
 
-
-@dataclass(frozen=True, kw_only=True)
-class Shrinking:
-    """How a failing case is made smaller."""
-
-    # Whether a case keeps the handout's rules.
-    legal: Callable[[Case], bool] | None = None
-    # Names for the axes of arguments, such as {"X": "rows columns", "y": "rows"}; like names shrink together.
-    axes: Mapping[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Explaining:
-    """What the report can say about a failure."""
-
-    # The working behind the expected value. It gets the student's answer, or None if there was none.
-    explain: Callable[[Case, Plain], str | None] | None = None
-    # Facts about a case that finish the sentence "It fails exactly when ...", or a dict of which hold.
-    traits: Callable[[Case], Iterable[str]] | None = None
-    # Given a known mistake's answer, all that differ from it only in free choices, such as a threshold.
-    like: Callable[[Case, Plain], Any] | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options(Judging, Shrinking, Explaining):
-    """All that a task or a check may set. A first check needs none."""
-
     def changed(self, options: Mapping[str, Any]) -> "Options":
         known = [each.name for each in fields(self)]
-        for name in (name for name in options if name not in known):
-            close = difflib.get_close_matches(name, [*known, "count", "weight", "points", "weak"], n=1)
-            if close == [name]:
-                raise TypeError(f"`{name}` cannot be set here; it belongs to `task.check`")
-            advice = f"Did you mean `{close[0]}`?" if close else f"The options are {', '.join(known)}."
-            raise TypeError(f"there is no option `{name}`. {advice}")
+        for name in options:
+            if name not in known:
+                raise TypeError(_about_unknown_option(name, known))
         chosen = replace(self, **options)
-        if traits := options.get("traits"):
+        traits = options.get("traits")
+        if traits:
             chosen = replace(chosen, traits=lambda case: _that_hold(traits(case)))
         if "probe" in options and "widen" not in options and hasattr(chosen.probe, "near"):
             chosen = replace(chosen, widen=chosen.probe.near)  # type: ignore[union-attr]
@@ -168,7 +162,7 @@ class Task:
         self,
         id: str,
         rule: str,
-        cases: "Cases | Inputs" = ({},),
+        cases: "Cases | CasesWithEdges" = ({},),
         *,
         count: int | None = None,
         weight: float = 1.0,
@@ -179,11 +173,11 @@ class Task:
         """Add a check whose acceptable answers are recorded in the bank. A variable needs no cases."""
         chosen = self.options.changed(options)
         check = Check(self.id, id, rule, _drawn(cases), chosen, caller(), count, weight, weak, points=points)
-        self.checks += _with_edges(check, cases) if _is_inputs(cases) else [check]
+        self.checks += _with_edges(check, cases)
 
     def judge(
         self,
-        cases: "Cases | Inputs",
+        cases: "Cases | CasesWithEdges",
         *,
         count: int | None = None,
         weight: float = 1.0,
@@ -196,7 +190,7 @@ class Task:
         def add(judge: Judge) -> Judge:
             check = Check(self.id, judge.__name__, _rule(judge), _drawn(cases), chosen, where, count, weight)
             check = replace(check, judge=judge, points=points)
-            self.checks += _with_edges(check, cases) if _is_inputs(cases) else [check]
+            self.checks += _with_edges(check, cases)
             return judge
 
         return add
@@ -236,39 +230,37 @@ class Task:
 
     def model_checks(self) -> list[Check]:
         """Those that every model needs, for the task of its `fit`, on the cases of its first plain check."""
-        model, taken = self.options.model, {check.id for check in self.checks}
-        plain = (c for c in self.checks if c.options.model is model and not (c.judge or c.options.raises))
-        first = next((check for check in plain if not check.options.probe), None)
-        if not (model and model.fit and first):
+        model = self.options.model
+        plain = [
+            check
+            for check in self.checks
+            if check.options.model is model
+            and not (check.judge or check.options.raises or check.options.probe)
+        ]
+        if not (model and model.fit and plain):
             return []
-        cases, count = (first.cases[:3], None) if isinstance(first.cases, Sequence) else (first.cases, 3)
+        first, taken = plain[0], {check.id for check in self.checks}
+        cases, count = first.cases, None
+        if isinstance(cases, Sequence):
+            cases = cases[:_MODEL_CASES]
+        else:
+            count = _MODEL_CASES
         checks = []
-        for id in (id for id in model.checks if id not in taken):
+        for id in model.checks:
+            if id in taken:
+                continue
             options = replace(first.options, probe=getattr(model, id)())
             if id == "returns_self":
                 options = replace(options, accept=None, like=None, explain=None)
             rule = MODEL_RULES[id].format(fit=called(model.fit))
-            checks.append(
-                Check(
-                    self.id,
-                    id,
-                    rule,
-                    cases,
-                    options,
-                    self.declared_at,
-                    count,
-                    0.5,
-                    weak=True,
-                    is_automatic=True,
-                    only_determined=first.only_determined,
-                )
-            )
+            check = Check(self.id, id, rule, cases, options, self.declared_at, count, weight=0.5, weak=True)
+            checks.append(replace(check, is_automatic=True, only_determined=first.only_determined))
         return checks
 
 
 def law(
     task: str,
-    cases: "Cases | Inputs",
+    cases: "Cases | CasesWithEdges",
     *,
     count: int = 10,
     weight: float = 0.5,
@@ -279,36 +271,30 @@ def law(
     chosen, where = Options().changed(options), caller()
 
     def declare(judge: Judge) -> Check:
-        return Check(
-            task,
-            judge.__name__,
-            _rule(judge),
-            _drawn(cases),
-            chosen,
-            where,
-            count,
-            weight,
-            True,
-            judge,
-            True,
-            points,
-        )
+        check = Check(task, judge.__name__, _rule(judge), _drawn(cases), chosen, where, count, weight)
+        return replace(check, weak=True, judge=judge, is_law=True, points=points)
 
     return declare
 
 
-def _is_inputs(cases: object) -> "TypeGuard[Inputs]":
-    return hasattr(cases, "at_edges")  # a kit need not hold the class
+def _about_unknown_option(name: str, known: list[str]) -> str:
+    close = difflib.get_close_matches(name, [*known, "count", "weight", "points", "weak"], n=1)
+    if close == [name]:
+        return f"`{name}` cannot be set here; it belongs to `task.check`"
+    advice = f"Did you mean `{close[0]}`?" if close else f"The options are {', '.join(known)}."
+    return f"there is no option `{name}`. {advice}"
 
 
-def _drawn(cases: "Cases | Inputs") -> "Cases":
-    return cases.strategy() if _is_inputs(cases) else cast("Cases", cases)
+def _drawn(cases: "Cases | CasesWithEdges") -> "Cases":
+    return cases.strategy() if isinstance(cases, CasesWithEdges) else cases
 
 
-def _with_edges(check: Check, inputs: "Inputs") -> list[Check]:
+def _with_edges(check: Check, inputs: "Cases | CasesWithEdges") -> list[Check]:
     """Each edge is a check of its own, so that a slip there costs only that."""
-    check = replace(check, only_determined=not check.options.raises)
-    edges = [] if check.options.raises else list(inputs.at_edges())
+    if not isinstance(inputs, CasesWithEdges) or check.options.raises:
+        return [check]
+    check = replace(check, only_determined=True)
+    edges = list(inputs.at_edges())
 
     def worth(share: float) -> Check:
         return replace(check, weight=check.weight * share, points=check.points and check.points * share)
