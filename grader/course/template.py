@@ -148,17 +148,41 @@ class _Template:
         for part in withheld:
             source.removed |= set(source.with_comments(part.node))
         for part in answers:
-            if isinstance(part.node, Definition):
-                source.add_body(part.node, source.keep_only_head(part.node), _UNWRITTEN)
-            else:
-                source.removed |= set(lines_of(part.node))
-        self.put_back_what_is_used(withheld, answers)
+            self.leave_stub(part)
+        withheld = self.put_back_what_is_used(withheld, answers)
+        # Checks may call these, as they call a contest's `fit`, so students have to know of them.
+        methods = [part for part in withheld if self.is_public_method(part)]
+        for part in methods:
+            self.leave_stub(part)
+        answers += methods
+        self.put_back_what_is_used([part for part in withheld if part not in methods], answers)
         for gap in source.gaps:
             self.prompt(gap, answers)
         self.leave_variables_blank(answers)
         if not self.is_open:
             source.drop_comments()
         return source.text
+
+    def leave_stub(self, part: Part) -> None:
+        source, node = self.source, part.node
+        if not isinstance(node, Definition):
+            source.removed |= set(lines_of(node))
+            return
+        above = range(source.with_comments(node).start, lines_of(node).start)
+        source.removed -= {line for line in above if not source.lines[line].strip()} - source.in_gaps
+        source.add_body(node, source.keep_only_head(node), _UNWRITTEN)
+
+    def is_public_method(self, part: Part) -> bool:
+        """Of a class that holds a task. One that has markers around it alone is meant to be secret."""
+        node, owner = part.node, part.owner
+        if not (owner and isinstance(node, ast.FunctionDef)):
+            return False
+        if self.is_in_gap(node) and not self.is_in_gap(owner):
+            return False
+        # The stub of a property would stop students from setting an attribute of that name.
+        is_plain = {*map(ast.unparse, node.decorator_list)} <= {"staticmethod", "classmethod"}
+        is_public = node.name == "__call__" or not node.name.startswith("_")
+        return is_plain and is_public and any(name.startswith(f"{owner.name}.") for name in self.targets)
 
     def is_in_gap(self, node: ast.stmt) -> bool:
         return self.source.in_gaps.issuperset(lines_of(node))
@@ -235,17 +259,19 @@ class _Template:
                 return bool(part.owner) and not name.startswith("_")
         return False
 
-    def put_back_what_is_used(self, withheld: list[Part], answers: list[Part]) -> None:
-        """A signature brings back constants and imports. Code that students get brings its helpers too."""
-        source, waiting = self.source, [part for part in withheld if not self.is_in_gap(part.node)]
+    def put_back_what_is_used(self, withheld: list[Part], answers: list[Part]) -> list[Part]:
+        """A signature brings back constants and imports, and given code its helpers too. Returns the rest."""
+        source, waiting = self.source, list(withheld)
         while True:
             by_code = source.names_in((p.node for p in self.parts if p not in answers), kept_only=True)
             by_all = source.names_in([source.tree], kept_only=True)
-            used = [
-                p for p in waiting if _spellings(p) & (by_code if isinstance(p.node, Definition) else by_all)
-            ]
+            used = []
+            for part in waiting:
+                wanted = by_code if isinstance(part.node, Definition) else by_all
+                if _spellings(part) & wanted and not self.is_in_gap(part.node):
+                    used.append(part)
             if not used:
-                return
+                return waiting
             for part in used:
                 waiting.remove(part)
                 source.removed -= set(source.with_comments(part.node)) - source.in_gaps

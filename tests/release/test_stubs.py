@@ -210,3 +210,47 @@ def test_a_task_that_is_a_whole_class_keeps_the_signatures_of_its_public_methods
     assert names["Net"](2).w == 2 and "_secret" not in template
     with pytest.raises(NotImplementedError):
         names["Net"](2).forward(x=1)
+
+
+def test_a_public_method_that_is_no_task_leaves_its_signature():
+    solution = '''
+        RATE = 0.5
+
+        class Model:
+            def fit(self, rate=RATE):
+                """Learn."""
+                self.w = self._start() * rate
+
+            def _start(self):
+                return 41
+
+            @property
+            def size(self):
+                return 42
+
+            def predict(self):
+                return self.w
+
+            def shown(self):
+                return self.name()
+
+            def name(self):
+                return "model"
+    '''
+    assert stub(solution, "Model.predict", given=["Model.shown"]) == text('''
+        RATE = 0.5
+
+        class Model:
+            def fit(self, rate=RATE):
+                """Learn."""
+                raise NotImplementedError
+
+            def predict(self):
+                raise NotImplementedError
+
+            def shown(self):
+                return self.name()
+
+            def name(self):
+                return "model"
+    ''')
