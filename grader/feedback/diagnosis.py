@@ -18,8 +18,7 @@ def diagnose(task: LoadedTask, trials: list[Trial]) -> Diagnosis | None:
         return None
     if diagnosis := recognisers.from_faults(trials):
         return diagnosis
-    listed = _best_known_mistake(task, trials)
-    if listed and not listed.exceptions:
+    if listed := _best_known_mistake(task, trials, exactly=True):
         return _of_match(listed)
     others = [trial for trial in trials if not recognisers.lacks_return_self(trial)]
     if len(others) < len(trials):
@@ -29,17 +28,17 @@ def diagnose(task: LoadedTask, trials: list[Trial]) -> Diagnosis | None:
         return Diagnosis("general.return_self", text) if all(trial.is_right for trial in others) else None
     if diagnosis := recognisers.from_answers(trials):
         return diagnosis
-    if listed:
+    if listed := _best_known_mistake(task, trials, exactly=False):
         return _of_match(listed)
     if is_constant(trials):  # as are many variants, whose slips have nothing to do with it
         return None
-    found = telling_matches(variants(task), trials)
-    return next((_of_match(match) for match in found if not match.exceptions), None)
+    match = next(telling_matches(variants(task), trials, exactly=True), None)
+    return _of_match(match) if match else None
 
 
-def _best_known_mistake(task: LoadedTask, trials: list[Trial]) -> Match | None:
+def _best_known_mistake(task: LoadedTask, trials: list[Trial], *, exactly: bool) -> Match | None:
     """Of two explanations that both fit, only one that predicts the answers more closely is preferred."""
-    found = list(matches(known_mistakes(task), trials))
+    found = list(matches(known_mistakes(task), trials, exactly=exactly))
     fewest = min((match.exceptions for match in found), default=0)
     found = [match for match in found if match.exceptions == fewest]
     if len(found) > 1:

@@ -1,7 +1,7 @@
 """Whether a student's answers are those of a wrong program."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from grader.course.bank.format import Expectation
@@ -10,7 +10,7 @@ from grader.grading.closest_solution import has_choices
 from grader.grading.pairs import has_broken_down, has_fraction
 from grader.grading.relations import MIN_WITNESSES
 from grader.grading.trials import Trial
-from grader.grading.wrong_programs import VARIANT, WrongProgram
+from grader.grading.wrong_programs import WrongProgram
 
 # Two spellings of one mistake may part on an edge that one of them guards, or where numbers get too small.
 MATCHES_FOR_EACH_EXCEPTION = 5
@@ -42,24 +42,100 @@ def is_telling(trials: list[Trial]) -> bool:
     return len(answered) >= MIN_WITNESSES or any(has_fraction(trial.answer) for trial in answered)
 
 
-def telling_matches(programs: Iterable[WrongProgram], trials: list[Trial]) -> Iterable[Match]:
-    found = matches(programs, trials) if is_telling(trials) else ()
-    return (match for match in found if is_telling(match.matched))
+def telling_matches(
+    programs: Iterable[WrongProgram], trials: list[Trial], *, exactly: bool = False
+) -> Iterator[Match]:
+    if is_telling(trials):
+        for match in matches(programs, trials, exactly=exactly):
+            if is_telling(match.matched):
+                yield match
 
 
-def matches(programs: Iterable[WrongProgram], trials: list[Trial]) -> Iterable[Match]:
-    """Lazily, since each program has to be run. The trials come with the wrong ones first."""
-    wrong = [trial for trial in trials if not trial.is_right]
-    if not wrong or all(trial.outcome.fault for trial in trials):
+def matches(
+    programs: Iterable[WrongProgram], trials: list[Trial], *, exactly: bool = False
+) -> Iterator[Match]:
+    """Lazily, since each program has to be run. `exactly` allows no exception."""
+    if all(trial.is_right for trial in trials) or all(trial.outcome.fault for trial in trials):
         return  # any slip at all can raise on every case
-    loose = {trial.check.name for trial in wrong if _may_differ(trial)}
+    matcher = _Matcher(trials, exactly)
     for program in programs:
-        # What it has answered for a classmate rules most programs out, with nothing run.
-        known = (trial for trial in wrong if (trial.check, trial.index) in program.known)
-        if any(_differs(trial, program.known[trial.check, trial.index], loose) for trial in known):
-            continue
-        if match := _match(program, trials, len(wrong), loose):
+        match = matcher.match(program)
+        if match:
             yield match
+
+
+class _Matcher:
+    """Compares one student's answers with one program after another, in as few runs as it can."""
+
+    def __init__(self, trials: list[Trial], exactly: bool) -> None:
+        self.wrong = [trial for trial in trials if not trial.is_right]
+        # Their order changes no verdict, so one that tells against a program is moved to the front.
+        self.right = [trial for trial in trials if trial.is_right]
+        # The checks in which the student's wrong answers may differ from those of a matching program.
+        self.loose = {trial.check.name for trial in self.wrong if _may_differ(trial)}
+        self.strict = [trial for trial in self.wrong if trial.check.name not in self.loose]
+        self.last_to_differ: Trial | None = None
+        self.most_exceptions = 0 if exactly else len(self.wrong) // MATCHES_FOR_EACH_EXCEPTION
+
+    def match(self, program: WrongProgram) -> Match | None:
+        if self.is_soon_ruled_out(program):
+            return None
+        escaped, unlike, unknown = 0, 0, 0
+        matched: list[Trial] = []
+        for trial in self.wrong + self.right:
+            expectation = _expectation(program, trial)
+            if expectation is None:
+                unknown += 1
+            elif trial.is_right:
+                if not expectation.may_be_right:
+                    escaped += 1
+                    self.right.remove(trial)
+                    self.right.insert(0, trial)
+            elif _is_same(trial, expectation):
+                matched.append(trial)
+            elif trial.check.name in self.loose:
+                unlike += 1
+            else:
+                self.last_to_differ = trial
+                return None
+            if escaped + unlike > self.most_exceptions:
+                return None
+            if program.is_variant and max(unknown, unlike) > _MOST_UNKNOWN * (1 + len(matched)):
+                return None
+        match = Match(program, matched, escaped, unlike)
+        return match if self.is_convincing(match) else None
+
+    def is_soon_ruled_out(self, program: WrongProgram) -> bool:
+        """By what it has answered for a classmate, or by the case that ruled out the last program."""
+        for trial in self.strict:
+            if trial is self.last_to_differ or (trial.check, trial.index) in program.known:
+                expectation = _expectation(program, trial)
+                if expectation and not _is_same(trial, expectation):
+                    return True
+        return False
+
+    def is_convincing(self, match: Match) -> bool:
+        matched = match.matched
+        if match.program.is_broken or len(matched) < max(1, match.exceptions * MATCHES_FOR_EACH_EXCEPTION):
+            return False
+        # A fault says little, so a match on faults alone rests on exactly which cases raise.
+        if match.escaped and all(trial.outcome.fault for trial in matched):
+            return False
+        if match.unlike and any(map(_has_broken_down, self.wrong)):
+            return sum(has_fraction(trial.answer) for trial in matched) >= len(matched) / 2
+        return True
+
+
+def _expectation(program: WrongProgram, trial: Trial) -> Expectation | None:
+    """Other ways to break the ties are tried only if the program's own does not agree with the student."""
+    own = program.own_expectation(trial.check, trial.index)
+    if own and (own.may_be_right if trial.is_right else _is_same(trial, own)):
+        return own
+    return program.expectation(trial.check, trial.index)
+
+
+def _is_same(trial: Trial, expectation: Expectation) -> bool:
+    return expectation.pattern is not None and _decoded(expectation.pattern).accepts(trial.answer)
 
 
 def _may_differ(trial: Trial) -> bool:
@@ -68,53 +144,4 @@ def _may_differ(trial: Trial) -> bool:
 
 
 def _has_broken_down(trial: Trial) -> bool:
-    return not trial.is_right and has_broken_down(trial.outcome.fault, trial.answer)
-
-
-def _differs(trial: Trial, expectation: Expectation | None, loose: set[str]) -> bool:
-    return expectation is not None and trial.check.name not in loose and not _is_same(trial, expectation)
-
-
-def _agrees(trial: Trial, expectation: Expectation) -> bool:
-    return expectation.may_be_right if trial.is_right else _is_same(trial, expectation)
-
-
-def _is_same(trial: Trial, expectation: Expectation) -> bool:
-    return expectation.pattern is not None and _decoded(expectation.pattern).accepts(trial.answer)
-
-
-def _match(program: WrongProgram, trials: list[Trial], wrong: int, loose: set[str]) -> Match | None:
-    """`loose` names the checks in which their wrong answers may differ."""
-    escaped, unlike, unknown = 0, 0, 0
-    matched: list[Trial] = []
-    is_variant = program.id.startswith(VARIANT)
-    for trial in trials:
-        expectation = program.own_expectation(trial.check, trial.index)
-        if not (expectation and _agrees(trial, expectation)):
-            expectation = program.expectation(trial.check, trial.index)
-        if expectation is None:
-            unknown += 1
-            if is_variant and unknown > _MOST_UNKNOWN * (1 + len(matched)):
-                return None
-            continue
-        if trial.is_right:
-            escaped += not expectation.may_be_right
-        elif _is_same(trial, expectation):
-            matched.append(trial)
-        elif trial.check.name in loose:
-            unlike += 1
-            if is_variant and unlike > _MOST_UNKNOWN * (1 + len(matched)):
-                return None
-        else:
-            return None
-        if (escaped + unlike) * MATCHES_FOR_EACH_EXCEPTION > wrong:
-            return None
-    if program.is_broken or len(matched) < max(1, (escaped + unlike) * MATCHES_FOR_EACH_EXCEPTION):
-        return None
-    # An exception says little, so a match on exceptions alone rests on exactly which cases raise.
-    if escaped and all(trial.outcome.fault for trial in matched):
-        return None
-    has_overflowed = any(_has_broken_down(trial) for trial in trials if trial.check.name in loose)
-    if unlike and has_overflowed and sum(has_fraction(trial.answer) for trial in matched) < len(matched) / 2:
-        return None
-    return Match(program, matched, escaped, unlike)
+    return has_broken_down(trial.outcome.fault, trial.answer)

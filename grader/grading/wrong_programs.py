@@ -32,6 +32,7 @@ class WrongProgram:
 
     def __init__(self, id: str, explanation: str) -> None:
         self.id, self.explanation = id, explanation
+        self.is_variant = id.startswith(VARIANT)
         self.is_broken = False
         self.known: dict[tuple[LoadedCheck, int], Expectation | None] = {}  # by the check and its case
 
