@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from grader.authoring.mistakes import Catalogue, Edit, Equivalent, Mistake
 from grader.errors import UsageError
 from grader.source.definitions import find_function
-from grader.source.dependencies import statements_for
+from grader.source.dependencies import globals_read, statements_for
 from grader.source.edits.written import Stale, edited
 from grader.source.statements import first_line
 
@@ -66,15 +66,9 @@ class WrongFunction(Mistake):
 
     def needs(self, function: ast.FunctionDef) -> list[ast.stmt]:
         """Less what it imports from the base, the solution or the grader, which the program has already."""
-        names = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
-        own = {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)} | {
-            node.id
-            for node in ast.walk(function)
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-        }
         return [
             node
-            for node in statements_for(_parsed(self.file), names - own)
+            for node in statements_for(_parsed(self.file), globals_read(function))
             if not (
                 isinstance(node, ast.ImportFrom) and (node.level or str(node.module).startswith("grader."))
             )
@@ -102,7 +96,8 @@ class KnownMistakes:
         parts = [path.stem for path in sorted(folder.glob("[!_]*.py")) if path.stem != BASE]
         for name in ["mistakes", *(f"mistakes.{part}" for part in parts)]:
             try:
-                if module := code.module(name):
+                module = code.module(name)
+                if module:
                     self.read(module, is_top=name == "mistakes")
             except UsageError as error:
                 if str(error) not in self.unreadable:
@@ -135,12 +130,14 @@ class KnownMistakes:
         for node, following in itertools.pairwise([*_parsed(source).body, ast.Pass()]):
             where = f"{path}, line {node.lineno}"
             match node:
-                case ast.FunctionDef(name=name) if task := tasks.get(members[name]):
+                case ast.FunctionDef(name=name) if members[name] in tasks:
+                    task = tasks[members[name]]
                     hint, target = _in_one_line(ast.get_docstring(node)), self.targets.get(task, "")
                     yield WrongFunction(
                         task, name, hint, {}, declared_at=where, base=self.base, target=target, file=source
                     )
-                case ast.Assign(targets=[ast.Name(id=name)]) if isinstance(edit := members.get(name), Edit):
+                case ast.Assign(targets=[ast.Name(id=name)]) if isinstance(members.get(name), Edit):
+                    edit = members[name]
                     hint = _in_one_line(ast.get_docstring(ast.Module([following], [])))
                     target = self.targets.get(edit.task, "")
                     yield EditedBase(

@@ -34,7 +34,8 @@ def from_faults(trials: list[Trial]) -> Diagnosis | None:
     if fault.type == "SyntaxError":
         place = f" on line {fault.frames[-1].line} of {fault.frames[-1].file}" if fault.frames else ""
         return Diagnosis("general.syntax_error", f"Python cannot read your code{place}: {fault.message}.")
-    if unknown := fault.type == "NameError" and re.match(r"name '(\w+)' is not defined", fault.message):
+    unknown = re.match(r"name '(\w+)' is not defined", fault.message)
+    if fault.type == "NameError" and unknown:
         cure = "Is it misspelt, not imported, or set only in code that was removed or did not run?"
         return Diagnosis(
             "general.unknown_name", f"Your code uses `{unknown[1]}`, which has no value there. {cure}"

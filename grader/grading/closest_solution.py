@@ -4,14 +4,12 @@ Thresholds at midpoints would hide a caller's `<` for `<=`, which the student's 
 """
 
 import functools
-import itertools
-import math
 from collections.abc import Iterable
 
 from grader.course.bank.format import StoredCheck
 from grader.data.pattern_codec import kinds_in
 from grader.data.patterns import Pattern, pattern
-from grader.grading.runs import TaskRun
+from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import LoadedCheck, Suite, Verdict, read_answer
 from grader.sandbox.channel import Budget, Clock
 from grader.sandbox.runner import Runner
@@ -40,47 +38,51 @@ def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> i
     solutions = valid_solutions(suite)
     if len(solutions) == 1:
         return REFERENCE
-    answers = {
-        check.check: {
-            at: read_answer(outcome.answer)
-            for at, (_, outcome, verdict) in enumerate(check.trials())
-            if verdict is Verdict.RIGHT
-        }
+    checks = [
+        each
         for run in runs
-        for check in run.part(hidden=False)
-        if has_choices(check.check) and not (check.check.weak or check.check.test)
-    }
-
-    def differences(number: int, checks: list[LoadedCheck], enough: float) -> dict[LoadedCheck, int]:
-        """It stops once it has found `enough`."""
-        found: dict[LoadedCheck, int] = {}
+        for each in run.part(hidden=False)
+        if has_choices(each.check) and not (each.check.weak or each.check.test)
+    ]
+    from_reference = {each: _differences(each, [case.answer for case in each.check.cases]) for each in checks}
+    most_telling = sorted(checks, key=lambda each: -from_reference[each])
+    closest, fewest = REFERENCE, sum(from_reference.values())
+    for number in range(1, len(solutions)):
+        count = 0
         with runner.for_solution(solutions[number]) as solution:
             solution.clock = Clock(solution.limits.assignment_seconds)  # this is not the student's time
-            for check in itertools.takewhile(lambda _: sum(found.values()) < enough, checks):
-                if (number, check) not in suite.choices:
-                    suite.choices[number, check] = _choices(check, None if number == REFERENCE else solution)
-                choices = suite.choices[number, check]
-                given = answers[check].items()
-                found[check] = sum(at not in choices or not choices[at].accepts(own) for at, own in given)
-        return found
-
-    first = differences(REFERENCE, [check for check in answers if answers[check]], math.inf)
-    most_telling = sorted(first, key=lambda check: -first[check])
-    closest, fewest = REFERENCE, sum(first.values())
-    for number in range(1, len(solutions)):
-        count = sum(differences(number, most_telling, fewest).values())
+            for each in most_telling:
+                if count >= fewest:
+                    break
+                if (number, each.check) not in suite.choices:
+                    suite.choices[number, each.check] = _answers(solution, each.check)
+                count += _differences(each, suite.choices[number, each.check])
         if count < fewest:
             closest, fewest = number, count
     return closest
 
 
-def _choices(check: LoadedCheck, solution: Runner | None) -> dict[int, Pattern]:
-    """A solution's answer to each case. The bank has those of the reference."""
-    answers = [case.answer for case in check.cases]
-    if solution:
-        limits, cases = check.task.limits, [case.arguments for case in check.cases]
-        answers = [
-            each.answer
-            for each in check.put(solution, cases, limits.call_seconds, Budget(limits.task_seconds))
-        ]
-    return {at: pattern(read_answer(answer)) for at, answer in enumerate(answers) if answer}
+def _answers(solution: Runner, check: LoadedCheck) -> list[bytes]:
+    limits, cases = check.task.limits, [case.arguments for case in check.cases]
+    outcomes = check.put(solution, cases, limits.call_seconds, Budget(limits.task_seconds))
+    return [outcome.answer for outcome in outcomes]
+
+
+def _differences(run: CheckRun, answers: list[bytes]) -> int:
+    """How many of the student's right answers are not the solution's, which are given case by case."""
+    count = 0
+    for at, (_, outcome, verdict) in enumerate(run.trials()):
+        if verdict is Verdict.RIGHT:
+            count += at >= len(answers) or not _are_alike(answers[at], outcome.answer)
+    return count
+
+
+def _are_alike(solutions: bytes, students: bytes) -> bool:
+    if solutions == students:
+        return True
+    return bool(solutions) and _pattern_of(solutions).accepts(read_answer(students))
+
+
+@functools.lru_cache(maxsize=4096)
+def _pattern_of(answer: bytes) -> Pattern:
+    return pattern(read_answer(answer))

@@ -1,12 +1,9 @@
 """The score of a check with a threshold. A student is told it, or else why there is none."""
 
-import functools
-import importlib
 import math
 import statistics
 
 from grader.authoring.judging import Wrong
-from grader.authoring.quality import Threshold
 from grader.data import wire
 from grader.grading.runs import CheckRun
 from grader.grading.suite import LoadedCheck, read_answer
@@ -16,7 +13,7 @@ from grader.sandbox.messages import Fault
 
 def score_of(run: CheckRun) -> tuple[Score | None, str | None]:
     """The cause is in our own words: the student's code has seen the held-out rows, and could quote them."""
-    threshold = None if run.error or not run.outcomes else _threshold_of(run.check)
+    threshold = None if run.error or not run.outcomes else run.check.threshold
     if threshold is None:
         return None, None
     scores = []
@@ -41,18 +38,6 @@ def score_of(run: CheckRun) -> tuple[Score | None, str | None]:
         is_practice=bool(run.check.practice),
     )
     return reached, None
-
-
-@functools.cache
-def _threshold_of(check: LoadedCheck) -> Threshold | None:
-    if check.practice:
-        cases, truth, home, name, *levels = wire.decode(check.practice)
-        module = check.task.code.module(home) if home == "probes" else importlib.import_module(home)
-        return Threshold(cases, truth, getattr(module, name), *levels)
-    # Only a judged check needs the course's checks.py, which takes a while to import.
-    if check.test or check.is_law or check.cases[0].accepted or not check.declared:
-        return None
-    return check.declared.judge if isinstance(check.declared.judge, Threshold) else None
 
 
 def _cause(fault: Fault, check: LoadedCheck) -> str:

@@ -55,7 +55,7 @@ def _reason(run: TaskRun, trials: list[Trial]) -> NearMiss | None:
 def _is_mostly_right(run: TaskRun) -> bool:
     """On the cases that no constant gets right. Hidden ones, if there are any: the others can be copied."""
     checks = [each for each in run.checks if each.check.cases and not (each.check.is_law or each.check.weak)]
-    checks = [each for each in checks if not each.check.is_threshold]  # these have their own partial credit
+    checks = [each for each in checks if not each.check.threshold]  # these have their own partial credit
     checks = [each for each in checks if not (each.check.test and each.check.test.constants)]
     checks = [each for each in checks if each.check.hidden] or ([] if run.part(hidden=True) else checks)
     by_answer: dict[bytes | int, list[bool]] = {}

@@ -72,22 +72,20 @@ def _ignores_questions(
 ) -> bool:
     """Whether the student's model has one answer for every row, or for whatever else it is asked."""
     answered = [(case, own) for case, own in zip(check.cases, solved, strict=False) if not own.fault]
-    if telling := [own for case, own in answered if _can_tell(read_answer(case.answer), is_varied=False)]:
+    telling = [own for case, own in answered if _can_tell(read_answer(case.answer), is_varied=False)]
+    if telling:
         return not any(_can_tell(read_answer(own.answer), is_varied=False) for own in telling)
     fitted = [case for fit in fits for run in fit.checks for case in run.check.cases[:1]]
     training = {key for case in fitted for key in wire.decode_case(case.arguments)}
     cases = [dict(wire.decode_case(case.arguments)) for case, _ in answered]
-    swaps = [
-        (swapped, own.answer)
-        for step in (1, 2, 3)
-        for data, (case, own), other in zip(cases, answered, cases[step:] + cases[:step], strict=True)
-        if (
-            swapped := wire.encode_case(
-                data | {key: other[key] for key in data.keys() & other.keys() - training}
-            )
-        )
-        != case.arguments
-    ][:_MOST_SWAPS]
+    swaps = []  # each case with the questions of another, beside the answer to its own
+    for step in (1, 2, 3):
+        for data, (case, own), other in zip(cases, answered, cases[step:] + cases[:step], strict=True):
+            questions = {key: other[key] for key in other if key in data and key not in training}
+            swapped = wire.encode_case(data | questions)
+            if swapped != case.arguments:
+                swaps.append((swapped, own.answer))
+    del swaps[_MOST_SWAPS:]
     outcomes = check.put(solution, [case for case, _ in swaps], check.task.limits.call_seconds, budget)
     alike = [new.answer == old for new, (_, old) in zip(outcomes, swaps, strict=False) if not new.fault]
     return len(alike) >= _LEAST_SWAPS and all(alike)
@@ -139,10 +137,11 @@ def _has_constant_attribute(fit: TaskRun) -> bool:
     """Such as a scale of 1 whatever the data. A method that leaves it out would look right on that model."""
     right: dict[str, set[float]] = defaultdict(set)
     own: dict[str, set[float]] = defaultdict(set)
-    for case, outcome, _ in (trial for run in fit.checks if not run.check.weak for trial in run.trials()):
-        for numbers, data in () if outcome.fault else ((right, case.answer), (own, outcome.answer)):
+    for case, outcome in _answered(fit):
+        for numbers, data in ((right, case.answer), (own, outcome.answer)):
             answer = read_answer(data)
-            for name, value in answer.items() if isinstance(answer, dict) else [("", answer)]:
+            attributes = answer if isinstance(answer, dict) else {"": answer}
+            for name, value in attributes.items():
                 numbers[str(name)].update(_numbers(value))
     return any(len(own[name]) == 1 and len(right[name]) >= _MANY_NUMBERS for name in right)
 
@@ -156,11 +155,13 @@ def _numbers(value: Plain) -> Iterator[float]:
 
 
 def _makes_real_models(fit: TaskRun) -> bool:
-    sizes = [
-        len(outcome.answer) >= _LEAST_SIZE * len(case.answer)
-        for check in fit.checks
-        if not check.check.weak
-        for case, outcome, _ in check.trials()
-        if not outcome.fault
-    ]
+    sizes = [len(outcome.answer) >= _LEAST_SIZE * len(case.answer) for case, outcome in _answered(fit)]
     return 2 * sum(sizes) >= len(sizes) > 0
+
+
+def _answered(fit: TaskRun) -> Iterator[tuple[StoredCase, Outcome]]:
+    """In the checks that no constant passes."""
+    for run in fit.checks:
+        for case, outcome, _ in run.trials():
+            if not (run.check.weak or outcome.fault):
+                yield case, outcome

@@ -139,7 +139,7 @@ def _of_each_number() -> Iterator[Relation]:
         yield Relation(id, text, partial(pairs.is_spoilt, spoil))
     yield Relation("logarithm", "is the logarithm of the right one.", pairs.is_logarithm)
     for decimals in range(8):
-        precision = f"{decimals} decimal{'s' * (decimals > 1)}" if decimals else "a whole number"
+        precision = {0: "a whole number", 1: "1 decimal"}.get(decimals, f"{decimals} decimals")
         text = f"is the right one rounded to {precision}. Return it unrounded."
         yield Relation("rounded", text, partial(pairs.is_rounded, decimals))
     text = "is the right one with its fraction cut off. Look for `//`, `int` or an array of integers."

@@ -166,26 +166,37 @@ class Rerun:
 
 
 def with_misleading_helper_replaced(run: TaskRun, runs: Runs) -> tuple[TaskRun, TaskRun] | None:
-    """A helper may pass its own checks and yet be wrong on what this task gives it. Returns both runs.
-
-    It must have one right answer for each input, or else its difference from the solution proves nothing.
-    """
-    if not run.has_failed or run.changing or any(miss.outcome.fault for miss in run.misses):
+    """A helper may pass its own checks and yet be wrong on what this task gives it. Returns both runs."""
+    if not run.misses or run.changing or any(miss.outcome.fault for miss in run.misses):
         return None
-    for helper in upstream_of(run, runs):
-        task = helper.task
-        if task.config.is_method or task.stored.is_variable or task.has_secret_value:
-            continue
-        if _leaves_choices(helper) or any(check.test for check in task.checks):
-            continue
-        runner = with_solutions_of(run.task.suite, run.runner, [task], "own")
-        tried = _try(runner, _sample(run)[:1])
-        if all(_rank(miss, outcome) == _RIGHT for miss, outcome in tried) and _does_better(tried, run.runner):
+    helpers = [helper for helper in upstream_of(run, runs) if _has_one_answer(helper)]
+    miss = run.misses[0]
+
+    def without(replaced: list[TaskRun]) -> Runner:
+        return with_solutions_of(run.task.suite, run.runner, [each.task for each in replaced], "own")
+
+    # The fault is nearly always the task's own, and one process can show that for all its helpers.
+    if len(helpers) > 1:
+        ((_, outcome),) = _try(without(helpers), [miss])
+        if is_same(outcome, miss.outcome):
+            return None
+    for helper in helpers:
+        runner = without([helper])
+        ((_, outcome),) = _try(runner, [miss])
+        if _rank(miss, outcome) == _RIGHT and _does_better([(miss, outcome)], run.runner):
             attempt = _run_with(run, Code(runner))
             if not (attempt.has_failed or attempt.is_postponed):
                 _note_carried(run, attempt)
-                return replace(attempt, replaced=[task.id]), helper
+                return replace(attempt, replaced=[helper.task.id]), helper
     return None
+
+
+def _has_one_answer(helper: TaskRun) -> bool:
+    """For each input. Otherwise its difference from the solution proves nothing."""
+    task = helper.task
+    if task.config.is_method or task.stored.is_variable or task.has_secret_value:
+        return False
+    return not (_leaves_choices(helper) or any(check.test for check in task.checks))
 
 
 def _leaves_choices(run: TaskRun) -> bool:

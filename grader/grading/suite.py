@@ -2,6 +2,7 @@
 
 import enum
 import hashlib
+import importlib
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -67,7 +68,7 @@ class Suite:
         self.course, self.assignment, self.bank = course, assignment, bank
         self.code = CourseCode(course, assignment)
         self.answer_caches: dict[tuple[int, tuple[str, ...]], AnswerCache] = {}  # by solution and tasks
-        self.choices: dict[tuple[int, LoadedCheck], dict[int, Pattern]] = {}  # what valid solutions answer
+        self.choices: dict[tuple[int, LoadedCheck], list[bytes]] = {}  # what valid solutions answer
         self.tasks = {task.id: LoadedTask(self, task) for task in assignment.tasks if task.id in bank.tasks}
         tests = [check.test for task in bank.tasks.values() for check in task.checks if check.test]
         self.changes_inputs = any(test.changes_inputs for test in tests)
@@ -103,7 +104,7 @@ class LoadedTask:
         if self.stored.is_variable or all(check.hidden or check.is_law for check in self.checks):
             return True
         # A listed case can be guessed, unlike a drawn one.
-        return any(not check.is_half and not check.is_drawn and not check.is_threshold for check in hidden)
+        return any(not check.is_half and not check.is_drawn and not check.threshold for check in hidden)
 
     def loaded(self, check: StoredCheck) -> "LoadedCheck":
         return LoadedCheck(**asdict(check), task=self)
@@ -143,9 +144,17 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
         except UsageError as error:
             raise CourseError(str(error)) from error
 
-    @property
-    def is_threshold(self) -> bool:
-        return self.declared is not None and isinstance(self.declared.judge, Threshold)
+    @cached_property
+    def threshold(self) -> Threshold | None:
+        """If it scores the answer, as a contest does."""
+        if self.practice:
+            cases, truth, home, name, *levels = wire.decode(self.practice)
+            module = self.task.code.module(home) if home == "probes" else importlib.import_module(home)
+            return Threshold(cases, truth, getattr(module, name), *levels)
+        # Only a judged check needs the course's checks.py, which takes a while to import.
+        if self.test or self.is_law or not self.cases or self.cases[0].accepted or not self.declared:
+            return None
+        return self.declared.judge if isinstance(self.declared.judge, Threshold) else None
 
     @cached_property
     def _patterns(self) -> dict[StoredCase, Pattern | None]:
@@ -196,7 +205,8 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
         except Untestable:
             return Verdict.UNTESTABLE, None
         except Exception as error:
-            if obstacles := obstacles_in(answer) - obstacles_in(read_answer(case.answer)):
+            obstacles = obstacles_in(answer) - obstacles_in(read_answer(case.answer))
+            if obstacles:
                 # A judge need not foresee these, and a student may not turn a 0 into a grader error.
                 flaw = f"{'holds' if isinstance(answer, list | dict) else 'is'} {min(obstacles)}"
                 return Verdict.WRONG, Wrong(

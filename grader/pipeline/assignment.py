@@ -20,6 +20,7 @@ from grader.pipeline.explaining import explain, plot_figures
 from grader.result import AssignmentResult, Note, TaskResult
 from grader.sandbox.plots import take_plots
 from grader.sandbox.runner import Runner
+from grader.source.dependencies import reachable
 
 
 def grade_assignment(
@@ -28,7 +29,7 @@ def grade_assignment(
     """With `tasks`, the result holds those alone, and says of them what the whole would say."""
     assignment = suite.assignment
     chosen = [task for task in assignment.tasks if tasks is None or task.id in tasks]
-    needed = _with_all_they_depend_on(assignment, {task.id for task in chosen})
+    needed = reachable([task.id for task in chosen], lambda id: _depended_on(assignment, id))
     runner.is_mirrored |= suite.changes_inputs
     loaded = runner.load()
     plots = take_plots(runner) if scope.evidence else []
@@ -42,6 +43,10 @@ def grade_assignment(
 
     sources = {file: runner.files.get(file, b"") for file in assignment.task_files}
     notebook = next((file for file, source in sources.items() if cell_headings(source)), "")
+    notes = [replace(note, needs_staff=True) if "NotAllowed" in note.text else note for note in loaded.notes]
+    notes += _notes_for_staff(runner, runs)
+    for file, source in sources.items():
+        notes += version_notes(suite.bank, file, source)
     return AssignmentResult(
         id=assignment.id,
         title=assignment.title,
@@ -49,27 +54,17 @@ def grade_assignment(
             explained.get(task.id) or TaskResult(id=task.id, target=task.target, status="unmarked")
             for task in chosen
         ],
-        notes=[
-            *(
-                replace(note, needs_staff=True) if "NotAllowed" in note.text else note
-                for note in loaded.notes
-            ),
-            *_notes_for_staff(runner, runs),
-            *(note for file, source in sources.items() for note in version_notes(suite.bank, file, source)),
-        ],
+        notes=notes,
         figures=plot_figures("Drawn when your file was run", plots),
         notebook_file=notebook,
         cells=cell_headings(sources.get(notebook, b"")),
     )
 
 
-def _with_all_they_depend_on(assignment: AssignmentConfig, ids: set[str]) -> set[str]:
+def _depended_on(assignment: AssignmentConfig, id: str) -> list[str]:
     """A task depends on those that it builds on, and a `fit` on its model's methods, which it may call."""
-    found = set(ids)
-    for id in ids:
-        found.update(task.id for task in assignment.upstream(id))
-        found.update(task.id for task in assignment.tasks if id in task.needs)
-    return found if found == ids else _with_all_they_depend_on(assignment, found)
+    methods = [task for task in assignment.tasks if id in task.needs]
+    return [task.id for task in [*assignment.upstream(id), *methods]]
 
 
 def _find_mend(run: TaskRun) -> Mend | None:

@@ -45,7 +45,8 @@ def require_solution_passes(course: Course, banks: Mapping[str, Bank], *, confin
         for assignment in unproven:
             submission = _as_handed_in(course, assignment)
             (result,) = grader.grade(submission, {assignment.id: None}, _SCOPE).assignments
-            if failed := [task for task in result.tasks if task.status not in ("passed", "unmarked")]:
+            failed = [task for task in result.tasks if task.status not in ("passed", "unmarked")]
+            if failed:
                 raise UsageError(_complaint(course, assignment, result, failed))
             with contextlib.suppress(OSError):  # it only saves time
                 write_whole(notes[assignment.id], b"")

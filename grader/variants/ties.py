@@ -61,8 +61,10 @@ class TieBreaker:
         """The different answers, its own first. None if there are too many ways to try."""
         own = self.answer(run, {})
         widths = self.widths
-        if math.prod(widths) <= _SAMPLES and (answers := self.explore(run, same, own, widths, set())):
-            return answers
+        if math.prod(widths) <= _SAMPLES:
+            answers = self.explore(run, same, own, widths, set())
+            if answers:
+                return answers
         samples = [self.sample(run, seed) for seed in range(_SAMPLES)]
         if math.prod(widths) > self.max_paths and all(same(own, sample) for sample in samples):
             return [own]
@@ -291,7 +293,9 @@ class _Library:
                 for each in vectors:
                     each[at] *= -1
             # Equal values leave a whole plane of vectors to choose from.
-            if at and abs(values[at] - values[at - 1]) <= 1e-9 * scale and (angle := self.branch(_ENDLESS)):
+            is_repeated = at > 0 and abs(values[at] - values[at - 1]) <= 1e-9 * scale
+            angle = self.branch(_ENDLESS) if is_repeated else 0
+            if angle:
                 turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
                 for each in vectors:
                     each[at - 1 : at + 1] = turn @ each[at - 1 : at + 1]

@@ -92,7 +92,8 @@ def build_bank(
         bank.needs.note_answer(max(sizes, default=0) / 2**20)
     bank.needs = bank.needs.rounded()
     bank.digest = digest(task.cases_digest() for task in bank.tasks.values())
-    if free := [task.id for task in tasks if task.id in findings.tasks_with_free_choices]:
+    free = [task.id for task in tasks if task.id in findings.tasks_with_free_choices]
+    if free:
         announce(
             f"In {code.assignment.id}, the answer of {', '.join(free)} can depend on a tie, a sign or the "
             "order of a set. Any such choice is accepted. If yours is the rule, give that `Task` exact=True."
@@ -127,7 +128,8 @@ class _TaskBuilder:
             in_place=tuple(task.in_place),
             may_change=tuple(task.may_change),
         )
-        if function := find_function(ast.parse(code.course.source_of(code.assignment, task)), task.target):
+        function = find_function(ast.parse(code.course.source_of(code.assignment, task)), task.target)
+        if function:
             self.stored.parameters = tuple(
                 each.arg for each in function.args.posonlyargs + function.args.args
             )
@@ -147,8 +149,9 @@ class _TaskBuilder:
                 f"{self.place} has no check. Add an example call of it to the solution and run `grader new` "
                 "again, or add a check to checks.py, or a test to a test_*.py."
             )
-        for name in sorted({*self.task.hidden, *self.task.public} - set(ids)):
-            raise UsageError(f"{self.place} has no check {name!r}. {suggestion(name, ids)}")
+        for name in [*self.task.hidden, *self.task.public]:
+            if name not in ids:
+                raise UsageError(f"{self.place} has no check {name!r}. {suggestion(name, ids)}")
         parts = self.kept_parts(kept) if kept else None
         is_new = parts is None
         self.store(self.new_parts() if parts is None else parts)
@@ -156,25 +159,30 @@ class _TaskBuilder:
         if is_new and not tests:
             self.require_telling_tolerance()
             self.require_telling_inputs()
-        names, mutable = set[str](), set[str]()
-        for case in (
-            wire.decode_case(case.arguments) for check in self.stored.checks for case in check.cases
-        ):
-            names.update(case)
-            mutable.update(name for name in case if _is_mutable(case[name]))
-        for name in sorted(set(self.task.in_place) - names) if self.checks else ():
-            advice = suggestion(name, sorted(names))
-            raise UsageError(f"{self.place} has {name!r} under `in_place`, but no case has it. {advice}")
-        self.stored.has_mutable_arguments = bool(mutable - {*self.task.in_place, *self.task.may_change})
+        self.note_mutable_arguments()
         self.stored.checks += tests
         self.stored.guides = guides
         return self.stored
+
+    def note_mutable_arguments(self) -> None:
+        names, mutable = set[str](), set[str]()
+        for check in self.stored.checks:
+            for stored in check.cases:
+                case = wire.decode_case(stored.arguments)
+                names.update(case)
+                mutable.update(name for name in case if _is_mutable(case[name]))
+        for name in self.task.in_place:
+            if self.checks and name not in names:
+                advice = suggestion(name, sorted(names))
+                raise UsageError(f"{self.place} has {name!r} under `in_place`, but no case has it. {advice}")
+        self.stored.has_mutable_arguments = bool(mutable - {*self.task.in_place, *self.task.may_change})
 
     def require_small_answers(self) -> None:
         """Past what a process may send, even the solution would fail."""
         for hidden in (False, True):
             cases = (case for check in self.stored.checks if check.hidden == hidden for case in check.cases)
-            if (size := sum(len(case.answer) for case in cases)) > 0.9 * Budget.reply_bytes:
+            size = sum(len(case.answer) for case in cases)
+            if size > 0.9 * Budget.reply_bytes:
                 raise UsageError(
                     f"{self.place}: the solution's answers take {size / 2**20:.0f} MB together, which is "
                     "more than can be carried. Use fewer or smaller cases."
@@ -236,7 +244,9 @@ class _TaskBuilder:
 
     def store(self, parts: Parts) -> None:
         for check in self.checks:
-            halves = {hidden: cases for hidden in (False, True) if (cases := parts.get((check.id, hidden)))}
+            halves = {
+                hidden: cases for (id, hidden), cases in sorted(parts.items()) if id == check.id and cases
+            }
             for hidden, cases in halves.items():
                 stored = StoredCheck(
                     name=check.id,

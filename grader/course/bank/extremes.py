@@ -100,7 +100,8 @@ class Extremes(PrimitiveProvider):
         return min_value + asked % width if end == "low" else max_value - asked % width
 
     def whole(self, low: int | None, high: int | None, end: End) -> int:
-        if (bound := {"low": low, "high": high, "any": None}[end]) is not None:
+        bound = {"low": low, "high": high, "any": None}[end]
+        if bound is not None:
             return bound
         spread = _SPREAD + 2 * self.asked[low, high]  # so that many items can be distinct
         low = min(0, high or 0) - spread if low is None else low

@@ -70,7 +70,8 @@ def _to_keep(
                     [],
                 )
     is_first_here = not any(history.sources.key for history in earlier.values())
-    if is_first_here and (old := bank_of_earlier_release(course, assignment, files)):
+    old = bank_of_earlier_release(course, assignment, files) if is_first_here else None
+    if old:
         drawer = earlier[old.path].hypothesis if old.path in earlier else ""
         return Kept(old.bank, with_answers=True), History(hypothesis=drawer), [old.news]
     return None, History(hypothesis=hypothesis.__version__), []
