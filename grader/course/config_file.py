@@ -10,7 +10,6 @@ import msgspec
 import yaml
 
 from grader.course.config import CourseConfig
-from grader.course.times import parse_time
 from grader.errors import UsageError
 
 MAX_BYTES = 1_000_000
@@ -157,6 +156,8 @@ def _check_deadlines(config: CourseConfig, document: _Document) -> None:
     for at, assignment in enumerate(config.assignments):
         if assignment.due is None:
             continue
+        from grader.course.times import parse_time  # only with solutions, as a kit has no deadlines
+
         keys = ("assignments", at, "due")
         try:
             parse_time(assignment.due)

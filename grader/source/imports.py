@@ -20,7 +20,6 @@ class Imported(NamedTuple):
     name: str  # dotted, of a module or of something in one
     line: int
     is_relative: bool
-    is_indented: bool  # so it may run late, or never
 
 
 def read_imports(text: str, package: str = "") -> Iterator[Imported]:
@@ -33,7 +32,7 @@ def read_imports(text: str, package: str = "") -> Iterator[Imported]:
             number += text.count("\n", counted, line.start)
             counted = line.start
             for name, is_relative in names_imported(line.code, package):
-                yield Imported(name, number, is_relative, is_indented=line.indent > 0)
+                yield Imported(name, number, is_relative)
 
 
 def names_imported(code: str, package: str = "") -> Iterator[tuple[str, bool]]:

@@ -10,7 +10,9 @@ from msgspec import json
 
 from grader import __version__
 from grader.outputs import LEDGER, Outputs
-from grader.report.ci import classroom50_result, github_annotations, github_summary, junit_xml
+from grader.report.ci.classroom50 import classroom50_result
+from grader.report.ci.github import github_annotations, github_summary
+from grader.report.ci.junit import junit_xml
 from grader.report.html import render_report
 from grader.report.pages import TEMPLATES
 from grader.result import Result

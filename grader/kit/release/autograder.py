@@ -17,7 +17,7 @@ from grader.intake.limits import Refused
 from grader.intake.tidy import read_submission
 from grader.pipeline import Grader
 from grader.pipeline.solution import require_solution_passes
-from grader.report.ci import gradescope_results
+from grader.report.ci.gradescope import gradescope_results
 from grader.result import AssignmentResult, Note
 from grader.submission import Submission
 

@@ -17,7 +17,7 @@ from grader.kit.release.new_course import course_files
 from grader.kit.release.text_files import fill
 from grader.outputs import Outputs
 from grader.pipeline.solution import require_solution_passes
-from grader.report.ci import gradescope_results
+from grader.report.ci.gradescope import gradescope_results
 from grader.software import PYTHON
 
 ARCHIVE = "autograder.zip"

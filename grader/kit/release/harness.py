@@ -1,7 +1,12 @@
-"""The copy of this package that a release holds, and what it needs installed. Never the built-in course."""
+"""The copy of this package that a release holds, and what it needs installed. Never the built-in course.
+
+A release holds the modules that its starting points import, directly or not. An import that only some
+courses reach stands in the function that needs it, and its line ends in a comment such as
+`# only with pandas`. It is not followed for a release that lacks that.
+"""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -10,11 +15,12 @@ from packaging.utils import canonicalize_name
 
 import grader
 from grader.course.location import Course
-from grader.course.packages import distributions
+from grader.course.packages import distributions, importable
+from grader.source.dependencies import reachable
+from grader.source.imports import ModuleFolder, imports_in, libraries_in
+from grader.source.scan import decode
 
 _PACKAGE = Path(grader.__file__).parent
-# An import, or a module's name in quotes, by which a process is started.
-_IMPORT = re.compile(r'from (grader[\w.]*) import (\([^)]*\)|.*)|(?:import |")(grader\.[\w.]+)')
 _KIT_STARTS = (
     "grader.__main__",
     "grader.commands.check",
@@ -23,18 +29,10 @@ _KIT_STARTS = (
     "grader.kit.check.pytest_plugin",
 )
 _GRADESCOPE_STARTS = ("grader.kit.release.autograder", "grader.sandbox.canary")
-# These are imported inside functions, which run only when a bank is drawn...
-_NOT_ON_GRADESCOPE = {"grader.course.bank.upkeep"}
-# ...or only where there is a solution...
-_NOT_IN_A_KIT = _NOT_ON_GRADESCOPE | {
-    "grader.authoring.inputs",
-    "grader.course.template",
-    "grader.feedback.reduction",
-    "grader.grading.near_miss",
-    "grader.grading.own_model",
-}
-# ...or only for a pytest file.
-_FOR_PYTEST_FILES = {"grader.pytests.ways", "grader.pytests.inside", "grader.feedback.pytest_evidence"}
+_ONLY_WITH = re.compile(r"^ .*# only with ([a-z ]*[a-z]).*", re.MULTILINE)
+_NOT_YET_MARKED = re.compile(r"^ .*# not in a kit", re.MULTILINE)
+_ONLY_FOR_TYPES = re.compile(r"^if TYPE_CHECKING:.*\n(?: .*\n|\n)+", re.MULTILINE)
+_QUOTED_MODULE = re.compile(r'"(grader\.[\w.]+)"')  # by which a process is started
 # By the name that is imported, with the name that is installed.
 KIT_PACKAGES = {
     "click": "click",
@@ -51,42 +49,50 @@ KIT_PACKAGES = {
 _CONFINING = ("landlockpy", "pyseccomp", "tzdata")
 
 
-def kit_harness(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
+def kit_harness(course: Course, course_files: Mapping[str, bytes]) -> dict[str, bytes]:
     templates = [path for path in (_PACKAGE / "report/templates").rglob("*.*") if path.stem != "class"]
-    has_tests = any(re.search(r"/course/.*/test_[^/]+\.py$", name) for name in course_files)
-    left_out = _NOT_IN_A_KIT if has_tests else _NOT_IN_A_KIT | _FOR_PYTEST_FILES
-    return _contents(_modules(_KIT_STARTS, course_files, left_out) + templates)
+    return _contents(_modules(_KIT_STARTS, course_files, _lacking_in_kit(course, course_files)) + templates)
 
 
 def gradescope_harness(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
-    return _contents(_modules(_GRADESCOPE_STARTS, course_files, _NOT_ON_GRADESCOPE))
+    return _contents(_modules(_GRADESCOPE_STARTS, course_files, lacking={"drawing"}))
 
 
-def _modules(starts: Iterable[str], course_files: Mapping[str, bytes], left_out: set[str]) -> list[Path]:
+def _lacking_in_kit(course: Course, course_files: Mapping[str, bytes]) -> set[str]:
+    lacking = {"solutions", "confinement", "drawing", "pictures"}
+    if any(re.search(r"/course/.*/test_[^/]+\.py$", name) for name in course_files):
+        return lacking  # a test can do anything, with any package
+    lacking.add("pytest files")
+    tasks = [task for assignment in course.assignments for task in assignment.tasks]
+    if not any(task.in_place or task.may_change for task in tasks):
+        lacking.add("changed arguments")
+    packages = set(importable(allowed_imports(course)))
+    for text in _python_of(course_files):
+        packages |= libraries_in(text)
+    return lacking | ({"pandas", "torch", "matplotlib"} - packages)
+
+
+def _modules(
+    starts: Iterable[str], course_files: Mapping[str, bytes], lacking: Collection[str]
+) -> list[Path]:
     """The files of these modules, and of all of ours that they or the course's code import."""
-    names = list(starts)
-    for name, content in course_files.items():
-        if name.endswith(".py"):
-            names += _imported(content)
-    found: dict[str, Path] = {}
-    for name in names:  # which grows
-        stem = _PACKAGE.parent.joinpath(*name.split("."))
-        path = stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
-        if name not in found and path.is_file():
-            found[name] = path
-            names += [name.rpartition(".")[0] or name, *_imported(path.read_bytes(), left_out)]
-    return list(found.values())
+    ours = ModuleFolder(_PACKAGE, "grader")
+
+    def imported_by(file: Path) -> list[Path]:
+        text = _ONLY_FOR_TYPES.sub("", file.read_text(encoding="utf-8"))
+        text = _ONLY_WITH.sub(lambda line: "" if line[1] in lacking else line[0], text)
+        text = _NOT_YET_MARKED.sub(lambda line: "" if "solutions" in lacking else line[0], text)
+        text = text.replace('"grader.course.bank.upkeep"', "")
+        if "pytest files" in lacking:
+            text = re.sub(r"(?m)^ .*(pytests.ways|pytests.inside|pytest_evidence).*", "", text)
+        return ours.files_of([*imports_in(text), *_QUOTED_MODULE.findall(text)])
+
+    names = [*starts, *(name for text in _python_of(course_files) for name in imports_in(text))]
+    return reachable(ours.files_of(names), imported_by)
 
 
-def _imported(source: bytes, left_out: Collection[str] = ()) -> Iterator[str]:
-    """Each name that may be one of our modules. What a file imports at its top level is never left out."""
-    text = source.decode(errors="replace")
-    for found in _IMPORT.finditer(text):
-        module = found[1] or found[3]
-        is_at_top = found[1] and text[found.start() - 1 : found.start()] in ("", "\n")
-        if is_at_top or module not in left_out:
-            yield module
-            yield from (f"{module}.{member}" for member in re.findall(r"\w+", found[2] or ""))
+def _python_of(files: Mapping[str, bytes]) -> list[str]:
+    return [decode(content) for name, content in files.items() if name.endswith(".py")]
 
 
 def _contents(paths: Iterable[Path]) -> dict[str, bytes]:

@@ -142,7 +142,7 @@ def _harness_files(course: Course, files: Files, starters: dict[str, Files]) -> 
         "version": __version__,
     }
     fixed = {name: fill(template, **values) for name, template in _FIXED_FILES.items()}
-    return fixed | _within(KIT_HARNESS, kit_harness(files))
+    return fixed | _within(KIT_HARNESS, kit_harness(course, files))
 
 
 def _config(course: Course) -> bytes:
