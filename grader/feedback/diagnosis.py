@@ -2,11 +2,11 @@
 
 from grader.feedback import recognisers
 from grader.feedback.recognisers import Diagnosis
+from grader.grading.expectations import WrongProgram, stored_programs
 from grader.grading.matching import Match, matches, narrowness, telling_matches
 from grader.grading.no_work import is_constant
 from grader.grading.suite import LoadedTask
 from grader.grading.trials import Trial
-from grader.grading.wrong_programs import known_mistakes, variants
 
 _ESCAPES = "This fits every case that you fail; your code escapes it on a few others."
 _UNLIKE = "This fits your answers but for a few, at the edges of what the task is given."
@@ -32,13 +32,13 @@ def diagnose(task: LoadedTask, trials: list[Trial]) -> Diagnosis | None:
         return _of_match(listed)
     if is_constant(trials):  # as are many variants, whose slips have nothing to do with it
         return None
-    match = next(telling_matches(variants(task), trials, exactly=True), None)
+    match = next(telling_matches(_variants(task), trials, exactly=True), None)
     return _of_match(match) if match else None
 
 
 def _best_known_mistake(task: LoadedTask, trials: list[Trial], *, exactly: bool) -> Match | None:
     """Of two explanations that both fit, only one that predicts the answers more closely is preferred."""
-    found = list(matches(known_mistakes(task), trials, exactly=exactly))
+    found = list(matches(_known_mistakes(task), trials, exactly=exactly))
     fewest = min((match.exceptions for match in found), default=0)
     found = [match for match in found if match.exceptions == fewest]
     if len(found) > 1:
@@ -50,3 +50,19 @@ def _best_known_mistake(task: LoadedTask, trials: list[Trial], *, exactly: bool)
 def _of_match(match: Match) -> Diagnosis:
     proviso = [_UNLIKE] if match.unlike else [_ESCAPES] if match.escaped else []
     return Diagnosis(match.program.id, " ".join([match.program.explanation, *proviso]))
+
+
+def _known_mistakes(task: LoadedTask) -> list[WrongProgram]:
+    if not task.course.has_solutions:
+        return [program for program in stored_programs(task) if not program.is_variant]
+    from grader.grading.wrong_programs import known_mistakes  # only with solutions
+
+    return known_mistakes(task)
+
+
+def _variants(task: LoadedTask) -> list[WrongProgram]:
+    if not task.course.has_solutions:
+        return [program for program in stored_programs(task) if program.is_variant]
+    from grader.grading.wrong_programs import variants  # only with solutions
+
+    return variants(task)

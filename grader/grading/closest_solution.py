@@ -6,16 +6,11 @@ Thresholds at midpoints would hide a caller's `<` for `<=`, which the student's 
 import functools
 from collections.abc import Iterable
 
-from grader.course.bank.format import StoredCheck
-from grader.data.pattern_codec import kinds_in
 from grader.data.patterns import Pattern, pattern
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import LoadedCheck, Suite, Verdict, read_answer
 from grader.sandbox.channel import Budget, Clock
 from grader.sandbox.runner import Runner
-
-_ONE_VALUE = {"Exactly", "Near", "Items"}
-
 
 REFERENCE = 0  # its place among the valid solutions
 
@@ -27,12 +22,6 @@ def valid_solutions(suite: Suite) -> list[dict[str, bytes]]:
     return [reference, *(reference | {first: path.read_bytes()} for path in suite.code.alternatives)]
 
 
-@functools.cache
-def has_choices(check: StoredCheck) -> bool:
-    """Whether right answers to it can differ by more than rounding."""
-    return any(not case.accepted or kinds_in(case.accepted) - _ONE_VALUE for case in check.cases)
-
-
 def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> int:
     """Its place among the valid ones, by the right answers that the student gives in these tasks."""
     solutions = valid_solutions(suite)
@@ -42,7 +31,7 @@ def closest_solution(suite: Suite, runner: Runner, runs: Iterable[TaskRun]) -> i
         each
         for run in runs
         for each in run.part(hidden=False)
-        if has_choices(each.check) and not (each.check.weak or each.check.test)
+        if each.check.has_choices and not (each.check.weak or each.check.test)
     ]
     from_reference = {each: _differences(each, [case.answer for case in each.check.cases]) for each in checks}
     most_telling = sorted(checks, key=lambda each: -from_reference[each])

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grader.grading.causes import failed_tasks_called
 from grader.grading.check_runner import run_part
-from grader.grading.reruns import failed_tasks_called
 from grader.grading.runs import CheckRun, Code, Runs, TaskRun, failed_upstream_of, upstream_of
 from grader.grading.scope import Scope
 from grader.grading.suite import LoadedTask

@@ -20,7 +20,7 @@ def mark(run: TaskRun, scope: Scope) -> TaskResult:
     result = task_result(run)
     is_wrong = any(check.status == "failed" and not check.is_automatic for check in result.checks)
     if is_wrong and scope.has_stand_ins(run.task.course) and not run.has_own_scheme:
-        from grader.grading.near_miss import near_miss  # not in a kit
+        from grader.grading.near_miss import near_miss  # only with solutions
 
         reason = near_miss(run)
         return replace(result, is_near_miss=reason is not None, near_miss=reason)

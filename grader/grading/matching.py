@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from grader.course.bank.format import Expectation
 from grader.data.pattern_codec import decode_pattern
-from grader.grading.closest_solution import has_choices
+from grader.grading.expectations import WrongProgram
 from grader.grading.pairs import has_broken_down, has_fraction
 from grader.grading.relations import MIN_WITNESSES
 from grader.grading.trials import Trial
-from grader.grading.wrong_programs import WrongProgram
 
 # Two spellings of one mistake may part on an edge that one of them guards, or where numbers get too small.
 MATCHES_FOR_EACH_EXCEPTION = 5
@@ -140,7 +139,7 @@ def _is_same(trial: Trial, expectation: Expectation) -> bool:
 
 def _may_differ(trial: Trial) -> bool:
     """The student's numbers break down, or a small check of an edge turns on a choice that is theirs."""
-    return _has_broken_down(trial) or (trial.check.weak and has_choices(trial.check))
+    return _has_broken_down(trial) or (trial.check.weak and trial.check.has_choices)
 
 
 def _has_broken_down(trial: Trial) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from grader.grading.causes import causes_of, failed_tasks_called, run_again, with_record_of_causes
 from grader.grading.check_runner import finish_postponed, with_guides
 from grader.grading.mends import Mend
-from grader.grading.reruns import Rerun, with_misleading_helper_replaced
-from grader.grading.runs import Runs, TaskRun, failed_upstream_of, upstream_of
+from grader.grading.runs import Code, Runs, TaskRun, failed_upstream_of, upstream_of
 from grader.grading.scope import Scope
 
 FindMend = Callable[[TaskRun], Mend | None]
@@ -18,22 +18,15 @@ def put_helpers_right(first: Runs, scope: Scope, find_mend: FindMend) -> Runs:
     for id, run in first.items():
         if not run.is_attempted:
             continue
-        if not scope.has_stand_ins(run.task.course):
+        if scope.has_stand_ins(run.task.course):
+            runs |= _with_stand_ins(run, first, runs)
+            run = runs[id]
+        else:
             run = _in_a_kit(run, runs, scope)
-        elif _needs_rerun(run, first) or _needs_rerun(run, runs):
-            again = Rerun(run, runs).with_causes_put_right()
-            if run.has_failed or run.is_postponed or again.has_failed or again.is_postponed:
-                run = again  # otherwise it passes both ways, and nothing was carried
-        elif found := with_misleading_helper_replaced(run, runs):
-            run, helper = found
-            runs[helper.task.id] = replace(helper, misleads=[*helper.misleads, id])
         if run.has_failed and run.task.guides:
             run = with_guides(run)
-        if (
-            scope.mending
-            and run.has_failed
-            and not (run.blocked_by or run.possible_causes or run.knows_secret)
-        ):
+        may_be_mended = not (run.blocked_by or run.possible_causes or run.knows_secret)
+        if scope.mending and run.has_failed and may_be_mended:
             run = replace(run, mend=find_mend(run))
         runs[id] = run
     runs = {id: finish_postponed(run) if run.is_postponed else run for id, run in runs.items()}
@@ -42,6 +35,18 @@ def put_helpers_right(first: Runs, scope: Scope, find_mend: FindMend) -> Runs:
         id: replace(run, replaced=[other for other in run.replaced if runs[other].has_failed])
         for id, run in runs.items()
     }
+
+
+def _with_stand_ins(run: TaskRun, first: Runs, runs: Runs) -> Runs:
+    """The runs that change: its own, and that of a helper which turns out to have misled it."""
+    from grader.grading.reruns import Rerun, with_misleading_helper_replaced  # only with solutions
+
+    if not (_needs_rerun(run, first) or _needs_rerun(run, runs)):
+        return with_misleading_helper_replaced(run, runs)
+    again = Rerun(run, runs).with_causes_put_right()
+    if run.has_failed or run.is_postponed or again.has_failed or again.is_postponed:
+        return {run.task.id: again}
+    return {}  # it passes both ways, so nothing was carried
 
 
 def _needs_rerun(run: TaskRun, runs: Runs) -> bool:
@@ -58,7 +63,7 @@ def _in_a_kit(run: TaskRun, runs: Runs, scope: Scope) -> TaskRun:
     if not run.has_failed:
         return run
     if scope.mending:
-        run = Rerun(run, runs).with_causes_mended()
+        run = _with_causes_mended(run, runs)
     upstream = upstream_of(run, runs)
     unwritten = {other.task.config.function: other.task.id for other in upstream if not other.is_attempted}
     faults = [miss.outcome.fault for miss in run.misses]
@@ -66,3 +71,19 @@ def _in_a_kit(run: TaskRun, runs: Runs, scope: Scope) -> TaskRun:
     if faults and waits and not run.replaced:
         return replace(run, waits_for_unwritten=True, blocked_by=list(unwritten.values()))
     return replace(run, possible_causes=[other.task.id for other in upstream if other.task.id in run.calls])
+
+
+def _with_causes_mended(run: TaskRun, runs: Runs) -> TaskRun:
+    """The run stays as it is unless it fails even so, and calls no other failed task."""
+    run.runner.restart()
+    causes = causes_of(run, runs)
+    called = [cause for cause in causes if cause.task.id in run.calls]
+    mends = [cause.mend for cause in called if cause.mend]
+    if not called or len(mends) < len(called):
+        return run
+    attempt = run_again(run, Code(run.runner, mends))
+    with attempt.runner:
+        calls = failed_tasks_called(attempt, [cause for cause in causes if cause not in called])
+    if attempt.has_failed and not calls:
+        return replace(with_record_of_causes(attempt, run, runs), calls=frozenset())
+    return run

@@ -1,42 +1,20 @@
-"""Running one task again with other code in the place of the tasks that it builds on."""
+"""Running one task again with the solution in the place of the tasks that it builds on."""
 
 import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader.grading.check_runner import ask_again, is_same, run_part, unrun
-from grader.grading.closest_solution import REFERENCE, closest_solution, has_choices
-from grader.grading.runs import CheckRun, Code, Miss, Runs, TaskRun, upstream_of
+from grader.grading.causes import MAX_TRIED_CASES, causes_of, note_carried, run_again, with_record_of_causes
+from grader.grading.check_runner import ask_again, is_same
+from grader.grading.closest_solution import REFERENCE, closest_solution
+from grader.grading.own_model import judge_on_own_model
+from grader.grading.runs import Code, Miss, Runs, TaskRun, upstream_of
 from grader.grading.stand_ins import with_copies_of, with_solutions_of
 from grader.grading.suite import CourseError, Verdict
-from grader.sandbox.messages import Fault, Outcome, Types
+from grader.sandbox.messages import Outcome, Types
 from grader.sandbox.runner import Runner
 
-# A whole rerun costs a process and every case. This many failing cases show first whether it would help.
-MAX_TRIED_CASES = 6
 _RIGHT, _WRONG, _NO_ANSWER = 2, 1, 0  # ranks of an outcome
-
-
-def failed_tasks_called(run: TaskRun, failed: list[TaskRun]) -> frozenset[str]:
-    """Which of these tasks its failing public cases call."""
-    if not failed:
-        return frozenset()
-    called = set()
-    for miss in [miss for miss in run.misses if not miss.check.hidden][:MAX_TRIED_CASES]:
-        fault, targets = miss.outcome.fault, []
-        if not miss.is_fatal:
-            targets = ask_again(run.runner, miss, [other.task.config.target for other in failed]).called
-        for task in (other.task.config for other in failed):
-            if task.target in targets or (fault and _involves(fault, task.function)):
-                called.add(task.id)
-    return frozenset(called)
-
-
-def _involves(fault: Fault, function: str) -> bool:
-    """For a call that cannot be watched: it never ends, or the function is not there."""
-    if fault.is_fatal:
-        return any(frame.function == function for frame in fault.frames)
-    return fault.type in ("NameError", "AttributeError") and f"'{function}'" in fault.message
 
 
 class Rerun:
@@ -45,18 +23,19 @@ class Rerun:
     def __init__(self, run: TaskRun, runs: Runs) -> None:
         self.run, self.suite, self.upstream = run, run.task.suite, upstream_of(run, runs)
         run.runner.restart()
-        failed = [other for other in self.upstream if _counts_as_failed(other, runs)]
-        # A `fit` may call one of its model's own methods, and then that method is replaced too.
-        methods = [runs[id] for id in runs if id in run.calls and runs[id] not in self.upstream]
-        self.causes = failed + methods
-        self.fits = [other for other in failed if self.suite.assignment.makes_model(other.task.config)]
+        self.runs, self.causes = runs, causes_of(run, runs)
+        self.fits = [
+            cause
+            for cause in self.causes
+            if cause in self.upstream and self.suite.assignment.makes_model(cause.task.config)
+        ]
 
     def with_causes_put_right(self) -> TaskRun:
         mended = [cause for cause in self.causes if cause.mend]
-        best = first = _run_with(self.run, self.with_mends(mended))
+        best = first = run_again(self.run, self.with_mends(mended))
         # If every cause was mended and nothing raised, the failures that remain are this task's own.
         if mended == self.causes and not any(miss.outcome.fault for miss in first.misses):
-            return self.adopted(first)
+            return with_record_of_causes(first, self.run, self.runs)
         uses_private_state = False
         for runner in self.other_stand_ins():
             if not best.has_failed or best.is_postponed or best.timed_out:
@@ -67,14 +46,12 @@ class Rerun:
             if self.fits and runner.stand_ins and runner.stand_ins.types == "own":
                 uses_private_state = self.uses_private_state(first, tried)
             if _does_better(tried, best.runner):
-                best = max(best, _run_with(self.run, Code(runner)), key=_merit)
+                best = max(best, run_again(self.run, Code(runner)), key=_merit)
         if uses_private_state and best.has_failed and not any(fit.mend for fit in self.fits):
-            from grader.grading.own_model import judge_on_own_model  # not in a kit
-
             others = [cause.task for cause in self.causes if cause not in self.fits]
             runner = with_solutions_of(self.suite, self.run.runner, others)
             best = judge_on_own_model(self.suite, best, self.fits, runner)
-        return self.adopted(best)
+        return with_record_of_causes(best, self.run, self.runs)
 
     def with_mends(self, mended: list[TaskRun]) -> Code:
         """The closest to the student's own code: their mends, and stand-ins for the other causes."""
@@ -112,19 +89,6 @@ class Rerun:
             and not other.task.has_secret_value
         ]
 
-    def with_causes_mended(self) -> TaskRun:
-        """For a kit. The run stays as it is unless it fails even so, and calls no other failed task."""
-        called = [cause for cause in self.causes if cause.task.id in self.run.calls]
-        mends = [cause.mend for cause in called if cause.mend]
-        if not called or len(mends) < len(called):
-            return self.run
-        attempt = _run_with(self.run, Code(self.run.runner, mends))
-        with attempt.runner:
-            calls = failed_tasks_called(attempt, [cause for cause in self.causes if cause not in called])
-        if attempt.has_failed and not calls:
-            return replace(self.adopted(attempt), calls=frozenset())
-        return self.run
-
     def uses_private_state(self, first: TaskRun, tried: list[tuple[Miss, Outcome]]) -> bool:
         """Whether it matters that the student's own `fit` ran too, or would have if that had not raised."""
         without = {case: outcome for check in first.checks for case, outcome, _ in check.trials()}
@@ -135,40 +99,11 @@ class Rerun:
             for miss, outcome in tried
         )
 
-    def adopted(self, best: TaskRun) -> TaskRun:
-        """With a record of which causes made a difference."""
-        called = {name for check in best.checks for outcome in check.outcomes for name in outcome.called}
-        ids = set(self.run.calls)
-        for other in self.upstream + self.causes:
-            if other.task.config.target in called:
-                ids.update([other.task.id, *other.replaced])
-        used = [cause for cause in self.causes if cause.task.id in ids]
-        pairs = list(zip(self.run.checks, best.checks, strict=True))
-        if not used and any(
-            old.status != "not_run" and old.has_failed != new.has_failed for old, new in pairs
-        ):
-            used = self.causes
-        if all(cause.task.stored.is_variable for cause in used) and _is_unchanged(pairs):
-            used = []  # a variable is replaced whether or not anything reads it
-        if used:
-            _note_carried(self.run, best)
-        # A stand-in that was never called has told nothing. A variable's value is there from the start.
-        told = [
-            each for each in self.causes if each.task.stored.is_variable or each.task.config.target in called
-        ]
-        has_solutions_code = bool(best.runner.stand_ins and best.runner.stand_ins.sources)
-        return replace(
-            best,
-            replaced=[cause.task.id for cause in used],
-            knows_secret=has_solutions_code
-            or any(cause.task.has_secret_value for cause in self.causes if cause in told or cause.mend),
-        )
 
-
-def with_misleading_helper_replaced(run: TaskRun, runs: Runs) -> tuple[TaskRun, TaskRun] | None:
-    """A helper may pass its own checks and yet be wrong on what this task gives it. Returns both runs."""
+def with_misleading_helper_replaced(run: TaskRun, runs: Runs) -> Runs:
+    """A helper may pass its own checks and yet be wrong on what this task gives it. If so, returns both."""
     if not run.misses or run.changing or any(miss.outcome.fault for miss in run.misses):
-        return None
+        return {}
     helpers = [helper for helper in upstream_of(run, runs) if _has_one_answer(helper)]
     miss = run.misses[0]
 
@@ -179,16 +114,19 @@ def with_misleading_helper_replaced(run: TaskRun, runs: Runs) -> tuple[TaskRun, 
     if len(helpers) > 1:
         ((_, outcome),) = _try(without(helpers), [miss])
         if is_same(outcome, miss.outcome):
-            return None
+            return {}
     for helper in helpers:
         runner = without([helper])
         ((_, outcome),) = _try(runner, [miss])
         if _rank(miss, outcome) == _RIGHT and _does_better([(miss, outcome)], run.runner):
-            attempt = _run_with(run, Code(runner))
+            attempt = run_again(run, Code(runner))
             if not (attempt.has_failed or attempt.is_postponed):
-                _note_carried(run, attempt)
-                return replace(attempt, replaced=[helper.task.id]), helper
-    return None
+                note_carried(run, attempt)
+                return {
+                    run.task.id: replace(attempt, replaced=[helper.task.id]),
+                    helper.task.id: replace(helper, misleads=[*helper.misleads, run.task.id]),
+                }
+    return {}
 
 
 def _has_one_answer(helper: TaskRun) -> bool:
@@ -200,28 +138,7 @@ def _has_one_answer(helper: TaskRun) -> bool:
 
 
 def _leaves_choices(run: TaskRun) -> bool:
-    return any(has_choices(check) for check in run.task.checks if not check.is_law)
-
-
-def _counts_as_failed(run: TaskRun, runs: Runs) -> bool:
-    """So does a `fit` that passes only with one of its model's methods replaced."""
-    upstream = {other.task.id for other in upstream_of(run, runs)}
-    return run.has_failed or run.is_postponed or not upstream.issuperset(run.replaced)
-
-
-def _run_with(run: TaskRun, code: Code) -> TaskRun:
-    attempt = replace(run, checks=unrun(run), code=code, is_postponed=False)
-    with code.runner:
-        return run_part(run_part(attempt, hidden=False), hidden=True)
-
-
-def _note_carried(before: TaskRun, after: TaskRun) -> None:
-    for old, new in zip(before.checks, after.checks, strict=True):
-        new.is_carried = new.status == "passed" and old.status != "passed"
-
-
-def _is_unchanged(pairs: list[tuple[CheckRun, CheckRun]]) -> bool:
-    return all(is_same(*both) for old, new in pairs for both in zip(old.outcomes, new.outcomes, strict=False))
+    return any(check.has_choices for check in run.task.checks if not check.is_law)
 
 
 def _sample(run: TaskRun) -> list[Miss]:

@@ -21,7 +21,7 @@ from grader.course.limits import fitted
 from grader.course.location import Course
 from grader.course.task_graph import with_observed_uses
 from grader.data import wire
-from grader.data.pattern_codec import decode_pattern
+from grader.data.pattern_codec import decode_pattern, kinds_in
 from grader.data.patterns import Difference, Pattern
 from grader.data.plain import Plain, opaque
 from grader.data.plain_types import obstacles_in
@@ -35,8 +35,9 @@ from grader.sandbox.runner import Runner
 if TYPE_CHECKING:
     from grader.pytests.ways import PreparedTest, PreparedTests
 
-# Classmates give the same answers, so verdicts are remembered, within a bound that keeps answer_cache flat.
+# Classmates give the same answers, so verdicts are remembered, within a bound that keeps memory flat.
 _REMEMBERED_ANSWERS = 24
+_ONE_VALUE = {"Exactly", "Near", "Items"}  # the kinds of pattern that leave no choice
 
 
 class Verdict(enum.Enum):
@@ -143,6 +144,11 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
             return code.checks[self.task.id].get(self.name)
         except UsageError as error:
             raise CourseError(str(error)) from error
+
+    @cached_property
+    def has_choices(self) -> bool:
+        """Whether right answers to it can differ by more than rounding."""
+        return any(not case.accepted or kinds_in(case.accepted) - _ONE_VALUE for case in self.cases)
 
     @cached_property
     def threshold(self) -> Threshold | None:

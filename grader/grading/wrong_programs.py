@@ -1,8 +1,7 @@
-"""What a task's known mistakes and variants answer. Each answer is worked out when it is first needed."""
+"""Running a task's known mistakes and variants. Each answer is worked out when it is first needed."""
 
 import contextlib
 import functools
-from collections.abc import Iterator
 
 from grader.authoring.mistakes import Mistake
 from grader.course.bank.format import Expectation, StoredMistake
@@ -11,38 +10,20 @@ from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import one_of, pattern
 from grader.data.plain import KIND, Plain
+from grader.grading.expectations import VARIANT, WrongProgram, public_checks
 from grader.grading.suite import LoadedCheck, LoadedTask, read_answer
-from grader.grading.trials import has_patterns, judged_part, raised
+from grader.grading.trials import judged_part, raised
 from grader.sandbox.messages import Outcome
 from grader.source.edits.variants import Variant
 from grader.variants.messages import CUT_OFF, Program
 from grader.variants.of_task import is_idle, task_variants
 from grader.variants.programs import outcomes_of, variant
 
-VARIANT = "general.variant."  # the start of the id of a variant, which ends in its kind of edit
 _VARIANTS_IN_A_KIT = 40  # for each task. More would make a release slow and its kit large
 # Trying every tie-break takes many runs, so only the likeliest variants of a task get that.
 _VARIANTS_WITH_TIES = 100
 # With these, a wrong program says nothing of a slip: it is itself misspelt, or gave no answer at all.
 _SPOILT = ("NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "SyntaxError", CUT_OFF)
-
-
-class WrongProgram:
-    """This base serves a kit, which has no code to run, and holds the answers to its public cases."""
-
-    def __init__(self, id: str, explanation: str) -> None:
-        self.id, self.explanation = id, explanation
-        self.is_variant = id.startswith(VARIANT)
-        self.is_broken = False
-        self.known: dict[tuple[LoadedCheck, int], Expectation | None] = {}  # by the check and its case
-
-    def expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
-        """None where it is not known, as when there are too many ways to break the ties."""
-        return self.known.get((check, index))
-
-    def own_expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
-        """With ties broken as the program itself breaks them, which takes one run and not many."""
-        return self.expectation(check, index)
 
 
 class _Runnable(WrongProgram):
@@ -120,8 +101,6 @@ def _pattern_like(answer: Plain, check: LoadedCheck, index: int) -> Plain:
 
 @functools.cache
 def known_mistakes(task: LoadedTask) -> list[WrongProgram]:
-    if not task.course.has_solutions:
-        return [_from_kit(task, each) for each in task.stored.mistakes if not each.id.startswith(VARIANT)]
     catalogue = known_in(task.code)
     usable = [each for each in catalogue.entries if each.task == task.id and catalogue.program_of(each)]
     return [_Runnable(task, mistake) for mistake in usable]
@@ -130,8 +109,6 @@ def known_mistakes(task: LoadedTask) -> list[WrongProgram]:
 @functools.cache
 def variants(task: LoadedTask) -> list[WrongProgram]:
     """The likeliest slips first."""
-    if not task.course.has_solutions:
-        return [_from_kit(task, each) for each in task.stored.mistakes if each.id.startswith(VARIANT)]
     others = tuple(other.target for other in task.assignment.tasks if other.id != task.id)
     found = task_variants(task.course.source_of(task.assignment, task.config), task.config.target, others)
     return [_Runnable(task, each, tries_ties=at < _VARIANTS_WITH_TIES) for at, each in enumerate(found)]
@@ -144,25 +121,13 @@ def idle_variants(task: LoadedTask) -> list[WrongProgram]:
     return [each for each in runnable if isinstance(each.origin, Variant) and is_idle(each.origin)]
 
 
-def _from_kit(task: LoadedTask, stored: StoredMistake) -> WrongProgram:
-    mistake = WrongProgram(stored.id, stored.explanation)
-    for check in _public_checks(task):
-        for index, expectation in enumerate(stored.expectations.get(check.name, [])):
-            mistake.known[check, index] = expectation
-    return mistake
-
-
-def _public_checks(task: LoadedTask) -> Iterator[LoadedCheck]:
-    return (check for check in task.checks if has_patterns(check) and not check.hidden)
-
-
 def record(task: LoadedTask) -> list[StoredMistake]:
     """For a kit: what the known mistakes answer to the public cases or, if there are none, some variants."""
     stored = []
     for mistake in known_mistakes(task) or variants(task)[:_VARIANTS_IN_A_KIT]:
         answers = {
             check.name: [mistake.expectation(check, index) for index in range(len(check.cases))]
-            for check in _public_checks(task)
+            for check in public_checks(task)
             if not mistake.is_broken
         }
         if not mistake.is_broken:
@@ -172,7 +137,5 @@ def record(task: LoadedTask) -> list[StoredMistake]:
 
 def broken_mistakes(task: LoadedTask) -> list[str]:
     """For staff: the entries that a diagnosis of this task has had to do without, so far."""
-    if not task.course.has_solutions:
-        return []
     known = known_in(task.code)
     return [*known.unreadable, *(text for (id, _), text in known.broken.items() if id == task.id)]
