@@ -117,12 +117,18 @@ class CourseCode:
         written: dict[str, str] = {}
         for check in (check for checks in self.checks.values() for check in checks.values()):
             with self.blaming_the_author(f"In the check {check.id!r} of {check.declared_at}."):
-                written.update(filter(None, [self._written_probe(check)]))
-        return "\n".join([self._text("probes.py"), *([PRELUDE, *written.values()] if written else [])])
+                probe = self._written_probe(check)
+            if probe:
+                name, source = probe
+                written[name] = source
+        if not written:
+            return self._text("probes.py")
+        return "\n".join([self._text("probes.py"), PRELUDE, *written.values()])
 
     def probe_name(self, check: Check) -> str | None:
         """The check's function in `probe_source`, or None if the task's own function is called."""
-        if written := self._written_probe(check):
+        written = self._written_probe(check)
+        if written:
             return written[0]
         probe = check.options.probe
         if not callable(probe):
@@ -136,9 +142,8 @@ class CourseCode:
         """The name of its function, and source that defines it."""
         if callable(picture.probe):
             return picture.probe.__name__, self._text("picture_probes.py")
-        name, source = self._writer.write(
-            Steps(picture.probe) if isinstance(picture.probe, str) else picture.probe
-        )
+        steps = Steps(picture.probe) if isinstance(picture.probe, str) else picture.probe
+        name, source = self._writer.write(steps)
         return name, "\n".join([self._text("probes.py"), PRELUDE, source])
 
     @cached_property
@@ -158,7 +163,9 @@ class CourseCode:
         """From checks.py, or from each file of checks/. Those that assignments.yaml lacks are here too."""
         files = [] if self.module("checks") else sorted(self.folder.glob("checks/[!._]*.py"))
         modules = ["checks", *(f"checks.{file.stem}" for file in files)]
-        values = (v for own in map(self.members, modules) for v in [*own.values(), *own.get(DECLARED, [])])
+        values = []
+        for members in map(self.members, modules):
+            values += [*members.values(), *members.get(DECLARED, [])]
         return list(dict.fromkeys(value for value in values if isinstance(value, Task)))
 
     @cached_property

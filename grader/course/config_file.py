@@ -18,7 +18,8 @@ Keys = tuple[str | int, ...]
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     choices = list(known)
-    if close := difflib.get_close_matches(word.lower(), choices, n=1):
+    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    if close:
         return f"Did you mean {close[0]!r}?"
     return f"The choices are: {', '.join(choices)}." if choices else "There are none to choose from."
 
@@ -73,7 +74,10 @@ class _Document:
             self.index(value, (*keys, key))
 
     def fail(self, keys: Keys, problem: str) -> NoReturn:
-        line = next(self.lines[keys[:end]] for end in range(len(keys), -1, -1) if keys[:end] in self.lines)
+        written = keys
+        while written not in self.lines:
+            written = written[:-1]
+        line = self.lines[written]
         place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
         raise UsageError(f"{self.path}, line {line}: {place + ': ' if place else ''}{problem}")
 
@@ -81,9 +85,11 @@ class _Document:
         problem, _, place = str(error).partition(" - at `$")
         steps = re.findall(r"\.(\w+)|\[(\d+)\]", place)
         keys = tuple(name or int(index) for name, index in steps)
-        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem):
+        unknown = re.fullmatch(r"Object contains unknown field `(.*)`", problem)
+        if unknown:
             self.fail((*keys, unknown[1]), f"unknown key. {suggestion(unknown[1], _keys_at(keys))}")
-        if missing := re.fullmatch(r"Object missing required field `(.*)`", problem):
+        missing = re.fullmatch(r"Object missing required field `(.*)`", problem)
+        if missing:
             self.fail(keys, f"the key {missing[1]!r} is missing.")
         if keys == ("format",):
             self.fail(keys, "this version of ml-grader reads format 1 only. Upgrade it.")

@@ -26,6 +26,7 @@ from grader.course.packages import distributions
 from grader.files import digest, write_whole
 
 NEVER_RUN = ("handout.md", "__pycache__")
+_NO_FILES = ("/proc", "/sys", "/dev")  # what is read there changes by itself
 _LARGE = 2**20  # bytes
 
 
@@ -185,7 +186,8 @@ class _WordingRemover(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name = ast.unparse(node.func) if isinstance(node.func, ast.Name) else ""
         if name == "Mistake":
-            for hint in [*node.args[2:3], *(k.value for k in node.keywords if k.arg == "explanation")]:
+            by_keyword = [each.value for each in node.keywords if each.arg == "explanation"]
+            for hint in node.args[2:3] + by_keyword:
                 self.take_text(hint)
         if name == "law" or getattr(node.func, "attr", "") in ("check", "judge", "threshold"):
             node.keywords = [each for each in node.keywords if each.arg not in ("weight", "points", "weak")]
@@ -203,11 +205,8 @@ def noting_opened(course: Course, assignment: AssignmentConfig) -> Iterator[set[
         if is_noting and event in ("open", "os.listdir", "os.scandir"):
             place = arguments[0]
             is_written = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-            if (
-                isinstance(place, str | os.PathLike)
-                and not is_written
-                and _is_authors(sys._getframe(1), course)
-            ):
+            is_read = isinstance(place, str | os.PathLike) and not is_written
+            if is_read and _is_authors(sys._getframe(1), course):
                 paths.add(Path(os.path.abspath(place)))  # noqa: PTH100, as a link is to be followed each time
 
     sys.addaudithook(note)
@@ -219,11 +218,7 @@ def noting_opened(course: Course, assignment: AssignmentConfig) -> Iterator[set[
     for path in paths.difference(own_files(course, assignment)):
         if path.is_relative_to(course.root):
             opened.add(path.relative_to(course.root).as_posix())
-        elif (
-            path.exists()
-            and not _is_installed(path)
-            and path.parts[1:2] not in (("proc",), ("sys",), ("dev",))
-        ):
+        elif path.exists() and not _is_installed(path) and not any(map(path.is_relative_to, _NO_FILES)):
             opened.add(str(path))
 
 

@@ -48,7 +48,8 @@ def solution_modules(course: Course, assignment: AssignmentConfig) -> dict[str, 
     modules = {name: solution_module(course, assignment, name) for name in map(module_name, files)}
     folders = course.solution_folder(assignment).relative_to(course.reference).parts
     for name in map(module_name, course.given_modules(assignment)):
-        if module := sys.modules.get(".".join([package_of(course), *folders, name])):
+        module = sys.modules.get(".".join([package_of(course), *folders, name]))
+        if module:
             modules[name] = module
     return modules
 

@@ -13,13 +13,12 @@ _STAMP = re.compile(rb"^# Kit version: ([0-9a-f]{8})\b", re.MULTILINE)
 @functools.lru_cache(maxsize=64)
 def kit_version(bank: Bank) -> str:
     """The same for a kit's bank as for the instructor's, and free of all that is hidden."""
-    public = [(id, check) for id, task in bank.tasks.items() for check in task.checks if not check.hidden]
-    return digest(
-        part
-        for id, check in public
-        for case in check.cases
-        for part in (id, case.arguments, case.accepted or b"")
-    )[:8]
+    parts: list[str | bytes] = []
+    for id, task in bank.tasks.items():
+        cases = [case for check in task.checks if not check.hidden for case in check.cases]
+        for case in cases:
+            parts += [id, case.arguments, case.accepted or b""]
+    return digest(parts)[:8]
 
 
 def stamp(bank: Bank) -> str:

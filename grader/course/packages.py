@@ -19,7 +19,8 @@ def importable(allowed: Iterable[str]) -> tuple[str, ...]:
 def _importable(allowed: frozenset[str]) -> tuple[str, ...]:
     names = {*_ALWAYS, *allowed}
     # Reading the metadata takes longer than a small check does, and these two need nothing.
-    if others := names.difference(_ALWAYS):
+    others = names.difference(_ALWAYS)
+    if others:
         needed = set(distributions(others))
         names.update(name for name, owners in _providers().items() if needed.intersection(owners))
     return tuple(sorted(name for name in names if name.isidentifier() and importlib.util.find_spec(name)))

@@ -12,7 +12,8 @@ def with_observed_uses(assignment: AssignmentConfig, bank: Bank, *, has_solution
     for task in assignment.tasks:
         earlier = [other for other in tasks if not other.manual]
         uses = list(task.uses)
-        if stored := bank.tasks.get(task.id):
+        stored = bank.tasks.get(task.id)
+        if stored:
             names = {name for check in stored.checks if check.test for name in check.test.names}
             uses += [other.id for other in earlier if names.issuperset(other.target.split("."))]
             if stored.is_variable and has_solutions:  # through any line above it

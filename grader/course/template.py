@@ -110,12 +110,9 @@ def _spellings(part: Part) -> set[str]:
 
 def _to_write(target: str, source: SourceText, given: set[str]) -> list[str]:
     """A whole class that has no gap is written method by method, so students get their signatures."""
-    for node in source.tree.body:
-        if (
-            isinstance(node, ast.ClassDef)
-            and node.name == target
-            and source.in_gaps.isdisjoint(lines_of(node))
-        ):
+    classes = [node for node in source.tree.body if isinstance(node, ast.ClassDef)]
+    for node in classes:
+        if node.name == target and source.in_gaps.isdisjoint(lines_of(node)):
             names = [each.name for each in node.body if isinstance(each, ast.FunctionDef)]
             public = [name for name in names if name.endswith("__") or not name.startswith("_")]
             return [f"{target}.{name}" for name in public if f"{target}.{name}" not in given] or [target]
@@ -195,7 +192,9 @@ class _Template:
         return not (self.has_gap(part.owner) if part.owner else self.is_open)
 
     def is_given(self, part: Part) -> bool:
-        return bool(self.given & {*part.names, part.owner and part.owner.name})
+        if part.owner and part.owner.name in self.given:
+            return True
+        return not self.given.isdisjoint(part.names)
 
     def is_answer(self, part: Part) -> bool:
         """Whether students write the whole of it: a task with no gap of its own, or its class's __init__."""
@@ -240,12 +239,12 @@ class _Template:
             is_step = is_step and not self.is_finished_in_gap(part)
             return part in helpers or (is_step and any(part.node.lineno in cell for cell in cells))
 
-        return [
-            part
-            for part in self.parts
-            if not (self.is_given(part) or self.is_declaration(part) or self.has_gap(part.node))
-            if self.is_closed(part) or is_working(part)
-        ]
+        def is_for_students(part: Part) -> bool:
+            if self.is_given(part) or self.is_declaration(part) or self.has_gap(part.node):
+                return True
+            return not (self.is_closed(part) or is_working(part))
+
+        return [part for part in self.parts if not is_for_students(part)]
 
     def is_declaration(self, part: Part) -> bool:
         match part.node:

@@ -46,15 +46,18 @@ def _iso_clock(clock: re.Match[str]) -> str:
 
 def _dates(text: str) -> set[tuple[int, int, int]]:
     """Every (year, month, day) that the text could mean."""
-    if match := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
+    match = re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text)
+    if match:
         return {(int(match[1]), int(match[2]), int(match[3]))}
-    if match := re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", text):
+    match = re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", text)
+    if match:
         first, second = int(match[1]), int(match[3])
         orders = [(second, first)] if match[2] == "." else [(second, first), (first, second)]
         return {(int(match[4]), month, day) for month, day in orders if month <= 12}
     day, word = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<month>[a-z]{3,9})\.?"
     for order in (f"{day}[ -]{word}", f"{word} {day}"):
-        if match := re.fullmatch(order + r",?[ -](?P<year>\d{4})", text):
+        match = re.fullmatch(order + r",?[ -](?P<year>\d{4})", text)
+        if match:
             months = [at for at, name in enumerate(_MONTHS.split(), 1) if name.startswith(match["month"])]
             return {(int(match["year"]), month, int(match["day"])) for month in months}
     return set()

@@ -28,20 +28,14 @@ class Chooser:
         self, inventory: Inventory, sources: SourceReader, assignments: Sequence[str], defines: Targets
     ) -> None:
         """`defines` is by module."""
-        self.inventory, self.sources, self.assignments, self.defines = (
-            inventory,
-            sources,
-            assignments,
-            defines,
-        )
+        self.inventory, self.sources = inventory, sources
+        self.assignments, self.defines = assignments, defines
         self.modules = list(defines)
 
     def choose(self) -> dict[str, FoundFile]:
         # Archives stay shut once every module is found: one beside finished work is an old copy, or data.
         named = self._by_name()
-        while self.inventory.has_archives and not all(
-            self._has_finished_file(*pair) for pair in named.items()
-        ):
+        while self.inventory.has_archives and not self._has_finished_files(named):
             self.inventory.open_archives()
             named = self._by_name()
         taken = {found for ranked in named.values() for found in ranked}
@@ -62,15 +56,12 @@ class Chooser:
         of_assignments = [module for module in self.modules if module in self.assignments]
         for found in self.inventory.files:
             namesakes = self._namesakes(found)
-            if namesakes:
-                for module in namesakes:
-                    named[module][found] = (
-                        Likeness.SAME,
-                        -packages_in(found.path, module),
-                        *_remoteness(found),
-                    )
-            elif match := module_named(found.file.name, of_assignments):
-                named[match[0]][found] = (match[1], 0, *_remoteness(found))
+            for module in namesakes:
+                named[module][found] = (Likeness.SAME, -packages_in(found.path, module), *_remoteness(found))
+            match = None if namesakes else module_named(found.file.name, of_assignments)
+            if match:
+                module, likeness = match
+                named[module][found] = (likeness, 0, *_remoteness(found))
         return named
 
     def _namesakes(self, found: FoundFile) -> list[str]:
@@ -113,8 +104,11 @@ class Chooser:
             if target in outline.stubs or target.partition(".")[0] not in elsewhere
         }
 
-    def _has_finished_file(self, module: str, ranked: Ranked) -> bool:
-        return bool(ranked) and not self._unwritten(module, min(ranked, key=ranked.__getitem__))
+    def _has_finished_files(self, named: dict[str, Ranked]) -> bool:
+        for module, ranked in named.items():
+            if not ranked or self._unwritten(module, min(ranked, key=ranked.__getitem__)):
+                return False
+        return True
 
     def _best(self, module: str, ranked: Ranked, others: list[FoundFile]) -> FoundFile:
         best, *rest = sorted(
@@ -152,11 +146,9 @@ class Chooser:
             return False
         names = top_names(self.defines.get(module, ())) or {name for name in draft.defined if "." not in name}
         is_whole = names & draft.defined <= rival.defined and 2 * len(names & rival.defined) > len(names)
-        return (
-            is_whole
-            and bool(unwritten & rival.written)
-            and len(self._unwritten(module, found)) < len(unwritten)
-        )
+        if not (is_whole and unwritten & rival.written):
+            return False
+        return len(self._unwritten(module, found)) < len(unwritten)
 
     def _state(self, module: str, found: FoundFile, *, by_name: bool) -> None:
         file, notebook = file_of(module), self.sources.notebook(found)

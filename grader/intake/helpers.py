@@ -172,11 +172,10 @@ class Gatherer:
     def _add_document(self, found: FoundFile, place: PurePosixPath) -> str | None:
         name = "/".join([*(folder.replace(".", "_") for folder in place.parts[:-1]), place.name])
         is_text = not is_document(name)  # code may read it, so it counts as data
-        room = (
-            min(self.room, limits.DATA_BYTES)
-            if is_text
-            else min(self.room_for_documents, limits.DOCUMENT_BYTES)
-        )
+        if is_text:
+            room = min(self.room, limits.DATA_BYTES)
+        else:
+            room = min(self.room_for_documents, limits.DOCUMENT_BYTES)
         if name in self.files or len(name.encode()) > LONGEST_NAME:
             return "its name is taken, or too long"
         if found.file.size > room:

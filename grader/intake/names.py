@@ -30,9 +30,11 @@ def source_stem(name: str) -> str | None:
     if not match:
         return None
     stem = match[1]
-    while (shorter := _COPY_MARK.sub("", stem)) not in (stem, ""):
+    while True:
+        shorter = _COPY_MARK.sub("", stem)
+        if shorter in (stem, ""):
+            return stem
         stem = shorter
-    return stem
 
 
 def is_notebook(name: str) -> bool:

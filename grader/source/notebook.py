@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import UsageError
-from grader.source.scan import logical_lines
+from grader.source.scan import Line, logical_lines
 
 MAX_PARTS = 1_000_000  # lists and objects in its JSON: millions of empty ones take gigabytes once read
 CELL_HEADING = re.compile(r"^# %% cell \d+\n", re.MULTILINE)
@@ -108,23 +108,30 @@ def as_python(source: str) -> PythonCell:
     for line in logical_lines(text, _COMMAND):
         number += text.count("\n", done, line.start)
         written = text[line.start : line.end]
-        indent = written[: len(written) - len(written.lstrip())]
-        pieces.append(text[done : line.start])
-        if line.code.startswith("from __future__ "):  # a module may have it only at its top
-            pieces.append(_marked(written))
-        elif line.is_python and not (line.code.startswith("await ") and not line.indent):
-            pieces.append(written)
-        elif timed := _TIMED_CODE.match(line.code):
-            pieces.append(indent + timed[1] + line.code[timed.end() :])
-        elif run := _RUN_FILE.fullmatch(line.code):
-            pieces.append(f"{indent}from {run[1]} import *  {_marked(line.code)}")
-        else:
-            pieces.append(f"{indent}pass  {_marked(written.lstrip())}")
+        python, is_skipped = _python_of(line, written)
+        pieces += [text[done : line.start], python]
+        if is_skipped:
             cell.skipped_lines.append(number)
         done = line.end
         number += written.count("\n")
     cell.text = "".join([*pieces, text[done:]])
     return cell
+
+
+def _python_of(line: Line, written: str) -> tuple[str, bool]:
+    """What stands for this line in a module, and whether that leaves out something that the line did."""
+    if line.code.startswith("from __future__ "):  # a module may have it only at its top
+        return _marked(written), False
+    is_awaited = line.code.startswith("await ") and not line.indent
+    if line.is_python and not is_awaited:
+        return written, False
+    indent = written[: len(written) - len(written.lstrip())]
+    timed, run = _TIMED_CODE.match(line.code), _RUN_FILE.fullmatch(line.code)
+    if timed:
+        return indent + timed[1] + line.code[timed.end() :], False
+    if run:
+        return f"{indent}from {run[1]} import *  {_marked(line.code)}", False
+    return f"{indent}pass  {_marked(written.lstrip())}", True
 
 
 def _marked(text: str) -> str:

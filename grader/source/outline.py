@@ -36,13 +36,14 @@ def outline(text: str) -> ModuleOutline:
             found.imports.update(name for name, _ in names_imported(line.code))
         if prefix is None:
             continue
-        if definition := _DEFINITION.match(line.code):
+        definition, variable = _DEFINITION.match(line.code), _VARIABLE.match(line.code)
+        if definition:
             name, is_function = prefix + definition[2][:200], definition[1] == "def"
             open_blocks.append((line.indent, None if is_function or prefix else f"{name}."))
             has_cases = at > 0 and "dispatch" in lines[at - 1].code  # in other functions
             is_stub = is_function and not has_cases and progress(lines, at, text) < Progress.WRITTEN
             (found.stubs if is_stub else found.written).add(name)
-        elif not prefix and (variable := _VARIABLE.match(line.code)):
+        elif variable and not prefix:
             is_stub = progress(lines, at, text) < Progress.WRITTEN
             (found.stubs if is_stub else found.written).add(variable[1])
     found.stubs -= found.written

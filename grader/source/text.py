@@ -26,10 +26,9 @@ class SourceText:
         self.lines = dict(enumerate(self.source.removesuffix("\n").split("\n"), 1))
         self.removed: set[int] = set()
         self.added: dict[int, list[str]] = {}  # before the line of that number
-        is_notebook = CELL_HEADING.match(self.source)
-        self.headings = [
-            n for n, text in self.lines.items() if is_notebook and CELL_HEADING.match(f"{text}\n")
-        ]
+        self.headings: list[int] = []  # of a notebook's cells
+        if CELL_HEADING.match(self.source):
+            self.headings = [n for n, text in self.lines.items() if CELL_HEADING.match(f"{text}\n")]
         bounds = [0, *self.headings, len(self.lines) + 1]
         self.cells = [range(start + 1, end) for start, end in itertools.pairwise(bounds)]
         try:
@@ -72,9 +71,9 @@ class SourceText:
         depth = len(self.indent(first))
         while first > 1 and not self.is_code(first - 1) and first - 1 not in self.headings:
             first -= 1
-        for number in itertools.takewhile(
-            lambda n: not self.is_code(n), range(last + 1, len(self.lines) + 1)
-        ):
+        for number in range(last + 1, len(self.lines) + 1):
+            if self.is_code(number):
+                break
             if self.lines[number].strip() and len(self.indent(number)) > depth:
                 last = number
         return range(first, last + 1)
@@ -102,13 +101,13 @@ class SourceText:
 
     def names_in(self, nodes: Iterable[ast.AST], *, kept_only: bool = False) -> set[str]:
         """The names that they read; an attribute `x` is listed as `.x`."""
-        inner = [each for node in nodes for each in ast.walk(node)]
-        return {
-            each.id if isinstance(each, ast.Name) else f".{each.attr}"
-            for each in inner
-            if isinstance(each, ast.Name | ast.Attribute) and isinstance(each.ctx, ast.Load)
-            if not (kept_only and each.lineno in self.removed)
-        }
+        names = set()
+        for node in itertools.chain.from_iterable(map(ast.walk, nodes)):
+            if not (isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)):
+                continue
+            if not (kept_only and node.lineno in self.removed):
+                names.add(node.id if isinstance(node, ast.Name) else f".{node.attr}")
+        return names
 
     def drop_comments(self) -> None:
         for token in tokenize.generate_tokens(io.StringIO(self.source).readline):

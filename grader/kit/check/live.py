@@ -13,6 +13,7 @@ from grader.errors import UsageError
 from grader.grading.points import award_points
 from grader.grading.suite import Suite
 from grader.kit.check.in_process import InProcessRunner
+from grader.kit.check.practice import with_practice_judged
 from grader.kit.check.selection import chosen_tasks
 from grader.pipeline import Scope, grade_assignment
 from grader.report import wording
@@ -45,7 +46,8 @@ class LiveChecks:
         with contextlib.chdir(course.root):
             runner = InProcessRunner.of_kernel(self.suite, self.scope)
             graded = grade_assignment(self.suite, runner, chosen, Scope(hidden=False, mending=False))
-        result = Result(student="", assignments=[for_a_notebook(graded)], is_self_check=True)
+        shown = for_a_notebook(with_practice_judged(graded))
+        result = Result(student="", assignments=[shown], is_self_check=True)
         report = outline(award_points(result, course.config))
         notes = [line for remark in wording.remarks(report) for line in wrap(remark, WIDTH, rest="  ")]
         print("\n".join(paragraphs([*map(_shown, report.tasks), notes])))

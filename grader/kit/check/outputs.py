@@ -49,7 +49,8 @@ def tell_github(result: Result, folder: Path) -> str:
     """Under GitHub Actions, add to the step's summary and return the annotations to print."""
     if os.environ.get("GITHUB_ACTIONS") != "true":
         return ""
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+    summary = os.environ.get("GITHUB_STEP_SUMMARY")
+    if summary:
         with Path(summary).open("a", encoding="utf-8") as file:
             file.write(github_summary(result))
     repository = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()

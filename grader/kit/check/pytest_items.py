@@ -2,8 +2,8 @@
 
 import contextlib
 import io
-from collections.abc import Callable, Iterator
-from functools import partial
+import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -31,6 +31,16 @@ LIVE_CASES = 25  # drawn for each law, after its stored ones
 __tracebackhide__ = True
 
 
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """A kit loads this module as a plugin, to take the assignments in the order of the course."""
+
+    def position(item: pytest.Item) -> float:
+        checks = getattr(getattr(item, "module", None), "checks", None)
+        return checks.position if isinstance(checks, PublicChecks) else math.inf
+
+    items.sort(key=position)
+
+
 class PublicChecks:
     """Those of one assignment, for a test file in the kit's tests folder."""
 
@@ -56,35 +66,36 @@ class PublicChecks:
                 if name == UNCHANGED:
                     self.require_unchanged(task)
                 else:
-                    self.require_right(task, next(c for c in self.stored(task) if c.name == name))
+                    self.require_right(next(c for c in self.stored(task) if c.name == name))
         except Exception as error:
             failure = in_students_code(error, root)
         else:
             return
         raise failure
 
-    def require_right(self, task: str, check: LoadedCheck) -> None:
+    def require_right(self, check: LoadedCheck) -> None:
         for case in check.cases:
-            self.require_right_on(task, check, case)
+            self.require_right_on(check, case)
         law = check.declared
-        if law and law.is_drawn and (drawn := self.counterexample(task, check, law)):
-            self.require_right_on(task, check, drawn)
+        if not (law and law.is_drawn):
+            return
+        drawn = self.counterexample(check, law)
+        if drawn:
+            self.require_right_on(check, drawn)
             pytest.fail("A case failed, then passed. Is something kept from one call to the next?", False)
 
-    def require_right_on(self, task: str, check: LoadedCheck, case: StoredCase) -> None:
+    def require_right_on(self, check: LoadedCheck, case: StoredCase) -> None:
         try:
-            outcome = self.put(task, check, case)
+            outcome = self.put(check, case)
         except Exception as error:
             error.add_note(f"\nRule: {check.rule}")
             if not check.test:
                 error.add_note(f"\n{reproduction(check, case)}")
             raise
         if check.verdict(case, outcome) is Verdict.WRONG:
-            self.fail(
-                check, lambda: self.put(task, check, case), check.rule, failure_of(Miss(check, case, outcome))
-            )
+            self.fail(check, case, check.rule, failure_of(Miss(check, case, outcome)))
 
-    def counterexample(self, task: str, check: LoadedCheck, law: Check) -> StoredCase | None:
+    def counterexample(self, check: LoadedCheck, law: Check) -> StoredCase | None:
         """The smallest new case that Hypothesis finds to break the law."""
         from hypothesis import HealthCheck, find, settings
         from hypothesis.errors import NoSuchExample
@@ -98,7 +109,7 @@ class PublicChecks:
                 return False
             try:
                 with contextlib.redirect_stdout(io.StringIO()):
-                    outcome = self.put(task, check, case)
+                    outcome = self.put(check, case)
             except Exception:
                 return True
             return check.verdict(case, outcome) is Verdict.WRONG
@@ -114,22 +125,15 @@ class PublicChecks:
     def require_unchanged(self, task: str) -> None:
         for check, case, outcome in self.answered(task):
             if outcome.changed:
-                self.fail(
-                    check,
-                    partial(self.put, task, check, case),
-                    UNCHANGED_RULE,
-                    change_of(Miss(check, case, outcome)),
-                )
+                self.fail(check, case, UNCHANGED_RULE, change_of(Miss(check, case, outcome)))
 
     def answered(self, task: str) -> Iterator[tuple[LoadedCheck, StoredCase, Outcome]]:
         """The cases that raise are other checks' to report, unless all do."""
-        errors, cases = (
-            [],
-            [(check, case) for check in self.stored(task) if not check.test for case in check.cases],
-        )
+        cases = [(check, case) for check in self.stored(task) if not check.test for case in check.cases]
+        errors = []
         for check, case in cases:
             try:
-                yield check, case, self.put(task, check, case)
+                yield check, case, self.put(check, case)
             except Exception as error:
                 errors.append(error)
         if errors and len(errors) == len(cases):
@@ -142,15 +146,15 @@ class PublicChecks:
             self.runners[task] = InProcessRunner(self.suite, module, vars(module))
         return self.runners[task]
 
-    def put(self, task: str, check: LoadedCheck, case: StoredCase) -> Outcome:
-        runner = self.runner(task)
+    def put(self, check: LoadedCheck, case: StoredCase) -> Outcome:
+        runner = self.runner(check.task.id)
         if check.test:
             return check.prepared_test.debug(check.test, lambda probe: runner.put(probe, case.arguments))
         return runner.put(check.call, case.arguments)
 
-    def fail(self, check: LoadedCheck, repeat: Callable[[], object], rule: str, failure: Failure) -> NoReturn:
+    def fail(self, check: LoadedCheck, case: StoredCase, rule: str, failure: Failure) -> NoReturn:
         id, task = self.suite.assignment.id, check.task.id
-        place = last_return(repeat, check.task.config, self.suite.course.root)
+        place = last_return(lambda: self.put(check, case), check.task.config, self.suite.course.root)
         failed = CheckResult(id="", rule=rule, status="failed", failure=failure)
         assignment = AssignmentResult(id=id, tasks=[TaskResult(id=task, status="failed", checks=[failed])])
         (shown,) = outline(Result(student="", assignments=[assignment])).tasks

@@ -14,6 +14,7 @@ from grader.errors import GraderError
 from grader.grading.points import award_points
 from grader.intake.limits import Refused
 from grader.kit.check.outputs import REPORT, tell_github, write_outputs
+from grader.kit.check.practice import with_practice_judged
 from grader.kit.check.work import Work
 from grader.pipeline import Grader, Scope
 from grader.report import wording
@@ -63,15 +64,19 @@ class Session:
             assignments.append(replace(assignment, tasks=list(tasks.values())))
         return award_points(replace(verdicts, assignments=assignments), self.grader.course.config)
 
+    def shown(self, full: Result) -> Result:
+        result = full.for_student(reveal=self.reveal)
+        return replace(result, assignments=list(map(with_practice_judged, result.assignments)))
+
     def check(self, submission: Submission, is_outdated: Callable[[], bool] = lambda: False) -> int:
         """Verdicts are shown before the search for faulty lines starts. Returns the exit status."""
         full = self.verdicts(submission)
-        result = full.for_student(reveal=self.reveal)
+        result = self.shown(full)
         width = shutil.get_terminal_size().columns
         click.echo(render_terminal(result, colour=sys.stdout.isatty(), width=width))
         if any(task.status == "failed" for task in full.tasks) and not is_outdated():
             full = self.with_faulty_lines(submission, full)
-            before, result = result, full.for_student(reveal=self.reveal)
+            before, result = result, self.shown(full)
             for line in _findings(before, result, width):
                 click.echo(line)
         for task in full.tasks:
@@ -79,7 +84,8 @@ class Session:
                 click.echo(inert(f"{task.id}: {task.error}"), err=True)
         write_outputs(result, self.out)
         path = self.work.path
-        if annotations := tell_github(result, path if path.is_dir() else path.parent):
+        annotations = tell_github(result, path if path.is_dir() else path.parent)
+        if annotations:
             click.echo(annotations)
         click.echo(inert(f"Report: {self.out / REPORT}"))
         if result.has_grader_error:

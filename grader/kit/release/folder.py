@@ -24,7 +24,8 @@ class KitFolder(Outputs):
         size = 0
         for folder, folders, files in os.walk(self.root):
             if "pyvenv.cfg" in files:
-                folders[:] = files = []
+                folders.clear()
+                continue
             folders[:] = [name for name in folders if name not in (".git", "__pycache__", ".hypothesis")]
             for path in filter(Path.is_file, (Path(folder, name) for name in files)):
                 name = path.relative_to(self.root).as_posix()

@@ -26,7 +26,6 @@ _KIT_STARTS = (
     "grader.commands.check",
     "grader.kit.check.live",
     "grader.kit.check.pytest_items",
-    "grader.kit.check.pytest_plugin",
 )
 _GRADESCOPE_STARTS = ("grader.kit.release.autograder", "grader.sandbox.canary")
 _ONLY_WITH = re.compile(r"^ .*# only with ([a-z ]*[a-z]).*", re.MULTILINE)

@@ -57,7 +57,8 @@ def write_kit(
         raise UsageError(f"{out} holds the course's own files. Give the kit a folder of its own.")
     folder, chosen = KitFolder(out), course.assignments
     released = [a for a in course.config.assignments if a in chosen or folder.has_released(a.id)]
-    if earlier := [assignment.id for assignment in released if assignment not in chosen]:
+    earlier = [assignment.id for assignment in released if assignment not in chosen]
+    if earlier:
         announce(f"The kit keeps {', '.join(earlier)}, brought up to date with the course.")
     course = dataclasses.replace(course, assignments=released)
     others, code = folder.others(), public_code(course)
@@ -79,14 +80,15 @@ def write_kit(
     everything = _harness_files(course, files, starters)
     if "README.md" in given:  # the assignment has its own
         everything["CHECKS.md"] = everything.pop("README.md")
-    _merge(everything, files, given)
+    _merge(everything, files)
+    _merge(everything, given)
     folder.require_room(folder.changed(everything))
     refuse_leaks(suites, others | files, given)
     folder.write(everything, remove=list(folder.marks))
 
 
-def _merge(files: dict[str, bytes], *additions: Mapping[str, bytes]) -> None:
-    for name, content in (item for addition in additions for item in addition.items()):
+def _merge(files: dict[str, bytes], addition: Mapping[str, bytes]) -> None:
+    for name, content in addition.items():
         if files.setdefault(name, content) != content:
             raise UsageError(
                 f"The kit would hold two different files called {name}. Rename one, or, if they belong to "

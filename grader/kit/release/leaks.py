@@ -103,7 +103,8 @@ def _leaked_code(code: CourseCode, search: _KitText) -> Iterator[str]:
     solutions = {file: course.solution(assignment, file) for file in assignment.task_files}
     sources = {f"the solution's {file}": source for file, source in solutions.items()}
     sources |= {str(path): path.read_text(encoding="utf-8-sig") for path in code.alternatives}
-    if base := known_in(code).base:
+    base = known_in(code).base
+    if base:
         sources[f"the base of the mistakes of {assignment.id}"] = base
     for mistake in known_in(code).usable:
         solution = course.source_of(assignment, assignment.task(mistake.task))

@@ -37,7 +37,9 @@ def notebook_template(solution: Path, stub: str, assignment: AssignmentConfig) -
     originals = read_notebook(solution)["cells"]
     _refuse_master(solution, originals)
     texts = _texts(solution, originals)
-    cells = [texts.get(number) or _code(*next(code)) for number in range(1, len(originals) + 1)]
+    cells = []
+    for number in range(1, len(originals) + 1):
+        cells.append(texts[number] if number in texts else _code(*next(code)))
     return _assembled(cells, assignment)
 
 
@@ -78,8 +80,10 @@ def as_notebook(template: str, text: str, assignment: AssignmentConfig) -> str:
 def stamped(path: Path, content: bytes, stamp: str) -> bytes:
     """With a line at the top of its first code cell."""
     notebook = read_notebook(path, content)
-    for cell in [cell for cell in notebook["cells"] if cell["cell_type"] == "code"][:1]:
-        cell["source"] = stamp + cell["source"]
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell["source"] = stamp + cell["source"]
+            break
     return _written(notebook).encode()
 
 
@@ -103,9 +107,7 @@ def _cell(kind: str, source: str, **notes: Any) -> Cell:
 
 
 def _code(source: str, solution: str) -> Cell:
-    return _cell(
-        "code", source, defines={name for node in ast.parse(solution).body for name in names_bound(node)}
-    )
+    return _cell("code", source, defines=set(names_bound(ast.parse(solution))))
 
 
 def _prose(cell: Cell) -> Cell:
@@ -115,7 +117,8 @@ def _prose(cell: Cell) -> Cell:
         starts = [number for number, line in enumerate(lines, 1) if _SOLUTION_FOLLOWS.match(line)]
         if cell.get("metadata", {}).get("nbgrader", {}).get("solution"):
             starts.append(1)
-        gaps = [Gap(start, len(lines)) for start in starts[:1]]
+        if starts:
+            gaps = [Gap(starts[0], len(lines))]
     for gap in reversed(gaps):
         labels = list(filter(ANSWER.match, lines[gap.first - 1 : gap.last]))
         prompt = [f"*{YOUR_ANSWER}*"] if gap.has_prompt else []
@@ -180,7 +183,11 @@ def written_questions(solution: Path) -> list[str]:
     """An id for each text cell that has a gap: the one that it names, or else a numbered one."""
     cells = read_notebook(solution)["cells"] if solution.suffix == ".ipynb" else []
     texts = [cell["source"] for cell in _texts(solution, cells).values() if cell["is_open"]]
-    return [[*ANSWER.findall(text), f"written_{number}"][0] for number, text in enumerate(texts, 1)]
+    ids = []
+    for number, text in enumerate(texts, 1):
+        named = ANSWER.search(text)
+        ids.append(named[1] if named else f"written_{number}")
+    return ids
 
 
 def _texts(solution: Path, cells: list[Cell]) -> dict[int, Cell]:
