@@ -12,17 +12,17 @@ import os
 import sys
 import sysconfig
 from collections.abc import Collection, Iterable, Iterator
-from importlib import metadata
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
+import numpy as np
 from msgspec import Struct, json
 
 from grader.course.config import AssignmentConfig
 from grader.course.data_files import data_files
 from grader.course.location import Course
-from grader.course.packages import distributions
+from grader.course.packages import homes_of, versions_for
 from grader.files import digest, write_whole
 
 NEVER_RUN = ("handout.md", "__pycache__")
@@ -78,16 +78,18 @@ def _settings(course: Course, assignment: AssignmentConfig) -> bytes:
 def package_versions(course: Course, assignment: AssignmentConfig) -> dict[str, str]:
     """Of the packages that its code may import, and of all that those need."""
     allowed = sorted(set(course.config.rules(assignment).allowed_imports) - {"numpy"})
-    names = distributions(allowed) if allowed else []  # which takes long, and NumPy needs nothing
-    versions = {name: metadata.version(name) for name in sorted({"numpy", *names})}
+    versions = {"numpy": np.__version__}
+    if allowed:  # the metadata takes long to read, and NumPy needs nothing
+        versions |= versions_for(allowed)
     for name in allowed:
         spec = importlib.util.find_spec(name)
         assert spec
         for place in map(Path, spec.submodule_search_locations or [spec.origin or ""]):
-            if place.is_absolute() and not _is_installed(place):  # so it can change and keep its version
+            # One that is only on the path can change and keep its version.
+            if place.is_absolute() and not _is_installed(place) and place.parent not in homes_of(name):
                 files = walk(place, NEVER_RUN) if place.is_dir() else [place]
                 versions[name] = digest(file.read_bytes() for file in files)
-    return versions
+    return dict(sorted(versions.items()))
 
 
 def _is_installed(path: Path) -> bool:

@@ -3,6 +3,7 @@
 import functools
 import importlib.util
 from collections.abc import Collection, Iterable
+from pathlib import Path
 
 from grader.errors import UsageError
 from grader.source.dependencies import reachable
@@ -32,6 +33,21 @@ def distributions(allowed: Collection[str]) -> list[str]:
         if importlib.util.find_spec(name) is None:
             raise UsageError(f"allowed_imports lists {name!r}, which is not installed. Install it.")
     return with_needs(providers(allowed))
+
+
+def versions_for(allowed: Collection[str]) -> dict[str, str]:
+    """Of their `distributions`."""
+    from importlib import metadata
+
+    return {name: metadata.version(name) for name in distributions(allowed)}
+
+
+def homes_of(name: str) -> list[Path]:
+    """The folders into which an installer copied what provides this import, as with `pip --target`."""
+    from importlib import metadata
+
+    installed = map(metadata.distribution, providers([name]))
+    return [Path(str(each.locate_file(""))) for each in installed if each.read_text("INSTALLER")]
 
 
 def providers(imports: Iterable[str]) -> list[str]:
