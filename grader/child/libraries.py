@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 
-from grader.child import plots, pytorch, threads
+from grader.child import plots, threads
 from grader.errors import UsageError
 from grader.sandbox import readable_files
-from grader.sandbox.zygote_messages import Supplies
+from grader.sandbox.process import Supplies
 
 # Imported before any submission is, so that no student's time is spent on what most of them import.
 _STANDARD = """
@@ -47,6 +47,7 @@ class _Allowed:
 
 
 def prepare(supplies: Supplies) -> None:
+    """It imports our own modules for these packages too, since a confined process cannot read them."""
     packages = supplies.packages
     _keep_imports_to(packages)
     for name in _STANDARD.split():
@@ -55,10 +56,12 @@ def prepare(supplies: Supplies) -> None:
         if name in supplies.allowed or name in _SUBMODULES:
             _warm(name)
     if "pandas" in packages:
-        importlib.import_module("grader.data.pandas_forms")  # a confined process cannot read the harness
+        importlib.import_module("grader.data.pandas_forms")  # only with pandas
     if "matplotlib" in packages:
         plots.prepare()
     if "torch" in packages:
+        from grader.child import pytorch  # only with torch
+
         pytorch.prepare()
     if "threadpoolctl" in packages:
         # It lists the loaded libraries through /proc if it can, and finds libc by running a program, once.

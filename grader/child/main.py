@@ -9,13 +9,11 @@ from grader.child.server import Handler, Server
 from grader.child.warm_up import rehearse
 from grader.mending.child import editor, walkthrough
 from grader.sandbox import denials
-from grader.sandbox.zygote_messages import Setup, Supplies
-from grader.variants import child as variants
+from grader.sandbox.process import Setup, Supplies
 
 SERVICES: dict[str, Handler] = {
     "mend": editor.serve,
     "follow": walkthrough.serve,
-    "variant": variants.serve,
     "plots": lambda server, payload: plots.take(),
 }
 
@@ -40,15 +38,20 @@ def run_spawned(*fields: Any) -> NoReturn:
 
 def _prepare(supplies: Supplies) -> list[str]:
     """Returns the files and folders that the process must be able to read."""
+    if supplies.has_solutions:
+        importlib.import_module("grader.child.stand_ins")  # only with solutions
+        SERVICES["variant"] = importlib.import_module("grader.variants.child").serve  # only with solutions
+    if supplies.has_tests:
+        importlib.import_module("grader.pytests.student_end")  # only with pytest files
     libraries.prepare(supplies)
     if "pytest" in supplies.allowed:
-        importlib.import_module("grader.pytests.inside").prepare()
+        importlib.import_module("grader.pytests.inside").prepare()  # only with pytest files
     return libraries.finish(supplies)
 
 
 def _prepare_for_forks(setup: Setup) -> list[str]:
     readable = _prepare(setup.supplies)
-    rehearse(setup.supplies.packages, setup.folder, SERVICES)
+    rehearse(setup.supplies, setup.folder, SERVICES)
     return readable
 
 

@@ -5,23 +5,18 @@ import faulthandler
 import os
 import signal
 import sys
-import threading
 import time
 import traceback
 import types
 import warnings
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from grader.child import plots
 from grader.child.calls import bind, put_case, watching
-from grader.child.mirrors import Mirrors
-from grader.child.remote import Link
-from grader.child.stand_ins import Provider, Replacer, SolutionLink
 from grader.child.surroundings import Surroundings
 from grader.loader.importing import Loader
-from grader.pytests.student_end import StudentEnd
 from grader.sandbox import messages, scratch
 from grader.sandbox.faults import fault_of, own_frames, steady
 from grader.sandbox.messages import (
@@ -38,9 +33,13 @@ from grader.sandbox.messages import (
     Statement,
 )
 
+if TYPE_CHECKING:
+    from grader.child.remote import Link
+    from grader.child.stand_ins import Replacer
+    from grader.pytests.student_end import StudentEnd
+
 _exit = os._exit
 _UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
-_KNOWN_CALLS, _SMALL = 20_000, 1000  # how many answers of stand-ins a process keeps, and of how many bytes
 # Outcomes are sent together, since each write costs more than most calls do. A batch goes after this long,
 # so that the grader can tell a slow case from many quick ones, or at this size.
 _BATCH_SECONDS, _BATCH_BYTES = 0.02, 2**16
@@ -166,49 +165,29 @@ class Server:
         return outcome
 
     @cached_property
-    def replacer(self) -> Replacer | None:
+    def replacer(self) -> "Replacer | None":
         if self.request.stand_ins is None:
             return None
-        known: dict[bytes, bytes] = {}
-        turn = threading.RLock()  # the student's threads share the one channel
+        from grader.child.stand_ins import Replacer  # only with solutions
 
-        def exchange(payload: bytes) -> bytes:
-            if payload in known:
-                return known[payload]
-            with turn:
-                reply = self.converse(Remote(payload, False))
-            if reply.is_reusable and len(payload) + len(reply.payload) < _SMALL and len(known) < _KNOWN_CALLS:
-                known[payload] = reply.payload
-            return reply.payload
-
-        return Replacer(
-            self.request.stand_ins,
-            Link(exchange, given=self.request.given, mirrors=self.mirrors(is_provider=False)),
-            self.loader,
-        )
+        return Replacer(self.request, self.loader, self.converse)
 
     @cached_property
-    def offers(self) -> Link:
-        kind = SolutionLink if self.request.is_solution else Link
-        return kind(
-            lambda payload: self.converse(Remote(payload, True)).payload,
-            root=Provider(self.module, self.request.offered),
-            given=self.request.given,
-            scope=vars(self.module),
-            mirrors=self.mirrors(is_provider=True),
-        )
+    def offers(self) -> "Link":
+        from grader.child.stand_ins import offering_link  # only with solutions
+
+        return offering_link(self.request, self.module, self.converse)
 
     @cached_property
-    def for_tests(self) -> StudentEnd:
+    def for_tests(self) -> "StudentEnd":
+        from grader.pytests.student_end import StudentEnd  # only with pytest files
+
         return StudentEnd(
             self.module,
             self.request.files,
             self.surroundings,
             self.replacer.called if self.replacer else (),
         )
-
-    def mirrors(self, *, is_provider: bool) -> Mirrors | None:
-        return Mirrors(is_provider=is_provider) if self.request.is_mirrored else None
 
     def converse(self, turn: Remote) -> Remote:
         self.send(turn)

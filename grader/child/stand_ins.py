@@ -4,21 +4,30 @@ import contextlib
 import copy
 import functools
 import inspect
+import itertools
+import threading
 import types
 from collections import ChainMap
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any
 
-from grader.child.conversions import CONVERSIONS, in_types_of
+import numpy as np
+
 from grader.child.diversion import copy_of, divert
+from grader.child.mirrors import Mirrors
 from grader.child.remote import ROOT, Link, lineage_of
 from grader.data import wire
 from grader.loader.importing import Loader
 from grader.loader.source_file import forgiving_method
-from grader.sandbox.messages import StandIns
+from grader.sandbox.messages import Load, Remote
 
 Arguments = tuple[list[Any], dict[str, Any]]
+Converse = Callable[[Remote], Remote]  # sends a turn to the other process, and waits for its reply
+# A helper is often called again with the same arguments, so a process keeps this many answers, if small.
+_KNOWN_CALLS, _SMALL_BYTES = 20_000, 1000
+_SEQUENCES = (list, tuple, np.ndarray)
+_SETS = (set, frozenset)
 
 
 @dataclass
@@ -31,12 +40,26 @@ class _Model:
 
 
 class Replacer:
-    def __init__(self, request: StandIns, link: Link, loader: Loader) -> None:
-        self.request, self.link, self.loader = request, link, loader
+    def __init__(self, load: Load, loader: Loader, converse: Converse) -> None:
+        assert load.stand_ins
+        self.request, self.loader, self.converse = load.stand_ins, loader, converse
+        mirrors = Mirrors(is_provider=False) if load.is_mirrored else None
+        self.link = Link(self.exchange, given=load.given, mirrors=mirrors)
+        self.known: dict[bytes, bytes] = {}
+        self.channel_lock = threading.RLock()  # the student's threads share the one channel
         self.called: set[str] = set()
-        self.calls = 0
         self.placed: dict[str, Any] = {}
         self.models: dict[int, _Model] = {}
+
+    def exchange(self, call: bytes) -> bytes:
+        if call in self.known:
+            return self.known[call]
+        with self.channel_lock:
+            reply = self.converse(Remote(call, is_provider=False))
+        is_small = len(call) + len(reply.payload) < _SMALL_BYTES
+        if reply.is_reusable and is_small and len(self.known) < _KNOWN_CALLS:
+            self.known[call] = reply.payload
+        return reply.payload
 
     def apply(self) -> None:
         """Called before each top-level statement and after the last, since any of them may bind a task."""
@@ -83,7 +106,6 @@ class Replacer:
 
     def ask(self, target: str, *details: Any) -> Any:
         self.called.add(target)
-        self.calls += 1
         return self.link.apply("call", ROOT, target, *details)
 
     def function(self, target: str, parameters: list[str], found: object) -> Callable[..., Any]:
@@ -93,14 +115,14 @@ class Replacer:
         def stand_in(*args: Any, **kwargs: Any) -> Any:
             positional, named = fit(args, kwargs)
             if self.request.types != "own" or own is None:
-                return CONVERSIONS[self.request.types](self.ask(target, positional, named))
+                return self.converted(self.ask(target, positional, named), None)
             if len(positional) + len(named) < len(args) + len(kwargs):
                 return own(*args, **kwargs)  # only the student knows what their extra parameter means
             try:
                 answer = self.ask(target, positional, named)
             except Exception:
                 return own(*args, **kwargs)  # nor what to do with input that the task does not cover
-            return in_types_of(_quietly(own, *args, **kwargs), answer)
+            return _in_types_of(_quietly(own, *args, **kwargs), answer)
 
         if type(found) is types.FunctionType:
             divert(found, stand_in)
@@ -161,9 +183,22 @@ class Replacer:
         return construct
 
     def converted(self, value: Any, own: Any) -> Any:
-        return (
-            in_types_of(own, value) if self.request.types == "own" else CONVERSIONS[self.request.types](value)
-        )
+        """`own` is what the student's function gave in its place, or None."""
+        if self.request.types == "own":
+            return _in_types_of(own, value)
+        return _in_plain_types(value) if self.request.types == "plain" else value
+
+
+def offering_link(load: Load, module: types.ModuleType, converse: Converse) -> Link:
+    """For the process that answers the stand-ins' calls."""
+    kind = SolutionLink if load.is_solution else Link
+    return kind(
+        lambda reply: converse(Remote(reply, is_provider=True)).payload,
+        root=Provider(module, load.offered),
+        given=load.given,
+        scope=vars(module),
+        mirrors=Mirrors(is_provider=True) if load.is_mirrored else None,
+    )
 
 
 class Provider:
@@ -277,3 +312,33 @@ def _on_copies(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> An
         return copy.deepcopy(value) if is_data else value
 
     return function(*map(spare, args), **{key: spare(value) for key, value in kwargs.items()})
+
+
+def _in_types_of(example: Any, value: Any) -> Any:
+    """As far as the two have the same form. A student's code may count on the types of their own helper."""
+    if isinstance(value, _SETS):
+        return type(example)(value) if type(example) in _SETS else value
+    if isinstance(example, np.ndarray) and isinstance(value, _SEQUENCES):
+        with contextlib.suppress(ValueError):  # ragged
+            return np.asarray(value)
+    if type(example) in (list, tuple) and isinstance(value, _SEQUENCES) and np.iterable(value):
+        last = example[-1] if example else None
+        examples = itertools.chain(example, itertools.repeat(last))  # the value may be the longer
+        return type(example)(map(_in_types_of, examples, value))
+    if isinstance(value, np.generic) and type(example) in (int, float, str, bool):
+        return value.item()
+    if isinstance(example, np.generic) and type(value) in (int, float, str, bool):
+        return np.array(value)[()]
+    return value
+
+
+def _in_plain_types(value: Any) -> Any:
+    """Lists for arrays, and the other kind of set."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_in_plain_types, value))
+    if type(value) in _SETS:
+        return frozenset(value) if type(value) is set else set(value)
+    if is_dataclass(value) and hasattr(value, "__dict__"):
+        value = copy.copy(value)
+        vars(value).update({name: _in_plain_types(part) for name, part in vars(value).items()})
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value

@@ -7,15 +7,15 @@ import os
 import signal
 import sys
 import tempfile
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from grader.child import plots
 from grader.child.server import Handler, Server
 from grader.data import wire
-from grader.pytests.student_end import Turn, encode_turn
 from grader.sandbox.messages import Ask, Load, Probe, Remote, Request, Service, framed
+from grader.sandbox.process import Supplies
 
 _USUAL = '''import numpy as np
 
@@ -56,16 +56,14 @@ _ROUNDS = 10  # after which Python has stopped rewriting the code that it runs
 _MODULE = "_rehearsal"
 
 
-def rehearse(packages: Collection[str], folder: str, services: Mapping[str, Handler]) -> None:
+def rehearse(supplies: Supplies, folder: str, services: Mapping[str, Handler]) -> None:
     arguments = {"xs": [1, 2.5], "y": np.ones(2), "name": "a"}
-    requests: list[Request] = [
-        Ask(Probe("f", parameters=tuple(arguments)), [wire.encode(arguments)], 0),
-        # As a pytest test calls it.
-        _turn(["getattr", 0, ("f",), ()], watched=[]),
-        _turn(["call", 1, tuple(arguments.values()), ()]),
-    ]
+    requests: list[Request] = [Ask(Probe("f", parameters=tuple(arguments)), [wire.encode(arguments)], 0)]
+    if supplies.has_tests:
+        requests.append(_turn(["getattr", 0, ("f",), ()], watched=[]))
+        requests.append(_turn(["call", 1, tuple(arguments.values()), ()]))
     with tempfile.TemporaryDirectory(dir=folder) as home, contextlib.chdir(home):
-        source = "".join(text for name, text in _FIRST_USES.items() if name in packages)
+        source = "".join(text for name, text in _FIRST_USES.items() if name in supplies.packages)
         if source:
             tables = [
                 Ask(Probe(name, is_variable=True), [wire.encode({})], 0) for name in ("table", "labels")
@@ -77,6 +75,9 @@ def rehearse(packages: Collection[str], folder: str, services: Mapping[str, Hand
 
 
 def _turn(message: list[object], watched: list[str] | None = None) -> Remote:
+    """As a pytest test sends it."""
+    from grader.pytests.student_end import Turn, encode_turn  # only with pytest files
+
     return Remote(encode_turn(Turn(wire.encode([None, *message]), watched=watched, seed=b"1")), True)
 
 

@@ -17,14 +17,12 @@ from grader.course.data_files import data_files
 from grader.course.importing import definitions_of
 from grader.course.location import CONFIG_FILE, Course, builtin_root
 from grader.course.packages import importable
-from grader.data import wire
 from grader.errors import GraderError, UsageError
 from grader.sandbox.channel import Budget
 from grader.sandbox.limits import Limits
 from grader.sandbox.messages import Load, Probe
-from grader.sandbox.process import TEMPORARY_PREFIX, Process, ProcessSource, unguessable_name
+from grader.sandbox.process import TEMPORARY_PREFIX, Process, ProcessSource, Setup, Supplies, unguessable_name
 from grader.sandbox.runner import Runner
-from grader.sandbox.zygote_messages import Setup, Supplies
 
 _PROGRAM = "grader.child.main"
 _CURE = (
@@ -81,6 +79,8 @@ class CourseLauncher:
                 tuple(sorted(set(allowed) - {"numpy"})),
                 importable(allowed),
                 tuple((name, str(path.resolve())) for name, path in data_files(course, assignment).items()),
+                has_solutions=course.has_solutions,
+                has_tests=course.has_solutions or any(course.reference.rglob("test_*.py")),
             )
         supplies = self.supplies[key]
         if supplies not in self.sources:
@@ -128,7 +128,7 @@ class CourseLauncher:
             # To hand in only the edited files is the same as to hand in the whole tree.
             blank = {}
             if course.has_solutions:
-                from grader.course.template import templates  # not in a kit
+                from grader.course.template import templates  # only with solutions
 
                 blank = templates(course, assignment)
             files = {file: blank.get(file, "").encode() for file in absent} | files
@@ -186,7 +186,7 @@ def has_confinement() -> bool:
         return False
     if os.geteuid() == 0:
         return True
-    from grader.sandbox import landlock
+    from grader.sandbox import landlock  # only with confinement
 
     return landlock.abi() > 0
 
@@ -207,6 +207,8 @@ def _open_source(setup: Setup) -> ProcessSource:
 
 def _send_canary(source: ProcessSource, secrets: list[str], data: list[str]) -> None:
     """Raise unless a canary, run just as a submission is, finds every door shut but those to the data."""
+    from grader.data import wire  # late, so that a zygote can be started before NumPy is imported here
+
     if not source.layers:
         raise CannotConfine(
             "Submissions cannot be confined on this system, so they could read the solutions and your files. "

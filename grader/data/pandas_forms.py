@@ -1,37 +1,15 @@
 """The forms of pandas values."""
 
 import functools
-import importlib
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from grader.data.forms import MAX_EMPTY, Form, typed
+from grader.data.values import cells_of, columns_of
 
 _MAX_ROWS = 100 * MAX_EMPTY
-
-
-class _Pandas:
-    """Imports pandas at its first use: it is slow to import, and most courses do not have it."""
-
-    def __getattr__(self, name: str) -> Any:
-        found = vars(self)[name] = getattr(importlib.import_module("pandas"), name)
-        return found
-
-
-pd = _Pandas()
-
-
-def cells_of(column: Any) -> Any:
-    """The NumPy or pandas array behind a Series or an Index."""
-    return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
-
-
-def columns_of(frame: Any) -> Iterator[Any]:
-    """The array behind each column."""
-    for _, column in frame.items():
-        yield cells_of(column)
 
 
 def _frame_parts(frame: Any) -> list[Any]:

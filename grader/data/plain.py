@@ -24,7 +24,6 @@ from typing import Any
 import numpy as np
 
 from grader.data.forms import MAX_BITS
-from grader.data.pandas_forms import columns_of, pd
 from grader.data.plain_types import (
     KIND,
     MAX_DEPTH,
@@ -41,12 +40,15 @@ from grader.data.plain_types import (
     opaque,
 )
 from grader.data.tensors import as_array, is_tensor
+from grader.data.values import columns_of, pd
 
 __all__ = ["KIND", "TEXT", "Converter", "Plain", "is_plain", "opaque", "to_key", "to_plain"]
 
 MAX_VALUES = 1_500_000  # floats take 9 bytes each, and this many fit in one reply
 
 _UNLIKE = "has members or keys that are not data"
+_SINGLE_KEYS = {int, float, bool, str}
+_NUMPY_NUMBERS = {np.float64, np.float32, np.int64, np.int32, np.bool_}
 _SEQUENCES = (Sequence, array.array, KeysView, ItemsView, ValuesView)  # views keep a dict's order
 
 
@@ -91,8 +93,8 @@ class Converter:
             return value
         if kind is np.ndarray:
             return self.array(value)
-        if kind is np.float64:
-            return float(value)
+        if kind in _NUMPY_NUMBERS:
+            return float(value) if kind is np.float64 else value.item()
         if issubclass(kind, str):
             self.spend(str.__len__(value) // 8)
             self.is_simple = self.is_simple and str.isascii(value)
@@ -100,13 +102,14 @@ class Converter:
         if issubclass(kind, np.ndarray | np.generic):
             is_masked = kind.__name__.startswith("Masked") and np.ma.is_masked(value)
             return self.convert(value.tolist()) if is_masked else self.array(np.asarray(value))
-        if id(value) in self.ancestors:
+        identity = id(value)  # once, since each call wakes the sandbox's audit hook
+        if identity in self.ancestors:
             return opaque(kind.__name__, "contains itself")
         if len(self.ancestors) >= MAX_DEPTH:
             return opaque(kind.__name__, "nested too deeply")
-        self.ancestors.add(id(value))
+        self.ancestors.add(identity)
         converted = self.container(value)
-        self.ancestors.remove(id(value))
+        self.ancestors.remove(identity)
         return converted
 
     def array(self, array: Any) -> Plain:
@@ -128,6 +131,8 @@ class Converter:
             return list(map(self.convert, value))
         if kind is dict:
             return self.mapping(value)
+        if kind is set or kind is frozenset:
+            return self.members(value)
         if is_tensor(value):
             self.spend(value.numel())  # before an expanded view takes up that room
             self.budget += value.numel()
@@ -152,9 +157,13 @@ class Converter:
         if issubclass(kind, Mapping):
             return self.mapping(value)
         if issubclass(kind, Set):
-            members = self.keys(value)
-            return opaque(kind.__name__, _UNLIKE) if members is None else frozenset(members)
+            return self.members(value)
         return self.single(value)
+
+    def members(self, value: Any) -> Plain:
+        self.is_simple = False
+        members = self.keys(value)
+        return opaque(type(value).__name__, _UNLIKE) if members is None else frozenset(members)
 
     def mapping(self, value: Any) -> Plain:
         if all(type(key) is str for key in value):
@@ -168,8 +177,13 @@ class Converter:
     def keys(self, values: Iterable[Any]) -> list[Key] | None:
         """None if some would lose what tells them apart."""
         converted = list(map(self.convert, values))
-        keys = list(map(frozen, converted))
-        return None if first_opaque(converted) or len(set(keys)) < len(keys) else keys
+        if _SINGLE_KEYS.issuperset(map(type, converted)):
+            keys = converted
+        elif first_opaque(converted):
+            return None
+        else:
+            keys = list(map(frozen, converted))
+        return keys if len(set(keys)) == len(keys) else None
 
     def single(self, value: Any) -> Plain:
         kind = type(value)
@@ -206,9 +220,11 @@ class Converter:
         if not public:
             return opaque(name, "")
         self.open_objects += 1
-        attributes = {key: self.convert(getattr(value, key)) for key in public}
+        record = {KIND: name}
+        for key in public:
+            record[key] = self.convert(getattr(value, key))
         self.open_objects -= 1
-        return {KIND: name} | attributes
+        return record
 
     def pandas(self, value: Any) -> Plain:
         if isinstance(value, pd.Series | pd.DataFrame):

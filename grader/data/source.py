@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.data.pandas_forms import cells_of, pd
 from grader.data.tensors import as_array, is_tensor
+from grader.data.values import cells_of, pd
 
 _IMPORTS = {
     r"np\.": "import numpy as np",

@@ -1,6 +1,7 @@
 """PyTorch's values. torch is imported only once one of them turns up."""
 
 import importlib
+import sys
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ CODES = range(40, 44)
 
 
 def is_tensor(value: Any) -> bool:
-    return any(kind.__name__ == "Tensor" and kind.__module__ == "torch" for kind in type(value).__mro__)
+    tensor = getattr(sys.modules.get("torch"), "Tensor", None)
+    return isinstance(tensor, type) and issubclass(type(value), tensor)
 
 
 def as_array(tensor: Any) -> Any:

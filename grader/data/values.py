@@ -1,10 +1,22 @@
 """Looking into arguments of any type: their items, their sizes and the numbers in them."""
 
+import importlib
 import numbers
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+
+
+class _Pandas:
+    """Imports pandas at its first use: it is slow to import, and most courses do not have it."""
+
+    def __getattr__(self, name: str) -> Any:
+        found = vars(self)[name] = getattr(importlib.import_module("pandas"), name)
+        return found
+
+
+pd = _Pandas()
 
 
 def is_table(value: object) -> bool:
@@ -15,6 +27,17 @@ def is_table(value: object) -> bool:
 def is_array(value: object) -> bool:
     """A NumPy array or a tensor, told without importing torch."""
     return isinstance(value, np.ndarray) or hasattr(type(value), "requires_grad")
+
+
+def cells_of(column: Any) -> Any:
+    """The NumPy or pandas array behind a Series or an Index."""
+    return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
+
+
+def columns_of(frame: Any) -> Iterator[Any]:
+    """The array behind each column."""
+    for _, column in frame.items():
+        yield cells_of(column)
 
 
 def items_of(value: Any) -> list[Any] | None:

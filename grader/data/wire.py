@@ -9,7 +9,6 @@ from msgspec import Raw, msgpack
 
 from grader.data import forms, tensors
 from grader.data.forms import Form
-from grader.data.pandas_forms import pandas_forms
 from grader.data.plain import MAX_VALUES, Converter
 from grader.data.plain_types import MAX_DEPTH, Plain, is_plain
 
@@ -96,10 +95,16 @@ def _rare_form(value: Any) -> Form | None:
     if kind is Case:
         return forms.DICT
     if package == "pandas":
-        _learn(pandas_forms)
+        _learn(_pandas_forms)
     if package == "torch":
         _learn(tensors.tensor_forms)
     return _BY_KIND.get(kind)
+
+
+def _pandas_forms() -> list[Form]:
+    from grader.data.pandas_forms import pandas_forms  # only with pandas
+
+    return pandas_forms()
 
 
 @functools.cache
@@ -116,7 +121,7 @@ def _unpacker(foreign: Foreign | None) -> Callable[[bytes], Any]:
         if code == _FOREIGN and foreign:
             return foreign(*parts)
         if code >= _FIRST_OF_PANDAS:
-            _learn(pandas_forms)
+            _learn(_pandas_forms)
         if code in tensors.CODES:
             _learn(tensors.tensor_forms)
         return _BY_CODE[code].build(*parts)

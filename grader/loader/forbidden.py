@@ -32,8 +32,10 @@ class Ban(importlib.abc.MetaPathFinder):
         if self.prefixes:
             sys.meta_path.insert(0, self)
             builtins.__import__ = self.checked_import
-            for name in [name for name in sys.modules if self.covers(name)]:
-                self.guard(sys.modules[name], name)
+            # Most are not imported at all, and reading every name would copy a forked process's pages.
+            if any(prefix.partition(".")[0] in sys.modules for prefix in self.prefixes):
+                for name in list(filter(self.covers, sys.modules)):
+                    self.guard(sys.modules[name], name)
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -50,19 +50,21 @@ class Overwrites:
 
     def restore_called(self) -> bool:
         """Put back the replaced functions that the student's own functions call, if there are any."""
-        originals = vars(builtins) | self.defined
         replaced = {
             name
-            for name in self.scope.keys() & originals.keys()
-            if callable(originals[name]) and not callable(self.scope[name]) and name not in self.tasks
+            for name, value in list(self.scope.items())
+            if not callable(value) and callable(self.original(name)) and name not in self.tasks
         } - {"__loader__"}
         if not replaced:
             return False
         calls = [node for node in self.inside_definitions() if isinstance(node, ast.Call)]
         called = {name for call in calls for name in _functions_in(call)}
         for name in sorted(replaced & called):
-            self.restore(name, originals[name], self.last_binding(name))
+            self.restore(name, self.original(name), self.last_binding(name))
         return bool(replaced & called)
+
+    def original(self, name: str) -> object:
+        return self.defined.get(name, vars(builtins).get(name))
 
     def restore_modules(self) -> None:
         """As after `time = 0.5`, where a function asks the name for something that only the module has."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import UsageError
-from grader.sandbox.zygote_messages import Setup, Start
+from grader.sandbox.process import Setup, Start
 
 if TYPE_CHECKING:
     from grader.sandbox.jail import Jail
@@ -26,13 +26,13 @@ _OPEN_FILES = 64
 def load_layers() -> None:
     """While their packages can still be imported. A kit, which is unconfined, needs none of them."""
     try:
-        importlib.import_module("grader.sandbox.syscalls")
+        importlib.import_module("grader.sandbox.syscalls")  # only with confinement
     except (RuntimeError, OSError):
         raise UsageError(
             "Confining submissions needs the system library libseccomp. Install the package libseccomp2 "
             "(Debian, Ubuntu) or libseccomp (Fedora, Arch, Alpine)."
         ) from None
-    importlib.import_module("grader.sandbox.landlock")
+    importlib.import_module("grader.sandbox.landlock")  # only with confinement
 
 
 class Confinement:
@@ -46,7 +46,7 @@ class Confinement:
         self.memory_in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 
     def choose_layers(self, setup: Setup, libraries: list[Path]) -> None:
-        from grader.sandbox import jail, landlock, syscalls
+        from grader.sandbox import jail, landlock, syscalls  # only with confinement
 
         if not syscalls.can_filter():
             return

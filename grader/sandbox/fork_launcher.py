@@ -13,9 +13,16 @@ from msgspec import msgpack
 from grader.errors import GraderError, UsageError
 from grader.sandbox import scratch
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import Vitals, clean_environment, python_command, unguessable_name
+from grader.sandbox.process import (
+    MAX_MESSAGE,
+    Setup,
+    Start,
+    Vitals,
+    clean_environment,
+    python_command,
+    unguessable_name,
+)
 from grader.sandbox.vitals import peak_growth_of, unnamed_bytes_of, vitals_of
-from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start
 
 
 class Zygote:

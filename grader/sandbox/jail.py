@@ -8,9 +8,8 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from grader.sandbox import readable_files
-from grader.sandbox.copies import JAIL_UIDS, mirror
-from grader.sandbox.zygote_messages import Setup
+from grader.sandbox.process import Setup
+from grader.sandbox.readable_files import JAIL_UIDS, mirror, without_secrets
 
 _prctl = ctypes.CDLL(None).prctl
 _PR_SET_DUMPABLE = 4
@@ -25,7 +24,7 @@ class Jail:
         self.uids = itertools.cycle(JAIL_UIDS)  # so that processes which run side by side are strangers
         os.umask(0o022)
         for folder in libraries:
-            for path in readable_files.without_secrets([folder], map(Path, setup.secrets)):
+            for path in without_secrets([folder], map(Path, setup.secrets)):
                 inside = self.root / folder.relative_to("/") / path.relative_to(folder.resolve())
                 mirror(path, inside, skip=_is_needless)
         self.data = {name: f"/.data/{name}" for name, _ in setup.supplies.files}

@@ -10,9 +10,8 @@ import landlockpy
 from landlockpy import AccessFS
 from landlockpy import _syscall as kernel
 
-from grader.sandbox import readable_files
-from grader.sandbox.copies import mirror
-from grader.sandbox.zygote_messages import Setup
+from grader.sandbox.process import Setup
+from grader.sandbox.readable_files import mirror, native_folders, without_secrets
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _CAPABILITY_VERSION, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
@@ -40,14 +39,14 @@ class Landlock:
         handled = landlockpy.fs_for_abi(abi)
         self.kinds = kernel.RulesetAttr(handled, landlockpy.net_for_abi(abi), landlockpy.scope_for_abi(abi))
         self.write, self.null = int(_WRITE & handled), int(_NULL & handled)
-        folders = libraries + readable_files.native_folders()
+        folders = libraries + native_folders()
         # Landlock accepts a rule for a file on Docker Desktop's mounts or WSL2's /mnt/c, and still denies it.
         copies = Path(setup.folder, "data")
         self.data = {name: str(copies / name) for name, _ in setup.supplies.files}
         for name, source in setup.supplies.files:
             mirror(Path(source), copies / name)
         data = [copies] if self.data else []
-        files = (*readable_files.without_secrets(folders, map(Path, setup.secrets)), *data)
+        files = (*without_secrets(folders, map(Path, setup.secrets)), *data)
         self.shared = self.ruleset(
             str(setup.scratch_parent),
             [(str(folder), int(AccessFS.READ_DIR)) for folder in filter(Path.is_dir, folders + data)]

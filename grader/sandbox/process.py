@@ -6,10 +6,13 @@ from os import urandom
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
+
 import grader
 from grader.sandbox.limits import Limits
 
 TEMPORARY_PREFIX = "ml-grader-"
+MAX_MESSAGE = 2**18  # bytes, between the grader and a zygote
 _INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 _THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _FIXED = {
@@ -21,6 +24,40 @@ _FIXED = {
     "MPL_IGNORE_SYSTEM_FONTS": "1",
     "PYTHONTZPATH": "",  # time zones come from the tzdata package
 }
+
+
+class Supplies(Struct, frozen=True):
+    """What the code of an assignment may read. Assignments with equal supplies share a zygote."""
+
+    allowed: tuple[str, ...]  # the packages that the course names
+    packages: tuple[str, ...]  # those, and all that they need
+    files: tuple[tuple[str, str], ...] = ()  # the relative name of each, and where it is
+    # Parts of the harness that a kit may lack. A confined process cannot import them when it needs them.
+    has_solutions: bool = False
+    has_tests: bool = False  # in pytest files
+
+
+class Setup(Struct, kw_only=True):
+    """The first message to a zygote."""
+
+    program: str  # the module that has `run_zygote` and `run_spawned`
+    supplies: Supplies
+    secrets: list[str]  # paths that must be closed, even if they lie among the libraries
+    confine: bool
+    max_landlock_abi: int
+    folder: str  # private and temporary; whatever starts the processes makes it
+
+    @property
+    def scratch_parent(self) -> Path:
+        return Path(self.folder, "scratch")
+
+
+class Start(Struct):
+    """The order to a zygote for one process."""
+
+    scratch: str
+    memory_mb: int
+    scratch_mb: int
 
 
 class Vitals(NamedTuple):

@@ -1,13 +1,19 @@
-"""The files that student code may read: the interpreter's library, and the allowed packages."""
+"""The files that student code may read: finding the libraries, and copying files to within its reach."""
 
+import contextlib
 import importlib.util
 import os
+import shutil
 import site
+import stat
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 import grader
+
+# The user ids of jailed processes: unused on usual systems, and within the ids that a user namespace maps.
+JAIL_UIDS = range(50_000, 60_000)
 
 
 def python_folders(allowed: Iterable[str]) -> list[Path]:
@@ -56,3 +62,31 @@ def _split(path: Path, closed: Collection[Path]) -> Iterator[Path]:
                 yield from _split(child, [secret for secret in closed if secret.is_relative_to(child)])
             elif not child.is_symlink():
                 yield child
+
+
+def mirror(source: Path, copy: Path, skip: Callable[[Path], bool] = lambda path: False) -> None:
+    """A file or a folder, without its modes, so that anyone can read the copy and we can remove it."""
+    if skip(source):
+        return
+    if source.is_dir():
+        copy.mkdir(parents=True, exist_ok=True)
+        for child in source.iterdir():
+            mirror(child, copy / child.name, skip)
+    elif source.is_file():
+        if not copy.parent.exists():
+            copy.parent.mkdir(parents=True)
+        with contextlib.suppress(FileExistsError):
+            _share(source.resolve() if source.is_symlink() else source, copy)
+
+
+def _share(source: Path, copy: Path) -> None:
+    """By a hard link, if a jailed process may read the file and not write it."""
+    facts = source.stat()
+    is_foreign = facts.st_uid not in JAIL_UIDS and facts.st_gid not in JAIL_UIDS
+    if is_foreign and facts.st_mode & (stat.S_IROTH | stat.S_IWOTH) == stat.S_IROTH:
+        with contextlib.suppress(OSError):  # on another file system, or there already
+            os.link(source, copy)
+            return
+    with source.open("rb") as original, copy.open("xb") as file:
+        shutil.copyfileobj(original, file)
+    os.utime(copy, ns=(facts.st_atime_ns, facts.st_mtime_ns))  # keeps the bytecode valid

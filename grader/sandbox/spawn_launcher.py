@@ -14,8 +14,7 @@ from msgspec.structs import astuple
 
 from grader.sandbox import scratch
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import TEMPORARY_PREFIX, clean_environment, python_command
-from grader.sandbox.zygote_messages import Setup
+from grader.sandbox.process import TEMPORARY_PREFIX, Setup, clean_environment, python_command
 
 
 class Spawner:

@@ -1,5 +1,6 @@
 """The warm process that students' processes fork from. It never sees a case, an answer or a submission."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -14,11 +15,14 @@ from msgspec import msgpack
 from grader.errors import UsageError
 from grader.sandbox import denials, scratch
 from grader.sandbox.confinement import Confinement, load_layers
-from grader.sandbox.zygote_messages import MAX_MESSAGE, Setup, Start
+from grader.sandbox.process import MAX_MESSAGE, Setup, Start
 
 Serve = Callable[[int, int], NoReturn]  # given the descriptors to read requests from and to write replies to
 _decode_order = msgpack.Decoder(Start | int).decode
 _exit = os._exit  # before a submission's surroundings replace it
+# Moving to huge pages takes as long as about this many forks gain from it, so a small run is left alone.
+_FORKS_BEFORE_HUGE_PAGES = 30
+_MADV_COLLAPSE = 25
 
 
 def main(control_descriptor: int, prepare: Callable[[Setup], list[str]], serve: Serve) -> NoReturn:
@@ -34,21 +38,7 @@ def main(control_descriptor: int, prepare: Callable[[Setup], list[str]], serve: 
     try:
         confinement = _warm_confinement(setup, prepare)
         control.send(msgpack.encode(confinement.layers))
-        while True:
-            message, channels, _, _ = socket.recv_fds(control, 2**13, 1)
-            if not message:
-                break
-            order = _decode_order(message)
-            if isinstance(order, int):
-                control.send(msgpack.encode(_end(order, children)))
-                continue
-            with confinement.prepared(order) as enter:
-                pid = os.fork()
-                if pid == 0:
-                    _enter_and_serve(confinement, enter, serve, control_descriptor, channels[0])
-            children.add(pid)
-            os.close(channels[0])
-            control.send(msgpack.encode(pid))
+        _follow_orders(control, confinement, serve, children)
     except UsageError as error:
         control.send(msgpack.encode(str(error)))
     except ConnectionError:
@@ -58,6 +48,45 @@ def main(control_descriptor: int, prepare: Callable[[Setup], list[str]], serve: 
             _end(pid, children)
         scratch.remove(Path(setup.folder))
     _exit(0)  # the grader is waiting, and an orderly shutdown of NumPy takes a while
+
+
+def _follow_orders(
+    control: socket.socket, confinement: Confinement, serve: Serve, children: set[int]
+) -> None:
+    """Each is to start a process, or to end the one with that id. Returns when the grader has hung up."""
+    forks = 0
+    while True:
+        message, channels, _, _ = socket.recv_fds(control, 2**13, 1)
+        if not message:
+            return
+        order = _decode_order(message)
+        if isinstance(order, int):
+            control.send(msgpack.encode(_end(order, children)))
+            continue
+        forks += 1
+        if forks == _FORKS_BEFORE_HUGE_PAGES:
+            _move_to_huge_pages()
+        with confinement.prepared(order) as enter:
+            pid = os.fork()
+            if pid == 0:
+                _enter_and_serve(confinement, enter, serve, control.fileno(), channels[0])
+        children.add(pid)
+        os.close(channels[0])
+        control.send(msgpack.encode(pid))
+
+
+def _move_to_huge_pages() -> None:
+    """Starting and ending a process takes time for each of our pages, and PyTorch fills 60,000 small ones.
+
+    A kernel that cannot do this refuses, and nothing is lost.
+    """
+    madvise = ctypes.CDLL(None).madvise
+    madvise.argtypes = (ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int)
+    for line in Path("/proc/self/maps").read_text().splitlines():
+        addresses, permissions, _, _, inode = line.split()[:5]
+        if permissions == "rw-p" and inode == "0":  # the heap, and no file
+            start, end = (int(address, 16) for address in addresses.split("-"))
+            madvise(start, end - start, _MADV_COLLAPSE)
 
 
 def _warm_confinement(setup: Setup, prepare: Callable[[Setup], list[str]]) -> Confinement:
