@@ -32,10 +32,16 @@ class Rerun:
 
     def with_causes_put_right(self) -> TaskRun:
         mended = [cause for cause in self.causes if cause.mend]
-        best = first = run_again(self.run, self.with_mends(mended))
-        # If every cause was mended and nothing raised, the failures that remain are this task's own.
-        if mended == self.causes and not any(miss.outcome.fault for miss in first.misses):
-            return with_record_of_causes(first, self.run, self.runs)
+        if not mended:
+            return with_record_of_causes(self.with_best_stand_ins(), self.run, self.runs)
+        best = run_again(self.run, self.with_mends(mended))
+        # A mend passes its own task's checks, and may yet be wrong on what this one gives it.
+        if best.has_failed and not best.is_postponed:
+            best = max(best, self.with_best_stand_ins(), key=_merit)
+        return with_record_of_causes(best, self.run, self.runs)
+
+    def with_best_stand_ins(self) -> TaskRun:
+        best = first = run_again(self.run, self.with_mends([]))
         uses_private_state = False
         for runner in self.other_stand_ins():
             if not best.has_failed or best.is_postponed or best.timed_out:
@@ -47,11 +53,11 @@ class Rerun:
                 uses_private_state = self.uses_private_state(first, tried)
             if _does_better(tried, best.runner):
                 best = max(best, run_again(self.run, Code(runner)), key=_merit)
-        if uses_private_state and best.has_failed and not any(fit.mend for fit in self.fits):
+        if uses_private_state and best.has_failed:
             others = [cause.task for cause in self.causes if cause not in self.fits]
             runner = with_solutions_of(self.suite, self.run.runner, others)
             best = judge_on_own_model(self.suite, best, self.fits, runner)
-        return with_record_of_causes(best, self.run, self.runs)
+        return best
 
     def with_mends(self, mended: list[TaskRun]) -> Code:
         """The closest to the student's own code: their mends, and stand-ins for the other causes."""

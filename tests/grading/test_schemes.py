@@ -139,3 +139,9 @@ def test_a_helper_that_passes_thin_checks_is_charged_in_place_of_its_caller(grad
     result = grade("def gap(a, b): return a - b")
     assert (task(result, "gap").score, task(result, "spread").score) == (9, 10)
     assert task(result, "spread").carried_from == ["gap"]
+
+
+def test_a_mend_that_only_fits_thin_checks_costs_its_caller_nothing(grade):
+    result = grade("def gap(a, b): return a + b")
+    assert [edit.line for edit in task(result, "gap").edits]  # `a - b`, which is wrong for `spread`
+    assert (task(result, "gap").score, task(result, "spread").score) == (0, 10)
