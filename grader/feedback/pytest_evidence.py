@@ -6,8 +6,8 @@ from grader.data.plain import to_plain
 from grader.data.show import show
 from grader.feedback.snippets import MAX_CHARACTERS
 from grader.grading.runs import Miss
-from grader.pytests.script import CallScript
-from grader.pytests.ways import PytestOutcome
+from grader.pytests.outcomes import PytestOutcome
+from grader.pytests.transcript import CallScript
 from grader.result import Failure
 
 
@@ -15,13 +15,14 @@ def failure_of_test(miss: Miss, fault_message: str) -> Failure:
     outcome = miss.outcome
     assert isinstance(outcome, PytestOutcome)
     failure = Failure(kind="wrong_answer", message=outcome.sentence, printed=outcome.printed)
-    if fault := outcome.fault:
+    fault = outcome.fault
+    if fault:
         failure.kind, failure.message, failure.traceback = fault.kind, fault_message, fault.frames
     failure.working = outcome.detail or None
     with contextlib.suppress(LookupError, ValueError, TypeError, RecursionError):  # replies can be forged
         script = CallScript(outcome.transcript) if outcome.transcript else None
-        if script and len(code := script.text) <= MAX_CHARACTERS:
-            failure.code = code
+        if script and len(script.text) <= MAX_CHARACTERS:
+            failure.code = script.text
             if script.returned and script.is_whole and not fault:
                 failure.returned = show(to_plain(script.returned[0]))
     return failure

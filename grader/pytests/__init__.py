@@ -1,22 +1,20 @@
-"""An instructor's plain pytest files.
+"""Running one test of an instructor's plain pytest files on a student's code.
 
-A test runs in one of two ways. *Outside*, it is in the grader's process and only its calls go to the
-student's (`outside.py`). *Inside*, it is beside the student's code, and its comparisons are judged again
-outside (`inside.py`). Either way pytest itself runs it (`running.py`). Start with `ways.py`.
+`prepared.py` cuts the test out of its files, and pytest itself runs it (`running.py`), in one of two places:
+
+- `outside.py`: in the grader's process. Only its calls go to the student's, through `proxy.py`.
+- `inside.py`: beside the student's code. `inside_client.py` starts it, and makes its comparisons again.
+
+Which of the two a test gets is chosen when the bank is drawn, in `course/bank/from_tests/`.
 """
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from grader.data import wire
-
-if TYPE_CHECKING:  # this module also runs beside the student's code
-    from grader.course.bank.format import Bank
 
 CONFTEST = "conftest.py"
 PASSED = wire.encode(True)  # the answer to a case of a test
 DISCARDED = wire.encode(None)  # the same, when Hypothesis's `assume` turns the example down
-MARKED_INSIDE = "it is marked so"  # the reason to run inside that needs no telling
 
 
 def pytest_files(folder: Path) -> list[Path]:
@@ -32,15 +30,6 @@ def name_of(nodeid: str) -> str:
     return nodeid.partition("[")[0].partition("::")[2]
 
 
-def inside_news(assignment: str, bank: "Bank") -> list[str]:
-    """What the author should know of the tests that run inside without being marked so."""
-    checks = (check for task in bank.tasks.values() for check in task.checks)
-    reasons = {c.name: c.test.inside for c in checks if c.test and c.test.inside not in ("", MARKED_INSIDE)}
-    if not reasons:
-        return []
-    listed = "".join(f"\n  {name}, since {reason}" for name, reason in reasons.items())
-    return [
-        f"These tests of {assignment} will run inside the sandbox, beside the student's code:{listed}\n"
-        "A determined student's code can read such a test, even a hidden one. "
-        "Mark a test with `@pytest.mark.inside` to accept that, and it is not listed again."
-    ]
+def inside_news(assignment: str, bank: object) -> list[str]:
+    """Moved to `grader.course.bank.from_tests`."""
+    return list(__import__("grader.course.bank.from_tests", fromlist=["_"]).inside_news(assignment, bank))

@@ -16,11 +16,12 @@ import numpy as np
 import pytest
 from msgspec import Struct
 
+from grader.child.pytest_proxy import data_in
 from grader.data import wire
 from grader.pytests.private_calls import approx_arguments
-from grader.pytests.student_end import data_in
 from grader.sandbox.faults import steady
 
+COMPARISONS = "__comparisons__"  # the global by which a rewritten module finds its `Comparisons`
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "!=": operator.ne,

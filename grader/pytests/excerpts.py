@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from grader.course.location import SOLUTION_FOLDER
 from grader.pytests import CONFTEST, pytest_files
-from grader.source.dependencies import Part, needed_by
+from grader.source.definitions import data_files_named, names_used, texts_in
+from grader.source.dependencies import Part, needed_by, reachable
+from grader.source.imports import ModuleFolder, imports_in
 from grader.source.scan import module_name
 from grader.source.statements import Definition
 
@@ -57,7 +58,7 @@ class FilePart(Part):
 
     @cached_property
     def texts(self) -> set[str]:
-        return {n.value for n in self.nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+        return texts_in([self.code])
 
     @cached_property
     def fixtures(self) -> set[str]:
@@ -71,19 +72,12 @@ class FilePart(Part):
     @cached_property
     def imports(self) -> set[str]:
         """Dotted names, of modules or of what is in them."""
-        found = set()
-        for node in self.nodes:
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                for alias in node.names:
-                    found.update(with_packages(start + alias.name))
-        return found
+        return imports_in(ast.unparse(self.code))
 
     @cached_property
     def words(self) -> set[str]:
         """Every name in its code."""
-        names = {node.id for node in self.nodes if isinstance(node, ast.Name)}
-        names |= {node.arg for node in self.nodes if isinstance(node, ast.arg)}
+        names = names_used([self.code]) | {node.arg for node in self.nodes if isinstance(node, ast.arg)}
         return names | self.attribute_names | {name.rpartition(".")[2] for name in self.imports}
 
     @cached_property
@@ -112,30 +106,21 @@ class FilePart(Part):
         return any(f"{other.module}.{name}" in self.imports for name in other.writes)
 
 
-def with_packages(name: str) -> list[str]:
-    """`a` and `a.b` for `a.b`."""
-    words = name.split(".")
-    return [".".join(words[:end]) for end in range(1, len(words) + 1)]
-
-
 class PytestFiles:
     """The test files of a folder, its `conftest.py`, and the modules there that they import."""
 
-    def __init__(self, folder: Path, student_modules: Mapping[str, list[str]]) -> None:
-        self.folder, self.student_modules = folder, student_modules
+    def __init__(self, folder: Path, student_modules: Mapping[str, list[str]], solution: Path) -> None:
+        """`solution` is a folder whose files are no test's data."""
+        self.folder, self.student_modules, self.solution = folder, student_modules, solution
         self.texts: dict[str, str] = {}  # by path within the folder
         self.parts: list[FilePart] = []
-        pending = [CONFTEST, *(path.name for path in pytest_files(folder))]
-        for file in pending:  # which grows
-            if file not in self.texts and (folder / file).is_file():
-                for name in self.read(file):
-                    stem = name.replace(".", "/")
-                    pending += [f"{stem}/__init__.py", f"{stem}.py"]
+        reachable([*folder.glob(CONFTEST), *pytest_files(folder)], self.read)
 
-    def read(self, file: str) -> list[str]:
-        """Returns the modules that it imports, less the student's."""
-        self.texts[file] = (self.folder / file).read_text(encoding="utf-8-sig")
-        tree = ast.parse(self.texts[file], self.folder / file)
+    def read(self, path: Path) -> list[Path]:
+        """Returns the files that it imports, less the student's."""
+        file = path.relative_to(self.folder).as_posix()
+        self.texts[file] = path.read_text(encoding="utf-8-sig")
+        tree = ast.parse(self.texts[file], path)
         for node in ast.walk(tree):
             if isinstance(node, ast.ImportFrom) and node.module and "/" not in file:
                 node.level = 0  # tests that were a package say `from .strategies import ...`
@@ -150,7 +135,8 @@ class PytestFiles:
             is_import = isinstance(part.node, ast.ImportFrom) and not self.uses_student([part])
             part.may_be_fixture = is_import or "fixture" in part.decorators
         self.parts += parts
-        return sorted(imported.difference(self.student_modules))
+        files = map(ModuleFolder(self.folder).file_of, sorted(imported.difference(self.student_modules)))
+        return [each for each in files if each and each.suffix == ".py"]
 
     def needed_by_test(self, file: str, name: str) -> list[FilePart]:
         """`name` is as pytest has it, such as `TestNet::test_loss`."""
@@ -179,10 +165,9 @@ class PytestFiles:
 
     def data_files(self, parts: Iterable[FilePart]) -> list[str]:
         """Those that the code names."""
-        names = {text.rpartition("/")[2] for part in parts for text in part.texts}
-        found = [path for path in sorted(self.folder.rglob("*")) if path.name in names and path.is_file()]
-        data = [path.relative_to(self.folder) for path in found if path.suffix not in (".py", ".ipynb")]
-        return [path.as_posix() for path in data if path.parts[0] != SOLUTION_FOLDER]
+        named = data_files_named([part.code for part in parts], self.folder)
+        data = [path for path in named if not path.is_relative_to(self.solution)]
+        return [path.relative_to(self.folder).as_posix() for path in data]
 
     def modules(self, parts: Collection[FilePart]) -> dict[str, ast.Module]:
         """By file. Their statements keep their lines."""

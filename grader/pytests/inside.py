@@ -21,7 +21,7 @@ run = InsideRun({!r}).put
 """
 
 
-class Parcel(Struct):
+class InsideRequest(Struct):
     """All that the student's process is told of a test."""
 
     test: CompiledTest
@@ -42,18 +42,18 @@ def prepare() -> None:
     shared_session()
 
 
-def probe_for(parcel: Parcel) -> Probe:
-    return Probe("run", bytecode_of(_PROBE.format(msgpack.encode(parcel))))
+def probe_for(request: InsideRequest) -> Probe:
+    return Probe("run", bytecode_of(_PROBE.format(msgpack.encode(request))))
 
 
 class InsideRun:
-    def __init__(self, parcel: bytes) -> None:
-        self.parcel = msgpack.decode(parcel, type=Parcel)
-        self.folder = Path(self.parcel.folder or Path.cwd())
+    def __init__(self, request: bytes) -> None:
+        self.request = msgpack.decode(request, type=InsideRequest)
+        self.folder = Path(self.request.folder or Path.cwd())
         self.open: OpenTest | None = None
         self.student: types.ModuleType | None = None
         self.done: set[bytes] = set()
-        for name, content in self.parcel.data.items():
+        for name, content in self.request.data.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_bytes(content)
 
@@ -62,7 +62,7 @@ class InsideRun:
         case = wire.encode(arguments)
         if self.open is None or student is not self.student or case in self.done:
             self.student, self.done = student, set()
-            self.open = OpenTest(self.parcel.test, self.folder, self.module, keeps_claims=True)
+            self.open = OpenTest(self.request.test, self.folder, self.module, keeps_claims=True)
         self.done.add(case)
         with contextlib.chdir(self.folder):
             error = self.open.run(case)
@@ -72,12 +72,12 @@ class InsideRun:
         return msgpack.encode(InsideAnswer(self.open.ending(error), claims))
 
     def module(self, name: str) -> Any:
-        return self.student if name == self.parcel.main_module else importlib.import_module(name)
+        return self.student if name == self.request.main_module else importlib.import_module(name)
 
     def is_students(self, error: BaseException) -> bool:
         """Whether it came through their code. In a notebook's kernel, that is in `__main__`."""
         assert self.student
-        own = {*self.parcel.test.student_modules, self.student.__name__, "__main__"}
+        own = {*self.request.test.student_modules, self.student.__name__, "__main__"}
         frames = traceback.walk_tb(error.__traceback__)
         is_exhausted = isinstance(error, MemoryError | RecursionError)
         return is_exhausted or any(frame.f_globals.get("__name__") in own for frame, _ in frames)

@@ -1,243 +1,98 @@
-"""The link through which a test in the grader's process uses the student's code. It believes nothing.
+"""A test that runs in the grader's process, where no submission can read it or interfere with it."""
 
-Data is copied, and the student's objects stay where they are. A test that needs more runs inside: the link
-notes why in `obstacle`, when the test is first run on the solution.
-"""
+import contextlib
+import time
 
-import types
-from collections.abc import Callable, Collection, Mapping
-from typing import Any, ClassVar, NoReturn
-
-import msgspec
-import numpy as np
-import pytest
-from msgspec import MsgspecError, msgpack
-
-from grader.child.mirrors import Mirrors, Shared
-from grader.child.remote import ROOT, Handle, Link
-from grader.data import wire
-from grader.pytests.student_end import SPECIALS, Turn, decode_turn, encode_turn
-from grader.pytests.transcript import Exchange, Transcript
-from grader.sandbox.channel import ProcessLost, forgery
+from grader.pytests import PASSED
+from grader.pytests.outcomes import PytestOutcome, Questions, memory_limit, own_seconds, quietly
+from grader.pytests.prepared import PreparedTest
+from grader.pytests.proxy import Lost, StudentLink
+from grader.pytests.running import Ending, OpenTest
+from grader.sandbox.channel import Budget
+from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 from grader.sandbox.messages import Fault
-
-_READING = ("len", "iter", "next", "reversed", "getitem", "str", "repr", "call")
-_SAME_PLACE = ("iter", "next", "reversed", "getitem")
-_MAX_PRINTED = 2**16
-_MANY_MESSAGES = 300  # in one case. They take longer than a process of the test's own does
+from grader.sandbox.runner import Runner
 
 
-class Lost(pytest.fail.Exception):  # type: ignore[name-defined,misc]
-    """The student's process is gone. The test has failed, even if it catches this."""
+def run_outside(
+    test: PreparedTest, runner: Runner, questions: Questions, *, may_change_inputs: bool = True
+) -> list[PytestOutcome]:
+    """`may_change_inputs` says whether the solution changes the test's values in place."""
+    outcomes = _run(test, runner, questions, keeps_inputs=False)
+    if may_change_inputs:
+        return outcomes
+    # Code that changes the test's values may have changed what the test expects, so it must also pass
+    # when the test does not see those changes.
+    doubted = [at for at, each in enumerate(outcomes) if each.answer == PASSED and each.changed_inputs]
+    if doubted:
+        again = questions._replace(cases=[questions.cases[at] for at in doubted])
+        for at, outcome in zip(doubted, _run(test, runner, again, keeps_inputs=True), strict=False):
+            outcomes[at] = outcome
+    return outcomes
 
 
-class StudentObject(Handle):
-    """It is never shown the data that it is compared with."""
+def _run(
+    test: PreparedTest, runner: Runner, questions: Questions, *, keeps_inputs: bool
+) -> list[PytestOutcome]:
+    def send(turn: bytes) -> bytes:
+        runner.cases_put += 1
+        return runner.converse(turn, questions.seconds, questions.budget, hidden=questions.hidden).payload
 
-    __slots__ = ()
-    _link: "StudentLink"
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        if self._link.of_imports:  # before that, it is pytest that looks, in search of tests
-            self._link.note_obstacle("it looks at the class of one of the student's objects")
-        return type(self)
-
-    def __eq__(self, other: object) -> Any:
-        if self is other:
-            return True
-        if issubclass(type(other), Handle):
-            self._link.note_obstacle("it compares two of the student's objects")
-            return False
-        data = self._link.apply("data", self._number)
-        return NotImplemented if data is None or issubclass(type(data), Handle) else data == other
-
-    __hash__ = Handle.__hash__
-
-    def __reduce_ex__(self, protocol: object) -> NoReturn:
-        self._link.refuse("it copies one of the student's objects")
-
-    def __deepcopy__(self, memo: object) -> NoReturn:
-        self.__reduce_ex__(None)
-
-
-class StudentModule(types.ModuleType):
-    def __init__(self, link: "StudentLink", name: str) -> None:
-        super().__init__(name)
-        vars(self)["__link__"] = link
-
-    def __getattr__(self, name: str) -> Any:
-        link: StudentLink = vars(self)["__link__"]
-        if name == "__all__":
-            return link.public_names.get(self.__name__, [])
-        if name.startswith("__"):
-            raise AttributeError(name)
-        if f"{self.__name__}.{name}" in link.public_names:
-            return link.module(f"{self.__name__}.{name}")
-        if self.__name__ == link.main_module:
-            return link.apply("getattr", ROOT, name)
-        return link.apply("getattr", ROOT, name, self.__name__)
-
-    def __setattr__(self, name: str, value: Any = None) -> None:
-        vars(self)["__link__"].refuse("it changes the student's module")
-
-    __delattr__ = __setattr__
+    if runner.channel is None or (runner.has_seen_hidden and not questions.hidden):
+        runner.start(describe=False)  # now, so that it inherits nothing of the test's surroundings
+    test.import_libraries(test.tests.packages)
+    # `import *` gives only what the test uses, so that another task's absence costs it nothing.
+    public_names = {
+        module: [name for name in names if name in test.words]
+        for module, names in test.files.student_modules.items()
+    }
+    link = StudentLink(
+        send, test.tests.main_module, public_names, questions.object_places, list(questions.watched)
+    )
+    link.copies.keeps_own = keeps_inputs
+    opened = OpenTest(test.compiled, test.files.folder, link.module)
+    outcomes = []
+    with quietly(test.files.folder), memory_limit(), opened.surroundings():
+        for case in questions.cases:
+            outcome = _run_case(test, opened, link, case, runner, questions.budget)
+            outcomes.append(outcome)
+            if outcome.fault and outcome.fault.is_fatal:
+                break
+    return outcomes
 
 
-class StudentLink(Link):
-    """For one run of one test.
-
-    A *place* is where a value comes from, such as `predict()` or `weights`. An object that comes from a place
-    where the solution gives data is *sealed*: it can be read, but is told nothing, so that it cannot agree
-    with whatever the test expects. Its handle has the number `~n` for the other end's `n`.
-    """
-
-    specials: ClassVar = SPECIALS
-    handle_base: ClassVar = StudentObject
-
-    def __init__(
-        self,
-        send: Callable[[bytes], bytes],
-        main_module: str,
-        public_names: Mapping[str, list[str]],
-        object_places: Collection[str] | None,
-        watched: list[str],
-    ) -> None:
-        """`public_names` are by module. `object_places` are the solution's, or None if this is it."""
-        self.copies = Mirrors(is_provider=False)
-        super().__init__(self.converse, mirrors=self.copies)
-        self.send, self.main_module, self.public_names = send, main_module, public_names
-        self.object_places = object_places
-        self.seen_places: set[str] = set()
-        self.turn = Turn(b"", watched=watched, seed=b"import")  # what goes with the next message
-        self.transcript = Transcript(main_module)
-        self.of_imports: Transcript | None = None  # what was asked before the first case
-        self.current = Exchange("", ROOT, "")
-        self.places: dict[int, str] = {}
-        self.methods: dict[tuple[int, str], Handle] = {}
-        self.attributes: set[int] = set()  # handles of attributes of objects that are not sealed
-        self.lost: Fault | None = None
-        self.obstacle = ""
-        self.called: list[str] = []
-        self.printed = ""
-        self.messages = 0
-
-    def module(self, name: str) -> StudentModule:
-        return StudentModule(self, name)
-
-    def start_case(self, case: bytes) -> None:
-        self.of_imports = self.of_imports or self.transcript
-        self.transcript = self.of_imports.branch()
-        self.turn.seed, self.printed, self.messages, self.copies.own_changes = case, "", 0, 0
-
-    def note_obstacle(self, reason: str) -> None:
-        self.obstacle = self.obstacle or reason
-
-    def refuse(self, reason: str) -> NoReturn:
-        self.note_obstacle(reason)
-        raise TypeError(f"this test cannot go on, since {reason}")
-
-    def note_changes(self) -> None:
-        """The copy would change too, but not what shares its memory."""
-        if self.object_places is None and self.copies.has_changes():
-            self.note_obstacle("it changes values in place that the student's code has too")
-
-    def apply(self, operation: str, number: int, /, *args: Any, **kwargs: Any) -> Any:
-        if operation == "getattr" and (number, args[0]) in self.methods:
-            return self.methods[number, args[0]]
-        if operation == "setattr":
-            self.methods.clear()
-        is_told = operation in ("call", "setattr") and (args or kwargs)
-        if is_told and number < 0 and number not in self.attributes:
-            raise TypeError(f"the test needs a plain value where it got an object ({self.places[number]})")
-        self.note_changes()
-        self.current = Exchange(operation, number, self.place_of(operation, number, args))
-        self.transcript.add(self.current)
-        result = self.ask(operation, ~number if number < 0 else number, args, kwargs)
-        if operation == "getattr" and issubclass(type(result), Handle):
-            if number >= 0:
-                self.attributes.add(result._number)
-            else:
-                self.attributes.discard(result._number)
-            if type(result).__name__ == "method" and number >= 0:
-                self.methods[number, args[0]] = result
-        return result
-
-    def ask(self, operation: str, number: int, args: Any, kwargs: dict[str, Any]) -> Any:
-        try:
-            if self.lost is None:
-                return super().apply(operation, number, *args, **kwargs)
-        except ProcessLost as lost:
-            self.lost = lost.fault if lost.fault.is_fatal else forgery().fault
-        raise Lost(f"The student's process was lost: {self.lost.type}")
-
-    def place_of(self, operation: str, number: int, args: Any) -> str:
-        if operation == "getattr":
-            return str(args[0])
-        origin = self.places.get(number, "")
-        return origin if operation in _SAME_PLACE else origin + ("()" if operation == "call" else operation)
-
-    def converse(self, message: bytes) -> bytes:
-        self.messages += 1
-        if self.messages > _MANY_MESSAGES:
-            self.note_obstacle("it makes hundreds of calls")
-        turn, self.turn = self.turn, Turn(b"")
-        turn.message = self.current.question = message
-        try:
-            reply = decode_turn(self.send(encode_turn(turn)))
-        except MsgspecError:
-            raise forgery() from None
-        self.called = reply.called
-        self.printed = (self.printed + reply.printed)[:_MAX_PRINTED]
-        self.current.reply = reply.message
-        return reply.message
-
-    def unpack(self, message: bytes) -> list[Any]:
-        """Only an answer or an exception. The student's code has nothing of ours to call."""
-        try:
-            parts = super().unpack(message)
-        except wire.Malformed:
-            raise forgery() from None
-        if (parts[0], len(parts)) not in (("return", 2), ("raise", 4)):
-            raise forgery()
-        return parts
-
-    def error_from(self, lineage: tuple[str, ...], message: str, *details: Any) -> BaseException:
-        try:
-            fault = msgpack.decode(details[0], type=Fault)
-            msgspec.convert((lineage, message), tuple[tuple[str, ...], str])
-        except (MsgspecError, TypeError):
-            raise forgery() from None
-        if fault.is_fatal:
-            raise ProcessLost(fault)
-        error = SystemExit(message) if fault.type == "SystemExit" else super().error_from(lineage, message)
-        error.fault = fault  # type: ignore[attr-defined]
-        return error
-
-    def describe(self, value: Any) -> list[Any]:
-        kind = type(value)
-        if issubclass(kind, Handle):
-            return ["yours", ~value._number if value._number < 0 else value._number]
-        if kind is np.random.Generator:  # a new one does for the calls that lead the feedback
-            self.note_obstacle("it passes a random generator")
-            return ["generator"]
-        if kind is not Shared:
-            self.refuse(f"it passes an object of the type {kind.__name__}")
-        return super().describe(value)
-
-    def rebuild(self, description: list[Any]) -> Any:
-        match description:
-            case ["data", value]:
-                return value
-            case ["mine", int(number), *_] if number < 0:
-                raise wire.Malformed("not a value")
-        return super().rebuild(description)
-
-    def handle(self, number: int, name: str, specials: list[str]) -> Handle:
-        current = self.current
-        self.seen_places.add(current.place)
-        if current.subject < 0 or not (self.object_places is None or current.place in self.object_places):
-            number, specials = ~number, [each for each in specials if each in _READING]
-        if number not in self.places:
-            self.places[number], self.transcript.origins[number] = current.place, current
-        return super().handle(number, name, specials)
+def _run_case(
+    test: PreparedTest, opened: OpenTest, link: StudentLink, case: bytes, runner: Runner, budget: Budget
+) -> PytestOutcome:
+    started, error, ending = time.process_time(), None, Ending("failed")
+    try:
+        # Describing a failure may call the student's `__repr__`, and so lose their process.
+        with cpu_limit(own_seconds(runner.limits.call_seconds)), contextlib.suppress(Lost):
+            error = opened.run(case, before=link.start_case)
+            ending = opened.ending(error)
+    except OutOfTime:
+        link.lost = Fault("timeout", "Timeout", "")
+    used = time.process_time() - started
+    budget.seconds -= used
+    runner.clock.seconds -= used
+    if budget.seconds < 0 and not link.lost:
+        link.lost = Fault("timeout", "TaskTimeout", "")
+    if link.lost:
+        runner.restart()
+    link.note_changes()
+    outcome = PytestOutcome(
+        printed=link.printed[: runner.limits.output_kb * 1024],
+        called=link.called,
+        object_places=link.seen_places,
+        shared_values=link.copies.has_shared,
+        changed_inputs=link.copies.own_changes > 0,
+        obstacle=link.obstacle,
+    )
+    if error or link.lost or link.is_solution:
+        outcome.transcript = link.transcript
+    fault = link.lost or getattr(error, "fault", None)
+    if fault:
+        outcome.fault = runner.trimmed(fault)
+    else:
+        outcome.note_ending(test, ending)
+    return outcome

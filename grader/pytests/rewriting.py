@@ -4,9 +4,8 @@ import ast
 import copy
 import zlib
 
-from grader.pytests.comparisons import FUNCTIONS
+from grader.pytests.comparisons import COMPARISONS, FUNCTIONS
 
-COMPARISONS = "__comparisons__"  # the global that a rewritten module needs
 _SIGNS = {
     ast.Eq: "==",
     ast.NotEq: "!=",

@@ -22,13 +22,12 @@ from typing import Any, Literal
 import pytest
 from msgspec import Struct
 
-from grader.child.chance import fixed_chance
+from grader.child.chance import fixed_chance, seed_all
 from grader.child.remote import Handle
 from grader.data import wire
 from grader.loader.unavailable import available
 from grader.pytests import CONFTEST, name_of, private_calls
-from grader.pytests.comparisons import Comparisons
-from grader.pytests.rewriting import COMPARISONS
+from grader.pytests.comparisons import COMPARISONS, Comparisons
 from grader.sandbox.faults import steady
 from grader.source.scan import module_name
 
@@ -76,12 +75,12 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         """Returns what the test raised. `before` is called once the files are imported."""
         arguments = wire.decode_case(case)
         try:
-            with self.importable():
+            with self.surroundings():
                 item = self.item_for(arguments)
                 self.comparisons.start_case()
                 before(case)
-                with fixed_chance(b"test" + case):  # not the student's key, or they would draw the same
-                    return self.plugin.run(item, arguments.get("example"))
+                seed_all(b"test" + case)  # not the student's key, or they would draw the same
+                return self.plugin.run(item, arguments.get("example"))
         except _OUTCOMES as error:
             return error
         except BaseException:  # it was stopped where pytest may not have tidied up
@@ -99,10 +98,11 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def items(self) -> list[pytest.Function]:
         """One for each parametrisation. Raises whatever importing the files raises."""
         any_mark = warnings.catch_warnings(action="ignore", category=pytest.PytestUnknownMarkWarning)
-        with self.importable(), fixed_chance(b"test"), any_mark:
-            conftest = (
-                _without_handles(importlib.import_module("conftest")) if CONFTEST in self.test.code else None
-            )
+        with self.surroundings(), any_mark:
+            seed_all(b"test")
+            conftest = None
+            if CONFTEST in self.test.code:
+                conftest = _without_handles(importlib.import_module("conftest"))
             module = _without_handles(importlib.import_module(module_name(self.test.file)))
             hooks = types.ModuleType("hooks")
             if conftest:
@@ -113,8 +113,11 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return [item for item in found if self.test.name in ("", name_of(item.nodeid))]
 
     @contextlib.contextmanager
-    def importable(self) -> Iterator[None]:
-        """Only meanwhile, since another assignment or a student may have modules of the same names."""
+    def surroundings(self) -> Iterator[None]:
+        """The test's files can be imported, and chance is fixed. It may be entered once for many cases.
+
+        Only meanwhile, since another assignment or a student may have modules of the same names.
+        """
         if self in sys.meta_path:
             yield
             return
@@ -122,7 +125,8 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         sys.modules.update(self.modules)
         sys.meta_path.insert(0, self)
         try:
-            yield
+            with fixed_chance(b"test"):
+                yield
         finally:
             sys.meta_path.remove(self)
             self.modules = {name: sys.modules.pop(name) for name in self.files if name in sys.modules}
@@ -214,6 +218,8 @@ class _Plugin:
             private_calls.plain_function(item)(**example)
             return None
         self.errors, self.example = [], example
+        # Nobody reads pytest's own account of a failure, which takes longer than most tests do.
+        item.repr_failure = lambda excinfo: ""  # type: ignore[method-assign]
         item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         for error in self.errors:
             if not isinstance(error, _OUTCOMES):

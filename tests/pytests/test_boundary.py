@@ -5,15 +5,17 @@ import textwrap
 import pytest
 from msgspec.structs import replace
 
-from grader.course.bank.format import StoredTest
+from grader.course.bank.from_tests.choice import obstacle_on_solution
+from grader.course.bank.from_tests.collecting import collect_tests
 from grader.course.code import CourseCode
 from grader.course.location import Course
+from grader.course.pytest_files import prepared_tests
 from grader.data import wire
 from grader.errors import UsageError
 from grader.pytests import PASSED
-from grader.pytests.choice import obstacle_on_solution
-from grader.pytests.loading import collect_tests
-from grader.pytests.ways import PreparedTests, Questions
+from grader.pytests.inside_client import run_inside
+from grader.pytests.outcomes import Questions
+from grader.pytests.outside import run_outside
 from grader.sandbox.channel import Budget
 
 START = "import numpy as np, pytest\n"
@@ -30,20 +32,20 @@ class Files:
         self.folder.mkdir(parents=True, exist_ok=True)
         for name, text in {"test_it": tests, "learn": "", **others}.items():
             (self.folder / f"{name}.py").write_text(START + textwrap.dedent(text))
-        self.tests = PreparedTests(self.course, self.assignment, ())
+        self.tests = prepared_tests(self.course, self.assignment, ())
 
     def runner(self, code):
         return self.launcher.runner(self.assignment, {"learn.py": (START + textwrap.dedent(code)).encode()})
 
-    def put(self, code, name="test_it", *, inside="asked", object_places=()):
-        stored = StoredTest(names=[], object_places=list(object_places), changes_inputs=False, inside=inside)
+    def put(self, code, name="test_it", *, way=run_inside, object_places=()):
+        questions = Questions(self.cases(name), 1, Budget(30), object_places=object_places)
         with self.runner(code) as runner:
-            (outcome,) = self.test(name).put(stored, runner, self.cases(name), 1, Budget(30))
+            (outcome,) = way(self.test(name), runner, questions)
         return outcome
 
     def obstacle(self, code, name):
         with self.runner(code) as runner:
-            outcomes = self.test(name).outside(runner, Questions(self.cases(name), 1, Budget(30)))
+            outcomes = run_outside(self.test(name), runner, Questions(self.cases(name), 1, Budget(30)))
         return obstacle_on_solution(self.test(name), outcomes)
 
     def test(self, name):
@@ -226,14 +228,14 @@ def test_outside_an_object_in_the_place_of_data_is_read_but_told_nothing(files):
             def __repr__(self): import os; os.abort()
         def table(): return Table()
     """
-    options = {"inside": "", "object_places": ["evens", "table"]}
+    options = {"way": run_outside, "object_places": ["evens", "table"]}
     assert complaint(files(tests).put(code, "test_read", **options)) == ""
     assert "needs a plain value" in complaint(files(tests).put(code, "test_told", **options))
     assert files(tests).put(code, "test_shown", **options).fault.kind == "crash"
 
 
-@pytest.mark.parametrize("inside", ["", "asked"])
-def test_a_test_starts_afresh_with_the_draws_that_pytest_would_give_it(files, inside):
+@pytest.mark.parametrize("way", [run_outside, run_inside])
+def test_a_test_starts_afresh_with_the_draws_that_pytest_would_give_it(files, way):
     tests = """
         import learn
         from learn import *
@@ -247,7 +249,7 @@ def test_a_test_starts_afresh_with_the_draws_that_pytest_would_give_it(files, in
         def test_other(): never_written(OTHERS)
     """
     files = files(tests)
-    assert [complaint(files.put("x = 1", inside=inside)) for _ in range(2)] == ["", ""]
+    assert [complaint(files.put("x = 1", way=way)) for _ in range(2)] == ["", ""]
 
 
 def collected(files):

@@ -9,6 +9,8 @@ import textwrap
 import pytest
 
 from grader.course.bank.builder import Kept, build_bank
+from grader.course.bank.from_tests import inside_news
+from grader.course.bank.from_tests.collecting import SolutionRun
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.data import wire
@@ -16,7 +18,6 @@ from grader.errors import UsageError
 from grader.grading.suite import Suite
 from grader.kit.release.kit import write_kit
 from grader.kit.release.public_tests import PublicTests
-from grader.pytests import inside_news
 from tests.toys import copy_course
 
 
@@ -74,11 +75,11 @@ def test_the_kit_runs_the_public_tests_and_holds_nothing_of_the_hidden_ones(plai
         write_kit(plain_course, kit)
 
 
-def small_course(root, solution, tests, **files):
+def small_course(root, solution, tests, settings="", **files):
     folder = root / "reference/hw"
     folder.mkdir(parents=True)
     config = "seed: 1\nhidden_seed: 8675309123456789\nassignments: [{id: hw, tasks: [{id: f, points: 10}]}]\n"
-    (root / "assignments.yaml").write_text(config)
+    (root / "assignments.yaml").write_text(config + settings)
     start = "import numpy as np, pytest\nfrom hw import f\n"
     for name, text in {"hw.py": solution, "test_f.py": start + textwrap.dedent(tests), **files}.items():
         (folder / name).write_text(text)
@@ -96,6 +97,21 @@ def test_a_test_that_a_variant_would_pass_only_outside_goes_inside_and_the_autho
     assert "test_own_memory, since it would else misjudge" in news and "test_large" not in news
     assert "can read such a test" in news
     assert bank.needs.answer_mb > 3
+
+
+def test_where_a_test_runs_does_not_depend_on_how_fast_the_machine_is(tmp_path, monkeypatch):
+    monkeypatch.setattr(SolutionRun, "seconds", 1000)
+    tests = "def test_own_memory(): assert f(np.arange(4)).base is None"
+    bank = build_bank(small_course(tmp_path / "slow", "def f(X):\n    return X[1:].copy()\n", tests))
+    assert "misjudge" in bank.tasks["f"].checks[0].test.inside
+
+    # Inside it would have longer, and pass.
+    solution, limits = (
+        "def f():\n    return sum(n for n in range(3 * 10**6))\n",
+        "limits: {call_seconds: 0.02}",
+    )
+    with pytest.raises(UsageError, match=r"more than 0.02 s\. Raise `call_seconds`"):
+        build_bank(small_course(tmp_path / "tight", solution, "def test_it(): assert f()", limits))
 
 
 @pytest.mark.parametrize(

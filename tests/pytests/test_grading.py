@@ -8,7 +8,7 @@ import pytest
 from msgspec import json
 
 from grader.pipeline import FULL, Scope
-from grader.pytests import ways
+from grader.pytests import outside
 from grader.sandbox.runner import Runner
 from grader.submission import Submission
 from tests.toys import lead, line_of, losers, task
@@ -168,7 +168,7 @@ def test_a_lost_process_is_not_an_exception_that_a_test_can_expect(grade, body, 
 
 def test_an_endless_answer_stops_the_test_and_the_next_student_is_graded(grade, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(ways, "own_seconds", lambda seconds: 0.1)
+        patch.setattr(outside, "own_seconds", lambda seconds: 0.1)
         result = grade(
             (CENTRE, "return iter(int, 1)"), tasks=["centre"], scope=Scope(hidden=False, mending=False)
         )

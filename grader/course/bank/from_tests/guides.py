@@ -9,8 +9,8 @@ from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import same_as
 from grader.data.plain_types import first_opaque
 from grader.data.source import imports_for
-from grader.pytests.script import CallScript
-from grader.pytests.ways import PytestOutcome
+from grader.pytests.outcomes import PytestOutcome
+from grader.pytests.transcript import CallScript
 from grader.sandbox.channel import Budget
 from grader.sandbox.messages import Probe, bytecode_of
 from grader.sandbox.runner import Runner
@@ -26,21 +26,19 @@ def {PROBE}(student, names, imports, code, compiled={{}}):
     exec(compiled[code], scope)
     return answers[0] if len(answers) == 1 else answers
 """
-_MAX_CASES, _MAX_BYTES = 24, 20_000
+_MAX_CASES, _MAX_BYTES = 24, 20_000  # the search runs each case for many edits
 
 
 def guide_cases(runs: list[PytestOutcome], solution: Runner) -> list[StoredCase]:
-    scripts = (CallScript(each.transcript) for each in runs[:_MAX_CASES] if each.transcript)
-    written = (
-        {
-            "names": list(each.names),
-            "imports": "".join(f"{line}\n" for line in imports_for(each.body)),
-            "code": each.body,
-        }
-        for each in scripts
-        if "print(" in each.body
-    )
-    cases = [case for case in dict.fromkeys(map(wire.encode_case, written)) if len(case) < _MAX_BYTES]
+    """`runs` are of one test on the solution, outside."""
+    cases = []
+    for run in runs[:_MAX_CASES]:
+        script = CallScript(run.transcript) if run.transcript else None
+        if script and "print(" in script.body:
+            imports = "".join(f"{line}\n" for line in imports_for(script.body))
+            case = wire.encode_case({"names": list(script.names), "imports": imports, "code": script.body})
+            if len(case) < _MAX_BYTES and case not in cases:
+                cases.append(case)
     limits, stored = solution.limits, []
     outcomes = solution.ask(
         Probe(PROBE, bytecode_of(SOURCE)), cases, limits.call_seconds, Budget(limits.task_seconds)

@@ -9,14 +9,52 @@ from typing import Any
 import numpy as np
 import pytest
 
+from grader.course.bank.format import StoredCheck
+from grader.course.bank.from_tests.collecting import SolutionRun, beside_solution
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.course.importing import solution_module
 from grader.data import wire
+from grader.pytests.outcomes import quietly
+from grader.sandbox.cpu_limit import OutOfTime, cpu_limit
 
-_MAX_CONSTANTS = 12
+_MAX_CONSTANTS = 12  # each costs a run of every test of the task
+_LEAST_SECONDS, _TIME_MARGIN = 1, 10  # only to stop a test that a constant sends into an endless loop
 _ITS_ARGUMENT = object()
 Answers = dict[str, Any]  # by the name of a function, method or variable, a value or an exception
+
+
+def note_constants(
+    code: CourseCode, task: TaskConfig, runs: list[SolutionRun], checks: list[StoredCheck]
+) -> None:
+    """Note in each check which constants pass it. All pass a test that only wants an exception."""
+    dummies = Dummies(code, task)
+    by_name = {run.test.name: run for run in runs}
+    first_answers: dict[str, Answers] = {}
+    for name, run in by_name.items():
+        with dummies.recording() as answers:
+            _passes(code, run, run.cases[:1])
+        first_answers[name] = answers
+    for number, constant in enumerate(dummies.constants(list(first_answers.values()))):
+        for check in checks:
+            given = first_answers[check.name].values()
+            only_raises = bool(given) and all(isinstance(answer, Exception) for answer in given)
+            largest_first = [case.arguments for case in reversed(check.cases)]
+            with dummies.answering(constant):
+                is_passed = _passes(code, by_name[check.name], largest_first) and dummies.was_asked
+            if check.test and (is_passed or only_raises or not check.weight):
+                check.test.constants.append(number)
+                check.weak = True
+
+
+def _passes(code: CourseCode, run: SolutionRun, cases: list[bytes]) -> bool:
+    """In this process, with the solution as it is now patched."""
+    test = beside_solution(code, run.prepared.compiled)
+    try:
+        with quietly(code.folder), cpu_limit(_LEAST_SECONDS + _TIME_MARGIN * run.seconds) as restart:
+            return all(test.run(case, before=lambda case: restart()) is None for case in cases)
+    except OutOfTime:
+        return False
 
 
 class Dummies:
