@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.doubling_course import TASKS, WEEKS, course_files, source
 from benchmarks.timing import GRADER, report, timed, write_files
-from grader.term.facts import Decision
+from grader.term.schema import Decision
 from grader.term.term import Term
 
 _ACTIONS = {

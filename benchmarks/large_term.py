@@ -18,9 +18,9 @@ from pathlib import Path
 from benchmarks.doubling_course import TASKS, course_files, source
 from benchmarks.timing import GRADER, report, write_files
 from grader.course.location import open_course
-from grader.lms.report_forms import zipped
+from grader.lms.feedback_zip import zipped
 from grader.term.gradebook import result_key
-from grader.term.inputs import Inputs
+from grader.term.inputs import RunInputs
 from grader.term.records import Records
 from grader.term.term import Term
 
@@ -65,7 +65,7 @@ def _build(folder: Path, size: int) -> None:
             slips = [chance.choice(_SLIPS) for _ in range(size)]
             programs = {n: f"{source(slip)}# {n}\n" for n, slip in enumerate(slips)}
             _download(folder / week.id, week.id, programs, size)
-            Inputs(
+            RunInputs(
                 course=dataclasses.replace(course, assignments=[week]),
                 are_named=True,
                 paths=[folder / f"{week.id}.zip"],

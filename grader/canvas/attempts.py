@@ -8,15 +8,13 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.canvas.client import Client
-from grader.canvas.connection import Refusal
+from grader.canvas.connection import CanvasRefusal
 from grader.canvas.objects import Attachment, CanvasSubmission, Named, User
 from grader.course.config import CourseConfig
 from grader.files import write_whole
 from grader.intake import limits
 from grader.intake.tree import File, printable
-from grader.lms.attempts import with_attempts
-from grader.lms.entry import Entry, Person
-from grader.lms.piece import Piece
+from grader.lms.entry import DownloadItem, Entry, Person, with_attempts
 
 
 @dataclass
@@ -73,18 +71,18 @@ class Fetcher:
             modules=[assignment.id for assignment in self.config.assignments],
             defines=self.config.targets,
         )
-        piece = Piece(origin=File("", 0, b""), owner=work.owner, people=work.people, is_work=False)
-        pieces = []
+        item = DownloadItem(origin=File("", 0, b""), owner=work.owner, people=work.people, is_work=False)
+        items = []
         for attachment in work.attachments:
             name = re.sub(r'[/\\:*?"<>|]+', "_", printable(attachment.display_name))
             try:
                 file = self._file(attachment, f"canvas_{work.users[0].id}_{attachment.id}_{name}")
-            except Refusal as refusal:
+            except CanvasRefusal as refusal:
                 self.unfetched.append(work)
                 blank.refusal = f"{name} could not be fetched. {refusal} Pull again, or ask for the file."
                 return blank
-            pieces.append(Piece(origin=file, owner=work.owner, people=work.people, inner_name=name))
-        entry = with_attempts(blank, pieces or [piece], are_copies=False)
+            items.append(DownloadItem(origin=file, owner=work.owner, people=work.people, inner_name=name))
+        entry = with_attempts(blank, items or [item], are_copies=False)
         entry.submitted, entry.serial = work.submitted, work.serial
         return entry
 
@@ -94,9 +92,11 @@ class Fetcher:
         path = self.folder / str(attachment.id)
         if not path.exists():
             if not attachment.url:
-                raise Refusal("Canvas gives no address for it.", 404)
+                raise CanvasRefusal("Canvas gives no address for it.", 404)
             content = self.client.download(attachment.url)
             if attachment.size not in (None, len(content)):  # such as a login page
-                raise Refusal(f"Canvas sent {len(content):,} bytes in place of {attachment.size:,}.", 200)
+                raise CanvasRefusal(
+                    f"Canvas sent {len(content):,} bytes in place of {attachment.size:,}.", 200
+                )
             write_whole(path, content)
         return File(name, path.stat().st_size, path)

@@ -8,8 +8,8 @@ from grader.canvas.objects import EXCUSED, Assignment, CanvasLatePolicy, CanvasS
 from grader.canvas.returns import Return
 from grader.course.config import CourseConfig
 from grader.files import digest
-from grader.term.facts import CanvasLink
 from grader.term.hand_ins import local
+from grader.term.schema import CanvasLink
 
 _TAG = re.compile(r"\[ml-grader \w+\]")
 _STALE = "Their attempts or deadline in Canvas are not those of the last pull. Pull again."
@@ -91,7 +91,7 @@ class PushRules:
             due.grade != EXCUSED and submission.late and self.policy.late_submission_deduction_enabled
         )
         change = replace(change, after=due.grade, tag=self.tag(submission), is_deducted=is_deducted)
-        is_decided = any(g.share.decided(kind) for g in due.grades for kind in ("grade", "hand-in"))
+        is_decided = any(g.entry.decided(kind) for g in due.grades for kind in ("grade", "hand-in"))
         if user in self.link.unfetched and not is_decided:
             return replace(change, held=_UNFETCHED)
         if is_deducted and (clash := self._clash_of_policies(due, submission)):
@@ -108,5 +108,5 @@ class PushRules:
         if self.config.late and any(grade.late.due for grade in due.grades):
             return _TWO_POLICIES
         deadline = submission.deadline(self.assignment)
-        granted = [d.time for grade in due.grades if (d := grade.share.decided("due")) and d.time]
+        granted = [d.time for grade in due.grades if (d := grade.entry.decided("due")) and d.time]
         return _EXTENDED if deadline and any(local(t, self.config) > deadline for t in granted) else ""

@@ -6,10 +6,10 @@ from typing import TypeVar
 import msgspec
 import requests
 
-from grader.canvas.connection import Outage, Refusal
+from grader.canvas.connection import CanvasRefusal, Outage
 from grader.canvas.objects import Assignment, CanvasLatePolicy, CanvasSubmission, Named, UploadForm, User
 from grader.errors import UsageError
-from grader.term.facts import CanvasLink
+from grader.term.schema import CanvasLink
 
 Answer = TypeVar("Answer")
 Fields = dict[str, str | int]
@@ -23,7 +23,7 @@ class Client:
         self._path = f"{self._course}/assignments/{link.id}"
         try:
             self.assignment = self._get(Assignment, self._path, {"override_assignment_dates": "false"})
-        except Refusal as refusal:
+        except CanvasRefusal as refusal:
             raise UsageError(
                 f"{link.site}/{self._path}: {refusal} Check the address, and that you may grade there."
             ) from None
@@ -58,7 +58,7 @@ class Client:
     def late_policy(self) -> CanvasLatePolicy:
         try:
             return self._get(dict[str, CanvasLatePolicy], f"{self._course}/late_policy", {})["late_policy"]
-        except Refusal as refusal:
+        except CanvasRefusal as refusal:
             if refusal.status == 404:  # the course never had a policy
                 return CanvasLatePolicy()
             raise UsageError(f"The late policy cannot be read. {refusal} May you manage grades?") from None

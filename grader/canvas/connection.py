@@ -20,7 +20,7 @@ _UNREACHED = "{} cannot be reached ({}). Check CANVAS_URL and your connection."
 _NEW_TOKEN = "Canvas does not accept CANVAS_TOKEN. Make a new one under Account, Settings."
 
 
-class Refusal(UsageError):
+class CanvasRefusal(UsageError):
     """Canvas said no to one request, and changed nothing."""
 
     def __init__(self, text: str, status: int) -> None:
@@ -93,7 +93,7 @@ class _Gate(HTTPAdapter):
             if response.status_code == 401 and "WWW-Authenticate" in response.headers:
                 raise UsageError(_NEW_TOKEN)
         if not response.ok:
-            raise Refusal(f"Canvas refused ({self._reason(response)}).", response.status_code)
+            raise CanvasRefusal(f"Canvas refused ({self._reason(response)}).", response.status_code)
         return response
 
     def _patiently(self, request: requests.PreparedRequest, options: dict[str, Any]) -> requests.Response:

@@ -8,8 +8,8 @@ from filelock import FileLock, Timeout
 
 from grader.canvas.connection import site_of
 from grader.errors import UsageError
-from grader.term.facts import CanvasLink
 from grader.term.folder import STATE
+from grader.term.schema import CanvasLink
 from grader.term.term import Term
 
 _HOW_TO_LINK = "Run `grader canvas pull` with --assignment ID and --from the address of its page in Canvas."

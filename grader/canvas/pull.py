@@ -18,10 +18,10 @@ from grader.errors import UsageError
 from grader.files import write_whole
 from grader.intake.tree import printable
 from grader.lms.entry import Download
-from grader.term.facts import CanvasLink
 from grader.term.folder import STATE
 from grader.term.hand_ins import local
-from grader.term.inputs import Inputs
+from grader.term.inputs import RunInputs
+from grader.term.schema import CanvasLink
 from grader.term.term import Term
 
 Track = Callable[[list[SharedAttempt], int, str], Iterator[SharedAttempt]]
@@ -51,7 +51,7 @@ def pull(term: Term, course: Course, client: Client, link: CanvasLink, track: Tr
     entries = [fetcher.entry(work) for work in track(new, len(new), "Fetching")]
     roster, text = fetcher.folder / "canvas-pull.csv", _export(client, course, students)
     write_whole(roster, text)
-    inputs = Inputs(course=course, roster=roster, column=str(link.id), are_named=True)
+    inputs = RunInputs(course=course, roster=roster, column=str(link.id), are_named=True)
     inputs.reveal = set(link.assignments) <= set(records.settings.revealed)  # reports stay as they are
     inputs.downloads = {f"Canvas: {title}": Download("canvas", entries, [])}
     with records.transaction():

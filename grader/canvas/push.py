@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 
 from grader.canvas.changes import GradeChange, PushRules
 from grader.canvas.client import Client, Fields
-from grader.canvas.connection import Outage, Refusal
+from grader.canvas.connection import CanvasRefusal, Outage
 from grader.canvas.objects import EXCUSED, CanvasSubmission
 from grader.canvas.returns import returns_of
 from grader.errors import UsageError
 from grader.intake.tree import printable
+from grader.report.html import student_page
 from grader.report.text import number
-from grader.term.facts import CanvasLink
-from grader.term.pages import student_page
-from grader.term.scale import Scale
+from grader.term.destinations import Scale
+from grader.term.schema import CanvasLink
 from grader.term.term import Term
 
 _TAKE_POINTS = ("points", "percent", "letter_grade", "gpa_scale")
@@ -78,7 +78,7 @@ class Push:
                     has_commented = True
                 yield change, self._send(change, comment)
                 due.pop(0)
-        except Refusal as refusal:
+        except CanvasRefusal as refusal:
             yield from ((change, str(refusal)) for change in due)
 
     def _send(self, change: GradeChange, comment: Fields) -> str:

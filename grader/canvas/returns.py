@@ -9,13 +9,12 @@ from grader.files import digest
 from grader.report.summary import StudentSummary
 from grader.report.text import number
 from grader.result import Result
-from grader.term.facts import CanvasLink
+from grader.term.destinations import Scale
 from grader.term.policy import Grade, grades_of
-from grader.term.scale import Scale
-from grader.term.sheets import narrowed
+from grader.term.schema import CanvasLink
+from grader.term.student_files import StudentFiles
 from grader.term.students import Student
 from grader.term.term import Term
-from grader.term.views import Publisher
 
 _NO_GRADE = {
     "grader_error": "The grader failed on their work. The staff report says why.",
@@ -41,20 +40,20 @@ def returns_of(term: Term, link: CanvasLink, scale: Scale) -> dict[int, Return]:
     """By Canvas's number for each student."""
     book, ids, graded = term.book, link.assignments, []
     returns: dict[int, Return] = {}
-    publisher = Publisher(term.folder, term.records, book.config, term.records.settings.revealed, "")
+    student_files = StudentFiles(term.folder, term.records, book.config, term.records.settings.revealed, "")
     for student in book.directory.students:
         users = {user: name for user, name in _users(student).items() if user in link.versions}
         if not users:
             continue
-        account = book.account(student)
-        grades = grades_of(account, book.config, term.records)
-        standing = publisher.standing(account, grades)
-        summary = narrowed(standing.summary, ids)
+        transcript = book.transcript(student)
+        grades = grades_of(transcript, book.config, term.records)
+        standing = student_files.standing(transcript, grades)
+        summary = standing.summary.narrowed(ids)
         due = Return(student.id, "", [grade for grade in grades if grade.result.id in ids])
         due.grade, due.why_not = _grade(summary, due.grades, scale)
         if due.grade not in ("", EXCUSED):
             graded.append(summary)
-            due.report = publisher.shown(account, grades, ids)
+            due.report = student_files.shown(transcript, grades, ids)
             # Without who it is for: that changes when, say, a group breaks up in a later week.
             due.fingerprint = digest(
                 [json.encode(replace(due.report, student="", name=None, provenance=None))]
@@ -76,7 +75,7 @@ def _users(student: Student) -> dict[int, str]:
 
 def _grade(summary: StudentSummary, grades: list[Grade], scale: Scale) -> tuple[str, str]:
     """The grade, or else why there is none."""
-    excused = [grade.state == "excused" and grade.share.decided("grade") for grade in grades]  # not by Canvas
+    excused = [grade.state == "excused" and grade.entry.decided("grade") for grade in grades]  # not by Canvas
     if any(excused):
         return (EXCUSED, "") if all(excused) else ("", "Excused from a part of this. Grade them in Canvas.")
     if summary.score is None:

@@ -1,1 +1,1 @@
-"""The class: each platform's download and upload (`platforms`), rosters, and the term's records (`term`)."""
+"""Learning platforms: each one's download and upload (`platforms`), rosters, and CSV files."""

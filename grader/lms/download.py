@@ -8,9 +8,7 @@ from grader.errors import UsageError
 from grader.intake.inventory import is_clutter, is_reference
 from grader.intake.names import Targets, targets_by_module
 from grader.intake.tree import File, Folder, Node, is_zip, named_by_user, open_zip
-from grader.lms.attempts import modules_in, with_attempts
-from grader.lms.entry import Download, Entry, Person, file_names
-from grader.lms.piece import Piece
+from grader.lms.entry import Download, DownloadItem, Entry, Person, file_names, modules_in, with_attempts
 from grader.lms.platforms import PLATFORMS, plain
 from grader.report.summary import Attention
 
@@ -31,16 +29,16 @@ def read_class(
     people = list(roster or ())
     levels = _levels(root, skipped)
     files = list(targets_by_module(modules, defines))  # an assignment may have several
-    layout, pieces, depth = _recognise(levels, root.name, people, files)
-    if not pieces or any(plain.is_module(node, files) for node in levels[depth] if len(pieces) < 2):
+    layout, items, depth = _recognise(levels, root.name, people, files)
+    if not items or any(plain.is_module(node, files) for node in levels[depth] if len(items) < 2):
         raise UsageError(
             f"{path} is not a class: expected a platform's download, or a folder or zip for each student. "
             "For one submission, use `grader check`."
         )
     download = Download(layout, [], [])
     owned = defaultdict(list)
-    for piece in pieces:
-        owned[piece.owner].append(piece)
+    for item in items:
+        owned[item.owner].append(item)
     owners = sorted(owned)
     for owner, student in zip(owners, file_names(owners), strict=True):
         entry = Entry(student=student, owner=owner, people=[], modules=modules, defines=defines)
@@ -48,7 +46,7 @@ def read_class(
     if len(owned) == 1 and layout == "plain":
         text = f"{owners[0]} is the only student found. If it is a folder of students, grade that one."
         download.attention.append(Attention(text))
-    used = {piece.origin.name for piece in pieces} | {platform.manifest for platform in PLATFORMS.values()}
+    used = {item.origin.name for item in items} | {platform.manifest for platform in PLATFORMS.values()}
     strays = [node.name for node in levels[depth] if node.name not in used]
     strays += [node.name for level in levels[:depth] for node in level if not plain.owner_of(node)]
     if strays:
@@ -85,13 +83,13 @@ def _levels(root: File | Folder, skipped: set[Path]) -> list[list[Node]]:
 
 def _recognise(
     levels: list[list[Node]], name: str, roster: list[Person], modules: Sequence[str]
-) -> tuple[str, list[Piece], int]:
+) -> tuple[str, list[DownloadItem], int]:
     for depth, nodes in enumerate(levels):
         for layout, platform in PLATFORMS.items():
-            pieces = platform.read_download(nodes, roster)
-            recognised = {piece.origin.name for piece in pieces}
-            if len(pieces) > sum(1 for node in nodes if plain.owner_of(node) and node.name not in recognised):
-                return layout, pieces, depth
+            items = platform.read_download(nodes, roster)
+            recognised = {item.origin.name for item in items}
+            if len(items) > sum(1 for node in nodes if plain.owner_of(node) and node.name not in recognised):
+                return layout, items, depth
     depth = len(levels) - 1
     if not _is_class(levels[depth], modules):  # a class of one, which a zip may wrap in a folder of its name
         depth = int(depth > 0 and any(f"{node.name}.zip" == name for node in levels[0]))

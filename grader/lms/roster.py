@@ -7,30 +7,28 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
-from msgspec import field
-
 from grader.intake.names import letters
 from grader.lms.entry import Person
-from grader.lms.table import Table
+from grader.lms.table import CsvTable
 
 
 class Member(Person):
     line: int = 0  # in the roster's file
-    sections: list[str] = field(default_factory=list)
-    groups: list[str] = field(default_factory=list)
-    folders: list[str] = field(default_factory=list)  # what staff say that their work is called in a download
+    sections: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    folder: str = ""  # what staff say that their work is called in a download
     # Of the one assignment that an export may be for:
     pseudonym: str = ""  # what a download calls them when marking is anonymous
-    submitted: datetime | None = None
+    submitted: str = ""  # the time, as the export writes it
     due: datetime | None = None
-    doubt: str = ""  # for staff
+    doubts: tuple[str, ...] = ()  # for staff to read before they upload a grade
 
 
 @dataclass(frozen=True)
 class Roster:
     kind: str  # a platform's name, or "plain"
     members: list[Member]
-    table: Table
+    table: CsvTable
 
     def __iter__(self) -> Iterator[Member]:
         return iter(self.members)
@@ -39,7 +37,9 @@ class Roster:
 def comparable(id: str) -> str:
     """An id without what spreadsheets and typists change: case, leading zeros, a leading "#"."""
     id = id.casefold().lstrip("#'")
-    return id.lstrip("0") or id if id.isdecimal() else id
+    if id.startswith("0") and id.isdecimal():
+        return id.lstrip("0") or id
+    return id
 
 
 def id_keys(person: Person) -> set[str]:

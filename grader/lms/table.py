@@ -6,7 +6,7 @@ import io
 import re
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
@@ -18,27 +18,22 @@ from grader.report.text import number
 
 MAX_BYTES = 20_000_000
 _TITLE_ROWS = 20
-_CELLS_REMEMBERED = 32_768  # the same names, ids and scores come in every table of a term
+_CELLS_REMEMBERED = 16_384  # enough for the names, ids and scores that come in every sheet of a large class
 _WORD = re.compile(r"[^\W_]")
 _WRAPPED = re.compile(r'^="(.*)"$')
 # Where the separator is a semicolon or a tab, a spreadsheet starts a new cell after one.
 _FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+@-])')
+_GUARD = re.compile(r"""(^|[;\t\n])'(?=[\s"]*[=+@-])""")  # what `table_file` puts before such a cell
 
 
 @dataclass(frozen=True)
-class Table:
+class CsvTable:
     path: Path
     header: list[str]
-    rows: dict[int, list[str]]  # by line number; each as long as the header
-    _found: dict[tuple[str, ...], int | None] = field(default_factory=dict, compare=False)
+    rows: dict[int, tuple[str, ...]]  # by line number; each as long as the header
 
     def column(self, *titles: str) -> int | None:
         """The position of the first of these titles that the table has, however it is spelled."""
-        if titles not in self._found:
-            self._found[titles] = self._find(titles)
-        return self._found[titles]
-
-    def _find(self, titles: Sequence[str]) -> int | None:
         present = [letters(title) for title in self.header]
         for title in map(letters, titles):
             if present.count(title) > 1:
@@ -54,16 +49,25 @@ class Table:
         """On one line, and without the wrapping that keeps a spreadsheet from reading it as a formula."""
         return "" if column is None else _tidied(self.rows[line][column])
 
+    def cells(self, *titles: str) -> dict[int, str]:
+        """Each `cell` of that column, by its line. They are all empty if there is no such column."""
+        column = self.column(*titles)
+        if column is None:
+            return dict.fromkeys(self.rows, "")
+        return {line: _tidied(row[column]) for line, row in self.rows.items()}
+
     def fail(self, line: int, problem: str) -> NoReturn:
         raise UsageError(f"{self.path}, line {line}: {problem}")
 
 
-@lru_cache(maxsize=_CELLS_REMEMBERED)
 def _tidied(cell: str) -> str:
-    return printable(_WRAPPED.sub(r"\1", " ".join(cell.split())))
+    text = " ".join(cell.split())
+    if text.startswith('="'):
+        text = _WRAPPED.sub(r"\1", text)
+    return sys.intern(printable(text))  # the same names and ids come in every table of a term
 
 
-def read_table(path: Path, text: str, titles: Collection[str], expected: str) -> Table:
+def read_table(path: Path, text: str, titles: Collection[str], expected: str) -> CsvTable:
     """The header is the early row, under any usual separator, with the most of these titles."""
     known = set(map(letters, titles))
     opening = text[:100_000].splitlines(keepends=True)[:_TITLE_ROWS]
@@ -77,15 +81,18 @@ def read_table(path: Path, text: str, titles: Collection[str], expected: str) ->
         raise UsageError(f"{path} has no header row that we know. {expected}")
     body = io.StringIO(text[sum(map(len, opening[:skipped])) :], newline="")
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
-    table, line = Table(path, [], {}), skipped + 1
+    table, line = CsvTable(path, [], {}), skipped + 1
     try:
         table.header.extend(title.strip() for title in next(reader))
         width, line = len(table.header), skipped + reader.line_num + 1
         for row in reader:
-            if "".join(row[width:]).strip():
+            if len(row) > width and "".join(row[width:]).strip():
                 table.fail(line, f"more cells than the header has. Quote any text that holds {separator!r}.")
-            if _WORD.search("".join(row)) and [*map(str.strip, row)] != table.header:
-                table.rows[line] = [*map(sys.intern, row), *[""] * width][:width]
+            if len(row) != width:
+                row = (row + [""] * width)[:width]
+            repeats_header = row[0].strip() == table.header[0] and list(map(str.strip, row)) == table.header
+            if not repeats_header and _WORD.search("".join(row)):
+                table.rows[line] = tuple(map(sys.intern, row))
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         table.fail(line, f"{error}. Look for a quotation mark that is not closed.")
@@ -125,6 +132,11 @@ def table_file(rows: Iterable[Sequence[str | float | None]], *, for_excel: bool 
     csv.writer(text).writerows(map(_inert, row) for row in rows)
     # Without the byte-order mark Excel garbles every name that is not ASCII.
     return text.getvalue().encode("utf-8-sig" if for_excel else "utf-8")
+
+
+def unguarded(cell: str) -> str:
+    """The text that `table_file` was given for a cell, after a spreadsheet may have saved it again."""
+    return _GUARD.sub(r"\1", cell.replace("\r\n", "\n").replace("\r", "\n")).strip()
 
 
 @lru_cache(maxsize=_CELLS_REMEMBERED, typed=True)

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from grader.course.config_file import suggestion
 from grader.errors import UsageError
 from grader.intake.names import letters, spelled_in
 from grader.lms.roster import Member
-from grader.lms.table import Table
-from grader.report.summary import Attention
+from grader.lms.table import CsvTable
 
 Rows = list[Sequence[str | float]]
+Grades = Sequence[tuple[Member, float]]  # each a row of the export, with its points on the platform's scale
 
 
 @dataclass(frozen=True)
-class Column:
+class GradeColumn:
     at: int
     header: str
     title: str
@@ -29,28 +29,22 @@ class Column:
         return spelled_in(name, _words(self.title))
 
 
-@dataclass(frozen=True)
-class Grade:
-    student: str
-    member: Member  # their row of the export
-    points: float  # on the platform's scale
+def grade_table(table: CsvTable, titles: Sequence[str], column: GradeColumn, grades: Grades) -> Rows:
+    """A header, and for each grade the student's cells under those of `titles` that the export has."""
+    kept = {title: table.cells(title) for title in titles if table.has(title)}
+    rows: Rows = [[*kept, column.header]]
+    for member, points in grades:
+        rows.append([*(cells[member.line] for cells in kept.values()), points])
+    return rows
 
 
-@dataclass(frozen=True)
-class Upload:
-    table: Table
-    column: Column
-    grades: list[Grade]
-    attention: list[Attention] = field(default_factory=list)
-
-    def cells(self, grade: Grade, columns: Sequence[int]) -> list[str]:
-        return [self.table.cell(grade.member.line, at) for at in columns]
-
-    def say(self, text: str, grade: Grade) -> None:
-        self.attention.append(Attention(text, grade.student))
+def headers_matching(table: CsvTable, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
+    """By the position of their column."""
+    matches = enumerate(map(pattern.fullmatch, table.header))
+    return {at: match for at, match in matches if match}
 
 
-def named_column(columns: Sequence[Column], wanted: str, table: Table) -> Column:
+def named_column(columns: Sequence[GradeColumn], wanted: str, table: CsvTable) -> GradeColumn:
     fitting = [column for column in columns if column.is_called(wanted)]
     if len(fitting) != 1:
         cure = suggestion(wanted, [column.header for column in columns])
@@ -59,8 +53,11 @@ def named_column(columns: Sequence[Column], wanted: str, table: Table) -> Column
 
 
 def fitting_column(
-    columns: Sequence[Column], empty: Sequence[Column], names: Collection[str], others: Collection[str]
-) -> Column | None:
+    columns: Sequence[GradeColumn],
+    empty: Sequence[GradeColumn],
+    names: Collection[str],
+    others: Collection[str],
+) -> GradeColumn | None:
     """The one that has one of these names. A looser fit is taken only where it could overwrite no grade."""
     fitting = [column for column in columns if any(map(column.is_called, names))] or [
         column
@@ -72,14 +69,14 @@ def fitting_column(
     return fitting[0] if len(fitting) == 1 else None
 
 
-def may_be_for(column: Column, names: Collection[str], others: Collection[str]) -> bool:
+def may_be_for(column: GradeColumn, names: Collection[str], others: Collection[str]) -> bool:
     """Whether nothing in the title points to another assignment: neither its words nor its number."""
     theirs, ours = (set(re.findall(r"[1-9]\d*", text)) for text in (column.title, " ".join(names)))
     has_other_number = bool(theirs and ours and not theirs & ours)
     return not has_other_number and _likeness(column, others) <= _likeness(column, names)
 
 
-def _likeness(column: Column, names: Collection[str]) -> int:
+def _likeness(column: GradeColumn, names: Collection[str]) -> int:
     """The most letters of the title that one of the names shares."""
     title = letters(column.title)
     shared = (

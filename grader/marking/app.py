@@ -17,12 +17,12 @@ from grader.errors import UsageError
 from grader.files import digest
 from grader.lms.table import MAX_BYTES
 from grader.marking import exchange, panel, sheet
-from grader.marking.desk import Desk
 from grader.marking.guard import Guard
+from grader.marking.markbook import Markbook
 from grader.marking.markup import safe_type
 from grader.marking.publisher import BackgroundPublisher
 from grader.marking.queues import GONE, QueueEntry, Queues, entry_called
-from grader.marking.work import FOLDER, ShownWork, contents_of, render
+from grader.marking.viewer import FOLDER, ShownWork, contents_of, render
 from grader.report.pages import TEMPLATES
 from grader.term.term import Term
 
@@ -39,7 +39,7 @@ class MarkingApp(Flask):
         self.config["MAX_CONTENT_LENGTH"] = MAX_BYTES
         self.guard, self.publisher, self.always_hides = Guard(self), BackgroundPublisher(root), hide_names
         self._worker = ThreadPoolExecutor(1)  # the records belong to one thread
-        self.desk = self._worker.submit(lambda: Desk(Term.open(root))).result()
+        self.markbook = self._worker.submit(lambda: Markbook(Term.open(root))).result()
         self.get("/")(self.page)
         self.get("/file/<hand_in>/<int:at>/<title>")(self.file)
         for read in (self.overview, self.students, self.entry, self.document, self.export):
@@ -56,12 +56,12 @@ class MarkingApp(Flask):
         return self._worker.submit(contextvars.copy_context().run, self._answer).result()
 
     def _answer(self) -> Any:
-        with self.desk.term.folder.unless_reserved():
-            self.desk.refresh()
+        with self.markbook.term.folder.unless_reserved():
+            self.markbook.refresh()
             return super().dispatch_request()
 
     def close(self) -> None:
-        self._worker.submit(self.desk.term.close).result()
+        self._worker.submit(self.markbook.term.close).result()
         self._worker.shutdown()
 
     @property
@@ -73,8 +73,8 @@ class MarkingApp(Flask):
         (style, style_hash), (script, script_hash) = asset(*_STYLES), asset(*_SCRIPTS)
         text = render(
             "mark.html",
-            course=self.desk.roll.book.config.title,
-            term=digest([str(self.desk.term.folder.root.resolve())]),
+            course=self.markbook.roll.book.config.title,
+            term=digest([str(self.markbook.term.folder.root.resolve())]),
             always_hides=self.always_hides,
             style=style,
             script=script,
@@ -87,16 +87,16 @@ class MarkingApp(Flask):
         return Response(text, headers={"Content-Security-Policy": policy})
 
     def overview(self) -> Response:
-        queues, publisher = Queues(self.desk, self.hides), self.publisher
+        queues, publisher = Queues(self.markbook, self.hides), self.publisher
         files = {"status": publisher.status, "hasProblem": bool(publisher.problem)}
         queue = queues.queue(request.args.get("queue", ""))
         return _json({"queues": queues.overview(), "queue": queue, "files": files})
 
     def students(self) -> Response:
-        return _json(Queues(self.desk, self.hides).students())
+        return _json(Queues(self.markbook, self.hides).students())
 
     def entry(self) -> Response:
-        entry = entry_called(self.desk, request.args["id"])
+        entry = entry_called(self.markbook, request.args["id"])
         lead, hides = entry.lead, self.hides
         marked = (
             h for h in lead.student.hand_ins if lead.mark and h.work == lead.mark.work != lead.hand_in.work
@@ -107,21 +107,21 @@ class MarkingApp(Flask):
             entry=entry,
             work=self._work(entry, lead.hand_in.id),
             earlier=earlier,
-            label=lambda student: self.desk.roll.label(student, hides),
+            label=lambda student: self.markbook.roll.label(student, hides),
             hides=hides,
         )
-        return _json({"panel": panel.panel(self.desk, entry), "html": html})
+        return _json({"panel": panel.panel(self.markbook, entry), "html": html})
 
     def document(self) -> Response:
         """One of the files, when its fold is opened."""
-        work = self._work(entry_called(self.desk, request.args["id"]), request.args["hand_in"])
+        work = self._work(entry_called(self.markbook, request.args["id"]), request.args["hand_in"])
         files = [file for file in work.files if file.address == request.args["address"]] or abort(404, GONE)
         return _json({"html": render("document.html", work=work, file=files[0])})
 
     def file(self, hand_in: str, at: int, title: str) -> Response:
         """`title` is for the browser to show."""
-        found = self.desk.records.hand_ins.get(hand_in) or abort(404, GONE)
-        (content,) = list(contents_of(self.desk, found).values())[at : at + 1] or abort(404, GONE)
+        found = self.markbook.records.hand_ins.get(hand_in) or abort(404, GONE)
+        (content,) = list(contents_of(self.markbook, found).values())[at : at + 1] or abort(404, GONE)
         kind = safe_type(content)
         response = send_file(
             io.BytesIO(content),
@@ -135,7 +135,7 @@ class MarkingApp(Flask):
 
     def export(self) -> Response:
         return Response(
-            sheet.write_sheet(self.desk, self.hides, request.args.get("place")), mimetype="text/csv"
+            sheet.write_sheet(self.markbook, self.hides, request.args.get("place")), mimetype="text/csv"
         )
 
     def take_in(self) -> Response:
@@ -143,7 +143,7 @@ class MarkingApp(Flask):
             path = Path(folder, secure_filename(request.args.get("name", ""))[-100:] or "marks.csv")
             path.write_bytes(request.get_data())
             try:
-                outcome = exchange.take_in(self.desk, path)
+                outcome = exchange.take_in(self.markbook, path)
             except UsageError as error:
                 raise UsageError(str(error).replace(str(path), path.name)) from None
         self.publisher.notice()
@@ -159,30 +159,33 @@ class MarkingApp(Flask):
         return self._change(panel.NewItem, panel.change_item)
 
     def choose(self) -> Response:
-        def settle(desk: Desk, entry: QueueEntry, choice: panel.Choice) -> None:
+        def settle(markbook: Markbook, entry: QueueEntry, choice: panel.Choice) -> None:
             if choice.seen != panel.version(entry):
                 raise panel.Conflict("This mark was changed elsewhere while you had it open. Choose again.")
-            exchange.settle(desk, entry.lead, choice.rival, choice.take)
+            exchange.settle(markbook, entry.lead, choice.theirs, choice.take)
 
         return self._change(panel.Choice, settle)
 
-    def _change(self, kind: type[Change], apply: Callable[[Desk, QueueEntry, Change], None]) -> Response:
+    def _change(self, kind: type[Change], apply: Callable[[Markbook, QueueEntry, Change], None]) -> Response:
         """It is on disk before the reply is sent."""
         change, conflict = msgspec.json.decode(request.get_data(), type=kind), ""
-        with self.desk.changing():
+        with self.markbook.changing():
             try:
-                apply(self.desk, entry_called(self.desk, change.entry), change)
+                apply(self.markbook, entry_called(self.markbook, change.entry), change)
             except panel.Conflict as error:
                 conflict = str(error)
         if not conflict:
             self.publisher.notice()
         return _json(
-            {"panel": panel.panel(self.desk, entry_called(self.desk, change.entry)), "conflict": conflict}
+            {
+                "panel": panel.panel(self.markbook, entry_called(self.markbook, change.entry)),
+                "conflict": conflict,
+            }
         )
 
     def _work(self, entry: QueueEntry, hand_in: str) -> ShownWork:
         theirs = [each for each in entry.lead.student.hand_ins if each.id == hand_in] or abort(404, GONE)
-        return ShownWork(self.desk, entry.lead, theirs[0], self.guard.signed, self.hides)
+        return ShownWork(self.markbook, entry.lead, theirs[0], self.guard.signed, self.hides)
 
 
 def _json(value: object, status: int = 200) -> Response:

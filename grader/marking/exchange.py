@@ -12,11 +12,10 @@ from msgspec.structs import replace
 from grader.errors import UsageError
 from grader.files import digest, write_whole
 from grader.marking import rubric as rubrics
-from grader.marking.answer import Answer
-from grader.marking.desk import Desk, Roll
+from grader.marking.markbook import Answer, Markbook, Roll
 from grader.marking.sheet import Row, read_sheet, stamp, stamps, write_sheet
 from grader.report.text import count, inert, number
-from grader.term.facts import Marking, Rival, Rubric
+from grader.term.schema import Marking, Rubric, SheetMark
 from grader.term.term import Term
 
 _REMARKS = {
@@ -59,24 +58,24 @@ def exchange_sheets(
     conflicts = 0
     with contextlib.closing(Term.open(root)) as term:
         if sheet_in:
-            outcome = take_in(Desk(term), sheet_in)
+            outcome = take_in(Markbook(term), sheet_in)
             click.echo(inert("\n".join(outcome.lines(hide_names=False))))
             term.publish()
             conflicts = len(outcome.conflicts)
         if sheet_out:
-            write_whole(sheet_out, write_sheet(Desk(term), hide_names, task))
+            write_whole(sheet_out, write_sheet(Markbook(term), hide_names, task))
             click.echo(f"Wrote {sheet_out}.")
     return conflicts
 
 
-def take_in(desk: Desk, path: Path) -> ImportOutcome:
+def take_in(markbook: Markbook, path: Path) -> ImportOutcome:
     """All or nothing."""
-    with desk.changing():
-        outcome, newer, rivals = ImportOutcome(desk.roll), [], {}
-        for row in read_sheet(desk, path):
-            age, key = _standing(desk, row), digest([row.answer.id, row.written, *row.earlier])
+    with markbook.changing():
+        outcome, newer, conflicts = ImportOutcome(markbook.roll), [], {}
+        for row in read_sheet(markbook, path):
+            age, key = _standing(markbook, row), digest([row.answer.id, row.written, *row.earlier])
             if age == "conflict":
-                known = desk.records.rivals.get(key)
+                known = markbook.records.sheet_marks.get(key)
                 if known and known.is_settled:
                     age = "older"
             outcome.counts[age] += 1
@@ -84,26 +83,26 @@ def take_in(desk: Desk, path: Path) -> ImportOutcome:
                 newer.append((row.answer, row.mark))
             elif age == "conflict":
                 outcome.conflicts.append(row)
-                rivals[key] = row.mark
-        _adopt(desk, newer)
-        for key, rival in rivals.items():
-            desk.records.rivals.put(key, rival)
+                conflicts[key] = row.mark
+        _adopt(markbook, newer)
+        for key, theirs in conflicts.items():
+            markbook.records.sheet_marks.put(key, theirs)
     return outcome
 
 
-def settle(desk: Desk, answer: Answer, key: str, take: bool) -> None:
-    rival = desk.rivals().get(answer.id, {}).get(key)
-    if rival:
+def settle(markbook: Markbook, answer: Answer, key: str, take: bool) -> None:
+    theirs = markbook.conflicts().get(answer.id, {}).get(key)
+    if theirs:
         if take:
-            _adopt(desk, [(answer, rival)])
-        desk.records.rivals.put(key, replace(rival, is_settled=True))
+            _adopt(markbook, [(answer, theirs)])
+        markbook.records.sheet_marks.put(key, replace(theirs, is_settled=True))
 
 
-def _standing(desk: Desk, row: Row) -> str:
+def _standing(markbook: Markbook, row: Row) -> str:
     """What is to become of a row: "same", "newer", "conflict", or a key of `_REMARKS`."""
     answer, mark = row.answer, row.mark
-    rubric, marking = _in_our_rubric(desk.rubric(answer.place), mark, answer.task.points)
-    ours = stamps(desk, answer)
+    rubric, marking = _in_our_rubric(markbook.rubric(answer.place), mark, answer.task.points)
+    ours = stamps(markbook, answer)
     as_ours = stamp(mark.points, rubrics.words_of(marking, rubric, answer.task.points))
     if as_ours == ours[-1]:
         return "same"
@@ -135,7 +134,7 @@ def _is_within(part: list[str], whole: list[str]) -> bool:
     return all(each in rest for each in part)
 
 
-def _in_our_rubric(rubric: Rubric, mark: Rival, most: float) -> tuple[Rubric, Marking]:
+def _in_our_rubric(rubric: Rubric, mark: SheetMark, most: float) -> tuple[Rubric, Marking]:
     """The rubric with any items that it lacked, and the mark in its terms."""
     rubric, ids = rubrics.ready_for(rubric, mark.items), []
     for item in mark.items:
@@ -151,14 +150,16 @@ def _in_our_rubric(rubric: Rubric, mark: Rival, most: float) -> tuple[Rubric, Ma
     return rubric, marking
 
 
-def _adopt(desk: Desk, marks: Sequence[tuple[Answer, Rival]]) -> None:
+def _adopt(markbook: Markbook, marks: Sequence[tuple[Answer, SheetMark]]) -> None:
     decisions = []
     for answer, mark in marks:
-        rubric, marking = _in_our_rubric(desk.rubric(answer.place), mark, answer.task.points)
+        rubric, marking = _in_our_rubric(markbook.rubric(answer.place), mark, answer.task.points)
         if mark.items:
-            desk.records.rubrics.put(answer.place, rubric)
-        decisions.append((answer.student, replace(desk.decision(answer, marking, rubric), work=mark.work)))
-    desk.term.decide(decisions)
+            markbook.records.rubrics.put(answer.place, rubric)
+        decisions.append(
+            (answer.student, replace(markbook.decision(answer, marking, rubric), work=mark.work))
+        )
+    markbook.term.decide(decisions)
 
 
 def _brief(points: float | None) -> str:

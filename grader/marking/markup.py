@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from grader.marking.written import ShownCell
+from grader.marking.written_answers import ShownCell
 from grader.report.text import clip
 
 _LONGEST_FORMULA, _LONGEST_OUTPUT = 2_000, 5_000

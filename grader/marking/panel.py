@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from grader.errors import UsageError
 from grader.files import digest
 from grader.marking import rubric as rubrics
-from grader.marking.desk import Desk
+from grader.marking.markbook import Markbook
 from grader.marking.queues import QueueEntry, entry_called
 from grader.report.text import visible
-from grader.term.facts import Marking, RubricItem
+from grader.term.schema import Marking, RubricItem
 
 
 class Conflict(Exception):
@@ -45,7 +45,7 @@ class CreditSlips(Struct):
 class Choice(Struct):
     entry: str
     seen: str
-    rival: str
+    theirs: str
     take: bool
 
 
@@ -55,12 +55,12 @@ def version(entry: QueueEntry) -> str:
     return digest([msgpack.encode([entry.marking, *work])])
 
 
-def panel(desk: Desk, entry: QueueEntry) -> dict[str, Any]:
+def panel(markbook: Markbook, entry: QueueEntry) -> dict[str, Any]:
     lead, targets = entry.lead, entry.targets or entry.answers
-    rubric = desk.rubric(lead.place)
-    answers = desk.answers() if lead.task.manual else []
+    rubric = markbook.rubric(lead.place)
+    answers = markbook.answers() if lead.task.manual else []
     uses = Counter(id for a in answers if a.mark and a.place == lead.place for id in a.marking.items)
-    marking, rivals = entry.marking, desk.rivals()
+    marking, conflicts = entry.marking, markbook.conflicts()
     has_group_score = not entry.is_group and lead.group_mark and lead.group_mark.points is not None
     return {
         "id": entry.id,
@@ -71,50 +71,50 @@ def panel(desk: Desk, entry: QueueEntry) -> dict[str, Any]:
         "outOf": lead.task.points,
         "automatic": sorted({answer.checked.score for answer in targets}),
         "groupScore": lead.score_without_own_mark if has_group_score else None,
-        "slipCredit": desk.slip_credit(lead.task) if lead.checked.slip else None,
+        "slipCredit": markbook.slip_credit(lead.task) if lead.checked.slip else None,
         "marking": {"score": marking.score, "items": marking.items, "comment": marking.comment},
         "rubric": rubric.items,
         "countsUp": rubric.counts_up,
         "uses": uses,
         "doubt": entry.doubt,
-        "state": entry.state(rivals),
-        "rivals": [
+        "state": entry.state(conflicts),
+        "conflicts": [
             {
                 "key": key,
-                "source": rival.source,
-                "points": rival.points,
-                "text": visible(rubrics.words(rival.items, rival.comment)),
+                "source": theirs.source,
+                "points": theirs.points,
+                "text": visible(rubrics.words(theirs.items, theirs.comment)),
             }
-            for key, rival in rivals.get(entry.id, {}).items()
+            for key, theirs in conflicts.get(entry.id, {}).items()
         ],
     }
 
 
-def give(desk: Desk, entry: QueueEntry, new: NewMark) -> None:
+def give(markbook: Markbook, entry: QueueEntry, new: NewMark) -> None:
     marking, lead = new.marking, entry.lead
     if new.seen != version(entry):
         if entry.marking == marking and not entry.doubt:
             return  # it was saved before, and only the reply was lost
         raise Conflict("This mark, or the work under it, was changed elsewhere while you had it open.")
-    rubric = desk.rubric(lead.place)
+    rubric = markbook.rubric(lead.place)
     score = rubrics.score_of(marking, rubric, lead.task.points)
     has_every_item = len(rubrics.ticked(rubric, marking)) == len(marking.items)
     if not has_every_item or abs((score or 0) - (new.score or 0)) > 1e-5:
         raise Conflict("The rubric was changed elsewhere while you had it open.")
     if entry.is_group:
-        desk.give_to_group(entry.answers, marking)
+        markbook.give_to_group(entry.answers, marking)
     else:
-        desk.give([(lead, marking)])
+        markbook.give([(lead, marking)])
 
 
-def credit_slips(desk: Desk, _: QueueEntry, change: CreditSlips) -> None:
-    answers = [entry_called(desk, id).lead for id in change.entries]
+def credit_slips(markbook: Markbook, _: QueueEntry, change: CreditSlips) -> None:
+    answers = [entry_called(markbook, id).lead for id in change.entries]
     waiting = [answer for answer in answers if answer.checked.slip and not answer.is_done]
-    desk.give([(answer, Marking(score=desk.slip_credit(answer.task))) for answer in waiting])
+    markbook.give([(answer, Marking(score=markbook.slip_credit(answer.task))) for answer in waiting])
 
 
-def change_item(desk: Desk, entry: QueueEntry, change: NewItem) -> None:
-    rubric = desk.rubric(entry.lead.place)
+def change_item(markbook: Markbook, entry: QueueEntry, change: NewItem) -> None:
+    rubric = markbook.rubric(entry.lead.place)
     items, old, new = list(rubric.items), change.old, change.new
     if old and old not in items:
         raise Conflict("That item was changed elsewhere while you had it open. Yours was not saved.")
@@ -128,4 +128,4 @@ def change_item(desk: Desk, entry: QueueEntry, change: NewItem) -> None:
         if old:
             rubric.former = rubric.former | {rubrics.line_of(old): old.id}
     counts_up = rubric.counts_up if change.counts_up is None else change.counts_up
-    desk.change_rubric(entry.lead.place, replace(rubric, items=items, counts_up=counts_up))
+    markbook.change_rubric(entry.lead.place, replace(rubric, items=items, counts_up=counts_up))

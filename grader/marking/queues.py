@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.errors import UsageError
-from grader.marking.answer import Answer
-from grader.marking.desk import Desk
+from grader.marking.markbook import Answer, Markbook
 from grader.report.text import clip, count, number, visible
-from grader.term.doubts import moved_under
-from grader.term.facts import Marking
+from grader.term.attention import moved_under
+from grader.term.schema import Marking
 
 AGAIN = "again"
 GONE = "This is no longer there to mark: the term was graded again, or the address is wrong."
@@ -57,22 +56,22 @@ class QueueEntry:
         return "done" if self.lead.is_done else "open"
 
 
-def entry_called(desk: Desk, id: str) -> QueueEntry:
-    student = desk.roll.by_alias.get(id.partition("/")[2])
+def entry_called(markbook: Markbook, id: str) -> QueueEntry:
+    student = markbook.roll.by_alias.get(id.partition("/")[2])
     place = id.partition("/")[0]
-    answers = [a for a in desk.answers(student) if a.place == place and (student or a.group == id)]
+    answers = [a for a in markbook.answers(student) if a.place == place and (student or a.group == id)]
     if not answers:
         raise UsageError(GONE)
     return QueueEntry(answers[0].id if student else id, answers)
 
 
 class Queues:
-    def __init__(self, desk: Desk, hide_names: bool) -> None:
-        self.desk, self.roll, self.hide_names = desk, desk.roll, hide_names
-        self.in_conflict = desk.rivals().keys()
+    def __init__(self, markbook: Markbook, hide_names: bool) -> None:
+        self.markbook, self.roll, self.hide_names = markbook, markbook.roll, hide_names
+        self.in_conflict = markbook.conflicts().keys()
         self.entries: dict[str, list[QueueEntry]] = defaultdict(list)
         groups: dict[str, list[Answer]] = defaultdict(list)
-        for answer in desk.answers():
+        for answer in markbook.answers():
             if answer.task.manual:
                 self.entries[f"task:{answer.place}"].append(QueueEntry(answer.id, [answer]))
             if answer.group:
@@ -120,7 +119,7 @@ class Queues:
         entries, title = self.entries.get(id, []), None
         student = self.roll.by_alias.get(alias) if kind == "student" else None
         if student:
-            entries = [QueueEntry(answer.id, [answer]) for answer in self.desk.answers(student)]
+            entries = [QueueEntry(answer.id, [answer]) for answer in self.markbook.answers(student)]
             title = visible(self.roll.label(student, self.hide_names))
         elif kind != "alike":
             entries = sorted(entries, key=lambda entry: self.roll.order(entry.lead.student, self.hide_names))

@@ -10,7 +10,7 @@ from grader.errors import UsageError
 from grader.files import digest
 from grader.lms.table import parse_number
 from grader.report.text import number
-from grader.term.facts import Marking, Rubric, RubricItem
+from grader.term.schema import Marking, Rubric, RubricItem
 
 LONGEST_COMMENT, LONGEST_ITEM, MOST_ITEMS = 10_000, 500, 100
 _ITEM = re.compile(r"(.+) \(([-+\u2212][\d.,]+)\)")

@@ -9,15 +9,14 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.files import digest
 from grader.intake.tree import printable
-from grader.lms.table import MAX_BYTES, parse_number, read_table, read_text, table_file
+from grader.lms.table import MAX_BYTES, parse_number, read_table, read_text, table_file, unguarded
 from grader.marking import rubric as rubrics
-from grader.marking.answer import Answer
-from grader.marking.desk import Desk
-from grader.marking.written import written_answer
+from grader.marking.markbook import Answer, Markbook
+from grader.marking.written_answers import written_answer
 from grader.report.text import clip, number, visible
 from grader.term import migrations
 from grader.term.adjustments import place_named
-from grader.term.facts import Rival, RubricItem
+from grader.term.schema import RubricItem, SheetMark
 from grader.term.students import Student
 
 _HEADER = ["student", "name", "assignment", "task", "answer", "checks gave", "score now", "out of"]
@@ -34,14 +33,13 @@ _COLUMNS = {
 }
 _EXPECTED = "It needs the columns student, task and points. `grader mark --export` writes one to fill in."
 _VERSION = re.compile(r"(?:v2\.)?(s[0-9a-f]{10})\.([0-9a-f]*)\.([0-9a-f.]+)")
-_GUARD = re.compile(r"""(^|[;\t\n])'(?=[\s"]*[=+@-])""")  # what `table_file` puts before a would-be formula
 _LONGEST_ANSWER = 20_000  # a spreadsheet's cell holds 32,767 characters
 
 
 @dataclass
 class Row:
     answer: Answer
-    mark: Rival
+    mark: SheetMark
     earlier: list[str]  # the stamps of the marks that the answer had where the sheet was written
     written: str  # the stamp of the row, before its items became those of our rubric
     is_emptied: bool  # its score is gone, and that may be an accident
@@ -50,29 +48,31 @@ class Row:
 
 def stamp(points: float | None, text: str) -> str:
     """The same for a mark that has been through a spreadsheet, or has its items in another order."""
-    lines = sorted(filter(None, (" ".join(line.split()) for line in _plain(text).split("\n"))))
+    lines = sorted(filter(None, (" ".join(line.split()) for line in unguarded(text).split("\n"))))
     return digest(["" if points is None else number(points), *lines])[:6]
 
 
-def stamps(desk: Desk, answer: Answer) -> list[str]:
+def stamps(markbook: Markbook, answer: Answer) -> list[str]:
     """Of every mark that it has had, from none at all to the one that it has now."""
-    marks = [(None, ""), *((mark.points, mark.text) for mark in desk.history(answer))]
+    marks = [(None, ""), *((mark.points, mark.text) for mark in markbook.history(answer))]
     marks.append((answer.own_score, answer.mark.text if answer.mark else ""))
     return [key for key, _ in groupby(stamp(*mark) for mark in marks)]
 
 
-def write_sheet(desk: Desk, hide_names: bool, place: str | None = None) -> bytes:
+def write_sheet(markbook: Markbook, hide_names: bool, place: str | None = None) -> bytes:
     """A row for each answer to the one task, or else to a manual task or one that has had a mark."""
-    roll = desk.roll
-    answers = [a for a in desk.answers() if place in (None, a.place, a.task.id)]
+    roll = markbook.roll
+    answers = [a for a in markbook.answers() if place in (None, a.place, a.task.id)]
     if place is None:
-        answers = [a for a in answers if a.task.manual or a.group_mark or desk.history(a)]
+        answers = [a for a in answers if a.task.manual or a.group_mark or markbook.history(a)]
     answers.sort(key=lambda a: (a.place, roll.order(a.student, hide_names)))
 
     def rows() -> Iterator[Sequence[str | float | None]]:
         yield _HEADER
         for a in answers:
-            cells = written_answer(desk.term.files(a.hand_in), a.assignment, a.task) if a.task.manual else []
+            cells = (
+                written_answer(markbook.term.files(a.hand_in), a.assignment, a.task) if a.task.manual else []
+            )
             work = a.mark.work if a.mark else a.hand_in.work
             yield [
                 a.alias if hide_names else a.student.id,
@@ -86,7 +86,7 @@ def write_sheet(desk: Desk, hide_names: bool, place: str | None = None) -> bytes
                 a.own_score,
                 a.marking.comment,
                 a.mark.text.removesuffix(a.marking.comment.strip()).strip() if a.mark else "",
-                ".".join(["v2", a.alias, work[:8] or "0", *stamps(desk, a)]),
+                ".".join(["v2", a.alias, work[:8] or "0", *stamps(markbook, a)]),
             ]
 
     if not answers:
@@ -98,7 +98,7 @@ def write_sheet(desk: Desk, hide_names: bool, place: str | None = None) -> bytes
     return sheet
 
 
-def read_sheet(desk: Desk, path: Path) -> list[Row]:
+def read_sheet(markbook: Markbook, path: Path) -> list[Row]:
     table = read_table(path, read_text(path), sum(_COLUMNS.values(), ()), _EXPECTED)
     columns = {key: table.column(*spellings) for key, spellings in _COLUMNS.items()}
     for required in ("student", "task", "points"):
@@ -106,10 +106,10 @@ def read_sheet(desk: Desk, path: Path) -> list[Row]:
             raise UsageError(f"{path.name} has no column called {required}. {_EXPECTED}")
     rows: dict[str, Row] = {}
     for line, texts in table.rows.items():
-        cells = {key: "" if at is None else _plain(texts[at]) for key, at in columns.items()}
-        cells |= {key: _plain(table.cell(line, columns[key])) for key in ("student", "points")}
+        cells = {key: "" if at is None else unguarded(texts[at]) for key, at in columns.items()}
+        cells |= {key: unguarded(table.cell(line, columns[key])) for key in ("student", "points")}
         try:
-            row = _row(desk, cells, printable(path.name))
+            row = _row(markbook, cells, printable(path.name))
         except (ValueError, UsageError) as error:
             table.fail(line, f"{error} Nothing was taken in.")
         if row and rows.setdefault(row.answer.id, row).mark != row.mark:
@@ -117,13 +117,13 @@ def read_sheet(desk: Desk, path: Path) -> list[Row]:
     return list(rows.values())
 
 
-def _row(desk: Desk, cells: dict[str, str], source: str) -> Row | None:
+def _row(markbook: Markbook, cells: dict[str, str], source: str) -> Row | None:
     if _is_blank(cells):
         return None
     alias, _, _ = _version(cells)
-    student = _student(desk, cells["student"], alias)
-    place = place_named(cells["assignment"], cells["task"], desk.roll.book.config)
-    answer = next((a for a in desk.answers(student) if (a.assignment.id, a.task.id) == place), None)
+    student = _student(markbook, cells["student"], alias)
+    place = place_named(cells["assignment"], cells["task"], markbook.roll.book.config)
+    answer = next((a for a in markbook.answers(student) if (a.assignment.id, a.task.id) == place), None)
     if answer is None:
         raise ValueError(
             "this student has no graded work for such a task here, or a grade for the whole assignment."
@@ -135,9 +135,9 @@ def _row(desk: Desk, cells: dict[str, str], source: str) -> Row | None:
         raise ValueError(
             f"it is out of {number(out_of)}, but the task is worth {number(answer.task.points)}."
         )
-    history = desk.history(answer, ("mark", "group mark"))
+    history = markbook.history(answer, ("mark", "group mark"))
     cells = migrations.sheet_row(cells, answer.task, answer.checked.score, history, stamp)
-    return None if _is_blank(cells) else _marked_row(desk, answer, cells, source)
+    return None if _is_blank(cells) else _marked_row(markbook, answer, cells, source)
 
 
 def _is_blank(cells: dict[str, str]) -> bool:
@@ -156,14 +156,14 @@ def _version(cells: dict[str, str]) -> tuple[str, str, list[str]]:
     return version[1], version[2], version[3].split(".")
 
 
-def _marked_row(desk: Desk, answer: Answer, cells: dict[str, str], source: str) -> Row:
+def _marked_row(markbook: Markbook, answer: Answer, cells: dict[str, str], source: str) -> Row:
     _, work, earlier = _version(cells)
     most, comment = answer.task.points, cells["comment"]
     lines = [rubrics.item_in(line) for line in cells["rubric"].split("\n") if line.strip()]
     rubrics.check(lines, comment, most)
     if lines and not answer.task.manual:
         raise ValueError("only a task that is marked by hand has a rubric.")
-    rubric, score = rubrics.ready_for(desk.rubric(answer.place), lines), _score(cells["points"], most)
+    rubric, score = rubrics.ready_for(markbook.rubric(answer.place), lines), _score(cells["points"], most)
     written = stamp(score, rubrics.words(lines, comment))
     is_edited = written != earlier[-1]
     items = [rubrics.our_item(rubric, line) for line in lines]
@@ -171,13 +171,13 @@ def _marked_row(desk: Desk, answer: Answer, cells: dict[str, str], source: str) 
         # A typed score stays as it is, beside items that have no points.
         if score is None or any(line.points for line in lines):
             score = rubrics.total(rubric, items, most)
-    elif is_edited and any(line.points for line in lines) and not _has_had(desk, answer, lines):
+    elif is_edited and any(line.points for line in lines) and not _has_had(markbook, answer, lines):
         raise ValueError(
             f"its rubric comes to {number(rubrics.total(rubric, lines, most))}, but its points are "
             f"{cells['points']}. Correct one of them, or leave the points empty."
         )
     works = (h.work for h in answer.student.hand_ins if h.assignment == answer.assignment.id)
-    mark = Rival(
+    mark = SheetMark(
         who=answer.student.who,
         assignment=answer.assignment.id,
         task=answer.task.id,
@@ -195,17 +195,17 @@ def _marked_row(desk: Desk, answer: Answer, cells: dict[str, str], source: str) 
     return Row(answer, mark, earlier, written, is_emptied, has_changed_item)
 
 
-def _has_had(desk: Desk, answer: Answer, items: Sequence[RubricItem]) -> bool:
+def _has_had(markbook: Markbook, answer: Answer, items: Sequence[RubricItem]) -> bool:
     """If so, it is the score that the assistant meant to change."""
     lines = set(map(rubrics.line_of, items))
-    return any(lines <= set(mark.text.split("\n")) for mark in desk.history(answer))
+    return any(lines <= set(mark.text.split("\n")) for mark in markbook.history(answer))
 
 
-def _student(desk: Desk, name: str, alias: str) -> Student:
-    roll = desk.roll
+def _student(markbook: Markbook, name: str, alias: str) -> Student:
+    roll = markbook.roll
     written_for = roll.by_alias.get(alias)
     try:
-        student = roll.by_alias.get(name) or desk.term.student(name)
+        student = roll.by_alias.get(name) or markbook.term.student(name)
     except UsageError:
         if not (written_for and re.fullmatch(r"[\d.,E+]+", name)):
             raise
@@ -224,7 +224,3 @@ def _score(cell: str, most: float) -> float | None:
             f"{cell!r} is not a number of points from 0 up to {number(most)}. Give the task's score."
         )
     return min(score, most)
-
-
-def _plain(cell: str) -> str:
-    return _GUARD.sub(r"\1", cell.replace("\r\n", "\n").replace("\r", "\n")).strip()

@@ -1,8 +1,10 @@
 """The little that the class page and the sheets need to know of each student."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.files import digest
 from grader.report.outline import outline
@@ -20,7 +22,6 @@ STATES: dict[State, str] = {
     "excused": "excused",
     "not_enrolled": "not enrolled",
 }
-_STATES_IN_ORDER = list(STATES)
 # "upload" must be read before anything is uploaded, "act" may change a grade, and "note" is routine.
 Urgency = Literal["upload", "act", "note"]
 ROW_HEADER = "student,assignment,grade,due,submitted,hand-in"
@@ -77,7 +78,7 @@ class AssignmentSummary(Struct, kw_only=True, omit_defaults=True, gc=False):
         return any(task.status != "not_attempted" for task in self.tasks)
 
 
-class StudentSummary(Struct, kw_only=True, omit_defaults=True):
+class StudentSummary(Struct, kw_only=True, omit_defaults=True, gc=False):
     student: str
     name: str | None = None
     ids: list[str] = []
@@ -86,14 +87,22 @@ class StudentSummary(Struct, kw_only=True, omit_defaults=True):
     overall: float | None = None  # adjustments to the total, which belong to no assignment
     has_report: bool = False
 
+    def narrowed(self, ids: Sequence[str]) -> "StudentSummary":
+        """Adjustments to the total go with a sum of assignments, and with no single one."""
+        assignments = [assignment for assignment in self.assignments if assignment.id in ids]
+        is_sum = len(ids) > 1 or len(self.assignments) == 1
+        return replace(self, assignments=assignments, overall=self.overall if is_sum else None)
+
     @property
     def label(self) -> str:
         return self.name or self.student
 
     @property
     def state(self) -> State:
-        states = [assignment.state for assignment in self.assignments]
-        return min(states, key=_STATES_IN_ORDER.index, default="missing")
+        if len(self.assignments) == 1:
+            return self.assignments[0].state
+        states = {assignment.state for assignment in self.assignments}
+        return next((state for state in STATES if state in states), "missing")
 
     @property
     def score(self) -> float | None:

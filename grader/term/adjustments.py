@@ -12,10 +12,10 @@ from grader.course.times import parse_time
 from grader.errors import UsageError
 from grader.intake.names import letters
 from grader.intake.tree import printable
-from grader.lms.table import Table, parse_number, read_table, read_text
+from grader.lms.table import CsvTable, parse_number, read_table, read_text
 from grader.report.summary import Attention
-from grader.term.decisions import Ruling
-from grader.term.facts import Decision
+from grader.term.decisions import DecisionBatch
+from grader.term.schema import Decision
 from grader.term.students import Student
 from grader.term.term import Term
 
@@ -44,8 +44,8 @@ def read_adjustments(path: Path, term: Term, scope: Sequence[str]) -> list[Atten
             member = directory.member_named(cells["student"])
             if member:
                 term.records.apart.put(member.handle, True)
-    ruling = Ruling(term.book, scope)
-    config, directory = ruling.book.config, ruling.book.directory
+    batch = DecisionBatch(term.book, scope)
+    config, directory = batch.book.config, batch.book.directory
     for line, cells in rows.items():
         with _blaming(table, line):
             is_for_group[line] = len(directory.identify(cells["student"])) > 1
@@ -59,21 +59,21 @@ def read_adjustments(path: Path, term: Term, scope: Sequence[str]) -> list[Atten
                 blank.kind = "mark"
             for student in directory.identify(cells["student"]):
                 for decision in _decisions(cells, blank, student):
-                    ruling.add(student, decision, gives_way=is_for_group[line])
-    ruling.note_what_is_left_out(source)
-    ruling.store()
-    return ruling.notices
+                    batch.add(student, decision, gives_way=is_for_group[line])
+    batch.note_what_is_left_out(source)
+    batch.store()
+    return batch.notices
 
 
 @contextlib.contextmanager
-def _blaming(table: Table, line: int) -> Iterator[None]:
+def _blaming(table: CsvTable, line: int) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
         table.fail(line, str(error))
 
 
-def _read(path: Path) -> tuple[Table, dict[int, dict[str, str]]]:
+def _read(path: Path) -> tuple[CsvTable, dict[int, dict[str, str]]]:
     titles = sum(_COLUMNS.values(), ())
     table = read_table(path, read_text(path), titles, _EXPECTED)
     columns = {key: table.column(*spellings) for key, spellings in _COLUMNS.items()}

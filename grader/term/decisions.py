@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from grader.report.summary import Attention
 from grader.report.text import number
-from grader.term.facts import Decision
 from grader.term.gradebook import Gradebook, Place, place_of
+from grader.term.schema import Decision
 from grader.term.students import Student
 
 _KEPT = 'An earlier {} is not in this {}, and still applies. To withdraw it, write "none" in its place.'
 _ONCE = "A row that names no assignment was applied here before, and not again. To repeat it, name one."
 
 
-class Ruling:
+class DecisionBatch:
     """Decisions that are made together, such as the rows of one file."""
 
     def __init__(self, book: Gradebook, scope: Sequence[str] = ()) -> None:

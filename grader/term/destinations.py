@@ -1,4 +1,4 @@
-"""Where each grade goes: which export of which platform, and which of its columns."""
+"""Where each grade goes: which export of which platform, which of its columns, and on what scale."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.lms.platforms import PLATFORMS
 from grader.lms.roster import Roster
-from grader.lms.upload import Column, fitting_column, may_be_for
-from grader.term.identities import GivenRoster, Identity
+from grader.lms.upload import GradeColumn, fitting_column, may_be_for
+from grader.report.summary import StudentSummary
+from grader.report.text import number
+from grader.term.matching import GivenRoster, Identity
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,7 @@ class Destination:
     assignments: tuple[str, ...]  # several if the platform takes their sum as one grade
     number: int  # of the roster
     roster: Roster
-    column: Column | None
+    column: GradeColumn | None
 
     def excuses(self, person: Identity) -> bool:
         row = person.rows.get(self.number)
@@ -40,13 +42,13 @@ def destinations(
         for each in sorted(
             wanted, key=lambda each: -max((at for at, s in enumerate(sets) if s == each), default=0)
         ):
-            for (number, given), purpose in zip(exports, sets, strict=True):
+            for (at, given), purpose in zip(exports, sets, strict=True):
                 if each in found and found[each].column:
                     break
                 if purpose == each or not guess:
                     column = _column(given.roster, each, purpose == each, headers, config, guess=guess)
                     if column or (purpose == each and each not in found):
-                        found[each] = Destination(each, number, given.roster, column)
+                        found[each] = Destination(each, at, given.roster, column)
                     if column and not PLATFORMS[given.roster.kind].exports_one_assignment:
                         headers[each] = column.header
     return [found[each] for each in wanted if each in found]
@@ -60,7 +62,7 @@ def _column(
     config: CourseConfig,
     *,
     guess: bool,
-) -> Column | None:
+) -> GradeColumn | None:
     platform, table = PLATFORMS[roster.kind], roster.table
     columns = platform.columns(table)
     if platform.exports_one_assignment:
@@ -75,3 +77,40 @@ def _column(
     if not guess:
         return fitting_column(free, empty, names, others)
     return empty[0] if empty and len(columns) == 1 and may_be_for(empty[0], names, others) else None
+
+
+@dataclass(frozen=True)
+class Scale:
+    most: float  # in the course
+    possible: float  # on the platform
+
+    @classmethod
+    def of(cls, config: CourseConfig, ids: Sequence[str], possible: float | None) -> "Scale":
+        most = round(
+            sum(t.points for a in config.assignments if a.id in ids for t in a.tasks if not t.bonus), 6
+        )
+        return cls(most, possible or most)
+
+    def points(self, score: float) -> float:
+        return round(score * self.possible / self.most, 2) if self.most else score
+
+    @property
+    def remark(self) -> str:
+        if self.possible == self.most:
+            return ""
+        return f", scaled from {number(self.most)} to {number(self.possible)} points"
+
+    def fault(self, graded: Sequence[StudentSummary]) -> str | None:
+        """Why these students' grades must not be scaled, if so."""
+        if self.possible <= self.most:
+            return None
+        added = sum((summary.manual or 0) > 0 for summary in graded)
+        is_passed = any((summary.score or 0) > self.most for summary in graded)
+        if 2 * added > len(graded) and is_passed:
+            return (
+                f"It gives {number(self.possible)} points and the "
+                f"course {number(self.most)}, and most students have points added, which scaling would "
+                "inflate. If those are for a part marked by hand, add it as a task with `manual: true` and "
+                "name it in their rows. If not, make the two maximums equal."
+            )
+        return None

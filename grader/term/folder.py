@@ -4,8 +4,9 @@ import contextlib
 import os
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -13,7 +14,7 @@ from filelock import FileLock, Timeout
 from grader.errors import UsageError
 from grader.files import write_whole
 from grader.outputs import Outputs
-from grader.term.facts import Written
+from grader.term.schema import Written
 
 STATE = ".ml-grader"
 INDEX, GRADES, UPLOAD, BY_ASSIGNMENT = "index.html", "grades.csv", "upload", "by-assignment"
@@ -130,25 +131,33 @@ class OutputFolder:
         try:
             if self._changed(name) == written.changed:
                 return True
-            return (
-                zlib.crc32((self.root / name).read_bytes()) == written.checksum
-            )  # say, in a copy of the folder
+            content = (self.root / name).read_bytes()  # its time differs in a copy of the folder too
         except FileNotFoundError:
             return False
+        return zlib.crc32(content) == written.checksum
+
+    def holds_all(self, files: Mapping[str, Written]) -> bool:
+        return all(map(self.holds, files, files.values()))
 
     def write(self, name: str, key: str, content: bytes) -> Written:
         write_whole(self.root / name, content)
         return Written(key, zlib.crc32(content), self._changed(name))
 
     def _changed(self, name: str) -> int:
-        return os.stat(f"{self.root}/{name}").st_mtime_ns  # noqa: PTH116  (a Path takes several times as long)
+        return os.stat(self._prefix + name).st_mtime_ns  # noqa: PTH116  (a Path takes several times as long)
 
-    def copy(self, original: str, name: str) -> None:
+    @cached_property
+    def _prefix(self) -> str:
+        return f"{self.root}/"
+
+    def copy(self, original: str, written: Written, name: str) -> Written:
         """As a second name for the same file, where the disk allows that."""
         try:
+            (self.root / name).unlink(missing_ok=True)
             (self.root / name).hardlink_to(self.root / original)
         except OSError:
-            write_whole(self.root / name, (self.root / original).read_bytes())
+            return self.write(name, written.key, (self.root / original).read_bytes())
+        return written
 
     def remove(self, names: Iterable[str]) -> None:
         for name in names:

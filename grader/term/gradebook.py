@@ -9,13 +9,13 @@ from msgspec import Struct, json
 
 from grader.course.config import CourseConfig
 from grader.lms.roster import Roster
+from grader.lms.roster_file import read_roster
 from grader.report.summary import State
 from grader.term.destinations import Destination, destinations
-from grader.term.facts import Decision, HandIn, StoredResult
 from grader.term.hand_ins import in_order
-from grader.term.identities import GivenRoster
+from grader.term.matching import GivenRoster
 from grader.term.records import Records
-from grader.term.roster_file import read_roster
+from grader.term.schema import Decision, HandIn, StoredResult
 from grader.term.students import Directory, Student
 
 Place = tuple[str | None, str | None, str]
@@ -30,7 +30,7 @@ def result_key(hand_in: HandIn) -> str:
     return f"{hand_in.assignment}/{hand_in.code}"
 
 
-class Share(Struct, kw_only=True):
+class GradebookEntry(Struct, kw_only=True, array_like=True, gc=False):
     """All that one student's grade for one assignment is made from."""
 
     assignment: str
@@ -62,13 +62,15 @@ class Share(Struct, kw_only=True):
         return next((hand_in.submitted for hand_in in reversed(so_far) if hand_in.submitted), None)
 
 
-class Account(Struct, kw_only=True):
+class Transcript(Struct, kw_only=True, array_like=True, gc=False):
+    """All that one student's grades and files are made from."""
+
     student: str
     who: list[str]
     name: str | None
     ids: list[str]
     sections: list[str]
-    shares: list[Share]
+    entries: list[GradebookEntry]
     overall: list[Decision]  # for the total
 
 
@@ -79,13 +81,13 @@ def version_of(records: Records) -> object:
 
 def given_rosters(records: Records) -> list[GivenRoster]:
     return [
-        GivenRoster(parse_roster(r.name, r.text), r.assignments, r.column)
-        for r in records.rosters.all().values()
+        GivenRoster(key, _parsed_roster(stored.name, stored.text), stored.assignments, stored.column)
+        for key, stored in records.rosters.all().items()
     ]
 
 
 @cache
-def parse_roster(name: str, text: str) -> Roster:
+def _parsed_roster(name: str, text: str) -> Roster:
     return read_roster(Path(name), text)
 
 
@@ -101,7 +103,7 @@ class Gradebook:
             self.config = config or json.decode(records.settings.config, type=CourseConfig)
             self.records, self.rosters = records, given_rosters(records)
             self.stored_results = records.stored_results.all()
-            hand_ins, apart = records.hand_ins.all().values(), records.apart.all()
+            hand_ins, apart = records.hand_ins.all().values(), set(records.apart.all())
             order = [assignment.id for assignment in self.config.assignments]
             self._class: object = records.version_of_class, order
         self.dropped = sorted({hand_in.assignment for hand_in in hand_ins} - set(order))
@@ -123,14 +125,12 @@ class Gradebook:
         for decision in self.records.decisions.all().values():
             for student in self.directory.called(decision.who):
                 self.decisions[student].append(decision)
-        begun = {assignment for student in self.directory.students for assignment in student.by_assignment}
-        for student in list(self.decisions):
-            begun |= {
-                d.assignment or ""
-                for ds in self.in_force(student).values()
-                for d in ds
-                if d.points is not None
-            }
+        begun: set[str | None] = set()
+        for student in self.directory.students:
+            begun.update(student.by_assignment)
+        for student in self.decisions:
+            for batch in self.in_force(student).values():
+                begun.update(decision.assignment for decision in batch if decision.points is not None)
         self.assignments = [assignment for assignment in self.config.assignments if assignment.id in begun]
         vars(self).pop("destinations", None)
         self.group_marks = self._group_marks()
@@ -187,9 +187,10 @@ class Gradebook:
 
     def counted(self, student: Student, assignment: str) -> HandIn | None:
         """The one that staff chose, or else the latest with work in it that was meant for the assignment."""
-        hand_ins = self.hand_ins(student, assignment)
+        hand_ins = student.by_assignment.get(assignment, [])
         if len(hand_ins) < 2:
             return hand_ins[0] if hand_ins else None
+        hand_ins = self.hand_ins(student, assignment)
         choices = {
             decision.text for decision in self.in_force(student).get((assignment, None, "hand-in"), [])
         }
@@ -207,26 +208,28 @@ class Gradebook:
             counted = earlier.pop()
         return counted
 
-    def account(self, student: Student) -> Account:
+    def transcript(self, student: Student) -> Transcript:
         decisions = [decision for batch in self.in_force(student).values() for decision in batch]
-        rows = [row for person in student.people for row in person.rows.values()]
-        ids = [id for each in [p.ids for p in student.people] + [r.ids for r in rows] for id in each.values()]
-        return Account(
+        ids, sections = {hand_in.owner for hand_in in student.hand_ins}, set[str]()
+        for person in student.people:
+            sections.update(person.sections, person.groups)
+            ids.update(person.ids.values())
+            for row in person.rows.values():
+                ids.update(row.ids.values())
+        return Transcript(
             student=student.id,
             who=student.who,
             name=student.name,
-            ids=sorted({*ids, *(hand_in.owner for hand_in in student.hand_ins)} - {student.id}),
-            sections=sorted(
-                {name for person in student.people for name in (*person.sections, *person.groups)}
-            ),
-            shares=[self.share(student, assignment.id) for assignment in self.assignments],
+            ids=sorted(ids - {student.id}),
+            sections=sorted(sections),
+            entries=[self.entry(student, assignment.id) for assignment in self.assignments],
             overall=[decision for decision in decisions if decision.assignment is None],
         )
 
-    def share(self, student: Student, id: str) -> Share:
+    def entry(self, student: Student, id: str) -> GradebookEntry:
         counted = self.counted(student, id)
         unsettled = self.directory.unsettled.get((student.people[0], id))
-        return Share(
+        return GradebookEntry(
             assignment=id,
             hand_ins=self.hand_ins(student, id),
             counted=counted,

@@ -1,11 +1,13 @@
-"""Adding hand-ins to the records, and putting one student's in order."""
+"""Adding hand-ins to the records, putting one student's in order, and which files are an assignment's."""
 
 import contextlib
 import math
+import re
 import traceback
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from pathlib import PurePosixPath
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
@@ -17,10 +19,15 @@ from grader.errors import UsageError
 from grader.files import digest
 from grader.intake.limits import Refused
 from grader.lms.entry import Download, Entry
-from grader.submission import Submission
-from grader.term.facts import HandIn
+from grader.source.dependencies import reachable
+from grader.source.imports import imports_in
+from grader.source.scan import decode
+from grader.submission import Submission, is_document
 from grader.term.records import Records
-from grader.term.work import code_of, documents_of
+from grader.term.schema import HandIn
+
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+_MAY_LOAD_ANY_FILE = {b"importlib", b"__import__", b"exec", b"runpy", b"pkgutil"}
 
 
 def local(time: datetime, config: CourseConfig) -> datetime:
@@ -158,7 +165,7 @@ class Inbox:
             submitted=entry.submitted,
             serial=entry.serial,
             late=entry.late,
-            doubts=entry.doubts,
+            doubts=tuple(entry.doubts),
         )
         try:
             return self.with_files(blank, entry.load(), chosen, may_be_documents=may_be_documents)
@@ -200,7 +207,7 @@ class Inbox:
                     code=files_digest(code),
                     work=files_digest(code | documents),
                     has_work=is_written or (may_be_documents and bool(documents)),
-                    notes=[note for note in submission.notes if not code or note.file not in elsewhere],
+                    notes=tuple(note for note in submission.notes if not code or note.file not in elsewhere),
                 )
             )
         return drafts
@@ -261,3 +268,43 @@ def _bare(source: bytes) -> list[bytes]:
 def _ids(hand_in: HandIn) -> str:
     """Of a group's members, which may change while its name stays."""
     return str([sorted(person.ids.items()) for person in hand_in.people]) if hand_in.people[1:] else ""
+
+
+def code_of(files: dict[str, bytes], assignment: AssignmentConfig, config: CourseConfig) -> dict[str, bytes]:
+    """Its modules, the Python files that these could reach, and all data.
+
+    So a change to another assignment's file leaves its result alone.
+    """
+    own = [file for file in assignment.task_files if file in files]
+    if not own:
+        return {}
+    sources = [name for name in files if name.endswith(".py")]
+    modules = {file for other in config.assignments for file in other.task_files}
+    # In a package, a relative import or a given module can lead to any file.
+    is_package = any(task.module for task in assignment.tasks)
+    others = [name for name in sources if name not in own]
+
+    def may_load(file: str) -> list[str]:
+        words = set(_WORD.findall(files[file])) if others else set()
+        if words & _MAY_LOAD_ANY_FILE:
+            return others
+        found = [name for name in others if is_package or _first(name).encode() in words]
+        if modules.intersection(found):  # the text of one assignment may well mention another
+            imports = imports_in(decode(files[file]))
+            found = [name for name in found if name not in modules or _first(name) in imports]
+        return found
+
+    data = [name for name in files if not (is_document(name) or name.endswith(".py"))]
+    return {name: files[name] for name in (*data, *reachable(own, may_load))}
+
+
+def documents_of(
+    files: dict[str, bytes], assignment: AssignmentConfig, config: CourseConfig
+) -> dict[str, bytes]:
+    modules = {file for other in config.assignments for file in other.task_files} - set(assignment.task_files)
+    others = {file.removesuffix(".py") + ".ipynb" for file in modules}
+    return {name: data for name, data in files.items() if is_document(name) and name not in others}
+
+
+def _first(name: str) -> str:
+    return PurePosixPath(name).parts[0].removesuffix(".py")

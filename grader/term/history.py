@@ -7,22 +7,22 @@ from grader.course.config import CourseConfig
 from grader.report.summary import Change
 from grader.report.text import listing, number
 from grader.result import TaskResult
-from grader.term.facts import Basis, Causes, Published
 from grader.term.policy import Grade, checks_score
+from grader.term.schema import Basis, Causes, Published
 
 
 def causes_of(grade: Grade, config: CourseConfig) -> Causes:
-    share, late = grade.share, grade.late
-    given, policy = share.decided("grade"), config.late
-    assignment = next(each for each in config.assignments if each.id == share.assignment)
-    added = (d for d in share.decisions if d.kind == "points")
+    entry, late = grade.entry, grade.late
+    given, policy = entry.decided("grade"), config.late
+    assignment = next(each for each in config.assignments if each.id == entry.assignment)
+    added = (d for d in entry.decisions if d.kind == "points")
     return Causes(
         score=grade.total if grade.state == "graded" else None,
         state=grade.state,
-        hand_in=share.counted.id if share.counted and grade.was_run else "",
-        code=share.counted.code if share.counted else "",
-        is_chosen=share.decided("hand-in") is not None,
-        basis=share.stored.basis if share.stored else Basis(),
+        hand_in=entry.counted.id if entry.counted and grade.was_run else "",
+        code=entry.counted.code if entry.counted else "",
+        is_chosen=entry.decided("hand-in") is not None,
+        basis=entry.stored.basis if entry.stored else Basis(),
         points=[config.near_miss_share, *(task.points for task in assignment.tasks)],
         automatic=round(sum(map(checks_score, grade.result.tasks)), 6),
         marks={task.id: task.score for task in grade.result.tasks if _is_set_by_staff(task)},

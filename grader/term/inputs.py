@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.course.config import CourseConfig
 from grader.course.location import Course
+from grader.course.times import known_time
 from grader.errors import UsageError
 from grader.files import digest
 from grader.intake.tree import printable
@@ -17,21 +18,21 @@ from grader.lms.download import read_class
 from grader.lms.entry import Download
 from grader.lms.platforms import PLATFORMS
 from grader.lms.roster import Roster
+from grader.lms.roster_file import read_roster
 from grader.lms.table import read_text
 from grader.lms.upload import named_column
 from grader.report.summary import Attention
 from grader.term.adjustments import read_adjustments
-from grader.term.doubts import TO_COUNT_IT, row_for
-from grader.term.facts import HandIn, StoredRoster
+from grader.term.attention import TO_COUNT_IT, row_for
 from grader.term.gradebook import given_rosters
 from grader.term.hand_ins import Inbox, in_order, local, new_id, templates_of
-from grader.term.owners import Owners
-from grader.term.roster_file import read_roster
+from grader.term.matching import Owners
+from grader.term.schema import HandIn, StoredRoster
 from grader.term.term import Term
 
 
 @dataclass(kw_only=True)
-class Inputs:
+class RunInputs:
     course: Course
     paths: Sequence[Path] = ()
     downloads: dict[str, Download] = field(default_factory=dict)  # by name, such as those fetched from a site
@@ -172,9 +173,10 @@ def _give_times(term: Term, number: int, seen: Collection[str], *, is_new: bool)
     times: dict[str, datetime] = {}  # by the id of a hand-in. For a group's, that of its latest member
     for person in owners.identities:
         row = person.rows.get(number)
-        if row and row.submitted:
+        time = known_time(row.submitted) if row and person.hand_ins else None
+        if time:
             for hand_in in person.hand_ins:
-                times[hand_in.id] = max(row.submitted, times.get(hand_in.id, row.submitted))
+                times[hand_in.id] = max(time, times.get(hand_in.id, time))
     for person in owners.identities:
         for id in given.assignments:
             theirs = [h for h in person.hand_ins if h.assignment == id and h.id in times and not h.came_along]

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from grader.course.config import CourseConfig
 from grader.course.times import parse_time
 from grader.report.text import count
-from grader.term.gradebook import Share
+from grader.term.gradebook import GradebookEntry
 from grader.term.hand_ins import local
 
 
@@ -23,13 +23,13 @@ class Lateness:
     comment: str = ""
 
 
-def lateness(shares: Mapping[str, Share], config: CourseConfig) -> dict[str, Lateness]:
+def lateness(entries: Mapping[str, GradebookEntry], config: CourseConfig) -> dict[str, Lateness]:
     """For the work that one student attempted. Slip days go to the earliest deadlines first."""
     policy = config.late
     left, found = policy.slip_days if policy else 0, {}
-    dues = {a.id: _minute(parse_time(a.due), config) for a in config.assignments if a.due and a.id in shares}
+    dues = {a.id: _minute(parse_time(a.due), config) for a in config.assignments if a.due and a.id in entries}
     for id in sorted(dues, key=dues.__getitem__):
-        found[id] = late = _times(shares[id], dues[id], config)
+        found[id] = late = _times(entries[id], dues[id], config)
         # An extension never brings a deadline forward.
         due = max(dues[id], late.extension or dues[id])
         grace = timedelta(minutes=policy.grace_minutes if policy else 0)
@@ -50,9 +50,9 @@ def lateness(shares: Mapping[str, Share], config: CourseConfig) -> dict[str, Lat
     return found
 
 
-def _times(share: Share, due: datetime, config: CourseConfig) -> Lateness:
-    submitted, granted = share.handed_in, share.decided("due")
-    extensions = [_minute(time, config) for time in (granted and granted.time, share.extension) if time]
+def _times(entry: GradebookEntry, due: datetime, config: CourseConfig) -> Lateness:
+    submitted, granted = entry.handed_in, entry.decided("due")
+    extensions = [_minute(time, config) for time in (granted and granted.time, entry.extension) if time]
     return Lateness(_minute(submitted, config) if submitted else None, due, max(extensions, default=None))
 
 

@@ -27,16 +27,16 @@ from grader.report.summary import likenesses
 from grader.report.text import number
 from grader.result import AssignmentResult, Provenance, Result
 from grader.submission import Submission
-from grader.term.facts import Basis, Decision, HandIn, Marking, Rubric, StoredRoster, Written
 from grader.term.folder import GRADES, STATE, UPLOAD, OutputFolder, report_name, result_name, source_name
 from grader.term.gradebook import Gradebook, place_of, result_key
 from grader.term.hand_ins import Inbox, files_digest, local
 from grader.term.policy import checked_result, grades_of
 from grader.term.records import FORMAT, Records, Store
+from grader.term.schema import Basis, Decision, HandIn, Marking, Rubric, StoredRoster, Written
 from grader.term.stored_results import stored_result
+from grader.term.student_files import StudentFiles
 from grader.term.students import Student
 from grader.term.uploads import upload_folder
-from grader.term.views import Publisher
 
 _LATE = re.compile(r"Handed in (.{16}), due (.{16})")
 _PERSON = ["name", "id", "username", "email", "section"]
@@ -211,10 +211,10 @@ def _decisions(result: Result, config: CourseConfig) -> list[Decision]:
 
 def _remember_scores(folder: OutputFolder, book: Gradebook) -> None:
     """So that the history says what the next run changes, and it replaces the old reports."""
-    publisher = Publisher(folder, book.records, book.config, [], "")
+    student_files = StudentFiles(folder, book.records, book.config, [], "")
     for student in book.directory.students:
-        account = book.account(student)
-        published = publisher.standing(account, grades_of(account, book.config, book.records))
+        transcript = book.transcript(student)
+        published = student_files.standing(transcript, grades_of(transcript, book.config, book.records))
         names = [
             name(student.id, staff=staff) for name in (report_name, result_name) for staff in (False, True)
         ]
@@ -272,7 +272,7 @@ def upgrade(records: Records) -> None:
         if records.format < FORMAT:  # else another process was quicker
             book = Gradebook(records)
             _convert_marks(book)
-            _convert_rivals(book)
+            _convert_sheet_marks(book)
             book.read_decisions()
             _convert_results(book)
             _keep_out_of_groups(Gradebook(records))
@@ -355,13 +355,13 @@ def _remember_mark(records: Records, student: Student, mark: Decision, added: fl
         records.published.put(student.id, published)
 
 
-def _convert_rivals(book: Gradebook) -> None:
+def _convert_sheet_marks(book: Gradebook) -> None:
     tasks = _tasks(book.config)
-    for key, rival in book.records.rivals.all().items():
-        task, students = tasks.get((rival.assignment, rival.task)), book.directory.called(rival.who)
+    for key, mark in book.records.sheet_marks.all().items():
+        task, students = tasks.get((mark.assignment, mark.task)), book.directory.called(mark.who)
         if task and students and not task.manual:
-            checks = _old_score(book, book.counted(students[0], rival.assignment), task)
-            book.records.rivals.put(key, replace(rival, points=_added(checks, rival.points, task)))
+            checks = _old_score(book, book.counted(students[0], mark.assignment), task)
+            book.records.sheet_marks.put(key, replace(mark, points=_added(checks, mark.points, task)))
 
 
 def _convert_results(book: Gradebook) -> None:
@@ -402,20 +402,20 @@ def _keep_out_of_groups(book: Gradebook) -> None:
     for student, decisions in book.decisions.items():
         last = {(d.assignment, d.task): d for d in decisions if d.kind in ("mark", "group mark")}
         for cleared in (d for d in last.values() if d.kind == "mark" and d.is_withdrawal):
-            share = book.share(student, cleared.assignment or "")
+            entry = book.entry(student, cleared.assignment or "")
             task = _tasks(book.config).get((cleared.assignment, cleared.task))
-            if task and share.counted and share.mark_of(task.id):
-                checks = _old_score(book, share.counted, task)
+            if task and entry.counted and entry.mark_of(task.id):
+                checks = _old_score(book, entry.counted, task)
                 own = replace(cleared, points=checks, automatic=checks, marking=None, is_withdrawal=False)
                 batch = book.records.decisions.next_number()
-                book.records.decisions.append(replace(own, work=share.counted.work, batch=batch))
+                book.records.decisions.append(replace(own, work=entry.counted.work, batch=batch))
 
 
 def _keep_credit(
     book: Gradebook, student: Student, hand_in: HandIn, task: TaskConfig, score: float, checks: float
 ) -> None:
     """Unless staff have given a score, which they did with that credit in sight."""
-    mark = book.share(student, hand_in.assignment).mark_of(task.id)
+    mark = book.entry(student, hand_in.assignment).mark_of(task.id)
     if score > checks and mark is None:
         kept = Decision(
             who=student.who,

@@ -11,11 +11,11 @@ from grader.course.config import AssignmentConfig, CourseConfig
 from grader.grading.points import award_points
 from grader.report.summary import State
 from grader.result import Absence, Adjustment, AssignmentResult, Note, Provenance, Result, TaskResult
-from grader.term.facts import Decision, HandIn
-from grader.term.gradebook import Account, Share, result_key
+from grader.term.gradebook import GradebookEntry, Transcript, result_key
 from grader.term.hand_ins import local
 from grader.term.lateness import Lateness, lateness
 from grader.term.records import Records
+from grader.term.schema import Decision, HandIn
 
 _NOT_RUN = "This task was added or changed after the work was last run. Run `grader grade` on it again."
 _ABSENCES: dict[str, Absence] = {absence: absence for absence in get_args(Absence)}
@@ -25,7 +25,7 @@ _ABSENCES: dict[str, Absence] = {absence: absence for absence in get_args(Absenc
 class Grade:
     """One student's grade for one assignment."""
 
-    share: Share
+    entry: GradebookEntry
     result: AssignmentResult
     state: State
     was_run: bool
@@ -40,15 +40,15 @@ class Grade:
         return round(self.result.score + self.extra, 6)
 
 
-def grades_of(account: Account, config: CourseConfig, records: Records) -> list[Grade]:
+def grades_of(transcript: Transcript, config: CourseConfig, records: Records) -> list[Grade]:
     assignments = {assignment.id: assignment for assignment in config.assignments}
     grades = [
-        _before_policy(share, assignments[share.assignment], config, records) for share in account.shares
+        _before_policy(entry, assignments[entry.assignment], config, records) for entry in transcript.entries
     ]
     attempted = {
-        grade.result.id: grade.share
+        grade.result.id: grade.entry
         for grade in grades
-        if grade.was_run and not grade.share.decided("grade") and _is_attempted(grade)
+        if grade.was_run and not grade.entry.decided("grade") and _is_attempted(grade)
     }
     late = lateness(attempted, config)
     for grade in grades:
@@ -58,17 +58,17 @@ def grades_of(account: Account, config: CourseConfig, records: Records) -> list[
 
 
 def result_of(
-    account: Account, grades: Collection[Grade], config: CourseConfig, *, with_overall: bool
+    transcript: Transcript, grades: Collection[Grade], config: CourseConfig, *, with_overall: bool
 ) -> Result:
     adjustments = [adjustment for grade in grades for adjustment in grade.adjustments]
     score = math.fsum(grade.total for grade in grades)
-    overall = account.overall if with_overall else []
+    overall = transcript.overall if with_overall else []
     score = _adjusted(score, map(_adjustment, overall), adjustments)
-    run = [(g.share.counted, g.share.stored) for g in grades if g.share.counted and g.share.stored]
+    run = [(g.entry.counted, g.entry.stored) for g in grades if g.entry.counted and g.entry.stored]
     notes = [note for hand_in, _ in run for note in hand_in.notes]
     return Result(
-        student=account.student,
-        name=account.name,
+        student=transcript.student,
+        name=transcript.name,
         course=config.title,
         score=score,
         max_score=round(sum(grade.result.max_score for grade in grades), 6),
@@ -127,15 +127,15 @@ def checked_result(
 
 
 def _before_policy(
-    share: Share, assignment: AssignmentConfig, config: CourseConfig, records: Records
+    entry: GradebookEntry, assignment: AssignmentConfig, config: CourseConfig, records: Records
 ) -> Grade:
-    counted = share.counted
+    counted = entry.counted
     was_run = counted is not None and not counted.refusal
     result = checked_result(counted, assignment, config, records)
-    result.notes += _notes(share, assignment, config)
-    grade = Grade(share, result, share.absence or ("graded" if was_run else "refused"), was_run)
+    result.notes += _notes(entry, assignment, config)
+    grade = Grade(entry, result, entry.absence or ("graded" if was_run else "refused"), was_run)
     for task in result.tasks:
-        mark = share.mark_of(task.id)
+        mark = entry.mark_of(task.id)
         if mark:
             grade.marks[task.id] = mark
             score = marked_score(mark, task.score, task.max_score)
@@ -147,31 +147,31 @@ def _before_policy(
     return grade
 
 
-def _notes(share: Share, assignment: AssignmentConfig, config: CourseConfig) -> Iterable[Note]:
-    counted = share.counted
-    works = [hand_in.work for hand_in in share.hand_ins if not hand_in.refusal]
+def _notes(entry: GradebookEntry, assignment: AssignmentConfig, config: CourseConfig) -> Iterable[Note]:
+    counted = entry.counted
+    works = [hand_in.work for hand_in in entry.hand_ins if not hand_in.refusal]
     if counted is None:
         yield Note(f"{assignment.title}: Nothing was handed in.")
     elif counted.refusal:
         yield Note(f"{assignment.title}: The files could not be read. {counted.refusal}")
     elif len(set(works)) > 1:
-        which = "the latest" if counted.work == share.hand_ins[-1].work else "an earlier one"
+        which = "the latest" if counted.work == entry.hand_ins[-1].work else "an earlier one"
         when = f", made on {local(counted.submitted, config):%Y-%m-%d %H:%M}" if counted.submitted else ""
         yield Note(f"{assignment.title}: Of {len(set(works))} attempts, {which} counts{when}.")
 
 
 def _is_attempted(grade: Grade) -> bool:
-    has_work = bool(grade.share.counted and grade.share.counted.has_work)
+    has_work = bool(grade.entry.counted and grade.entry.counted.has_work)
     statuses = {task.status for task in grade.result.tasks} - {"not_attempted"}
     return bool(statuses - {"marked", "unmarked"}) or (has_work and bool(statuses))
 
 
 def _state(grade: Grade) -> State:
-    given, statuses = grade.share.decided("grade"), {task.status for task in grade.result.tasks}
+    given, statuses = grade.entry.decided("grade"), {task.status for task in grade.result.tasks}
     if given:
         return "excused" if given.points is None else "graded"
     if not grade.was_run:
-        has_points = any(decision.points is not None for decision in grade.share.decisions)
+        has_points = any(decision.points is not None for decision in grade.entry.decisions)
         return "graded" if has_points else grade.state
     if "grader_error" in statuses:
         return "grader_error"
@@ -185,7 +185,7 @@ def _apply_policy(grade: Grade) -> None:
     if absence:
         _leave_without_grade(grade, absence)
         return
-    if grade.share.decided("grade"):  # the total no longer waits for these
+    if grade.entry.decided("grade"):  # the total no longer waits for these
         result.tasks = [task for task in result.tasks if task.status not in ("unmarked", "grader_error")]
     earned = math.fsum(task.score for task in result.tasks)
     changes = [change for change in _changes(grade, earned) if change.points or change.comment]
@@ -205,22 +205,22 @@ def _leave_without_grade(grade: Grade, absence: Absence) -> None:
     if grade.state == "refused":
         grade.result.notes = result.notes
     grade.marks = {}
-    for decision in grade.share.decisions:
+    for decision in grade.entry.decisions:
         if decision.kind in ("grade", "comment") and decision.text:
             grade.adjustments.append(_adjustment(decision))
 
 
 def _changes(grade: Grade, earned: float) -> Iterator[Adjustment]:
     """All that comes after the tasks' scores, with the words of their marks."""
-    share, late = grade.share, grade.late
-    given = share.decided("grade")
+    entry, late = grade.entry, grade.late
+    given = entry.decided("grade")
     if late.days:
         lost = round(earned * late.percent / 100, 2)  # as it is shown, so that the parts add up
         yield Adjustment(kind="late", points=-lost, comment=late.comment, assignment=grade.result.id)
-    for decision in share.decisions:
+    for decision in entry.decisions:
         change = _adjustment(decision)
         if decision.kind == "group mark":
-            own = share.decided("mark", decision.task)
+            own = entry.decided("mark", decision.task)
             if own is None or own.points is None:
                 yield replace(change, points=0)
         elif decision.kind == "mark":

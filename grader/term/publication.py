@@ -11,11 +11,10 @@ from msgspec import msgpack
 from grader.files import digest
 from grader.parallel import in_parallel
 from grader.report.class_page import render_class_page
-from grader.report.summary import Attention, Change, StudentSummary, TaskSummary
+from grader.report.summary import AssignmentSummary, Attention, Change, StudentSummary
 from grader.result import Failure
 from grader.software import software_digest
 from grader.term import sheets
-from grader.term.facts import Settings, Shown, Written
 from grader.term.folder import (
     BY_ASSIGNMENT,
     GRADES,
@@ -26,10 +25,11 @@ from grader.term.folder import (
     UPLOAD,
     OutputFolder,
 )
-from grader.term.gradebook import Account, Gradebook, result_key
+from grader.term.gradebook import Gradebook, result_key
 from grader.term.history import changes
+from grader.term.schema import Settings, Shown, Written
+from grader.term.student_files import PlannedFiles, StudentFiles
 from grader.term.uploads import Uploads, upload_folder
-from grader.term.views import Publisher, Views
 
 
 @dataclass
@@ -47,11 +47,10 @@ def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool
     removed and not made again.
     """
     settings = book.records.settings
-    publisher = Publisher(folder, book.records, book.config, settings.revealed, software_digest())
-    accounts = {student.id: book.account(student) for student in book.directory.students}
-    published, moved = _publish_students(book, publisher, accounts, jobs, quick)
-    summaries = {id: published[id].summary for id in accounts}
-    uploads = Uploads(book, publisher, accounts, published)
+    student_files = StudentFiles(folder, book.records, book.config, settings.revealed, software_digest())
+    published, moved = _publish_students(book, student_files, jobs, quick)
+    summaries = {id: shown.summary for id, shown in published.items()}
+    uploads = Uploads(book, student_files, published)
     views = uploads.grades | uploads.feedback
     if quick:
         unchanged = {
@@ -69,9 +68,12 @@ def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool
         *uploads.attention,
         *_class_doubts(book, folder, summaries, settings, views),
     ]
-    attention += [*book.directory.attention, *(each for id in accounts for each in published[id].attention)]
+    attention += [
+        *book.directory.attention,
+        *(each for shown in published.values() for each in shown.attention),
+    ]
     attention = list(dict.fromkeys(attention))
-    views |= _tables(book, publisher, accounts, published, attention)
+    views |= _tables(book, student_files, published, attention)
     _write_sheets(book, folder, views)
     exports = list(copies) or [
         name for name in views if name.startswith(f"{UPLOAD}/") and name.split("/")[1] in settings.latest
@@ -83,19 +85,20 @@ def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool
 
 def _tables(
     book: Gradebook,
-    publisher: Publisher,
-    accounts: Mapping[str, Account],
+    student_files: StudentFiles,
     published: Mapping[str, Shown],
     attention: list[Attention],
-) -> Views:
+) -> PlannedFiles:
     """The class page and the sheets. Each has a key from what it shows, and is made if that changes."""
-    summaries = {id: published[id].summary for id in accounts}
+    summaries = {id: shown.summary for id, shown in published.items()}
     history, latest = list(book.records.history.all().values()), book.records.settings.latest
-    people = [(s.id, p.name, p.ids, p.sections) for s in book.directory.students for p in s.people]
+    people = [
+        (s.id, p.name, sorted(p.ids.items()), p.sections) for s in book.directory.students for p in s.people
+    ]
     roll = digest(
-        [publisher.key_of_course, msgpack.encode((people, [s.overall for s in summaries.values()]))]
+        [student_files.key_of_course, msgpack.encode((people, [s.overall for s in summaries.values()]))]
     )
-    everything = digest([roll, *(published[id].key for id in accounts)])
+    everything = digest([roll, *(shown.key for shown in published.values())])
 
     def class_page() -> bytes:
         evidence = partial(_evidence, book)
@@ -105,7 +108,7 @@ def _tables(
 
     tables: dict[str, tuple[object, Callable[[], bytes]]] = {
         GRADES: (everything, partial(sheets.grades_sheet, book, book.assignments, summaries)),
-        HAND_INS: (everything, partial(sheets.hand_ins_sheet, book, accounts.values())),
+        HAND_INS: (everything, partial(sheets.hand_ins_sheet, book)),
         HISTORY: (history, partial(sheets.history_sheet, history)),
         INDEX: ((everything, attention, history, latest), class_page),
     }
@@ -128,28 +131,32 @@ def _evidence(book: Gradebook, student: str, assignment: str, task: str) -> Fail
 
 
 def _publish_students(
-    book: Gradebook, publisher: Publisher, accounts: Mapping[str, Account], jobs: int, quick: bool
+    book: Gradebook, student_files: StudentFiles, jobs: int, quick: bool
 ) -> tuple[dict[str, Shown], list[Change]]:
-    records, folder = book.records, publisher.folder
+    """What the folder now shows of each student, in their order, and the scores that have moved."""
+    records, folder, students = book.records, student_files.folder, book.directory.by_id
     current: dict[str, Shown] = {}
     outdated = []
-    same_tasks: dict[bytes, list[TaskSummary]] = {}
+    summaries: dict[bytes, AssignmentSummary] = {}
     for id, shown in records.shown.items():
-        is_current = id in accounts and shown.key == publisher.key(accounts[id])
-        if is_current and (
-            quick or all(folder.holds(name, written) for name, written in shown.files.items())
-        ):
-            current[id] = _slimmed(shown, same_tasks)
+        is_current = id in students and shown.key == student_files.key(book.transcript(students[id]))
+        if is_current and (quick or folder.holds_all(shown.files)):
+            current[id] = _slimmed(shown, summaries)
         else:
             outdated.append(id)
-    published = {id: records.published.get(id) for id in outdated}
-    old = {id: each for id, each in published.items() if each}
+    old = {
+        id: published
+        for id, published in zip(outdated, map(records.published.get, outdated), strict=True)
+        if published
+    }
     # A student's id changes when, say, they hand in their first work.
-    gone = [id for id in old if id not in accounts]
+    gone = [id for id in old if id not in students]
     former = {student.id: old[id] for id in gone for student in book.directory.called(old[id].who)}
     folder.remove(name for id in gone for name in old[id].files)
-    stale = [id for id in accounts if id not in current]
-    made = in_parallel(lambda id: publisher.publish(accounts[id], old.get(id)), stale, jobs)
+    stale = [id for id in students if id not in current]
+    made = in_parallel(
+        lambda id: student_files.publish(book.transcript(students[id]), old.get(id)), stale, jobs
+    )
     new = {each.summary.student: each for each in made}
     folder.remove(name for id in stale if id in old for name in old[id].files.keys() - new[id].files.keys())
     before = former | old
@@ -161,18 +168,17 @@ def _publish_students(
             records.published.put(id, new[id])
         for change in moved:
             records.history.append(change)
-    return {**current, **new}, moved
+    return {id: current.get(id) or new[id] for id in students}, moved
 
 
-def _slimmed(shown: Shown, same_tasks: dict[bytes, list[TaskSummary]]) -> Shown:
-    """For a large term's memory: only the files that are uploaded, and one copy of results that are equal."""
+def _slimmed(shown: Shown, known: dict[bytes, AssignmentSummary]) -> Shown:
+    """For a large term's memory: only the files that are uploaded, and one copy of equal summaries."""
     shown.files = {name: written for name, written in shown.files.items() if name.startswith(BY_ASSIGNMENT)}
-    for assignment in shown.summary.assignments:
-        assignment.tasks = same_tasks.setdefault(msgpack.encode(assignment.tasks), assignment.tasks)
+    shown.summary.assignments = [known.setdefault(msgpack.encode(a), a) for a in shown.summary.assignments]
     return shown
 
 
-def _write_sheets(book: Gradebook, folder: OutputFolder, views: Views) -> None:
+def _write_sheets(book: Gradebook, folder: OutputFolder, views: PlannedFiles) -> None:
     records, old = book.records, book.records.settings.sheets
     written = {
         name: old[name]
@@ -187,11 +193,13 @@ def _write_sheets(book: Gradebook, folder: OutputFolder, views: Views) -> None:
     for name in stale:
         key, make = views[name]
         same = next((other for other, each in written.items() if each.key == key), None)
-        content = (folder.root / same).read_bytes() if same else make()
+        content = b"" if same else make()
         with records.transaction():  # no mark can be given between the question and the writing
             if book.lacks_decisions:
                 return  # whoever gave that mark has removed these files, and will write them
-            written[name] = folder.write(name, key, content)
+            written[name] = (
+                folder.copy(same, written[same], name) if same else folder.write(name, key, content)
+            )
     with records.changing_settings() as settings:
         settings.sheets = written
         if not book.lacks_decisions:
@@ -203,7 +211,7 @@ def _class_doubts(
     folder: OutputFolder,
     summaries: Mapping[str, StudentSummary],
     settings: Settings,
-    views: Views,
+    views: PlannedFiles,
 ) -> Iterator[Attention]:
     for id in book.dropped:
         yield Attention(
@@ -217,9 +225,9 @@ def _class_doubts(
             text = "Most students did not hand this in, yet it counts in the grade to upload. "
             text += "If it was not set, grade again and name those that were with --assignment."
             yield Attention(text, None, id, "upload")
-    for rival in (each for each in book.records.rivals.all().values() if not each.is_settled):
-        text = f"{rival.source} has another mark for `{rival.task}`. Choose one with `grader mark`."
-        yield from (Attention(text, s.id, rival.assignment) for s in book.directory.called(rival.who))
+    for mark in (each for each in book.records.sheet_marks.all().values() if not each.is_settled):
+        text = f"{mark.source} has another mark for `{mark.task}`. Choose one with `grader mark`."
+        yield from (Attention(text, s.id, mark.assignment) for s in book.directory.called(mark.who))
     for kind in ("*.csv", "*-feedback.zip"):
         for path in sorted((folder.root / UPLOAD).rglob(kind)):
             name = path.relative_to(folder.root).as_posix()

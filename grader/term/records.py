@@ -13,14 +13,14 @@ from msgspec import msgpack
 from grader.errors import UsageError
 from grader.report.summary import Change
 from grader.result import AssignmentResult
-from grader.term.facts import (
+from grader.term.schema import (
     CanvasLink,
     Decision,
     HandIn,
     Published,
-    Rival,
     Rubric,
     Settings,
+    SheetMark,
     Shown,
     StoredResult,
     StoredRoster,
@@ -106,7 +106,7 @@ class Records:
         )  # by their handles, members of groups who are graded singly
         self.decisions = Store(self, "decisions", Decision)
         self.rubrics = Store(self, "rubrics", Rubric)  # by "assignment.task"
-        self.rivals = Store(self, "rivals", Rival)
+        self.sheet_marks = Store(self, "rivals", SheetMark)
         self.stored_results = CountedStore(self, "stored_results", StoredResult)
         self.results = Store(self, "results", AssignmentResult)  # in full, under the same keys
         self.wordings = Store(self, "texts", Wording)

@@ -9,9 +9,9 @@ from grader.course.location import CONFIG_FILE, Course, open_instructors_course
 from grader.errors import UsageError
 from grader.term import migrations
 from grader.term.folder import OutputFolder
-from grader.term.inputs import Inputs
-from grader.term.judging import Judging, Track
+from grader.term.inputs import RunInputs
 from grader.term.publication import Publication, publish
+from grader.term.regrading import Regrader, Track
 from grader.term.term import Term
 
 
@@ -21,7 +21,7 @@ class FinishedRun(Publication):
 
 
 @dataclass(kw_only=True)
-class ClassRun(Inputs):
+class ClassRun(RunInputs):
     out: Path
     jobs: int
     confine: bool = True
@@ -39,7 +39,7 @@ class ClassRun(Inputs):
     def judge(self, term: Term) -> int:
         """Returns the number of students whose code was run."""
         secrets = [self.out, *self.files]
-        return Judging(term, self.course, self.jobs, self.confine, secrets, self.announce, self.track).run()
+        return Regrader(term, self.course, self.jobs, self.confine, secrets, self.announce, self.track).run()
 
 
 def course_of_term(path: Path | None, only: tuple[str, ...], out: Path) -> Course:

@@ -1,13 +1,15 @@
 """The term's tables: grades, hand-ins and the history of scores."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import cache
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
 from grader.course.config import AssignmentConfig
 from grader.lms.table import Verbatim, table_file
 from grader.report.summary import Change, StudentSummary
-from grader.term.gradebook import Account, Gradebook
+from grader.term.gradebook import Gradebook
 from grader.term.hand_ins import local
 
 Cells = Sequence[str | float | None]
@@ -15,19 +17,12 @@ _PERSON = ["student", "name", "id", "username", "email", "section"]
 _TOTALS = ["status", "score", "max_score", "late_penalty", "adjustment"]
 
 
-def narrowed(summary: StudentSummary, ids: Sequence[str]) -> StudentSummary:
-    """Adjustments to the total go with a sum of assignments, and with no single one."""
-    assignments = [assignment for assignment in summary.assignments if assignment.id in ids]
-    is_sum = len(ids) > 1 or len(summary.assignments) == 1
-    return replace(summary, assignments=assignments, overall=summary.overall if is_sum else None)
-
-
 def grades_sheet(
     book: Gradebook, assignments: Sequence[AssignmentConfig], summaries: Mapping[str, StudentSummary]
 ) -> bytes:
     """A row for each person, and a column for each assignment and task."""
     ids = [assignment.id for assignment in assignments]
-    chosen = {student: narrowed(summary, ids) for student, summary in summaries.items()}
+    chosen = {student: summary.narrowed(ids) for student, summary in summaries.items()}
     contests = {student: _contest_scores(summary) for student, summary in chosen.items()}
     contest_titles = sorted({title for scores in contests.values() for title in scores})
     has_slip_days = book.config.late and book.config.late.slip_days
@@ -66,25 +61,22 @@ def _contest_scores(summary: StudentSummary) -> dict[str, str]:
     }
 
 
-def hand_ins_sheet(book: Gradebook, accounts: Iterable[Account]) -> bytes:
+def hand_ins_sheet(book: Gradebook) -> bytes:
+    @cache  # many hand in within the same minute
+    def written(time: datetime | None) -> str | None:
+        return local(time, book.config).isoformat(" ")[:16] if time else None
+
     def rows() -> Iterator[Cells]:
         yield ["student", "name", "assignment", "hand-in", "submitted", "download", "counts", "remark"]
-        for account in accounts:
-            for share in account.shares:
-                for each in share.hand_ins:
-                    time = local(each.submitted, book.config).isoformat(" ")[:16] if each.submitted else None
+        for student in book.directory.students:
+            name = student.name
+            for assignment in book.assignments:
+                counted = book.counted(student, assignment.id)
+                for each in book.hand_ins(student, assignment.id):
+                    counts = "yes" if each is counted else "no"
                     remark = each.refusal or ("" if each.has_work else "No work was found in it.")
-                    counts = "yes" if each is share.counted else "no"
-                    yield [
-                        account.student,
-                        account.name,
-                        each.assignment,
-                        each.id,
-                        time,
-                        each.source,
-                        counts,
-                        remark,
-                    ]
+                    time = written(each.submitted)
+                    yield student.id, name, each.assignment, each.id, time, each.source, counts, remark
 
     return table_file(rows(), for_excel=True)
 

@@ -14,8 +14,8 @@ from grader.files import digest
 from grader.report.summary import likenesses
 from grader.result import AssignmentResult, Provenance
 from grader.software import software_digest
-from grader.term.facts import Basis, StoredResult, Wording
 from grader.term.records import Records
+from grader.term.schema import Basis, StoredResult, Wording
 
 _OPENING = 15  # letters by which a text is recognised where it was not quoted whole
 

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,9 +10,8 @@ from grader.intake.inventory import listed
 from grader.lms.entry import Person, file_names
 from grader.lms.roster import comparable, id_keys, name_keys
 from grader.report.summary import Attention
-from grader.term.facts import HandIn
-from grader.term.identities import GivenRoster, Identity
-from grader.term.owners import Owners
+from grader.term.matching import GivenRoster, Identity, Owners
+from grader.term.schema import HandIn
 
 
 @dataclass(eq=False)
@@ -45,7 +44,7 @@ class Directory:
         rosters: Sequence[GivenRoster],
         hand_ins: Sequence[HandIn],
         order: Sequence[str],
-        apart: Collection[str],
+        apart: Set[str],
     ) -> None:
         """`order` is that of the course's assignments. Those with a handle in `apart` are in no group."""
         owners = Owners(rosters, hand_ins)
@@ -53,18 +52,14 @@ class Directory:
         arrival = {hand_in.id: at for at, hand_in in enumerate(hand_ins)}
         together: dict[object, list[Identity]] = defaultdict(list)
         for identity in owners.identities:
-            if identity.hand_ins and not any(handle in apart for handle in identity.handles):
+            if identity.hand_ins and apart.isdisjoint(identity.handles):
                 together[frozenset(h.id for h in identity.hand_ins)].append(identity)
             elif identity.hand_ins or not self._is_listed_by_their_work(identity, order):
                 together[identity].append(identity)
-        students = [
-            Student(
-                "",
-                people,
-                sorted({h.id: h for h in people[0].hand_ins}.values(), key=lambda h: arrival[h.id]),
-            )
-            for people in together.values()
-        ]
+        students = []
+        for people in together.values():
+            places = sorted({arrival[hand_in.id] for hand_in in people[0].hand_ins})
+            students.append(Student("", people, [hand_ins[at] for at in places]))
         sharers = Counter(hand_in.id for student in students for hand_in in student.hand_ins)
         for student in students:
             own = [(order.index(h.assignment), h.owner) for h in student.hand_ins if sharers[h.id] == 1]
@@ -74,13 +69,14 @@ class Directory:
             student.id = id
         self.by_id = {student.id: student for student in self.students}
         self._of = {person: student for student in students for person in student.people}
-        self._by_handle = {
-            handle: student for person, student in self._of.items() for handle in person.handles
-        }
         self.attention = [
             Attention(text, self._of[person].id, assignment, urgency)
             for person, assignment, text, urgency in owners.doubts
         ]
+
+    @cached_property
+    def _by_handle(self) -> dict[str, Student]:
+        return {handle: student for person, student in self._of.items() for handle in person.handles}
 
     def called(self, handles: Iterable[str]) -> list[Student]:
         return list(dict.fromkeys(self._by_handle[h] for h in handles if h in self._by_handle))
@@ -141,7 +137,9 @@ class Directory:
     def _is_listed_by_their_work(self, identity: Identity, order: Sequence[str]) -> bool:
         """Two namesakes and two submissions are two students, though we cannot say who is who."""
         cases = (self.unsettled[identity, a] for a in order if (identity, a) in self.unsettled)
-        return any(len(work) >= sum(not rival.hand_ins for rival in rivals) for work, rivals in cases)
+        return any(
+            len(work) >= sum(not candidate.hand_ins for candidate in candidates) for work, candidates in cases
+        )
 
 
 def _known_as(person: Identity) -> list[Person]:

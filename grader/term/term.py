@@ -13,14 +13,14 @@ from grader.course.location import Course
 from grader.errors import UsageError
 from grader.files import digest
 from grader.term import migrations
-from grader.term.decisions import Ruling
-from grader.term.facts import Decision, HandIn, Settings
+from grader.term.decisions import DecisionBatch
 from grader.term.folder import OutputFolder, holds_grades
 from grader.term.gradebook import Gradebook, version_of
+from grader.term.hand_ins import code_of, documents_of
 from grader.term.publication import Publication, publish
 from grader.term.records import Records
+from grader.term.schema import Decision, HandIn, Settings
 from grader.term.students import Student
-from grader.term.work import code_of, documents_of
 
 
 class Term:
@@ -117,16 +117,16 @@ class Term:
     def decide(self, decisions: Iterable[tuple[Student, Decision]]) -> None:
         """All or none. The students are those of `book`."""
         with self.records.transaction():
-            ruling = Ruling(self.book)
+            batch = DecisionBatch(self.book)
             try:
                 for student, decision in decisions:
-                    ruling.add(student, decision)
+                    batch.add(student, decision)
             except ValueError as error:
                 raise UsageError(str(error)) from None
-            ruling.store()
-            if ruling.assignments:  # before the commit, so that no kill can leave a wrong grade to upload
+            batch.store()
+            if batch.assignments:  # before the commit, so that no kill can leave a wrong grade to upload
                 sheets = self.records.settings.sheets
-                self.folder.withhold(name for name in sheets if holds_grades(name, ruling.assignments))
+                self.folder.withhold(name for name in sheets if holds_grades(name, batch.assignments))
 
 
 def _require_nothing_lost(folder: OutputFolder) -> None:

@@ -3,7 +3,7 @@ from click.testing import CliRunner
 
 from grader.canvas import connection
 from grader.commands import main
-from grader.term.judging import Judging
+from grader.term.regrading import Regrader
 from tests.canvas.stand_in import TOKEN, Canvas, Store
 from tests.lms.classes import Office, course_in
 
@@ -15,7 +15,7 @@ def canvas():
     assert not any(TOKEN in f"{r.path}{r.headers}{r.body}" for r in store.requests)
 
 
-class Desk(Office):
+class Markbook(Office):
     """An office with a token. No code runs: a file says what it scores, out of 40, and Canvas gives 20."""
 
     def __init__(self, folder, canvas):
@@ -54,9 +54,9 @@ class Desk(Office):
 
 
 @pytest.fixture
-def desk(tmp_path, canvas, monkeypatch):
-    desk = Desk(tmp_path, canvas)
+def markbook(tmp_path, canvas, monkeypatch):
+    markbook = Markbook(tmp_path, canvas)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Judging, "run", lambda judging: desk._judge(judging.term) or 0)
-    monkeypatch.setattr(connection, "sleep", desk.pauses.append)
-    return desk
+    monkeypatch.setattr(Regrader, "run", lambda regrading: markbook._judge(regrading.term) or 0)
+    monkeypatch.setattr(connection, "sleep", markbook.pauses.append)
+    return markbook

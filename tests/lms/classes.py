@@ -7,9 +7,9 @@ import re
 
 from grader.course.location import open_course
 from grader.result import AssignmentResult, CheckResult, Edit, Note, Provenance, TaskResult
-from grader.term.facts import Basis, Decision
 from grader.term.gradebook import result_key
 from grader.term.run import ClassRun
+from grader.term.schema import Basis, Decision
 from grader.term.stored_results import stored_result
 from grader.term.term import Term
 from tests.intake.downloads import zipped

@@ -1,8 +1,7 @@
 import pytest
 
-from grader.report.html import render_report
+from grader.report.html import render_report, student_page
 from grader.result import Excerpt, Provenance
-from grader.term.pages import student_page
 from tests.report import samples
 
 

@@ -5,8 +5,8 @@ from msgspec import json
 
 from grader.course.times import parse_time
 from grader.errors import UsageError
+from grader.lms.roster_file import read_roster
 from grader.result import Result
-from grader.term.roster_file import read_roster
 from tests.lms.classes import TREES, Office, attempt, course_in
 
 LATE = attempt("ana", "03-09-00") | attempt("bo", "03-09-00")
@@ -113,7 +113,7 @@ def test_a_roster_is_read_however_it_was_saved(tmp_path, text):
 def test_a_student_may_be_in_several_sections(tmp_path):
     text = 'id,section\n1,A\n2,A and B\n3,"A, B, and C"\n4,Law and Order\n1,B\n'
     members = read_roster(tmp_path, text)
-    assert [m.sections for m in members] == [["A", "B"], ["A", "B"], ["A", "B", "C"], ["Law and Order"]]
+    assert [list(m.sections) for m in members] == [["A", "B"], ["A", "B"], ["A", "B", "C"], ["Law and Order"]]
 
 
 @pytest.mark.parametrize(

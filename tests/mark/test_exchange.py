@@ -58,8 +58,8 @@ def test_a_conflict_is_said_and_both_marks_are_kept(office, tab, tmp_path, take,
     assert result.exit_code == 1 and "Ada Quill, lab.essay: 9 here, 2.5 in marks.csv" in result.output
     assert published(office) == ["9", "6", "4"] and "ada: marks.csv has another mark" in office.said
     assert [row["label"] for row in tab.rows("again")] == ["Ada Quill", "Ben Reed"]
-    (rival,) = tab.open("ada").panel["rivals"]
-    assert tab.post("choose", rival=rival["key"], take=take).panel["rivals"] == []
+    (theirs,) = tab.open("ada").panel["conflicts"]
+    assert tab.post("choose", theirs=theirs["key"], take=take).panel["conflicts"] == []
     assert mark(office.out, "--import", sheet).exit_code == 0
     assert published(office)[0] == kept and "another mark" not in office.said
 

@@ -8,7 +8,7 @@ import pytest
 from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.term import migrations
-from grader.term.inputs import Inputs
+from grader.term.inputs import RunInputs
 from grader.term.publication import publish
 from grader.term.run import ClassRun
 from grader.term.term import Term
@@ -28,7 +28,7 @@ def folder(tmp_path):
 def add(folder, **inputs):
     course = open_course(folder / "course")
     with Term.held(folder / "out", course) as term:
-        Inputs(course=course, **inputs).add_to(term)
+        RunInputs(course=course, **inputs).add_to(term)
         migrations.after_grading(term.records, term.config)
         return publish(term.book, term.folder).moved, term.records.hand_ins.all().values()
 

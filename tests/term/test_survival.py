@@ -13,7 +13,7 @@ import pytest
 
 from grader.course.location import open_course
 from grader.errors import UsageError
-from grader.term import judging
+from grader.term import regrading
 from grader.term.folder import OutputFolder
 from grader.term.records import Records
 from tests.intake.downloads import write_files
@@ -131,7 +131,7 @@ def test_a_full_disk_leaves_no_half_written_file(course, download, undisturbed, 
 
 
 def test_our_own_failure_exports_no_grade_and_is_tried_again(course, download, tmp_path, monkeypatch):
-    run_job = judging.run_job
+    run_job = regrading.run_job
 
     def failing(records, grader, job):
         return (
@@ -141,7 +141,7 @@ def test_our_own_failure_exports_no_grade_and_is_tried_again(course, download, t
         )
 
     with monkeypatch.context() as patch:
-        patch.setattr(judging, "run_job", failing)
+        patch.setattr(regrading, "run_job", failing)
         summaries = grade_class(course, download, tmp_path).summaries
     assert [(s.student, s.state) for s in summaries if s.state != "graded"] == [("s1", "grader_error")]
     (row,) = [line for line in (tmp_path / "grades.csv").read_text().splitlines() if line.startswith("s1,")]

@@ -11,7 +11,7 @@ from msgspec import msgpack
 
 from grader.course.location import open_course
 from grader.term import folder as output_folder
-from grader.term import judging
+from grader.term import regrading
 from grader.term.records import Records
 from grader.term.run import ClassRun
 from tests.intake.downloads import write_files, zipped
@@ -139,9 +139,9 @@ def replayed(term, monkeypatch):
     def run(pool, function, jobs):
         for job in jobs:
             results = [records.results.get(key) for key in job.keys.values()]
-            yield job, msgpack.encode(judging.Result(student="", assignments=results))
+            yield job, msgpack.encode(regrading.Result(student="", assignments=results))
 
-    monkeypatch.setattr(judging.Pool, "run", run)
+    monkeypatch.setattr(regrading.Pool, "run", run)
     yield
     records.close()
 

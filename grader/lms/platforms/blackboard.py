@@ -13,11 +13,10 @@ from msgspec.structs import replace
 from grader.course.times import known_time
 from grader.intake.limits import Refused
 from grader.intake.tree import File, Node, printable
-from grader.lms.entry import Person
-from grader.lms.piece import Piece, usernames
+from grader.lms.entry import DownloadItem, Person, names_matching, usernames
 from grader.lms.platform import Platform
-from grader.lms.table import Table, parse_number
-from grader.lms.upload import Column, Rows, Upload
+from grader.lms.table import CsvTable, parse_number
+from grader.lms.upload import GradeColumn, Grades, Rows, grade_table, headers_matching
 
 # The word "attempt" may be translated.
 _NAME = re.compile(r"(.+?_.+?)_[^\W\d_]+_(\d{4}-\d\d-\d\d)-(\d\d-\d\d-\d\d)(?:_(.+)|\.txt)")
@@ -29,13 +28,13 @@ class Blackboard(Platform):
     export = "the download of Blackboard's Grade Center"
     advice = "Upload the file under Work Offline."
 
-    def read_download(self, nodes: Sequence[Node], roster: Sequence[Person]) -> list[Piece]:
-        matches = [(node, match) for node in nodes if (match := _NAME.fullmatch(node.name))]
+    def read_download(self, nodes: Sequence[Node], roster: Sequence[Person]) -> list[DownloadItem]:
+        matches = names_matching(nodes, _NAME)
         users = usernames({match[1] for _, match in matches}, "_", roster)
         receipts = {node.name: _fields(node) for node, match in matches if not match[4]}
         names = {match[1]: _name(receipts[node.name]) for node, match in matches if not match[4]}
-        pieces = {
-            node.name: Piece(
+        items = {
+            node.name: DownloadItem(
                 origin=node,
                 owner=users[match[1]],
                 people=[Person(names.get(match[1]), {"username": users[match[1]]})],
@@ -49,33 +48,28 @@ class Blackboard(Platform):
         # Blackboard mangles some names, and then only the receipt says whose file it is, and its own name.
         by_name = {node.name: node for node in nodes}
         for name, fields in receipts.items():
-            receipt = pieces[name]
+            receipt = items[name]
             for original, stored in _listed_files(fields):
-                known = pieces.get(stored)
+                known = items.get(stored)
                 is_own = known and known.is_work and stored.startswith(name.removesuffix(".txt"))
                 if stored in by_name and (is_own or not known):
-                    pieces[stored] = replace(
+                    items[stored] = replace(
                         receipt, origin=by_name[stored], inner_name=original, is_work=True
                     )
-        return list(pieces.values())
+        return list(items.values())
 
-    def is_export(self, table: Table) -> bool:
+    def is_export(self, table: CsvTable) -> bool:
         return table.has("username") and any(map(_COLUMN.fullmatch, table.header))
 
-    def columns(self, table: Table) -> list[Column]:
-        matches = [
-            (at, match) for at, header in enumerate(table.header) if (match := _COLUMN.fullmatch(header))
+    def columns(self, table: CsvTable) -> list[GradeColumn]:
+        return [
+            GradeColumn(at, match[0], match[1], match[4], parse_number(match[2]))
+            for at, match in headers_matching(table, _COLUMN).items()
         ]
-        return [Column(at, match[0], match[1], match[4], parse_number(match[2])) for at, match in matches]
 
-    def grade_rows(self, upload: Upload) -> Rows:
-        titles = ("Last Name", "First Name", "Username", "Student ID")
-        identity = {title: at for title in titles if (at := upload.table.column(title)) is not None}
-        rows: Rows = [
-            [*upload.cells(grade, list(identity.values())), grade.points] for grade in upload.grades
-        ]
-        # Without the whole header, number included, Blackboard makes a new column.
-        return [[*identity, upload.column.header], *rows]
+    def grade_rows(self, table: CsvTable, column: GradeColumn, grades: Grades) -> Rows:
+        """Without the column's whole header, number included, Blackboard would make a new column."""
+        return grade_table(table, ("Last Name", "First Name", "Username", "Student ID"), column, grades)
 
 
 def _fields(receipt: Node) -> list[str]:

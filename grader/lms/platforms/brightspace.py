@@ -9,12 +9,11 @@ from collections.abc import Sequence
 
 from grader.course.times import known_time
 from grader.intake.tree import Node
-from grader.lms.entry import Person
-from grader.lms.piece import Piece, known_ids
+from grader.lms.entry import DownloadItem, Person, known_ids, names_matching
 from grader.lms.platform import Platform
 from grader.lms.roster import Member
-from grader.lms.table import Table, parse_number
-from grader.lms.upload import Column, Rows, Upload
+from grader.lms.table import CsvTable, parse_number
+from grader.lms.upload import GradeColumn, Grades, Rows, grade_table, headers_matching
 
 # The time is the first part that has a year and a space in it.
 _TIME = r"(?=(?:(?! - ).)*\b(?:19|2[01])\d\d\b)(?:(?! - )\S)+(?! - ) (?:(?! - ).)+"
@@ -31,17 +30,17 @@ class Brightspace(Platform):
         "Add the zip to the assignment with Add Feedback Files."
     )
 
-    def read_download(self, nodes: Sequence[Node], roster: Sequence[Person]) -> list[Piece]:
-        matches = [(node, match) for node in nodes if (match := _NAME.fullmatch(node.name))]
+    def read_download(self, nodes: Sequence[Node], roster: Sequence[Person]) -> list[DownloadItem]:
+        matches = names_matching(nodes, _NAME)
         # One number is the assignment's and the other the student's, usually the first.
         first_is_shared = len({m[2] for _, m in matches}) == 1 < len({m[3] for _, m in matches})
-        logins, pieces = known_ids(roster, "username"), []
+        logins, items = known_ids(roster, "username"), []
         for node, match in matches:
             person, user = _person(match[4].split(" - "), logins), match[3 if first_is_shared else 2]
             person.ids["brightspace"] = user
             clock = re.sub(r"(\d{4},? \d\d?)[_.]?(\d\d)( ?[AaPp][Mm])?$", r"\1:\2\3", match[5])
-            pieces.append(
-                Piece(
+            items.append(
+                DownloadItem(
                     origin=node,
                     owner=f"{person.name}_{user}".replace(" ", "_"),
                     people=[person],
@@ -50,26 +49,20 @@ class Brightspace(Platform):
                     submitted=known_time(clock),
                 )
             )
-        return pieces
+        return items
 
-    def is_export(self, table: Table) -> bool:
+    def is_export(self, table: CsvTable) -> bool:
         return table.has(_END) and table.has("org defined id", "username")
 
-    def columns(self, table: Table) -> list[Column]:
-        matches = [
-            (at, match) for at, header in enumerate(table.header) if (match := _COLUMN.fullmatch(header))
-        ]
+    def columns(self, table: CsvTable) -> list[GradeColumn]:
         return [
-            Column(at, match[0], match[1], possible=parse_number(match[2] or "")) for at, match in matches
+            GradeColumn(at, match[0], match[1], possible=parse_number(match[2] or ""))
+            for at, match in headers_matching(table, _COLUMN).items()
         ]
 
-    def grade_rows(self, upload: Upload) -> Rows:
-        titles = ("OrgDefinedId", "Username")
-        identity = {title: at for title in titles if (at := upload.table.column(title)) is not None}
-        rows: Rows = [
-            [*upload.cells(grade, list(identity.values())), grade.points, "#"] for grade in upload.grades
-        ]
-        return [[*identity, upload.column.header, _END], *rows]
+    def grade_rows(self, table: CsvTable, column: GradeColumn, grades: Grades) -> Rows:
+        header, *rows = grade_table(table, ("OrgDefinedId", "Username"), column, grades)
+        return [[*header, _END], *([*row, "#"] for row in rows)]
 
     def feedback_name(self, origins: Sequence[str], member: Member | None) -> str | None:
         """Under the name that it gave the attempt, by which it finds the student."""

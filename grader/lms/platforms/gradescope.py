@@ -10,11 +10,11 @@ from msgspec import Struct, field
 
 from grader.course.times import known_time
 from grader.intake.tree import File, Node, printable
-from grader.lms.entry import Person
-from grader.lms.piece import Piece
+from grader.lms.entry import DownloadItem, Person
 from grader.lms.platform import Platform
 
 METADATA = "submission_metadata.yml"
+_FOLDER = re.compile(rb"(?:\xef\xbb\xbf)?(\w[\w.-]*):")
 _KEY = re.compile(rb"  [^\s-]")
 _WANTED = (b"  :submitters:", b"  :created_at:")
 
@@ -25,7 +25,7 @@ class _Submitter(Struct, rename=lambda name: f":{name}"):
     email: str = ""
 
 
-class _Record(Struct):
+class _Metadata(Struct):
     submitters: list[_Submitter] | str = field(default="", name=":submitters")  # text when it is null
     created_at: str = field(default="", name=":created_at")
 
@@ -33,7 +33,7 @@ class _Record(Struct):
 class Gradescope(Platform):
     manifest = METADATA
 
-    def read_download(self, nodes: Sequence[Node], roster: Sequence[Person]) -> list[Piece]:
+    def read_download(self, nodes: Sequence[Node], roster: Sequence[Person]) -> list[DownloadItem]:
         metadata = next((node for node in nodes if isinstance(node, File) and node.name == METADATA), None)
         if metadata is None:
             return []
@@ -45,18 +45,20 @@ class Gradescope(Platform):
         ]
 
 
-def _piece(node: Node, record: _Record) -> Piece:
-    piece = Piece(origin=node, owner=node.name, people=[Person()], submitted=known_time(record.created_at))
+def _piece(node: Node, record: _Metadata) -> DownloadItem:
+    item = DownloadItem(
+        origin=node, owner=node.name, people=[Person()], submitted=known_time(record.created_at)
+    )
     if isinstance(record.submitters, str) or not record.submitters:
-        piece.doubt = f"{METADATA} does not say who handed this in. Look it up on Gradescope."
-        return piece
+        item.doubt = f"{METADATA} does not say who handed this in. Look it up on Gradescope."
+        return item
     submitters = sorted(record.submitters, key=lambda submitter: (submitter.email, submitter.sid))
-    piece.people = list(map(_person, submitters))
+    item.people = list(map(_person, submitters))
     # Not the folder's number, which changes with each new attempt. Only an email is sure to be unique.
-    first = piece.people[0].ids.get("email") or node.name
-    piece.owner = first if len(submitters) == 1 else f"group_{first}"
-    piece.attempt = node.name
-    return piece
+    first = item.people[0].ids.get("email") or node.name
+    item.owner = first if len(submitters) == 1 else f"group_{first}"
+    item.attempt = node.name
+    return item
 
 
 def _person(submitter: _Submitter) -> Person:
@@ -71,7 +73,8 @@ def _wanted_lines(metadata: File) -> dict[str, bytes]:
     folder, wanted = "", False
     with metadata.open() as stream:
         for line in stream:
-            if match := re.match(rb"(?:\xef\xbb\xbf)?(\w[\w.-]*):", line):
+            match = _FOLDER.match(line)
+            if match:
                 folder, wanted = match[1].decode(), False
             elif _KEY.match(line):
                 wanted = line.startswith(_WANTED)
@@ -80,7 +83,7 @@ def _wanted_lines(metadata: File) -> dict[str, bytes]:
     return records
 
 
-def _parse(lines: bytes) -> _Record:
+def _parse(lines: bytes) -> _Metadata:
     import base64
 
     import yaml
@@ -98,6 +101,6 @@ def _parse(lines: bytes) -> _Record:
 
     try:
         root = yaml.compose(lines, yaml.BaseLoader)
-        return msgspec.convert(plain(root, 3) if root else {}, _Record)
+        return msgspec.convert(plain(root, 3) if root else {}, _Metadata)
     except (yaml.YAMLError, ValueError, RecursionError, msgspec.ValidationError):
-        return _Record()
+        return _Metadata()

@@ -6,24 +6,27 @@ from collections.abc import Sequence
 from grader.intake.limits import Refused
 from grader.intake.names import OTHER_ARCHIVES, Likeness, module_named, source_stem
 from grader.intake.tree import File, Folder, Node
-from grader.lms.entry import Person
-from grader.lms.piece import Piece, usernames
+from grader.lms.entry import DownloadItem, Person, usernames
 
 
-def read(nodes: Sequence[Node], roster: Sequence[Person], modules: Sequence[str]) -> tuple[str, list[Piece]]:
-    owned = [(node, owner) for node in nodes if (owner := owner_of(node))]
-    if not owned and not any(is_module(node, modules) for node in nodes):
-        owned = [
-            (node, stem) for node in nodes if isinstance(node, File) and (stem := source_stem(node.name))
-        ]
-    pieces = [Piece(origin=node, owner=owner, people=[Person()]) for node, owner in owned]
-    clones = [piece for piece in pieces if _is_clone(piece.origin)]
-    if 2 * len(clones) <= len(pieces):
-        return "plain", pieces
-    logins = usernames([piece.owner for piece in clones], "-", roster)
-    for piece in clones:
-        piece.people = [Person(None, {"username": logins[piece.owner]})]
-    return "git", pieces
+def read(
+    nodes: Sequence[Node], roster: Sequence[Person], modules: Sequence[str]
+) -> tuple[str, list[DownloadItem]]:
+    owners = [owner_of(node) for node in nodes]
+    if not any(owners) and not any(is_module(node, modules) for node in nodes):  # a file for each student
+        owners = [source_stem(node.name) if isinstance(node, File) else None for node in nodes]
+    items = [
+        DownloadItem(origin=node, owner=owner, people=[Person()])
+        for node, owner in zip(nodes, owners, strict=True)
+        if owner
+    ]
+    clones = [item for item in items if _is_clone(item.origin)]
+    if 2 * len(clones) <= len(items):
+        return "plain", items
+    logins = usernames([item.owner for item in clones], "-", roster)
+    for item in clones:
+        item.people = [Person(None, {"username": logins[item.owner]})]
+    return "git", items
 
 
 def owner_of(node: Node) -> str | None:

@@ -40,8 +40,8 @@ function* notices() {
     const all = uncredited().length > 1 && button(`Credit all ${uncredited().length} (A)`, creditAll);
     yield notice("A small change makes this pass, but its answers earn no credit.", button(`Give it ${shown(panel.slipCredit)} (N)`, creditSlip), ...[all].filter(Boolean));
   }
-  for (const {key, source, points, text} of panel.rivals) {
-    const choose = (take) => () => change("choose", {rival: key, take});
+  for (const {key, source, points, text} of panel.conflicts) {
+    const choose = (take) => () => change("choose", {theirs: key, take});
     yield notice(`${source} has another mark: ${described(points, text)}`, button("Keep ours", choose(false)), button("Take theirs", choose(true)));
   }
 }

@@ -9,7 +9,7 @@ from grader.course.config import AssignmentConfig
 from grader.course.location import Course
 from grader.course.times import parse_time
 from grader.files import write_whole
-from grader.lms.report_forms import zipped
+from grader.lms.feedback_zip import zipped
 from grader.lms.table import table_file
 from grader.term.demo.example_class import believable_work
 

@@ -13,9 +13,8 @@ from werkzeug.utils import secure_filename
 from grader.course.template import YOUR_ANSWER
 from grader.intake.limits import DOCUMENT_BYTES
 from grader.intake.names import letters
-from grader.marking import markup, written
-from grader.marking.answer import Answer
-from grader.marking.desk import Desk
+from grader.marking import markup, written_answers
+from grader.marking.markbook import Answer, Markbook
 from grader.report.highlight import MAX_COLUMNS, MAX_LINES, highlighted_lines
 from grader.report.html import draw
 from grader.report.outline import TaskOutline, outline
@@ -24,8 +23,8 @@ from grader.report.text import visible
 from grader.result import Adjustment, Result
 from grader.source.scan import decode
 from grader.submission import is_document
-from grader.term.facts import HandIn
 from grader.term.policy import checked_result
+from grader.term.schema import HandIn
 
 FOLDER = Path(__file__).with_name("templates")
 _TEMPLATES = TEMPLATES.overlay(
@@ -53,17 +52,17 @@ class ShownWork:
     """One hand-in, as the page shows it for one task."""
 
     def __init__(
-        self, desk: Desk, answer: Answer, hand_in: HandIn, address: Callable[[str], str], hide: bool
+        self, markbook: Markbook, answer: Answer, hand_in: HandIn, address: Callable[[str], str], hide: bool
     ) -> None:
-        self.desk, self.answer, self.hand_in = desk, answer, hand_in
+        self.markbook, self.answer, self.hand_in = markbook, answer, hand_in
         self._address, self._hide_names = address, hide
         self._room_for_markdown, self._room_for_pictures = _ALL_MARKDOWN, DOCUMENT_BYTES * 2
-        self.contents = contents_of(desk, hand_in)
-        self.cells = written.written_answer(self.contents, answer.assignment, answer.task)
+        self.contents = contents_of(markbook, hand_in)
+        self.cells = written_answers.written_answer(self.contents, answer.assignment, answer.task)
 
     @property
-    def question(self) -> list[written.ShownCell]:
-        return written.question(self.contents, self.answer.assignment, self.answer.task)
+    def question(self) -> list[written_answers.ShownCell]:
+        return written_answers.question(self.contents, self.answer.assignment, self.answer.task)
 
     @property
     def is_blank(self) -> bool:
@@ -93,10 +92,10 @@ class ShownWork:
     @cached_property
     def result(self) -> Result:
         """As the checks left it. The score, which changes while this is shown, is only in the panel."""
-        answer, config = self.answer, self.desk.roll.book.config
+        answer, config = self.answer, self.markbook.roll.book.config
         return Result(
             student="",
-            assignments=[checked_result(answer.hand_in, answer.assignment, config, self.desk.records)],
+            assignments=[checked_result(answer.hand_in, answer.assignment, config, self.markbook.records)],
         )
 
     @property
@@ -111,23 +110,25 @@ class ShownWork:
             Adjustment(
                 kind="manual", points=d.points or 0, comment=d.text, assignment=d.assignment, task=d.task
             )
-            for (assignment, task, kind), made in self.desk.roll.book.in_force(self.answer.student).items()
+            for (assignment, task, kind), made in self.markbook.roll.book.in_force(
+                self.answer.student
+            ).items()
             if assignment == self.answer.assignment.id
             and task in (None, id)
             and kind in ("points", "comment")
             for d in made
         ]
 
-    def cells_in(self, file: ShownFile) -> list[written.ShownCell]:
+    def cells_in(self, file: ShownFile) -> list[written_answers.ShownCell]:
         content = self.contents[file.name]
         if file.kind == "notebook":
-            return written.cells_of(content)
+            return written_answers.cells_of(content)
         if file.kind == "markdown":
-            return [written.ShownCell("markdown", decode(content))]
+            return [written_answers.ShownCell("markdown", decode(content))]
         kind = "code" if file.name.endswith(".py") else "raw"
-        return [written.ShownCell(kind, decode(content))]
+        return [written_answers.ShownCell(kind, decode(content))]
 
-    def prose(self, cell: written.ShownCell) -> Markup:
+    def prose(self, cell: written_answers.ShownCell) -> Markup:
         def picture(name: str) -> str | None:
             if name.startswith("attachment:"):
                 attached = (cell.attachments or {}).get(name.removeprefix("attachment:"))
@@ -143,7 +144,7 @@ class ShownWork:
         return markup.markdown(cell.text, picture)
 
     @staticmethod
-    def code(cell: written.ShownCell) -> list[str]:
+    def code(cell: written_answers.ShownCell) -> list[str]:
         """Every line in full, with colours if there are not too many."""
         lines = cell.text.split("\n")
         is_long = len(lines) > MAX_LINES or max(map(len, lines)) > MAX_COLUMNS
@@ -152,10 +153,10 @@ class ShownWork:
     outputs = staticmethod(markup.outputs)
 
 
-def contents_of(desk: Desk, hand_in: HandIn) -> dict[str, bytes]:
+def contents_of(markbook: Markbook, hand_in: HandIn) -> dict[str, bytes]:
     """What a marker may need to read, in a fixed order."""
-    everything = desk.records.files.get(hand_in.files) or {}
-    files = desk.term.files(hand_in) | {n: data for n, data in everything.items() if n.endswith(".txt")}
+    everything = markbook.records.files.get(hand_in.files) or {}
+    files = markbook.term.files(hand_in) | {n: data for n, data in everything.items() if n.endswith(".txt")}
     return {name: files[name] for name in sorted(files) if is_document(name) or name.endswith(_TEXTS)}
 
 

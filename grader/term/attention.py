@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from grader.lms.table import table_file
 from grader.report.summary import ROW_HEADER, Attention, Urgency
 from grader.report.text import clip, number
-from grader.term.facts import Decision, HandIn
 from grader.term.policy import Grade, checks_score
+from grader.term.schema import Decision, HandIn
 
 TO_COUNT_IT = "To count it, use the adjustment on the class page."
 _GIVE_TIME = "To give the time, fill in the adjustment on the class page."
@@ -33,37 +33,37 @@ def moved_under(mark: Decision, automatic: float, out_of: float) -> str:
     return ""
 
 
-class Doubts:
+class GradeReview:
     def __init__(self, student: str, grade: Grade) -> None:
-        self.student, self.grade, self.share = student, grade, grade.share
+        self.student, self.grade, self.entry = student, grade, grade.entry
 
     def __iter__(self) -> Iterator[Attention]:
         yield from self._of_the_state()
-        counted = self.share.counted
+        counted = self.entry.counted
         if counted and self.grade.was_run and self.grade.state != "excused":
             texts = [*counted.doubts, *self._of_the_work(counted), *self._of_the_marks(counted)]
             yield from map(self._say, dict.fromkeys(texts))
             yield from self._of_the_time(counted)
-            if not self.share.decided("hand-in"):
+            if not self.entry.decided("hand-in"):
                 yield from self._of_the_choice(counted)
 
     def _say(self, text: str, urgency: Urgency = "act", cell: tuple[str, str] | None = None) -> Attention:
         """`cell` is the column and value of the adjustment that settles it."""
-        assignment = self.share.assignment
+        assignment = self.entry.assignment
         row = row_for(self.student, assignment, *cell) if cell else ""
         return Attention(text, self.student, assignment, urgency, row)
 
     def _of_the_state(self) -> Iterator[Attention]:
-        state, share = self.grade.state, self.share
-        if state == "missing" and share.may_own:
-            whose = " or ".join(f"`{owner}`" for owner in share.may_own)
+        state, entry = self.grade.state, self.entry
+        if state == "missing" and entry.may_own:
+            whose = " or ".join(f"`{owner}`" for owner in entry.may_own)
             yield self._say(f'{whose} may be theirs. Say whose it is in a "folder" column of the roster.')
         elif state == "missing":
             text = "Nothing was handed in, so there is no grade, not a zero. "
             text += "To give a zero, use the adjustment on the class page. To excuse them, put EX for its 0."
             yield self._say(text, cell=("grade", "0"))
-        elif state == "refused" and share.counted:
-            text = f"Refused. {share.counted.refusal} Then grade the download again, "
+        elif state == "refused" and entry.counted:
+            text = f"Refused. {entry.counted.refusal} Then grade the download again, "
             yield self._say(
                 text + "or put a score in the adjustment on the class page.", cell=("grade", _SOME_SCORE)
             )
@@ -75,7 +75,7 @@ class Doubts:
             yield self._say(
                 "A part waits to be marked, with `grader mark`. Until it is, no grade is uploaded."
             )
-        elif state == "graded" and not self.grade.was_run and not share.decided("grade"):
+        elif state == "graded" and not self.grade.was_run and not entry.decided("grade"):
             text = "No work was graded, so the adjustments alone make the grade. Work would add to them."
             yield self._say(text, "note")
 
@@ -85,14 +85,14 @@ class Doubts:
         for task in result.tasks:
             if task.error and task.status != "grader_error":
                 yield f"{clip(task.error.splitlines()[0], 300)} See the staff report, and mend the course."
-        if not self.share.decided("grade") and all(task.status == "not_attempted" for task in result.tasks):
+        if not self.entry.decided("grade") and all(task.status == "not_attempted" for task in result.tasks):
             yield "No task was attempted. See whether the work is in a file that was left out."
         if not counted.is_whole:
             yield "The term lacks some of these files, so they cannot be run again. Give their download."
 
     def _of_the_marks(self, counted: HandIn) -> Iterator[str]:
         tasks = {task.id: task for task in self.grade.result.tasks}
-        for decision in self.share.decisions:
+        for decision in self.entry.decisions:
             task = tasks.get(decision.task or "")
             is_judgement = decision.kind in ("mark", "grade") and (decision.points is not None or not task)
             came_before_work = decision.kind == "points" and not decision.work
@@ -108,12 +108,12 @@ class Doubts:
                     yield f"The mark for `{task.id}` is kept. {moved} {_LOOK_AGAIN}"
 
     def _of_the_time(self, counted: HandIn) -> Iterator[Attention]:
-        late, stated = self.grade.late, self.share.decided("submitted")
+        late, stated = self.grade.late, self.entry.decided("submitted")
         time = "submitted", _SOME_TIME
         if stated and stated.work not in ("", counted.work):
             text = 'The "submitted" time in the adjustments was given for other work than counts now.'
             yield self._say(f"{text} {_GIVE_TIME}", cell=time)
-        others = (h for h in self.share.hand_ins if h.has_work and h.work != counted.work)
+        others = (h for h in self.entry.hand_ins if h.has_work and h.work != counted.work)
         if (
             late.due
             and not stated
@@ -124,14 +124,14 @@ class Doubts:
             yield self._say(f"{text} {_GIVE_TIME}", cell=time)
         if late.due and not (stated or counted.submitted):
             if late.submitted:
-                before = self.share.hand_ins[self.share.hand_ins.index(counted) - 1]
+                before = self.entry.hand_ins[self.entry.hand_ins.index(counted) - 1]
                 text = "No time is known for the work that counts, so it has that of the hand-in before it."
                 yield self._say(f"{text} {_GIVE_TIME}", "note" if before.refusal else "act", time)
             elif counted.late:
                 text = "The platform marks this late, but gives no time. No penalty was applied."
                 yield self._say(f"{text} {_GIVE_TIME}", cell=time)
             elif counted.late is None:
-                is_odd = any(hand_in.submitted for hand_in in self.share.hand_ins)
+                is_odd = any(hand_in.submitted for hand_in in self.entry.hand_ins)
                 text = f"No time is known, so no late penalty applies. {_GIVE_TIME}"
                 yield self._say(text, "act" if is_odd else "note", time)
         if late.days and late.submitted and (late.percent or late.slip_days):
@@ -139,7 +139,7 @@ class Doubts:
             yield self._say(text, "note", ("due", f"{late.submitted:%Y-%m-%d %H:%M}"))
 
     def _of_the_choice(self, counted: HandIn) -> Iterator[Attention]:
-        hand_ins = self.share.hand_ins
+        hand_ins = self.entry.hand_ins
         at = hand_ins.index(counted)
         start = "An earlier hand-in counts, as a later one"
         for later in hand_ins[at + 1 :]:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 from grader.errors import UsageError
 from grader.lms.platforms import PLATFORMS
 from grader.lms.platforms.moodle import is_translated_worksheet
 from grader.lms.roster import Member, Roster, comparable
-from grader.lms.table import Table, read_table, read_text
+from grader.lms.table import CsvTable, read_table, read_text
 
 _ID_TITLES = {
     "id": ("sis user id", "student id", "student number", "id number", "sid", "org defined id", "id"),
@@ -32,48 +33,49 @@ def read_roster(path: Path, text: str | None = None) -> Roster:
     platform = PLATFORMS.get(kind)
     if not platform and not table.has(*_NAME, *_LAST) and is_translated_worksheet(table):
         raise UsageError(f"{path} looks like Moodle's worksheet in another language. {_IN_ENGLISH}")
-    titles = {**_ID_TITLES, **(platform.id_titles if platform else {})}
-    id_columns = {key: table.column(*titles[key]) for key in titles if table.has(*titles[key])}
-    name, first, last = (table.column(*each) for each in (_NAME, _FIRST, _LAST))
-    section, group, folder = (table.column(*each) for each in (_SECTION, _GROUP, _FOLDER))
-    sections, groups = _lists(table, section), _lists(table, group)
-    members = []
-    for line in table.rows:
-        ids = {id_kind: table.cell(line, at).lstrip("#") for id_kind, at in id_columns.items()}
-        row = Member(
-            table.cell(line, name) or f"{table.cell(line, first)} {table.cell(line, last)}".strip() or None,
-            {id_kind: id for id_kind, id in ids.items() if id},
-            line,
-            sections[table.cell(line, section)],
-            groups[table.cell(line, group)],
-            [table.cell(line, folder)] if table.cell(line, folder) else [],
-        )
-        if any(map(_ROUNDED.fullmatch, row.ids.values())):
-            table.fail(
-                line, "a spreadsheet has rounded this id. Format the ids as text and enter them again."
-            )
-        member = platform.read_member(row, table) if platform else row
-        if member:
-            if not member.name and not member.ids:
-                table.fail(line, "this row has no name and no id. Fill one in, or delete the row.")
-            members.append(member)
+    members = _members(table, {**_ID_TITLES, **(platform.id_titles if platform else {})})
+    if platform:
+        members = platform.read_members(members, table)
+    for member in members:
+        if not member.name and not member.ids:
+            table.fail(member.line, "this row has no name and no id. Fill one in, or delete the row.")
     if not members:
         raise UsageError(f"{path} lists no students. {_EXPECTED}")
     return Roster(kind, _without_repeats(members, table), table)
 
 
-def _lists(table: Table, column: int | None) -> dict[str, list[str]]:
+def _members(table: CsvTable, id_titles: Mapping[str, tuple[str, ...]]) -> list[Member]:
+    names, firsts, lasts, folders = (table.cells(*titles) for titles in (_NAME, _FIRST, _LAST, _FOLDER))
+    sections, groups = _lists(table.cells(*_SECTION)), _lists(table.cells(*_GROUP))
+    members = {}
+    for line in table.rows:
+        name = names[line] or f"{firsts[line]} {lasts[line]}".strip() or None
+        members[line] = Member(name, {}, line, sections[line], groups[line], folders[line])
+    for kind, titles in id_titles.items():
+        if not table.has(*titles):
+            continue
+        for line, cell in table.cells(*titles).items():
+            id = cell.lstrip("#")
+            if "E+" in id and _ROUNDED.fullmatch(id):
+                table.fail(
+                    line, "a spreadsheet has rounded this id. Format the ids as text and enter them again."
+                )
+            if id:
+                members[line].ids[kind] = id
+    return list(members.values())
+
+
+def _lists(cells: dict[int, str]) -> dict[int, tuple[str, ...]]:
     """The names in each cell. "A and B" is two if either is also in another cell, and else one."""
-    cells = {table.cell(line, column) for line in table.rows}
-    parts = {cell: [part for part in re.split(r",? and |[,;] ?", cell) if part] for cell in cells}
-    uses = Counter(part for each in parts.values() for part in set(each))
-    return {
-        cell: each if len(each) < 2 or any(uses[part] > 1 for part in each) else [cell]
-        for cell, each in parts.items()
-    }
+    names = {cell: tuple(filter(None, re.split(r",? and |[,;] ?", cell))) for cell in set(cells.values())}
+    uses = Counter(name for each in names.values() for name in set(each))
+    for cell, parts in names.items():
+        if len(parts) > 1 and all(uses[part] == 1 for part in parts):
+            names[cell] = (cell,)
+    return {line: names[cell] for line, cell in cells.items()}
 
 
-def _without_repeats(members: list[Member], table: Table) -> list[Member]:
+def _without_repeats(members: list[Member], table: CsvTable) -> list[Member]:
     """A student may be listed once for each section, but two students may not share an id."""
     owners: dict[tuple[str, str], Member] = {}
     kept = []
@@ -86,7 +88,7 @@ def _without_repeats(members: list[Member], table: Table) -> list[Member]:
                 table.fail(
                     member.line, f"{id!r} is also the {kind} on line {first.line}. Correct one of them."
                 )
-            first.sections = list(dict.fromkeys(first.sections + member.sections))
+            first.sections = tuple(dict.fromkeys(first.sections + member.sections))
             break
         else:
             kept.append(member)

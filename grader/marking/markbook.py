@@ -3,23 +3,106 @@
 import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.errors import UsageError
+from grader.files import digest
 from grader.marking import rubric as rubrics
-from grader.marking.answer import Answer, Checked, alias_of
 from grader.report.summary import likenesses, summarise
 from grader.result import Result
-from grader.term.facts import Decision, HandIn, Marking, Rival, Rubric
+from grader.term.attention import moved_under
 from grader.term.gradebook import Gradebook, result_key
-from grader.term.policy import checked_result
+from grader.term.policy import checked_result, marked_score
+from grader.term.schema import Decision, HandIn, Marking, Rubric, SheetMark
 from grader.term.students import Student
 from grader.term.term import Term
 
 _USUAL_CREDIT = 0.5  # of a task's points, for one slip, in a course that has no `near_miss_share`
+
+
+def alias_of(handle: str) -> str:
+    """Stands for a student where names are hidden. It is the same in every copy of the folder."""
+    return f"s{digest([handle])[:10]}"
+
+
+@dataclass
+class Checked:
+    """What the checks made of a task."""
+
+    score: float = 0.0
+    symptom: str = ""
+    likeness: str | None = None  # equal for students who failed it alike
+    slip: str = ""  # the line whose edit makes it pass, where its answers earn less than a near miss would
+
+
+@dataclass(eq=False)
+class Answer:
+    student: Student
+    alias: str
+    assignment: AssignmentConfig
+    task: TaskConfig
+    hand_in: HandIn  # the one that counts
+    checked: Checked
+    mark: Decision | None  # their own
+    group_mark: Decision | None
+
+    @cached_property
+    def place(self) -> str:
+        return f"{self.assignment.id}.{self.task.id}"
+
+    @cached_property
+    def id(self) -> str:
+        return f"{self.place}/{self.alias}"
+
+    @property
+    def group(self) -> str | None:
+        """The id of those who failed this task alike."""
+        return f"{self.place}/g{self.checked.likeness}" if self.checked.likeness else None
+
+    @property
+    def own_score(self) -> float | None:
+        return self._score_by(self.mark)
+
+    @property
+    def score_without_own_mark(self) -> float | None:
+        by_group = self._score_by(self.group_mark)
+        return self.checked.score if by_group is None and not self.task.manual else by_group
+
+    @property
+    def score(self) -> float | None:
+        return self.score_without_own_mark if self.own_score is None else self.own_score
+
+    @property
+    def marking(self) -> Marking:
+        """Of their own mark. A typed score is given as it now counts."""
+        if self.mark is None:
+            return Marking()
+        marking = self.mark.marking or Marking(score=self.mark.points, comment=self.mark.text)
+        return marking if marking.score is None else replace(marking, score=self.own_score)
+
+    @property
+    def is_done(self) -> bool:
+        if self.task.manual:
+            return self.own_score is not None
+        return self.mark is not None or self.group_mark is not None
+
+    @property
+    def doubt(self) -> str:
+        """Why their own mark should be looked at again."""
+        if self.mark is None or self.mark.points is None:
+            return ""
+        if self.mark.work != self.hand_in.work:
+            return "The work has changed since it was marked."
+        return moved_under(self.mark, self.checked.score, self.task.points)
+
+    def _score_by(self, mark: Decision | None) -> float | None:
+        if mark is None or mark.points is None:
+            return None
+        return marked_score(mark, self.checked.score, self.task.points)
 
 
 class Roll:
@@ -61,7 +144,7 @@ class Roll:
         return "" if hide_names else (student.name or student.id).casefold(), self.numbers[student]
 
 
-class Desk:
+class Markbook:
     def __init__(self, term: Term) -> None:
         self.term, self.records = term, term.records
         self.roll = Roll(term.book)
@@ -99,16 +182,16 @@ class Desk:
     def rubric(self, place: str) -> Rubric:
         return self.records.rubrics.get(place) or Rubric()
 
-    def rivals(self) -> dict[str, dict[str, Rival]]:
+    def conflicts(self) -> dict[str, dict[str, SheetMark]]:
         """Those that wait for a choice, by the id of the answer and then by their key."""
         roll = self.roll
-        waiting: dict[str, dict[str, Rival]] = {}
-        for key, rival in self.records.rivals.all().items():
-            if rival.is_settled:
+        waiting: dict[str, dict[str, SheetMark]] = {}
+        for key, theirs in self.records.sheet_marks.all().items():
+            if theirs.is_settled:
                 continue
-            for student in roll.book.directory.called(rival.who):
-                id = f"{rival.assignment}.{rival.task}/{roll.aliases[student]}"
-                waiting.setdefault(id, {})[key] = rival
+            for student in roll.book.directory.called(theirs.who):
+                id = f"{theirs.assignment}.{theirs.task}/{roll.aliases[student]}"
+                waiting.setdefault(id, {})[key] = theirs
         return waiting
 
     def slip_credit(self, task: TaskConfig) -> float:
@@ -191,14 +274,14 @@ class Desk:
     def _answers_of(self, student: Student) -> Iterator[Answer]:
         book, alias = self.roll.book, self.roll.aliases[student]
         for assignment in book.assignments:
-            share = book.share(student, assignment.id)
+            entry = book.entry(student, assignment.id)
             # A grade or an excusal stands for the whole assignment, so no mark would count.
-            if share.counted is None or share.counted.refusal or share.decided("grade"):
+            if entry.counted is None or entry.counted.refusal or entry.decided("grade"):
                 continue
-            checked = self._checks(assignment, share.counted)
+            checked = self._checks(assignment, entry.counted)
             for task in assignment.tasks:
-                marks = share.decided("mark", task.id), share.decided("group mark", task.id)
-                yield Answer(student, alias, assignment, task, share.counted, checked[task.id], *marks)
+                marks = entry.decided("mark", task.id), entry.decided("group mark", task.id)
+                yield Answer(student, alias, assignment, task, entry.counted, checked[task.id], *marks)
 
     def _checks(self, assignment: AssignmentConfig, hand_in: HandIn) -> dict[str, Checked]:
         book = self.roll.book

@@ -9,84 +9,87 @@ from msgspec.structs import replace
 
 from grader.course.config import CourseConfig
 from grader.files import digest
+from grader.report.html import staff_page, student_page
 from grader.report.summary import AssignmentSummary, StudentSummary, summarise
 from grader.result import Result
-from grader.term.doubts import Doubts
-from grader.term.facts import Published
+from grader.term.attention import GradeReview
 from grader.term.folder import OutputFolder, report_name, result_name, source_name
-from grader.term.gradebook import Account
+from grader.term.gradebook import Transcript
 from grader.term.history import causes_of
-from grader.term.pages import staff_page, student_page
 from grader.term.policy import Grade, grades_of, result_of
 from grader.term.records import Records
+from grader.term.schema import Published
 
-Views = dict[str, tuple[str, Callable[[], bytes]]]  # by file name: a digest of what it shows, and its maker
+PlannedFiles = dict[
+    str, tuple[str, Callable[[], bytes]]
+]  # by file name: a digest of what it shows, and its maker
 
 
 @dataclass
-class Publisher:
+class StudentFiles:
     folder: OutputFolder
     records: Records
     config: CourseConfig
     revealed: Collection[str]
     software: str  # a digest of the code and templates that make the files
 
-    def key(self, account: Account) -> str:
-        return digest([msgpack.encode(account), self.key_of_course])
+    def key(self, transcript: Transcript) -> str:
+        return digest([msgpack.encode(transcript), self.key_of_course])
 
     @cached_property
     def key_of_course(self) -> str:
         return digest([msgpack.encode((self.config, self.revealed)), self.software])
 
-    def publish(self, account: Account, old: Published | None) -> Published:
-        grades = grades_of(account, self.config, self.records)
-        published, before = self.standing(account, grades), old.files if old else {}
+    def publish(self, transcript: Transcript, old: Published | None) -> Published:
+        grades = grades_of(transcript, self.config, self.records)
+        published, before = self.standing(transcript, grades), old.files if old else {}
         made: dict[str, str] = {}
         if not published.summary.has_report:
             return published
-        for name, (key, make) in self._views(account, grades).items():
+        for name, (key, make) in self._views(transcript, grades).items():
             if name in before and before[name].key == key and self.folder.holds(name, before[name]):
                 published.files[name] = before[name]
             elif key in made:
-                self.folder.copy(made[key], name)
-                published.files[name] = published.files[made[key]]
+                published.files[name] = self.folder.copy(made[key], published.files[made[key]], name)
             else:
                 published.files[name] = self.folder.write(name, key, make())
             made[key] = name
         return published
 
-    def standing(self, account: Account, grades: list[Grade]) -> Published:
-        result = result_of(account, grades, self.config, with_overall=True)
+    def standing(self, transcript: Transcript, grades: list[Grade]) -> Published:
+        result = result_of(transcript, grades, self.config, with_overall=True)
         summary = StudentSummary(
-            student=account.student,
-            name=account.name,
-            ids=account.ids,
-            sections=account.sections,
+            student=transcript.student,
+            name=transcript.name,
+            ids=transcript.ids,
+            sections=transcript.sections,
             assignments=list(map(_completed, summarise(result), grades)),
             overall=round(result.score - sum(grade.total for grade in grades), 6) or None,
             has_report=any(map(_has_report, grades)),
         )
         return Published(
-            key=self.key(account),
-            who=account.who,
+            key=self.key(transcript),
+            who=transcript.who,
             summary=summary,
-            attention=[doubt for grade in grades for doubt in Doubts(account.student, grade)],
+            attention=[doubt for grade in grades for doubt in GradeReview(transcript.student, grade)],
             causes={grade.result.id: causes_of(grade, self.config) for grade in grades},
         )
 
-    def shown(self, account: Account, grades: list[Grade], only: Collection[str] | None = None) -> Result:
+    def shown(
+        self, transcript: Transcript, grades: list[Grade], only: Collection[str] | None = None
+    ) -> Result:
         """As the student may see it."""
         chosen = [grade for grade in grades if only is None or grade.result.id in only]
-        result = result_of(account, chosen, self.config, with_overall=only is None or len(chosen) > 1)
+        result = result_of(transcript, chosen, self.config, with_overall=only is None or len(chosen) > 1)
         parts = [
             replace(result, assignments=[each]).for_student(reveal=each.id in self.revealed).assignments[0]
             for each in result.assignments
         ]
         return replace(result.for_student(), assignments=parts)
 
-    def _views(self, account: Account, grades: list[Grade]) -> Views:
-        student = account.student
-        views: Views = {}
+    def _views(self, transcript: Transcript, grades: list[Grade]) -> PlannedFiles:
+        student = transcript.student
+        views: PlannedFiles = {}
 
         def add_report(name: str, result: Result, *, staff: bool = False) -> bytes:
             encoded = json.encode(result)
@@ -94,12 +97,14 @@ class Publisher:
             views[name] = key, partial(staff_page if staff else student_page, result)
             return encoded
 
-        whole = result_of(account, grades, self.config, with_overall=True)
-        for staff, result in ((True, whole), (False, self.shown(account, grades))):
+        whole = result_of(transcript, grades, self.config, with_overall=True)
+        for staff, result in ((True, whole), (False, self.shown(transcript, grades))):
             encoded = add_report(report_name(student, staff=staff), result, staff=staff)
             views[result_name(student, staff=staff)] = digest([encoded]), partial(bytes, encoded)
         for grade in filter(_has_report, grades):
-            add_report(report_name(student, grade.result.id), self.shown(account, grades, [grade.result.id]))
+            add_report(
+                report_name(student, grade.result.id), self.shown(transcript, grades, [grade.result.id])
+            )
         for name, content in self._sources(grades).items():
             views[source_name(student, name)] = digest([name, content]), partial(bytes, content)
         return views
@@ -108,7 +113,7 @@ class Publisher:
         """Each module is from the hand-in that counts for it, and a helper from the last that has one."""
         helpers: dict[str, bytes] = {}
         modules: dict[str, bytes] = {}
-        counted = [grade.share.counted for grade in grades if grade.share.counted]
+        counted = [grade.entry.counted for grade in grades if grade.entry.counted]
         stored = {key: self.records.files.get(key) or {} for key in {hand_in.files for hand_in in counted}}
         task_files = {assignment.id: assignment.task_files for assignment in self.config.assignments}
         for hand_in in counted:
@@ -121,7 +126,7 @@ class Publisher:
 
 
 def _has_report(grade: Grade) -> bool:
-    return grade.was_run or grade.state == "graded" or bool(grade.share.decided("grade"))
+    return grade.was_run or grade.state == "graded" or bool(grade.entry.decided("grade"))
 
 
 def _completed(summary: AssignmentSummary, grade: Grade) -> AssignmentSummary:

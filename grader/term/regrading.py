@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -22,9 +23,9 @@ from grader.pipeline.solution import require_solution_passes
 from grader.pipeline.workers import Failed, Pool
 from grader.result import Provenance, Result
 from grader.submission import Submission
-from grader.term.facts import Basis, HandIn
 from grader.term.gradebook import result_key
 from grader.term.records import Records
+from grader.term.schema import Basis, HandIn
 from grader.term.stored_results import basis_of, bring_up_to_date, stored_result
 from grader.term.term import Term
 
@@ -45,7 +46,7 @@ def run_job(records: Records, grader: Grader, job: Job) -> bytes:
 
 
 @dataclass
-class Judging:
+class Regrader:
     term: Term
     course: Course  # results are renewed for its assignments; for others, only made if there is none
     jobs: int
@@ -61,55 +62,62 @@ class Judging:
     def run(self) -> int:
         """Returns the number of students whose code was run."""
         done: set[str] = set()
-        students: set[str] = set()
-        # A result may show that a hand-in holds no attempt, and then an earlier one counts.
-        while stale := self._stale(done):
+        stale = self._stale(self.term.book.directory.by_id, done)
+        students = list(stale)
+        while stale:
             jobs: dict[str, dict[str, str]] = defaultdict(dict)
-            for student, hand_in in stale:
-                students.add(student)
-                if (key := result_key(hand_in)) not in done:
+            for hand_in in itertools.chain(*stale.values()):
+                key = result_key(hand_in)
+                if key not in done:
                     done.add(key)
                     jobs[hand_in.files][hand_in.assignment] = key
-            self._judge([Job(files, keys) for files, keys in jobs.items()])
+            self._grade([Job(files, keys) for files, keys in jobs.items()])
+            # A result may show that a hand-in holds no attempt, and then an earlier one counts.
+            stale = self._stale(stale, done)
         return len(students)
 
-    def _stale(self, done: set[str]) -> list[tuple[str, HandIn]]:
-        """The hand-ins that count and need a result, each with its student."""
-        book, records = self.term.book, self.term.records
-        counted = [(s.id, book.counted(s, a.id)) for s in book.directory.students for a in book.assignments]
-        runnable = [
-            (id, h) for id, h in counted if h and h.is_whole and not h.refusal and result_key(h) not in done
-        ]
-        judged = {result_key(h): h.assignment for _, h in runnable if result_key(h) in book.stored_results}
-        renewed = {each.id: each for each in self.course.assignments if each.id in judged.values()}
-        self._open(renewed)
-        fresh = set()
+    def _stale(self, students: Iterable[str], done: set[str]) -> dict[str, list[HandIn]]:
+        """By student, the hand-ins that count and need a result."""
+        book, renewed = self.term.book, {assignment.id for assignment in self.course.assignments}
+        in_question = []
+        for id in students:
+            for assignment in book.assignments:
+                hand_in = book.counted(book.directory.by_id[id], assignment.id)
+                if hand_in is None or hand_in.refusal or not hand_in.is_whole:
+                    continue
+                key = result_key(hand_in)
+                if key not in done and (assignment.id in renewed or key not in book.stored_results):
+                    in_question.append((id, hand_in, key))
+        stored = {key: hand_in.assignment for _, hand_in, key in in_question if key in book.stored_results}
+        self._open(stored.values())
+        records, fresh = self.term.records, set()
         with records.transaction():
-            for key, id in judged.items():
-                stored = book.stored_results[key]
-                if id not in renewed or bring_up_to_date(
-                    records, key, stored, self._bases[id], self._banks[id]
-                ):
+            for key, id in stored.items():
+                if bring_up_to_date(records, key, book.stored_results[key], self._bases[id], self._banks[id]):
                     fresh.add(key)
-        return [(student, h) for student, h in runnable if result_key(h) not in fresh]
+        stale = defaultdict(list)
+        for id, hand_in, key in in_question:
+            if key not in fresh:
+                stale[id].append(hand_in)
+        return stale
 
     def _open(self, ids: Iterable[str]) -> None:
-        if course := self._narrowed(set(ids) - self._banks.keys()):
-            self._banks |= open_banks(course, self.announce)
-            for each in course.assignments:
-                self._bases[each.id], texts = basis_of(
-                    course, each, self._banks[each.id], confine=self.confine
-                )
-                self.term.records.wordings.put(self._bases[each.id].wording, texts)
+        course = self._narrowed(set(ids) - self._banks.keys())
+        if not course.assignments:
+            return
+        self._banks |= open_banks(course, self.announce)
+        for each in course.assignments:
+            self._bases[each.id], texts = basis_of(course, each, self._banks[each.id], confine=self.confine)
+            self.term.records.wordings.put(self._bases[each.id].wording, texts)
 
-    def _narrowed(self, ids: set[str]) -> Course | None:
+    def _narrowed(self, ids: set[str]) -> Course:
         assignments = [assignment for assignment in self.course.config.assignments if assignment.id in ids]
-        return dataclasses.replace(self.course, assignments=assignments) if assignments else None
+        return dataclasses.replace(self.course, assignments=assignments)
 
-    def _judge(self, jobs: list[Job]) -> None:
-        self._open(ids := {id for job in jobs for id in job.keys})
+    def _grade(self, jobs: list[Job]) -> None:
+        ids = {id for job in jobs for id in job.keys}
+        self._open(ids)
         course = self._narrowed(ids)
-        assert course
         require_solution_passes(course, self._banks, confine=self.confine)
         pool = Pool(
             course, self._banks, settings_for(course, confine=self.confine, secrets=self.secrets), self.jobs

@@ -1,5 +1,6 @@
 """All that a term stores. A new field needs a default, so that older records still open."""
 
+import sys
 from datetime import datetime
 from typing import Literal
 
@@ -13,11 +14,11 @@ from grader.result import Note
 Wording = dict[str, list[str]]
 
 
-class Fact(Struct, kw_only=True, omit_defaults=True, gc=False):
+class Stored(Struct, kw_only=True, omit_defaults=True, gc=False):
     """None is part of a circle of references, so the garbage collector need not look at a term's many."""
 
 
-class HandIn(Fact, kw_only=True):
+class HandIn(Stored, kw_only=True):
     """One attempt at one assignment, by a student or group."""
 
     id: str  # what staff write to choose it
@@ -28,7 +29,7 @@ class HandIn(Fact, kw_only=True):
     download: str = ""  # equal for those that first came together
     source: str = ""  # the name of that download
     download_size: int = 0  # how many students it held
-    origins: list[str] = []  # the names of its pieces there
+    origins: list[str] = []  # the names of its items there
     submitted: datetime | None = None
     serial: int = 0
     late: bool | None = None
@@ -39,30 +40,37 @@ class HandIn(Fact, kw_only=True):
     came_along: bool = False  # with new work for another assignment, in the download for that one
     is_whole: bool = True  # else some of its files are lost, and its code cannot be run again
     refusal: str | None = None
-    notes: list[Note] = []
-    doubts: list[str] = []
+    notes: tuple[Note, ...] = ()
+    doubts: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        """A large term has tens of thousands, and one copy of what they have in common will do."""
+        self.assignment, self.layout = sys.intern(self.assignment), sys.intern(self.layout)
+        self.download, self.source = sys.intern(self.download), sys.intern(self.source)
+        if self.files == self.code == self.work:
+            self.code = self.work = self.files
 
 
-class StoredRoster(Fact, kw_only=True):
+class StoredRoster(Stored, kw_only=True):
     name: str
     text: str
     assignments: list[str]  # those that it was given for
     column: str | None = None  # the header of the column that staff named for them
 
 
-class RubricItem(Fact, kw_only=True):
+class RubricItem(Stored, kw_only=True):
     id: str
     text: str
     points: float
 
 
-class Rubric(Fact, kw_only=True):
+class Rubric(Stored, kw_only=True):
     items: list[RubricItem] = []
     counts_up: bool = False  # from zero, and not down from the task's points
     former: dict[str, str] = {}  # the id of each item that was changed, by what it used to say
 
 
-class Marking(Fact, kw_only=True):
+class Marking(Stored, kw_only=True):
     """What a mark is made of, so that it can follow a change of the rubric."""
 
     score: float | None = None  # as it was typed. Without one, the items give the score, if there are any
@@ -70,7 +78,7 @@ class Marking(Fact, kw_only=True):
     comment: str = ""
 
 
-class Rival(Fact, kw_only=True):
+class SheetMark(Stored, kw_only=True):
     """A mark from an assistant's sheet. If it conflicts with ours, it is kept until staff choose."""
 
     who: list[str]
@@ -84,7 +92,7 @@ class Rival(Fact, kw_only=True):
     is_settled: bool = False
 
 
-class Decision(Fact, kw_only=True):
+class Decision(Stored, kw_only=True):
     """Something that staff decided. A later batch replaces one of the same student, place and kind."""
 
     who: list[str]  # see `Identity.handle`
@@ -117,7 +125,7 @@ class Basis(Struct, frozen=True, gc=False):
 _IN_COMMON: dict[object, tuple[Basis, str, dict[str, str], list[str]]] = {}
 
 
-class StoredResult(Fact, kw_only=True):
+class StoredResult(Stored, kw_only=True):
     """What is known of an `AssignmentResult` in the records without decoding it."""
 
     digest: str
@@ -136,7 +144,7 @@ class StoredResult(Fact, kw_only=True):
         self.basis, self.bank, self.versions, self.confinement = _IN_COMMON.setdefault(key, own)
 
 
-class Causes(Fact, kw_only=True):
+class Causes(Stored, kw_only=True):
     """The parts of a score and what each came from, to say later why it moved."""
 
     score: float | None = None
@@ -163,7 +171,7 @@ class Written(Struct, array_like=True, gc=False):
     changed: int = 0  # when the disk last changed it, in nanoseconds
 
 
-class Shown(Fact, kw_only=True):
+class Shown(Stored, kw_only=True):
     """What the folder shows of one student."""
 
     key: str = ""  # a digest of all that it was made from
@@ -179,7 +187,7 @@ class Published(Shown, kw_only=True):
     causes: dict[str, Causes] = field(default_factory=dict)
 
 
-class CanvasLink(Fact, kw_only=True):
+class CanvasLink(Stored, kw_only=True):
     """An assignment on a Canvas site, as of the last pull. Students go by Canvas's number for them."""
 
     site: str
@@ -190,7 +198,7 @@ class CanvasLink(Fact, kw_only=True):
     unfetched: list[int] = []  # those with a file that Canvas would not give
 
 
-class Settings(Fact, kw_only=True):
+class Settings(Stored, kw_only=True):
     course: bytes = b""  # its folder
     config: bytes = b""  # as of the last run, without the hidden seed
     seed: str = ""  # a digest of that
