@@ -210,7 +210,8 @@ def _assignment(assignment: AssignmentResult, self_check: bool) -> AssignmentOut
 def _task(task: TaskResult, assignment: str, self_check: bool) -> TaskOutline:
     halves: dict[str, list[CheckResult]] = {}
     for check in sorted(task.checks, key=lambda check: check.hidden):
-        halves.setdefault(check.name, []).append(check)
+        # The bands of a contest each have a practice check, with one rule for them all.
+        halves.setdefault(check.rule if check.points == 0 else check.name, []).append(check)
     # The checks' own scores are rounded, so sums of them would drift from the task's.
     worth = dict(zip((check.id for check in task.checks), worths(task.checks, task.max_score), strict=True))
     rows = [_row(checks, worth, self_check) for checks in halves.values()]

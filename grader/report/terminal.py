@@ -19,8 +19,8 @@ def render_terminal(result: Result, *, colour: bool, width: int) -> str:
     failed = [task for task in report.failed if not task.possible_causes] or report.failed
     blocks = [_overview(assignment) for assignment in report.assignments]
     for task in report.tasks:
-        if task.result.status == "passed":  # in a kit, a contest passes whatever it scores
-            blocks += [wrap(f"`{task.name}`: {said}", width) for said in wording.contest_results(task)]
+        if task.result.status == "passed" and wording.contest_results(task):
+            blocks.append(wrap(f"`{task.name}`: {' '.join(wording.contest_results(task))}", width))
     blocks += [_failure(task, width) for task in failed[:MAX_FAILURES]]
     if len(failed) > MAX_FAILURES:
         blocks.append([f"The HTML report explains {count(len(failed) - MAX_FAILURES, 'more failed task')}."])

@@ -106,23 +106,25 @@ def symptom(task: TaskOutline) -> str:
 
 def contest_results(task: TaskOutline) -> list[str]:
     """Each score that a threshold measured, or why there is none. Students see these of hidden checks too."""
-    said = []
-    for check in task.result.checks:
-        if check.cause:
-            said.append(check.cause)
-        elif check.reached and not (check.reached.is_practice and task.result.contest):
-            said.append(_reached(check.reached))
+    checks = task.result.checks
+    said = [check.cause for check in checks if check.cause]
+    scores = [check.reached for check in checks if check.reached]
+    held_out = [score for score in scores if not score.is_practice]
+    for score in held_out or scores:
+        data = "practice" if score.is_practice else "held-out"
+        said.append(f"Its {score.name} on the {data} data is {score.value:.4g}.")
+    if scores and not held_out:
+        said.append(f"On the held-out data, that would {_would_earn(scores)}.")
     return list(dict.fromkeys(said))
 
 
-def _reached(score: Score) -> str:
-    """Bands share one score, so the points that it earns are left to their rows."""
-    data = "practice" if score.is_practice else "held-out"
-    sentence = f"Its {score.name} on the {data} data is {score.value:.4g}."
-    if not score.is_practice:
-        return sentence
-    share = "all" if score.share == 1 else f"{score.share:.0%}" if score.share else "none"
-    return f"{sentence} On the held-out data, that would earn {share} of the check's points."
+def _would_earn(scores: list[Score]) -> str:
+    """There is a score for each band."""
+    if len(scores) > 1:
+        return f"reach {sum(score.share > 0 for score in scores)} of its {len(scores)} levels"
+    share = scores[0].share
+    part = {0.0: "none", 1.0: "all"}.get(share, f"{share:.0%}")
+    return f"earn {part} of the check's points"
 
 
 def status_word(task: TaskOutline) -> str:
