@@ -8,7 +8,6 @@ from grader.course.config import AssignmentConfig, TaskConfig
 from grader.course.config_file import suggestion
 from grader.course.location import Course
 from grader.errors import UsageError
-from grader.source.changes import changes_in_gaps
 from grader.source.definitions import names_defined
 from grader.source.dependencies import Part, needed_by, parts_of
 from grader.source.gaps import Gap
@@ -132,7 +131,7 @@ class _Template:
         self.defined = {name for part in self.parts for name in part.names} | {c.name for c in self.classes}
         # With markers or cells, the author has written for students to read. Otherwise little is kept.
         self.is_open = bool(source.gaps or source.headings)
-        self.changes = changes_in_gaps(source, IN_PLACE | TRAINING)
+        self.changes = source.changes_in_gaps(IN_PLACE | TRAINING)
 
     def make(self) -> str:
         source = self.source

@@ -29,9 +29,14 @@ def names_defined(module: ast.Module) -> set[str]:
     return {name for node in [*module.body, *members] for name in names_bound(node)}
 
 
+def functions_of(module: ast.Module) -> dict[str, ast.FunctionDef]:
+    """By their names as targets, such as `Class.method`. Of two with one name, the later counts."""
+    found: dict[str, ast.FunctionDef] = {}
+    for top in module.body:
+        prefix, members = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
+        found |= {prefix + node.name: node for node in members if isinstance(node, ast.FunctionDef)}
+    return found
+
+
 def find_function(module: ast.Module, target: str) -> ast.FunctionDef | None:
-    *owners, name = target.split(".")
-    body = module.body
-    for owner in owners:
-        body = next((node.body for node in body if isinstance(node, ast.ClassDef) and node.name == owner), [])
-    return next((node for node in body if isinstance(node, ast.FunctionDef) and node.name == name), None)
+    return functions_of(module).get(target)

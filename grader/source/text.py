@@ -4,17 +4,28 @@ import ast
 import io
 import itertools
 import tokenize
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from grader.errors import UsageError
+from grader.source.definitions import functions_of
 from grader.source.gaps import Gap, MarkerError, find_gaps
 from grader.source.notebook import CELL_HEADING
-from grader.source.statements import Definition, first_line
+from grader.source.statements import Definition, changed_by_step, first_line
 
 
 def lines_of(node: ast.stmt) -> range:
     first = first_line(node)
     return range(first, (node.end_lineno or first) + 1)
+
+
+def with_body(source: str, target: str, body: str) -> str:
+    """With all after the docstring of this function or method replaced."""
+    text = SourceText(source, target)
+    function = functions_of(text.tree)[target]
+    start = text.keep_only_head(function)
+    for line in reversed(body.split("\n")):  # each goes before the others
+        text.add_body(function, start, line)
+    return text.text
 
 
 class SourceText:
@@ -108,6 +119,23 @@ class SourceText:
             if not (kept_only and node.lineno in self.removed):
                 names.add(node.id if isinstance(node, ast.Name) else f".{node.attr}")
         return names
+
+    def changes_in_gaps(self, methods: Collection[str]) -> dict[str, list[ast.stmt]]:
+        """By variable, the top-level statements whose marked lines change it, as a loop fills a given table.
+
+        A call of one of `methods` changes its object.
+        """
+        changes: dict[str, list[ast.stmt]] = {}
+        for top in self.tree.body:
+            if isinstance(top, Definition):
+                continue
+            names = set()
+            for node in ast.walk(top):
+                if isinstance(node, ast.stmt) and node.lineno in self.in_gaps:
+                    names.update(changed_by_step(node, methods, is_top=node is top))
+            for name in names:
+                changes.setdefault(name, []).append(top)
+        return changes
 
     def drop_comments(self) -> None:
         for token in tokenize.generate_tokens(io.StringIO(self.source).readline):

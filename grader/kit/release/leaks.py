@@ -3,7 +3,6 @@
 import ast
 import contextlib
 import functools
-import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -18,6 +17,8 @@ from grader.data import wire
 from grader.errors import UsageError
 from grader.grading.suite import Suite
 from grader.kit.release.public_tests import public_tests
+from grader.source.definitions import functions_of
+from grader.source.notebook import UnreadableNotebook, read_notebook
 from grader.source.statements import names_bound
 
 # A function has leaked when one file holds this share of its code, however it is spaced or quoted.
@@ -88,9 +89,9 @@ def _text(name: str, content: bytes) -> str:
     if name.endswith(".bank"):  # megabytes of numbers, with a little text between them
         content = b"\n".join(dict.fromkeys(re.findall(rb"[\t\n\r -~]{8,}", content)))
     elif name.endswith(".ipynb"):
-        with contextlib.suppress(ValueError, KeyError, TypeError):  # then it is searched as it is
-            cells = json.loads(content)["cells"]
-            return "\n".join(f"{''.join(cell['source'])}\n{cell.get('outputs', '')}" for cell in cells)
+        with contextlib.suppress(UnreadableNotebook):  # then it is searched as it is
+            cells = read_notebook(name, content)["cells"]
+            return "\n".join(f"{cell['source']}\n{cell.get('outputs', '')}" for cell in cells)
     return content.decode(errors="replace")
 
 
@@ -149,15 +150,15 @@ def _code_of(module: ast.Module) -> str:
 def _definitions(module: ast.Module, targets: set[str]) -> Iterator[tuple[str, list[str]]]:
     """Each function and method with the lines of its body, and each variable task with its value."""
     for top in module.body:
-        prefix, members = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
-        for node in members:
-            if isinstance(node, ast.FunctionDef) and node.name != "__init__":
+        # One by one, since a function that is defined again has given its first form away too.
+        for name, node in functions_of(ast.Module([top], [])).items():
+            if node.name != "__init__":
                 body = node.body[1:] if ast.get_docstring(node) else node.body
                 lines = ast.unparse(ast.Module(body, [])).splitlines()
-                yield prefix + node.name, [line for line in map(_squeeze, lines) if line]
-            elif node is top and isinstance(node, ast.Assign) and not _is_literal(node.value):
-                for name in targets.intersection(names_bound(node)):
-                    yield name, [_squeeze(ast.unparse(node.value))]
+                yield name, [line for line in map(_squeeze, lines) if line]
+        if isinstance(top, ast.Assign) and not _is_literal(top.value):
+            for name in targets.intersection(names_bound(top)):
+                yield name, [_squeeze(ast.unparse(top.value))]
 
 
 def _is_literal(value: ast.expr) -> bool:
