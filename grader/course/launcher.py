@@ -71,28 +71,12 @@ class CourseLauncher:
         return len(set(self.settings.course.config.rules(assignment).allowed_imports) - {"numpy"})
 
     def source(self, assignment: AssignmentConfig, test_imports: tuple[str, ...] = ()) -> ProcessSource:
-        settings, course = self.settings, self.settings.course
         key = (assignment.id, *test_imports)
         if key not in self.supplies:
-            allowed = [*course.config.rules(assignment).allowed_imports, *test_imports]
-            self.supplies[key] = Supplies(
-                tuple(sorted(set(allowed) - {"numpy"})),
-                importable(allowed),
-                tuple((name, str(path.resolve())) for name, path in data_files(course, assignment).items()),
-                has_solutions=course.has_solutions,
-                has_tests=course.has_solutions or any(course.reference.rglob("test_*.py")),
-            )
+            self.supplies[key] = _supplies_of(self.settings.course, assignment, test_imports)
         supplies = self.supplies[key]
         if supplies not in self.sources:
-            setup = Setup(
-                program=_PROGRAM,
-                supplies=supplies,
-                secrets=settings.secrets,
-                confine=settings.confine,
-                max_landlock_abi=settings.max_landlock_abi,
-                folder=str(Path(tempfile.gettempdir(), unguessable_name()).resolve()),
-            )
-            self.sources[supplies] = _open_source(setup)
+            self.sources[supplies] = _open_source(self.settings, supplies)
         return self.sources[supplies]
 
     def proved_source(
@@ -108,10 +92,7 @@ class CourseLauncher:
     def layers(self) -> list[str]:
         return self.source(self.lightest).layers
 
-    def launch(
-        self, assignment: AssignmentConfig, limits: Limits | None = None, test_imports: tuple[str, ...] = ()
-    ) -> Process:
-        limits = limits or self.settings.course.config.rules(assignment).limits
+    def launch(self, assignment: AssignmentConfig, limits: Limits, test_imports: tuple[str, ...]) -> Process:
         return self.proved_source(assignment, test_imports).start(limits)
 
     def runner(
@@ -195,7 +176,26 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and hasattr(os, "fork")
 
 
-def _open_source(setup: Setup) -> ProcessSource:
+def _supplies_of(course: Course, assignment: AssignmentConfig, test_imports: tuple[str, ...]) -> Supplies:
+    allowed = [*course.config.rules(assignment).allowed_imports, *test_imports]
+    return Supplies(
+        allowed=tuple(sorted(set(allowed) - {"numpy"})),
+        packages=importable(allowed),
+        files=tuple((name, str(path.resolve())) for name, path in data_files(course, assignment).items()),
+        has_solutions=course.has_solutions,
+        has_tests=course.has_solutions or any(course.reference.rglob("test_*.py")),
+    )
+
+
+def _open_source(settings: LauncherSettings, supplies: Supplies) -> ProcessSource:
+    setup = Setup(
+        program=_PROGRAM,
+        supplies=supplies,
+        secrets=settings.secrets,
+        confine=settings.confine,
+        max_landlock_abi=settings.max_landlock_abi,
+        folder=str(Path(tempfile.gettempdir(), unguessable_name()).resolve()),
+    )
     if _can_fork():
         from grader.sandbox.fork_launcher import Zygote
 
@@ -229,5 +229,6 @@ def _send_canary(source: ProcessSource, secrets: list[str], data: list[str]) -> 
         raise CannotConfine(
             f"Confined code cannot run here ({outcome.fault.type}: {outcome.fault.message}). {_CURE}"
         )
-    if breaches := wire.decode_answer(outcome.answer):
+    breaches = wire.decode_answer(outcome.answer)
+    if breaches:
         raise CannotConfine(f"Confinement does not hold: a submission could {', '.join(breaches)}. {_CURE}")

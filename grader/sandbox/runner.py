@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from grader.errors import GraderError
 from grader.result import Frame, Note
-from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, OverLimit, ProcessLost, forgery
 from grader.sandbox.limits import Limits
 from grader.sandbox.messages import (
@@ -41,6 +40,7 @@ Expected = TypeVar("Expected", Outcome, Service, Remote)
 Launch = Callable[[Limits, tuple[str, ...]], Process]  # given the packages that a test needs besides
 MAX_SKIPPED_STATEMENTS = 6  # each may cost a whole time limit to find
 MAX_TEXT = 1000  # of a message, whose length the student's code chooses
+_SET_UP_SECONDS = 60  # for a process to be confined; it takes milliseconds unless the machine is stalled
 
 
 @dataclass
@@ -49,32 +49,51 @@ class _Peaks:
     reply_bytes: int = 0
 
 
+class AnswerCache(dict[bytes, bytes]):
+    """What the solution's process has answered, so that classmates' calls need not reach it."""
+
+    LIMIT = 16 * 2**20  # bytes, at which it is emptied
+    size = 0
+
+    def keep(self, question: bytes, answer: bytes) -> None:
+        self.size += len(question) + len(answer) + 150  # with what Python spends on an entry
+        if self.size > self.LIMIT:
+            self.clear()
+            self.size = 0
+        self[question] = answer
+
+
 class Runner:
     live_module: ModuleType | None = None  # the student's code, where it runs in this very process
 
     def __init__(self, launch: Launch, request: Load, limits: Limits, files: dict[str, bytes]) -> None:
         """`request` has what the course says of the assignment. A launcher's `runner` makes one."""
-        self.launch, self.request, self.limits, self.files = launch, request, limits, files
+        self.launch, self.request, self.limits = launch, request, limits
+        self.clock = Clock(limits.assignment_seconds)
+        self.feedback_clock = Clock(limits.assignment_seconds)
+
+        # The code, and what is run beside it.
+        self.files = files
         self.handed_in = files  # tracebacks quote these, even if the files have been mended
         self.line_as_handed_in: Callable[[str, int], int] = lambda file, line: line
-        self.clock = Clock(self.limits.assignment_seconds)
-        self.feedback_clock = Clock(self.limits.assignment_seconds)
-        self.skipped: dict[Statement, Fault] = {}
-        self.test_imports: tuple[str, ...] = ()  # packages for a test that runs inside, not for the student
-        self.is_stepped = False
-        self.in_batches = True
-        self.is_solution = False
         self.absent: list[str] = []  # files with tasks that were not handed in
-        self.measures = False  # whether outcomes have `seconds` and `warned`
-        self.peaks = _Peaks()
-        self.import_fault: Fault | None = None
+        self.test_imports: tuple[str, ...] = ()  # packages for a test that runs inside, not for the student
+        self.is_mirrored = request.is_mirrored
         self.stand_ins: StandIns | None = None
         self.provider: Runner | None = None  # answers for the stand-ins
-        self.offered: list[str] = []
-        self.is_mirrored = self.request.is_mirrored
-        self.answer_cache: AnswerCache | None = None  # of what it has answered as a provider
+        self.answer_cache: AnswerCache | None = None  # of what this one has answered as a provider
+
+        # What earlier processes have shown.
+        self.skipped: dict[Statement, Fault] = {}  # they hang or crash a process
+        self.import_fault: Fault | None = None
+        self.in_batches = True
+        self.measures = False  # whether outcomes have `seconds` and `warned`
+        self.peaks = _Peaks()
+
+        # The present process.
         self.channel: Channel | None = None
-        self.cases_put = 0  # to the present process
+        self.statement: Statement | None = None  # the last top-level one that it began
+        self.cases_put = 0
         self.has_seen_hidden = False
 
     def __enter__(self) -> Self:
@@ -87,7 +106,7 @@ class Runner:
         """A runner like this one, with processes of its own and the same overall clock."""
         runner = copy.copy(self)
         runner.files, runner.skipped = files, dict(self.skipped)
-        runner.channel, runner.cases_put, runner.has_seen_hidden = None, 0, False
+        runner.forget_process()
         runner.provider = self.provider and self.provider.with_files(self.provider.files)
         return runner
 
@@ -102,25 +121,30 @@ class Runner:
     def with_stand_ins(self, stand_ins: StandIns, provider: "Runner") -> "Runner":
         runner = self.with_files(self.files)
         runner.stand_ins, runner.provider = stand_ins, provider.with_files(provider.files)
+        runner.provider.request = replace(provider.request, offered=list(stand_ins.targets))
         runner.provider.clock = self.clock
-        runner.provider.offered = list(stand_ins.targets)
         return runner
 
     def for_solution(self, files: dict[str, bytes], answer_cache: AnswerCache | None = None) -> "Runner":
         """The solution is confined too, since a student's code chooses its arguments."""
-        runner = Runner(self.launch, replace(self.request, graded_on=None), self.limits, files)
-        runner.clock, runner.answer_cache, runner.is_mirrored = self.clock, answer_cache, self.is_mirrored
-        runner.feedback_clock, runner.is_solution = self.feedback_clock, True
+        request = replace(self.request, is_solution=True, graded_on=None, offered=[], is_stepped=False)
+        runner = Runner(self.launch, request, self.limits, files)
+        runner.clock, runner.feedback_clock = self.clock, self.feedback_clock
+        runner.answer_cache, runner.is_mirrored = answer_cache, self.is_mirrored
         return runner
 
     def restart(self) -> None:
         """End the process. The next question gets a new one, with a new scratch folder."""
         self.note_peaks(with_memory=self.measures)  # which costs a look into /proc
-        channel, self.channel, self.cases_put, self.has_seen_hidden = self.channel, None, 0, False
+        channel = self.channel
+        self.forget_process()
         if channel:
             channel.close()
         if self.provider:
             self.provider.restart()
+
+    def forget_process(self) -> None:
+        self.channel, self.cases_put, self.has_seen_hidden = None, 0, False
 
     def load(self) -> Loaded:
         """Import the submission and say what it holds."""
@@ -213,9 +237,10 @@ class Runner:
     def converse(self, payload: bytes, seconds: float, budget: Budget, *, hidden: bool = False) -> Remote:
         """One turn in a conversation with the tasks on offer. Raises ProcessLost."""
         if self.answer_cache and payload in self.answer_cache:
-            return Remote(self.answer_cache[payload], True, True)
+            return Remote(self.answer_cache[payload], is_provider=True, is_reusable=True)
         try:
-            self.send(Remote(payload, True, seconds=seconds), hidden=hidden)
+            self.send(Remote(payload, is_provider=True, seconds=seconds), hidden=hidden)
+            self.cases_put += 1
             reply = self.receive(Remote, seconds, budget)
         except ProcessLost as lost:
             self.restart()
@@ -232,12 +257,15 @@ class Runner:
         except ProcessLost as lost:  # its frames are lines of the solution
             raise ProcessLost(replace(lost.fault, frames=[])) from None
 
-    def send(self, request: Request, *, hidden: bool = False) -> None:
-        """A process that has seen a hidden case answers nothing that a student is shown."""
-        if self.clock.is_spent:
-            raise ProcessLost(OUT_OF_TIME)
+    def get_ready(self, *, hidden: bool) -> None:
+        """Start a process if need be. One that has seen a hidden case answers nothing that is shown."""
         if self.channel is None or (self.has_seen_hidden and not hidden):
             self.start(describe=False)
+
+    def send(self, request: Request, *, hidden: bool = False) -> None:
+        if self.clock.is_spent:
+            raise ProcessLost(OUT_OF_TIME)
+        self.get_ready(hidden=hidden)
         if self.channel is None:
             raise ProcessLost(self.import_fault or OUT_OF_TIME)
         self.has_seen_hidden = hidden
@@ -254,64 +282,64 @@ class Runner:
         """Start a process, leaving out each top-level statement that has hung or crashed one."""
         while self.import_fault is None and not self.clock.is_spent:
             self.restart()
-            statement: Statement | None = None
             channel = self.open(describe)
-            budget = Budget(self.limits.task_seconds)
-            relay = self.relay if self.provider else None
             try:
-                reply = channel.receive(self.limits.call_seconds, budget, relay)
-                while isinstance(reply, Starting):
-                    if self.is_stepped:
-                        channel.inspect()
-                        channel.send(Proceed())
-                    statement = reply.statement
-                    reply = channel.receive(self.limits.call_seconds, budget, relay)
-                if self.is_stepped:
-                    channel.inspect()
-                if not isinstance(reply, Loaded):
-                    raise _unexpected(reply)
-                return reply
+                return self.follow_import(channel)
             except ProcessLost as lost:
-                if isinstance(lost, OverLimit) and not self.is_stepped:
-                    self.is_stepped = True  # to find which statement it was
-                    continue
-                fault = lost.fault
-            can_skip = len(self.skipped) < MAX_SKIPPED_STATEMENTS and statement not in self.skipped
-            if statement and statement[0] in self.files | self.request.given_files and can_skip:
-                self.skipped[statement] = self.trimmed(fault)
-            else:
-                if statement and statement[0] in self.files:
-                    file = statement[0]
+                if isinstance(lost, OverLimit) and not self.request.is_stepped:
+                    self.request = replace(self.request, is_stepped=True)  # to find which statement it was
                 else:
-                    file = next(iter(self.request.definitions))
-                message = f"{file} could not be imported. {fault.message}".strip()
-                self.import_fault = self.trimmed(Fault("crash", "Crash", message, fault.frames))
+                    self.blame(lost.fault)
         self.restart()
         return Loaded({}, [])
 
+    def follow_import(self, channel: Channel) -> Loaded:
+        self.statement = None
+        budget = Budget(self.limits.task_seconds)
+        while True:
+            reply = channel.receive(self.limits.call_seconds, budget, self.relay if self.provider else None)
+            if self.request.is_stepped:
+                channel.inspect()
+            if isinstance(reply, Loaded):
+                return reply
+            if not isinstance(reply, Starting):
+                raise _unexpected(reply)
+            if self.request.is_stepped:
+                channel.send(Proceed())
+            self.statement = reply.statement
+
+    def blame(self, fault: Fault) -> None:
+        """Skip the statement that was running from now on, or else give up on importing the files."""
+        statement = self.statement
+        file = statement[0] if statement else None
+        can_skip = len(self.skipped) < MAX_SKIPPED_STATEMENTS and statement not in self.skipped
+        if statement and can_skip and file in self.files | self.request.given_files:
+            self.skipped[statement] = self.trimmed(fault)
+            return
+        if file not in self.files:
+            file = next(iter(self.request.definitions))
+        message = f"{file} could not be imported. {fault.message}".strip()
+        self.import_fault = self.trimmed(Fault("crash", "Crash", message, fault.frames))
+
     def open(self, describe: bool) -> Channel:
         process = self.launch(self.limits, self.test_imports)
-        self.channel = Channel(process, self.limits, self.files, Clock(60))
+        self.channel = Channel(process, self.limits, self.files, Clock(_SET_UP_SECONDS))
+        given = self.request.given_files
         request = replace(
             self.request,
-            files={
-                name: content for name, content in self.files.items() if name not in self.request.given_files
-            },
+            files={name: content for name, content in self.files.items() if name not in given},
             targets=self.request.targets if describe else [],
             skip=list(self.skipped),
             seconds=self.limits.call_seconds,
             output_bytes=self.limits.output_kb * 1024,
             max_values=self.limits.answer_mb * VALUES_PER_MB,
             stand_ins=self.stand_ins,
-            offered=self.offered,
-            is_solution=self.is_solution,
             is_mirrored=self.is_mirrored,
             forbidden=[*self.request.forbidden, *self.only_for_the_test()],
-            is_stepped=self.is_stepped,
         )
         self.channel.send(request)
         with contextlib.suppress(ProcessLost):
-            if isinstance(self.channel.receive(60, Budget(60)), Ready):
+            if isinstance(self.channel.receive(_SET_UP_SECONDS, Budget(_SET_UP_SECONDS)), Ready):
                 self.channel.clock = self.clock  # setting up is our time, not the student's
                 return self.channel
         raise GraderError("A process for the submission could not be set up; see any message above.")

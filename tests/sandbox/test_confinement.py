@@ -13,6 +13,7 @@ from grader.course.bank.store import open_banks
 from grader.course.launcher import open_launcher, prove_confinement, settings_for
 from grader.errors import UsageError
 from grader.pipeline import Grader
+from grader.sandbox.limits import Limits
 from tests.toys import SOLUTION, grade, losers, source
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
@@ -123,7 +124,7 @@ def test_the_canary_notices_an_open_door(toy_course):
         launcher.layers.append("claimed")
         launcher.settings = dataclasses.replace(settings, confine=True)
         with pytest.raises(UsageError, match=r"could write outside.*open a socket.*read .*reference"):
-            launcher.launch(toy_course.assignments[0])
+            launcher.proved_source(toy_course.assignments[0]).start(Limits())
 
 
 def test_a_secret_among_the_libraries_stays_closed(toy_course):

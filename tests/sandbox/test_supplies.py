@@ -17,6 +17,7 @@ from grader.data import wire
 from grader.errors import UsageError
 from grader.sandbox import denials
 from grader.sandbox.channel import Budget
+from grader.sandbox.limits import Limits
 from grader.sandbox.messages import Probe
 from grader.sandbox.plots import is_png, take_plots
 
@@ -265,7 +266,7 @@ def test_the_data_science_stack_works_and_plots_come_back(start):
 
 def test_packages_are_loaded_only_for_the_assignment_that_is_graded(course):
     with open_launcher(settings_for(course, confine=True)) as launcher:
-        launcher.launch(course.assignments[1]).end()
+        launcher.proved_source(course.assignments[1]).start(Limits()).end()
         assert [supplies.allowed for supplies in launcher.sources] == [()]
 
 
@@ -339,7 +340,7 @@ def test_a_missing_libseccomp_is_named_and_a_kit_needs_none(course, monkeypatch)
         open_launcher(settings_for(course, confine=True)) as launcher,
         pytest.raises(UsageError, match="libseccomp2"),
     ):
-        launcher.launch(course.assignments[1])
+        launcher.proved_source(course.assignments[1]).start(Limits())
     with open_launcher(settings_for(course, confine=False)) as launcher:
         assert launcher.layers == []
 
@@ -349,7 +350,7 @@ def test_data_is_read_from_a_copy_since_landlock_may_deny_it_where_it_lies(cours
     mounted = open_course(tmp_path / "mounted", ["data"])
     files = {"data.py": b"def f(): return open('table.csv').read()"}
     with open_launcher(settings_for(mounted, confine=True)) as launcher:
-        launcher.launch(mounted.assignments[0]).end()
+        launcher.proved_source(mounted.assignments[0]).start(Limits()).end()
         shutil.rmtree(mounted.reference)
         with launcher.runner(mounted.assignments[0], files) as runner:
             assert answer(runner) == "a,b\n1,2\n"
