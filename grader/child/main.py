@@ -42,7 +42,7 @@ def _prepare(supplies: Supplies) -> list[str]:
         importlib.import_module("grader.child.stand_ins")  # only with solutions
         SERVICES["variant"] = importlib.import_module("grader.variants.child").serve  # only with solutions
     if supplies.has_tests:
-        importlib.import_module("grader.pytests.student_end")  # only with pytest files
+        importlib.import_module("grader.child.pytest_proxy")  # only with pytest files
     libraries.prepare(supplies)
     if "pytest" in supplies.allowed:
         importlib.import_module("grader.pytests.inside").prepare()  # only with pytest files

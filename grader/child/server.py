@@ -34,9 +34,9 @@ from grader.sandbox.messages import (
 )
 
 if TYPE_CHECKING:
+    from grader.child.pytest_proxy import StudentEnd
     from grader.child.remote import Link
     from grader.child.stand_ins import Replacer
-    from grader.pytests.student_end import StudentEnd
 
 _exit = os._exit
 _UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
@@ -180,7 +180,7 @@ class Server:
 
     @cached_property
     def for_tests(self) -> "StudentEnd":
-        from grader.pytests.student_end import StudentEnd  # only with pytest files
+        from grader.child.pytest_proxy import StudentEnd  # only with pytest files
 
         return StudentEnd(
             self.module,

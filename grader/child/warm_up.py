@@ -76,7 +76,7 @@ def rehearse(supplies: Supplies, folder: str, services: Mapping[str, Handler]) -
 
 def _turn(message: list[object], watched: list[str] | None = None) -> Remote:
     """As a pytest test sends it."""
-    from grader.pytests.student_end import Turn, encode_turn  # only with pytest files
+    from grader.child.pytest_proxy import Turn, encode_turn  # only with pytest files
 
     return Remote(encode_turn(Turn(wire.encode([None, *message]), watched=watched, seed=b"1")), True)
 

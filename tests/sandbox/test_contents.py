@@ -19,11 +19,9 @@ MAY_RUN_BESIDE_STUDENT_CODE = (
     "variants.child",
     "variants.messages",
     "variants.ties",
-    "pytests.student_end",
     "pytests.inside",
     "pytests.running",
     "pytests.comparisons",
-    "pytests.rewriting",
     "pytests.private_calls",
 )
 LISTING = b"""
