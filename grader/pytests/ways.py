@@ -20,13 +20,16 @@ class PreparedTest:
         return self.tests.debug(self.checks[0], put)
 
 
-class PreparedTests:
-    def __init__(self, tests: BankTests) -> None:
-        self.tests, self.files, self.public_parts = tests, tests.prepared.files, tests.prepared.public_parts
+class PreparedTests(BankTests):
+    files: Any
+    public_parts: Any
 
     @classmethod
     def of_bank(cls, *args: Any) -> "PreparedTests":
-        return cls(BankTests(*args))
+        tests: Any = cls(*args)
+        tests.tests, tests.files = tests, tests.prepared.files
+        tests.public_parts = tests.prepared.public_parts
+        return tests  # type: ignore[no-any-return]
 
-    def of(self, nodeid: str) -> PreparedTest:
-        return PreparedTest(self.tests, nodeid)
+    def of(self, check: Any) -> PreparedTest:  # type: ignore[override]
+        return PreparedTest(self, check) if isinstance(check, str) else super().of(check)  # type: ignore[return-value]
