@@ -4,7 +4,7 @@ import importlib
 import os
 from typing import Any, NoReturn
 
-from grader.child import libraries, plots
+from grader.child import changes, libraries, plots
 from grader.child.server import Handler, Server
 from grader.child.warm_up import rehearse
 from grader.mending.child import editor, walkthrough
@@ -12,6 +12,7 @@ from grader.sandbox import denials
 from grader.sandbox.process import Setup, Supplies
 
 SERVICES: dict[str, Handler] = {
+    "changes": changes.serve,
     "mend": editor.serve,
     "follow": walkthrough.serve,
     "plots": lambda server, payload: plots.take(),

@@ -8,10 +8,12 @@ from functools import cached_property
 from types import ModuleType
 from typing import Self, TypeVar
 
+from msgspec import MsgspecError, msgpack
 from msgspec.structs import replace
 
 from grader.errors import GraderError
 from grader.result import Frame, Note
+from grader.sandbox.changes import Attempt, Attempted, Attempts
 from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, OverLimit, ProcessLost, forgery
 from grader.sandbox.limits import Limits
 from grader.sandbox.messages import (
@@ -233,6 +235,16 @@ class Runner:
         except ProcessLost as lost:
             self.restart()
             return self.trimmed(lost.fault)
+
+    def try_changes(
+        self, attempts: list[Attempt], allowance: int, seconds: float, budget: Budget
+    ) -> list[Attempted]:
+        """The first attempt, and as many more as fit the allowance of steps. Nothing if the process broke."""
+        reply = self.service("changes", msgpack.encode(Attempts(attempts, allowance)), seconds, budget)
+        with contextlib.suppress(MsgspecError):
+            if isinstance(reply, bytes):
+                return msgpack.decode(reply, type=list[Attempted])[: len(attempts)]
+        return []
 
     def converse(self, payload: bytes, seconds: float, budget: Budget, *, hidden: bool = False) -> Remote:
         """One turn in a conversation with the tasks on offer. Raises ProcessLost."""
