@@ -85,7 +85,7 @@ class ModuleFolder:
 
     def files_of(self, names: Iterable[str]) -> list[Path]:
         """Of these modules, and of the packages that hold them."""
-        files = (self.file_of(each) for name in names for each in with_packages(name))
+        files = map(self.file_of, dict.fromkeys(each for name in names for each in with_packages(name)))
         return list(dict.fromkeys(file for file in files if file))
 
     def imports_of(self, file: Path) -> list[Imported]:

@@ -149,7 +149,7 @@ class PublicChecks:
     def put(self, check: LoadedCheck, case: StoredCase) -> Outcome:
         runner = self.runner(check.task.id)
         if check.test:
-            return check.prepared_test.debug(check.test, lambda probe: runner.put(probe, case.arguments))
+            return self.suite.tests.debug(check, lambda probe: runner.put(probe, case.arguments))
         return runner.put(check.call, case.arguments)
 
     def fail(self, check: LoadedCheck, case: StoredCase, rule: str, failure: Failure) -> NoReturn:

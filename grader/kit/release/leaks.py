@@ -43,7 +43,8 @@ def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes], given: Mapping
     course = suites[0].course
     for assignment in course.config.assignments:  # one that is not released yet is a secret too
         if course.solution_path(assignment).is_file():
-            leaks += _leaked_code(CourseCode(course, assignment), search)
+            its_code = CourseCode(course, assignment)
+            leaks += [*_leaked_edits(its_code, search), *_leaked_code(its_code, search)]
     for suite in suites:
         leaks += _leaked_cases(suite, public, files)
         for test, lines in public_tests(suite).hidden.items():
@@ -101,41 +102,49 @@ def _squeeze(text: str) -> str:
 
 def _leaked_code(code: CourseCode, search: _KitText) -> Iterator[str]:
     course, assignment = code.course, code.assignment
-    solutions = {file: course.solution(assignment, file) for file in assignment.task_files}
-    sources = {f"the solution's {file}": source for file, source in solutions.items()}
-    sources |= {str(path): path.read_text(encoding="utf-8-sig") for path in code.alternatives}
-    base = known_in(code).base
-    if base:
-        sources[f"the base of the mistakes of {assignment.id}"] = base
-    for mistake in known_in(code).usable:
-        solution = course.source_of(assignment, assignment.task(mistake.task))
-        with code.blaming_the_author():
-            sources[f"the mistake {mistake.id!r} of {mistake.task}"] = mistake.apply(solution)
-        for new in map(_squeeze, mistake.edits.values()):
-            if len(new) >= MIN_CHARACTERS and new not in _squeeze(solution):
-                yield from (
-                    f"{name} holds the code of the mistake {mistake.id!r}." for name in search.holding(new)
-                )
+    solutions = {f"the solution's {f}": course.solution(assignment, f) for f in assignment.task_files}
     targets = {task.target for task in assignment.tasks}
-    stubs = templates(course, assignment).values()
-    template = ast.Module([node for stub in stubs for node in ast.parse(stub).body], [])
-    given, given_code = dict(_definitions(template, targets)), _code_of(template)
+    template = "\n".join(templates(course, assignment).values())
+    given, given_code = dict(_definitions(template, targets, seen=set())), _code_of(ast.parse(template))
     reported = set()
-    for owner, source in sources.items():
+    seen: set[tuple[str, ...]] = set()
+    for owner, source in (solutions | _other_programs(code)).items():
         with code.blaming_the_author(f"In {owner}."):
-            functions = list(_definitions(ast.parse(source), targets))
+            functions = list(_definitions(source, targets, seen))
         for function, lines in functions:
             secret = [line for line in lines if line not in given.get(function, [])]
             is_whole = given.get(function) == ["raiseNotImplementedError"]
             if not is_whole:  # given code may do the same to other data
                 secret = [line for line in secret if line not in given_code]
             at_least = MIN_CHARACTERS
-            if function in targets and source in solutions.values():
+            if function in targets and owner in solutions:
                 at_least = 1 if is_whole else MIN_GAP_CHARACTERS
             for name in search.holding_most(secret, at_least):
                 if (name, function) not in reported:
                     reported.add((name, function))
                     yield f"{name} holds the code of `{function}` in {owner}.{search.quote(name, secret)}"
+
+
+def _other_programs(code: CourseCode) -> dict[str, str]:
+    """The other valid solutions and the known mistakes, by what a message calls them."""
+    known = known_in(code)
+    sources = {str(path): path.read_text(encoding="utf-8-sig") for path in code.alternatives}
+    if known.base:
+        sources[f"the base of the mistakes of {code.assignment.id}"] = known.base
+    for mistake in known.usable:
+        sources[f"the mistake {mistake.id!r} of {mistake.task}"] = known.program_of(mistake) or ""
+    return sources
+
+
+def _leaked_edits(code: CourseCode, search: _KitText) -> Iterator[str]:
+    """The new text of a mistake that is written as an edit."""
+    course, assignment = code.course, code.assignment
+    solutions = {task.id: _squeeze(course.source_of(assignment, task)) for task in assignment.tasks}
+    for mistake in known_in(code).usable:
+        for new in map(_squeeze, mistake.edits.values()):
+            if len(new) >= MIN_CHARACTERS and new not in solutions[mistake.task]:
+                for name in search.holding(new):
+                    yield f"{name} holds the code of the mistake {mistake.id!r}."
 
 
 def _code_of(module: ast.Module) -> str:
@@ -147,12 +156,20 @@ def _code_of(module: ast.Module) -> str:
     return code
 
 
-def _definitions(module: ast.Module, targets: set[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each function and method with the lines of its body, and each variable task with its value."""
-    for top in module.body:
+def _definitions(
+    source: str, targets: set[str], seen: set[tuple[str, ...]]
+) -> Iterator[tuple[str, list[str]]]:
+    """Each function and method with the lines of its body, and each variable task with its value.
+
+    Mistakes share most of their functions, so those that are in `seen` are skipped, and the rest put there.
+    """
+    rows = source.split("\n")
+    for top in ast.parse(source).body:
         # One by one, since a function that is defined again has given its first form away too.
         for name, node in functions_of(ast.Module([top], [])).items():
-            if node.name != "__init__":
+            written = (name, *rows[node.lineno - 1 : node.end_lineno])
+            if node.name != "__init__" and written not in seen:
+                seen.add(written)
                 body = node.body[1:] if ast.get_docstring(node) else node.body
                 lines = ast.unparse(ast.Module(body, [])).splitlines()
                 yield name, [line for line in map(_squeeze, lines) if line]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from grader.grading.suite import Suite
-from grader.pytests import nodeid_of, pytest_files
+from grader.pytests import pytest_files
 
 if TYPE_CHECKING:  # pytest is imported only for a course that has tests
     from grader.pytests.excerpts import FilePart
@@ -18,20 +18,19 @@ class PublicTests:
         self.hidden: dict[str, list[str]] = {}  # by test, the lines that only hidden tests have
         if not pytest_files(suite.code.folder):
             return
-        from grader.pytests.hidden_rows import refuse_hidden_rows
-        from grader.pytests.ways import PreparedTests
+        from grader.kit.release.hidden_rows import refuse_hidden_rows
 
-        tests = PreparedTests.of_bank(suite.course, suite.assignment, suite.bank)
-        refuse_hidden_rows(suite.code, suite.bank, tests)
-        folder, public = suite.code.folder, tests.public_parts
-        found = {name: text.encode() for name, text in tests.files.excerpts(public).items()}
-        found |= {name: (folder / name).read_bytes() for name in tests.files.data_files(public)}
+        tests = suite.tests
+        refuse_hidden_rows(suite.code, tests)
+        folder, files, public = suite.code.folder, tests.prepared.files, tests.prepared.public_parts
+        found = {name: text.encode() for name, text in files.excerpts(public).items()}
+        found |= {name: (folder / name).read_bytes() for name in files.data_files(public)}
         for name, content in found.items():
             self.files[(folder / name).relative_to(suite.course.reference).as_posix()] = content
         public_lines = set(_lines(public))
-        for check in (check for task in suite.bank.tasks.values() for check in task.checks):
-            if check.test and check.hidden and not check.is_half:
-                needed = tests.of(nodeid_of(check.cases[0].arguments)).needed
+        for check in tests.checks:
+            if check.hidden and not check.is_half:
+                needed = tests.of(check).needed
                 self.hidden[check.name] = [line for line in _lines(needed) if line not in public_lines]
 
 
