@@ -26,14 +26,13 @@ from grader.data.patterns import Difference, Pattern
 from grader.data.plain import Plain, opaque
 from grader.data.plain_types import obstacles_in
 from grader.errors import UsageError
-from grader.pytests import DISCARDED, nodeid_of
 from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import Budget
 from grader.sandbox.messages import Outcome, Probe
 from grader.sandbox.runner import Runner
 
 if TYPE_CHECKING:
-    from grader.pytests.ways import PreparedTest, PreparedTests
+    from grader.course.pytest_files import BankTests
 
 # Classmates give the same answers, so verdicts are remembered, within a bound that keeps memory flat.
 _REMEMBERED_ANSWERS = 24
@@ -81,10 +80,10 @@ class Suite:
         return self.launcher.runner(self.assignment, self.course.solution_files(self.assignment))
 
     @cached_property
-    def tests(self) -> "PreparedTests":
-        from grader.pytests.ways import PreparedTests  # pytest is imported only once a test is run
+    def tests(self) -> "BankTests":
+        from grader.course.pytest_files import BankTests  # only with pytest files
 
-        return PreparedTests.of_bank(self.course, self.assignment, self.bank)
+        return BankTests(self.course, self.assignment, self.bank)
 
 
 class LoadedTask:
@@ -119,17 +118,12 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
         """What the student's process runs on each case."""
         return self.task.bank.probe(self.task.stored, self.probe)
 
-    @cached_property
-    def prepared_test(self) -> "PreparedTest":
-        return self.task.suite.tests.of(nodeid_of(self.cases[0].arguments))
-
     def put(
         self, runner: Runner, cases: list[bytes], seconds: float, budget: Budget, watched: Sequence[str] = ()
     ) -> list[Outcome]:
         """An outcome for each case, up to and including the first whose fault is fatal."""
         if self.test:
-            test = self.prepared_test
-            return [*test.put(self.test, runner, cases, seconds, budget, hidden=self.hidden, watched=watched)]
+            return self.task.suite.tests.put(self, runner, cases, seconds, budget, watched)
         return runner.ask(self.call, cases, seconds, budget, hidden=self.hidden, watched=watched)
 
     @cached_property
@@ -184,8 +178,8 @@ class LoadedCheck(StoredCheck, kw_only=True, eq=False, dict=True):
             return Verdict.WRONG
         if outcome.answer == case.answer:
             return Verdict.RIGHT
-        if self.test:
-            return Verdict.UNTESTABLE if outcome.answer == DISCARDED else Verdict.WRONG
+        if self.test:  # it answers None if Hypothesis's `assume` turns the example down
+            return Verdict.UNTESTABLE if read_answer(outcome.answer) is None else Verdict.WRONG
         known = self._verdicts.get(case, {})
         key = hashlib.sha256(outcome.answer).digest()
         verdict = known.get(key)

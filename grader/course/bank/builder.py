@@ -74,7 +74,7 @@ def build_bank(
         builders = [_TaskBuilder(code, bank, task, solution, trials, findings) for task in tasks]
         tests = {}
         if pytest_files(code.folder):
-            from grader.pytests.recording import recorded_tests
+            from grader.course.bank.from_tests.recording import recorded_tests
 
             tests = recorded_tests(
                 code,

@@ -16,6 +16,7 @@ from msgspec import msgpack
 from grader.course.bank.bank_file import Damaged, History, read_bank, read_history, write_bank
 from grader.course.bank.builder import Kept, build_bank
 from grader.course.bank.format import Bank
+from grader.course.bank.from_tests import inside_news
 from grader.course.bank.migrations import bank_of_earlier_release
 from grader.course.bank.store import NEWS
 from grader.course.code import CourseCode
@@ -25,7 +26,6 @@ from grader.course.known_mistakes import known_in
 from grader.course.location import Course
 from grader.errors import UsageError
 from grader.files import digest
-from grader.pytests import inside_news
 
 
 def store_bank(code: CourseCode, path: Path) -> list[str]:
