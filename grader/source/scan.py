@@ -14,7 +14,8 @@ def _string(quote: str) -> str:
     return rf"{long}|{quote}[^{quote}\\\n]*(?:\\.[^{quote}\\\n]*)*{quote}?"
 
 
-_TOKEN = re.compile("|".join([_string('"'), _string("'"), r"#[^\n]*|\\\n|[][(){}\n]"]), re.DOTALL)
+STRING = "|".join([_string('"'), _string("'")])  # a pattern, for use with re.DOTALL
+_TOKEN = re.compile(STRING + r"|#[^\n]*|\\\n|[][(){}\n]", re.DOTALL)
 _INDENT = re.compile(r"[ \t]*")
 # These cannot stand between brackets, so a bracket that is still open at one of them was never closed.
 _NEW_STATEMENT = re.compile(r"[ \t]*(?:def|class|import|raise|return)\b")
