@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from grader.grading.closest_solution import REFERENCE, valid_solutions
 from grader.grading.suite import LoadedTask, Suite
-from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.messages import StandIns, Types
-from grader.sandbox.runner import Runner
+from grader.sandbox.runner import AnswerCache, Runner
 from grader.source.definitions import find_function
 from grader.source.dependencies import needed_by, parts_named, parts_of
 

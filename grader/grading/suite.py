@@ -26,10 +26,9 @@ from grader.data.patterns import Difference, Pattern
 from grader.data.plain import Plain, opaque
 from grader.data.plain_types import obstacles_in
 from grader.errors import UsageError
-from grader.sandbox.answer_cache import AnswerCache
 from grader.sandbox.channel import Budget
 from grader.sandbox.messages import Outcome, Probe
-from grader.sandbox.runner import Runner
+from grader.sandbox.runner import AnswerCache, Runner
 
 if TYPE_CHECKING:
     from grader.course.pytest_files import BankTests
