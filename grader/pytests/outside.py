@@ -35,11 +35,9 @@ def _run(
     test: PreparedTest, runner: Runner, questions: Questions, *, keeps_inputs: bool
 ) -> list[PytestOutcome]:
     def send(turn: bytes) -> bytes:
-        runner.cases_put += 1
         return runner.converse(turn, questions.seconds, questions.budget, hidden=questions.hidden).payload
 
-    if runner.channel is None or (runner.has_seen_hidden and not questions.hidden):
-        runner.start(describe=False)  # now, so that it inherits nothing of the test's surroundings
+    runner.get_ready(hidden=questions.hidden)  # now, so that it inherits nothing of the test's surroundings
     test.import_libraries(test.tests.packages)
     # `import *` gives only what the test uses, so that another task's absence costs it nothing.
     public_names = {
