@@ -39,11 +39,14 @@ _SUBMODULES = {
 class _Allowed:
     """Finds the allowed packages, once `sys.path` no longer leads to them."""
 
-    def __init__(self, packages: Sequence[str]) -> None:
-        self.specs = {name: importlib.util.find_spec(name) for name in packages}
+    def __init__(self) -> None:
+        self.specs: dict[str, ModuleSpec | None] = {}
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         return self.specs.get(name)
+
+
+_allowed = _Allowed()
 
 
 def prepare(supplies: Supplies) -> None:
@@ -77,9 +80,16 @@ def finish(supplies: Supplies) -> list[str]:
     return [str(path) for path in readable_files.python_folders(supplies.packages)]
 
 
+def withhold(packages: Sequence[str]) -> None:
+    """From now on, it is as if these were not installed."""
+    for name in packages:
+        del _allowed.specs[name]
+        sys.modules.pop(name, None)
+
+
 def _keep_imports_to(packages: Sequence[str]) -> None:
     """Before any of them is imported, so that what else is installed changes no grade."""
-    allowed = _Allowed(packages)
+    _allowed.specs = {name: importlib.util.find_spec(name) for name in packages}
     library = Path(os.__file__).parent
     homes = (library, library.parent / "DLLs")
     sys.path[:] = [
@@ -88,7 +98,7 @@ def _keep_imports_to(packages: Sequence[str]) -> None:
         if Path(entry) in homes or Path(entry).name == "lib-dynload" or entry.endswith(".zip")
     ]
     own = [f for f in sys.meta_path if getattr(f, "__module__", "").startswith("_frozen_importlib")]
-    sys.meta_path[:] = [*own, allowed]
+    sys.meta_path[:] = [*own, _allowed]
 
 
 def _warm(package: str) -> None:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn
 
-from grader.child import plots
+from grader.child import libraries, plots
 from grader.child.calls import bind, put_case, watching
 from grader.child.surroundings import Surroundings
 from grader.loader.importing import Loader
@@ -56,6 +56,7 @@ class Server:
         assert isinstance(request, Load)
         self.request = request
         self.is_loading = True
+        libraries.withhold(request.withheld)
         scratch.place(request.files | request.given_files)
         self.surroundings = Surroundings(request.output_bytes)
         faulthandler.enable(outgoing, all_threads=False)  # a crash leaves its traceback on the channel

@@ -123,6 +123,7 @@ class CourseLauncher:
         """What every process of this assignment is told."""
         if assignment.id not in self.requests:
             course = self.settings.course
+            packages = importable(course.config.rules(assignment).allowed_imports)
             self.requests[assignment.id] = Load(
                 definitions=definitions_of(assignment),
                 given_files={
@@ -131,7 +132,8 @@ class CourseLauncher:
                 data=list(data_files(course, assignment)),
                 targets=[task.target for task in assignment.tasks if not task.manual],
                 given=assignment.given,
-                packages=importable(course.config.rules(assignment).allowed_imports),
+                packages=packages,
+                withheld=sorted(set(_supplies_of(course, assignment).packages) - set(packages)),
                 is_mirrored=any(task.in_place or task.may_change for task in assignment.tasks),
                 forbidden=course.config.rules(assignment).forbidden_imports,
             )
@@ -176,8 +178,12 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and hasattr(os, "fork")
 
 
-def _supplies_of(course: Course, assignment: AssignmentConfig, test_imports: tuple[str, ...]) -> Supplies:
+def _supplies_of(
+    course: Course, assignment: AssignmentConfig, test_imports: tuple[str, ...] = ()
+) -> Supplies:
     allowed = [*course.config.rules(assignment).allowed_imports, *test_imports]
+    if "torch" in allowed and any(course.folder(assignment).glob("test_*.py")):
+        allowed.append("pytest")  # such tests run inside, and a second zygote would import torch again
     return Supplies(
         allowed=tuple(sorted(set(allowed) - {"numpy"})),
         packages=importable(allowed),

@@ -44,6 +44,7 @@ class Load(Message, kw_only=True):
     targets: list[str] = []  # to describe
     given: list[str] = []
     packages: tuple[str, ...] = ()  # those that the student's code may import
+    withheld: list[str] = []  # those that the zygote has only for tests, and that this process is to lack
     forbidden: list[str] = []
     skip: list[Statement] = []
     seconds: float = 0

@@ -345,6 +345,7 @@ class Runner:
             seconds=self.limits.call_seconds,
             output_bytes=self.limits.output_kb * 1024,
             max_values=self.limits.answer_mb * VALUES_PER_MB,
+            withheld=[] if self.test_imports else self.request.withheld,
             stand_ins=self.stand_ins,
             is_mirrored=self.is_mirrored,
             forbidden=[*self.request.forbidden, *self.only_for_the_test()],

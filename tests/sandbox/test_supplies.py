@@ -9,6 +9,7 @@ import sys
 import textwrap
 
 import pytest
+from msgspec.structs import replace
 
 from grader.course.data_files import data_files
 from grader.course.launcher import open_launcher, settings_for
@@ -103,6 +104,15 @@ def test_pools_of_threads_work(start):
             return [*found, asyncio.run(main()), os.cpu_count()]
     """
     assert answer(start(body)) == [1, 2, 3, 4, 2]
+
+
+@pytest.mark.parametrize("way", ["landlock"])
+def test_a_package_that_is_withheld_seems_not_to_be_installed(start):
+    runner = start("import tzdata")
+    assert outcome(runner).fault is None
+    runner.restart()
+    runner.request = replace(runner.request, withheld=["tzdata"])
+    assert outcome(runner).fault.message == "No module named 'tzdata'"
 
 
 @pytest.mark.parametrize("way", ALL)
