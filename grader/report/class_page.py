@@ -18,9 +18,10 @@ from grader.report.summary import (
     Attention,
     Change,
     StudentSummary,
+    TaskSummary,
     Urgency,
 )
-from grader.report.text import clip, listing, number, visible
+from grader.report.text import clip, count, listing, number, visible
 from grader.result import Failure, Score
 
 BANDS = 10
@@ -29,23 +30,50 @@ _BATCHES_SHOWN = 30  # of the history. The rest is in its sheet
 _FEWEST_ALIKE = 3  # two students who fail alike may just have worked together
 
 
-@dataclass
 class StudentRow:
-    summary: StudentSummary
-    row: int
-    file: str  # quoted for a URL
-    label: str  # with their id, if another has the same name
-    scores: dict[int, str] = field(default_factory=dict)  # by the `index` of each task that has one
-    tags: set[str] = field(default_factory=set)  # what the table can be filtered by
+    """A large class has too many links and cells for a template's macros, so they are made here."""
+
+    def __init__(self, summary: StudentSummary, row: int, label: str) -> None:
+        """`label` has their id, if another has the same name."""
+        self.summary, self.row, self.label = summary, row, label
+        self.state, self.score, self.late, self.manual = (
+            summary.state,
+            summary.score,
+            summary.late,
+            summary.manual,
+        )
+        self.file = quote(summary.student, safe="", errors="replace") + ".html"
+        self.scores: dict[int, str] = {}  # by the `index` of each task that has one
+        self.tags: set[str] = set()  # what the table can be filtered by
+        if self.late is not None:
+            self.tags.add("late")
+        if self.manual is not None:
+            self.tags.add("adjusted")
+        self._link_end = f'" title="{html.escape(summary.student)}" dir="auto">{html.escape(label)}</a>'
 
     def link(self, anchor: str = "") -> Markup:
-        """To the staff's report, or else to their row. A large class has too many of these for a macro."""
+        """To the staff's report, or else to their row. `anchor` is quoted for a URL."""
         address = f"staff/reports/{self.file}{anchor}" if self.summary.has_report else f"#row{self.row}"
-        id, label = html.escape(self.summary.student), html.escape(self.label)
-        return Markup(f'<a href="{html.escape(address)}" title="{id}" dir="auto">{label}</a>')
+        return Markup(f'<a href="{address}{self._link_end}')
 
     def scores_of(self, tasks: int) -> str:
-        return ",".join(self.scores.get(index, "") for index in range(tasks))
+        return ",".join([self.scores.get(index, "") for index in range(tasks)])
+
+    @property
+    def assignment_cells(self) -> Markup:
+        return Markup("".join(map(_assignment_cell, self.summary.assignments)))
+
+
+def _assignment_cell(summary: AssignmentSummary) -> str:
+    text = (
+        f'<span class="tag">{STATES[summary.state]}</span>'
+        if summary.score is None
+        else number(summary.score)
+    )
+    if summary.days_late:
+        slip = f", {summary.slip_days} slip" if summary.slip_days else ""
+        text += f" <small>{count(summary.days_late, 'day')} late{slip}</small>"
+    return f'<td class="num">{text}</td>'
 
 
 @dataclass
@@ -111,21 +139,14 @@ class Tally:
     def __init__(self, summaries: Iterable[StudentSummary]) -> None:
         self.titles: dict[str, str] = {}
         self.rates: dict[str, dict[str, TaskRate]] = {}
-        self.mistakes: dict[tuple[int, str], FailingGroup] = {}
-        self.alike: dict[tuple[int, str], FailingGroup] = {}
+        self.mistakes: dict[tuple[int, str | None], FailingGroup] = {}
+        self.alike: dict[tuple[int, str | None], FailingGroup] = {}
         self.students: dict[str, StudentRow] = {}
         ordered = sorted(summaries, key=lambda each: (each.label.casefold(), each.student))
         namesakes = Counter(summary.label for summary in ordered)
         for row, summary in enumerate(ordered):
             label = f"{summary.label} ({summary.student})" if namesakes[summary.label] > 1 else summary.label
-            student = StudentRow(
-                summary, row, quote(summary.student, safe="", errors="replace") + ".html", label
-            )
-            self.students[summary.student] = student
-            if summary.late is not None:
-                student.tags.add("late")
-            if summary.manual is not None:
-                student.tags.add("adjusted")
+            self.students[summary.student] = student = StudentRow(summary, row, label)
             for assignment in summary.assignments:
                 self._count(student, assignment)
 
@@ -150,14 +171,18 @@ class Tally:
                 student.tags.add(str(rate.index))
             if task.contest:
                 rate.contestants.append((student, task.contest))
-            if task.status == "failed" and not task.is_set_by_staff:
-                for way in filter(None, (task.fingerprint, task.mistake)):
-                    rate.failing[way].append(student)
-            if way_to_list := task.mistake or task.fingerprint:
-                groups = self.mistakes if task.mistake else self.alike
-                if (rate.index, way_to_list) not in groups:
-                    groups[rate.index, way_to_list] = FailingGroup(rate)
-                groups[rate.index, way_to_list].symptoms[task.symptom].append(student)
+            if task.mistake or task.fingerprint:
+                self._group(student, task, rate)
+
+    def _group(self, student: StudentRow, task: TaskSummary, rate: TaskRate) -> None:
+        if task.status == "failed" and not task.is_set_by_staff:
+            for way in filter(None, (task.fingerprint, task.mistake)):
+                rate.failing[way].append(student)
+        groups = self.mistakes if task.mistake else self.alike
+        key = rate.index, task.mistake or task.fingerprint
+        if key not in groups:
+            groups[key] = FailingGroup(rate)
+        groups[key].symptoms[task.symptom].append(student)
 
 
 @dataclass
@@ -198,20 +223,25 @@ def render_class_page(
     `evidence` gives the first failure in a student's report of a task.
     """
     tally = Tally(summaries)
-    everyone = [student.summary for student in tally.students.values()]
-    graded = [summary for summary in everyone if summary.state == "graded"]
-    shares = [100 * (summary.score or 0) / summary.max_score for summary in graded if summary.max_score]
+    everyone = tally.students.values()
+    graded = [student for student in everyone if student.state == "graded"]
+    shares = []
+    for student in graded:
+        most = student.summary.max_score
+        if most:
+            shares.append(100 * (student.score or 0) / most)
     bands = Counter(min(max(int(round(share, 6) * BANDS / 100), 0), BANDS - 1) for share in shares)
     batches: dict[tuple[str, str | None, str], list[Change]] = defaultdict(list)
     for change in reversed(history):
         batches[change.time, change.assignment, change.reason].insert(0, change)
     # What the last download was for comes first, as earlier weeks have been seen to.
     lines = sorted(gathered(attention), key=lambda line: line.assignment not in (None, *latest))
-    suspects = [
-        (task, students, evidence(students[0].summary.student, task.assignment, task.id))
-        for task in tally.tasks
-        if (students := task.most_alike)
-    ]
+    suspects = []
+    for task in tally.tasks:
+        students = task.most_alike
+        if students:
+            suspects.append((task, students, evidence(students[0].summary.student, task.assignment, task.id)))
+    sections = sorted({name for student in everyone for name in student.summary.sections})
     return render_page(
         "class.html",
         course=course,
@@ -231,9 +261,9 @@ def render_class_page(
         bands=[bands[band] for band in range(BANDS)],
         mistakes=_largest_first(tally.mistakes.values()),
         alike=_largest_first(group for group in tally.alike.values() if group.size > 1),
-        sections={name: at for at, name in enumerate(sorted({n for s in everyone for n in s.sections}))},
-        has_late=any(summary.late is not None for summary in everyone),
-        has_manual=any(summary.manual is not None for summary in everyone),
+        sections={name: at for at, name in enumerate(sections)},
+        has_late=any(student.late is not None for student in everyone),
+        has_manual=any(student.manual is not None for student in everyone),
     )
 
 

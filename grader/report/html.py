@@ -7,8 +7,8 @@ from markupsafe import Markup, escape
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from grader.data.figures import Figure
-from grader.report import geometry, wording
+from grader.data.figures import Figure, Plot, Table
+from grader.report import wording
 from grader.report.outline import CheckRow, TaskOutline, outline
 from grader.report.pages import TEMPLATES, render_page
 from grader.report.text import count, visible
@@ -27,6 +27,10 @@ def render_report(result: Result, *, staff: bool = False) -> str:
 def draw(figure: Figure) -> Markup:
     """As inline SVG, or a table."""
     template = TEMPLATES.get_template(f"figures/{type(figure).__name__.lower()}.html")
+    if isinstance(figure, Table | Plot):
+        return Markup(template.render(figure=figure))
+    from grader.report import geometry  # only with pictures
+
     return Markup(template.render(figure=figure, geometry=geometry))
 
 

@@ -131,19 +131,27 @@ def total(points: list[float | None]) -> float | None:
     return round(sum(given), 6) if given else None
 
 
+def state_of(result: AssignmentResult) -> State:
+    """Of work that was run. A part that is worth nothing cannot change the total, so it holds nothing up."""
+    if any(task.status == "grader_error" for task in result.tasks):
+        return "grader_error"
+    if any(task.status == "unmarked" and task.max_score for task in result.tasks):
+        return "unmarked"
+    return "graded"
+
+
 def summarise(result: Result) -> list[AssignmentSummary]:
     summaries, errors = [], _first_errors(result)
     for assignment in result.assignments:
-        statuses = {task.status for task in assignment.tasks}
-        state = next((state for state in STATES if state in statuses), None)
+        state = state_of(assignment)
         changes = [change for change in result.adjustments if change.assignment == assignment.id]
         summaries.append(
             AssignmentSummary(
                 id=assignment.id,
                 title=assignment.title or assignment.id,
                 max_score=assignment.max_score,
-                state=state or "graded",
-                score=None if state else assignment.score,
+                state=state,
+                score=assignment.score if state == "graded" else None,
                 tasks=[_task(task, errors.get((assignment.id, task.id), "")) for task in assignment.tasks],
                 late=total([change.points for change in changes if change.kind == "late"]),
                 manual=total([change.points or None for change in changes if change.kind == "manual"]),

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.course.config import AssignmentConfig, CourseConfig
 from grader.grading.points import award_points
-from grader.report.summary import State
+from grader.report.summary import State, state_of
 from grader.result import Absence, Adjustment, AssignmentResult, Note, Provenance, Result, TaskResult
 from grader.term.gradebook import GradebookEntry, Transcript, result_key
 from grader.term.hand_ins import local
@@ -167,15 +167,13 @@ def _is_attempted(grade: Grade) -> bool:
 
 
 def _state(grade: Grade) -> State:
-    given, statuses = grade.entry.decided("grade"), {task.status for task in grade.result.tasks}
+    given = grade.entry.decided("grade")
     if given:
         return "excused" if given.points is None else "graded"
     if not grade.was_run:
         has_points = any(decision.points is not None for decision in grade.entry.decisions)
         return "graded" if has_points else grade.state
-    if "grader_error" in statuses:
-        return "grader_error"
-    return "unmarked" if "unmarked" in statuses else "graded"
+    return state_of(grade.result)
 
 
 def _apply_policy(grade: Grade) -> None:

@@ -27,7 +27,7 @@ from grader.term.folder import (
 )
 from grader.term.gradebook import Gradebook, result_key
 from grader.term.history import changes
-from grader.term.schema import Settings, Shown, Written
+from grader.term.schema import Published, Settings, Shown, Written
 from grader.term.student_files import PlannedFiles, StudentFiles
 from grader.term.uploads import Uploads, upload_folder
 
@@ -136,39 +136,44 @@ def _publish_students(
     """What the folder now shows of each student, in their order, and the scores that have moved."""
     records, folder, students = book.records, student_files.folder, book.directory.by_id
     current: dict[str, Shown] = {}
-    outdated = []
     summaries: dict[bytes, AssignmentSummary] = {}
+    gone = []
+    former_ids: dict[str, str] = {}  # a student's id changes when, say, they hand in their first work
     for id, shown in records.shown.items():
-        is_current = id in students and shown.key == student_files.key(book.transcript(students[id]))
+        if id not in students:
+            gone.append(id)
+            former_ids |= {student.id: id for student in book.directory.called(shown.who)}
+            folder.remove(shown.files)
+            continue
+        is_current = shown.key == student_files.key(book.transcript(students[id]))
         if is_current and (quick or folder.holds_all(shown.files)):
             current[id] = _slimmed(shown, summaries)
-        else:
-            outdated.append(id)
-    old = {
-        id: published
-        for id, published in zip(outdated, map(records.published.get, outdated), strict=True)
-        if published
-    }
-    # A student's id changes when, say, they hand in their first work.
-    gone = [id for id in old if id not in students]
-    former = {student.id: old[id] for id in gone for student in book.directory.called(old[id].who)}
-    folder.remove(name for id in gone for name in old[id].files)
+
+    def publish_one(id: str) -> tuple[str, bytes]:
+        """Encoded, since that is far smaller and quicker to send than a pickle."""
+        published = student_files.publish(book.transcript(students[id]), records.published.get(id))
+        return id, msgpack.encode(published)
+
     stale = [id for id in students if id not in current]
-    made = in_parallel(
-        lambda id: student_files.publish(book.transcript(students[id]), old.get(id)), stale, jobs
-    )
-    new = {each.summary.student: each for each in made}
-    folder.remove(name for id in stale if id in old for name in old[id].files.keys() - new[id].files.keys())
-    before = former | old
-    moved = [change for id in stale if id in before for change in changes(before[id], new[id])]
+    made = dict(in_parallel(publish_one, stale, jobs))
+    moved: list[Change] = []
+    for id in stale:
+        old, new = records.published.get(id), msgpack.decode(made[id], type=Published)
+        if old:
+            folder.remove(old.files.keys() - new.files.keys())
+        elif id in former_ids:
+            old = records.published.get(former_ids[id])
+        if old:
+            moved += changes(old, new)
+        current[id] = _slimmed(msgpack.decode(made[id], type=Shown), summaries)
     with records.transaction():  # so that a kill neither loses a line of history nor repeats it
+        for id in stale:
+            records.published.put_encoded(id, made[id])
         for id in gone:
             records.published.remove(id)
-        for id in stale:
-            records.published.put(id, new[id])
         for change in moved:
             records.history.append(change)
-    return {id: current.get(id) or new[id] for id in students}, moved
+    return {id: current[id] for id in students}, moved
 
 
 def _slimmed(shown: Shown, known: dict[bytes, AssignmentSummary]) -> Shown:
@@ -197,9 +202,11 @@ def _write_sheets(book: Gradebook, folder: OutputFolder, views: PlannedFiles) ->
         with records.transaction():  # no mark can be given between the question and the writing
             if book.lacks_decisions:
                 return  # whoever gave that mark has removed these files, and will write them
-            written[name] = (
-                folder.copy(same, written[same], name) if same else folder.write(name, key, content)
-            )
+            if same:
+                written[name] = folder.copy(same, written[same], name)
+            else:
+                written[name] = folder.write(name, key, content)
+        del content  # a zip of reports is large
     with records.changing_settings() as settings:
         settings.sheets = written
         if not book.lacks_decisions:

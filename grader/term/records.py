@@ -52,8 +52,11 @@ class Store(Generic[Value]):
             yield key, self._decode(value)
 
     def put(self, key: str, value: Value) -> None:
+        self.put_encoded(key, msgpack.encode(value))
+
+    def put_encoded(self, key: str, value: bytes) -> None:
         update = "ON CONFLICT (key) DO UPDATE SET value = excluded.value WHERE value != excluded.value"
-        self._run(f"INSERT INTO {self.name} VALUES (?, ?) {update}", key, msgpack.encode(value))
+        self._run(f"INSERT INTO {self.name} VALUES (?, ?) {update}", key, value)
 
     def next_number(self) -> int:
         return int(self._run(f"SELECT coalesce(max(rowid), 0) + 1 FROM {self.name}")[0][0])

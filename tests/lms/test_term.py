@@ -188,6 +188,14 @@ def test_a_mark_survives_and_is_flagged_when_the_work_changes(tmp_path):
     )
 
 
+@pytest.mark.parametrize(("points", "uploaded"), [(0, {"Participant 1": "30.00"}), (10, {})])
+def test_an_unmarked_part_holds_back_the_upload_only_if_it_has_points(tmp_path, points, uploaded):
+    office = Office(tmp_path, task=ESSAY.replace("10", str(points)))
+    office.grade({f"{MOODLE}.py": "fit = 20"}, WORKSHEET.format("2026-02-20"))
+    assert office.column("Grade", "Identifier", "upload/moodle.csv") == uploaded
+    assert ("waits to be marked" in office.said) == bool(points)
+
+
 def test_moodle_s_students_are_followed_though_their_numbers_change(tmp_path):
     sheet = "Identifier,Full name,Email address,Grade,Maximum grade,Last modified (grade)\n"
     sheet += "Participant {},Bo Li,one@x.edu,,30,-\nParticipant {},Bo Li,two@x.edu,,30,-\n"

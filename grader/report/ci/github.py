@@ -32,7 +32,8 @@ def github_summary(result: Result) -> str:
         parts.append("\n".join(["| Task | Status | Points |", "| --- | --- | ---: |", *rows]))
     for task in report.failed:
         parts += [f"### {_literal(task.name)}", _fenced(feedback(task))]
-    if remarks := wording.remarks(report):
+    remarks = wording.remarks(report)
+    if remarks:
         parts += ["### Notes", _fenced(remarks)]
     return clip("\n\n".join(filter(None, parts)), MAX_SUMMARY) + "\n"
 

@@ -27,7 +27,8 @@ def gradescope_results(result: Result) -> str:
         "stdout_visibility": "hidden",
         "tests": tests,
     }
-    if leaderboard := _leaderboard(result):
+    leaderboard = _leaderboard(result)
+    if leaderboard:
         document["leaderboard"] = leaderboard
     if report.marks.known:
         document["score"] = round(result.score, 2)
@@ -55,7 +56,7 @@ def _test(task: TaskOutline, number: str, assignment: str) -> dict[str, object]:
     # The feedback explains one failure, and a hidden check has only its rule to show.
     others = [f"Also failed: {row.rule}" for row in task.failed_rows[1:]]
     test["output"] = visible("\n".join(paragraphs([feedback(task), others])))
-    if task.marks.known and not task.marks.unmarked:
+    if task.marks.known and task.result.status != "unmarked":
         test["score"], test["max_score"] = round(task.marks.score, 2), round(task.marks.possible, 2)
         test["status"] = "passed" if task.result.status == "passed" else "failed"
     else:  # Gradescope wants a score for every test, and 0 of 0 takes nothing from the student

@@ -30,7 +30,8 @@ def junit_xml(result: Result) -> str:
             case = SubElement(suite, "testcase", classname=assignment.result.id, name=task.result.id)
             if task.place:
                 case.set("file", task.place[0])
-            if outcome := _OUTCOMES.get(task.result.status):
+            outcome = _OUTCOMES.get(task.result.status)
+            if outcome:
                 message = f"{wording.STATUS[task.result.status]}: {wording.fraction(task.marks)}"
                 SubElement(case, outcome, message=message).text = "\n".join([message, "", *feedback(task)])
     indent(root)

@@ -1,6 +1,5 @@
 """An invented class for any course, made from its valid solutions and known mistakes."""
 
-import ast
 import dataclasses
 import random
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from collections.abc import Iterator
 from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
 from grader.course.location import Course
-from grader.source.definitions import find_function
+from grader.source.text import with_body as with_body
 
 
 def is_mistaken(number: int, share: float) -> bool:
@@ -34,18 +33,6 @@ def example_work(course: Course, count: int, seed: int, mistaken_share: float) -
             ((code, mistake),) = chance.choices(mistakes, weights)
             work[code.assignment.task_files[0]] = mistake.apply(solutions[code])
         yield {name: f"{source}\n# Example student {seed}-{number}\n" for name, source in work.items()}
-
-
-def with_body(source: str, target: str, body: str) -> str:
-    """The source with all after one function's docstring replaced."""
-    function = find_function(ast.parse(source), target)
-    assert function
-    first = function.body[1] if ast.get_docstring(function) and len(function.body) > 1 else function.body[0]
-    lines = source.split("\n")
-    lines[first.lineno - 1 : function.end_lineno] = [
-        " " * first.col_offset + line for line in body.split("\n")
-    ]
-    return "\n".join(lines)
 
 
 def believable_work(course: Course, count: int) -> list[dict[str, str]]:
