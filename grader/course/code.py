@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from string import digits
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.authoring.checks import DECLARED, Check, Task
 from grader.authoring.judging import Unclear
@@ -21,11 +21,12 @@ from grader.course.config import AssignmentConfig
 from grader.course.config_file import suggestion
 from grader.course.importing import import_solution, package_of
 from grader.course.location import CONFIG_FILE, Course
-from grader.course.probes import PRELUDE, ProbeWriter, inferred_steps, returns_self
 from grader.data.patterns.base import DEFAULT_TOLERANCE, FLOAT32_TOLERANCE
 from grader.errors import UsageError
-from grader.source.definitions import names_defined
-from grader.source.statements import names_bound
+from grader.source.definitions import find_function, names_defined
+
+if TYPE_CHECKING:
+    from grader.course.probes import ProbeWriter
 
 
 def describe_error(error: BaseException, folder: Path, probes: Path | None = None) -> str:
@@ -89,27 +90,11 @@ class CourseCode:
             return ast.Module([node for source in sources for node in ast.parse(source).body], [])
 
     @cached_property
-    def _writer(self) -> ProbeWriter:
-        definitions = (n for n in self._solution_tree.body if isinstance(n, ast.FunctionDef | ast.ClassDef))
-        helpers = (name for node in ast.parse(self._text("probes.py")).body for name in names_bound(node))
-        return ProbeWriter([node.name for node in definitions], list(helpers))
+    def _writer(self) -> "ProbeWriter":
+        from grader.course.probes import ProbeWriter  # only with solutions
 
-    def _written_probe(self, check: Check) -> tuple[str, str] | None:
-        """Its name and source, unless the check calls a function of probes.py or the task's own."""
-        options, task = check.options, self.assignment.task(check.task)
-        if isinstance(options.probe, Steps):
-            steps = options.probe
-        elif options.probe:
-            if options.raises:
-                raise ValueError("with `raises`, write the probe as a string of source")
-            return None
-        elif options.model and "." in task.target:
-            steps = options.model.probe_for(task.function)
-        elif options.raises or "." in task.target:
-            steps = inferred_steps(self.assignment, task, self.solution, self._solution_tree)
-        else:
-            return None
-        return self._writer.write(steps, options.raises)
+        tree, helpers = self._solution_tree, self._text("probes.py")
+        return ProbeWriter(self.assignment, tree, lambda: self.solution, helpers)
 
     @cached_property
     def probe_source(self) -> str:
@@ -117,17 +102,15 @@ class CourseCode:
         written: dict[str, str] = {}
         for check in (check for checks in self.checks.values() for check in checks.values()):
             with self.blaming_the_author(f"In the check {check.id!r} of {check.declared_at}."):
-                probe = self._written_probe(check)
+                probe = self._writer.for_check(check)
             if probe:
                 name, source = probe
                 written[name] = source
-        if not written:
-            return self._text("probes.py")
-        return "\n".join([self._text("probes.py"), PRELUDE, *written.values()])
+        return self._writer.module(written.values())
 
     def probe_name(self, check: Check) -> str | None:
         """The check's function in `probe_source`, or None if the task's own function is called."""
-        written = self._written_probe(check)
+        written = self._writer.for_check(check)
         if written:
             return written[0]
         probe = check.options.probe
@@ -144,7 +127,7 @@ class CourseCode:
             return picture.probe.__name__, self._text("picture_probes.py")
         steps = Steps(picture.probe) if isinstance(picture.probe, str) else picture.probe
         name, source = self._writer.write(steps)
-        return name, "\n".join([self._text("probes.py"), PRELUDE, source])
+        return name, self._writer.module([source])
 
     @cached_property
     def _all_laws(self) -> list[Check]:
@@ -197,7 +180,7 @@ class CourseCode:
     def _narrowed(self, check: Check) -> Check:
         """Without the keys that are meant for other methods of its model."""
         task, model, probe = self.assignment.task(check.task), check.options.model, check.options.probe
-        if not model or "." not in task.target or callable(probe):
+        if not model or not task.is_method or callable(probe):
             return check
         with self.blaming_the_author(f"In the check {check.id!r} of {check.declared_at}."):
             spare = model.spare_keys(probe if isinstance(probe, Steps) else model.probe_for(task.function))
@@ -209,9 +192,10 @@ class CourseCode:
             return []
         with self.blaming_the_author(f"In the task of {task.declared_at}."):
             checks = task.model_checks()
-        return [
-            c for c in checks if c.id != "returns_self" or returns_self(self._solution_tree, config.target)
-        ]
+        fit = find_function(self._solution_tree, config.target)
+        if fit and "return self" in map(ast.unparse, ast.walk(fit)):
+            return checks
+        return [check for check in checks if check.id != "returns_self"]
 
     @cached_property
     def pictures(self) -> list[Picture]:

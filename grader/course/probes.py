@@ -8,18 +8,20 @@ from collections.abc import Callable, Collection
 from types import ModuleType
 from typing import Any
 
+from grader.authoring.checks import Check
 from grader.authoring.model import Model
 from grader.authoring.steps import Steps
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.files import digest
 from grader.source.definitions import find_function
+from grader.source.statements import names_bound
 
 _SCOPES = (
     ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 )
 GIVEN = "_given"
 # Every generated probe may use these. `...` stands for a key that the case lacks.
-PRELUDE = f"""
+_PRELUDE = f"""
 import numpy as np
 
 
@@ -29,9 +31,37 @@ def {GIVEN}(**keywords):
 
 
 class ProbeWriter:
-    def __init__(self, students_names: Collection[str], helpers: Collection[str]) -> None:
-        self.students_names = set(students_names)
-        self.helpers = {*helpers, "np", "student", GIVEN}
+    def __init__(
+        self, assignment: AssignmentConfig, tree: ast.Module, solution: Callable[[], ModuleType], helpers: str
+    ) -> None:
+        """`tree` is the solution's, which is imported only if its signatures are needed."""
+        self.assignment, self.tree, self.solution = assignment, tree, solution
+        self.helper_source = helpers  # of probes.py
+        self.students_names = {n.name for n in tree.body if isinstance(n, ast.FunctionDef | ast.ClassDef)}
+        self.helpers = {*names_bound(ast.parse(helpers)), "np", "student", GIVEN}
+
+    def module(self, probes: Collection[str]) -> str:
+        """probes.py, followed by these written probes."""
+        if not probes:
+            return self.helper_source
+        return "\n".join([self.helper_source, _PRELUDE, *probes])
+
+    def for_check(self, check: Check) -> tuple[str, str] | None:
+        """Its probe's name and source, unless it calls a function of probes.py or the task's own."""
+        options, task = check.options, self.assignment.task(check.task)
+        if isinstance(options.probe, Steps):
+            steps = options.probe
+        elif options.probe:
+            if options.raises:
+                raise ValueError("with `raises`, write the probe as a string of source")
+            return None
+        elif options.model and task.is_method:
+            steps = options.model.probe_for(task.function)
+        elif options.raises or task.is_method:
+            steps = _inferred_steps(self.assignment, task, self.solution(), self.tree)
+        else:
+            return None
+        return self.write(steps, options.raises)
 
     def write(self, steps: Steps, raises: type[BaseException] | None = None) -> tuple[str, str]:
         """The name and source of a function `probe(student, **case)`."""
@@ -46,7 +76,7 @@ class ProbeWriter:
         defaults |= {name: "..." for name, is_optional in names.keys.items() if is_optional}
         defaults |= {name: repr(value) for name, value in steps.defaults.items()}
         parameters = [f"{name}={defaults[name]}" if name in defaults else name for name in names.keys]
-        signature = ", ".join(["student", *(["*", *parameters] if parameters else [])])
+        signature = ", ".join(["student", "*", *parameters]) if parameters else "student"
         body = textwrap.indent("\n".join([*lines, f"return {answer}"]), "    ")
         name = f"probe_{digest([signature, body])[:8]}"
         return name, f"def {name}({signature}):\n{body}\n"
@@ -54,8 +84,9 @@ class ProbeWriter:
     def _catching(self, lines: list[str], error: type[BaseException]) -> list[str]:
         name, home = error.__name__, error.__module__
         is_own = name in self.students_names
+        imports = [] if is_own or home == "builtins" else [f"from {home} import {name}"]
         return [
-            *([] if is_own or home == "builtins" else [f"from {home} import {name}"]),
+            *imports,
             "raised = None",
             "try:",
             textwrap.indent("\n".join(lines), "    "),
@@ -114,7 +145,7 @@ def _is_stored(name: ast.Name) -> bool:
     return isinstance(name.ctx, ast.Store)
 
 
-def inferred_steps(
+def _inferred_steps(
     assignment: AssignmentConfig, task: TaskConfig, solution: ModuleType, tree: ast.Module
 ) -> Steps:
     """The calls that the solution's signatures suggest, with a key of the case for each parameter."""
@@ -123,12 +154,10 @@ def inferred_steps(
         return Steps(_call(method, getattr(solution, method)))
     owner = getattr(solution, owner_name)
     instance = object.__new__(owner)  # its methods' signatures lack `self`
-    needed = [name for other in assignment.tasks for name in other.needs]
-    makers = [
-        assignment.task(id).function for id in needed if assignment.task(id).target.startswith(owner_name)
-    ]
-    fit = next((name for name in [*makers, "fit"] if name != "__init__" and hasattr(owner, name)), None)
-    fit = None if method == "__init__" else fit
+    needed = [assignment.task(id) for other in assignment.tasks for id in other.needs]
+    makers = [each.function for each in needed if each.target.startswith(owner_name)]
+    fits = [name for name in [*makers, "fit"] if name != "__init__" and hasattr(owner, name)]
+    fit = fits[0] if fits and method != "__init__" else None
     return Model(
         _call(owner_name, owner),
         fit=_call(fit, getattr(instance, fit)) if fit else None,
@@ -138,26 +167,22 @@ def inferred_steps(
 
 
 def _call(name: str, function: Callable[..., Any]) -> str:
-    arguments = [
-        f"{key}={key}" if each.default is not each.empty or each.kind is each.KEYWORD_ONLY else key
-        for key, each in inspect.signature(function).parameters.items()
-        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
-    ]
+    arguments = []
+    for key, each in inspect.signature(function).parameters.items():
+        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+            is_named = each.default is not each.empty or each.kind is each.KEYWORD_ONLY
+            arguments.append(f"{key}={key}" if is_named else key)
     return f"{name}({', '.join(arguments)})"
 
 
 def _attributes_set(module: ast.Module, target: str) -> list[str]:
     """The public ones. Where some end in an underscore, as learnt values do, only those."""
     function = find_function(module, target)
-    names = [
-        node.attr
-        for node in (ast.walk(function) if function else [])
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
-        if ast.unparse(node.value) == "self" and not node.attr.startswith("_")
-    ]
+    if function is None:
+        return []
+    names = []
+    for node in ast.walk(function):
+        match node:
+            case ast.Attribute(ast.Name("self"), name, ast.Store()) if not name.startswith("_"):
+                names.append(name)
     return list(dict.fromkeys([name for name in names if name.endswith("_")] or names))
-
-
-def returns_self(module: ast.Module, target: str) -> bool:
-    function = find_function(module, target)
-    return function is not None and "return self" in map(ast.unparse, ast.walk(function))
