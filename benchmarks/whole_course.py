@@ -16,7 +16,8 @@ from benchmarks.floor import seconds_in_calls
 from benchmarks.timing import CORES, GRADER, Timed, by_turns, report, seconds_each, timed, write_files
 from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
-from grader.term.demo.example_class import example_work, is_mistaken, with_body
+from grader.source.text import with_body
+from grader.term.demo.example_class import example_work, is_mistaken
 
 COURSE = open_course(builtin_root())
 
