@@ -108,7 +108,7 @@ def test_pools_of_threads_work(start):
 
 @pytest.mark.parametrize("way", ["landlock"])
 def test_a_package_that_is_withheld_seems_not_to_be_installed(start):
-    runner = start("import tzdata")
+    runner = start("import tzdata; return tzdata.IANA_VERSION")
     assert outcome(runner).fault is None
     runner.restart()
     runner.request = replace(runner.request, withheld=["tzdata"])
