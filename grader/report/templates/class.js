@@ -6,7 +6,7 @@ const controls = [...document.querySelectorAll(".filters input, .filters select"
 const [search, section, show, task, shown] = ["search", "section", "show", "task", "shown"].map((id) => document.getElementById(id));
 const TASK_COLUMN = 1;
 // Without accents, case or apostrophes, which people type in several ways.
-const folded = (text) => text.replace(/['`´‘’ʻʼ]/g, "").normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const folded = (text) => text.replace(/['`\u00b4\u2018\u2019\u02bb\u02bc]/g, "").normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const rows = [...body.rows].map((element) => ({
   element,
   name: folded(`${element.cells[0].textContent} ${element.dataset.ids}`),
