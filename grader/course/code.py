@@ -23,7 +23,9 @@ from grader.course.importing import import_solution, package_of
 from grader.course.location import CONFIG_FILE, Course
 from grader.data.patterns.base import DEFAULT_TOLERANCE, FLOAT32_TOLERANCE
 from grader.errors import UsageError
+from grader.pytests import pytest_files
 from grader.source.definitions import find_function, names_defined
+from grader.source.dependencies import statements_for
 
 if TYPE_CHECKING:
     from grader.course.probes import ProbeWriter
@@ -120,6 +122,16 @@ class CourseCode:
         if getattr(self.module("probes"), name, None) is not probe:
             raise ValueError("a probe must be a function of probes.py, which alone goes into the sandbox")
         return name
+
+    @cached_property
+    def attributes_used(self) -> set[str]:
+        """The names of the methods and attributes that its checks' probes and its tests use."""
+        checks = [check for checks in self.checks.values() for check in checks.values()]
+        with self.blaming_the_author():
+            probes = statements_for(ast.parse(self.probe_source), filter(None, map(self.probe_name, checks)))
+            tests = [ast.parse(path.read_bytes()) for path in pytest_files(self.folder)]
+        nodes = (node for code in [*probes, *tests] for node in ast.walk(code))
+        return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
     def picture_probe(self, picture: Picture) -> tuple[str, str]:
         """The name of its function, and source that defines it."""

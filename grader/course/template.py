@@ -1,9 +1,10 @@
 """The files that students start from, made from the solution's."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from grader.course.code import CourseCode
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.course.config_file import suggestion
 from grader.course.location import Course
@@ -24,12 +25,17 @@ def templates(course: Course, assignment: AssignmentConfig) -> dict[str, str]:
     """For each file that holds tasks."""
     given = {name: path.read_bytes() for name, path in course.given_modules(assignment).items()}
     sources = {file: course.solution(assignment, file) for file in assignment.task_files}
-    return make_templates(sources, assignment, given)
+    code = CourseCode(course, assignment)
+    return make_templates(sources, assignment, given, lambda method: method in code.attributes_used)
 
 
 def make_templates(
-    sources: dict[str, str], assignment: AssignmentConfig, given_files: dict[str, bytes]
+    sources: dict[str, str],
+    assignment: AssignmentConfig,
+    given_files: dict[str, bytes],
+    is_called: Callable[[str], bool] = lambda method: False,
 ) -> dict[str, str]:
+    """`is_called` says whether the checks call a method of that name."""
     given_trees = {
         file: SourceText(decode(text), file.removesuffix(".py")).tree for file, text in given_files.items()
     }
@@ -49,7 +55,8 @@ def make_templates(
 
     def make(file: str, own: _OwnModules) -> str:
         tasks = [task for task in assignment.tasks if assignment.file_of(task) == file]
-        return _make(_Template(SourceText(sources[file], solutions[file].name), tasks, given, own), tasks)
+        source = SourceText(sources[file], solutions[file].name)
+        return _make(_Template(source, tasks, given, own, is_called), tasks)
 
     made = {file: make(file, _OwnModules()) for file in sources}
     if len(trees) == 1:
@@ -120,9 +127,14 @@ def _to_write(target: str, source: SourceText, given: set[str]) -> list[str]:
 
 class _Template:
     def __init__(
-        self, source: SourceText, tasks: list[TaskConfig], given: set[str], own: _OwnModules
+        self,
+        source: SourceText,
+        tasks: list[TaskConfig],
+        given: set[str],
+        own: _OwnModules,
+        is_called: Callable[[str], bool],
     ) -> None:
-        self.source, self.given, self.own = source, given, own
+        self.source, self.given, self.own, self.is_called = source, given, own, is_called
         self.targets = {name for task in tasks for name in _to_write(task.target, source, given)}
         owners = {name.partition(".")[0] for name in self.targets | self.given if "." in name}
         self.classes = [n for n in source.tree.body if isinstance(n, ast.ClassDef) and n.name in owners]
@@ -146,8 +158,7 @@ class _Template:
         for part in answers:
             self.leave_stub(part)
         withheld = self.put_back_what_is_used(withheld, answers)
-        # Checks may call these, as they call a contest's `fit`, so students have to know of them.
-        methods = [part for part in withheld if self.is_public_method(part)]
+        methods = [part for part in withheld if self.is_called_method(part)]
         for part in methods:
             self.leave_stub(part)
         answers += methods
@@ -168,17 +179,14 @@ class _Template:
         source.removed -= {line for line in above if not source.lines[line].strip()} - source.in_gaps
         source.add_body(node, source.keep_only_head(node), _UNWRITTEN)
 
-    def is_public_method(self, part: Part) -> bool:
-        """Of a class that holds a task. One that has markers around it alone is meant to be secret."""
-        node, owner = part.node, part.owner
-        if not (owner and isinstance(node, ast.FunctionDef)):
-            return False
-        if self.is_in_gap(node) and not self.is_in_gap(owner):
+    def is_called_method(self, part: Part) -> bool:
+        """Students have to write one that the checks call though it is no task, such as a contest's `fit`."""
+        node = part.node
+        if not (part.owner and isinstance(node, ast.FunctionDef)) or node.name.startswith("_"):
             return False
         # The stub of a property would stop students from setting an attribute of that name.
-        is_plain = {*map(ast.unparse, node.decorator_list)} <= {"staticmethod", "classmethod"}
-        is_public = node.name == "__call__" or not node.name.startswith("_")
-        return is_plain and is_public and any(name.startswith(f"{owner.name}.") for name in self.targets)
+        is_property = any("property" in ast.unparse(each) for each in node.decorator_list)
+        return not is_property and self.is_called(node.name)
 
     def is_in_gap(self, node: ast.stmt) -> bool:
         return self.source.in_gaps.issuperset(lines_of(node))

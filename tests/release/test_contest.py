@@ -34,6 +34,7 @@ def test_a_contest_fails_in_a_kit_until_its_practice_score_would_earn_points(tmp
         (tmp_path / "course" / name).write_text(text)
     kit = tmp_path / "kit"
     write_kit(open_course(tmp_path / "course"), kit)
+    assert "def fit(self, xs):" in (kit / "lab.py").read_text()  # it is no task, but the check calls it
     edit(kit / "lab.py", "raise NotImplementedError", "return [0 for x in xs]")
     done = grader(kit, "check")
     assert (done.returncode, done.stdout.count("FAILED")) == (1, 2), done.stdout + done.stderr

@@ -7,11 +7,11 @@ from grader.course.template import make_templates
 from grader.errors import UsageError
 
 
-def stub(solution, *targets, given=(), manual=()):
+def stub(solution, *targets, given=(), manual=(), called=()):
     tasks = [TaskConfig(id=name.rpartition(".")[2], target=name, points=1) for name in targets]
     tasks += [TaskConfig(id=name, points=1, manual=True) for name in manual]
     assignment = AssignmentConfig(id="hw", tasks=tasks, given=list(given))
-    return make_templates({"hw.py": dedent(solution).lstrip()}, assignment, {})["hw.py"]
+    return make_templates({"hw.py": dedent(solution).lstrip()}, assignment, {}, called.__contains__)["hw.py"]
 
 
 def text(lines):
@@ -212,7 +212,7 @@ def test_a_task_that_is_a_whole_class_keeps_the_signatures_of_its_public_methods
         names["Net"](2).forward(x=1)
 
 
-def test_a_public_method_that_is_no_task_leaves_its_signature():
+def test_a_method_that_is_no_task_leaves_its_signature_if_a_check_calls_it():
     solution = '''
         RATE = 0.5
 
@@ -223,6 +223,9 @@ def test_a_public_method_that_is_no_task_leaves_its_signature():
 
             def _start(self):
                 return 41
+
+            def margins(self):
+                return 43
 
             @property
             def size(self):
@@ -237,7 +240,7 @@ def test_a_public_method_that_is_no_task_leaves_its_signature():
             def name(self):
                 return "model"
     '''
-    assert stub(solution, "Model.predict", given=["Model.shown"]) == text('''
+    assert stub(solution, "Model.predict", given=["Model.shown"], called=["fit", "size", "name"]) == text('''
         RATE = 0.5
 
         class Model:
