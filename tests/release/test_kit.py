@@ -13,9 +13,9 @@ from grader.course.launcher import open_launcher, settings_for
 from grader.course.location import open_course
 from grader.errors import UsageError
 from grader.kit.release.handouts import handout_files
-from grader.kit.release.harness import KIT_PACKAGES
 from grader.kit.release.kit import write_kit
 from grader.kit.release.public_code import public_code
+from grader.kit.release.requirements import KIT_PACKAGES
 from grader.pipeline import Grader
 from tests.release.commands import edit
 from tests.toys import SOLUTION, copy_course, grade, source

@@ -12,8 +12,9 @@ from grader.course.location import KIT_HARNESS, Course
 from grader.errors import UsageError
 from grader.grading.points import ungraded
 from grader.kit.release.autograder import STOPPED
-from grader.kit.release.harness import exact_requirements, gradescope_harness
+from grader.kit.release.harness import gradescope_harness
 from grader.kit.release.new_course import course_files
+from grader.kit.release.requirements import exact_requirements
 from grader.kit.release.text_files import fill
 from grader.outputs import Outputs
 from grader.pipeline.solution import require_solution_passes

@@ -21,12 +21,13 @@ from grader.errors import UsageError
 from grader.grading.suite import Suite
 from grader.kit.release.folder import KitFolder
 from grader.kit.release.handouts import handout_files
-from grader.kit.release.harness import KIT_PACKAGES, allowed_imports, kit_harness, kit_requirements
+from grader.kit.release.harness import kit_harness
 from grader.kit.release.leaks import refuse_leaks
 from grader.kit.release.notebook import as_notebook, stamped
 from grader.kit.release.public_bank import public_bank, record_mistakes
 from grader.kit.release.public_code import public_code
 from grader.kit.release.public_tests import public_tests
+from grader.kit.release.requirements import KIT_PACKAGES, allowed_imports, kit_requirements
 from grader.kit.release.starter import starter_files
 from grader.kit.release.text_files import fill
 from grader.pipeline.solution import require_solution_passes
