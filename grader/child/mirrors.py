@@ -10,9 +10,10 @@ import numpy as np
 
 from grader.data import wire
 
-MAX_MIRRORED = 256  # the latest
+_MAX_MIRRORED = 256  # the latest
 # The parts of a larger or deeper container are copied with it, and have no mirrors of their own.
 _MAX_PARTS, _MAX_DEPTH = 32, 3
+_SIMPLE = {int, float, str, bool, type(None)}
 
 
 @dataclass
@@ -37,17 +38,19 @@ class Mirrors:
         self.is_provider = is_provider
         self.keeps_own = False  # whether the other end's changes to this end's values go to copies
         self.given_away: set[int] = set()  # the numbers of those copies
-        self.has_shared = False
-        self.own_changes = 0  # how often the other end has changed one of those
+        self.has_shared = False  # whether any mutable value has crossed
+        self.own_changes = 0  # how often the other end has changed one of this end's values
 
     def share(self, value: Any, depth: int = 0) -> Any:
         """The value, with its mutable parts marked."""
-        kind = type(value)
-        has_parts = kind in (list, tuple, dict) and len(value) <= _MAX_PARTS and depth < _MAX_DEPTH
-        if has_parts and kind is dict:
-            content: Any = {key: self.share(part, depth + 1) for key, part in value.items()}
-        else:
-            content = kind(self.share(part, depth + 1) for part in value) if has_parts else value
+        kind, content = type(value), value
+        if kind in _SIMPLE:
+            return value
+        if kind in (list, tuple, dict) and len(value) <= _MAX_PARTS and depth < _MAX_DEPTH:
+            if kind is dict:
+                content = {key: self.share(part, depth + 1) for key, part in value.items()}
+            else:
+                content = kind([self.share(part, depth + 1) for part in value])
         if not is_mutable(value):
             return content
         number = self.numbers[id(value)] if id(value) in self.numbers else next(self.fresh_numbers)
@@ -61,17 +64,19 @@ class Mirrors:
         """What has changed here since the other end last heard. What nothing here holds is then forgotten."""
         changed = [each.value for each in self.mirrors.values() if _encoded(each.value) != each.as_last_sent]
         news = [self.share(value) for value in changed]
-        del changed
+        del changed  # which would count as holding them
         for number, each in list(self.mirrors.items()):
             is_view = isinstance(each.value, np.ndarray) and isinstance(each.value.base, np.ndarray)
-            if sys.getrefcount(each.value) <= 2 and not is_view:
+            is_held = sys.getrefcount(each.value) > 2  # the mirror has one, and so does this call
+            if not (is_held or is_view):
                 self.forget(number)
         return news
 
     def receive(self, number: int, content: Any) -> Any:
         if not is_mutable(content):
             raise wire.Malformed("not a mutable value")
-        if mirror := self.mirrors.get(number):
+        mirror = self.mirrors.get(number)
+        if mirror:
             is_own = number % 2 == self.is_provider and number not in self.given_away
             if is_own and _encoded(content) != mirror.as_last_sent:
                 self.own_changes += 1
@@ -80,7 +85,7 @@ class Mirrors:
                     self.forget(number)
                     self.keep(number, content)
                     return content
-            overwrite(mirror.value, content)
+            _overwrite(mirror.value, content)
             content = mirror.value
         self.keep(number, content)
         return content
@@ -94,7 +99,7 @@ class Mirrors:
         self.has_shared = True
         self.mirrors.pop(number, None)
         self.mirrors[number], self.numbers[id(value)] = _Mirror(value, _encoded(value)), number
-        if len(self.mirrors) > MAX_MIRRORED:
+        if len(self.mirrors) > _MAX_MIRRORED:
             self.forget(next(iter(self.mirrors)))
 
     def forget(self, number: int) -> None:
@@ -111,7 +116,7 @@ def is_mutable(value: Any) -> bool:
     return kind in (np.ndarray, list, dict, set, bytearray) or is_frame
 
 
-def overwrite(old: Any, new: Any) -> None:
+def _overwrite(old: Any, new: Any) -> None:
     if type(old) is not type(new) or old is new:
         return
     if isinstance(old, np.ndarray):

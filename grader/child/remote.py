@@ -16,9 +16,9 @@ from grader.child.mirrors import Mirrors, Shared
 from grader.data import wire
 
 ROOT = 0  # the handle of the one object that an end offers from the start
-_MAX_MESSAGE = 600
-_MAX_FIELDS, _MAX_LINEAGE = 255, 20
-ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul")
+_MAX_MESSAGE = 600  # characters of an exception's
+_MAX_FIELDS, _MAX_LINEAGE = 255, 20  # the other end chooses both, and this end makes classes from them
+_ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul")
 _LIBRARIES = {"numpy", "pandas", "scipy", "sklearn", "json", "decimal", "statistics", "dataclasses"}
 
 
@@ -34,8 +34,8 @@ _SPECIAL: dict[str, Callable[..., Any]] = {
     "next": next,
     "str": str,
     "instancecheck": _reflected(isinstance),
-    **{name: getattr(operator, name) for name in ("getitem", "setitem", "contains", "neg", *ARITHMETIC)},
-    **{f"r{name}": _reflected(getattr(operator, name)) for name in ARITHMETIC},
+    **{name: getattr(operator, name) for name in ("getitem", "setitem", "contains", "neg", *_ARITHMETIC)},
+    **{f"r{name}": _reflected(getattr(operator, name)) for name in _ARITHMETIC},
 }
 _HOLDS_CODE = (types.FrameType, types.CodeType, types.ModuleType, types.TracebackType)
 
@@ -55,7 +55,7 @@ class Handle:
     def __class__(self) -> type:
         """So that `isinstance(node, Node)` holds, where both ends define a plain class of that name."""
         own = self._link.scope.get(type(self).__name__)
-        is_plain = type(own) is type and not any(map(class_named, map(name_of, own.__mro__[:-1])))
+        is_plain = type(own) is type and not any(map(_class_named, map(_name_of, own.__mro__[:-1])))
         return cast(type, own) if is_plain else type(self)
 
     def __getattr__(self, name: str) -> Any:
@@ -165,7 +165,7 @@ class Link:
 
     def error_from(self, lineage: tuple[str, ...], message: str, *details: Any) -> BaseException:
         try:
-            return error_class(lineage, self.scope)(message)
+            return _error_class(lineage, self.scope)(message)
         except TypeError:  # it takes other arguments
             return RemoteError(f"{lineage[0]}: {message}")
 
@@ -178,10 +178,10 @@ class Link:
             return ["error", lineage_of(value)]
         if isinstance(value, Handle) and value._link is self:
             return ["yours", value._number]
-        shared = next((base for base in kind.__mro__ if base.__name__ in self.given), None)
-        if fields := getattr(shared, "__dataclass_fields__", None) or getattr(shared, "_fields", None):
-            assert shared
-            return ["copy", shared.__name__, {name: getattr(value, name) for name in fields}]
+        given = next((base for base in kind.__mro__ if base.__name__ in self.given), None)
+        fields = getattr(given, "__dataclass_fields__", None) or getattr(given, "_fields", None)
+        if given and fields:
+            return ["copy", given.__name__, {name: getattr(value, name) for name in fields}]
         if isinstance(value, tuple):
             return ["tuple", kind.__name__, list(getattr(kind, "_fields", ())), list(value)]
         if id(value) not in self.numbers:
@@ -198,7 +198,7 @@ class Link:
             case ["shared", int(number), content] if self.mirrors:
                 return self.mirrors.receive(number, content)
             case ["error", tuple(lineage)]:
-                return error_class(lineage, self.scope)
+                return _error_class(lineage, self.scope)
             case ["yours", int(number)] if 0 <= number < len(self.objects):
                 return self.objects[number]
             case ["copy", str(name), dict(fields)] if name in self.given:
@@ -223,33 +223,35 @@ def _tuple_class(name: str, fields: tuple[str, ...]) -> Any:
     return namedtuple(name, fields[:_MAX_FIELDS], rename=True)
 
 
-def name_of(kind: type) -> str:
+def _name_of(kind: type) -> str:
     """With its module, if the other end may know the class by that."""
     is_known = str(kind.__module__).partition(".")[0] in _LIBRARIES
     return f"{kind.__module__}.{kind.__name__}" if is_known else kind.__name__
 
 
-def class_named(name: str) -> type | None:
+def _class_named(name: str) -> type | None:
     """One of Python's or of a well-known library's. Nothing is imported for it."""
     module, _, own = name.rpartition(".")
-    home = sys.modules.get(module) if module.partition(".")[0] in _LIBRARIES else None if module else builtins
+    home: types.ModuleType | None = builtins
+    if module:
+        home = sys.modules.get(module) if module.partition(".")[0] in _LIBRARIES else None
     found = vars(home).get(own) if home else None
     return found if isinstance(found, type) else None
 
 
 def lineage_of(kind: type) -> tuple[str, ...]:
-    return tuple(map(name_of, kind.__mro__))
+    return tuple(map(_name_of, kind.__mro__))
 
 
-def error_class(lineage: tuple[str, ...], scope: Mapping[str, Any] | None = None) -> type[Exception]:
+def _error_class(lineage: tuple[str, ...], scope: Mapping[str, Any] | None = None) -> type[Exception]:
     """The class itself if this end has it, or else one of that name which derives from the nearest known."""
     lineage = lineage[:_MAX_LINEAGE]
     if not lineage:
         return RemoteError
-    known = class_named(lineage[0]) or (scope or {}).get(lineage[0])
+    known = _class_named(lineage[0]) or (scope or {}).get(lineage[0])
     if isinstance(known, type) and issubclass(known, Exception):
         return known
-    return _subclass(lineage[0].rpartition(".")[2], cast(Any, error_class(lineage[1:], scope)))
+    return _subclass(lineage[0].rpartition(".")[2], cast(Any, _error_class(lineage[1:], scope)))
 
 
 @functools.lru_cache(maxsize=256)

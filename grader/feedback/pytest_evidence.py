@@ -6,8 +6,8 @@ from grader.data.plain import to_plain
 from grader.data.show import show
 from grader.feedback.snippets import MAX_CHARACTERS
 from grader.grading.runs import Miss
+from grader.pytests.call_log import CallScript
 from grader.pytests.outcomes import PytestOutcome
-from grader.pytests.transcript import CallScript
 from grader.result import Failure
 
 
@@ -20,7 +20,7 @@ def failure_of_test(miss: Miss, fault_message: str) -> Failure:
         failure.kind, failure.message, failure.traceback = fault.kind, fault_message, fault.frames
     failure.working = outcome.detail or None
     with contextlib.suppress(LookupError, ValueError, TypeError, RecursionError):  # replies can be forged
-        script = CallScript(outcome.transcript) if outcome.transcript else None
+        script = CallScript(outcome.log) if outcome.log else None
         if script and len(script.text) <= MAX_CHARACTERS:
             failure.code = script.text
             if script.returned and script.is_whole and not fault:

@@ -68,7 +68,7 @@ class Comparisons:
     """Of one test. As a context, it notes that the test's function has run to its end."""
 
     def __init__(self, *, keeps_claims: bool) -> None:
-        self.room = _MAX_BYTES if keeps_claims else 0
+        self.room = _MAX_BYTES if keeps_claims else 0  # for more claims, in bytes
         self.start_case()
 
     def start_case(self) -> None:
@@ -100,12 +100,8 @@ class Comparisons:
     def operate(self, site: str, is_asserted: bool, name: str, left: Any, right: Any) -> Any:
         """Away from an assertion, it is noted only if it may run the student's own methods."""
         has_object = not (_is_a_librarys(left) and _is_a_librarys(right))
-        if (
-            self.room > 0
-            and has_object
-            and name in ("==", "!=")
-            and any(map(_equals_anything, (left, right)))
-        ):
+        is_suspect = self.room > 0 and has_object and name in ("==", "!=")
+        if is_suspect and (_equals_anything(left) or _equals_anything(right)):
             self.claims[Claim(_AGREEABLE)] = None
         if not (is_asserted or has_object):
             return OPERATORS[name](left, right)
@@ -114,7 +110,8 @@ class Comparisons:
     def chain(self, site: str, is_asserted: bool, names: tuple[str, ...], *operands: Any) -> Any:
         """As in `0 <= p <= 1`."""
         for name, left, right in zip(names[:-1], operands, operands[1:], strict=False):
-            if not (result := self.operate(site, is_asserted, name, left, right)):
+            result = self.operate(site, is_asserted, name, left, right)
+            if not result:
                 return result
         return self.operate(site, is_asserted, names[-1], *operands[-2:])
 
@@ -181,9 +178,11 @@ def _encoded(value: Any) -> bytes:
     believed = []
 
     def describe(part: Any) -> list[Any]:
-        if arguments := approx_arguments(part):
+        arguments = approx_arguments(part)
+        if arguments:
             return ["approx", *arguments]
-        if (data := data_in(part)) is not None:
+        data = data_in(part)
+        if data is not None:
             return ["data", data]
         if _is_honest(part):
             believed.append(part)

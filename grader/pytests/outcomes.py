@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from grader.data import wire
 from grader.pytests import DISCARDED, PASSED
+from grader.pytests.call_log import CallLog
 from grader.pytests.prepared import PreparedTest
 from grader.pytests.running import MAX_DETAIL, Ending
-from grader.pytests.transcript import Transcript
 from grader.sandbox.channel import Budget
 from grader.sandbox.messages import Outcome
 
@@ -38,7 +38,7 @@ class PytestOutcome(Outcome):
     was_skipped: bool = False
     object_places: Collection[str] = ()  # where this code gave an object
     # Only of a test that runs outside.
-    transcript: Transcript | None = None
+    log: CallLog | None = None
     shared_values: bool = False  # whether a list, array or other mutable value crossed
     changed_inputs: bool = False
     obstacle: str = ""  # why it should not

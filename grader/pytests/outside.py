@@ -87,7 +87,7 @@ def _run_case(
         obstacle=link.obstacle,
     )
     if error or link.lost or link.is_solution:
-        outcome.transcript = link.transcript
+        outcome.log = link.log
     fault = link.lost or getattr(error, "fault", None)
     if fault:
         outcome.fault = runner.trimmed(fault)

@@ -17,12 +17,12 @@ from grader.child.mirrors import Mirrors, Shared
 from grader.child.pytest_proxy import SPECIALS, Turn, decode_turn, encode_turn
 from grader.child.remote import ROOT, Handle, Link
 from grader.data import wire
-from grader.pytests.transcript import Exchange, Transcript
+from grader.pytests.call_log import CallLog, Exchange
 from grader.sandbox.channel import ProcessLost, forgery
 from grader.sandbox.messages import Fault
 
-_READING = ("len", "iter", "next", "reversed", "getitem", "str", "repr", "call")
-_SAME_PLACE = ("iter", "next", "reversed", "getitem")
+_READING = ("len", "iter", "next", "reversed", "getitem", "str", "repr", "call")  # all a sealed one allows
+_SAME_PLACE = ("iter", "next", "reversed", "getitem")  # an item comes from where its container did
 _MAX_PRINTED = 2**16
 _MANY_MESSAGES = 300  # in one case. They take longer than a process of the test's own does
 
@@ -84,6 +84,14 @@ class StudentModule(types.ModuleType):
     __delattr__ = __setattr__
 
 
+def _is_sealed(number: int) -> bool:
+    return number < 0
+
+
+def _unsealed(number: int) -> int:
+    return ~number if _is_sealed(number) else number
+
+
 class StudentLink(Link):
     """For one run of one test.
 
@@ -111,12 +119,12 @@ class StudentLink(Link):
         self.is_solution = object_places is None
         self.seen_places: set[str] = set()
         self.turn = Turn(b"", watched=watched, seed=b"import")  # what goes with the next message
-        self.transcript = Transcript(main_module)
-        self.of_imports: Transcript | None = None  # what was asked before the first case
+        self.log = CallLog(main_module)
+        self.of_imports: CallLog | None = None  # what was asked before the first case
         self.current = Exchange("", ROOT, "")
         self.places: dict[int, str] = {}
-        self.methods: dict[tuple[int, str], Handle] = {}
-        self.attributes: set[int] = set()  # handles of attributes of objects that are not sealed
+        self.methods: dict[tuple[int, str], Handle] = {}  # by object and name, so a call is one message
+        self.attributes: set[int] = set()  # of objects that are not sealed, whose methods may be called
         self.lost: Fault | None = None
         self.obstacle = ""
         self.called: list[str] = []
@@ -127,9 +135,11 @@ class StudentLink(Link):
         return StudentModule(self, name)
 
     def start_case(self, case: bytes) -> None:
-        self.of_imports = self.of_imports or self.transcript
-        self.transcript = self.of_imports.branch()
-        self.turn.seed, self.printed, self.messages, self.copies.own_changes = case, "", 0, 0
+        self.of_imports = self.of_imports or self.log
+        self.log = self.of_imports.branch()
+        self.turn.seed = case
+        self.printed = ""
+        self.messages = self.copies.own_changes = 0
 
     def note_obstacle(self, reason: str) -> None:
         self.obstacle = self.obstacle or reason
@@ -149,20 +159,23 @@ class StudentLink(Link):
         if operation == "setattr":
             self.methods.clear()
         is_told = operation in ("call", "setattr") and (args or kwargs)
-        if is_told and number < 0 and number not in self.attributes:
+        if is_told and _is_sealed(number) and number not in self.attributes:
             raise TypeError(f"the test needs a plain value where it got an object ({self.places[number]})")
         self.note_changes()
         self.current = Exchange(operation, number, self.place_of(operation, number, args))
-        self.transcript.add(self.current)
-        result = self.ask(operation, ~number if number < 0 else number, args, kwargs)
+        self.log.add(self.current)
+        result = self.ask(operation, _unsealed(number), args, kwargs)
         if operation == "getattr" and issubclass(type(result), Handle):
-            if number >= 0:
-                self.attributes.add(result._number)
-            else:
-                self.attributes.discard(result._number)
-            if type(result).__name__ == "method" and number >= 0:
-                self.methods[number, args[0]] = result
+            self.note_attribute(number, args[0], result)
         return result
+
+    def note_attribute(self, owner: int, name: str, found: Handle) -> None:
+        if _is_sealed(owner):
+            self.attributes.discard(found._number)
+            return
+        self.attributes.add(found._number)
+        if type(found).__name__ == "method":
+            self.methods[owner, name] = found
 
     def ask(self, operation: str, number: int, args: Any, kwargs: dict[str, Any]) -> Any:
         try:
@@ -176,7 +189,9 @@ class StudentLink(Link):
         if operation == "getattr":
             return str(args[0])
         origin = self.places.get(number, "")
-        return origin if operation in _SAME_PLACE else origin + ("()" if operation == "call" else operation)
+        if operation in _SAME_PLACE:
+            return origin
+        return origin + ("()" if operation == "call" else operation)
 
     def converse(self, message: bytes) -> bytes:
         self.messages += 1
@@ -218,7 +233,7 @@ class StudentLink(Link):
     def describe(self, value: Any) -> list[Any]:
         kind = type(value)
         if issubclass(kind, Handle):
-            return ["yours", ~value._number if value._number < 0 else value._number]
+            return ["yours", _unsealed(value._number)]
         if kind is np.random.Generator:  # a new one does for the calls that lead the feedback
             self.note_obstacle("it passes a random generator")
             return ["generator"]
@@ -230,15 +245,16 @@ class StudentLink(Link):
         match description:
             case ["data", value]:
                 return value
-            case ["mine", int(number), *_] if number < 0:
+            case ["mine", int(number), *_] if _is_sealed(number):
                 raise wire.Malformed("not a value")
         return super().rebuild(description)
 
     def handle(self, number: int, name: str, specials: list[str]) -> Handle:
         current = self.current
         self.seen_places.add(current.place)
-        if current.subject < 0 or not (self.is_solution or current.place in self.object_places):
+        is_expected = self.is_solution or current.place in self.object_places
+        if _is_sealed(current.subject) or not is_expected:
             number, specials = ~number, [each for each in specials if each in _READING]
         if number not in self.places:
-            self.places[number], self.transcript.origins[number] = current.place, current
+            self.places[number], self.log.origins[number] = current.place, current
         return super().handle(number, name, specials)

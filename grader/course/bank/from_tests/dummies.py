@@ -61,20 +61,11 @@ class Dummies:
     """For one task. A class has those methods that are not tasks of their own."""
 
     def __init__(self, code: CourseCode, task: TaskConfig) -> None:
-        self.owner: Any = solution_module(code.course, code.assignment, code.assignment.module_of(task))
-        self.names = [task.function]
-        if task.is_method:
-            self.owner = getattr(self.owner, task.target.partition(".")[0])
-        elif isinstance(found := getattr(self.owner, task.target, None), type):
-            others = {other.target for other in code.assignment.tasks}
-            self.owner = found
-            self.names = [name for name in vars(found) if f"{task.target}.{name}" not in others]
-            self.names = [name for name in self.names if name == "__call__" or not name.startswith("_")]
-        members = {name: inspect.getattr_static(self.owner, name, None) for name in self.names}
+        self.owner, names = _members_of(code, task)
+        members = {name: inspect.getattr_static(self.owner, name, None) for name in names}
         self.functions = {name: each for name, each in members.items() if inspect.isfunction(each)}
-        self.variable = (
-            None if isinstance(self.owner, type) or callable(members[task.function]) else task.function
-        )
+        is_variable = not (isinstance(self.owner, type) or callable(members[task.function]))
+        self.variable = task.function if is_variable else None
         self.was_asked = False
 
     @contextlib.contextmanager
@@ -138,6 +129,19 @@ class Dummies:
         if not self.variable:  # a variable's right answer is a constant
             yield dict.fromkeys(everywhere, _ITS_ARGUMENT)
             yield from [everywhere | each for each in recorded if each][:_MAX_CONSTANTS]
+
+
+def _members_of(code: CourseCode, task: TaskConfig) -> tuple[Any, list[str]]:
+    """The module or class that holds the task's code, and its names there."""
+    module = solution_module(code.course, code.assignment, code.assignment.module_of(task))
+    if task.is_method:
+        return getattr(module, task.target.partition(".")[0]), [task.function]
+    found = getattr(module, task.target, None)
+    if not isinstance(found, type):
+        return module, [task.function]
+    others = {other.target for other in code.assignment.tasks}
+    public = [name for name in vars(found) if name == "__call__" or not name.startswith("_")]
+    return found, [name for name in public if f"{task.target}.{name}" not in others]
 
 
 def _copy(value: Any) -> Any:

@@ -9,8 +9,8 @@ from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import same_as
 from grader.data.plain_types import first_opaque
 from grader.data.source import imports_for
+from grader.pytests.call_log import CallScript
 from grader.pytests.outcomes import PytestOutcome
-from grader.pytests.transcript import CallScript
 from grader.sandbox.channel import Budget
 from grader.sandbox.messages import Probe, bytecode_of
 from grader.sandbox.runner import Runner
@@ -33,7 +33,7 @@ def guide_cases(runs: list[PytestOutcome], solution: Runner) -> list[StoredCase]
     """`runs` are of one test on the solution, outside."""
     cases = []
     for run in runs[:_MAX_CASES]:
-        script = CallScript(run.transcript) if run.transcript else None
+        script = CallScript(run.log) if run.log else None
         if script and "print(" in script.body:
             imports = "".join(f"{line}\n" for line in imports_for(script.body))
             case = wire.encode_case({"names": list(script.names), "imports": imports, "code": script.body})
