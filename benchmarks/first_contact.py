@@ -27,7 +27,7 @@ from grader.course.location import CONFIG_FILE, open_course
 from grader.errors import UsageError
 from grader.pipeline import FULL, Grader, Scope
 from grader.result import Result
-from grader.scaffold.solution import imported_by
+from grader.source.imports import libraries_in
 from grader.source.notebook import as_python
 from grader.submission import Submission
 
@@ -60,9 +60,8 @@ def allow_imports(course: Path, programs: list[Path]) -> list[Path]:
     """Lets students use the packages that these do, and returns those that needed it."""
     opened = open_course(course)
     allowed = set(opened.config.rules(opened.assignments[0]).allowed_imports)
-    imports = {path: imported_by(ast.parse(path.read_bytes())) for path in programs}
-    packages = {path: {name.partition(".")[0] for name in names} for path, names in imports.items()}
-    extra = {path: names - sys.stdlib_module_names - allowed for path, names in packages.items()}
+
+    extra = {path: libraries_in(path.read_text(encoding="utf-8")) - allowed for path in programs}
     if any(extra.values()):
         config = yaml.safe_load((course / CONFIG_FILE).read_bytes())
         config["assignments"][0]["allowed_imports"] = sorted(allowed.union(*extra.values()))

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+GIVEN = "_given"  # in a written probe, the function that leaves out the keywords which a case lacks
+
 
 @dataclass(frozen=True)
 class Steps:

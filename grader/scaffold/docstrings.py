@@ -1,4 +1,7 @@
-"""What docstrings say of a task. They are the students' rules, so what they speak of may be graded."""
+"""What docstrings say of a task. They are the students' rules, so what they speak of may be graded.
+
+Reading by keyword is a guess. So all that follows from it is written into checks.py, for the author to see.
+"""
 
 import re
 from collections.abc import Collection
@@ -74,7 +77,8 @@ def shape_of(name: str, text: str) -> list[str]:
         rf"{word}{_LINK}{_BY}\b",
     ]
     for form in forms:
-        if found := re.search(form, text):
+        found = re.search(form, text)
+        if found:
             axes = re.split(",| x | by |-by-|\u00d7", found["axes"])
             return [axis.strip() for axis in axes if axis.strip()]
     return []
@@ -86,7 +90,9 @@ def edges_in(text: str) -> list[str]:
 
 def ties_settled(text: str) -> int:
     """How many of its clauses say which way a tie goes."""
-    return 0 if _says(_LEAVES_TIES, text) else sum(_says(_SETTLES_TIES, each) for each in _sentences(text))
+    if leaves_ties(text):
+        return 0
+    return sum(_says(_SETTLES_TIES, sentence) for sentence in _sentences(text))
 
 
 def leaves_ties(text: str) -> bool:
@@ -101,11 +107,6 @@ def allows_many_answers(text: str) -> bool:
 def ties_sizes_together(text: str) -> bool:
     """By a rule that two or three examples would not show."""
     return _says(r"\b(divisible|divides|multiple of|evenly|odd|(is|an|be) even|power of)\b", text)
-
-
-def comparisons_in(text: str) -> list[str]:
-    """Such as "2 <= k <= n"."""
-    return re.findall(r"(?<![\w.+*/-])(?<![+*/-] )\w+(?: ?[<>]=? ?\w+)+(?![\w(]|\.\w| ?[+*/-])", text)
 
 
 def speaks_of_codes(text: str) -> bool:

@@ -5,13 +5,13 @@ import contextlib
 import numpy as np
 
 from grader.authoring.inputs import like, numbers
-from grader.authoring.inputs.drawing import Drawing, Impossible
+from grader.authoring.inputs.drawing import CaseDraw, Impossible
 
 
 def test_ordinary_numbers_do_not_tie_by_chance():
     for seed in range(20):
         table = numbers("n d", 0, 1).drawn(
-            Drawing(np.random.default_rng(seed), None, lengths={"n": 40, "d": 3})
+            CaseDraw(np.random.default_rng(seed), None, lengths={"n": 40, "d": 3})
         )
         assert [len(set(column)) for column in table.T] == [40, 40, 40]
         assert table.min() >= 0 and table.max() <= 1
@@ -22,6 +22,6 @@ def test_cases_like_a_lower_triangular_matrix_are_lower_triangular():
     drawn = []
     for seed in range(200):
         with contextlib.suppress(Impossible):
-            drawn.append(kind.drawn(Drawing(np.random.default_rng(seed), None))["L"])
+            drawn.append(kind.drawn(CaseDraw(np.random.default_rng(seed), None))["L"])
     assert len(drawn) > 50
     assert not any(np.triu(matrix, 1).any() for matrix in drawn)

@@ -9,8 +9,9 @@ from grader.course.template import templates
 from grader.data import wire
 from grader.errors import UsageError
 from grader.scaffold.assignment import add_assignment
-from grader.scaffold.entry import with_entry
-from grader.scaffold.survey import Survey
+from grader.scaffold.course_folder import with_entry
+from grader.scaffold.solution import packages_needed
+from grader.scaffold.tasks import SolutionCode, put_in_order
 from grader.source.text import SourceText
 from grader.submission import Submission
 from tests.conftest import grader_for
@@ -126,12 +127,12 @@ step = gapped()
 answer = step + 1
 # END SOLUTION
 """
-    survey = Survey({"hw": SourceText(source, "hw")})
-    assert [(t.id, [other.id for other in t.uses]) for t in survey.in_order()] == [
+    code = SolutionCode({"hw": SourceText(source, "hw")})
+    assert [(t.id, [other.id for other in t.uses]) for t in put_in_order(code.tasks)] == [
         ("gapped", []),
         ("answer", ["gapped"]),
     ]
-    assert survey.imports == ["pandas", "sklearn"]
+    assert packages_needed(code.sources["hw"].tree.body) == {"pandas", "sklearn"}
 
 
 @pytest.mark.parametrize(

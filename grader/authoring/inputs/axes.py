@@ -9,7 +9,7 @@ from grader.data.values import is_array, is_table, items_of, with_entries, with_
 from grader.data.wire import Case
 
 Axes = Mapping[str, str]
-Positions = Callable[[int], list[int]]
+Positions = Callable[[int], list[int]]  # the ones to keep, given the length
 _MAX_DEPTH = 3
 
 
@@ -58,11 +58,15 @@ def axis_lengths(case: Case, axes: Axes) -> dict[str, int]:
 
 
 def without(case: Case, axes: Axes, axis: str, dropped: range) -> Case:
-    return rearranged(case, axes, axis, lambda length: [at for at in range(length) if at not in dropped])
+    return _taken(case, axes, axis, lambda length: [at for at in range(length) if at not in dropped])
 
 
-def rearranged(case: Case, axes: Axes, axis: str, positions: Positions) -> Case:
-    """Each argument keeps, along this axis, the items at `positions(length)`."""
+def rearranged(case: Case, axes: Axes, axis: str, positions: list[int]) -> Case:
+    """Each argument keeps, along this axis, the items at these positions."""
+    return _taken(case, axes, axis, lambda length: positions)
+
+
+def _taken(case: Case, axes: Axes, axis: str, positions: Positions) -> Case:
     return Case(
         {name: _take(value, axes.get(name, "").split(), axis, positions) for name, value in dict.items(case)}
     )

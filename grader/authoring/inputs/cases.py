@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from grader.authoring.inputs.drawing import EDGES, LONGER, Drawing, Impossible, Kind
+from grader.authoring.inputs.drawing import EDGES, LONGER, CaseDraw, Impossible, Kind
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -116,14 +116,14 @@ class Inputs:
         def cases(draw: st.DrawFn) -> dict[str, Any]:
             rng = np.random.default_rng(draw(st.integers(0, 2**64)))
             try:
-                case = self.drawn(Drawing(rng, draw), edge)
+                case = self.drawn(CaseDraw(rng, draw), edge)
             except Impossible:
                 reject()
             return {name: value for name, value in case.items() if name != left_out}
 
         return cases()
 
-    def drawn(self, drawing: Drawing, edge: str | None = None) -> dict[str, Any]:
+    def drawn(self, drawing: CaseDraw, edge: str | None = None) -> dict[str, Any]:
         failures = 0
         for _ in range(_MAX_TRIES):
             try:
@@ -136,7 +136,7 @@ class Inputs:
                     break
         raise Impossible
 
-    def attempt(self, drawing: Drawing, edge: str | None) -> dict[str, Any]:
+    def attempt(self, drawing: CaseDraw, edge: str | None) -> dict[str, Any]:
         place = drawing.rng.random()
         for axis in self.axes:
             lengths = self.lengths.get(axis, _USUAL_LENGTHS)
@@ -162,7 +162,7 @@ class Inputs:
             waiting = self.require(waiting, drawing)
         return {name: value for name, value in drawing.known.items() if not name.startswith("_")}
 
-    def require(self, conditions: list[str], drawing: Drawing) -> list[str]:
+    def require(self, conditions: list[str], drawing: CaseDraw) -> list[str]:
         """Tests those that can be tested by now, and returns the others."""
         undrawn = set(self.parameters) - set(drawing.known) - set(drawing.lengths)
         waiting = [each for each in conditions if undrawn.intersection(re.findall(r"\w+", each))]
@@ -206,7 +206,7 @@ def _has_edge(value: Any, edge: str | None) -> bool:
     return any(edge in kind.edges for kind in _kinds_in(value))
 
 
-def _drawn(value: Any, drawing: Drawing) -> Any:
+def _drawn(value: Any, drawing: CaseDraw) -> Any:
     if isinstance(value, Kind):
         return value.drawn(replace(drawing, edge=drawing.edge if drawing.edge in value.edges else None))
     if type(value) is dict:

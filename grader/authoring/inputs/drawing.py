@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 # Every edge, and the rule of the check that it becomes. A kind names its own in `edges`, and draws them
-# when `Drawing.edge` says so; like.py does the same for whole cases.
+# when `CaseDraw.edge` says so; like.py does the same for whole cases.
 EDGES = {
     "one_row": "It works on a single row or item.",
     "one_column": "It works on a single column.",
@@ -33,7 +33,7 @@ class Impossible(Exception):
 
 
 @dataclass
-class Drawing:
+class CaseDraw:
     rng: np.random.Generator
     draw: Callable[[Any], Any]  # from a Hypothesis strategy
     known: dict[str, Any] = field(default_factory=dict)  # the parameters so far
@@ -94,14 +94,14 @@ class Kind:
         """Besides those that come from the lengths of its axes."""
         return set()
 
-    def drawn(self, drawing: Drawing) -> Any:
+    def drawn(self, drawing: CaseDraw) -> Any:
         raise NotImplementedError
 
     def in_words(self) -> str:
         raise NotImplementedError
 
 
-def with_odd_index(table: Any, drawing: Drawing) -> Any:
+def with_odd_index(table: Any, drawing: CaseDraw) -> Any:
     """Tables of one length get the same index, so that they still line up."""
     name = f"_index_{len(table)}"
     if name not in drawing.known:
@@ -109,7 +109,7 @@ def with_odd_index(table: Any, drawing: Drawing) -> Any:
     return table.set_axis(drawing.known[name])
 
 
-def with_punctuation(words: list[str], drawing: Drawing) -> list[str]:
+def with_punctuation(words: list[str], drawing: CaseDraw) -> list[str]:
     forms = ["{}", "{}", "{},", "{}.", "{}!", "({})", "{}'s", "{}2", "{}-up", "42 {}", " {}"]
     cases: list[Callable[[str], str]] = [str, str, str.title, str.upper]
     return [drawing.pick(forms).format(drawing.pick(cases)(word)) for word in words]

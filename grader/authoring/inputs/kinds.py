@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.authoring.inputs.drawing import (
     LARGE,
-    Drawing,
+    CaseDraw,
     Impossible,
     Kind,
     with_odd_index,
@@ -30,13 +30,13 @@ class _Array(Kind):
     def axes(self) -> str:
         return self.shape
 
-    def array(self, drawing: Drawing, shape: tuple[int, ...]) -> Any:
+    def array(self, drawing: CaseDraw, shape: tuple[int, ...]) -> Any:
         raise NotImplementedError
 
     def contents(self) -> str:
         raise NotImplementedError
 
-    def drawn(self, drawing: Drawing) -> Any:
+    def drawn(self, drawing: CaseDraw) -> Any:
         array = np.asarray(self.array(drawing, drawing.shape(self.shape)))
         if self.form in (list, tuple):
             return self.form(array.tolist())
@@ -68,7 +68,7 @@ class _Numbers(_Array):
             return {"ties", "large"}
         return {"ties", "zeros", "constant", "large", "missing"}
 
-    def array(self, drawing: Drawing, shape: tuple[int, ...]) -> Any:
+    def array(self, drawing: CaseDraw, shape: tuple[int, ...]) -> Any:
         rng, edge = drawing.rng, drawing.edge
         values = (drawing.coarse if edge == "ties" else drawing.real)(self.low, self.high, shape)
         if self.zeros:
@@ -128,7 +128,7 @@ class _Integers(_Array):
     def edges(self) -> set[str]:
         return set() if self.distinct else {"ties", "constant"}
 
-    def array(self, drawing: Drawing, shape: tuple[int, ...]) -> Any:
+    def array(self, drawing: CaseDraw, shape: tuple[int, ...]) -> Any:
         low, high = drawing.value_of(self.low), drawing.value_of(self.high)
         if high - low + 1 < (np.prod(shape) if self.distinct else 1):
             raise Impossible
@@ -165,7 +165,7 @@ class _Labels(_Array):
     def edges(self) -> set[str]:
         return {"absent_class"}
 
-    def array(self, drawing: Drawing, shape: tuple[int, ...]) -> Any:
+    def array(self, drawing: CaseDraw, shape: tuple[int, ...]) -> Any:
         classes = drawing.value_of(self.classes)
         names = np.arange(classes) if isinstance(classes, int) else np.array(classes)
         present = drawing.rng.permutation(len(names))
@@ -208,7 +208,7 @@ class _Distributions(_Array):
     def edges(self) -> set[str]:
         return {"ties", "zeros"}
 
-    def array(self, drawing: Drawing, shape: tuple[int, ...]) -> Any:
+    def array(self, drawing: CaseDraw, shape: tuple[int, ...]) -> Any:
         counts = drawing.rng.integers(1, 3 if drawing.edge == "ties" else 30, shape) ** 2.0
         is_zero = drawing.rng.random(shape) < (0.4 if drawing.edge == "zeros" else self.zeros)
         counts[is_zero & ~is_zero.all(self.axis, keepdims=True)] = 0
@@ -228,7 +228,7 @@ def distributions(axes: str, *, axis: int | None = -1, zeros: float = 0, form: F
 class _Covariances(_Array):
     scale: float
 
-    def array(self, drawing: Drawing, shape: tuple[int, ...]) -> Any:
+    def array(self, drawing: CaseDraw, shape: tuple[int, ...]) -> Any:
         factor = drawing.real(-1, 1, shape)
         # The identity keeps them far from singular, where right programs would disagree.
         matrices = 1.5 * factor @ factor.swapaxes(-1, -2) / shape[-1] + 0.5 * np.eye(shape[-1])
@@ -254,7 +254,7 @@ class _Between(Kind):
     def edges(self) -> set[str]:
         return {"ties", "zeros"} if self.low <= 0 <= self.high else {"ties"}
 
-    def drawn(self, drawing: Drawing) -> float:
+    def drawn(self, drawing: CaseDraw) -> float:
         if drawing.edge == "zeros":
             return 0.0
         return float((drawing.coarse if drawing.edge == "ties" else drawing.real)(self.low, self.high))
@@ -274,7 +274,7 @@ class _Whole(Kind):
     low: Bound
     high: Bound
 
-    def drawn(self, drawing: Drawing) -> int:
+    def drawn(self, drawing: CaseDraw) -> int:
         low, high = drawing.value_of(self.low), drawing.value_of(self.high)
         if low > high:
             raise Impossible
@@ -298,7 +298,7 @@ class _Length(Kind):
     def counted(self) -> str:
         return self.axis
 
-    def drawn(self, drawing: Drawing) -> int:
+    def drawn(self, drawing: CaseDraw) -> int:
         return drawing.lengths[self.axis]
 
     def in_words(self) -> str:
@@ -314,7 +314,7 @@ def length(axis: str) -> Kind:
 class _Choice(Kind):
     options: Sequence[Any]
 
-    def drawn(self, drawing: Drawing) -> Any:
+    def drawn(self, drawing: CaseDraw) -> Any:
         return drawing.pick(self.options)
 
     def in_words(self) -> str:
@@ -334,13 +334,13 @@ class _Texts(_Array):
     def edges(self) -> set[str]:
         return {"empty", "punctuation"}
 
-    def array(self, drawing: Drawing, shape: tuple[int, ...]) -> Any:
+    def array(self, drawing: CaseDraw, shape: tuple[int, ...]) -> Any:
         return np.array([self.text(drawing) for _ in np.ndindex(shape)], object).reshape(shape)
 
-    def drawn(self, drawing: Drawing) -> Any:
+    def drawn(self, drawing: CaseDraw) -> Any:
         return super().drawn(drawing) if self.shape else self.text(drawing)
 
-    def text(self, drawing: Drawing) -> str:
+    def text(self, drawing: CaseDraw) -> str:
         if drawing.edge == "empty" and (not self.shape or drawing.rng.random() < 0.4):
             return ""
         words = [drawing.pick(self.words) for _ in range(drawing.rng.integers(2, 10))]
@@ -367,7 +367,7 @@ class _Frames(Kind):
     def edges(self) -> set[str]:
         return {"index"}.union(*(kind.edges for kind in self.columns.values()))
 
-    def drawn(self, drawing: Drawing) -> Any:
+    def drawn(self, drawing: CaseDraw) -> Any:
         import pandas as pd
 
         frame = pd.DataFrame({name: kind.drawn(drawing) for name, kind in self.columns.items()})

@@ -13,7 +13,7 @@ from typing import Any
 
 from grader.authoring.inputs.axes import Axes, axis_lengths, infer_axes, rearranged
 from grader.authoring.inputs.domain import EACH, INDEX, KEY, Description, Domain, Path, children
-from grader.authoring.inputs.drawing import Drawing, Impossible, Kind, with_odd_index, with_punctuation
+from grader.authoring.inputs.drawing import CaseDraw, Impossible, Kind, with_odd_index, with_punctuation
 from grader.authoring.inputs.facts import Fact
 from grader.authoring.inputs.ranges import are_codes, span_of
 from grader.data.values import (
@@ -172,7 +172,7 @@ class _Like(Kind):
             path for path, sort in sorts.items() if sort == "words" or (sort and path in varying + mappings)
         ]
 
-    def drawn(self, drawing: Drawing) -> dict[str, Any]:
+    def drawn(self, drawing: CaseDraw) -> dict[str, Any]:
         case, made = drawing.pick(self.examples), 0
         wanted = drawing.rng.integers(2, _CHANGES + 1)
         for _ in range(_TRIES):
@@ -186,7 +186,7 @@ class _Like(Kind):
         return copy.deepcopy(dict(case))
 
     def tried(
-        self, change: Callable[[Case, Drawing], Case], case: Case, drawing: Drawing, edge: str | None
+        self, change: Callable[[Case, CaseDraw], Case], case: Case, drawing: CaseDraw, edge: str | None
     ) -> Case | None:
         # NumPy and pandas refuse many a change, such as one that leaves rows of two lengths.
         with contextlib.suppress(ValueError, TypeError, IndexError):
@@ -225,18 +225,18 @@ class _Like(Kind):
         sorts = [self.changes_at(each) for each in paths]
         return name != "column below" and ("numbers" in sorts or None in sorts)
 
-    def changed(self, case: Case, drawing: Drawing) -> Case:
+    def changed(self, case: Case, drawing: CaseDraw) -> Case:
         lengths = axis_lengths(case, self.shared_axes)
         if lengths and (not self.paths or drawing.rng.random() < 0.3):
             axis = drawing.pick(list(lengths))
             positions = _positions(lengths[axis], drawing)
-            return rearranged(case, self.shared_axes, axis, lambda length: positions)
+            return rearranged(case, self.shared_axes, axis, positions)
         path = drawing.pick(self.paths)
         share = drawing.pick([0.25, 0.5, 1]) if len(path) > 1 else 1
         change = self.change_for(path, case, drawing)
         return self.applied(case, path, lambda part: change(part) if drawing.rng.random() < share else part)
 
-    def change_for(self, path: Path, case: Case, drawing: Drawing) -> Change:
+    def change_for(self, path: Path, case: Case, drawing: CaseDraw) -> Change:
         sort, seen = self.changes_at(path), self.domain.parts(path)
         if sort == "numbers":
             return self.redrawing(path, drawing)
@@ -258,7 +258,7 @@ class _Like(Kind):
         items = self.domain.parts((*path, EACH))
         return lambda part: with_items(part, _edited(items_of(part) or [], items, drawing))
 
-    def redrawing(self, path: Path, drawing: Drawing, edge: str | None = None) -> Change:
+    def redrawing(self, path: Path, drawing: CaseDraw, edge: str | None = None) -> Change:
         """Equal numbers stay equal, half of the time, as the two directions of a link must."""
         seen = [part for part in self.domain.parts(path) if is_number(part) and math.isfinite(part)]
         is_whole = all(isinstance(part, int) for part in seen)
@@ -275,14 +275,14 @@ class _Like(Kind):
         change = functools.cache(fresh) if drawing.rng.random() < 0.5 else fresh
         return _unless_missing(lambda old: change(old) if math.isfinite(old) and (old or is_whole) else old)
 
-    def put_at_edge(self, case: Case, drawing: Drawing) -> Case:
+    def put_at_edge(self, case: Case, drawing: CaseDraw) -> Case:
         edge = str(drawing.edge)
         path, chance = drawing.pick(self.at(edge)), drawing.rng.random
         if edge == "index":
             return Case(case | {name: with_odd_index(case[name], drawing) for (name,) in self.at(edge)})
         if edge in ("one_row", "empty") and len(path) == 1 and self.shared_axes.get(path[0]):
             kept = [] if edge == "empty" else [0]
-            return rearranged(case, self.shared_axes, self.shared_axes[path[0]].split()[0], lambda _: kept)
+            return rearranged(case, self.shared_axes, self.shared_axes[path[0]].split()[0], kept)
         changes: dict[str, Change] = {
             "empty": lambda part: type(part)() if len(path) == 1 or chance() < 0.4 else part,
             "punctuation": _unless_missing(lambda text: " ".join(with_punctuation(text.split(), drawing))),
@@ -339,7 +339,7 @@ def _words(values: Any) -> list[str]:
     return [word for value in values if isinstance(value, str) for word in value.split()]
 
 
-def _positions(length: int, drawing: Drawing) -> list[int]:
+def _positions(length: int, drawing: CaseDraw) -> list[int]:
     """A stretch, a selection, a shuffle, or all of them with a few twice."""
     rng, count = drawing.rng, int(drawing.rng.integers(math.ceil(length * 0.7), length + 1))
     start = int(rng.integers(length - count + 1))
@@ -352,7 +352,7 @@ def _positions(length: int, drawing: Drawing) -> list[int]:
     return [int(at) for at in drawing.pick(options)]
 
 
-def _edited(items: list[Any], pool: list[Any], drawing: Drawing) -> list[Any]:
+def _edited(items: list[Any], pool: list[Any], drawing: CaseDraw) -> list[Any]:
     """With an item dropped, one or two added or replaced, or all of them shuffled."""
     items, rng = list(items), drawing.rng
     edit = drawing.pick(["drop", "add", "add", "replace", "shuffle"]) if items else "add"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-_TINY = 1e-3  # a tolerance or a guard, whose other values would test nothing
+TINY = 1e-3  # a tolerance or a guard, whose other values would test nothing
 _FEW = 8  # classes
 
 
@@ -21,7 +21,7 @@ def are_codes(numbers: Sequence[float]) -> bool:
 def span_of(numbers: Sequence[float]) -> tuple[float, float]:
     """From the least to the greatest. A lone value reaches a little towards 0, where most formulas hold."""
     low, high = min(numbers), max(numbers)
-    if low == high and abs(low) > _TINY:
+    if low == high and abs(low) > TINY:
         low, high = sorted((low, 0.7 * low))
     if low == high:
         return low, high

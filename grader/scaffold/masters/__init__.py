@@ -3,12 +3,14 @@
 import ast
 import dataclasses
 import re
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from grader.errors import UsageError
 from grader.kit.release.notebook import notebook_text
-from grader.scaffold.masters.beside import files_for_students, imports_in, listed_files
+from grader.scaffold.masters.beside import files_for_students, listed_files
 from grader.scaffold.masters.doctests import assert_outputs
 from grader.scaffold.masters.master import CellTest, Master, MasterQuestion
 from grader.scaffold.masters.names import NotebookNames, names_needed
@@ -16,7 +18,11 @@ from grader.scaffold.masters.nbgrader import is_nbgrader, read_nbgrader
 from grader.scaffold.masters.otter import is_otter, read_otter
 from grader.scaffold.masters.pytest_file import PytestFile
 from grader.scaffold.masters.replay import make_self_contained
+from grader.scaffold.solution import packages_needed
 from grader.source.notebook import read_notebook
+
+# Grading needs none of these, though a master may import them.
+_TOOLS = {"ipywidgets", "google", "nbgrader", "nose", "otter", "pytest"}
 
 
 @dataclass
@@ -28,6 +34,19 @@ class ImportedMaster:
     imports: list[str]  # the packages that it needs
     has_tests: bool
     notes: list[str]  # each names something that is not carried over
+
+
+def master_at(id: str, path: Path) -> ImportedMaster | None:
+    """In a folder, its only master notebook."""
+    notebooks = sorted(path.glob("*.ipynb")) if path.is_dir() else [path]
+    imported = {notebook: import_master(id, notebook) for notebook in notebooks}
+    masters = [notebook for notebook in notebooks if imported[notebook]]
+    if len(masters) > 1:
+        lines = [f"{path} holds several master notebooks. Each is an assignment:"]
+        for number, notebook in enumerate(masters, 1):
+            lines.append(f"  grader new {id}_{number} --from {shlex.quote(str(notebook))}")
+        raise UsageError("\n".join(lines))
+    return imported[masters[0]] if masters else None
 
 
 def import_master(id: str, path: Path) -> ImportedMaster | None:
@@ -68,7 +87,7 @@ def import_master(id: str, path: Path) -> ImportedMaster | None:
         solution=f"{folder}{id}.ipynb",
         tasks=tasks,
         data=[] if modules else sorted(given),
-        imports=sorted(imports_in(code) - own),
+        imports=sorted(packages_needed(code) - own - _TOOLS),
         has_tests=bool(file.functions),
         notes=master.notes,
     )

@@ -1,49 +1,26 @@
-"""The files and packages that a master needs."""
+"""The files beside a master that students or tests need."""
 
 import ast
 import re
-import sys
-from collections.abc import Iterable
-from pathlib import Path
 from urllib.parse import unquote
 
 from grader.errors import UsageError
 from grader.scaffold.masters.master import Master
+from grader.scaffold.solution import is_inside, modules_beside, packages_needed, paths_named
 
 _IMAGE = re.compile(r"""!\[[^\]]*\]\(([^)\s]+)|<img[^>]* src=["']([^"']+)""")
-# Grading needs none of these, though a master may import them.
-_TOOLS = {"IPython", "ipywidgets", "google", "nbgrader", "nose", "otter", "pytest"}
-
-
-def imports_in(code: Iterable[ast.AST]) -> set[str]:
-    """The top-level names of all but the standard library."""
-    names = []
-    for node in (inner for outer in code for inner in ast.walk(outer)):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            names.append(node.module)
-    return {name.partition(".")[0] for name in names} - sys.stdlib_module_names - _TOOLS
 
 
 def files_for_students(master: Master, code: list[ast.stmt]) -> dict[str, bytes]:
     """Those that the master lists, shows as images, names in its code or imports."""
-    nodes = (inner for outer in code for inner in ast.walk(outer))
-    names = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-    names = [name for name in names if 0 < len(name) < 100 and name.isprintable() and name.strip("./")]
-    for cell in master.cells:
-        names += [unquote("".join(image)) for image in _IMAGE.findall(cell["source"])]
-    found = _read(master, [name for name in names if _is_beside(master, name)])
-    found = {name: found[name] for name in found if not name.endswith((".py", ".ipynb"))}
+    folder = master.path.parent
+    images = [unquote("".join(image)) for cell in master.cells for image in _IMAGE.findall(cell["source"])]
+    named = _read(master, paths_named(code, folder) + [name for name in images if is_inside(folder, name)])
+    found = {name: content for name, content in named.items() if not name.endswith((".py", ".ipynb"))}
     found |= listed_files(master, master.data)
-
-    modules = list(imports_in(code))
-    for module in modules:  # which grows
-        files = _read(master, [name for name in (module, f"{module}.py") if _is_beside(master, name)])
-        sources = [content for name, content in files.items() if name.endswith(".py")]
-        if sources:
-            found |= files
-            modules += imports_in(map(ast.parse, sources)).difference(modules)
+    # A package comes with its data.
+    modules = modules_beside(packages_needed(code), folder)
+    found |= _read(master, sorted({module.relative_to(folder).parts[0] for module in modules}))
     for name in listed_files(master, master.test_data).keys() - listed_files(master, master.data).keys():
         if found.pop(name, None) is not None:
             master.notes.append(
@@ -54,16 +31,11 @@ def files_for_students(master: Master, code: list[ast.stmt]) -> dict[str, bytes]
 
 def listed_files(master: Master, names: list[str]) -> dict[str, bytes]:
     for name in names:
-        if not _is_beside(master, name):
+        if not is_inside(master.path.parent, name):
             raise UsageError(
                 f"{master.path} lists the file {name}, which is not in its folder. Put it there."
             )
     return _read(master, names)
-
-
-def _is_beside(master: Master, name: str) -> bool:
-    path = Path(name)
-    return not path.anchor and ".." not in path.parts and (master.path.parent / path).exists()
 
 
 def _read(master: Master, names: list[str]) -> dict[str, bytes]:

@@ -4,12 +4,12 @@ import ast
 import builtins
 import contextlib
 import io
-import os
 import re
 from typing import Any
 
 from grader.loader.notebook_tools import BUILTINS
 from grader.scaffold.masters.master import CellTest, Master, Output
+from grader.scaffold.running import running_in
 
 # NumPy 2 writes its scalars so, and a right answer may as well be Python's own.
 _NUMPY_SCALAR = re.compile(r"np\.(?:(True|False)_|(?:float|u?int)\d+\(([^()]*)\)|str_\(('[^']*')\))")
@@ -17,14 +17,16 @@ _NUMPY_SCALAR = re.compile(r"np\.(?:(True|False)_|(?:float|u?int)\d+\(([^()]*)\)
 
 def assert_outputs(master: Master) -> None:
     doctests = [test for question in master.questions for test in question.tests if test.is_doctest]
-    if never_run := [test for test in doctests if test.output is None]:
+    never_run = [test for test in doctests if test.output is None]
+    if never_run:
         _run(master, never_run)
     for test in doctests:
         assert test.output
         last = test.statements[-1] if test.statements else None
         if isinstance(last, ast.Expr) and test.output.value is not None:
             test.statements[-1] = _assertion(last.value, test.output.value)
-        if printed := test.output.printed.strip():
+        printed = test.output.printed.strip()
+        if printed:
             test.statements += ast.parse(f"assert capsys.readouterr().out.strip() == {printed!r}").body
 
 
@@ -49,13 +51,12 @@ def _is_answer_itself(expression: ast.expr) -> bool:
 
 def _run(master: Master, tests: list[CellTest]) -> None:
     """For a master that was saved without its outputs. Each test runs where it stands in the notebook."""
-    os.environ["MPLBACKEND"] = "agg"  # so that no window opens
     steps: dict[int, CellTest | list[ast.stmt]] = {test.number: test for test in tests}
     for number, cell in zip(master.numbers, master.cells, strict=True):
         if cell["cell_type"] == "code":
             steps[number] = master.parse(number, cell["source"])
     scope: dict[str, Any] = {"__name__": "__main__", **BUILTINS}
-    with contextlib.chdir(master.path.parent), contextlib.redirect_stdout(io.StringIO()):
+    with running_in(master.path.parent):
         for number, step in sorted(steps.items()):
             try:
                 if isinstance(step, CellTest):

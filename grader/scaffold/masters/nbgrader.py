@@ -100,7 +100,8 @@ def _read_tests(master: Master, number: int, cell: Cell) -> None:
 
 def _gives_partial_credit(cell: Cell, last: ast.stmt) -> bool:
     """Whether the cell shows a number or, if it was never run, ends in a variable or in arithmetic."""
-    if output := stored_output(cell):
+    output = stored_output(cell)
+    if output:
         return bool(re.fullmatch(r"-?[\d.]+", output.value or ""))
     return isinstance(last, ast.Expr) and isinstance(last.value, ast.Name | ast.BinOp)
 
@@ -123,5 +124,6 @@ def _keep_what_later_cells_need(master: Master, number: int, cells: list[Cell]) 
                     read_later |= globals_read(node) - bound
                 bound.update(names_bound(node))
     public = ast.Module(_public_part(master, number, cells[number - 1]), [])
-    if kept := statements_for(public, read_later):
+    kept = statements_for(public, read_later)
+    if kept:
         master.add_cell(number, "code", "\n".join(map(ast.unparse, kept)))

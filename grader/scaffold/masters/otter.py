@@ -180,7 +180,8 @@ class _Reader:
         master, question, source = self.master, self.question, _IGNORED_LINES.sub("", cell["source"])
         is_hidden = bool(re.match(r"\s*#.*\bhidden\b", source, re.IGNORECASE))
         config = {}
-        if heading := _TEST_CONFIG.match(source):
+        heading = _TEST_CONFIG.match(source)
+        if heading:
             config, source = self.settings(number, heading[1]), source[heading.end() :]
         name = f"{question.id}_{len(question.tests) + 1}"
         test = CellTest(name, number, master.parse(number, source), 0, bool(config.get("hidden", is_hidden)))

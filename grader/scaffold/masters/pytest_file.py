@@ -30,17 +30,17 @@ class PytestFile:
         marks = [f'task("{task}")', f"points({_number(test.points)})"]
         if test.is_hidden:
             marks.append("hidden")
-        lines = (
-            [ast.unparse(ast.Module([ast.Expr(ast.Constant(test.rule.strip()))], []))] if test.rule else []
-        )
-        changed = self.changed_by(test)
+        lines = []
+        if test.rule:  # as a docstring
+            lines.append(ast.unparse(ast.Module([ast.Expr(ast.Constant(test.rule.strip()))], [])))
+        changed, students = self.changed_by(test), needed & self.names.defined
         if changed or _names_the_module(statements):
             marks.append("inside")
             lines += [f"import {self.assignment} as {_MODULE}", ""]
-            in_module = _InModule(self.assignment, changed | (needed & self.names.defined))
+            in_module = _InModule(self.assignment, changed | students)
             statements = [in_module.visit(node) for node in copy.deepcopy(statements)]
-        elif students := sorted(needed & self.names.defined):
-            lines += [f"from {self.assignment} import {', '.join(students)}", ""]
+        elif students:
+            lines += [f"from {self.assignment} import {', '.join(sorted(students))}", ""]
         lines += [ast.unparse(node) for node in statements] or ["pass"]
 
         name = f"test_{test.name.removeprefix('test_')}"

@@ -1,4 +1,4 @@
-"""Running a solution's own examples, and noting each call of its functions and methods."""
+"""Noting each call of a solution's functions and methods, with where its arguments came from."""
 
 import contextlib
 import functools
@@ -10,10 +10,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.data import wire
+from grader.source.dependencies import names_in_code
 
+FIT_NAMES = ("fit", "train")
 _MAX_CALLS = 60  # of one function
 _MAX_HISTORY = 8  # calls that are replayed to make an object
 _MAX_PARTS = 8  # of a result that may be unpacked
+_MAX_NESTING = 4  # of functions that read functions, which may do so in a circle
+_FILE_PREFIX = "<solution "
+
+
+def file_name(module: str) -> str:
+    """What the code of one of the solution's modules has as its file's name."""
+    return f"{_FILE_PREFIX}{module}>"
 
 
 @dataclass(eq=False)
@@ -49,7 +58,10 @@ class Call:
 
     @property
     def parameters(self) -> dict[str, inspect.Parameter]:
-        every = list(inspect.signature(self.function).parameters.items()) if self.function else []
+        """Without `self`."""
+        if not self.function:
+            return {}
+        every = list(inspect.signature(self.function).parameters.items())
         return dict(every[1:] if self.class_name else every)
 
 
@@ -82,15 +94,12 @@ class Recorder:
             return self.wrapped(definition, definition.__name__, is_method=False)
         for name, member in list(vars(definition).items()):
             target = f"{definition.__name__}.{name}"
-            if isinstance(member, staticmethod) and not name.startswith("_"):
-                setattr(
-                    definition, name, staticmethod(self.wrapped(member.__func__, target, is_method=False))
-                )
-            elif isinstance(member, classmethod) and not name.startswith("_"):
-                setattr(definition, name, classmethod(self.wrapped(member.__func__, target, is_method=True)))
-            elif inspect.isfunction(member) and (
-                name in ("__init__", "__call__") or not name.startswith("_")
-            ):
+            if name.startswith("_") and name not in ("__init__", "__call__"):
+                continue
+            if isinstance(member, staticmethod | classmethod):
+                wrapped = self.wrapped(member.__func__, target, is_method=isinstance(member, classmethod))
+                setattr(definition, name, type(member)(wrapped))
+            elif inspect.isfunction(member):
                 setattr(definition, name, self.wrapped(member, target, is_method=True))
         return definition
 
@@ -118,16 +127,16 @@ class Recorder:
             if self.test:
                 self.called_by_test[self.test].add(target)
         self.seen[target] += 1
-        is_constructor = target.endswith(".__init__")
-        if not is_constructor and (target in self.stack or self.seen[target].bit_count() > 1):
+        is_power_of_two = self.seen[target].bit_count() == 1
+        if not target.endswith(".__init__") and (target in self.stack or not is_power_of_two):
             return None
         if self.kept[target] >= _MAX_CALLS and not is_method:
             return None
-        if is_method and args and isinstance(args[0], type):
+        if is_method and args and isinstance(args[0], type):  # a class method
             function, args, is_method = types.MethodType(function, args[0]), args[1:], False
         try:
             passed = list(inspect.signature(function).bind(*args, **keywords).arguments.items())
-        except TypeError:
+        except TypeError:  # the call itself is about to say so
             return None
         call = Call(target, {}, function, is_direct=is_direct)
         if is_method:
@@ -137,12 +146,15 @@ class Recorder:
 
     @contextlib.contextmanager
     def running(self, call: Call, owner: Any) -> Iterator[None]:
-        watched = None if owner is None else self.objects.setdefault(id(owner), _Watched(owner, [], {}))
+        watched = None
+        if owner is not None:
+            watched = self.objects.setdefault(id(owner), _Watched(owner, [], {}))
         is_outermost = bool(watched and not watched.running)
         if watched and watched.running:
             # Half-way through another method, the nearest state that can be made again is that after it.
-            has_begun = _state(owner) != watched.state
-            call.history = [*watched.history, *([watched.running] if has_begun else [])]
+            call.history = list(watched.history)
+            if _state(owner) != watched.state:
+                call.history.append(watched.running)
         elif watched:
             self.note_settings(watched)
             call.history, watched.running = list(watched.history), call
@@ -164,7 +176,7 @@ class Recorder:
         state, watched.running = _state(watched.live), None
         call.changed_attributes = [name for name in state if state[name] != watched.state.get(name)]
         is_change = bool(call.changed_attributes) or call.name == "__init__"
-        if call.name in ("fit", "train") and not call.raised:  # it starts afresh, or else once is enough
+        if call.name in FIT_NAMES and not call.raised:  # it starts afresh, or else once is enough
             watched.history = [each for each in watched.history if each.name != call.name]
             is_change = True
         if is_change and not call.raised and len(watched.history) < _MAX_HISTORY:
@@ -178,10 +190,8 @@ class Recorder:
             if watched.history and state[name] != watched.state.get(name) and not name.startswith("_"):
                 setting = Call(f"={name}", {name: self.argument(getattr(watched.live, name))})
                 if setting.arguments[name].data is not None:
-                    watched.history = [
-                        *(each for each in watched.history if each.target != setting.target),
-                        setting,
-                    ]
+                    watched.history = [each for each in watched.history if each.target != setting.target]
+                    watched.history.append(setting)
         watched.state = state
 
     def note_result(self, call: Call, result: Any) -> None:
@@ -195,27 +205,24 @@ class Recorder:
 
     def argument(self, value: Any, depth: int = 0) -> Argument:
         argument = Argument(value, _encoded(value))
-        if (result := self.results.get(id(value))) and result.data == argument.data:
+        result, watched = self.results.get(id(value)), self.objects.get(id(value))
+        if result and result.data == argument.data:
             argument.origin = result.origin
-        if watched := self.objects.get(id(value)):
+        if watched:
             if not watched.running:
                 self.note_settings(watched)
             argument.history = list(watched.history)
-        if inspect.isfunction(value) and depth < 4:
-            read = _variables_read(inspect.unwrap(value))
-            argument.outer = {
-                name: self.argument(each, depth + 1) for name, each in read.items() if each is not value
-            }
+        if inspect.isfunction(value) and depth < _MAX_NESTING:
+            for name, outer in _variables_read(inspect.unwrap(value)).items():
+                if outer is not value:
+                    argument.outer[name] = self.argument(outer, depth + 1)
         return argument
 
 
 def _variables_read(function: Any) -> dict[str, Any]:
-    if not inspect.isfunction(function) or not function.__code__.co_filename.startswith("<solution"):
+    if not inspect.isfunction(function) or not function.__code__.co_filename.startswith(_FILE_PREFIX):
         return {}
-    codes = [function.__code__]
-    for code in codes:
-        codes += [constant for constant in code.co_consts if isinstance(constant, types.CodeType)]
-    names = [name for code in codes for name in code.co_names if name in function.__globals__]
+    names = sorted(names_in_code(function.__code__) & function.__globals__.keys())
     read = {name: function.__globals__[name] for name in names}
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with contextlib.suppress(ValueError):  # it has no value yet
@@ -232,18 +239,22 @@ def _encoded(value: Any) -> bytes | None:
 
 def _state(owner: Any) -> dict[str, object]:
     """For each attribute, something that differs once it has changed."""
-
-    def inside(value: Any) -> Any:
-        if hasattr(value, "bit_generator"):
-            return value.bit_generator.state
-        if hasattr(value, "getstate") or hasattr(value, "get_state"):
-            return repr(value.getstate() if hasattr(value, "getstate") else value.get_state())
-        return id(value) if callable(value) or not hasattr(value, "__dict__") else vars(value)
-
     state: dict[str, object] = {}
     for name, value in getattr(owner, "__dict__", {}).items():
         try:
-            state[name] = wire.encode(value, inside)
+            state[name] = wire.encode(value, _contents)
         except wire.CannotCarry:  # it contains itself
             state[name] = id(value)
     return state
+
+
+def _contents(value: Any) -> Any:
+    """Of an object that cannot be carried. Each sort of random generator shows its state in its own way."""
+    if hasattr(value, "bit_generator"):
+        return value.bit_generator.state
+    for method in ("getstate", "get_state"):
+        if hasattr(value, method):
+            return repr(getattr(value, method)())
+    if callable(value) or not hasattr(value, "__dict__"):
+        return id(value)
+    return vars(value)
