@@ -28,8 +28,3 @@ def nodeid_of(case: bytes) -> str:
 def name_of(nodeid: str) -> str:
     """Without its file and its parametrisation."""
     return nodeid.partition("[")[0].partition("::")[2]
-
-
-def inside_news(assignment: str, bank: object) -> list[str]:
-    """Moved to `grader.course.bank.from_tests`."""
-    return list(__import__("grader.course.bank.from_tests", fromlist=["_"]).inside_news(assignment, bank))
