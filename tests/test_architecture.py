@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 # These belong to a feature's package, and run in the student's process. They count as part of `child`.
-CHILD_SIDE = ("mending.child", "variants.child", "pytests.student_end")
+CHILD_SIDE = ("mending.child", "variants.child")
 
 
 @pytest.fixture(scope="module")
