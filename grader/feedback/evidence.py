@@ -27,7 +27,7 @@ def failure_of(
     """`after` are the cases to run first. An error in the course's `explain` is added to `problems`."""
     check, case, outcome = miss
     if check.test:
-        from grader.feedback.pytest_evidence import failure_of_test
+        from grader.feedback.pytest_evidence import failure_of_test  # only with pytest files
 
         return failure_of_test(
             miss, _describe_fault(check.task.limits, outcome.fault) if outcome.fault else ""

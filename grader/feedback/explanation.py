@@ -14,7 +14,6 @@ from grader.grading.check_runner import ask_again
 from grader.grading.runs import Miss, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.grading.trials import Trial, trials_of
-from grader.grading.wrong_programs import broken_mistakes
 from grader.result import TaskResult
 from grader.sandbox.denials import explain_denial
 from grader.sandbox.messages import Outcome
@@ -41,7 +40,10 @@ def add_diagnosis(run: TaskRun, result: TaskResult) -> None:
             return
         denial = next(denials(public), None)
         diagnosis = Diagnosis("general.denied", denial) if denial else diagnose(run.task, trials)
-        result.error = result.error or "\n".join(broken_mistakes(run.task)) or None
+        if run.task.course.has_solutions:
+            from grader.grading.wrong_programs import broken_mistakes  # only with solutions
+
+            result.error = result.error or "\n".join(broken_mistakes(run.task)) or None
         if not diagnosis and _passes_alone(run, public[0]):
             diagnosis = _STATE_KEPT
         elif not diagnosis or diagnosis.id.startswith("general."):  # these do not say when it fails

@@ -3,10 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from grader.mending.child.requests import Rewrite
 from grader.result import Edit
+from grader.sandbox.changes import Change
 from grader.sandbox.runner import Runner
 from grader.source.scan import decode
+
+
+class Rewrite(Change, frozen=True):
+    """A function after an edit. Lines are numbered as the file was handed in."""
+
+    line: int  # of the edit
+    kind: str
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from grader.data import wire
 from grader.data.flaws import flaw_of
-from grader.grading.mends import differing
+from grader.grading.mends import Rewrite, differing
 from grader.grading.runs import Miss
 from grader.grading.suite import read_answer
-from grader.mending.child.requests import Rewrite
 from grader.result import Edit
 from grader.source.edits.kinds import KINDS
 from grader.source.scan import decode

@@ -1,6 +1,4 @@
-"""In the solution's process: making a changed copy of its module, and putting a case to that copy."""
-
-import __future__
+"""In the solution's process: putting a case to a variant or a known mistake, with every tie-break."""
 
 import ast
 import copy
@@ -8,16 +6,19 @@ import functools
 import itertools
 import time
 import types
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec import msgpack
 
+from grader.child.changes import ChangedCode, compile_alone, loaded_code
 from grader.data import wire
 from grader.data.patterns import Tolerance, same_as
-from grader.mending.child.steps import StepCounter, prepare_clock
+from grader.sandbox.changes import CUT_OFF, Attempt
 from grader.sandbox.faults import fault_of
 from grader.sandbox.messages import Outcome, Probe
-from grader.variants.messages import CUT_OFF, Program, Question
+from grader.source.statements import Definition, first_line
+from grader.variants.messages import Question
 from grader.variants.ties import TieBreaker, with_choices
 
 if TYPE_CHECKING:
@@ -41,31 +42,48 @@ class _Runaway(Exception):
 
 def serve(server: "Server", payload: bytes) -> bytes:
     question = msgpack.decode(payload, type=Question)
-    program, probe, case = question.program, question.probe, question.case
-    if question.wants_steps:
-        steps, calls = _solutions_steps(server, program.file, probe, case)
-        return msgpack.encode(steps + calls // _CALLS_A_STEP)
     try:
-        module, ties = _made(server, program, question.every_tie, question.exact, question.max_paths)
-    except Exception as error:
-        return msgpack.encode([Outcome(fault=fault_of(error, server.request.files))])
-    is_solution, runs = program == Program(program.file), itertools.count()
+        if question.wants_steps:
+            lines, calls = _solutions_steps(server, question.probe, question.case)
+            return msgpack.encode(lines + calls // _CALLS_A_STEP)
+        return msgpack.encode(_outcomes(server, question))
+    except _Runaway as runaway:
+        return msgpack.encode([runaway.outcome])
+    finally:
+        loaded_code(server).install(())  # the process answers for the solution itself too
+
+
+def _outcomes(server: "Server", question: Question) -> list[Outcome] | None:
+    program = question.program
+    ties = _tie_breaker(question.exact, question.max_paths) if question.every_tie else None
+    if program.text:
+        try:
+            module = _with_file_replaced(server, program.file, program.text, ties)
+        except Exception as error:
+            return [Outcome(fault=fault_of(error, server.request.files))]
+        # A known mistake is the author's own code, and may be slower than the solution.
+        answer: Callable[[], Outcome] = functools.partial(server.put, question.probe, question.case, module)
+    else:
+        answer = _within_steps(
+            server, _leaving_choices(server, ties) if ties else loaded_code(server), question
+        )
+    return ties.every_answer(answer, _are_alike) if ties else [answer()]
+
+
+def _within_steps(server: "Server", code: ChangedCode, question: Question) -> Callable[[], Outcome]:
+    change, probe, case = question.program.change, question.probe, question.case
+    runs = itertools.count()
 
     def answer() -> Outcome:
-        # A known mistake is the author's own code, and may be slower than the solution.
-        if (is_solution and next(runs) == 0) or program.lines is None:
-            return server.put(probe, case, module)
-        limit = _TIMES_THE_SOLUTION * _solutions_steps(server, program.file, probe, case)[0] + _SPARE_STEPS
-        with _counter(server).counting(limit):
-            outcome = server.put(probe, case, module)
-        if outcome.fault and outcome.fault.type == CUT_OFF and not is_solution:
+        max_lines = 0  # the solution with its own choices is known to stop
+        if change or next(runs):
+            max_lines = _TIMES_THE_SOLUTION * _solutions_steps(server, probe, case)[0] + _SPARE_STEPS
+        outcome = code.put(Attempt((change,) if change else (), probe, case, max_lines)).outcome
+        if change and outcome.fault and outcome.fault.type == CUT_OFF:
             raise _Runaway(outcome)
         return outcome
 
-    try:
-        return msgpack.encode(ties.every_answer(answer, _are_alike) if question.every_tie else [answer()])
-    except _Runaway as runaway:
-        return msgpack.encode([runaway.outcome])
+    return answer
 
 
 def _are_alike(first: Outcome, second: Outcome) -> bool:
@@ -77,33 +95,43 @@ def _are_alike(first: Outcome, second: Outcome) -> bool:
     return same_as(wire.decode_answer(first.answer), _ROUNDING).accepts(wire.decode_answer(second.answer))
 
 
-@functools.cache
-def _counter(server: "Server") -> StepCounter:
-    prepare_clock(server.request.files)
-    return StepCounter(server.request.files)
-
-
 @functools.lru_cache(maxsize=1024)
-def _solutions_steps(server: "Server", file: str, probe: Probe, case: bytes) -> tuple[int, int]:
-    """With the number of calls that libraries make meanwhile."""
-    module, counter = server.loader.namespace({file: _copy_of(server, Program(file))}), _counter(server)
-    start = time.process_time()
-    with counter.counting(_NO_LIMIT):
-        server.put(probe, case, module)
-    return counter.lines + _STEPS_A_SECOND * int(time.process_time() - start), counter.calls
+def _solutions_steps(server: "Server", probe: Probe, case: bytes) -> tuple[int, int]:
+    """Its lines, and the calls that libraries make meanwhile."""
+    code, start = loaded_code(server), time.process_time()
+    code.forget()
+    lines = code.put(Attempt((), probe, case, _NO_LIMIT)).lines
+    return lines + _STEPS_A_SECOND * int(time.process_time() - start), code.counter.calls
+
+
+@functools.cache
+def _tie_breaker(exact: bool, max_paths: int) -> TieBreaker:
+    return TieBreaker(exact=exact, max_paths=max_paths)
+
+
+@functools.cache
+def _leaving_choices(server: "Server", ties: TieBreaker) -> ChangedCode:
+    """A copy of the solution whose free choices are made by `ties`."""
+    copies = {file: _copy_of(server, file, ties) for file in server.request.definitions}
+    _link(copies, server.loader.modules)
+    return ChangedCode(server, copies, with_choices)
 
 
 @functools.lru_cache(maxsize=2)
-def _made(
-    server: "Server", program: Program, every_tie: bool, exact: bool, max_paths: int
-) -> tuple[types.ModuleType, TieBreaker]:
-    ties = TieBreaker(exact=exact, max_paths=max_paths)
-    copies = {program.file: _copy_of(server, program, ties if every_tie else None)}
-    others = [file for file in server.request.definitions if file != program.file]
-    if every_tie and others:  # a task may call one in another file that makes a choice
-        copies |= {file: _copy_of(server, Program(file), ties) for file in others}
+def _with_file_replaced(server: "Server", file: str, text: str, ties: TieBreaker | None) -> types.ModuleType:
+    original = server.loader.modules[file]
+    module = types.ModuleType(original.__name__)
+    scope = vars(module)
+    (ties or TieBreaker()).install(scope)
+    scope.update({name: value for name, value in vars(original).items() if name.startswith("__")})
+    for statement in _statements_of(text):
+        exec(_compiled(statement, file, bool(ties)), scope)
+    copies = {file: module}
+    others = [other for other in server.request.definitions if other != file]
+    if ties and others:  # a task may call one in another file that makes a choice
+        copies |= {other: _copy_of(server, other, ties) for other in others}
         _link(copies, server.loader.modules)
-    return server.loader.namespace(copies), ties
+    return server.loader.namespace(copies)
 
 
 def _link(copies: dict[str, types.ModuleType], originals: dict[str, types.ModuleType]) -> None:
@@ -121,44 +149,41 @@ def _link(copies: dict[str, types.ModuleType], originals: dict[str, types.Module
         )
 
 
-def _copy_of(server: "Server", program: Program, ties: TieBreaker | None = None) -> types.ModuleType:
-    """With functions, classes and containers of its own, so that no program leaves a trace for the next.
+def _copy_of(server: "Server", file: str, ties: TieBreaker) -> types.ModuleType:
+    """With functions, classes and containers of its own.
 
     Other top-level statements are not run again, since a notebook's may take minutes.
     """
-    original = server.loader.modules[program.file]
+    original = server.loader.modules[file]
     module = types.ModuleType(original.__name__)
     scope = vars(module)
-    (ties or TieBreaker()).install(scope)
-    if program.lines is None:
-        scope.update({name: value for name, value in vars(original).items() if name.startswith("__")})
-        exec(_compiled(program, bool(ties)), scope)
-        return module
+    ties.install(scope)
     for name, value in vars(original).items():
         is_container = isinstance(value, dict | list | set) and not name.startswith("__")
         scope[name] = copy.copy(value) if is_container else value
-    first, last = program.lines
-    for statement, code in server.loader.programs[program.file].statements:
-        if first <= statement.lineno <= last:
-            if statement.end_lineno == last:
-                exec(_compiled(program, bool(ties)), scope)
-        elif isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            exec(_with_choices(statement, program.file) if ties else code, scope)
+    for statement, _ in server.loader.programs[file].statements:
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            exec(_with_choices(statement, file), scope)
     return module
-
-
-@functools.lru_cache(maxsize=4096)
-def _compiled(program: Program, leaves_choices: bool) -> types.CodeType:
-    tree = ast.parse(program.text)
-    return _compile(with_choices(tree) if leaves_choices else tree, program.file)
 
 
 @functools.cache
 def _with_choices(statement: ast.stmt, file: str) -> types.CodeType:
-    return _compile(with_choices(ast.Module([copy.deepcopy(statement)], [])), file)
+    return compile_alone(with_choices(ast.Module([copy.deepcopy(statement)], [])), file)
 
 
-def _compile(tree: ast.Module, file: str) -> types.CodeType:
-    flags = __future__.annotations.compiler_flag
-    code: types.CodeType = compile(tree, file, "exec", flags, dont_inherit=True)
-    return code
+@functools.lru_cache(maxsize=1024)
+def _statements_of(text: str) -> list[str]:
+    """Known mistakes have most of theirs in common, so each is compiled by itself."""
+    lines = text.split("\n")
+    return [
+        "\n".join(lines[first_line(node) - 1 : node.end_lineno])
+        if isinstance(node, Definition)
+        else ast.unparse(node)
+        for node in ast.parse(text).body
+    ]
+
+
+@functools.lru_cache(maxsize=4096)
+def _compiled(statement: str, file: str, leaves_choices: bool) -> types.CodeType:
+    return compile_alone(with_choices(ast.parse(statement)) if leaves_choices else statement, file)

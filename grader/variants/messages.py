@@ -2,18 +2,19 @@
 
 from msgspec import Struct
 
+from grader.sandbox.changes import CUT_OFF as CUT_OFF
+from grader.sandbox.changes import Change
 from grader.sandbox.messages import Probe
 
 SERVICE = "variant"
-CUT_OFF = "OutOfSteps"  # the type of the fault when a variant takes far longer than the solution
 
 
 class Program(Struct, frozen=True, array_like=True):
-    """One file of the solution, with some whole top-level statements replaced by `text`."""
+    """The solution, with a new text for one of its files, with one function changed, or as it is."""
 
     file: str
     text: str = ""
-    lines: tuple[int, int] | None = (0, 0)  # the first and last that are replaced; None for the whole file
+    change: Change | None = None
 
 
 class Question(Struct, array_like=True):

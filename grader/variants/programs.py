@@ -1,15 +1,16 @@
 """The grader's side: asking a confined process what a changed version of the solution answers."""
 
 import ast
-import functools
 import sys
 
 from msgspec import msgpack
 
+from grader.sandbox.changes import Change
 from grader.sandbox.channel import Budget, Clock
 from grader.sandbox.messages import Outcome, Probe
 from grader.sandbox.runner import Runner
-from grader.source.statements import first_line
+from grader.source.definitions import functions_of
+from grader.source.edits.variants import Variant
 from grader.variants.messages import SERVICE, Program, Question
 from grader.variants.ties import MAX_PATHS
 
@@ -46,25 +47,18 @@ def steps_of(solution: Runner, file: str, probe: Probe, case: bytes) -> int:
     return msgpack.decode(reply, type=int) if isinstance(reply, bytes) else sys.maxsize
 
 
+def program_of(file: str, variant: Variant) -> Program:
+    return Program(file, change=Change(file, *variant.lines, variant.function_text))
+
+
 def variant(file: str, source: str, edited: str) -> Program:
-    """The program whose file is `edited` where the solution's is `source`."""
-    old, new = source.split("\n"), edited.split("\n")
-    most = min(len(old), len(new))
-    same_above = next((at for at in range(most) if old[at] != new[at]), most)
-    same_below = next(
-        (at for at in range(most - same_above) if old[-1 - at] != new[-1 - at]), most - same_above
+    """As `program_of`, from the two texts."""
+    old, new = source.removesuffix("\n").split("\n"), edited.removesuffix("\n").split("\n")
+    same = next(
+        (at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), len(old) - 1
     )
-    # Where lines were only added, the statement above them is the one that has changed.
-    start, end = min(same_above + 1, len(old) - same_below), len(old) - same_below
-    changed = [(first, last) for first, last in _extents(source) if first <= end and last >= start]
-    if not changed:
-        return Program(file, edited, None)
-    first, last = changed[0][0], changed[-1][1]
-    text = "\n".join(new[min(first, start) - 1 : len(new) - len(old) + max(last, end)])
-    return Program(file, text, (first, last))
-
-
-@functools.lru_cache(maxsize=16)
-def _extents(source: str) -> list[tuple[int, int]]:
-    """The first and last line of each top-level statement."""
-    return [(first_line(node), node.end_lineno or node.lineno) for node in ast.parse(source).body]
+    above = [node for node in functions_of(ast.parse(source)).values() if node.lineno <= same + 1]
+    first, last = max((node.lineno, node.end_lineno or 0) for node in above)
+    return Program(
+        file, change=Change(file, first, last, "\n".join(new[first - 1 : len(new) - len(old) + last]) + "\n")
+    )

@@ -1,197 +1,115 @@
-"""Serving the grader's requests: versions of the student's code are made, swapped in and run."""
+"""In the student's process: finding the code that a task runs, and listing the edits to it."""
 
+import ast
 import inspect
+import re
+import sys
 import types
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from msgspec import msgpack
 
+from grader.child.changes import loaded_code
 from grader.child.diversion import copy_of, divert
-from grader.mending.child import requests
-from grader.mending.child.functions import TOP_LEVEL, Function, defined_functions
+from grader.child.steps import StepCounter
+from grader.loader.source_file import CompiledFile
 from grader.mending.child.proposals import Evidence, proposals
-from grader.mending.child.requests import CUT_OFF, Proposals, Ran, Rewrite
-from grader.mending.child.steps import StepCounter, at_a_fee, prepare_clock
-from grader.mending.child.top_level import top_level_of
-from grader.mending.child.watcher import Seen, Watcher
-from grader.sandbox.faults import fault_of
-from grader.sandbox.messages import USUAL_REPLY_BYTES, Outcome
-from grader.source.edits.draft import TextEdit
+from grader.mending.child.requests import Prepare, Proposals, Propose
+from grader.mending.child.watcher import TOP_LEVEL, Key, Seen, Watcher
+from grader.sandbox.changes import Attempt, Change
+from grader.sandbox.messages import USUAL_REPLY_BYTES
+from grader.source.dependencies import Part, names_in_code, needed_by
+from grader.source.edits.draft import Facts, TextEdit, last_line
+from grader.source.statements import Definition, Import, names_bound
 
 if TYPE_CHECKING:
     from grader.child.server import Server
 
-MAX_PROPOSALS = 4000  # more than the budget lets a search try
-# Other work, as the number of steps that take about as long.
-_STEPS_A_BYTE = 1.5  # of compiled code, in which comments and docstrings take no room
+MAX_LINES = 150  # of code; a longer function has too many edits to get through
+_MAX_PROPOSALS = 1500  # more than the budget lets a search try
 _STEPS_A_PROPOSAL = 20
-_STEPS_A_CUT = 2000
-_STEPS_A_BLOW_UP = 100_000  # that the clock or the limit on memory had to stop
-
-
-@dataclass(eq=False)
-class Version:
-    """Its parent, with one more edit."""
-
-    parent: "Version | None"
-    function: Function
-    before: str
-    edit: TextEdit
-    compiled: Any = None  # a function, once it has been tried
-
-    @property
-    def text(self) -> str:
-        return self.edit.applied_to(self.before)
-
-    @property
-    def line_as_handed_in(self) -> int:
-        line = self.edit.line
-        for earlier in reversed(_history(self.parent)):
-            if earlier.function is self.function:
-                start = self.function.first + earlier.before.count("\n", 0, earlier.edit.start)
-                if line >= start:
-                    line = max(start, line - earlier.text.count("\n") + earlier.before.count("\n"))
-        return min(line, self.function.last)
+_LOADS_DATA = re.compile(r"\b(read_\w+|load\w*|genfromtxt|open)\(")
 
 
 class Editor:
-    def __init__(self, server: "Server", request: requests.Open) -> None:
-        self.server, self.files = server, set(server.loader.programs)
-        self.cases = [(probe, case) for probe, cases in request.checks for case in cases]
-        defined = defined_functions(server.loader.programs)
-        by_place = {(function.file, function.first): function for function in defined.values()}
-        mended = [by_place.get((rewrite.file, rewrite.first)) for rewrite in request.applied]
-        for function, rewrite in zip(mended, request.applied, strict=True):
-            if function is None:  # the statements that set a variable
-                exec(rewrite.text, vars(server.loader.modules[rewrite.file]))
-            elif function.live:
-                function.become(function.compile(rewrite.text))
+    def __init__(self, server: "Server", request: Prepare) -> None:
+        loader, self.code, self.target = server.loader, loaded_code(server), request.target
+        self.code.keep(request.applied)
         self.shared = {"__init__"}  # the names that other tasks' code uses
         for target, fee in request.fees.items():
-            other = _find(server.loader.modules[server.loader.file_of(target)], target)
+            other = _find(loader.modules[loader.file_of(target)], target)
             if type(other) is types.FunctionType:
-                self.shared.update(_names_in(other.__code__))
-                divert(other, at_a_fee(copy_of(other), fee))
-        self.target = request.target
-        self.signatures = {function.name: function.parameters for function in defined.values()}
-        self.functions = {
-            key: function
-            for key, function in defined.items()
-            if function.is_editable and function not in mended and function.name not in request.fees
-        }
-        self.top_level, file = None, server.loader.file_of(self.target)
-        if any(probe.is_variable for probe, _ in request.checks):
-            program, scope = server.loader.programs[file], vars(server.loader.modules[file])
-            self.top_level = top_level_of(self.target, set(request.fees), file, program, scope)
-        if self.top_level:
-            self.functions[file, TOP_LEVEL] = self.top_level
-        self.originals = {function: copy_of(function.live[0]) for function in self.functions.values()}
-        self.versions: list[Version | None] = [None]
-        self.installed: Version | None = None
-        self.counter = StepCounter(self.files)
-        prepare_clock(self.files)
+                self.shared.update(names_in_code(other.__code__))
+                divert(other, _at_a_fee(copy_of(other), fee))
+        mended = {(change.file, change.first) for change in request.applied}
+        self.signatures: dict[str, list[str]] = {}
+        self.editable: dict[Key, tuple[Change, ast.ClassDef | None]] = {}
+        for (file, first), function in self.code.functions.items():
+            self.signatures[function.name] = [arg.arg for arg in function.node.args.args]
+            is_own = function.name not in request.fees and (file, first) not in mended
+            if is_own and function.live and _length(function.live[0]) < MAX_LINES:
+                self.editable[file, function.name] = function.original, function.owner
+        self.statements: list[Change] = []
+        self.set_above: list[str] = []  # the variables that are set before those statements
+        if request.is_variable:
+            file = loader.file_of(self.target)
+            self.open_statements(file, loader.programs[file], set(request.fees))
 
-    def install(self, version: Version | None) -> int:
-        """Returns the steps that compiling took."""
-        steps = 0
-        if version is not self.installed:
-            for edited in _history(self.installed):
-                edited.function.become(self.originals[edited.function])
-            self.installed = None
-            if version and not version.compiled:
-                version.compiled = version.function.compile(version.text)
-                steps = int(len(version.compiled.__code__.co_code) * _STEPS_A_BYTE)
-            self.installed = version
-            for edited in _history(version):
-                edited.function.become(edited.compiled)
-        return steps
+    def open_statements(self, file: str, program: CompiledFile, other_tasks: set[str]) -> None:
+        statements = [statement for statement, _ in program.statements]
+        chosen = _statements_that_work_out(self.target, statements, other_tasks)
+        if chosen:
+            first, last = chosen[0].lineno, last_line(chosen[-1])
+            self.statements = [Change(file, first, last, "\n".join(program.lines[first - 1 : last]) + "\n")]
+            self.editable[file, TOP_LEVEL] = self.statements[0], None
+            above = [statement for statement in statements if statement.lineno < first]
+            self.set_above = sorted({name for statement in above for name in names_bound(statement)})
 
-    def run(self, counter: StepCounter, number: int, case: int, limit: int) -> Ran:
-        try:
-            steps = self.install(self.versions[number])
-        except Exception:  # an edit need not even compile
-            return Ran(200, fault="SyntaxError")
-        with counter.counting(limit):
-            outcome = self.put(case)
-        if outcome.fault and outcome.fault.type in (CUT_OFF, "MemoryError"):
-            extra = _STEPS_A_CUT if counter.lines > limit else _STEPS_A_BLOW_UP
-            return Ran(steps + limit + extra, fault=CUT_OFF)
-        answer = outcome.answer if len(outcome.answer) < USUAL_REPLY_BYTES // 2 else b""
-        fault = outcome.fault.type if outcome.fault else None
-        return Ran(steps + counter.steps + len(answer) // 8, answer, outcome.changed, fault, counter.lines)
-
-    def put(self, case: int) -> Outcome:
-        if self.top_level:
-            try:
-                self.top_level.run()
-            except BaseException as error:
-                return Outcome(fault=fault_of(error, self.files))
-        return self.server.put(*self.cases[case])
-
-    def try_out(self, request: requests.Try) -> list[Ran]:
-        runs: list[Ran] = []
-        steps = size = 0
-        for run in request.runs:
-            runs.append(self.run(self.counter, *run))
-            steps, size = steps + runs[-1].steps, size + len(runs[-1].answer)
-            if steps > request.allowance or size > USUAL_REPLY_BYTES // 4:
-                break
-        return runs
-
-    def propose(self, request: requests.Propose) -> Proposals:
-        base, watcher = self.versions[request.version], Watcher(self.files)
-        runs, steps = [], 0
-        for case, limit in (*request.failing, *request.passing):
-            watcher.seen = Seen()
-            ran = self.run(watcher, request.version, case, limit)
-            if not ran.fault:
-                watcher.seen.error = watcher.seen.error_at = None  # their code caught it
-            runs.append(watcher.seen)
-            steps += 2 * ran.steps
-        failing, passing = runs[: len(request.failing)], runs[len(request.failing) :]
-        texts = {edited.function: edited.text for edited in _history(base)}
-        found: dict[tuple[Function, int, int, str], Version] = {}
+    def propose(self, request: Propose) -> Proposals:
+        watcher = Watcher(self.code.counter.files)
+        failing = [self.watch(watcher, attempt) for attempt in request.failing]
+        passing = [self.watch(watcher, attempt) for attempt in request.passing]
+        changed = {(change.file, change.first): change for change in request.failing[0].changes}
+        texts: list[Change] = []
+        found: list[tuple[int, TextEdit]] = []
         for key in list(failing[0].lines):
-            if function := self.functions.get(key):
-                facts, names = watcher.facts[key], function.live[0].__globals__
-                facts.signatures, facts.globals = self.signatures, set(names)
-                facts.modules = {v.__name__: k for k, v in names.items() if type(v) is types.ModuleType}
-                if function is self.top_level:
-                    facts.given = self.top_level.given
-                evidence = Evidence(key, failing, passing, facts)
-                text = texts.get(function, function.text)
-                for edit in sorted(proposals(function, text, evidence, self.extra_cost(function))):
-                    found.setdefault((function, *edit[3:]), Version(base, function, text, edit))
-        ranked = sorted(found.values(), key=lambda version: version.edit.cost)[:MAX_PROPOSALS]
-        self.versions += ranked
-        costs = [version.edit.cost for version in ranked]
-        return Proposals(len(self.versions) - len(ranked), costs, steps + _STEPS_A_PROPOSAL * len(found))
+            if key in self.editable:
+                original, owner = self.editable[key]
+                text = changed.get((original.file, original.first), original)
+                evidence = Evidence(key, failing, passing, self.completed(watcher.facts[key], key))
+                edits = proposals(text, owner, evidence, self.extra_cost(key[1]))
+                found += [(len(texts), edit) for edit in edits]
+                texts.append(text)
+        found.sort(key=lambda pair: pair[1].cost)
+        steps = sum(2 * seen.steps for seen in failing + passing) + _STEPS_A_PROPOSAL * len(found)
+        return Proposals(texts, _as_many_as_fit(found), steps)
 
-    def extra_cost(self, function: Function) -> float:
+    def watch(self, watcher: Watcher, attempt: Attempt) -> Seen:
+        seen = watcher.seen = Seen()
+        attempted = self.code.put(attempt, watcher)
+        seen.steps = attempted.steps
+        if not attempted.outcome.fault:
+            seen.error = seen.error_at = None  # their code caught it
+        return seen
+
+    def completed(self, facts: Facts, key: Key) -> Facts:
+        """With what surrounds the function."""
+        scope = self.code.scopes[key[0]]
+        facts.signatures, facts.globals = self.signatures, set(scope)
+        facts.modules = {
+            value.__name__: name for name, value in scope.items() if type(value) is types.ModuleType
+        }
+        if key[1] == TOP_LEVEL:  # the tables and arrays from above stand as its parameters
+            facts.given = [name for name in self.set_above if hasattr(type(scope.get(name)), "shape")]
+        return facts
+
+    def extra_cost(self, function: str) -> float:
         """Code that other tasks run too is less likely to hold a fault of this one."""
-        if function.name in (self.target, TOP_LEVEL):
+        if function in (self.target, TOP_LEVEL):
             return 0
-        return 1 if function.name.rpartition(".")[2] in self.shared else 0.15
-
-    def describe(self, number: int) -> list[Rewrite]:
-        version = self.versions[number]
-        return [
-            Rewrite(
-                v.function.file, v.function.first, v.function.last, v.text, v.line_as_handed_in, v.edit.kind
-            )
-            for v in _history(version)
-        ]
-
-
-def _history(version: Version | None) -> list[Version]:
-    """The edits that lead to it, the earliest first. None is the code as it was handed in."""
-    return [*_history(version.parent), version] if version else []
-
-
-def _names_in(code: types.CodeType) -> set[str]:
-    inner = (_names_in(each) for each in code.co_consts if isinstance(each, types.CodeType))
-    return set(code.co_names).union(*inner)
+        return 1 if function.rpartition(".")[2] in self.shared else 0.15
 
 
 def _find(module: object, target: str) -> object:
@@ -200,19 +118,67 @@ def _find(module: object, target: str) -> object:
     return module
 
 
-_decode = msgpack.Decoder(requests.Request).decode
-_editors: list[Editor] = []
+def _length(function: types.FunctionType) -> int:
+    return len({line for _, _, line in function.__code__.co_lines()})
+
+
+def _as_many_as_fit(edits: list[tuple[int, TextEdit]]) -> list[tuple[int, TextEdit]]:
+    """In one reply."""
+    edits, size = edits[:_MAX_PROPOSALS], 0
+    for count, (_, edit) in enumerate(edits):
+        size += len(edit.text)
+        if size > USUAL_REPLY_BYTES // 2:
+            return edits[:count]
+    return edits
+
+
+def _statements_that_work_out(
+    variable: str, statements: list[ast.stmt], other_tasks: set[str]
+) -> list[ast.stmt]:
+    """Back from the last that sets it, as far as a definition, another task or the loading of data."""
+    parts = [Part(statement) for statement in statements]
+    setters = [at for at, part in enumerate(parts) if variable in part.writes]
+    if not setters or isinstance(statements[setters[-1]], Definition | Import):
+        return []
+    last = parts[setters[-1]]
+    near = [last]
+    for part in reversed(parts[: setters[-1]]):
+        is_foreign = isinstance(part.node, Definition | Import) or other_tasks.intersection(part.names)
+        if is_foreign or _LOADS_DATA.search(ast.unparse(part.node)):
+            break
+        near.insert(0, part)
+    needed = needed_by([part for part in near if variable in part.writes], near)
+    if all(part.reads <= {variable} for part in needed):
+        return []  # an answer that was typed in has no faulty line, and edits to it would be guesses
+    return [part.node for part in needed]
+
+
+def _at_a_fee(function: Callable[..., Any], fee: int) -> Callable[..., Any]:
+    """Another task's function runs unwatched, so that its code has no bearing on this task's search."""
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        tracer = sys.gettrace()
+        counter = getattr(tracer, "__self__", None)
+        if not isinstance(counter, StepCounter):  # one such function has called another
+            return function(*args, **kwargs)
+        size = sum(value.size for value in (*args, *kwargs.values()) if type(value) is np.ndarray)
+        counter.fees += fee + min(size, 100 + size // 10)  # large arrays are seldom walked item by item
+        sys.settrace(None)
+        try:
+            return function(*args, **kwargs)
+        finally:
+            sys.settrace(tracer)
+
+    return call
+
+
+_decode = msgpack.Decoder(Prepare | Propose).decode
+_editors: dict["Server", Editor] = {}
 
 
 def serve(server: "Server", payload: bytes) -> bytes:
-    reply: object = None
-    match _decode(payload):
-        case requests.Open() as request:
-            _editors.append(Editor(server, request))
-        case requests.Propose() as request:
-            reply = _editors[-1].propose(request)
-        case requests.Try() as request:
-            reply = _editors[-1].try_out(request)
-        case requests.Describe(version=number):
-            reply = _editors[-1].describe(number)
-    return msgpack.encode(reply)
+    request = _decode(payload)
+    if isinstance(request, Prepare):
+        _editors[server] = Editor(server, request)
+        return msgpack.encode(_editors[server].statements)
+    return msgpack.encode(_editors[server].propose(request))

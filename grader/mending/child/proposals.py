@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.mending.child.functions import Function, Key
-from grader.mending.child.watcher import Seen
+from grader.mending.child.watcher import Key, Seen
+from grader.sandbox.changes import Change
 from grader.source.edits import calls, insertions, statements
 from grader.source.edits.draft import Draft, Facts, TextEdit, is_inert, last_line
 from grader.source.edits.library import changes
@@ -45,16 +45,24 @@ class Evidence(NamedTuple):
         return sum(not run.lines[self.key].isdisjoint(lines) for run in runs)
 
 
-def proposals(function: Function, text: str, seen: Evidence, extra_cost: float) -> Iterator[TextEdit]:
+def proposals(
+    function: Change, owner: ast.ClassDef | None, seen: Evidence, extra_cost: float
+) -> list[TextEdit]:
+    """The likeliest first, and each only once."""
     try:
-        draft = Draft(text, function.first, function.owner, seen.facts)
+        draft = Draft(function.text, function.first, owner, seen.facts)
     except SyntaxError as error:
-        yield from _syntax_edits(function, text, error.lineno or function.first)
-        return
+        return sorted(_syntax_edits(function, error.lineno or function.first))
     surcharges = _surcharges(draft, seen)
-    for edit in _edits(draft, seen, surcharges):
-        if draft.text[edit.start : edit.end] != edit.text:
-            yield edit._replace(cost=edit.cost + extra_cost + surcharges.get(edit.line, 0.3))
+    edits = [
+        edit for edit in _edits(draft, seen, surcharges) if edit.text != draft.text[edit.start : edit.end]
+    ]
+    for edit in edits:
+        edit.cost += extra_cost + surcharges.get(edit.line, 0.3)
+    distinct: dict[tuple[int, int, str], TextEdit] = {}
+    for edit in sorted(edits):
+        distinct.setdefault((edit.start, edit.end, edit.text), edit)
+    return list(distinct.values())
 
 
 def _edits(draft: Draft, seen: Evidence, lines: Mapping[int, float]) -> Iterator[TextEdit]:
@@ -87,9 +95,9 @@ def _surcharges(draft: Draft, seen: Evidence) -> dict[int, float]:
     return found
 
 
-def _syntax_edits(function: Function, text: str, error_line: int) -> Iterator[TextEdit]:
+def _syntax_edits(function: Change, error_line: int) -> Iterator[TextEdit]:
     start = 0
-    for number, line in enumerate(text.split("\n"), function.first):
+    for number, line in enumerate(function.text.split("\n"), function.first):
         for rank, (pattern, replacement) in enumerate(_SYNTAX if 0 <= error_line - number <= 1 else ()):
             if line.strip() and (new := re.sub(pattern, replacement, line, count=1)) != line:
                 yield TextEdit(

@@ -1,75 +1,35 @@
-"""What the grader asks of the editor, and its replies. Versions of the code and cases go by number."""
+"""What the grader asks of the student's process about the lines of their code, and its replies."""
 
 from msgspec import Struct
 
+from grader.sandbox.changes import Attempt, Change
 from grader.sandbox.messages import Probe
+from grader.source.edits.draft import TextEdit
 
-SERVICE = "mend"
-AS_HANDED_IN = 0  # the number of the version with no edit
-CUT_OFF = "OutOfSteps"  # the type of the fault when a run is stopped
 MAX_STEPS = 24  # that are followed line by line
 
 
-class _Request(Struct, tag=True, array_like=True):
-    pass
+class Prepare(Struct, tag=True, array_like=True):
+    """For the service "mend". The reply is the statements that work out the target, if it is a variable."""
 
-
-class Rewrite(Struct, frozen=True):
-    """A function after an edit. Lines are numbered as the file was handed in."""
-
-    file: str
-    first: int
-    last: int
-    text: str
-    line: int  # of the edit
-    kind: str
-
-
-class Open(_Request):
-    checks: list[tuple[Probe, list[bytes]]]  # their cases are numbered through, from 0
     target: str
-    fees: dict[
-        str, int
-    ]  # the other tasks' functions, which are never edited, with the steps that a call costs
-    applied: list[Rewrite]  # earlier mends, to build on
+    is_variable: bool
+    # The other tasks' functions, which are never edited, each with the steps that a call costs.
+    fees: dict[str, int]
+    applied: list[Change]  # earlier mends, to build on
 
 
-class Propose(_Request):
-    """List the edits to a version. It is watched on these cases, to rank them."""
+class Propose(Struct, tag=True, array_like=True):
+    """For the service "mend": list the edits to one version, which is watched on these cases to rank them."""
 
-    version: int
-    failing: list[tuple[int, int]]  # each a case and its limit of steps
-    passing: list[tuple[int, int]]
+    failing: list[Attempt]
+    passing: list[Attempt]
 
 
 class Proposals(Struct, array_like=True):
-    first: int  # they are numbered on from this
-    costs: list[float]  # rising: how unlikely each is as the mend that a person would make
+    texts: list[Change]  # of each function that ran, as the version has it
+    edits: list[tuple[int, TextEdit]]  # the likeliest first, each after the position of its text
     steps: int
-
-
-class Try(_Request):
-    """Run versions on cases, in order, until the allowance of steps is spent."""
-
-    runs: list[tuple[int, int, int]]  # each a version, a case and its limit of steps
-    allowance: int
-
-
-class Ran(Struct, array_like=True):
-    steps: int
-    answer: bytes = b""
-    changed: list[str] = []
-    fault: str | None = None  # the type of the exception
-    reached: int = 0  # how many of the student's lines ran
-
-
-class Describe(_Request):
-    """The reply is a `Rewrite` for each edit that leads to the version."""
-
-    version: int
-
-
-Request = Open | Propose | Try | Describe
 
 
 class Follow(Struct):

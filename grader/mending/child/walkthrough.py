@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from msgspec import msgpack
 
+from grader.child.steps import OutOfSteps, StepCounter
 from grader.mending.child.requests import MAX_STEPS, Follow, LineRun
-from grader.mending.child.steps import OutOfSteps, StepCounter, prepare_clock
 from grader.mending.child.watcher import sort_of, variables_of
 from grader.sandbox.faults import steady
 
 if TYPE_CHECKING:
     from grader.child.server import Server
 
-_LIMIT = 50_000
+_MAX_LINES = 50_000  # with those of helpers, which are not followed and may never end
 _WIDTH = 60
 
 
@@ -94,7 +94,6 @@ class Follower(StepCounter):
 def serve(server: "Server", payload: bytes) -> bytes:
     request = msgpack.decode(payload, type=Follow)
     follower = Follower(set(server.loader.programs), request.function)
-    prepare_clock(follower.files)
-    with follower.counting(_LIMIT):
+    with follower.up_to(_MAX_LINES):
         server.put(request.probe, request.case)
     return msgpack.encode(follower.found[: MAX_STEPS + 1])

@@ -9,12 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from grader.mending.child.functions import Key, key_of
-from grader.mending.child.steps import StepCounter
+from grader.child.steps import StepCounter
 from grader.source.edits.draft import Facts
 
+Key = tuple[str, str]  # a file, and the name of a function in it, such as "Tree.fit"
+TOP_LEVEL = "<module>"  # the name for what is in no function
 _MAX_KEYS = 12  # of a dict or a table, for its parts to be offered in edits
 _LOOKS = 6  # at the variables of one function, in one case
+
+
+def key_of(code: types.CodeType) -> Key:
+    """Comprehensions and inner functions count as part of the function that holds them."""
+    name = code.co_qualname.partition(".<locals>")[0]
+    return code.co_filename, TOP_LEVEL if name.startswith("<") else name
 
 
 class Seen:
@@ -26,6 +33,7 @@ class Seen:
         self.looks: defaultdict[types.CodeType, int] = defaultdict(int)
         self.error: BaseException | None = None
         self.error_at: tuple[Key, int] | None = None
+        self.steps = 0
 
 
 def _note(facts: Facts, name: str, value: Any) -> None:
@@ -54,7 +62,7 @@ class Watcher(StepCounter):
         elif event == "exception" and value[1] is not seen.error:
             seen.error, seen.error_at = value[1], (key_of(code), frame.f_lineno)
             self.look(frame)
-        if (event == "return" or self.lines in (0, self.limit)) and seen.looks[code] < _LOOKS:
+        if (event == "return" or self.lines in (0, self.max_lines)) and seen.looks[code] < _LOOKS:
             seen.looks[code] += 1
             self.look(frame)
         return super().on_line(frame, event, value)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from grader.source.edits.remarks import Offsets, without_remarks
 
 Node = ast.expr | ast.stmt | ast.keyword
@@ -15,7 +17,7 @@ _ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.Li
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
-class TextEdit(NamedTuple):
+class TextEdit(Struct, array_like=True, order=True, gc=False):
     cost: float  # about 1 for the commonest slips, and 5 for a long shot
     kind: str  # a key of `KINDS`
     line: int

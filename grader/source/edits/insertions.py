@@ -42,14 +42,16 @@ def at_the_ends(
             for rank, value in enumerate((*_EMPTY, name)):
                 code = f"if {_at_edge(name, sort)}: return {value}"
                 guard = _before(draft, first, code, 2.1 + 0.1 * rank, "edge")
-                yield guard._replace(line=error_line or guard.line)
+                guard.line = error_line or guard.line
+                yield guard
     if isinstance(error, NameError) and error_line:  # which an unset local variable raises too
         unset = str(error).split("'")[1:2]
         lines = [node.lineno for node in draft.nodes if isinstance(node, ast.Name) and node.id in unset]
         if lines:
             for rank, value in enumerate(_EMPTY):
                 setting = _before(draft, first, f"{unset[0]} = {value}", 1.3 + 0.1 * rank, "unset")
-                yield setting._replace(line=min(lines))
+                setting.line = min(lines)
+                yield setting
     resets = [ast.unparse(statement) for statement in _made_once(draft)]
     for reset in resets:
         yield _before(draft, first, reset, 1.5, "reset")

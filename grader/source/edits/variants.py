@@ -1,10 +1,13 @@
 """Variants of a solution: programs that differ from it by one slip of the kind that students make."""
 
 import ast
+import types
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from grader.source.edits.draft import Draft, Facts, TextEdit, is_inert, last_line, parse_function
+from grader.source.definitions import functions_of as functions_of
+from grader.source.edits.draft import Draft, Facts, TextEdit, is_inert, last_line
 from grader.source.edits.kinds import KINDS
 from grader.source.edits.library import changes
 from grader.source.edits.remarks import Offsets
@@ -25,7 +28,8 @@ def _shortened(*values):
 @dataclass(frozen=True)
 class Variant:
     function: str  # "f" or "Class.method"
-    line: int  # of the solution
+    lines: tuple[int, int]  # of that function in the solution, the first and the last
+    line: int  # of the edit
     kind: str  # a key of `KINDS`, or one of the two above
     hint: str  # for a student whose answers are this variant's, whatever their code looks like
     solution: str = field(repr=False)
@@ -37,6 +41,13 @@ class Variant:
     def source(self) -> str:
         """The whole file, edited."""
         return self.solution[: self.start] + self.replacement + self.solution[self.end :]
+
+    @property
+    def function_text(self) -> str:
+        """Its function, edited."""
+        lines, (first, last) = self.source.split("\n"), self.lines
+        below = self.solution.count("\n") - last + 1
+        return "\n".join(lines[first - 1 : -below]) + "\n"
 
     @property
     def before(self) -> str:
@@ -63,22 +74,14 @@ def variants_of(source: str, functions: Sequence[str]) -> list[Variant]:
     for name in dict.fromkeys(functions):
         if name in defined:
             node, owner = defined[name], classes.get(name.rpartition(".")[0])
+            lines = node.lineno, last_line(node)
             start, end = offsets.offset(node.lineno), offsets.offset(last_line(node) + 1)
             draft = Draft(source[start:end], node.lineno, owner, facts)
             for edit, slip in _distinct(draft, [*_input_slips(draft), *_slips(draft)]):
                 hint = f"Your answers are those of a solution that {slip}."
                 place = (start + edit.start, start + edit.end)
-                variants.append(Variant(name, edit.line, edit.kind, hint, source, *place, edit.text))
+                variants.append(Variant(name, lines, edit.line, edit.kind, hint, source, *place, edit.text))
     return variants
-
-
-def functions_of(module: ast.Module) -> dict[str, ast.FunctionDef]:
-    """By name, which for a method is `Class.method`."""
-    found: dict[str, ast.FunctionDef] = {}
-    for top in module.body:
-        prefix, members = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
-        found |= {prefix + node.name: node for node in members if isinstance(node, ast.FunctionDef)}
-    return found
 
 
 def _facts(module: ast.Module) -> Facts:
@@ -156,28 +159,30 @@ def shortening(names: list[str], part: str, least: int = 1) -> str:
     return _SHORTEN.format(names=", ".join(names), part=part, least=least)
 
 
-def _distinct(draft: Draft, slips: list[tuple[TextEdit, str]]) -> Iterator[tuple[TextEdit, str]]:
+def _distinct(draft: Draft, slips: list[tuple[TextEdit, str]]) -> list[tuple[TextEdit, str]]:
     """Those that compile, and whose code is neither the solution's nor an earlier one's."""
-    seen = {ast.dump(parse_function(draft.text, 2))}
-    for edit, slip in slips:
-        try:
-            tree = parse_function(edit.applied_to(draft.text), 2)
-        except SyntaxError:
-            continue
-        code = ast.dump(tree)
-        if code not in seen and not _jumps_outside_a_loop(tree):
-            seen.add(code)
-            yield edit, slip
-            if len(seen) > MAX_VARIANTS:
-                return
+    heading = "if True:\n" if draft.text[0].isspace() else ""
+    distinct: dict[object, tuple[TextEdit, str]] = {}
+    with warnings.catch_warnings(action="ignore"):  # the compiler can see that some variants will raise
+        solution = _meaning(compile(heading + draft.text, "", "exec"))
+        for edit, slip in slips:
+            try:
+                meaning = _meaning(compile(heading + edit.applied_to(draft.text), "", "exec"))
+            except SyntaxError:
+                continue
+            if meaning != solution:
+                distinct.setdefault(meaning, (edit, slip))
+            if len(distinct) == MAX_VARIANTS:
+                break
+    return list(distinct.values())
 
 
-def _jumps_outside_a_loop(node: ast.AST) -> bool:
-    """The parser lets such a `break` or `continue` pass, and the compiler does not."""
-    if isinstance(node, ast.For | ast.While):
-        return any(map(_jumps_outside_a_loop, node.orelse))
-    inner = (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr))
-    return isinstance(node, ast.Break | ast.Continue) or any(map(_jumps_outside_a_loop, inner))
+def _meaning(code: object) -> object:
+    """Equal for two texts that differ only in their layout."""
+    if not isinstance(code, types.CodeType):
+        return repr(code)  # which tells 1 from 1.0 and True
+    names = code.co_names, code.co_varnames, code.co_cellvars, code.co_freevars
+    return code.co_code, names, *map(_meaning, code.co_consts)
 
 
 def _lines_around(text: str, start: int, end: int) -> str:

@@ -1,4 +1,4 @@
-"""The grader's end of the editor: it has versions run on public cases, judges them and counts the cost."""
+"""Running versions of a student's code on public cases, judging their answers, and counting the cost."""
 
 import copy
 from collections.abc import Sequence
@@ -9,22 +9,22 @@ from msgspec import MsgspecError, msgpack
 from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.data.plain import Plain
+from grader.grading.mends import Rewrite
 from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
-from grader.mending.child import requests
-from grader.mending.child.requests import Proposals, Ran, Rewrite
+from grader.mending.child.requests import Prepare, Proposals, Propose
+from grader.mending.versions import Version
+from grader.sandbox.changes import CUT_OFF, Attempt, Attempted, Change
 from grader.sandbox.channel import Budget
-from grader.sandbox.messages import Outcome
 from grader.sandbox.runner import Runner
-from grader.source.edits.kinds import KINDS
 
 # A step is about one line of Python. The rest is other work, as the steps that take about as long.
 _STEPS_A_REQUEST = 300
+_STEPS_A_RUN = 10  # at the least
 _STEPS_A_VERDICT = 100
 _BATCH_STEPS = 30_000  # in one request, so that the search can stop soon after an edit works
-_MAX_LIMIT = 300_000  # for one run, so that no case takes most of the budget
+_MAX_LINES = 300_000  # for one run, so that no case takes most of the budget
 _MAX_GUESSES = 40  # different answers that are judged against a hidden value
-MAX_EDITS = 3  # more would be a rewrite, and no longer point at the student's fault
 
 T = TypeVar("T")
 
@@ -49,22 +49,33 @@ def _may_guide(hidden: CheckRun) -> bool:
     )
 
 
-class EditorClient:
+def fault_type(ran: Attempted) -> str | None:
+    fault = ran.outcome.fault
+    if fault is None:
+        return None
+    return CUT_OFF if fault.type == "MemoryError" else fault.type
+
+
+class Tester:
+    """Cases go by their position in `cases`."""
+
     def __init__(self, runner: Runner, run: TaskRun, steps: int) -> None:
         self.runner, self.run, self.steps_left = runner, run, steps
-        self.checks = run.plain_checks(hidden=False) + list(filter(_may_guide, run.part(hidden=True)))
         self.cases: list[PublicCase] = []
-        for check in self.checks:
-            known = [v is Verdict.RIGHT and not o.changed for _, o, v in check.trials()]
+        for check in run.plain_checks(hidden=False) + list(filter(_may_guide, run.part(hidden=True))):
+            known = [
+                verdict is Verdict.RIGHT and not outcome.changed for _, outcome, verdict in check.trials()
+            ]
             for at, case in enumerate(check.check.cases):
                 self.cases.append(PublicCase(check.check, case, known[at] if at < len(known) else None))
-        self.limits = [min(1000 + 100 * len(case.stored.arguments), _MAX_LIMIT) for case in self.cases]
+        self.limits = [min(1000 + 100 * len(case.stored.arguments), _MAX_LINES) for case in self.cases]
+        self.seconds = max(2, run.task.limits.call_seconds)
         self.budget = Budget(max(10, run.task.limits.task_seconds))  # only for a process that misbehaves
+        self.as_handed_in = Version()
         self.verdicts: dict[tuple[int, bytes], bool] = {}
-        self.known: dict[tuple[int, int], Ran] = {}
+        self.known: dict[tuple[Version, int], Attempted] = {}
 
-    def open(self, applied: list[Rewrite]) -> None:
-        checks = [(run.check.call, [case.arguments for case in run.check.cases]) for run in self.checks]
+    def prepare(self, applied: list[Rewrite]) -> None:
         own, assignment = self.run.task.config, self.run.task.assignment
         # A task does more work the more tasks it builds on, and most if it makes a model.
         fees = {
@@ -72,14 +83,17 @@ class EditorClient:
             for task in assignment.tasks
             if task.id != own.id
         }
-        self.ask(requests.Open(checks, own.target, fees, applied), type(None))
+        is_variable = any(case.check.call.is_variable for case in self.cases)
+        changes = [Change(each.file, each.first, each.last, each.text) for each in applied]
+        statements = self.ask(Prepare(own.target, is_variable, fees, changes), list[Change])
+        self.as_handed_in = Version(tuple(statements))
 
-    def measure(self, case: int, *, patiently: bool = False) -> Ran:
+    def measure(self, case: int, *, patiently: bool = False) -> Attempted:
         """Run the code as it was handed in. Its edits may then take a few times as long as it does."""
         usual = self.limits[case]
-        self.limits[case] = _MAX_LIMIT if patiently else usual
-        (ran,) = self.some_runs([(requests.AS_HANDED_IN, case)])
-        self.limits[case] = usual if ran.fault == requests.CUT_OFF else max(usual, 4 * ran.steps)
+        self.limits[case] = _MAX_LINES if patiently else usual
+        (ran,) = self.some_runs([(self.as_handed_in, case)])
+        self.limits[case] = usual if fault_type(ran) == CUT_OFF else max(usual, 4 * ran.steps)
         return ran
 
     def may_be_long(self, case: int) -> bool:
@@ -87,65 +101,71 @@ class EditorClient:
         if self.run.timed_out:
             return False
         limit = self.limits[case]
-        return bool(self.measure(case).fault) or self.limits[case] > limit
+        return bool(self.measure(case).outcome.fault) or self.limits[case] > limit
 
-    def propose(self, version: int, failing: list[int], passing: list[int]) -> Proposals:
-        limited = ([(case, self.limits[case]) for case in cases] for cases in (failing, passing))
-        proposals = self.ask(requests.Propose(version, *limited), Proposals)
+    def propose(self, version: Version, failing: list[int], passing: list[int]) -> Proposals:
+        request = Propose(
+            [self.attempt(version, case) for case in failing],
+            [self.attempt(version, case) for case in passing],
+        )
+        proposals = self.ask(request, Proposals)
         self.steps_left -= max(proposals.steps, 0)
+        if not all(0 <= text < len(proposals.texts) for text, _ in proposals.edits):
+            raise Spent
         return proposals
 
-    def some_runs(self, pairs: Sequence[tuple[int, int]]) -> list[Ran]:
+    def attempt(self, version: Version, case: int) -> Attempt:
+        check, stored, _ = self.cases[case]
+        return Attempt(version.changes, check.call, stored.arguments, self.limits[case])
+
+    def some_runs(self, pairs: Sequence[tuple[Version, int]]) -> list[Attempted]:
         """Of versions on cases: at least the first, and as many more as make one batch."""
-        wanted = [(*pair, self.limits[pair[1]]) for pair in pairs]
-        runs = self.ask(requests.Try(wanted, min(_BATCH_STEPS, self.steps_left)), list[Ran])[: len(pairs)]
+        self.pay_for_a_request()
+        attempts = [self.attempt(version, case) for version, case in pairs]
+        runs = self.runner.try_changes(
+            attempts, min(_BATCH_STEPS, self.steps_left), self.seconds, self.budget
+        )
         if not runs:
             raise Spent
-        self.steps_left -= sum(max(ran.steps, 10) for ran in runs)
+        self.steps_left -= sum(max(ran.steps, _STEPS_A_RUN) for ran in runs)
         self.known.update(zip(pairs, runs, strict=False))
         return runs
 
-    def runs(self, pairs: Sequence[tuple[int, int]]) -> list[Ran]:
-        while missing := [pair for pair in pairs if pair not in self.known]:
+    def runs(self, version: Version, cases: Sequence[int]) -> list[Attempted]:
+        while missing := [(version, case) for case in cases if (version, case) not in self.known]:
             self.some_runs(missing)
-        return [self.known[pair] for pair in pairs]
+        return [self.known[version, case] for case in cases]
 
-    def is_right(self, case: int, ran: Ran) -> bool:
-        if ran.fault or ran.changed:
+    def is_right(self, case: int, ran: Attempted) -> bool:
+        outcome = ran.outcome
+        if outcome.fault or outcome.changed:
             return False
-        if (case, ran.answer) not in self.verdicts:
+        if (case, outcome.answer) not in self.verdicts:
             check, stored, _ = self.cases[case]
             if check.hidden and len(self.verdicts) >= _MAX_GUESSES:
                 raise Spent
-            self.steps_left -= _STEPS_A_VERDICT + len(ran.answer) // 2
+            self.steps_left -= _STEPS_A_VERDICT + len(outcome.answer) // 2
             try:
-                is_right = check.verdict(stored, Outcome(ran.answer)) is Verdict.RIGHT
+                is_right = check.verdict(stored, outcome) is Verdict.RIGHT
             except CourseError:
                 is_right = False
-            self.verdicts[case, ran.answer] = is_right
-        return self.verdicts[case, ran.answer]
+            self.verdicts[case, outcome.answer] = is_right
+        return self.verdicts[case, outcome.answer]
 
-    def rewrites(self, version: int) -> list[Rewrite]:
-        rewrites = self.ask(requests.Describe(version), list[Rewrite])[:MAX_EDITS]
-        for rewrite in rewrites:
-            length = len(self.runner.source_lines.get(rewrite.file, []))
-            if not (0 < rewrite.first <= rewrite.line <= rewrite.last <= length and rewrite.kind in KINDS):
-                raise Spent
-        return rewrites
-
-    def ask(self, request: requests.Request, reply: type[T]) -> T:
-        if self.steps_left <= 0 and not isinstance(request, requests.Describe):
+    def pay_for_a_request(self) -> None:
+        if self.steps_left <= 0:
             raise Spent
         self.steps_left -= _STEPS_A_REQUEST
-        limits = self.run.task.limits
-        seconds = max(2, limits.call_seconds)
-        answer = self.runner.service(requests.SERVICE, msgpack.encode(request), seconds, self.budget)
+
+    def ask(self, request: Prepare | Propose, reply: type[T]) -> T:
+        self.pay_for_a_request()
+        answer = self.runner.service("mend", msgpack.encode(request), self.seconds, self.budget)
+        if not isinstance(answer, bytes):
+            raise Spent
         try:
-            if isinstance(answer, bytes):
-                return msgpack.decode(answer, type=reply)
+            return msgpack.decode(answer, type=reply)
         except MsgspecError:
-            pass
-        raise Spent
+            raise Spent from None
 
 
 def is_precise(check: LoadedCheck, case: StoredCase, margin: float) -> bool:

@@ -1,0 +1,44 @@
+"""Versions of a student's code, each made from another by one more edit."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.grading.mends import Rewrite
+from grader.sandbox.changes import Change
+from grader.source.edits.draft import TextEdit
+
+
+@dataclass(eq=False)
+class Version:
+    unedited: tuple[Change, ...] = ()  # the statements that work out a variable, which are run for each case
+    edits: tuple[tuple[Change, TextEdit], ...] = ()  # in order, each after the text that it was made to
+
+    def with_edit(self, text: Change, edit: TextEdit) -> "Version":
+        return Version(self.unedited, (*self.edits, (text, edit)))
+
+    @cached_property
+    def changes(self) -> tuple[Change, ...]:
+        latest = {(text.file, text.first): text for text in self.unedited}
+        for text, edit in self.edits:
+            latest[text.file, text.first] = Change(
+                text.file, text.first, text.last, edit.applied_to(text.text)
+            )
+        return tuple(latest.values())
+
+    @property
+    def rewrites(self) -> list[Rewrite]:
+        return [
+            Rewrite(text.file, text.first, text.last, edit.applied_to(text.text), self.line_of(at), edit.kind)
+            for at, (text, edit) in enumerate(self.edits)
+        ]
+
+    def line_of(self, at: int) -> int:
+        """Of that edit, in the file as it was handed in. Earlier edits may have added lines above it."""
+        function, edit = self.edits[at]
+        line = edit.line
+        for text, earlier in reversed(self.edits[:at]):
+            start = text.first + text.text.count("\n", 0, earlier.start)
+            if (text.file, text.first) == (function.file, function.first) and line >= start:
+                added = earlier.text.count("\n") - text.text.count("\n", earlier.start, earlier.end)
+                line = max(start, line - added)
+        return min(line, function.last)
