@@ -13,11 +13,12 @@ from grader.data.plain import KIND, Plain
 from grader.grading.expectations import VARIANT, WrongProgram, public_checks
 from grader.grading.suite import LoadedCheck, LoadedTask, read_answer
 from grader.grading.trials import judged_part, raised
+from grader.sandbox.changes import CUT_OFF
 from grader.sandbox.messages import Outcome
 from grader.source.edits.variants import Variant
-from grader.variants.messages import CUT_OFF, Program
+from grader.variants.messages import Program
 from grader.variants.of_task import is_idle, task_variants
-from grader.variants.programs import outcomes_of, variant
+from grader.variants.programs import outcomes_of, program_of
 
 _VARIANTS_IN_A_KIT = 40  # for each task. More would make a release slow and its kit large
 # Trying every tie-break takes many runs, so only the likeliest variants of a task get that.
@@ -39,8 +40,8 @@ class _Runnable(WrongProgram):
     def program(self) -> Program:
         file = self.task.assignment.file_of(self.task.config)
         if isinstance(self.origin, Mistake):
-            return Program(file, known_in(self.task.code).program_of(self.origin) or "", None)
-        return variant(file, self.origin.solution, self.origin.source)
+            return Program(file, known_in(self.task.code).program_of(self.origin) or "")
+        return program_of(file, self.origin)
 
     def expectation(self, check: LoadedCheck, index: int) -> Expectation | None:
         if (check, index) not in self.known:
