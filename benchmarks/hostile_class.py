@@ -10,7 +10,8 @@ from pathlib import Path
 from benchmarks.timing import GRADER, report, seconds_each, timed, write_files
 from benchmarks.whole_course import COURSE
 from grader.course.location import open_course
-from grader.term.demo.example_class import example_work, with_body
+from grader.source.text import with_body
+from grader.term.demo.example_class import example_work
 
 _SERVER = "import gc; server = next(o for o in gc.get_objects() if type(o).__name__ == 'Server')\n"
 MISCHIEF = [

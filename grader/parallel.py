@@ -19,6 +19,7 @@ from grader.errors import GraderError, UsageError
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
+SetUp = Callable[[], AbstractContextManager[Callable[[Item], Done]]]
 _ATTEMPTS = 2  # a worker may be killed for want of memory, through no fault of its item's
 
 
@@ -29,56 +30,72 @@ class Failed:
     reason: str
 
 
+class _Worker:
+    """A process, as the grader sees it."""
+
+    def __init__(self, set_up: SetUp[Any, Any], core: int | None) -> None:
+        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self.core = core
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_work, args=(set_up, theirs, core), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def give(self, item: Any, attempt: int) -> None:
+        self.item, self.attempt = item, attempt
+        with contextlib.suppress(OSError):  # a dead worker is noticed when its reply is due
+            self.pipe.send(item)
+
+    def reply(self) -> Any:
+        try:
+            reply = self.pipe.recv()
+        except (EOFError, OSError):
+            return Failed("The worker process died.")
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def dismiss(self) -> None:
+        with contextlib.suppress(OSError), self.pipe:
+            self.pipe.send(None)
+
+
 def run_in_workers(
-    set_up: Callable[[], AbstractContextManager[Callable[[Item], Done]]], items: Iterable[Item], size: int
+    set_up: SetUp[Item, Done], items: Iterable[Item], size: int
 ) -> Generator[tuple[Item, Done | Failed], None, None]:
     """Each worker enters `set_up()` once, and calls what that gives on one item after another.
 
     Yields in the order of finishing. An error that would spoil every item is raised instead.
     """
-    waiting = deque((item, 1) for item in items)
-    busy: dict[Any, tuple[Item, int]] = {}
-    processes = []
+    waiting = deque((item, 1) for item in items)  # each with the number of its attempt
+    started: list[_Worker] = []
+    busy: dict[Any, _Worker] = {}  # by pipe
     # A worker is held to a core only if every core has one: else two runs might crowd the same few.
-    free_cores = list(range(size)) if len(waiting) >= size == available_cores() else []
-    cores: dict[Any, int | None] = {}
-
-    def hand_out(pipe: Any) -> None:
-        busy[pipe] = waiting.popleft()
-        with contextlib.suppress(OSError):  # a dead worker is noticed when its reply is due
-            pipe.send(busy[pipe][0])
-
-    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    cores = range(size) if len(waiting) >= size == available_cores() else ()
     try:
         while waiting or busy:
             while waiting and len(busy) < size:
-                pipe, theirs = context.Pipe()
-                cores[pipe] = free_cores.pop() if free_cores else None
-                processes.append(
-                    context.Process(target=_work, args=(set_up, theirs, cores[pipe]), daemon=True)
-                )
-                processes[-1].start()
-                theirs.close()
-                hand_out(pipe)
-            for ready in wait(list(busy)):
-                item, attempt = busy.pop(ready)
-                done = _reply(ready)
+                free_cores = set(cores) - {worker.core for worker in busy.values()}
+                worker = _Worker(set_up, min(free_cores, default=None))
+                started.append(worker)
+                busy[worker.pipe] = worker
+                worker.give(*waiting.popleft())
+            for pipe in wait(list(busy)):
+                worker = busy[pipe]
+                item, attempt, done = worker.item, worker.attempt, worker.reply()
                 if waiting and not isinstance(done, Failed):
-                    hand_out(ready)
+                    worker.give(*waiting.popleft())
                 else:
-                    _dismiss(ready)
-                    core = cores.pop(ready)
-                    if core is not None:
-                        free_cores.append(core)
+                    busy.pop(pipe).dismiss()
                 if isinstance(done, Failed) and attempt < _ATTEMPTS:
                     waiting.appendleft((item, attempt + 1))
                 else:
                     yield item, done
     finally:
-        for process in processes:
+        for worker in started:
             if busy or waiting or sys.exc_info()[0]:
-                process.terminate()
-            process.join()
+                worker.process.terminate()
+            worker.process.join()
 
 
 def in_parallel(
@@ -100,22 +117,7 @@ def in_parallel(
     return results
 
 
-def _reply(pipe: Any) -> Any:
-    try:
-        reply = pipe.recv()
-    except (EOFError, OSError):
-        return Failed("The worker process died.")
-    if isinstance(reply, Exception):
-        raise reply
-    return reply
-
-
-def _dismiss(pipe: Any) -> None:
-    with contextlib.suppress(OSError), pipe:
-        pipe.send(None)
-
-
-def _work(set_up: Callable[[], AbstractContextManager[Any]], pipe: Connection, core: int | None) -> None:
+def _work(set_up: SetUp[Any, Any], pipe: Connection, core: int | None) -> None:
     if core is not None:
         take_turns_on_core(core)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -66,10 +66,6 @@ def prepare(supplies: Supplies) -> None:
         from grader.child import pytorch  # only with torch
 
         pytorch.prepare()
-    if "threadpoolctl" in packages:
-        # It lists the loaded libraries through /proc if it can, and finds libc by running a program, once.
-        vars(sys.modules["threadpoolctl"])["_HAS_PROCFS"] = False
-        sys.modules["threadpoolctl"].ThreadpoolController()
     threads.prepare()
 
 

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from grader.child import changes, libraries, plots
 from grader.child.server import Handler, Server
-from grader.child.warm_up import rehearse
+from grader.child.warm_up import warm_up
 from grader.mending.child import editor, walkthrough
 from grader.sandbox import denials
 from grader.sandbox.process import Setup, Supplies
@@ -52,7 +52,7 @@ def _prepare(supplies: Supplies) -> list[str]:
 
 def _prepare_for_forks(setup: Setup) -> list[str]:
     readable = _prepare(setup.supplies)
-    rehearse(setup.supplies, setup.folder, SERVICES)
+    warm_up(setup.supplies, setup.folder, SERVICES)
     return readable
 
 

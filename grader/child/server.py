@@ -1,6 +1,5 @@
 """The student's process: it loads one submission, then answers cases until its channel closes."""
 
-import contextlib
 import faulthandler
 import os
 import signal
@@ -39,7 +38,6 @@ if TYPE_CHECKING:
     from grader.child.stand_ins import Replacer
 
 _exit = os._exit
-_UNWATCHED: contextlib.nullcontext[set[str]] = contextlib.nullcontext(set())
 # Outcomes are sent together, since each write costs more than most calls do. A batch goes after this long,
 # so that the grader can tell a slow case from many quick ones, or at this size.
 _BATCH_SECONDS, _BATCH_BYTES = 0.02, 2**16
@@ -80,17 +78,20 @@ class Server:
             self.answer(request)
             return
         _set_timer(request.seconds)
-        if isinstance(request, Service):
-            reply: Service | Remote = Service(
-                request.name, self.services[request.name](self, request.payload)
-            )
-        elif not self.request.offered:  # then it is a pytest test that asks
-            reply = Remote(self.for_tests.answer(request.payload), True)
-        else:
-            self.surroundings.before_case(request.payload)
-            reply = Remote(self.offers.answer(request.payload), True, self.offers.is_stateless)
+        reply = self.run_service(request) if isinstance(request, Service) else self.take_turn(request)
         _set_timer(0)
         self.send(reply)
+
+    def run_service(self, request: Service) -> Service:
+        return Service(request.name, self.services[request.name](self, request.payload))
+
+    def take_turn(self, turn: Remote) -> Remote:
+        """The other end is another process's stand-ins if tasks are on offer, and else a pytest test."""
+        if not self.request.offered:
+            return Remote(self.for_tests.answer(turn.payload), is_provider=True)
+        self.surroundings.before_case(turn.payload)
+        answer = self.offers.answer(turn.payload)
+        return Remote(answer, is_provider=True, is_reusable=self.offers.is_stateless)
 
     def load(self, loader: Loader) -> types.ModuleType:
         self.surroundings.before_check()
@@ -118,18 +119,12 @@ class Server:
                 self.replacer.apply()
 
     def answer(self, request: Ask) -> None:
-        put = self.put_and_measure if request.measure else self.put
         due = None  # when the batch is to go
         for number, case in enumerate(request.cases, 1):
             if due is None:
                 due = time.monotonic() + _BATCH_SECONDS
                 _set_timer(request.seconds + _BATCH_SECONDS if request.seconds else 0)
-            with watching(self.module, request.watched) if request.watched else _UNWATCHED as called:
-                outcome = put(request.probe, case)
-            if self.replacer:
-                outcome.called = sorted({*called, *self.replacer.called})
-            elif called:
-                outcome.called = sorted(set(called))
+            outcome = self.outcome_of(request, case)
             is_last = number == len(request.cases) or bool(outcome.fault and outcome.fault.is_fatal)
             has_room = len(self.unsent) + len(outcome.answer) < _BATCH_BYTES
             if request.in_batches and not is_last and has_room and time.monotonic() < due:
@@ -140,6 +135,18 @@ class Server:
             due = None
             if is_last:
                 return
+
+    def outcome_of(self, request: Ask, case: bytes) -> Outcome:
+        put = self.put_and_measure if request.measure else self.put
+        if request.watched:
+            with watching(self.module, request.watched) as called:
+                outcome = put(request.probe, case)
+            outcome.called = sorted(called)
+        else:
+            outcome = put(request.probe, case)
+        if self.replacer:
+            outcome.called = sorted({*outcome.called, *self.replacer.called})
+        return outcome
 
     def put(self, probe: Probe, case: bytes, module: types.ModuleType | None = None) -> Outcome:
         """`module` is a variant of the solution, in the place of the one that was loaded."""

@@ -1,7 +1,11 @@
-"""What pools of threads need in order to work in a confined process, and alike on every machine."""
+"""What pools of threads need in order to work in a confined process, and alike on every machine.
+
+It sets private names of multiprocessing and threadpoolctl, which have no public way to do this.
+"""
 
 import importlib
 import os
+import sys
 import threading
 
 CORES = 2  # pools take their size from it, and must stay within the limit on threads
@@ -62,3 +66,7 @@ def prepare() -> None:
         vars(os)[name] = lambda: CORES
     if hasattr(os, "sched_getaffinity"):
         vars(os)["sched_getaffinity"] = lambda pid: set(range(CORES))
+    if "threadpoolctl" in sys.modules:
+        # It lists the loaded libraries through /proc if it can, and finds libc by running a program, once.
+        vars(sys.modules["threadpoolctl"])["_HAS_PROCFS"] = False
+        sys.modules["threadpoolctl"].ThreadpoolController()

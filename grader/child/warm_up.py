@@ -53,10 +53,10 @@ axes.legend()
 """,
 }
 _ROUNDS = 10  # after which Python has stopped rewriting the code that it runs
-_MODULE = "_rehearsal"
+_MODULE = "_warm_up"
 
 
-def rehearse(supplies: Supplies, folder: str, services: Mapping[str, Handler]) -> None:
+def warm_up(supplies: Supplies, folder: str, services: Mapping[str, Handler]) -> None:
     arguments = {"xs": [1, 2.5], "y": np.ones(2), "name": "a"}
     requests: list[Request] = [Ask(Probe("f", parameters=tuple(arguments)), [wire.encode(arguments)], 0)]
     if supplies.has_tests:

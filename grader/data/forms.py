@@ -50,7 +50,8 @@ def _hashable(items: Any) -> Any:
         return items
     alike: defaultdict[int, set[Any]] = defaultdict(set)
     for item in items:
-        (others := alike[hash(item)]).add(item)
+        others = alike[hash(item)]
+        others.add(item)
         if len(others) > _MAX_ALIKE_HASHES:
             raise ValueError("too many keys share a hash")
     return items

@@ -65,7 +65,8 @@ def _frame(index: Any, columns: Any, *cells: Any) -> Any:
     height = len(_labels(index))
     if len(_labels(columns)) != len(cells) or any(len(_array(column)) != height for column in cells):
         raise ValueError("the cells do not fit the labels")
-    if hasattr(pd.api, "internals") and (blocks := _blocks(cells)):  # since pandas 3
+    blocks = _blocks(cells) if hasattr(pd.api, "internals") else None  # which pandas has since 3
+    if blocks:
         return pd.api.internals.create_dataframe_from_blocks(blocks, index, columns)
     rows = pd.RangeIndex(height)
     frame = pd.DataFrame({at: _series(column, rows, None) for at, column in enumerate(cells)}, index=rows)
@@ -83,13 +84,11 @@ def _blocks(cells: tuple[Any, ...]) -> list[tuple[Any, Any]] | None:
             groups[at] = [at]
         else:
             return None
-    return [
-        (
-            cells[key] if isinstance(key, int) else np.array([cells[at] for at in places], key),
-            np.array(places),
-        )
-        for key, places in groups.items()
-    ]
+    blocks = []
+    for key, places in groups.items():
+        values = cells[key] if isinstance(key, int) else np.array([cells[at] for at in places], key)
+        blocks.append((values, np.array(places)))
+    return blocks
 
 
 def _zoned(moments: Any, zone: Any) -> Any:

@@ -188,11 +188,13 @@ class Converter:
     def single(self, value: Any) -> Plain:
         kind = type(value)
         if issubclass(kind, numbers.Integral):
-            self.spend((bits := int(value).bit_length()) // 64)
+            bits = int(value).bit_length()
+            self.spend(bits // 64)
             return int(value) if bits <= MAX_BITS else opaque("int", f"more than {MAX_BITS:,} bits")
         if issubclass(kind, Fraction) or (issubclass(kind, Decimal) and _is_moderate(value)):
             exact = Fraction(value)
-            self.spend((bits := exact.numerator.bit_length() + exact.denominator.bit_length()) // 64)
+            bits = exact.numerator.bit_length() + exact.denominator.bit_length()
+            self.spend(bits // 64)
             return Ratio(exact) if bits <= MAX_BITS else opaque(kind.__name__, "too many digits")
         if issubclass(kind, Decimal):
             return opaque("Decimal", "too many digits") if value.is_finite() else float(value)
@@ -252,19 +254,23 @@ class Converter:
         return None if first_opaque(labels) else [_label(frozen(label)) for label in labels]
 
     def table(self, table: Any, *, is_series: bool) -> Plain:
-        labels, columns = self.labels(table.index), [] if is_series else self.labels(table.columns)
+        labels = self.labels(table.index)
+        columns = [] if is_series else self.labels(table.columns)
         if labels is None or columns is None:
             return opaque(type(table).__name__, _UNLIKE)
         if is_series:
             return Column(self.cells(table), labels)
         cells = list(map(self.cells, columns_of(table)))
         rows = [[column[at] for column in cells] for at in range(len(labels))]
-        return Rows(rows, labels, columns, table.index.name is None and labels == list(range(len(labels))))
+        is_numbered = table.index.name is None and labels == list(range(len(labels)))
+        return Rows(rows, labels, columns, is_numbered)
 
 
 def _label(key: Key) -> Key:
     """With None for NaN, which equals nothing."""
-    return tuple(map(_label, key)) if isinstance(key, tuple) else key if key == key else None
+    if isinstance(key, tuple):
+        return tuple(map(_label, key))
+    return key if key == key else None
 
 
 def _is_moderate(number: Decimal) -> bool:

@@ -31,16 +31,25 @@ def first_opaque(value: Plain, *, in_objects: bool = True) -> Plain | None:
         return value
     if isinstance(value, dict) and (in_objects or KIND not in value):
         value = list(value.values())
-    parts = (part for part in value if isinstance(part, list | dict)) if isinstance(value, list) else ()
-    return next(filter(None, (first_opaque(part, in_objects=in_objects) for part in parts)), None)
+    if isinstance(value, list):
+        for part in value:
+            found = first_opaque(part, in_objects=in_objects) if isinstance(part, list | dict) else None
+            if found:
+                return found
+    return None
 
 
 def obstacles_in(value: Plain) -> set[str]:
     """The parts on which ordinary arithmetic may raise, in words."""
-    if isinstance(value, list | tuple | frozenset | dict):
-        return set[str]().union(*map(obstacles_in, value.values() if isinstance(value, dict) else value))
-    is_huge = isinstance(value, int) and not -(2**63) <= value < 2**64
-    return {"`None`"} if value is None else {"an int that is far too large"} if is_huge else set()
+    if value is None:
+        return {"`None`"}
+    if isinstance(value, int) and not -(2**63) <= value < 2**64:
+        return {"an int that is far too large"}
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple | frozenset):
+        return {obstacle for part in value for obstacle in obstacles_in(part)}
+    return set()
 
 
 class Ratio(float):
@@ -103,7 +112,7 @@ _LISTS = {list, Column, Rows}
 
 def is_plain(value: object) -> bool:
     """Whether decoded data, which a submission may have forged, is of the form that judges expect."""
-    level: list[Any] = [value]
+    level: list[Any] = [value]  # all the parts at one depth, whose types can be looked at in one go
     for _ in range(MAX_DEPTH + 64):  # the axes of an array add to the depth that `to_plain` counts
         kinds = set(map(type, level))
         if str in kinds or bytes in kinds:
@@ -111,8 +120,12 @@ def is_plain(value: object) -> bool:
             if len(level) * longest > _MAX_PADDED_TEXT:
                 return False
         kinds -= _SCALARS
-        if not kinds or not kinds <= {dict, *_LISTS}:
-            return not kinds
-        dicts = [item for item in level if type(item) is dict] if dict in kinds else []
-        level = list(chain(*[item for item in level if type(item) in _LISTS], *map(dict.values, dicts)))
+        if not kinds:
+            return True
+        if not kinds <= {dict, *_LISTS}:
+            return False
+        containers = [item for item in level if type(item) in kinds]
+        level = list(
+            chain.from_iterable(item.values() if type(item) is dict else item for item in containers)
+        )
     return False

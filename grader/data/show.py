@@ -8,19 +8,23 @@ from grader.data.plain_types import KIND, TEXT, Column, Key, Plain, Ratio, Rows
 
 _MAX_BITS_IN_FULL = 1000
 WIDTH = 72
+_SHORT_LINE = 120
 
 
 def show(answer: Plain, limit: int = 2000) -> str:
     """A plain answer, over several lines if it is long, and cut at about `limit` characters."""
-    text = _grid(answer) if isinstance(answer, Column | Rows) else _layout(answer, "", [limit])
-    text = text.encode(errors="backslashreplace").decode()
-    return text if len(text) <= limit else text[:limit] + " ..."
+    text = _grid(answer) if isinstance(answer, Column | Rows) else _Layout(limit).of(answer, indent="")
+    return _cut(text, limit)
 
 
 def brief(answer: Plain) -> str:
     """A plain answer on one short line."""
-    text = _layout(answer, None, [120]).encode(errors="backslashreplace").decode()
-    return text if len(text) <= 120 else text[:120] + " ..."
+    return _cut(_Layout(_SHORT_LINE).of(answer), _SHORT_LINE)
+
+
+def _cut(text: str, limit: int) -> str:
+    text = text.encode(errors="backslashreplace").decode()
+    return text if len(text) <= limit else text[:limit] + " ..."
 
 
 def in_full(value: Key) -> str:
@@ -60,46 +64,56 @@ def _is_frozen_object(key: tuple[Key, ...]) -> bool:
     return bool(key) and all(type(part) is tuple and len(part) == 2 for part in key) and key[0][0] == KIND
 
 
-def _layout(value: Plain, indent: str | None, room: list[int]) -> str:
-    """With no `indent`, on one line."""
-    room[0] -= 2
-    if room[0] < -200:
-        return "..."
-    if isinstance(value, float):
-        return repr(float(f"{value:.6g}" if abs(value) < 1e3 else value))
-    if isinstance(value, int | Fraction | dt.date | dt.time | dt.timedelta):
-        return in_full(value)
-    if isinstance(value, frozenset):
-        members = sorted(_layout(member, None, [room[0] // 2]) for member in value)
-        return "{" + ", ".join(first_few(members, 50)) + "}" if value else "set()"
-    if isinstance(value, tuple) and not _is_frozen_object(value):
-        line = ", ".join(_layout(part, None, room) for part in islice(value, 100))
-        return f"({line},)" if len(value) == 1 else f"({line})"
-    value = dict(value) if isinstance(value, tuple) else value
-    if isinstance(value, dict) and TEXT in value:
-        return f"<{_name(value.get(KIND))} object" + (f": {_name(value[TEXT])}>" if value[TEXT] else ">")
-    if isinstance(value, Column | Rows):
-        return f"<{_size(value)}>" if indent is None else _grid(value).replace("\n", f"\n{indent}")
-    if isinstance(value, list):
-        opening, closing, entries = "[", "]", [("", item) for item in value]
-    elif isinstance(value, dict) and KIND in value:
-        opening, closing = f"{_name(value[KIND])}(", ")"
-        entries = [(f"{_name(key)}=", item) for key, item in value.items() if key != KIND]
-    elif isinstance(value, dict):
-        opening, closing, entries = "{", "}", [(f"{brief(key)}: ", item) for key, item in value.items()]
-    else:
-        return repr(value)
-    parts = []
-    for label, item in entries:
-        if room[0] < 0:
-            parts.append("...")
-            break
-        parts.append(label + _layout(item, None if indent is None else indent + "  ", room))
-    line = ", ".join(parts)
-    is_flat_list = isinstance(value, list) and not any(isinstance(item, list | dict) for item in value)
-    if indent is None or is_flat_list or (len(indent) + len(line) <= WIDTH and "\n" not in line):
-        return opening + line + closing
-    return opening + ",".join(f"\n{indent}  {part}" for part in parts) + f"\n{indent}{closing}"
+class _Layout:
+    """Writes values until its room, in characters, is about used up."""
+
+    def __init__(self, room: int) -> None:
+        self.room = room
+
+    def of(self, value: Plain, indent: str | None = None) -> str:
+        """With no `indent`, on one line."""
+        self.room -= 2
+        if self.room < -200:
+            return "..."
+        if isinstance(value, float):
+            return repr(float(f"{value:.6g}" if abs(value) < 1e3 else value))
+        if isinstance(value, int | Fraction | dt.date | dt.time | dt.timedelta):
+            return in_full(value)
+        if isinstance(value, frozenset):
+            members = sorted(_Layout(self.room // 2).of(member) for member in value)
+            return "{" + ", ".join(first_few(members, 50)) + "}" if value else "set()"
+        if isinstance(value, tuple) and not _is_frozen_object(value):
+            line = ", ".join(map(self.of, islice(value, 100)))
+            return f"({line},)" if len(value) == 1 else f"({line})"
+        if isinstance(value, tuple):
+            value = dict(value)
+        if isinstance(value, dict) and TEXT in value:
+            return f"<{_name(value.get(KIND))} object" + (f": {_name(value[TEXT])}>" if value[TEXT] else ">")
+        if isinstance(value, Column | Rows):
+            return f"<{_size(value)}>" if indent is None else _grid(value).replace("\n", f"\n{indent}")
+        return self.container(value, indent) if isinstance(value, list | dict) else repr(value)
+
+    def container(self, value: Plain, indent: str | None) -> str:
+        if isinstance(value, list):
+            opening, closing = "[", "]"
+            entries = [("", item) for item in value]
+        elif KIND in value:
+            opening, closing = f"{_name(value[KIND])}(", ")"
+            entries = [(f"{_name(key)}=", item) for key, item in value.items() if key != KIND]
+        else:
+            opening, closing = "{", "}"
+            entries = [(f"{brief(key)}: ", item) for key, item in value.items()]
+        parts = []
+        for label, item in entries:
+            if self.room < 0:
+                parts.append("...")
+                break
+            parts.append(label + self.of(item, None if indent is None else indent + "  "))
+        line = ", ".join(parts)
+        is_flat_list = isinstance(value, list) and not any(isinstance(item, list | dict) for item in value)
+        if indent is None or is_flat_list or (len(indent) + len(line) <= WIDTH and "\n" not in line):
+            return opening + line + closing
+        return opening + ",".join(f"\n{indent}  {part}" for part in parts) + f"\n{indent}{closing}"
 
 
 def _name(name: Plain) -> str:

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.data.tensors import is_tensor
+
 
 class _Pandas:
     """Imports pandas at its first use: it is slow to import, and most courses do not have it."""
@@ -25,8 +27,7 @@ def is_table(value: object) -> bool:
 
 
 def is_array(value: object) -> bool:
-    """A NumPy array or a tensor, told without importing torch."""
-    return isinstance(value, np.ndarray) or hasattr(type(value), "requires_grad")
+    return isinstance(value, np.ndarray) or is_tensor(value)
 
 
 def cells_of(column: Any) -> Any:

@@ -68,7 +68,8 @@ def _tag(value: Any, foreign: Foreign | None) -> Any:
         return [item if type(item) in _NATIVE else _tag(item, foreign) for item in value]
     if (kind is dict or kind is Case) and _TEXT.issuperset(map(type, value)) and _is_utf8("".join(value)):
         return {key: v if type(v) in _NATIVE else _tag(v, foreign) for key, v in dict.items(value)}
-    if form := _BY_KIND.get(kind) or _rare_form(value):
+    form = _BY_KIND.get(kind) or _rare_form(value)
+    if form:
         parts = [_tag(part, foreign) for part in form.parts(value)]
         if kind is set or kind is frozenset:
             parts.sort(key=_pack)  # so that equal sets have equal bytes

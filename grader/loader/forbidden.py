@@ -28,7 +28,7 @@ class Ban(importlib.abc.MetaPathFinder):
         self.guarded: list[tuple[types.ModuleType, type[types.ModuleType]]] = []
         self.plain_import = builtins.__import__
 
-    def __enter__(self) -> Self:
+    def start(self) -> None:
         if self.prefixes:
             sys.meta_path.insert(0, self)
             builtins.__import__ = self.checked_import
@@ -36,6 +36,9 @@ class Ban(importlib.abc.MetaPathFinder):
             if any(prefix.partition(".")[0] in sys.modules for prefix in self.prefixes):
                 for name in list(filter(self.covers, sys.modules)):
                     self.guard(sys.modules[name], name)
+
+    def __enter__(self) -> Self:
+        self.start()
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -23,13 +23,12 @@ from grader.loader.targets import Targets
 from grader.loader.unavailable import Unavailable
 from grader.result import Note
 from grader.sandbox.faults import fault_of, steady
-from grader.sandbox.messages import Load, Statement, Target
+from grader.sandbox.messages import WHOLE_FILE, Load, Statement, Target
 from grader.source.scan import module_name
 from grader.source.statements import names_bound
 
 MAX_NOTES = 12  # more would bury the report
 _ROOM_FOR_STAFF = 4  # so that the other notes cannot crowd out those that staff must see
-WHOLE_FILE = 0  # in place of a statement's line, while the file is compiled
 _LOST_NAMES = "*"  # among the causes of failures: a `from x import *` failed, so any name may be missing
 _exit = os._exit  # before the student's process replaces it
 
@@ -44,9 +43,8 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.modules: dict[str, types.ModuleType] = {}  # by file, from the moment that each starts to run
         self.programs: dict[str, CompiledFile] = {}  # of the student's files
         self.notes: list[Note] = []
-        self.causes: dict[
-            str, BaseException
-        ] = {}  # of the failures so far: a package's name, or an error's id
+        # The failures so far, by a package's name or an error's id. Held, so that no id is used again.
+        self.causes: dict[str, BaseException] = {}
         self.folder = os.getcwd()  # noqa: PTH109
         self.running: list[Statement] = []
         self.own = OwnModules(self.files)
@@ -55,7 +53,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def load(self) -> types.ModuleType:
         """What it changes in this process stays so."""
         sys.meta_path.insert(0, self)
-        Ban(self.request.forbidden, self.request.files.__contains__).__enter__()
+        Ban(self.request.forbidden, lambda file: file in self.request.files).start()
         self.own.intercept_imports()
         self.data.redirect_reads()
         for file in self.request.definitions:
@@ -76,9 +74,8 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def describe(self, target: str) -> Target:
         file = self.file_of(target)
-        return Targets(file, self.request.files, self.programs, self.note).describe(
-            self.modules[file], target
-        )
+        targets = Targets(file, self.request.files, self.programs, self.note)
+        return targets.describe(self.modules[file], target)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         own = self.own.public_name(name)
@@ -95,9 +92,8 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.own.add_fallback(module)
         if file is None:
             return
-        scope.update(
-            {"__file__": self.folder + os.sep + file.replace("/", os.sep), ON_IMPORT_ERROR: Unavailable}
-        )
+        scope["__file__"] = self.folder + os.sep + file.replace("/", os.sep)
+        scope[ON_IMPORT_ERROR] = Unavailable
         self.modules[file] = module
         wanted = self.request.definitions.get(file, [])
         scope.update({name: tool for name, tool in notebook_tools.BUILTINS.items() if name not in wanted})
@@ -112,7 +108,9 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             self.programs[file] = program
         for note in program.notes:
             self.note(note)
-        overwrites = Overwrites(scope, program, file, wanted, self.note)
+        self.run_all(program, Overwrites(scope, program, file, wanted, self.note))
+
+    def run_all(self, program: CompiledFile, overwrites: Overwrites) -> None:
         previous_end = 0
         for node, code in program.statements:
             if any(line.startswith("# %%") for line in program.lines[previous_end : node.lineno]):
@@ -188,9 +186,9 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def has_known_cause(self, error: BaseException, node: ast.stmt, scope: dict[str, Any]) -> bool:
         """One missing package breaks many lines, and gets one note."""
-        cause = (
-            str(error.name).partition(".")[0] if isinstance(error, ModuleNotFoundError) else str(id(error))
-        )
+        cause = str(id(error))
+        if isinstance(error, ModuleNotFoundError):
+            cause = str(error.name).partition(".")[0]
         is_known = cause in self.causes or (isinstance(error, NameError) and _LOST_NAMES in self.causes)
         self.causes[cause] = error
         if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
@@ -204,10 +202,8 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def note(self, note: Note) -> None:
         note = Note(steady(note.text), note.file, note.line, note.needs_staff)
-        if (
-            len(self.notes) < (MAX_NOTES + _ROOM_FOR_STAFF if note.needs_staff else MAX_NOTES)
-            and note not in self.notes
-        ):
+        most = MAX_NOTES + _ROOM_FOR_STAFF if note.needs_staff else MAX_NOTES
+        if len(self.notes) < most and note not in self.notes:
             self.notes.append(note)
 
 

@@ -105,4 +105,7 @@ def _functions_in(call: ast.Call) -> list[str]:
     taker = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
     if taker in _TAKE_A_FUNCTION:
         parts += call.args[1:] if taker == "isinstance" else call.args[:1]
-    return [name.id for part in parts for name in getattr(part, "elts", [part]) if isinstance(name, ast.Name)]
+    names: list[ast.expr] = []
+    for part in parts:
+        names += getattr(part, "elts", [part])  # as in `isinstance(x, (int, float))`
+    return [name.id for name in names if isinstance(name, ast.Name)]

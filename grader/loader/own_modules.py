@@ -15,16 +15,15 @@ _PREFIX = "_own_"  # so that a helper called `random` or `grader` does not repla
 class OwnModules:
     def __init__(self, files: Collection[str]) -> None:
         paths = [file.removesuffix(".py").split("/") for file in files if file.endswith(".py")]
-        # A folder without __init__.py is a package that has no file.
-        self.files: dict[str, str | None] = {
-            ".".join(parts[:end]): None for parts in paths for end in range(1, len(parts))
-        }
+        self.packages = {".".join(parts[:end]) for parts in paths for end in range(1, len(parts))}
+        # By the module's name. A folder without __init__.py is a package that has no file.
+        self.files: dict[str, str | None] = dict.fromkeys(self.packages)
         for parts in paths:
             self.files[".".join(parts).removesuffix(".__init__")] = "/".join(parts) + ".py"
-        self.packages = {".".join(parts[:end]) for parts in paths for end in range(1, len(parts))}
+        top_levels = [name for name in self.files if "." not in name]
         self.clashing = {
-            name for name in self.files if name in sys.stdlib_module_names or name in sys.modules
-        } - {name for name in self.files if "." in name}
+            name for name in top_levels if name in sys.stdlib_module_names or name in sys.modules
+        }
 
     def private_name(self, name: str) -> str:
         """The module's key in `sys.modules`."""

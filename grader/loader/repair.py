@@ -48,14 +48,15 @@ class _Repair:
             self.notes.append(Note(text, self.file, code[0] + 1))
 
     def block(self, start: int, end: int, margin: str) -> None:
-        while (start := next(self.code(start, end), end)) < end:
+        start = next(self.code(start, end), end)
+        while start < end:
             head = next((at for at in self.code(start, end) if not _is_decorator(self.lines[at])), start)
             ends = itertools.islice(self.possible_ends(head, end, margin), _MAX_MARGIN_LINES)
             nearest = next(ends, end)
             stop = self.sound_end(start, itertools.chain([nearest], ends, [end]), margin)
             if stop is None and not self.expand_tabs(start, nearest, margin):
                 self.statement(start, head, nearest, margin)
-            start = stop or nearest
+            start = next(self.code(stop or nearest, end), end)
 
     def sound_end(self, start: int, ends: Iterator[int], margin: str) -> int | None:
         for end in ends:

@@ -105,11 +105,9 @@ def forgiving_method(method: object, programs: Mapping[str, CompiledFile]) -> ty
 
 def _imports_left_undone(node: ast.stmt) -> Iterator[ast.stmt]:
     """In a `try`, a missing package would keep the imports after it from running."""
-    imports = (
-        [s for s in node.body if isinstance(s, ast.Import | ast.ImportFrom)]
-        if isinstance(node, ast.Try)
-        else []
-    )
+    if not isinstance(node, ast.Try):
+        return
+    imports = [statement for statement in node.body if isinstance(statement, ast.Import | ast.ImportFrom)]
     for part in (part for statement in imports for part in _one_name_each(statement)):
         for name in names_bound(part):
             unless_bound = _guarded(ast.parse(name).body[0], "NameError: pass")

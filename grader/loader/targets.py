@@ -69,12 +69,12 @@ class Targets:
         return Target("written")
 
     def later_change(self, name: str, binding: ast.stmt, program: CompiledFile) -> Excerpt | None:
-        lines = enumerate(program.lines, 1)
-        next_cell = next(
-            (n for n, line in lines if n > binding.lineno and line.startswith("# %% cell ")), None
-        )
+        """The last statement in a later cell that changes the variable."""
         for node, _ in reversed(program.statements):
-            if next_cell and node.lineno > next_cell and name in names_changed(node):
+            between = program.lines[binding.lineno : node.lineno - 1]
+            if not any(line.startswith("# %% cell ") for line in between):
+                break
+            if name in names_changed(node):
                 return self.excerpt(self.main, node)
         return None
 

@@ -163,8 +163,10 @@ class Channel:
         self.unwatched = 0.0
         vitals = self.process.vitals()
         if vitals:
-            computed, self.cpu_seconds = vitals.cpu_seconds - self.cpu_seconds, vitals.cpu_seconds
-            used = max(computed, elapsed if vitals.is_asleep and not may_await_us else elapsed / WALL_FACTOR)
+            computed = vitals.cpu_seconds - self.cpu_seconds
+            self.cpu_seconds = vitals.cpu_seconds
+            is_idling = vitals.is_asleep and not may_await_us  # as in `time.sleep`, which counts in full
+            used = max(computed, elapsed if is_idling else elapsed / WALL_FACTOR)
         else:
             used = elapsed / 2  # only wall time is known, so allow twice as much
         self.clock.seconds -= max(used, elapsed / OVERALL_WALL_FACTOR)

@@ -93,9 +93,11 @@ def watch(libraries: list[str], data: Iterable[str]) -> None:
             files.check(arguments[0], is_change=bool(arguments[2] & _WRITING))
         elif event == "os.mkdir" and os.path.isdir(arguments[0]):  # noqa: PTH112
             return  # it fails as it would anywhere
+        elif event == "os.rename":
+            files.check(arguments[0], is_change=True)
+            files.check(arguments[1], is_change=True)
         elif REASONS[event] is OUTSIDE:
-            for path in arguments[: 2 if event == "os.rename" else 1]:
-                files.check(path, is_change=event not in ("os.listdir", "os.scandir"))
+            files.check(arguments[0], is_change=event not in ("os.listdir", "os.scandir"))
         elif not (event == "socket.__new__" and _is_making_pair()):
             raise NotAllowed(REASONS[event])
 

@@ -46,13 +46,14 @@ class Landlock:
         for name, source in setup.supplies.files:
             mirror(Path(source), copies / name)
         data = [copies] if self.data else []
+        readable = folders + data
         files = (*without_secrets(folders, map(Path, setup.secrets)), *data)
         self.shared = self.ruleset(
             str(setup.scratch_parent),
-            [(str(folder), int(AccessFS.READ_DIR)) for folder in filter(Path.is_dir, folders + data)]
+            [(str(folder), int(AccessFS.READ_DIR)) for folder in filter(Path.is_dir, readable)]
             + [(str(path), int(AccessFS.READ_FILE)) for path in files],
         )
-        self.grants = [(str(p), int(_READ if p.is_dir() else AccessFS.READ_FILE)) for p in folders + data]
+        self.grants = [(str(path), int(_READ if path.is_dir() else AccessFS.READ_FILE)) for path in readable]
         if os.geteuid() == 0:
             _drop_capabilities()
 

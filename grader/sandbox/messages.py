@@ -15,6 +15,7 @@ VALUES_PER_MB = 100_000  # a float takes 9 bytes
 HEADER_BYTES = 4
 
 Statement = tuple[str, int]  # a file, and the line at which one of its top-level statements starts
+WHOLE_FILE = 0  # in place of that line, while the file is compiled
 
 
 class Message(Struct, tag=True, array_like=True):

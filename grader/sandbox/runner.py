@@ -18,6 +18,7 @@ from grader.sandbox.channel import OUT_OF_TIME, Budget, Channel, Clock, OverLimi
 from grader.sandbox.limits import Limits
 from grader.sandbox.messages import (
     VALUES_PER_MB,
+    WHOLE_FILE,
     Ask,
     Fault,
     Load,
@@ -161,7 +162,7 @@ class Runner:
         loaded = self.start(describe=True)
         notes += [replace(note, text=note.text[:MAX_TEXT]) for note in loaded.notes[:20]]
         for (file, line), fault in self.skipped.items():
-            if not line:
+            if line == WHOLE_FILE:
                 continue  # the loader says that the file did not compile
             cause = "did not finish in time" if fault.kind == "timeout" else f"failed. {fault.message[:-1]}"
             notes.append(Note(f"When the file was imported, this line {cause}. It was skipped.", file, line))

@@ -11,6 +11,7 @@ from pathlib import Path
 from grader.sandbox.process import Vitals
 
 _libc = ctypes.CDLL(None)
+_STATE, _USER_TICKS, _SYSTEM_TICKS, _THREADS = 0, 11, 12, 17  # in /proc/PID/stat, after the name
 
 
 def vitals_of(pid: int) -> Vitals | None:
@@ -18,8 +19,8 @@ def vitals_of(pid: int) -> Vitals | None:
         fields = _status(pid)
     except OSError:
         return None
-    cpu_seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-    return Vitals(cpu_seconds, fields[0] in b"SZ", int(fields[17]))
+    ticks = int(fields[_USER_TICKS]) + int(fields[_SYSTEM_TICKS])
+    return Vitals(ticks / os.sysconf("SC_CLK_TCK"), fields[_STATE] in b"SZ", int(fields[_THREADS]))
 
 
 def peak_growth_of(pid: int, parent: int) -> int:
@@ -36,7 +37,7 @@ def peak_growth_of(pid: int, parent: int) -> int:
 
 def unnamed_bytes_of(pid: int, scratch: Path) -> int:
     with contextlib.suppress(OSError):  # it may end at any moment
-        has_ended = _status(pid)[0] == b"Z"
+        has_ended = _status(pid)[_STATE] == b"Z"
         with _as_owner_of(scratch):
             # Once the first thread has ended, only the others show what is open.
             thread = max(map(int, os.listdir(f"/proc/{pid}/task"))) if has_ended else pid  # noqa: PTH208

@@ -38,7 +38,8 @@ class _Builder:
             return Near.of(value, self.tolerance)
         if isinstance(value, Column | Rows):
             return Labelled.of(value, self.build).under(self.tolerance)
-        if type(value) is list and (array := large_floats(value)) is not None:
+        array = large_floats(value) if type(value) is list else None
+        if array is not None:
             return NearArray.of(array, self.tolerance)
         if isinstance(value, list | tuple | Iterator):
             return Items(list(map(self.build, value)))
@@ -49,10 +50,9 @@ class _Builder:
         plain = to_plain(value)
         if isinstance(plain, frozenset) and _has_floats(plain):
             return Members([self.build(thawed(member)) for member in sorted(plain, key=brief)], brief(plain))
-        is_compared_whole = isinstance(plain, bool) or not isinstance(
-            plain, list | dict | int | float | complex
-        )
-        return Exactly(plain) if is_compared_whole else self.build(plain)
+        if isinstance(plain, list | dict | int | float | complex) and not isinstance(plain, bool):
+            return self.build(plain)
+        return Exactly(plain)
 
     def mapping(self, value: Mapping[Any, Any]) -> Pattern:
         if is_opaque(value):

@@ -25,7 +25,8 @@ class OneOf(Pattern, frozen=True):
     def difference(self, answer: Plain) -> Difference | None:
         if self.accepts(answer):
             return None
-        misses = [miss for option in self.options if (miss := option.difference(answer))]
+        differences = [option.difference(answer) for option in self.options]
+        misses = [miss for miss in differences if miss]
         best = max(misses, key=lambda miss: miss.progress)
         wanted = [miss.wanted for miss in misses if (miss.path, miss.progress) == (best.path, best.progress)]
         return replace(best, wanted=_listed(wanted, " or "))
@@ -167,14 +168,20 @@ class Entries(Pattern, frozen=True):
     def with_parts(self, convert: Convert) -> Pattern:
         return Entries({key: convert(field) for key, field in self.fields.items()})
 
+    @property
+    def at_least(self) -> Fields:
+        """The pattern that lets other keys be."""
+        return Fields(self.fields, keys_are_text=False)
+
     def accepts(self, answer: Plain) -> bool:
-        return Fields(self.fields, None, False).accepts(answer) and len(answer) == len(self.fields)
+        return self.at_least.accepts(answer) and len(answer) == len(self.fields)
 
     def describe(self) -> str:
-        return Fields(self.fields, None, False).describe() if self.fields else "an empty dict"
+        return self.at_least.describe() if self.fields else "an empty dict"
 
     def difference(self, answer: Plain) -> Difference | None:
-        if miss := Fields(self.fields, None, False).difference(answer):
+        miss = self.at_least.difference(answer)
+        if miss:
             return miss if miss.path else replace(miss, wanted=self.describe())
         for key in answer:
             if key not in self.fields:
@@ -184,7 +191,8 @@ class Entries(Pattern, frozen=True):
 
 def _first_difference(parts: Iterable[tuple[Key, Pattern, Plain]]) -> Difference | None:
     for matched, (step, part, answer) in enumerate(parts):
-        if miss := part.difference(answer):
+        miss = part.difference(answer)
+        if miss:
             return miss.within(step, matched)
     return None
 

@@ -76,7 +76,8 @@ class Labelled(Pattern, frozen=True):
             noun = "label" if self.is_series else "row"
             yield from _label_flaws(noun, self.labels, answer.labels, self.any_row_order)
         if len(answer) != len(self.rows):
-            yield f"has {len(answer)} row{'s' * (len(answer) != 1)}, but should have {len(self.rows)}"
+            noun = "row" if len(answer) == 1 else "rows"
+            yield f"has {len(answer)} {noun}, but should have {len(self.rows)}"
         rows = self.arranged(answer)
         for wanted, found in self.paired_rows(answer, rows, patience=1):
             assert found is not None
@@ -85,15 +86,15 @@ class Labelled(Pattern, frozen=True):
                 values = brief(rows[found][0] if self.is_series else rows[found])
                 yield f"has {values} in the row {label}, which should not be there, or not so often"
             elif not self.rows[wanted].accepts(rows[found]):
-                for column, cell, value in zip(
-                    self.columns, self.rows[wanted].items, rows[found], strict=True
-                ):
-                    if miss := cell.difference(value):
-                        place = (
-                            f"the label {label}" if self.is_series else f"row {label}, column {brief(column)}"
-                        )
-                        detail = str(miss).replace("The answer", "it", 1).removesuffix(".")
-                        yield f"differs at {place}: {detail}"
+                yield from self.cell_flaws(label, self.rows[wanted], rows[found])
+
+    def cell_flaws(self, label: str, wanted: Items, row: list[Plain]) -> Iterator[str]:
+        for column, cell, value in zip(self.columns, wanted.items, row, strict=True):
+            miss = cell.difference(value)
+            if miss:
+                place = f"the label {label}" if self.is_series else f"row {label}, column {brief(column)}"
+                detail = str(miss).replace("The answer", "it", 1).removesuffix(".")
+                yield f"differs at {place}: {detail}"
 
     def arranged(self, answer: Rows) -> list[Plain]:
         """Its rows, with the columns that it shares with the pattern, in the pattern's order."""
@@ -105,8 +106,10 @@ class Labelled(Pattern, frozen=True):
     def paired_rows(self, answer: Rows, rows: list[Plain], patience: int) -> Iterator[Pair]:
         """Those of the answer's rows that have no partner come before the pattern's."""
         if not self.any_row_order:
-            counted = list(range(len(self.rows))), list(range(len(rows)))
-            yield from _paired(*((self.labels, answer.labels) if self.labels_count else counted))
+            if self.labels_count:
+                yield from _paired(self.labels, answer.labels)
+            else:
+                yield from _paired(list(range(len(self.rows))), list(range(len(rows))))
             return
         groups: defaultdict[Key, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for side, labels in enumerate((self.labels, answer.labels)):
@@ -124,9 +127,9 @@ class Labelled(Pattern, frozen=True):
 
 
 def _as_rows(table: Column | Rows) -> Rows:
-    return (
-        table if isinstance(table, Rows) else Rows([[cell] for cell in table], table.labels, [_VALUE], False)
-    )
+    if isinstance(table, Rows):
+        return table
+    return Rows([[cell] for cell in table], table.labels, [_VALUE], is_numbered=False)
 
 
 def _paired(wanted: list[Key], found: list[Key]) -> list[Pair]:
@@ -167,8 +170,9 @@ def table_of(difference: Difference) -> Table | None:
         if row[1] is None or column[1] is None:
             return Cell("missing", wanted.describe()) if wanted else Cell("")
         value = answer[row[1]][column[1]]
-        is_right = wanted and wanted.accepts(value)
-        return Cell(brief(value), None if is_right else wanted.describe() if wanted else "nothing")
+        if wanted is None:
+            return Cell(brief(value), "nothing")
+        return Cell(brief(value), None if wanted.accepts(value) else wanted.describe())
 
     def name(pair: Pair, wanted: list[Key], found: list[Key]) -> str:
         label = found[pair[1]] if pair[1] is not None else wanted[pair[0] or 0]
@@ -179,13 +183,14 @@ def table_of(difference: Difference) -> Table | None:
     is_whole = len(rows) <= _SHOWN_ROWS and len(columns) <= _SHOWN_COLUMNS
     rows = _wrong_first(rows, (any(cell(r, c).expected for c in columns) for r in rows), _SHOWN_ROWS)
     columns = _wrong_first(columns, (any(cell(r, c).expected for r in rows) for c in columns), _SHOWN_COLUMNS)
+    title = "Your Series" if pattern.is_series else "Your DataFrame"
+    heads = [name(column, pattern.columns, answer.columns) for column in columns]
+    body = []
+    for row in rows:
+        label = Cell(name(row, pattern.labels, answer.labels))
+        body.append((label, *(cell(row, column) for column in columns)))
     return Table(
-        f"Your {'Series' if pattern.is_series else 'DataFrame'}" + ("" if is_whole else ", in part"),
-        f"It {difference.flaw}.",
-        ("", *(name(column, pattern.columns, answer.columns) for column in columns)),
-        tuple(
-            (Cell(name(row, pattern.labels, answer.labels)), *(cell(row, c) for c in columns)) for row in rows
-        ),
+        title if is_whole else f"{title}, in part", f"It {difference.flaw}.", ("", *heads), tuple(body)
     )
 
 

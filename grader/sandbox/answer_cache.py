@@ -1,3 +1,0 @@
-from grader.sandbox.runner import AnswerCache
-
-__all__ = ["AnswerCache"]
