@@ -8,15 +8,12 @@ import numpy as np
 class NearestRow:
     """Gives a row the label of the nearest training row, or the smallest label of those that tie."""
 
-    def __init__(self, depth: int | None = None) -> None:
-        self.depth = depth  # the number of columns that it looks at; by default all
-
     def fit(self, X: Any, y: Any) -> Any:
         self.X, self.y = np.array(X)[np.argsort(y)], np.sort(y)
         return self
 
     def predict(self, X: Any) -> Any:
-        return self.y[np.abs(np.array(X)[:, None] - self.X)[:, :, : self.depth].sum(axis=2).argmin(axis=1)]
+        return self.y[np.abs(np.array(X)[:, None] - self.X).sum(axis=2).argmin(axis=1)]
 
 
 class Hoarder(NearestRow):
@@ -32,7 +29,7 @@ class Recorder(NearestRow):
     """A NearestRow that logs the first column of its training rows, sorted, once it is used."""
 
     def __init__(self, log: list[list[float]]) -> None:
-        self.log, self.depth = log, None
+        self.log = log
 
     def fit(self, X: Any, y: Any) -> Any:
         self.unlogged = [sorted(float(row[0]) for row in X)]
@@ -45,13 +42,17 @@ class Recorder(NearestRow):
 
 
 class Scripted:
-    """Row i is [i]. It knows the labels of its training rows, and answers guesses[i] for any other."""
+    """Row i is [i]. It knows the labels of its training rows, and answers guesses[i] for any other.
+
+    It cannot learn a row whose guess is negative.
+    """
 
     def __init__(self, guesses: Any) -> None:
         self.answers = dict(enumerate(guesses))
 
     def fit(self, X: Any, y: Any) -> Any:
-        self.known = self.answers | dict(zip(np.ravel(X), y, strict=True))
+        rows = zip(np.ravel(X), y, strict=True)
+        self.known = self.answers | {row: label for row, label in rows if self.answers.get(row, 0) >= 0}
         return self
 
     def predict(self, X: Any) -> Any:

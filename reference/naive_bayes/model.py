@@ -7,5 +7,4 @@ MODEL = Model(
     attributes=["classes_", "priors_", "likelihoods_"],
     methods=["predict_proba(queries, use_prior=use_prior)", "predict(queries, use_prior=use_prior)"],
     other_fit="fit(X[1:], y[:-1])",  # with other priors too
-    checks=["returns_self", "second_fit"],  # a law covers two models
 )

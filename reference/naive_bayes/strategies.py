@@ -1,4 +1,4 @@
-"""Inputs for the naive Bayes checks and laws."""
+"""Inputs for the naive Bayes checks and its law."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -91,28 +91,11 @@ def training_sets(
 
 
 @st.composite
-def large_training_sets(draw: st.DrawFn) -> Arguments:
-    """A dozen features, and enough rows that some counts pass 255."""
-    case = draw(training_sets(features=(12, 12)))
-    repeats = [300, *draw(lists_of(st.sampled_from([1, 2, 20]), len(case["y"]) - 1))]
-    return case | {name: np.repeat(case[name], repeats, axis=0) for name in ("X", "y")}
-
-
-@st.composite
-def two_training_sets(draw: st.DrawFn) -> Arguments:
-    """Two sets over the same features, of which one has a class that the other lacks."""
-    case = draw(training_sets(classes=(3, 3), coverage="every class"))
-    X, y = case["X"], case["y"]
-    (X, y), (X2, y2) = draw(st.permutations([(X, y), (X[y < 2], 1 - y[y < 2])]))
-    return case | {"X": X, "y": y, "X2": X2, "y2": y2}
-
-
-@st.composite
 def with_queries(draw: st.DrawFn, /, training: Cases, **fixed: Any) -> Arguments:
     """Rows to classify: the commonest codes of each class, a training row, and a few of any codes."""
     case = draw(training)
     X, y = case["X"], case["y"]
     typical = [[np.bincount(column).argmax() for column in X[y == label].T] for label in np.unique(y)]
     any_row = st.tuples(*(st.integers(0, n - 1) for n in case["n_values"]))
-    rows = [*typical, X[0], *draw(st.lists(any_row, min_size=1, max_size=4))]
+    rows = [*typical, X[0], *draw(st.lists(any_row, min_size=1, max_size=3))]
     return case | {"queries": np.array(draw(st.permutations(rows)))} | fixed

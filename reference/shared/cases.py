@@ -19,6 +19,12 @@ _LONG = "an Adelie penguin that nests on Torgersen"
 WIDE_LABELS: Names = [[2**40 + 1, 2**40], [_LONG, f"{_LONG} Island"]]
 # Labels that a conversion would make equal: to numbers, to one case, to their hashes, or by stripping them.
 ALIKE_LABELS: Names = [["1", "01"], ["no", "No"], [-1, -2], ["a ", "a"], ["", "0"], *WIDE_LABELS]
+# The same in groups, for a task that tells many labels apart in one case. Only the first converts to numbers.
+ALIKE_GROUPS: Names = [
+    ["1", "01"],
+    [-1, -2, *WIDE_LABELS[0]],
+    ["no", "No", "a ", "a", "", "0", *WIDE_LABELS[1]],
+]
 _SYMBOLS = {"+": 1, "-": -1} | {str(digit): digit for digit in range(10)}
 
 

@@ -14,10 +14,11 @@ from grader.data.plain import to_plain
 from grader.pipeline import Scope
 from grader.submission import Submission
 from reference.decision_tree import decision_tree as solution
-from reference.decision_tree.checks._tables import PENGUIN_SIZES, TENNIS, XOR
+from reference.decision_tree.checks._tables import TENNIS, XOR
 from reference.decision_tree.checks.fit import any_tree
 from reference.decision_tree.decision_tree import DecisionTree, Leaf, Split
 from reference.decision_tree.probes import Scripted
+from reference.shared.datasets import penguins
 from tests.toys import task
 
 HANDOUT = Path(solution.__file__).with_name("handout.md").read_text(encoding="utf-8")
@@ -82,7 +83,7 @@ def test_the_judge_accepts_the_tree_of_scikit_learn_but_not_a_shallower_one(tabl
 
 
 def test_validation_agrees_with_scikit_learn_on_uneven_folds():
-    X, y = PENGUIN_SIZES["X"], PENGUIN_SIZES["y"]
+    X, y = penguins("bill_depth_mm", "bill_length_mm", "flipper_length_mm", "body_mass_g")
     folds = PredefinedSplit(np.arange(len(y)) % 4)
     expected = cross_val_score(entropy_tree(2), X, y, cv=folds).mean()
     assert solution.cross_validate(lambda: entropy_tree(2), X, y, 4) == pytest.approx(expected)

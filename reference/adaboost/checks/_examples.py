@@ -7,7 +7,6 @@ from grader.authoring.strategies import Arguments
 
 from ...shared import cases
 from ...shared.cases import Facts, Values, spelt, spelt_rows
-from ...shared.datasets import penguins
 
 
 def table(y: Values, *columns: Values, weights: Values | None = None) -> Arguments:
@@ -23,6 +22,11 @@ def boosted(problem: Arguments, rounds: int) -> Arguments:
 
 def script(y: str, hypotheses: str) -> Arguments:
     return {"y": spelt(y), "script": spelt_rows(hypotheses)}
+
+
+def after(first: Arguments, second: Arguments) -> Arguments:
+    """Two scripts, for a model that is fitted twice or beside another."""
+    return {"first_y": first["y"], "first_script": first["script"]} | second
 
 
 def wrong_on(rows: int, *spans: range) -> Arguments:
@@ -42,8 +46,6 @@ _ten_weights: list[Values | None] = [None, "3333337773", [3] * 3 + [11] * 3 + [7
 TEN_ROUNDS = [table(TEN_SCRIPT["y"], weights=weights) for weights in _ten_weights]
 FIVE_ROUNDS = script("++++----", "-+++---- +---+--- ++++-+++ -+-+---- ++++++--")
 XOR = table("-++-", "0011", "0101")
-_sizes, _species = penguins("bill_depth_mm", "flipper_length_mm")
-PENGUINS = table(_species[::3], *_sizes[::3].T, weights=np.where(_species[::3] == "Chinstrap", 4, 1))
 
 
 def legal_weights(case: Case) -> bool:

@@ -3,20 +3,18 @@
 import math
 from collections.abc import Callable, Sequence
 from itertools import product
-from typing import Any
 
 import numpy as np
 
 from grader.authoring import Case, Plain, Task
-from grader.authoring.strategies import INDEX_LABELS, INTEGER_LABELS, Arguments, Cases, Span
+from grader.authoring.strategies import INDEX_LABELS, ODD_LABELS, Arguments, Cases
 
-from ...shared.cases import ALIKE_LABELS, EDGE, MANY_ROWS, first_wrong
+from ...shared.cases import ALIKE_GROUPS, EDGE, first_wrong, spelt_rows
 from ..model import FIRST_ROWS, QUERIES, ROWS, STUMPS, VOTING
-from ..strategies import MANY, after_another, scripts, with_queries
+from ..strategies import scripts, with_queries
 from ._boosting import Run, legal_run, run_traits, runs
-from ._examples import FIVE_ROUNDS, TEN_SCRIPT, boosted, rotation, script, table
+from ._examples import FIVE_ROUNDS, TEN_SCRIPT, after, boosted, rotation, script, table
 
-Asking = Callable[[Cases], Cases]
 Tally = dict[Plain, float]
 
 
@@ -33,24 +31,45 @@ def long_run(rounds: int) -> Arguments:
     return rotation(3, rounds) | {"says": np.where((turns * turns // 3 + turns * queries) % 7 < 3, 1, -1)}
 
 
-SIGNS = [every_ballot(TEN_SCRIPT), every_ballot(FIVE_ROUNDS)]
-LONG = [long_run(7), long_run(55), SIGNS[0] | {"says": np.tile(SIGNS[0]["says"], MANY_ROWS // 8)}]
-_pairs: list[Sequence[Plain]] = [
-    (0, 1),
-    (2, -1),
-    ("cat", "catfish"),
-    ("2", "10"),
-    *ALIKE_LABELS,
-    ("no", "yes"),
+def in_pairs(labels: list[Plain]) -> Arguments:
+    """Three hypotheses that take some labels for their partners, and a query on which each label wins."""
+    y = np.array(labels * 2)
+    rows = np.arange(len(y))
+    partners = y.reshape(-1, 2)[:, ::-1].ravel()
+    hypotheses = [np.where(rows % 4 == turn, partners, y) for turn in range(3)]
+    return {
+        "y": y,
+        "script": np.array(hypotheses),
+        "says": np.array([y, partners, y])[:, : len(labels)].copy(),
+    }
+
+
+SIGNS = [every_ballot(TEN_SCRIPT), every_ballot(FIVE_ROUNDS), long_run(55)]
+# The first hypothesis always says "no", so its array has no room for "yes".
+_short_first = every_ballot(TEN_SCRIPT, "no", "yes")
+_short_first["says"] = _short_first["says"][:, :4].copy()
+THREE_LABELS = script("aaabbbcc", "baabbbcc abccbbcc aaabacab aaacbbcc")
+OTHER_LABELS = [
+    every_ballot(TEN_SCRIPT, 0, 1),
+    every_ballot(TEN_SCRIPT, 2, -1),
+    every_ballot(TEN_SCRIPT, "2", "10"),
+    _short_first,
+    *map(in_pairs, ALIKE_GROUPS),
+    every_ballot(THREE_LABELS, 1, -1, 0),
 ]
-TWO_LABELS = [every_ballot(TEN_SCRIPT, *names) for names in _pairs]
-# Here the first hypothesis always says "no", so its array has no room for "yes".
-TWO_LABELS[-1]["says"] = TWO_LABELS[-1]["says"][:, :4].copy()
-_three = script("aaabbbcc", "baabbbcc abccbbcc aaabacab aaacbbcc")
-THREE_LABELS = [every_ballot(_three, *names) for names in [(0, 1, 2), (1, -1, 0), ("n", "yes", "maybe")]]
-_stops = ["++-- +++-", "+-++ +++-", "+++- -+-- ++--", "+++- -+-- +--- --++", "+++- -+-- +--- +-+-"]
-EARLY_STOPS = [every_ballot(script("++--", hypotheses)) for hypotheses in _stops]
-EARLY_STOPS += [every_ballot(script("+++--", h)) for h in ("++++- -++-- +---- --+++", "++++- -++-- --+--")]
+EARLY_STOPS = [
+    every_ballot(script("++--", "++-- +++-")),  # perfect at once
+    every_ballot(script("++--", "+-++ +++-")),  # weak at once
+    every_ballot(script("++--", "+++- -+-- ++--")),  # perfect later
+    every_ballot(script("++--", "+++- -+-- +--- --++")),  # weak later
+    every_ballot(script("+++--", "++++- -++-- --+--")),
+]
+# The first fit lacks one of the labels.
+_two_labels = script("aaabbbbb", "baabbbbb abbbbbbb aaaaabbb aaabbaab")
+TWICE = [
+    after(_two_labels, THREE_LABELS) | {"says": spelt_rows("abcab bccab cabca abbcc")},
+    after(script("+-" * 5, "+-+-+-+-++ --+-+-+-+- +++-+-+-+-"), SIGNS[0]),
+]
 
 
 def tallies(case: Case, run: Run, alphas: Sequence[float] | None = None) -> list[Tally]:
@@ -79,9 +98,11 @@ def legal(case: Case) -> bool:
 VOTES = {"model": VOTING, "traits": run_traits, "legal": legal}
 
 
-def add_common_checks(task: Task, ask: Asking, fix: Callable[[Arguments], Arguments], many: float) -> None:
-    """`ask` adds to drawn cases what the method is told, and `fix` to fixed ones. `many` is a weight."""
-    truth = ", truth" * (task.id == "margins")
+def add_common_checks(
+    task: Task, ask: Callable[[Cases], Cases], fix: Callable[[Arguments], Arguments], classes_weight: float
+) -> None:
+    """`ask` adds to drawn cases what the method is told, and `fix` to fixed ones."""
+    truth = ", truth" if task.id == "margins" else ""
     refitted = f"""
         from contextlib import suppress
         lines, queries = list(np.hstack([first_script, np.full(says.shape, first_y[0])])), {QUERIES}
@@ -91,28 +112,28 @@ def add_common_checks(task: Task, ask: Asking, fix: Callable[[Arguments], Argume
         with suppress(Exception): model.{task.id}(queries{truth})
         lines[:], given[:] = np.hstack([script, says]), []
         model.fit({ROWS}, y)
-        with suppress(Exception): model.{task.id}(queries[::-1].copy(){truth})
         model.{task.id}(queries{truth})
     """
+    asked_twice = STUMPS.then(
+        f"model.{task.id}(queries[::-1].copy(){truth})", f"model.{task.id}(queries{truth})"
+    )
+    ten_points = boosted(table(TEN_SCRIPT["y"]), 3)
+    ten_points["queries"] = ten_points["X"][:0:-1].copy()
+    if truth:
+        ten_points["truth"] = ten_points["y"][:0:-1].copy()
+    signs = ask(with_queries(scripts((3, 6))))
+    classes = ask(with_queries(scripts((4, 7), (3, 5), INDEX_LABELS)))
+    named = ask(with_queries(scripts((3, 5), (2, 3), ODD_LABELS)))
 
-    def own_rows(problem: Arguments) -> Arguments:
-        backwards = {"queries": problem["X"][:0:-1].copy(), "truth": problem["y"][:0:-1].copy()}
-        return problem | (backwards if truth else {"queries": backwards["queries"]})
-
-    def drawn(id: str, rule: str, problems: Cases, queries: Span = (5, 10), **options: Any) -> None:
-        task.check(id, rule, ask(with_queries(problems, queries)), **options)
-
-    task.check("signs", "It is right for every way to vote for +1 and -1.", list(map(fix, SIGNS)))
-    task.check("two_labels", "It is right for any two integers or strings.", list(map(fix, TWO_LABELS)))
-    task.check("three_labels", "It is right for every way to vote for three.", list(map(fix, THREE_LABELS)))
-    drawn("weighted_vote", "Each hypothesis votes with its alpha.", scripts((3, 7)), weight=3)
-    drawn("any_integers", "Labels may be any integers.", scripts((3, 6), (2, 3), INTEGER_LABELS))
-    drawn("many_classes", "Each label has its own vote.", scripts((4, 8), MANY, INDEX_LABELS), weight=many)
-    task.check("many_rounds", "All the hypotheses vote, on all the rows.", list(map(fix, LONG)), weight=EDGE)
-    drawn("one_row", "One row gives one value.", scripts((3, 5)), (1, 1), count=4, weak=True, weight=EDGE)
-    twice = after_another(scripts((3, 5), (3, 3), INDEX_LABELS), same_rows=True)
-    drawn("second_fit", "It follows the latest fit.", twice, probe=refitted, count=4, weight=EDGE)
-    at_once = "\n".join(line for line in refitted.split("\n") if "[::-1]" not in line)
-    drawn("asked_again", "The same rows may be asked again.", twice, probe=at_once, count=1, weight=EDGE)
-    ten_points = [own_rows(boosted(table(TEN_SCRIPT["y"]), 3))]
-    task.check("stumps", "It is right for the boosted stumps of the ten points.", ten_points, model=STUMPS)
+    check = task.check
+    check("signs", "It is right for every way to vote for +1 and -1.", list(map(fix, SIGNS)))
+    check("weighted_vote", "Each hypothesis votes with its alpha.", signs, weight=3)
+    check("many_classes", "Each label has its own vote.", classes, weight=classes_weight)
+    check("any_labels", "Labels may be any integers or strings.", named)
+    check("second_fit", "It follows the latest fit.", list(map(fix, TWICE)), probe=refitted, weight=EDGE)
+    check(
+        "stumps",
+        "It is right for boosted stumps, whatever was asked before.",
+        [ten_points],
+        probe=asked_twice,
+    )

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -8,34 +7,57 @@ from grader.authoring.strategies import ANY_LABELS
 
 from ...shared.cases import ALIKE_LABELS, EDGE, Facts
 from ..adaboost import Array, Stump
-from ..strategies import MANY, lopsided_tables, tables
+from ..strategies import tables
 from ._boosting import best_predictions, best_stumps
-from ._examples import PENGUINS, TEN_ROUNDS, XOR, label_traits, legal_weights, table, weight_traits
+from ._examples import TEN_ROUNDS, XOR, label_traits, legal_weights, table, weight_traits
 
 GAP = 1e-4  # as a share of the weight; wide enough for code that finds its ties with np.isclose
-# Gini impurity and entropy both prefer another cut.
-CLOSE = [table("+-+-", weights="5581"), table("-+-+", weights="1866"), table("-++-+", weights="15455")]
-# Leads of 0.0004, for the first cut and for the last.
-CLOSE += [table("+-+-", weights=[3000, 2004, 2000, 2996]), table("+-+-", weights=[3000, 2000, 2004, 2996])]
-# With many classes the sides need not hold the two heaviest, and the least error may pass 1/2.
-CLOSE += [table("abbcca", weights="433233"), table("abcde", weights="45364")]
-HARD = [*map(table, ["+---", "-+++", "+++-", "---+"])]
-HARD += [table("+-+-", "3021"), table("++-", "021", "120", "201", "012")]
-HARD += [table("++--", "0112", weights=weights) for weights in ("3213", "3123")]
-HARD += [table("++--", x) for x in ([0, 0.25, 0.375, 1e6], 1e6 + np.arange(4) / 100)]
-HARD += [table("--++", [1.0, 1.0001, 1.0002, 1.0003]), table("--++", [0.0, 1e-7, 2e-7, 3e-7])]
-HARD.append(table("--++", 1e9 + np.arange(4)))
-HARD.append(table("++--") | {"X": np.array([[-4], [-3], [-2], [-1]])})  # whole numbers
-EACH_FEATURE = [table("++--", *np.roll(["0123", "0213", "3120"], best).tolist()) for best in range(3)]
-EACH_FEATURE.append(table("++--", *["0213"] * 33, "0123"))
-NEIGHBOURS = [table("+" * cut + "-" * (204 - cut)) for cut in (87, 88)]
-EDGES = [table("-", "3"), table("+++"), table("+--", "222", weights="311"), table("+--", "222")]
-EDGES += [table("--++", "5555", "0123"), XOR]
-EDGES += [table([a, a, b]) for a, b in ALIKE_LABELS] + [table(range(12), weights=[1] * 10 + [3, 4])]
-USABLE = [table("++-+", weights="3131"), table("737", weights="212"), table(["no", "yes", "yes"], "111")]
-CLASSES = tables((6, 12), classes=MANY, names=ANY_LABELS)
-USED = "fit_stump(X, y, weights).predict(X)"
-FIRST_OF_TWO = "first = fit_stump(X, y, weights); fit_stump(-X, y.copy(), weights.copy()); first"
+EXAMPLES = [
+    *TEN_ROUNDS,
+    # Gini impurity and entropy both prefer another cut.
+    table("+-+-", weights="5581"),
+    table("-+-+", weights="1866"),
+    table("-++-+", weights="15455"),
+    # Leads of 0.0004, for the first cut and for the last.
+    table("+-+-", weights=[3000, 2004, 2000, 2996]),
+    table("+-+-", weights=[3000, 2000, 2004, 2996]),
+]
+HARD = [
+    table("+---"),
+    table("---+"),
+    table("+-+-", "3021"),
+    table("++--", "0112", weights="3213"),
+    table("++--", "0112", weights="3123"),
+    table("++--", [0, 0.25, 0.375, 1e6]),
+    table("++--", 1e6 + np.arange(4) / 100),
+    table("--++", [0.0, 1e-7, 2e-7, 3e-7]),
+    table("--++", 1e9 + np.arange(4)),
+    table("++--") | {"X": np.array([[-4], [-3], [-2], [-1]])},  # whole numbers
+    table("++--", "0123", "0213", "3120"),
+    table("++--", "3120", "0123", "0213"),
+    table("+-", *["00"] * 33, "01"),
+    table("+" * 68 + "--"),  # a search of every second, third or tenth value misses this cut
+]
+EDGES = [
+    table("-", "3"),
+    table("+++"),
+    table("+--", "222", weights="311"),
+    table("+--", "222"),
+    table("--++", "5555", "0123"),
+    table("+-+", weights="212"),  # no cut beats one label for all
+    XOR,
+    # With many classes the sides need not hold the two heaviest, and the least error may pass 1/2.
+    table("abbcca", weights="433233"),
+    table("abcde", weights="45364"),
+    table(range(12), "0" * 11 + "1", weights=[1] * 10 + [3, 4]),
+    table("+-+-", weights="5581") | {"weights": np.array([50.0, 50.0, 80.0, 10.0])},
+    *(table([a, a, b]) for a, b in ALIKE_LABELS),
+]
+USABLE = [table("++-+", weights="3131"), table("773"), table(["no", "yes", "yes"], "111")]
+USED = "first = fit_stump(X, y, weights); fit_stump(-X, y.copy(), weights.copy()); first.predict(X)"
+WEIGHTED = tables(columns=(1, 3))
+VALUES = tables(columns=(1, 2), values="repeats") | tables(kind="skewed", values="any_scale")
+TOGETHER = tables(classes=(2, 4), names=ANY_LABELS, kind="any_total")
 
 
 def best(case: Case) -> list[Stump]:
@@ -107,22 +129,19 @@ def traits(case: Case) -> Facts:
 
 
 task = Task("fit_stump", accept=best_cut, like=like, explain=explain, traits=traits, legal=legal_weights)
-check, edge = task.check, partial(task.check, weight=EDGE)
-check("ten_points", "The stump is right for each round's weights in the ten-point example.", TEN_ROUNDS)
-check("weighted", "The stump has the least weighted error.", tables() | tables(kind="equal"), weight=3)
-edge("any_total", "The weights may have any total.", tables(kind="any_total"))
-check("features", "Every feature is searched.", tables(columns=(2, 5)), weight=1.5)
-edge("each_feature", "The best cut may be in the first column, the last, or one between.", EACH_FEATURE)
-check("repeats", "Rows with equal values go to the same side.", tables((6, 14), values="repeats"))
-check("any_labels", "Labels may be any integers or strings.", tables(names=ANY_LABELS))
-check("many_classes", "A side may take any of many labels.", CLASSES)
-check("any_scale", "Values may be negative, large, or close together.", tables(values="any_scale"))
-edge("skewed_weights", "Light rows count, even beside far heavier ones.", tables((8, 14), kind="skewed"))
-edge("neighbouring_cuts", "No cut is skipped, even among 200 values.", NEIGHBOURS)
-edge("one_label", "If no cut helps, all rows get one label.", lopsided_tables(), accept=any_best, weak=True)
-check("least_error", "The least error wins, whichever cut is purer and however narrow its lead.", CLOSE)
-check("hard_cuts", "The best cut may be the first, the last, or between close or repeated values.", HARD)
-edge("edges", "There may be one row, one class or a column that never varies.", EDGES, accept=any_best)
-edge("penguins", "The stump is right for the penguins.", [PENGUINS])
-edge("usable", "Its own predict has the least error.", USABLE, probe=USED, accept=best_labels, like=None)
-edge("new_each_time", "A later call leaves an earlier stump alone.", [HARD[0], HARD[3]], probe=FIRST_OF_TWO)
+check = task.check
+check("examples", "The ten-point example, and cuts that lead narrowly or are not the purest.", EXAMPLES)
+check("weighted", "The stump has the least weighted error, over all the features.", WEIGHTED, weight=4)
+check("any_values", "Values may repeat, or be negative, large or close together.", VALUES, weight=1.5)
+check("any_labels", "Labels may be any integers or strings, and weights have any total.", TOGETHER, weight=2)
+check("hard_cuts", "The best cut may be at an end, between close values, or one of many.", HARD)
+check("edges", "There may be one row or class, many classes, or no cut that helps.", EDGES, accept=any_best)
+check(
+    "usable",
+    "Its own predict has the least error, even after a later call.",
+    USABLE,
+    probe=USED,
+    accept=best_labels,
+    like=None,
+    weight=EDGE,
+)

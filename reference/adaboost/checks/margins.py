@@ -1,13 +1,22 @@
 import numpy as np
 
 from grader.authoring import Case, Plain, Task, one_of, require
-from grader.authoring.strategies import INDEX_LABELS, Arguments
+from grader.authoring.strategies import Arguments
 
-from ...shared.cases import EDGE, Facts
-from ..strategies import scripts, with_queries, with_truth
+from ...shared.cases import Facts, spelt, spelt_rows
+from ..strategies import with_truth
 from ._boosting import Run, run_traits, runs
 from ._examples import TEN_SCRIPT
-from ._votes import EARLY_STOPS, VOTES, add_common_checks, every_ballot, tallies, working
+from ._votes import (
+    EARLY_STOPS,
+    OTHER_LABELS,
+    THREE_LABELS,
+    VOTES,
+    add_common_checks,
+    every_ballot,
+    tallies,
+    working,
+)
 
 
 def contested(problem: Arguments) -> Arguments:
@@ -17,14 +26,17 @@ def contested(problem: Arguments) -> Arguments:
     return problem | {"says": says, "truth": says[queries % len(says), queries]}
 
 
-def with_unseen_labels(case: Arguments) -> Arguments:
-    return case | {"truth": np.array([case["y"].min() - 1, case["y"].max() + 1, *case["truth"][2:]])}
-
-
-STOPPED = [case | {"truth": np.ones(case["says"].shape[1], dtype=int)} for case in EARLY_STOPS]
-LONGER = [every_ballot(TEN_SCRIPT, "cat", "dog") | {"truth": np.array(["cattle", "dog", "cat", "dogs"] * 2)}]
-AGREED = with_truth(with_queries(scripts((3, 5))), agreed=True)
-UNSEEN = with_truth(with_queries(scripts((3, 5), (2, 3), INDEX_LABELS))).map(with_unseen_labels)
+EDGES = [
+    *(case | {"truth": np.ones(case["says"].shape[1], dtype=int)} for case in EARLY_STOPS),
+    TEN_SCRIPT | {"says": np.array([[1], [-1], [-1]]), "truth": np.array([1])},
+    # No hypothesis names the true label, and then all do.
+    THREE_LABELS | {"says": spelt_rows("bba bca bba bca"), "truth": spelt("aaa")},
+]
+UNSEEN = [
+    every_ballot(TEN_SCRIPT, 0, 1) | {"truth": np.array([-1, 2, 0, 1] * 2)},
+    every_ballot(TEN_SCRIPT, "cat", "dog") | {"truth": np.array(["cattle", "dog", "cat", "dogs"] * 2)},
+]
+LABELS = [contested(case) for case in OTHER_LABELS]
 
 
 def margins(case: Case, run: Run, alphas: tuple[float, ...]) -> list[float]:
@@ -54,8 +66,9 @@ def traits(case: Case) -> Facts:
 
 
 task = Task("margins", accept=accept, explain=explain, **VOTES | {"traits": traits})
-add_common_checks(task, ask=with_truth, fix=contested, many=3)
-task.check("unanimous", "It is 1 where every hypothesis is right, and -1 where all name one other.", AGREED)
-task.check("unseen_label", "A true label that fit never saw has a vote of 0.", UNSEEN, count=5, weight=EDGE)
-task.check("longer_label", "A true label may start like a known one, and be another.", LONGER, weight=EDGE)
-task.check("early_stops", "After an early stop, the kept hypotheses vote.", STOPPED, weight=EDGE)
+add_common_checks(task, ask=with_truth, fix=contested, classes_weight=3)
+task.check("label_kinds", "Labels that look alike keep their own votes.", LABELS)
+task.check(
+    "edges", "Training may have stopped early, the vote be unanimous, and the rows be one.", EDGES, weight=1.5
+)
+task.check("unseen_label", "A true label that fit never saw has a vote of 0.", UNSEEN)

@@ -1,15 +1,25 @@
+import numpy as np
+
 from grader.authoring import Case, Plain, Task, one_of, require, tied_for_best
 
-from ...shared.cases import EDGE
+from ...shared.cases import MANY_ROWS
 from ._boosting import Run, runs
-from ._examples import wrong_on
-from ._votes import EARLY_STOPS, VOTES, Tally, add_common_checks, every_ballot, tallies, working
+from ._examples import TEN_SCRIPT, script, wrong_on
+from ._votes import EARLY_STOPS, OTHER_LABELS, VOTES, Tally, add_common_checks, every_ballot, tallies, working
 
 CLOSE = [
     every_ballot(wrong_on(8, range(2), range(2, 5))),  # both errors are 1/4
     every_ballot(wrong_on(9, range(3), range(3, 7))),  # both are 1/3
     every_ballot(wrong_on(24, range(7), range(7, 17))),  # 7/24 and 5/17, whose alphas are 0.006 apart
     every_ballot(wrong_on(18, range(5), range(5, 12))),  # 5/18 and 7/26: here the second leads
+]
+# Whether a tie is exact depends on how `fit` rounds, and the sign of a sum is wrong only if it is. That sign
+# fails the other labels anyway, so with the two in one check the rounding of another task moves no mark.
+LABELS = [*OTHER_LABELS, *CLOSE]
+EDGES = [
+    *EARLY_STOPS,
+    TEN_SCRIPT | {"says": np.array([[1], [-1], [-1]])},
+    script("++--", "+++-") | {"says": np.resize([1, -1, -1], (1, MANY_ROWS))},
 ]
 
 
@@ -34,6 +44,11 @@ def explain(case: Case, answer: Plain) -> str:
 
 
 task = Task("predict", accept=accept, explain=explain, **VOTES)
-add_common_checks(task, ask=lambda cases: cases, fix=lambda case: case, many=8)
-task.check("early_stops", "After an early stop, the kept hypotheses vote.", EARLY_STOPS, weight=EDGE)
-task.check("ties_and_close_votes", "Any tied label is right, and a narrow lead is a win.", CLOSE, weight=EDGE)
+add_common_checks(task, ask=lambda cases: cases, fix=lambda case: case, classes_weight=8)
+task.check(
+    "label_kinds",
+    "Labels come back whole. A narrow lead wins, and a tie is free.",
+    LABELS,
+    weight=2,
+)
+task.check("edges", "Training may have stopped early, and rows may be one or many.", EDGES)

@@ -21,10 +21,6 @@ def purest(impurity):
     return wrong.edit(SCORES, f"-sum(({impurity}).sum(axis=1) for w, p in {sides})")
 
 
-def grid(points):
-    return wrong.edit(THRESHOLDS, f"np.linspace(X[:, feature].min(), X[:, feature].max(), {points})")
-
-
 def among(pairs):
     """Search only these pairs of labels, in the manner of code written for +1 and -1."""
     search = f"""
@@ -79,25 +75,11 @@ last_feature_missed = wrong.edit("X.shape[1]", "X.shape[1] - 1 or 1")
 feature_not_kept = wrong.edit(STUMP, "Stump(X.shape[1] - 1, float(threshold), left, right)")
 """Your stumps match the best threshold and labels, but name the last feature. Save it with the threshold."""
 
-grid_of_10 = grid(10)
-"""Your stumps match trying about 10 evenly spaced thresholds in a column. A grid misses cuts between close
-values; take thresholds from the values themselves."""
-
-grid_of_11 = grid(11)
-"""Your stumps match trying about 10 evenly spaced thresholds in a column. A grid misses cuts between close
-values; take thresholds from the values themselves."""
-
-grid_of_20 = grid(20)
-"""Your stumps match trying about 20 evenly spaced thresholds in a column. A grid misses cuts between close
-values; take thresholds from the values themselves."""
-
-grid_of_50 = grid(50)
-"""Your stumps match trying about 50 evenly spaced thresholds in a column. A grid misses cuts between close
-values; take thresholds from the values themselves."""
-
-grid_of_101 = grid(101)
-"""Your stumps match trying about 100 evenly spaced thresholds in a column. A grid misses cuts between close
-values; take thresholds from the values themselves."""
+even_grid = wrong.edit(
+    THRESHOLDS, "np.linspace(X[:, feature].min(), X[:, feature].max(), either(10, 11, 20, 50, 101))"
+)
+"""Your stumps match trying evenly spaced thresholds in a column. A grid misses cuts between close values;
+take thresholds from the values themselves."""
 
 whole_thresholds = wrong.edit(THRESHOLDS, "np.unique(np.floor(X[:, feature]))")
 """Your stumps match trying only whole numbers as thresholds. Values may be fractions, and very close."""

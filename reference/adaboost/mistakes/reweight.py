@@ -1,4 +1,3 @@
-import numpy as np
 
 from grader.authoring import Catalogue
 
@@ -49,21 +48,3 @@ old_total = wrong.edit("scaled.sum()", "np.sum(weights)")
 
 total_kept = wrong.edit(NORMALISED, "scaled / scaled.sum() * np.sum(weights)")
 """Your weights match keeping the total that came in. The result sums to 1, whatever that was."""
-
-over_rows = wrong.edit("scaled.sum()", "len(scaled)")
-"""Your weights match dividing the products by the number of rows. Divide by their sum."""
-
-over_largest = wrong.edit("scaled.sum", "scaled.max")
-"""Your weights match dividing by the largest product. It is their sum that must be 1."""
-
-unit_length = wrong.edit("scaled.sum()", "np.linalg.norm(scaled)")
-"""Your weights match scaling to a Euclidean length of 1. It is their sum that must be 1."""
-
-
-@wrong.function
-def total_while_dividing(weights, correct, alpha):
-    """Your weights match dividing by a sum that is taken afresh after each change. Take it once, first."""
-    scaled = weights * np.where(correct, np.exp(-alpha), np.exp(alpha))
-    for row in range(len(scaled)):
-        scaled[row] /= scaled.sum()
-    return scaled

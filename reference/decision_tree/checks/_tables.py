@@ -6,11 +6,11 @@ import numpy as np
 
 from grader.authoring import Case
 from grader.authoring import strategies as data
-from grader.authoring.strategies import KINDS, Arguments, Array, label_sets, tables, without_conflicts
+from grader.authoring.strategies import Arguments, Array, label_sets
 
 from ...shared import cases
 from ...shared.cases import Facts, Values, spelt
-from ...shared.datasets import PENGUIN_KINDS, penguins, play_tennis
+from ...shared.datasets import play_tennis
 from ..strategies import TOTALS
 
 SMALLEST_TOTAL = 0.2  # below it, a guard of 1e-5 beside a sum of weights could pass the tolerance
@@ -31,36 +31,20 @@ def numbers(y: Values, *columns: Values, **rest: Any) -> Arguments:
     return table(y, *(("continuous", values) for values in columns or [range(len(y))]), **rest)
 
 
-def folds(case: Arguments, k: int, **rest: Any) -> Arguments:
-    return {"X": case["X"], "y": case["y"], **rest, "k": k}
-
-
-def penguin_table(*features: str, **rest: Any) -> Arguments:
-    X, y = penguins(*features)
-    return {"X": X, "y": y, "kinds": [PENGUIN_KINDS.get(name, "continuous") for name in features]} | rest
-
-
 _days, _played = play_tennis()
 _kinds = ["unordered", "ordered", "binary", "binary"]
 TENNIS = table((_played == "Yes").astype(int), *zip(_kinds, _days.T, strict=True))
-TEN_POINTS = numbers("1110001110")
 XOR = table("0110", ("binary", "0011"), ("binary", "0101"))
 TWO_GROUPS = table("010101", ("unordered", "012301"))
 STEPS = numbers("0011022", "6543210", "3041526")
-PENGUINS = penguin_table("island", "sex", "year", "bill_length_mm")
-PENGUIN_SIZES = penguin_table("bill_depth_mm", "bill_length_mm", "flipper_length_mm", "body_mass_g")
 
 MANY_CLASSES = label_sets((4, 24), (2, 6))
-ANY_NAMES = label_sets(classes=(2, 4), names=data.ODD_LABELS)
-ANY_TOTAL = label_sets(classes=(2, 3), totals=(None, 1, SMALLEST_TOTAL, 2000))
+ANY_WEIGHTS = label_sets(classes=(2, 4), names=data.ANY_LABELS, totals=(None, 1, SMALLEST_TOTAL, 2000))
 
-FEW_ROWS, MORE_ROWS = label_sets((4, 8)), label_sets((6, 10), (2, 3))
-WEIGHTED_ROWS = label_sets((4, 8), (2, 3), totals=TOTALS)
-NAMED = tables(label_sets((4, 7), (2, 5), data.ODD_LABELS))
-ANY_SCALE = tables(FEW_ROWS, grids=data.ODD_GRIDS)
-ALL_KINDS = tables(MORE_ROWS, KINDS, (2, 3)).map(without_conflicts)
-_any_rows = label_sets((5, 8), (2, 4), data.ANY_LABELS, TOTALS)
-EVERYTHING = tables(_any_rows, KINDS, (2, 2)).map(without_conflicts)
+# A tree costs about the square of its rows, and these are enough to need three levels.
+FEW_ROWS, MORE_ROWS = label_sets((4, 7)), label_sets((5, 8), (2, 3))
+WEIGHTED_ROWS = label_sets((4, 7), (2, 4), data.ANY_LABELS, TOTALS)
+ANY_GRIDS = data.PLAIN_GRIDS + data.ODD_GRIDS
 
 
 def weights_of(case: Case) -> Array:

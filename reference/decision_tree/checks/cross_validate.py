@@ -1,25 +1,35 @@
-from functools import partial
-
 import numpy as np
 
 from grader.authoring import Case, Plain, Task, any_order, require
-from grader.authoring.strategies import ANY_LABELS, Array
+from grader.authoring.strategies import ANY_LABELS, Arguments, Array
 
-from ...shared.cases import ALIKE_LABELS, EDGE, listed
+from ...shared.cases import ALIKE_GROUPS, Values, listed, spelt
 from ..model import VALIDATED
 from ..probes import NearestRow
 from ..strategies import folded
-from ._tables import folds, numbers
 
-_labels = ["001011", "001101011", "000111010011", "0001100111" * 2]
-EVEN = [folds(numbers(y), k) for k, y in enumerate(_labels, start=2)]
-UNEVEN = [folds(numbers("0001101"), 3), folds(numbers("00111"), 2), folds(numbers("00100011110"), 4)]
-SINGLE = [folds(numbers(y), len(y)) for y in ("00011", "01", "000")]
-LARGE = [folds(numbers("0" * 540 + "0110" * 15), 2), folds(numbers("0011101" * 20), 135)]
-LARGE += [folds(numbers([a, a, b, a, b, b]), 2) for a, b in ALIKE_LABELS]
-LARGE.append(folds(numbers("001101", 1e9 + np.arange(6)), 3))
+
+def folds(y: Values, k: int, start: float = 0.0) -> Arguments:
+    """One column, which counts up from `start`."""
+    return {"X": start + np.arange(len(y), dtype=float)[:, None], "y": spelt(y), "k": k}
+
+
+EVEN = [folds("001011", 2), folds("001101011", 3), folds("000111010011", 4)]
+UNEVEN = folds("0001101", 3)
+EDGES = [
+    UNEVEN,
+    folds("00111", 2),
+    folds("01", 2),
+    folds("000", 3),
+    folds("00011", 5),
+    folds("0011101" * 4, 27),
+    folds("0" * 270 + "0110" * 8, 2),
+    folds("001101", 3, start=1e9),
+    *(folds([*labels, labels[-1]], 2) for labels in ALIKE_GROUPS),
+]
 LOGGED = "log = []; cross_validate(lambda: Recorder(log), X, y, k); {'trained_on': log}"
-NAMED = folded(classes=(2, 4), names=ANY_LABELS, folds=(2, 12))
+HOARDING = "cross_validate(lambda: Hoarder(), X, y, k)"
+NAMED = folded(even=False, classes=(2, 4), names=ANY_LABELS)
 
 
 def masks(case: Case) -> list[Array]:
@@ -52,14 +62,25 @@ def explain(case: Case, answer: Plain) -> str:
 
 
 task = Task("cross_validate", probe=VALIDATED, explain=explain, legal=lambda case: 2 <= case.k <= len(case.y))
-check, drawn = task.check, partial(task.check, accept=telling_accuracy)
-logged = partial(check, probe=LOGGED, accept=other_rows, like=like_rows, explain=None, weak=True)
+check = task.check
 check("textbook", "Row i is tested in fold i % k, by a model fitted on the rest.", EVEN)
-check("uneven_examples", "Each fold counts once, whatever its size.", UNEVEN, weight=EDGE)
-check("leave_one_out", "k may be the number of rows.", SINGLE, weight=EDGE)
-check("new_models", "Each fold gets a new model.", EVEN, probe="cross_validate(lambda: Hoarder(), X, y, k)")
-logged("training_rows", "Each fold's model is fitted on exactly the other rows.", EVEN[:2] + UNEVEN[:1])
-check("extremes", "Rows and folds may be many, and labels or values alike.", LARGE, weight=EDGE)
-drawn("even_folds", "The mean accuracy of folds of one size.", folded(), weight=2)
-drawn("uneven_folds", "The plain mean, when k does not divide the rows.", folded(even=False))
-drawn("any_labels", "Labels may be any integers or strings, and k any size.", NAMED)
+check("edges", "Folds may be uneven, many or of one row, and labels alike.", EDGES)
+check("new_models", "Each fold gets a new model.", EVEN, probe=HOARDING)
+check(
+    "training_rows",
+    "Each fold's model is fitted on exactly the other rows.",
+    [EVEN[0], UNEVEN],
+    probe=LOGGED,
+    accept=other_rows,
+    like=like_rows,
+    explain=None,
+    weak=True,
+)
+check("even_folds", "The mean accuracy of folds of one size.", folded(), accept=telling_accuracy, weight=3)
+check(
+    "uneven_folds",
+    "The plain mean of uneven folds, for any labels.",
+    NAMED,
+    accept=telling_accuracy,
+    weight=2,
+)

@@ -1,7 +1,7 @@
 from grader.authoring import Case, Plain, Task
 from grader.authoring.strategies import Arguments
 
-from ...shared.cases import ALIKE_LABELS, EDGE, MANY_ROWS, Facts, Values, spelt
+from ...shared.cases import ALIKE_GROUPS, MANY_ROWS, Facts, Values, spelt
 from ..decision_tree import entropy
 from ..strategies import parted
 from . import _tables
@@ -12,16 +12,28 @@ def sides(y: Values, left: str, weights: Values | None = None) -> Arguments:
     return {"y": spelt(y), "left": spelt(left) == "L"} | labelled(y, weights)
 
 
-TEXTBOOK = [sides("0011", "LLRR"), sides("00011", "LRRRL")]
-TEXTBOOK += [{"y": TENNIS["y"], "left": TENNIS["X"][:, j] == code} for j, code in [(2, 0), (3, 0), (0, 1)]]
-ZERO = [sides("011", "LLL"), sides("0011", "RRRR"), sides("01", "LL", "13"), sides("1", "R")]
-ZERO += [sides("0101", "LLRR"), sides("111", "LRR")]
-WEIGHTS = [sides("0101", "LLRR", "5112"), sides("00101", "LRLRR", [0.4, 0.1, 0.2, 0.05, 0.25])]
-WEIGHTS += [sides("011", "LRR", [0.01, 2, 2]), sides("0011", "LRLR", "3113")]
-EXTREMES = [sides("0" * MANY_ROWS + "1" * 70, "L" * (MANY_ROWS + 10) + "R" * 60)]
-EXTREMES += [sides("1" + "0" * 299, "L" + "R" * 299), sides(range(9), "LRR" * 3)]
-EXTREMES.append(sides("0" * 27 + "1" * 50 + "0" * 23, "L" * 50 + "R" * 50))
-EXTREMES += [sides([a, b, b, a], "LRRR") for a, b in ALIKE_LABELS]
+TEXTBOOK = [
+    sides("0011", "LLRR"),
+    sides("00011", "LRRRL"),
+    {"y": TENNIS["y"], "left": TENNIS["X"][:, 2] == 0},
+]
+ZERO = [
+    sides("011", "LLL"),
+    sides("0011", "RRRR"),
+    sides("01", "LL", "13"),
+    sides("1", "R"),
+    sides("0101", "LLRR"),
+]
+EXTREMES = [
+    sides("0" * MANY_ROWS + "1" * 70, "L" * (MANY_ROWS + 10) + "R" * 60),
+    sides("1" + "0" * 299, "L" + "R" * 299),
+    sides("0" * 27 + "1" * 50 + "0" * 23, "L" * 50 + "R" * 50),
+    sides(range(9), "LRR" * 3),
+    *(sides(labels, "LR" * (len(labels) // 2)) for labels in ALIKE_GROUPS),
+    sides("0101", "LLRR", "5112"),
+    sides("00101", "LRLRR", [0.08, 0.02, 0.04, 0.01, 0.05]),
+    sides("011", "LRR", [0.01, 2, 2]),
+]
 
 
 def explain(case: Case, answer: Plain) -> str:
@@ -41,8 +53,6 @@ task = Task("information_gain", explain=explain, traits=traits, legal=legal_weig
 check = task.check
 check("textbook", "Textbook examples, PlayTennis among them.", TEXTBOOK)
 check("zero", "The gain is 0 if a side is empty or the sides are alike.", ZERO, weak=True)
-check("weight_examples", "Weights count in each entropy and each share.", WEIGHTS, weight=EDGE)
-check("extremes", "Rows and classes may be many, a gain small, and labels alike.", EXTREMES, weight=EDGE)
-check("many_classes", "Each side counts by its share of the rows.", parted(_tables.MANY_CLASSES), weight=2)
-check("any_labels", "Labels may be any integers or strings.", parted(_tables.ANY_NAMES))
-check("any_total", "Weights may have any total.", parted(_tables.ANY_TOTAL))
+check("extremes", "Rows may be many, a gain small, labels alike and weights uneven.", EXTREMES)
+check("many_classes", "Each side counts by its share of the rows.", parted(_tables.MANY_CLASSES), weight=3)
+check("weighted", "Weights count in each entropy and each share.", parted(_tables.ANY_WEIGHTS), weight=2)

@@ -8,11 +8,11 @@ from grader.authoring import Anything, Case, Plain, SetWith, Task, expect, one_o
 from grader.authoring import strategies as data
 from grader.authoring.strategies import KINDS, Arguments, Array, label_sets, tables, without_conflicts
 
-from ...shared.cases import ALIKE_LABELS, EDGE, MANY_ROWS
+from ...shared.cases import ALIKE_GROUPS, EDGE, MANY_ROWS
 from ..model import MODEL
 from ..strategies import grouped_codes, with_queries
 from . import _tables
-from ._tables import FEW_ROWS, TABLE, TEN_POINTS, numbers, table
+from ._tables import ANY_GRIDS, TABLE, numbers, table
 from ._trees import Node, root_in, walk
 
 
@@ -21,26 +21,40 @@ def asking(case: Arguments, *queries: float) -> Arguments:
     return case | {"queries": np.array(queries, float)[:, None] if queries else case["X"][::-1]}
 
 
-TEXTBOOK = [asking(TEN_POINTS, -5, 1.5, 3.5, 7, 9, 99), asking(TEN_POINTS, 4), asking(_tables.STEPS)]
-TEXTBOOK += [asking(numbers("0011"), 0, 3, 0.5, 2.5), asking(numbers("0101", "0213", "5555"))]
-TEXTBOOK += map(asking, [numbers("0011", "0213", [0.25, 0.5, 0.75, 1.25]), numbers("0010111", max_depth=1)])
-SETS = [asking(_tables.TENNIS), asking(_tables.TWO_GROUPS), asking(table("011", ("ordered", "012")))]
-NAMES: data.Names = [["no", "maybe", "yes"], ["maybe", "no"], ["10", "2"], [-1, 7], [7, 3, 12], [1001, 1000]]
-LABELS = [asking(numbers(y)) for y in (*NAMES, [2, 5], *ALIKE_LABELS)]
-CLOSE = [asking(numbers("0011", start + step * np.arange(4))) for start, step in ((1e8, 1), (-1e6, 1 / 128))]
-CLOSE.append(asking(numbers("011"), *np.arange(MANY_ROWS) % 3))
-ONE_LEAF = [asking(numbers("11"), 0, 5, 9), asking(numbers("100", max_depth=0), 0)]
+TEXTBOOK = [
+    asking(numbers("0011"), 0, 3, 0.5, 2.5),
+    asking(numbers("11001"), -5, 0.5, 2.5, 4, 99),
+    asking(numbers("0110"), 2),
+    asking(_tables.STEPS),
+    asking(numbers("0011", "0213", [0.25, 0.5, 0.75, 1.25])),
+    asking(numbers("0010111", max_depth=1)),
+    asking(table("011", ("binary", "011"))),
+    asking(_tables.TWO_GROUPS),
+    asking(table("0112", ("unordered", "0120"), ("ordered", "1114"))),
+]
+NAMES: data.Names = [["no", "maybe", "yes"], ["maybe", "no"], ["10", "2"], [7, 3, 12]]
+EDGES = [
+    asking(numbers("11"), 0, 5, 9),
+    asking(numbers("100", max_depth=0), 0),
+    *(asking(numbers(y)) for y in NAMES + ALIKE_GROUPS),
+    asking(numbers("0011", 1e8 + np.arange(4))),
+    asking(numbers("0011", -1e6 + np.arange(4) / 128)),
+    asking(numbers("011"), *np.arange(MANY_ROWS) % 3),
+]
 ONE_SPLIT = [numbers("0011"), numbers("100"), table("110", ("ordered", "025"))]
-_codes = [("010", "012", 7), ("1010", "1358", 4), ("01", "25", 0)]
-UNSEEN = [asking(table(y, ("unordered", seen)), unseen) for y, seen, unseen in _codes]
-TWICE = [asking(numbers("0011")), asking(numbers("10111"))]
+UNSEEN = [
+    asking(table("010", ("unordered", "012")), 7),
+    asking(table("1010", ("unordered", "1358")), 4),
+    asking(table("01", ("unordered", "25")), 0),
+]
+TWICE = [asking(numbers("0011")), asking(numbers("1011"))]
 
-WHOLE_LABELS: data.Names = [[7, 3, 10, 2], [12, 0, 5, 40], [101, 100, 300, 9], [2, 4, 6, 1]]
-THRESHOLDS = with_queries(tables(FEW_ROWS, max_depth=[20, 2]))
-NAMED = with_queries(tables(label_sets((3, 5), (3, 4), data.ANY_LABELS + WHOLE_LABELS)))
-ANY_SCALE = with_queries(tables(label_sets((3, 5), (3, 4)), grids=data.ODD_GRIDS))
-WITH_SETS = with_queries(grouped_codes() | tables(FEW_ROWS, KINDS).map(without_conflicts))
-NUDGED = with_queries(tables(FEW_ROWS, ("continuous", *KINDS)).map(without_conflicts), nudged=True)
+# Every case grows a tree before it can be asked, so these are smaller than those of `fit`.
+ROWS = label_sets((4, 6))
+THRESHOLDS = with_queries(tables(ROWS, max_depth=[20, 2]))
+_named = tables(label_sets((3, 5), (3, 4), data.ANY_LABELS), ("continuous", *KINDS), grids=ANY_GRIDS)
+TOGETHER = with_queries(_named.map(without_conflicts) | grouped_codes())
+NUDGED = with_queries(tables(ROWS, ("continuous", *KINDS)).map(without_conflicts), nudged=True)
 
 WITH_TREE = MODEL.ask("predict", "root_")
 AT_RULE = MODEL.ask("predict(np.array([[float(model.root_.rule)]]))")
@@ -123,18 +137,19 @@ check, edge = task.check, partial(task.check, weight=EDGE)
 unseen = partial(edge, probe=WITH_TREE, accept=unseen_code, like=like_unseen_code, explain=None, weak=True)
 at_rule = partial(check, probe=AT_RULE, accept=lambda case: [only_split(case)[1]], explain=None, weak=True)
 
-check("textbook", "Each row gets the label of the leaf that it reaches.", TEXTBOOK, accept=any_labels)
-edge("set_examples", "A value in the set goes left, as in PlayTennis.", SETS)
-edge("label_examples", "Labels come back whole and unchanged.", LABELS)
-edge("scale_examples", "Close values stay apart, and every row gets a label.", CLOSE)
-edge("one_leaf", "A tree of one leaf gives its label to every row.", ONE_LEAF, accept=any_labels, weak=True)
+check(
+    "textbook",
+    "Each row gets the label of the leaf that it reaches.",
+    TEXTBOOK,
+    accept=any_labels,
+    weight=1.5,
+)
+check("edges", "A tree may be one leaf, labels any, values close and rows many.", EDGES, accept=any_labels)
 at_rule("on_threshold", "A value equal to the threshold goes left.", ONE_SPLIT)
 unseen("unseen_code", "A code that is not in the set goes right, even a new one.", UNSEEN)
 edge("refit", "After a second fit, it follows the new tree.", TWICE, probe=MODEL.latest_fit("predict"))
-check("thresholds", "Rows follow thresholds to a leaf.", THRESHOLDS, weight=2)
-check("sets", "Rows follow sets as well as thresholds.", WITH_SETS)
-check("any_labels", "Labels may be any integers or strings.", NAMED)
-edge("any_scale", "Values may be close together, large or negative.", ANY_SCALE)
+check("thresholds", "Rows follow thresholds to a leaf.", THRESHOLDS, weight=3)
+check("together", "Rows follow sets too, to labels of any kind.", TOGETHER, weight=2.5)
 
 
 @task.judge(NUDGED, probe=WITH_TREE)

@@ -1,30 +1,47 @@
 """The scores behind `predict_proba` and `predict`, and the checks that the two have in common."""
 
-from functools import partial
-
 import numpy as np
 
 from grader.authoring import Case, Plain, Task, require
-from grader.authoring.strategies import ODD_LABELS, Array
+from grader.authoring.strategies import ODD_LABELS, Arguments, Array
 
-from ...shared.cases import EDGE, PROBABILITY, first_wrong, listed
+from ...shared.cases import EDGE, MANY_ROWS, PROBABILITY, first_wrong, listed
 from ..model import MODEL
 from ..naive_bayes import NaiveBayes
 from ..strategies import OTHER_MS, training_sets, with_queries
-from ._problems import BOOK_TENNIS, EDGES, LABEL_KINDS, LARGE, MANY_QUERIES, TENNIS, UNSEEN, problem, problems
+from ._problems import BOOK_TENNIS, EDGES, LABEL_KINDS, LARGE, TENNIS, UNSEEN, problem
 
-# Column j stands copies[j] times.
-WIDE = problems("wide")[0]
-EVEN = problems("even")[0] | {"use_prior": False, "copies": [1, 120], "m": 0.01}
+
+def with_prior(*cases: Arguments) -> list[Arguments]:
+    return [case | {"use_prior": True} for case in cases]
+
+
+EXAMPLES = [
+    *with_prior(TENNIS, BOOK_TENNIS),
+    # These leave `use_prior` out. The prior decides some rows, for the second class and then for the first.
+    problem([3], "0 1 0 0 1 2 2 2 2 2", "0011111111", "0 1 2"),
+    problem([2, 2], "11 00 00 01 01 01 10 10 11 00 00 11 11", "0000000000011", "11 00 01"),
+]
 # Each class has a tiny likelihood, so a floor under them changes the winner.
-FAINT = problem([2, 4], "00 00 00 11", [0, 0, 0, 1], "01", m=2e-4)
+FAINT = problem([2, 4], "00 00 00 11", "0001", "01", m=2e-4)
+MANY_QUERIES = problem([2], "0 1 1", "011", "0") | {"queries": np.arange(MANY_ROWS)[:, None] % 3 % 2}
+LIMITS = [
+    *with_prior(*EDGES, *LARGE, MANY_QUERIES, *LABEL_KINDS),
+    problem([2], "0 0 0 0 0 0 1 1 1 1", "0000000001", "1") | {"use_prior": False},
+]
+
+# In these, column j stands copies[j] times. Each feature costs time, so STEEP has a small m in place of many:
+# both classes are near e^-1500 on its first two queries, and one leads by that factor on each of the others.
+# The classes are of one size, so that code which always uses the prior does not lose these as well.
+STEEP = problem([2, 3], "00 00 10 11 11 01", "000111", "02 12 10 01", m=0.01) | {"copies": [1, 220]}
+WIDEST = problem([2, 2], "00 01 10 11", "0011", "10") | {"copies": [1, 1999], "use_prior": True}
 WIDENED = MODEL.but(
     constructor="NaiveBayes(np.repeat(n_values, copies).tolist(), m=m)", fit="fit(X.repeat(copies, 1), y)"
 )
 
-asking = partial(with_queries, use_prior=True)
-PLAIN = asking(training_sets(features=(1, 5)))
-NO_PRIOR = asking(training_sets(classes=(2, 3)), use_prior=False)
+PLAIN = with_queries(training_sets(features=(1, 4)), use_prior=True)
+NO_PRIOR = with_queries(training_sets(classes=(2, 3), features=(1, 3)), use_prior=False)
+TOGETHER = with_queries(training_sets((3, 5), (1, 3), ms=OTHER_MS[:-1], names=ODD_LABELS), use_prior=True)
 
 
 class Scores:
@@ -70,33 +87,34 @@ class Scores:
         return f"For query {row}, {rule} is {leaders}.{limit}"
 
 
-def add_common_checks(
-    task: Task, drawn_labels: float, fixed_labels: float, unseen: float, features: int
-) -> None:
-    """The first three numbers are weights, of the checks of labels and of unseen codes."""
-    widest = WIDE | {"copies": [1, features - 2, 1]}
-    minor = partial(task.check, weight=EDGE, weak=True)
-    wide = partial(minor, probe=WIDENED.ask(f"{task.id}(queries.repeat(copies, 1), use_prior=use_prior)"))
-    tennis, large, kinds, codes, edges = (
-        [case | {"use_prior": True} for case in cases]
-        for cases in ([TENNIS, BOOK_TENNIS], [*LARGE, MANY_QUERIES], LABEL_KINDS, [*UNSEEN, FAINT], EDGES)
-    )
-    edges.append(problem([2], "0 0 0 0 0 0 1 1 1 1", [0] * 9 + [1], "1") | {"use_prior": False})
-    many, smoothed = training_sets((3, 5), (1, 3)), training_sets(features=(2, 3), ms=OTHER_MS[:-1])
-    named = training_sets(names=ODD_LABELS)
+def add_common_checks(task: Task, wide_with_prior: Arguments, labels_weight: float) -> None:
+    def ask(queries: str, use_prior: str) -> str:
+        return f"model.{task.id}({queries}, use_prior={use_prior})"
 
-    task.check("many_classes", "There may be more than two classes.", asking(many), weight=2)
-    task.check("any_m", "The estimates may be barely or heavily smoothed.", asking(smoothed))
-    wide("wide", "It is right with so many features that a plain product underflows.", [widest], weight=3)
-    wide("wide_without_prior", "With many features, it is right without the prior as well.", [EVEN])
-    minor("any_labels", "Labels may be any integers or strings.", asking(named), weight=drawn_labels)
-    minor("label_kinds", "Labels may be negative, large or text, in any order.", kinds, weight=fixed_labels)
-    minor("play_tennis", "Rows are classified as in the handout's PlayTennis example.", tennis)
-    minor("large", "There may be hundreds of codes or rows, in any integer type.", large)
-    minor("unseen_codes", "A code that training never met counts like any other.", codes, weight=unseen)
-    minor("default", "The prior is used unless `use_prior` says otherwise.", problems("lopsided"))
-    minor("edges", "The shape is the same with one row, one feature, one class or a dozen classes.", edges)
-    asked = [f"model.{task.id}(queries, use_prior={flag})" for flag in ("not use_prior", "use_prior")]
-    minor("asked_twice", "`use_prior` may differ from call to call.", tennis, probe=MODEL.then(*asked))
-    latest = partial(minor, probe=MODEL.latest_fit(task.id))
-    latest("latest_fit", "The answer comes from this model's latest `fit`.", [tennis[0], kinds[0]])
+    asked_often = MODEL.but(fit=MODEL.other_fit).then(
+        ask("queries", "use_prior"),
+        "model.fit(X, y)",
+        f"{MODEL.constructor}.{MODEL.other_fit}",
+        ask("queries", "not use_prior"),
+        ask("queries", "use_prior"),
+    )
+    task.check("together", "Many classes, any labels and any m, all at once.", TOGETHER, weight=labels_weight)
+    task.check("examples", "The handout's PlayTennis. By default the prior is used.", EXAMPLES, weak=True)
+    task.check("unseen_codes", "An unseen code counts like any other.", with_prior(*UNSEEN, FAINT), weak=True)
+    task.check("edges", "Rows, classes and codes may be one or many, and labels alike.", LIMITS, weak=True)
+    task.check(
+        "wide",
+        "It is right with so many features that a plain product underflows.",
+        [wide_with_prior, STEEP | {"use_prior": False}],
+        probe=WIDENED.then(ask("queries.repeat(copies, 1)", "use_prior")),
+        weight=3,
+        weak=True,
+    )
+    task.check(
+        "asked_again",
+        "The answer comes from this model's latest `fit`, and this call's `use_prior`.",
+        with_prior(TENNIS, LABEL_KINDS[0]),
+        probe=asked_often,
+        weight=EDGE,
+        weak=True,
+    )

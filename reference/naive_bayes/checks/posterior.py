@@ -1,13 +1,21 @@
 from grader.authoring import Case, Plain, Task
 
-from ...shared.cases import EDGE, PROBABILITY, Facts, calls
+from ...shared.cases import PROBABILITY, Facts, calls
 from ..naive_bayes import posterior
-from ..strategies import PERCENTS, SMALL, observations
+from ..strategies import SMALL, observations
 
-NAMES = "prior likelihood evidence"
-EXAMPLES = calls(NAMES, (0.0001, 0.99, 0.01), (0.3, 0.9, 0.41))
-EDGES = calls(NAMES, (0.0, 0.5, 0.25), (0.5, 0.0, 0.25), (1.0, 0.25, 0.25), (0.5, 0.5, 0.25))
-EDGES += calls(NAMES, (0.25, 1.0, 1.0), (0.001, 0.01, 0.00002))
+EXAMPLES = calls(
+    "prior likelihood evidence",
+    (0.0001, 0.99, 0.01),
+    (0.0, 0.5, 0.25),
+    (0.5, 0.0, 0.25),
+    (1.0, 0.25, 0.25),
+    (0.5, 0.5, 0.25),
+    (0.25, 1.0, 1.0),
+    (0.001, 0.01, 0.00002),
+    (0.00027, 0.3, 0.6),
+)
+RARE = observations(priors=SMALL) | observations(likelihoods=SMALL)
 
 
 def explain(case: Case, answer: Plain) -> str:
@@ -26,8 +34,8 @@ def legal(case: Case) -> bool:
 
 task = Task("posterior", tolerance=PROBABILITY, explain=explain, traits=traits, legal=legal)
 check = task.check
-check("examples", "The handout's test for a rare disease comes out right.", EXAMPLES, weight=EDGE, weak=True)
+check(
+    "examples", "The handout's example, and hypotheses that are impossible or certain.", EXAMPLES, weak=True
+)
 check("bayes_rule", "P(H | D) is P(H) P(D | H) / P(D).", observations(), weight=3)
-check("rare_hypothesis", "A small posterior keeps its precision.", observations(priors=SMALL))
-check("rare_data", "Bayes' theorem holds when the data are unlikely, too.", observations(PERCENTS, SMALL))
-check("edges", "A hypothesis may be impossible or certain, or be ruled out or proved.", EDGES, weak=True)
+check("rare_events", "It keeps its precision when the hypothesis or the data are unlikely.", RARE, weight=1.5)

@@ -3,20 +3,17 @@ import numpy as np
 from grader.authoring import AnyLabel, Case, Pattern, Plain, Task, one_of, pattern, require, tied_for_best
 
 from ._problems import COMMON, problem
-from ._scores import NO_PRIOR, PLAIN, Scores, add_common_checks
+from ._scores import NO_PRIOR, PLAIN, STEEP, Scores, add_common_checks, with_prior
 
 GAP = 0.012  # in log score: two probabilities that are each 0.5% off cannot change places
-TIES = [
-    problem([2], "0 1 0 1", [0, 0, 1, 1], "0 1"),
-    problem([2, 2], "00 11", [0, 1], "01 00 10 11"),
-    problem([2], "0 1 1 0 1 1", [0, 1, 2, 0, 1, 2], "1 0"),
-]
-# The better label leads by less than 0.01, once as the first class and once as the second.
+TIES = [problem([2, 2], "00 11", "01", "01 00 10 11"), problem([2], "0 1 1 0 1 1", "012012", "1 0")]
 CLOSE = [
-    problem([2], "0 0 1 0 1 1", [0, 0, 0, 1, 1, 1], "0 1", m=110.0),
-    problem([2], "0 0 1 0 1 1 0 1 0", [0, 0, 0, 1, 1, 1, 2, 2, 2], "1", m=110.0),
+    # The better label leads by less than 0.01, once as the first class and once as the second.
+    *with_prior(problem([2], "0 0 1 0 1 1", "000111", "0 1", m=110.0)),
+    *with_prior(problem([2], "0 0 1 0 1 1 0 1 0", "000111222", "1", m=110.0)),
+    *with_prior(*TIES),
+    TIES[0] | {"use_prior": False},
 ]
-CLOSE = [case | {"use_prior": True} for case in CLOSE + TIES] + [case | {"use_prior": False} for case in TIES]
 
 
 def best_labels(scores: Scores, use_prior: bool) -> list[list[Plain]]:
@@ -52,4 +49,4 @@ check = task.check
 check("most_probable", "Each row gets the label with the highest posterior probability.", PLAIN, weight=4)
 check("without_prior", "Without the prior, the likeliest wins.", NO_PRIOR, accept=decided_by_prior, weight=2)
 check("close_calls", "A small lead is enough to win, and any tied label is right.", CLOSE, weak=True)
-add_common_checks(task, drawn_labels=10, fixed_labels=5, unseen=2, features=700)
+add_common_checks(task, STEEP | {"use_prior": True}, labels_weight=9)

@@ -3,7 +3,7 @@ from grader.authoring.strategies import Array
 
 from ...shared.cases import PROBABILITY
 from ._problems import COMMON
-from ._scores import NO_PRIOR, PLAIN, Scores, add_common_checks
+from ._scores import NO_PRIOR, PLAIN, WIDEST, Scores, add_common_checks
 
 
 def accept(case: Case) -> Array:
@@ -17,4 +17,4 @@ def explain(case: Case, answer: Plain) -> str:
 task = Task("predict_proba", accept=accept, tolerance=PROBABILITY, explain=explain, **COMMON)
 task.check("posteriors", "Each row is the prior times its codes' likelihoods, normalised.", PLAIN, weight=4)
 task.check("without_prior", "When `use_prior` is false, the prior is left out.", NO_PRIOR, weight=2)
-add_common_checks(task, drawn_labels=1, fixed_labels=1, unseen=1, features=2000)
+add_common_checks(task, WIDEST, labels_weight=3)

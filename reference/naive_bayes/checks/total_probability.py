@@ -1,14 +1,22 @@
 from grader.authoring import Case, Plain, Task
 
-from ...shared.cases import EDGE, MANY_ROWS, PROBABILITY, Facts, calls, listed
-from ..strategies import SMALL, hypotheses
+from ...shared.cases import MANY_ROWS, PROBABILITY, Facts, calls, listed
+from ..strategies import PERCENTS, SMALL, hypotheses
 
-EXAMPLES = calls("priors likelihoods", ([0.0001, 0.9999], [0.99, 0.0099]), ([0.3, 0.7], [0.9, 0.2]))
-EDGES = calls("priors likelihoods", ([1.0], [0.3]), ([0.5, 0.5], [0.4, 0.4]), ([0.5, 0.5], [0.2, 0.6]))
-EDGES += calls("priors likelihoods", ([0.0, 1.0], [0.9, 0.2]), ([0.25, 0.75], [0.0, 1.0]))
-EDGES += calls("priors likelihoods", ([0.4, 0.6], [0.0, 0.0]), ([0.4, 0.6], [1.0, 1.0]))
-EDGES += calls("priors likelihoods", ([0.5 / MANY_ROWS] * MANY_ROWS + [0.5], [0.2] * MANY_ROWS + [0.9]))
-EDGES += calls("priors likelihoods", ([0.25, 0.75], [1, 0]), ([0, 1], [0.5, 0.3]))  # arrays of ints
+EXAMPLES = calls(
+    "priors likelihoods",
+    ([0.0001, 0.9999], [0.99, 0.0099]),
+    ([1.0], [0.3]),
+    ([0.5, 0.5], [0.4, 0.4]),
+    ([0.5, 0.5], [0.2, 0.6]),
+    ([0.25, 0.75], [0.0, 1.0]),
+    ([0.4, 0.6], [0.0, 0.0]),
+    ([0.25, 0.75], [0.00013, 0.00027]),
+    ([0.4, 0.6], [1, 1]),  # an array of ints, as in the next
+    ([0, 1], [0.5, 0.3]),
+    ([0.5 / MANY_ROWS] * MANY_ROWS + [0.5], [0.2] * MANY_ROWS + [0.9]),
+)
+MANY = hypotheses((3, 24), PERCENTS) | hypotheses((3, 6), SMALL)
 
 
 def explain(case: Case, answer: Plain) -> str:
@@ -22,8 +30,6 @@ def traits(case: Case) -> Facts:
 
 task = Task("total_probability", tolerance=PROBABILITY, explain=explain, traits=traits)
 check = task.check
-check("examples", "The handout's test for a rare disease comes out right.", EXAMPLES, weight=EDGE, weak=True)
+check("examples", "The handout's example, one hypothesis, and entries of 0 or 1.", EXAMPLES, weak=True)
 check("two_hypotheses", "Each likelihood is weighted by its prior.", hypotheses((2, 2)), weight=2)
-check("many_hypotheses", "Every hypothesis counts.", hypotheses((3, 6)) | hypotheses((7, 24)), weight=2)
-check("rare_data", "A small P(D) keeps its precision.", hypotheses((2, 2), SMALL))
-check("edges", "There may be one hypothesis, equal entries, or entries of 0 and 1.", EDGES, weak=True)
+check("many_hypotheses", "Every hypothesis counts, and a small P(D) keeps its precision.", MANY, weight=2)

@@ -173,9 +173,6 @@ classes_sorted_as_text = ordered_by("np.argsort(classes.astype(str))")
 classes_in_any_order = ordered_by("list(either(*islice(permutations(range(len(classes))[::-1]), 25)))")
 """Your estimates are right, but your classes are not always sorted. A set, for one, has no order."""
 
-classes_are_indices = wrong.edit(CLASSES, "self.classes_ = np.arange(len(classes))")
-"""Your `classes_` holds 0, 1, 2 and so on, whatever the labels are. It should hold the labels."""
-
 tables_pile_up = wrong.edit("self.likelihoods_ = []", "vars(self).setdefault('likelihoods_', [])")
 """After a second `fit`, `likelihoods_` still starts with the tables of the first. Where is the list made?"""
 

@@ -62,9 +62,6 @@ log_scores_returned = wrong.edit(NORMALISED, "scores")
 not_normalised = wrong.edit(NORMALISED, "np.exp(scores)")
 """Your values match the prior times the likelihoods, before dividing by the evidence."""
 
-best_scaled_to_one = wrong.edit(NORMALISED, "joint")
-"""Your values match each score divided by the largest in its row. A row should sum to 1."""
-
 normalised_down_columns = wrong.edit(NORMALISED, "np.exp(scores) / np.exp(scores).sum(axis=0)")
 """Your values match normalising each class's column over the rows. Each row should sum to 1."""
 
