@@ -1,4 +1,3 @@
-
 from grader.authoring import Catalogue
 
 wrong = Catalogue("reweight")

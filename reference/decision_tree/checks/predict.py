@@ -26,7 +26,7 @@ TEXTBOOK = [
     asking(numbers("11001"), -5, 0.5, 2.5, 4, 99),
     asking(numbers("0110"), 2),
     asking(_tables.STEPS),
-    asking(numbers("0011", "0213", [0.25, 0.5, 0.75, 1.25])),
+    asking(numbers("0011", "0213", [0.25, 0.5, 0.75, 1.25], "3120")),
     asking(numbers("0010111", max_depth=1)),
     asking(table("011", ("binary", "011"))),
     asking(_tables.TWO_GROUPS),
