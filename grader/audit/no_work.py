@@ -16,7 +16,8 @@ from grader.grading.suite import CourseError, LoadedCheck, LoadedTask, Verdict
 from grader.pipeline import Grader
 from grader.result import AssignmentResult, TaskResult
 from grader.sandbox.messages import Outcome
-from grader.source.edits.variants import functions_of, shortening
+from grader.source.definitions import functions_of
+from grader.source.edits.variants import shortening
 from grader.submission import Submission
 
 MAX_SHARE = 0.1

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from grader.course.config import AssignmentConfig
 from grader.course.location import Course
-from grader.source.edits.variants import functions_of
+from grader.source.definitions import functions_of
 
 Files = dict[str, str]  # the source of each file that holds a task
 Change = TypeVar("Change")

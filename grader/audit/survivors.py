@@ -47,7 +47,7 @@ class VariantsOfTask(Experiment):
         return findings
 
     def passes_cases(self, task: LoadedTask, file: str, variant: Variant) -> bool:
-        program = programs.variant(file, variant.solution, variant.source)
+        program = programs.program_of(file, variant)
         by_check = [[(check, case) for case in check.cases] for check in task.checks if not check.test]
         # The checks take turns, since most variants fail the first case of one of them.
         for check, case in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*by_check))):

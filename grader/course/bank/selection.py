@@ -26,7 +26,7 @@ from grader.sandbox.runner import Runner
 from grader.source.edits.variants import SHORTENED_INPUT
 from grader.variants.messages import Program
 from grader.variants.of_task import task_variants
-from grader.variants.programs import outcomes_of, steps_of, variant
+from grader.variants.programs import outcomes_of, program_of, steps_of
 
 Item = TypeVar("Item")
 
@@ -70,8 +70,8 @@ def wrong_programs(code: CourseCode, task: TaskConfig) -> list[Program]:
     others = tuple(other.target for other in code.assignment.tasks if other is not task)
     variants = [each for each in task_variants(source, task.target, others) if each.kind != SHORTENED_INPUT]
     return [
-        *(Program(file, text, None) for text in texts if text),
-        *(variant(file, source, each.source) for each in variants),
+        *(Program(file, text) for text in texts if text),
+        *(program_of(file, each) for each in variants),
     ]
 
 
