@@ -11,13 +11,22 @@ from msgspec import Struct, msgpack
 
 from grader.data import wire
 from grader.pytests.comparisons import Claim
-from grader.pytests.running import CompiledTest, Ending, OpenTest, shared_session
+from grader.pytests.running import CompiledTest, Ending, OpenTest
 from grader.sandbox.messages import Probe, bytecode_of
 
 _PROBE = """
 from grader.pytests.inside import InsideRun
 
 run = InsideRun({!r}).put
+"""
+_REHEARSAL = """
+import numpy as np
+import pytest
+
+@pytest.mark.parametrize("size", [1, 2])
+def test_usual(size):
+    np.testing.assert_allclose(np.random.default_rng(0).normal(size=size), 0, atol=9)
+    assert [size] == pytest.approx([1])
 """
 
 
@@ -38,8 +47,12 @@ class InsideAnswer(Struct):
 
 
 def prepare() -> None:
-    """For the process that students' processes fork from."""
-    shared_session()
+    """For the process that students' processes fork from, so that none pays for pytest's first test."""
+    file = "test_rehearsal.py"
+    test = CompiledTest(file, "test_usual", {file: bytecode_of(_REHEARSAL)}, student_modules=[])
+    error = OpenTest(test, Path(), importlib.import_module).run(wire.encode({"number": 0}))
+    if error:
+        raise error
 
 
 def probe_for(request: InsideRequest) -> Probe:
