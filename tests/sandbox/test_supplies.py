@@ -356,7 +356,7 @@ def test_a_missing_libseccomp_is_named_and_a_kit_needs_none(course, monkeypatch)
 
 
 def test_data_is_read_from_a_copy_since_landlock_may_deny_it_where_it_lies(course, tmp_path):
-    shutil.copytree(course.root, tmp_path / "mounted")
+    shutil.copytree(course.root, tmp_path / "mounted", ignore=shutil.ignore_patterns("huge.bin"))
     mounted = open_course(tmp_path / "mounted", ["data"])
     files = {"data.py": b"def f(): return open('table.csv').read()"}
     with open_launcher(settings_for(mounted, confine=True)) as launcher:
