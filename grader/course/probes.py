@@ -10,6 +10,7 @@ from typing import Any
 
 from grader.authoring.checks import Check
 from grader.authoring.model import Model
+from grader.authoring.steps import GIVEN as GIVEN
 from grader.authoring.steps import Steps
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.files import digest
@@ -19,7 +20,6 @@ from grader.source.statements import names_bound
 _SCOPES = (
     ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 )
-GIVEN = "_given"
 # Every generated probe may use these. `...` stands for a key that the case lacks.
 _PRELUDE = f"""
 import numpy as np
