@@ -46,7 +46,8 @@ class Outputs:
 
     def require_room(self, names: Iterable[str]) -> None:
         taken = [name for name in names if (self.root / name).exists() or (self.root / name).is_symlink()]
-        if lost := [name for name in taken if not self.is_ours(name)]:
+        lost = [name for name in taken if not self.is_ours(name)]
+        if lost:
             raise UsageError(
                 f"{self.root} holds files that the grader did not write, or that were edited since, and they "
                 f"would be lost: {', '.join(lost[:10])}. Move them, or name another folder with --out."

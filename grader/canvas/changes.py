@@ -94,7 +94,8 @@ class PushRules:
         is_decided = any(g.entry.decided(kind) for g in due.grades for kind in ("grade", "hand-in"))
         if user in self.link.unfetched and not is_decided:
             return replace(change, held=_UNFETCHED)
-        if is_deducted and (clash := self._clash_of_policies(due, submission)):
+        clash = self._clash_of_policies(due, submission) if is_deducted else ""
+        if clash:
             return replace(change, held=clash)
         if pushed:
             is_ours = before in pushed
@@ -108,5 +109,8 @@ class PushRules:
         if self.config.late and any(grade.late.due for grade in due.grades):
             return _TWO_POLICIES
         deadline = submission.deadline(self.assignment)
-        granted = [d.time for grade in due.grades if (d := grade.entry.decided("due")) and d.time]
-        return _EXTENDED if deadline and any(local(t, self.config) > deadline for t in granted) else ""
+        for grade in due.grades:
+            granted = grade.entry.decided("due")
+            if deadline and granted and granted.time and local(granted.time, self.config) > deadline:
+                return _EXTENDED
+        return ""

@@ -73,8 +73,8 @@ class Client:
         form = _decoded(self._session.post(url, data=fields), UploadForm)
         files = {"file": (name, page, "text/html")}
         response = self._session.post(form.upload_url, data=form.upload_params, files=files)
-        if location := response.headers.get("Location"):  # with status 201; a redirect has been followed
-            response = self._session.get(location)
+        if response.headers.get("Location"):  # with status 201; a redirect has been followed
+            response = self._session.get(response.headers["Location"])
         return _decoded(response, Named).id
 
     def _get(self, kind: type[Answer], path: str, fields: Fields) -> Answer:

@@ -60,7 +60,8 @@ def returns_of(term: Term, link: CanvasLink, scale: Scale) -> dict[int, Return]:
             )
             due.doubts = [a.text for a in standing.attention if a.assignment in ids and a.urgency != "note"]
         returns |= {user: replace(due, name=name) for user, name in users.items()}
-    if fault := scale.fault(graded):
+    fault = scale.fault(graded)
+    if fault:
         raise UsageError(f"No grades can go to Canvas. {fault}")
     return returns
 

@@ -149,7 +149,7 @@ class Markbook:
         self.term, self.records = term, term.records
         self.roll = Roll(term.book)
         self._checked: dict[tuple[str, str], dict[str, Checked]] = {}
-        self._answers: dict[Student, tuple[object, list[Answer]]] = {}
+        self._to_look_at: dict[str, dict[Student, tuple[object, list[Answer]]]] = defaultdict(dict)
 
     def refresh(self) -> None:
         """Catch up with other threads and processes. Answers and students from before are then void."""
@@ -157,7 +157,8 @@ class Markbook:
         if book is not self.roll.book:
             if book.config != self.roll.book.config:
                 self._checked.clear()
-            self.roll, self._answers = Roll(book), {}
+            self.roll = Roll(book)
+            self._to_look_at.clear()
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:
@@ -167,17 +168,51 @@ class Markbook:
             yield
         self.refresh()
 
-    def answers(self, student: Student | None = None) -> list[Answer]:
-        """For each task of all the work that was graded, or of one student's."""
-        roll, found = self.roll, []
-        group_marks = max((mark.batch for mark in roll.book.group_marks.values()), default=0)
-        students = [student] if student else list(roll.aliases)
-        for each in students:
-            decided = len(roll.book.decisions.get(each, ())), group_marks  # none is ever deleted
-            if each not in self._answers or self._answers[each][0] != decided:
-                self._answers[each] = decided, list(self._answers_of(each))
-            found += self._answers[each][1]
+    def answers_of(self, student: Student, assignment: AssignmentConfig) -> list[Answer]:
+        """One for each task, if their work was graded."""
+        entry = self.roll.book.entry(student, assignment.id)
+        # A grade or an excusal stands for the whole assignment, so no mark would count.
+        if entry.counted is None or entry.counted.refusal or entry.decided("grade"):
+            return []
+        alias, checked, answers = self.roll.aliases[student], self._checks(assignment, entry.counted), []
+        for task in assignment.tasks:
+            marks = entry.decided("mark", task.id), entry.decided("group mark", task.id)
+            answers.append(Answer(student, alias, assignment, task, entry.counted, checked[task.id], *marks))
+        return answers
+
+    def answer(self, student: Student, place: str) -> Answer | None:
+        assignment = self._assignment_of(place)
+        answers = self.answers_of(student, assignment) if assignment else []
+        return next((answer for answer in answers if answer.place == place), None)
+
+    def to_look_at(self, assignment: AssignmentConfig) -> list[Answer]:
+        """The class's answers that may need a person: all but those that simply passed their checks."""
+        book, found = self.roll.book, []
+        batches = [mark.batch for mark in book.group_marks.values() if mark.assignment == assignment.id]
+        last_group_mark, known = max(batches, default=0), self._to_look_at[assignment.id]
+        for student in self.roll.aliases:
+            version = len(book.decisions.get(student, ())), last_group_mark  # no decision is ever deleted
+            if student not in known or known[student][0] != version:
+                known[student] = (
+                    version,
+                    list(filter(self._may_need_a_person, self.answers_of(student, assignment))),
+                )
+            found += known[student][1]
         return found
+
+    def to_look_at_in(self, place: str) -> list[Answer]:
+        assignment = self._assignment_of(place)
+        return (
+            [answer for answer in self.to_look_at(assignment) if answer.place == place] if assignment else []
+        )
+
+    def _may_need_a_person(self, answer: Answer) -> bool:
+        has_failed = answer.checked.likeness or answer.checked.slip
+        return bool(answer.task.manual or has_failed or answer.group_mark or self.history(answer))
+
+    def _assignment_of(self, place: str) -> AssignmentConfig | None:
+        id = place.partition(".")[0]
+        return next((assignment for assignment in self.roll.book.assignments if assignment.id == id), None)
 
     def rubric(self, place: str) -> Rubric:
         return self.records.rubrics.get(place) or Rubric()
@@ -216,7 +251,7 @@ class Markbook:
     def change_rubric(self, place: str, rubric: Rubric) -> None:
         """Every mark that uses a changed item follows, and stays in doubt if it was."""
         with self.records.transaction():
-            old, answers = self.rubric(place), [a for a in self.answers() if a.place == place]
+            old, answers = self.rubric(place), self.to_look_at_in(place)
             if not answers or not answers[0].task.manual:
                 raise UsageError("Only a task that is marked by hand has a rubric.")
             rubrics.check(rubric.items, "", answers[0].task.points)
@@ -263,25 +298,8 @@ class Markbook:
         ]
 
     def _with_partners(self, answer: Answer) -> list[Answer]:
-        return [
-            each
-            for student in self.roll.sharers[answer.hand_in.id]
-            for each in self.answers(student)
-            if (each.place, each.hand_in.id, each.marking)
-            == (answer.place, answer.hand_in.id, answer.marking)
-        ]
-
-    def _answers_of(self, student: Student) -> Iterator[Answer]:
-        book, alias = self.roll.book, self.roll.aliases[student]
-        for assignment in book.assignments:
-            entry = book.entry(student, assignment.id)
-            # A grade or an excusal stands for the whole assignment, so no mark would count.
-            if entry.counted is None or entry.counted.refusal or entry.decided("grade"):
-                continue
-            checked = self._checks(assignment, entry.counted)
-            for task in assignment.tasks:
-                marks = entry.decided("mark", task.id), entry.decided("group mark", task.id)
-                yield Answer(student, alias, assignment, task, entry.counted, checked[task.id], *marks)
+        theirs = [self.answer(student, answer.place) for student in self.roll.sharers[answer.hand_in.id]]
+        return [a for a in theirs if a and (a.hand_in.id, a.marking) == (answer.hand_in.id, answer.marking)]
 
     def _checks(self, assignment: AssignmentConfig, hand_in: HandIn) -> dict[str, Checked]:
         book = self.roll.book

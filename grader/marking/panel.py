@@ -58,8 +58,8 @@ def version(entry: QueueEntry) -> str:
 def panel(markbook: Markbook, entry: QueueEntry) -> dict[str, Any]:
     lead, targets = entry.lead, entry.targets or entry.answers
     rubric = markbook.rubric(lead.place)
-    answers = markbook.answers() if lead.task.manual else []
-    uses = Counter(id for a in answers if a.mark and a.place == lead.place for id in a.marking.items)
+    answers = markbook.to_look_at_in(lead.place) if lead.task.manual else []
+    uses = Counter(id for a in answers if a.mark for id in a.marking.items)
     marking, conflicts = entry.marking, markbook.conflicts()
     has_group_score = not entry.is_group and lead.group_mark and lead.group_mark.points is not None
     return {

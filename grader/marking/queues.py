@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from grader.errors import UsageError
@@ -57,12 +58,15 @@ class QueueEntry:
 
 
 def entry_called(markbook: Markbook, id: str) -> QueueEntry:
-    student = markbook.roll.by_alias.get(id.partition("/")[2])
-    place = id.partition("/")[0]
-    answers = [a for a in markbook.answers(student) if a.place == place and (student or a.group == id)]
-    if not answers:
+    place, _, alias = id.partition("/")
+    student = markbook.roll.by_alias.get(alias)
+    answer = markbook.answer(student, place) if student else None
+    if answer:
+        return QueueEntry(answer.id, [answer])
+    group = [answer for answer in markbook.to_look_at_in(place) if answer.group == id]
+    if not group:
         raise UsageError(GONE)
-    return QueueEntry(answers[0].id if student else id, answers)
+    return QueueEntry(id, group)
 
 
 class Queues:
@@ -71,7 +75,7 @@ class Queues:
         self.in_conflict = markbook.conflicts().keys()
         self.entries: dict[str, list[QueueEntry]] = defaultdict(list)
         groups: dict[str, list[Answer]] = defaultdict(list)
-        for answer in markbook.answers():
+        for answer in chain.from_iterable(map(markbook.to_look_at, self.roll.book.assignments)):
             if answer.task.manual:
                 self.entries[f"task:{answer.place}"].append(QueueEntry(answer.id, [answer]))
             if answer.group:
@@ -119,7 +123,10 @@ class Queues:
         entries, title = self.entries.get(id, []), None
         student = self.roll.by_alias.get(alias) if kind == "student" else None
         if student:
-            entries = [QueueEntry(answer.id, [answer]) for answer in self.markbook.answers(student)]
+            answers = [
+                a for each in self.roll.book.assignments for a in self.markbook.answers_of(student, each)
+            ]
+            entries = [QueueEntry(answer.id, [answer]) for answer in answers]
             title = visible(self.roll.label(student, self.hide_names))
         elif kind != "alike":
             entries = sorted(entries, key=lambda entry: self.roll.order(entry.lead.student, self.hide_names))

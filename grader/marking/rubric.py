@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.errors import UsageError
 from grader.files import digest
 from grader.lms.table import parse_number
-from grader.report.text import number
+from grader.report.text import number, signed
 from grader.term.schema import Marking, Rubric, RubricItem
 
 LONGEST_COMMENT, LONGEST_ITEM, MOST_ITEMS = 10_000, 500, 100
@@ -39,8 +39,7 @@ def words_of(marking: Marking, rubric: Rubric, most: float) -> str:
 
 
 def line_of(item: RubricItem) -> str:
-    sign = "+" if item.points > 0 else ""
-    return f"{item.text} ({sign}{number(item.points)})" if item.points else item.text
+    return f"{item.text} ({signed(item.points)})" if item.points else item.text
 
 
 def item_in(line: str) -> RubricItem:

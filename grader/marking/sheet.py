@@ -62,9 +62,16 @@ def stamps(markbook: Markbook, answer: Answer) -> list[str]:
 def write_sheet(markbook: Markbook, hide_names: bool, place: str | None = None) -> bytes:
     """A row for each answer to the one task, or else to a manual task or one that has had a mark."""
     roll = markbook.roll
-    answers = [a for a in markbook.answers() if place in (None, a.place, a.task.id)]
-    if place is None:
-        answers = [a for a in answers if a.task.manual or a.group_mark or markbook.history(a)]
+    answers = []
+    for assignment in roll.book.assignments:
+        if place is None:
+            listed = markbook.to_look_at(assignment)
+            answers += [a for a in listed if a.task.manual or a.group_mark or markbook.history(a)]
+        elif any(place in (task.id, f"{assignment.id}.{task.id}") for task in assignment.tasks):
+            for student in roll.aliases:
+                answers += [
+                    a for a in markbook.answers_of(student, assignment) if place in (a.task.id, a.place)
+                ]
     answers.sort(key=lambda a: (a.place, roll.order(a.student, hide_names)))
 
     def rows() -> Iterator[Sequence[str | float | None]]:
@@ -122,8 +129,8 @@ def _row(markbook: Markbook, cells: dict[str, str], source: str) -> Row | None:
         return None
     alias, _, _ = _version(cells)
     student = _student(markbook, cells["student"], alias)
-    place = place_named(cells["assignment"], cells["task"], markbook.roll.book.config)
-    answer = next((a for a in markbook.answers(student) if (a.assignment.id, a.task.id) == place), None)
+    assignment, task = place_named(cells["assignment"], cells["task"], markbook.roll.book.config)
+    answer = markbook.answer(student, f"{assignment}.{task}") if task else None
     if answer is None:
         raise ValueError(
             "this student has no graded work for such a task here, or a grade for the whole assignment."

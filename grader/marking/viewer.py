@@ -23,7 +23,7 @@ from grader.report.text import visible
 from grader.result import Adjustment, Result
 from grader.source.scan import decode
 from grader.submission import is_document
-from grader.term.policy import checked_result
+from grader.term.policy import adjustment_of, checked_result
 from grader.term.schema import HandIn
 
 FOLDER = Path(__file__).with_name("templates")
@@ -105,18 +105,11 @@ class ShownWork:
     @property
     def other_adjustments(self) -> list[Adjustment]:
         """So that a dispute is not paid twice."""
-        id = self.answer.task.id
+        answer = self.answer
         return [
-            Adjustment(
-                kind="manual", points=d.points or 0, comment=d.text, assignment=d.assignment, task=d.task
-            )
-            for (assignment, task, kind), made in self.markbook.roll.book.in_force(
-                self.answer.student
-            ).items()
-            if assignment == self.answer.assignment.id
-            and task in (None, id)
-            and kind in ("points", "comment")
-            for d in made
+            adjustment_of(decision)
+            for decision in self.markbook.roll.book.in_force(answer.student, answer.assignment.id)
+            if decision.task in (None, answer.task.id) and decision.kind in ("points", "comment")
         ]
 
     def cells_in(self, file: ShownFile) -> list[written_answers.ShownCell]:

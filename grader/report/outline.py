@@ -107,11 +107,11 @@ class TaskOutline:
     @property
     def place(self) -> tuple[str, int] | None:
         """The faulty line, or the line that raised, or else the first line of the function."""
-        if location := self.result.location:
+        location, lead, source = self.result.location, self.lead, self.result.source
+        if location:
             return location.file, location.line
-        if (lead := self.lead) and lead.traceback:
+        if lead and lead.traceback:
             return lead.traceback[-1].file, lead.traceback[-1].line
-        source = self.result.source
         return (source.file, source.first_line) if source else None
 
 
@@ -243,12 +243,14 @@ def _share_out_evidence(rows: list[CheckRow]) -> None:
     seen = set()
     for row in rows:
         for check in row.checks:
-            if (failure := check.failure) is None or check.status != "failed":
+            failure = check.failure
+            if failure is None or check.status != "failed":
                 continue
             # One error at one line is the same news whatever the input was.
             gave_answer = failure.kind in ("wrong_answer", "changed_arguments")
             detail = (failure.code, failure.returned) if gave_answer else repr(failure.traceback[-1:])
-            if (key := (failure.message, detail)) in seen:
+            key = failure.message, detail
+            if key in seen:
                 row.repeats = True
             else:
                 seen.add(key)

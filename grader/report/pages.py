@@ -47,7 +47,12 @@ def _asset(*names: str) -> tuple[Markup, Markup]:
 
 
 TEMPLATES.filters.update(
-    breakable=_breakable, prose=_prose, number=text.number, count=text.count, clip=text.clip
+    breakable=_breakable,
+    prose=_prose,
+    number=text.number,
+    signed=text.signed,
+    count=text.count,
+    clip=text.clip,
 )
 TEMPLATES.filters["base64"] = lambda data: base64.b64encode(data).decode()
 TEMPLATES.globals.update(wording=wording, asset=_asset)

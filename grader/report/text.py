@@ -39,6 +39,10 @@ def number(value: float) -> str:
     return f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
 
 
+def signed(value: float) -> str:
+    return f"+{number(value)}" if value > 0 else number(value)
+
+
 def count(amount: float, noun: str) -> str:
     figure = number(amount)
     return f"{figure} {noun}" if figure == "1" else f"{figure} {noun}s"

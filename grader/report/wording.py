@@ -3,7 +3,7 @@
 from grader.data.figures import Plot
 from grader.grading.points import AUTOMATIC_SHARE
 from grader.report.outline import CheckRow, Marks, ReportOutline, TaskOutline
-from grader.report.text import count, listing, number
+from grader.report.text import count, listing, number, signed
 from grader.result import Adjustment, CheckResult, Note, Score, TaskResult
 
 STATUS = {
@@ -86,17 +86,16 @@ def headline(task: TaskOutline) -> str:
     if task.result.status == "not_attempted":
         return "Not attempted."
     said = symptom(task)
-    if (
-        said and task.result.edits and not said.endswith((".", "?", "!"))
-    ):  # an exception's message has no stop
-        said += "."
+    if said and task.result.edits and not said.endswith((".", "?", "!")):
+        said += "."  # an exception's message has no stop
     return f"{said} {faulty_lines(task, advice=False)}".strip() or "It did not pass."
 
 
 def symptom(task: TaskOutline) -> str:
     if task.lead:
         return task.lead.message
-    if contest := contest_results(task):
+    contest = contest_results(task)
+    if contest:
         return contest[0]
     if not task.failed_rows:
         return ""
@@ -279,8 +278,9 @@ def changes_to(assignment: str, report: ReportOutline) -> str:
         for each in changes
         if each.kind == "late"
     ]
-    if points := sum(each.points for each in changes if each.kind == "manual"):
-        said.append(f"adjusted by {'+' if points > 0 else ''}{number(points)}")
+    points = sum(each.points for each in changes if each.kind == "manual")
+    if points:
+        said.append(f"adjusted by {signed(points)}")
     return "; ".join(said)
 
 
@@ -315,7 +315,7 @@ def note_line(note: Note) -> str:
 def adjustment_label(adjustment: Adjustment) -> str:
     kind = "Late" if adjustment.kind == "late" else "Adjustment" if adjustment.points else "Comment"
     scope = ".".join(filter(None, [adjustment.assignment, adjustment.task]))
-    points = f", {'+' * (adjustment.points > 0)}{number(adjustment.points)}" if adjustment.points else ""
+    points = f", {signed(adjustment.points)}" if adjustment.points else ""
     return f"{kind} ({scope}){points}" if scope else kind + points
 
 

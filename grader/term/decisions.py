@@ -61,12 +61,13 @@ class DecisionBatch:
 
     def note_what_is_left_out(self, source: str) -> None:
         """Deleting a row withdraws nothing, which whoever deleted it should know."""
+        scope = self.scope or [assignment.id for assignment in self.book.config.assignments]
         for student in self.book.directory.students:
-            for place, (first, *_) in self.book.in_force(student).items():
-                is_in_scope = not self.scope or first.assignment in (None, *self.scope)
-                if first.source == source and is_in_scope and (student, place) not in self._made:
-                    text = _KEPT.format(f'"{first.kind}" row', source)
-                    self.notices.append(Attention(text, student.id, first.assignment))
+            for assignment in (None, *scope):
+                for decision in self.book.in_force(student, assignment):
+                    if decision.source == source and (student, place_of(decision)) not in self._made:
+                        text = _KEPT.format(f'"{decision.kind}" row', source)
+                        self.notices.append(Attention(text, student.id, assignment))
 
     def _assignments(self, student: Student, decision: Decision) -> list[str | None]:
         if decision.assignment:

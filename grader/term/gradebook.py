@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct, json
 
-from grader.course.config import CourseConfig
+from grader.course.config import AssignmentConfig, CourseConfig
 from grader.lms.roster import Roster
 from grader.lms.roster_file import read_roster
 from grader.report.summary import State
@@ -113,6 +113,14 @@ class Gradebook:
             self.directory = Directory(
                 self.rosters, [h for h in hand_ins if h.assignment in order], order, apart
             )
+        self._handed_in = {id for student in self.directory.students for id in student.by_assignment}
+        self.assignments: list[AssignmentConfig] = []  # those that have begun
+        self.destinations: list[Destination] = []
+        self.decisions: dict[Student, list[Decision]] = defaultdict(list)  # all, oldest first
+        # The latest for each assignment, task and way of failing it. It may be a withdrawal.
+        self.group_marks: dict[tuple[str, str, str], Decision] = {}
+        self._latest: dict[tuple[Student, str | None], dict[Place, list[Decision]]] = defaultdict(dict)
+        self._next_decision = 1
         self.read_decisions()
 
     @property
@@ -120,67 +128,64 @@ class Gradebook:
         return self._next_decision != self.records.decisions.next_number()
 
     def read_decisions(self) -> None:
-        self._next_decision = self.records.decisions.next_number()
-        self.decisions: dict[Student, list[Decision]] = defaultdict(list)
-        for decision in self.records.decisions.all().values():
+        """Catch up with those that were stored since. None is ever changed or deleted."""
+        first, self._next_decision = self._next_decision, self.records.decisions.next_number()
+        for decision in self.records.decisions.numbered(first, self._next_decision):
             for student in self.directory.called(decision.who):
-                self.decisions[student].append(decision)
-        begun: set[str | None] = set()
-        for student in self.directory.students:
-            begun.update(student.by_assignment)
-        for student in self.decisions:
-            for batch in self.in_force(student).values():
-                begun.update(decision.assignment for decision in batch if decision.points is not None)
-        self.assignments = [assignment for assignment in self.config.assignments if assignment.id in begun]
-        vars(self).pop("destinations", None)
-        self.group_marks = self._group_marks()
+                self._add(student, decision)
+        assignments = [assignment for assignment in self.config.assignments if self._is_begun(assignment.id)]
+        if assignments != self.assignments:
+            self.assignments = assignments
+            self.destinations = destinations(self.rosters, assignments, self.config)
 
-    def _group_marks(self) -> dict[tuple[str, str, str], Decision]:
-        """The latest for each assignment, task and way of failing it. It may be a withdrawal."""
-        given = [
-            (d, s) for s, decisions in self.decisions.items() for d in decisions if d.kind == "group mark"
-        ]
-        marks = {}
-        for mark, student in sorted(given, key=lambda pair: pair[0].batch):
-            task = mark.task or ""
-            for hand_in in student.hand_ins:
-                is_marked = (hand_in.assignment, hand_in.work) == (mark.assignment, mark.work)
-                if is_marked and task in self.likenesses(hand_in):
-                    marks[hand_in.assignment, task, self.likenesses(hand_in)[task]] = mark
-        return marks
+    def _add(self, student: Student, decision: Decision) -> None:
+        self.decisions[student].append(decision)
+        latest = self._latest[student, decision.assignment]
+        batch = [old for old in latest.get(place_of(decision), ()) if old.batch == decision.batch]
+        latest[place_of(decision)] = [*batch, decision]
+        if decision.kind != "group mark":
+            return
+        task = decision.task or ""
+        for hand_in in student.by_assignment.get(decision.assignment or "", ()):
+            likeness = self._likenesses(hand_in).get(task)
+            if likeness and hand_in.work == decision.work:
+                self.group_marks[hand_in.assignment, task, likeness] = decision
 
-    def likenesses(self, hand_in: HandIn) -> dict[str, str]:
+    def _is_begun(self, assignment: str) -> bool:
+        """Whether anybody has handed it in, or been given points for it."""
+        if assignment in self._handed_in:
+            return True
+        decided = (d for student in self.decisions for d in self.in_force(student, assignment))
+        return any(decision.points is not None for decision in decided)
+
+    def _likenesses(self, hand_in: HandIn) -> dict[str, str]:
         stored = self.stored_results.get(result_key(hand_in))
         return stored.likenesses if stored else {}
 
-    def decisions_on(self, student: Student, assignment: str, counted: HandIn | None) -> list[Decision]:
+    def _decisions_on(self, student: Student, assignment: str, counted: HandIn | None) -> list[Decision]:
         """Those in force. A group's mark is for all whose work fails that way, whenever it came in."""
-        if student not in self.decisions and not self.group_marks:
-            return []
         decisions, group_marks = [], {}
-        for (place, task, kind), batch in self.in_force(student).items():
-            if place == assignment and kind != "group mark":
-                decisions += batch
-            elif place == assignment and counted and batch[0].work == counted.work:
-                group_marks[task] = batch[0]
+        for decision in self.in_force(student, assignment):
+            if decision.kind != "group mark":
+                decisions.append(decision)
+            elif counted and decision.work == counted.work:
+                group_marks[decision.task] = decision
         if counted and self.group_marks:
-            for task, likeness in self.likenesses(counted).items():
+            for task, likeness in self._likenesses(counted).items():
                 latest, own = self.group_marks.get((assignment, task, likeness)), group_marks.get(task)
                 if latest and (own is None or own.batch < latest.batch):
                     group_marks[task] = latest
-        return decisions + [mark for mark in group_marks.values() if not mark.is_withdrawal]
+        for mark in group_marks.values():
+            if not mark.is_withdrawal:
+                decisions.append(mark)
+        return decisions
 
-    @cached_property
-    def destinations(self) -> list[Destination]:
-        return destinations(self.rosters, self.assignments, self.config)
-
-    def in_force(self, student: Student) -> dict[Place, list[Decision]]:
-        latest: dict[Place, list[Decision]] = {}
-        for decision in self.decisions.get(student, ()):
-            earlier = latest.get(place_of(decision), [])
-            latest[place_of(decision)] = [old for old in earlier if old.batch == decision.batch] + [decision]
-        kept = {place: [d for d in batch if not d.is_withdrawal] for place, batch in latest.items()}
-        return {place: batch for place, batch in kept.items() if batch}
+    def in_force(self, student: Student, assignment: str | None) -> list[Decision]:
+        """The latest batch of each task and kind, unless it was withdrawn. None stands for the total."""
+        batches = self._latest.get((student, assignment))
+        if not batches:
+            return []
+        return [decision for batch in batches.values() for decision in batch if not decision.is_withdrawal]
 
     def hand_ins(self, student: Student, assignment: str) -> list[HandIn]:
         return in_order(student.by_assignment.get(assignment, ()), self.config)
@@ -191,9 +196,7 @@ class Gradebook:
         if len(hand_ins) < 2:
             return hand_ins[0] if hand_ins else None
         hand_ins = self.hand_ins(student, assignment)
-        choices = {
-            decision.text for decision in self.in_force(student).get((assignment, None, "hand-in"), [])
-        }
+        choices = {d.text for d in self.in_force(student, assignment) if d.kind == "hand-in"}
         for hand_in in hand_ins:
             if hand_in.id in choices:
                 return hand_in
@@ -209,7 +212,6 @@ class Gradebook:
         return counted
 
     def transcript(self, student: Student) -> Transcript:
-        decisions = [decision for batch in self.in_force(student).values() for decision in batch]
         ids, sections = {hand_in.owner for hand_in in student.hand_ins}, set[str]()
         for person in student.people:
             sections.update(person.sections, person.groups)
@@ -223,7 +225,7 @@ class Gradebook:
             ids=sorted(ids - {student.id}),
             sections=sorted(sections),
             entries=[self.entry(student, assignment.id) for assignment in self.assignments],
-            overall=[decision for decision in decisions if decision.assignment is None],
+            overall=self.in_force(student, None),
         )
 
     def entry(self, student: Student, id: str) -> GradebookEntry:
@@ -234,7 +236,7 @@ class Gradebook:
             hand_ins=self.hand_ins(student, id),
             counted=counted,
             stored=self.stored_results.get(result_key(counted)) if counted else None,
-            decisions=self.decisions_on(student, id, counted),
+            decisions=self._decisions_on(student, id, counted),
             extension=self._extension(student, id),
             absence=None if counted else self._absence(student, id),
             may_own=sorted(unsettled[0]) if unsettled else [],

@@ -51,7 +51,8 @@ class RunInputs:
             term.adopt(self.course)
             text = read_text(self.roster) if self.roster else ""
             roster = read_roster(self.roster, text) if self.roster else None
-            inbox = Inbox(term.records, term.config, templates_of(self.course))
+            templates = templates_of(self.course) if self.paths or self.downloads else {}
+            inbox = Inbox(term.records, term.config, templates)
             purpose, notices = self._add_downloads(term, inbox, roster)
             scope = purpose or [a.id for a in self.course.assignments if self.are_named]
             latest = term.records.settings.latest

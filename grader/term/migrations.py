@@ -273,8 +273,7 @@ def upgrade(records: Records) -> None:
             book = Gradebook(records)
             _convert_marks(book)
             _convert_sheet_marks(book)
-            book.read_decisions()
-            _convert_results(book)
+            _convert_results(Gradebook(records))
             _keep_out_of_groups(Gradebook(records))
             for (name,) in records.run("SELECT name FROM sqlite_master WHERE sql LIKE '%UPDATE edits %'"):
                 records.run(f"DROP TRIGGER {name}")
@@ -304,10 +303,10 @@ def _convert_marks(book: Gradebook) -> None:
     records, tasks = book.records, _tasks(book.config)
     markings = Store(records, "decisions", _OldDecision).all()
     in_force = {}
-    for whose in book.decisions:
-        for where, batch in book.in_force(whose).items():
-            for each in batch:
-                in_force[where, each.batch, *each.who] = whose
+    for whose, decisions in book.decisions.items():
+        for assignment in {decision.assignment for decision in decisions}:
+            for each in book.in_force(whose, assignment):
+                in_force[place_of(each), each.batch, *each.who] = whose
     for key, old in records.decisions.all().items():
         task, marking = tasks.get((old.assignment, old.task)), markings[key].marking
         student = in_force.get((place_of(old), old.batch, *old.who))
@@ -337,8 +336,10 @@ def _convert_manual_mark(
         score = None if follows_rubric else old.points
         new.marking = Marking(score=score, items=marking.items, comment=marking.comment)
     if old.kind == "points" and old.is_withdrawal:
-        given = [book.in_force(s).get(place_of(new), []) for s in book.directory.called(old.who)]
-        if not old.source or any(mark.batch < old.batch for marks in given for mark in marks):
+        given = [each for s in book.directory.called(old.who) for each in book.in_force(s, new.assignment)]
+        if not old.source or any(
+            place_of(mark) == place_of(new) and mark.batch < old.batch for mark in given
+        ):
             new.kind = "points"  # where it withdraws nothing
     records.decisions.put(key, new)
 

@@ -63,7 +63,7 @@ def result_of(
     adjustments = [adjustment for grade in grades for adjustment in grade.adjustments]
     score = math.fsum(grade.total for grade in grades)
     overall = transcript.overall if with_overall else []
-    score = _adjusted(score, map(_adjustment, overall), adjustments)
+    score = _adjusted(score, map(adjustment_of, overall), adjustments)
     run = [(g.entry.counted, g.entry.stored) for g in grades if g.entry.counted and g.entry.stored]
     notes = [note for hand_in, _ in run for note in hand_in.notes]
     return Result(
@@ -205,7 +205,7 @@ def _leave_without_grade(grade: Grade, absence: Absence) -> None:
     grade.marks = {}
     for decision in grade.entry.decisions:
         if decision.kind in ("grade", "comment") and decision.text:
-            grade.adjustments.append(_adjustment(decision))
+            grade.adjustments.append(adjustment_of(decision))
 
 
 def _changes(grade: Grade, earned: float) -> Iterator[Adjustment]:
@@ -216,7 +216,7 @@ def _changes(grade: Grade, earned: float) -> Iterator[Adjustment]:
         lost = round(earned * late.percent / 100, 2)  # as it is shown, so that the parts add up
         yield Adjustment(kind="late", points=-lost, comment=late.comment, assignment=grade.result.id)
     for decision in entry.decisions:
-        change = _adjustment(decision)
+        change = adjustment_of(decision)
         if decision.kind == "group mark":
             own = entry.decided("mark", decision.task)
             if own is None or own.points is None:
@@ -231,10 +231,10 @@ def _changes(grade: Grade, earned: float) -> Iterator[Adjustment]:
             yield change
     if given and given.points is not None:
         comment = given.text or "Your instructor set this grade."
-        yield replace(_adjustment(given), points=round(given.points - earned, 6), comment=comment)
+        yield replace(adjustment_of(given), points=round(given.points - earned, 6), comment=comment)
 
 
-def _adjustment(decision: Decision) -> Adjustment:
+def adjustment_of(decision: Decision) -> Adjustment:
     return Adjustment(
         kind="manual",
         points=decision.points or 0.0,

@@ -61,6 +61,12 @@ class Store(Generic[Value]):
     def next_number(self) -> int:
         return int(self._run(f"SELECT coalesce(max(rowid), 0) + 1 FROM {self.name}")[0][0])
 
+    def numbered(self, first: int, stop: int) -> Iterator[Value]:
+        """Those that were appended from one `next_number` to a later one."""
+        query = f"SELECT value FROM {self.name} WHERE rowid >= ? AND rowid < ? ORDER BY rowid"
+        for (value,) in self._records.rows(query, first, stop):
+            yield self._decode(value)
+
     def append(self, value: Value) -> None:
         self.put(str(self.next_number()), value)
 
