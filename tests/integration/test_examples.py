@@ -10,9 +10,11 @@ from grader.audit.plan import Audit
 from grader.course.launcher import settings_for
 from grader.course.location import open_course
 from grader.grading.scope import Scope
+from grader.kit.release.kit import write_kit
 from grader.kit.release.starter import write_template
 from grader.submission import Submission
 from tests.conftest import grader_for
+from tests.release.commands import edit, python
 
 ROOT = Path(__file__).parents[2] / "examples"
 COURSE = open_course(ROOT)
@@ -72,3 +74,21 @@ def test_the_audit_is_sound_and_a_mistake_costs_only_its_task(assignment, copy):
         result = grader.grade(submission, scope=Scope(diagnosis=False, evidence=False, mending=False))
     tasks = [each for each in result.assignments[0].tasks if not assignment.task(each.id).manual]
     assert [each.id for each in tasks if each.score < each.max_score] == [task]
+
+
+@each_assignment
+def test_a_kit_of_it_alone_has_all_the_code_that_it_runs(assignment, copy):
+    course, kit = open_course(copy, [assignment.id]), copy / "kit"
+    write_kit(course, kit)
+    (kit / f"{assignment.id}.ipynb").unlink(missing_ok=True)
+    work = kit / assignment.task_files[0]
+    work.write_text(course.solution(assignment))
+    for command in (["grader", "check"], ["pytest", "-q", "tests"]):
+        done = python(kit, "-m", *command)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    task, right, wrong = SLIPS[assignment.id]
+    edit(work, right, wrong)
+    done = python(kit, "-m", "grader", "check")
+    assert (done.returncode, done.stderr) == (1, "")
+    assert f"Next: fix `{task}`" in done.stdout
