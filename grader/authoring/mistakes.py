@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from grader.authoring.checks import caller
-from grader.source.edits.written import Stale, edited
 
 Option = TypeVar("Option")
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -56,8 +55,11 @@ class Mistake:
 
     def program(self, solution: str) -> str:
         """A whole module, which may call `either`."""
+        from grader.source.edits.written import Stale, edited  # only with solutions
+
         for old, new in self.edits.items():
-            if (count := solution.count(old)) == 1:
+            count = solution.count(old)
+            if count == 1:
                 solution = solution.replace(old, new)
                 continue
             with contextlib.suppress(SyntaxError, Stale):
@@ -68,6 +70,8 @@ class Mistake:
 
     def apply(self, solution: str) -> str:
         """A whole module, as a student might hand it in."""
+        from grader.source.edits.written import Stale  # only with solutions
+
         try:
             program = self.program(solution)
         except Stale as stale:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hypothesis.configuration import set_hypothesis_home_dir
-
 from grader.course.bank.store import open_banks
 from grader.course.config import CourseConfig
 from grader.course.location import CONFIG_FILE, open_course
@@ -42,13 +40,12 @@ class NewAssignment:
 
 def add_assignment(id: str, path: Path, course_path: Path | None, say: Callable[[str], None]) -> None:
     place = CourseFolder(id, path, course_path)
-    with tempfile.TemporaryDirectory() as scratch:
-        set_hypothesis_home_dir(scratch)
-        master = master_at(id, path)
-        if master:
+    master = master_at(id, path)
+    if master:
+        with tempfile.TemporaryDirectory() as scratch:
             new = _from_master(id, master, place.config, Path(scratch))
-        else:
-            new = _from_solution(id, read_solution(id, path), place.config)
+    else:
+        new = _from_solution(id, read_solution(id, path), place.config)
     place.write(new.entry, new.files, is_unfinished=new.is_unfinished)
     if not place.course:
         say(f"Started a course in {place.root}. Keep it private: it holds the solution and the hidden seed.")

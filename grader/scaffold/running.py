@@ -5,6 +5,7 @@ import ctypes
 import io
 import os
 import sys
+import tempfile
 import time
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,10 +29,11 @@ from grader.sandbox.messages import Outcome
 
 @contextlib.contextmanager
 def running_in(folder: Path) -> Iterator[None]:
-    """Code runs there without printing, asking or opening a window, and alike each time."""
+    """Code runs there without printing, asking, opening a window or leaving caches, and alike each time."""
     with (
         contextlib.chdir(folder),
-        mock.patch.dict(os.environ, MPLBACKEND="agg"),
+        tempfile.TemporaryDirectory() as scratch,
+        mock.patch.dict(os.environ, MPLBACKEND="agg", HYPOTHESIS_STORAGE_DIRECTORY=scratch),
         mock.patch.multiple(
             sys,
             argv=["solution"],
