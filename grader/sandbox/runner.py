@@ -2,7 +2,7 @@
 
 import contextlib
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import ModuleType
@@ -120,6 +120,21 @@ class Runner:
         if runner.provider:
             runner.provider.clock = self.feedback_clock
         return runner
+
+    @contextlib.contextmanager
+    def on_feedback_clock(self) -> Iterator[None]:
+        """For feedback that is asked of this runner's own process."""
+        own = self.clock
+        self.set_clock(self.feedback_clock)
+        try:
+            yield
+        finally:
+            self.set_clock(own)
+
+    def set_clock(self, clock: Clock) -> None:
+        self.clock = clock
+        if self.channel:
+            self.channel.clock = clock
 
     def with_stand_ins(self, stand_ins: StandIns, provider: "Runner") -> "Runner":
         runner = self.with_files(self.files)
