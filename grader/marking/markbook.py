@@ -12,8 +12,7 @@ from grader.course.config import AssignmentConfig, TaskConfig
 from grader.errors import UsageError
 from grader.files import digest
 from grader.marking import rubric as rubrics
-from grader.report.summary import likenesses, summarise
-from grader.result import Result
+from grader.report.summary import likenesses, task_summary
 from grader.term.attention import moved_under
 from grader.term.gradebook import Gradebook, result_key
 from grader.term.policy import checked_result, marked_score
@@ -302,15 +301,15 @@ class Markbook:
         return [a for a in theirs if a and (a.hand_in.id, a.marking) == (answer.hand_in.id, answer.marking)]
 
     def _checks(self, assignment: AssignmentConfig, hand_in: HandIn) -> dict[str, Checked]:
+        """By task. Equal results are read once."""
         book = self.roll.book
         stored = book.stored_results.get(result_key(hand_in))
         key = assignment.id, stored.digest if stored else ""
         if key not in self._checked:
             result = checked_result(hand_in, assignment, book.config, self.records)
-            (summary,) = summarise(Result(student="", assignments=[result]))
             alike, found = likenesses(result), {}
-            for task, brief in zip(result.tasks, summary.tasks, strict=True):
-                found[task.id] = Checked(task.score, brief.symptom, alike.get(task.id))
+            for task in result.tasks:
+                found[task.id] = Checked(task.score, task_summary(task).symptom, alike.get(task.id))
                 if task.status == "failed" and task.score < self.slip_credit(assignment.task(task.id)):
                     found[task.id].slip = "; ".join(edit.code.strip() or edit.advice for edit in task.edits)
             self._checked[key] = found

@@ -145,6 +145,11 @@ def outline(result: Result) -> ReportOutline:
     return ReportOutline(result, _total(result, tasks), assignments, tasks, to_fix, notes)
 
 
+def lead_failure(task: TaskResult) -> Failure | None:
+    """The one that its report shows first."""
+    return _task(task, "", self_check=False).lead
+
+
 def _is_a_guess(mistake: str) -> bool:
     """Whether a diagnosis names a cause that is only one of several which give the same answers."""
     is_variant = mistake.startswith("general.variant.") and not mistake.endswith("ignored_argument")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.files import digest
-from grader.report.outline import outline
+from grader.report.outline import lead_failure
 from grader.report.text import clip
 from grader.result import AssignmentResult, Result, Score, TaskResult, TaskStatus
 
@@ -141,7 +141,7 @@ def state_of(result: AssignmentResult) -> State:
 
 
 def summarise(result: Result) -> list[AssignmentSummary]:
-    summaries, errors = [], _first_errors(result)
+    summaries = []
     for assignment in result.assignments:
         state = state_of(assignment)
         changes = [change for change in result.adjustments if change.assignment == assignment.id]
@@ -152,7 +152,7 @@ def summarise(result: Result) -> list[AssignmentSummary]:
                 max_score=assignment.max_score,
                 state=state,
                 score=assignment.score if state == "graded" else None,
-                tasks=[_task(task, errors.get((assignment.id, task.id), "")) for task in assignment.tasks],
+                tasks=[task_summary(task) for task in assignment.tasks],
                 late=total([change.points for change in changes if change.kind == "late"]),
                 manual=total([change.points or None for change in changes if change.kind == "manual"]),
             )
@@ -160,20 +160,14 @@ def summarise(result: Result) -> list[AssignmentSummary]:
     return summaries
 
 
-def _first_errors(result: Result) -> dict[tuple[str, str], str]:
-    if all(task.status != "failed" for task in result.tasks):
-        return {}
-    assignments = outline(result).assignments
-    return {(a.result.id, t.result.id): t.lead.message for a in assignments for t in a.tasks if t.lead}
-
-
-def _task(task: TaskResult, error: str) -> TaskSummary:
+def task_summary(task: TaskResult) -> TaskSummary:
     summary = TaskSummary(task.id, task.target or task.id, task.status, task.score, contest=task.contest)
     summary.fingerprint, summary.is_set_by_staff = _fingerprint(task), task.checks_score is not None
     if task.diagnosis:
         summary.mistake, summary.symptom = task.mistake or task.diagnosis, task.diagnosis
     elif task.status == "failed":
-        summary.symptom = clip(error, 200)
+        lead = lead_failure(task)
+        summary.symptom = clip(lead.message, 200) if lead else ""
     return summary
 
 

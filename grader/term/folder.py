@@ -4,10 +4,11 @@ import contextlib
 import os
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -26,6 +27,11 @@ _WHY_OUT_OF_DATE = """\
 Marks have been given that the sheets of grades and the files to upload did not hold, so those were removed.
 `grader mark` writes them again in a few seconds. If it was killed, start it again, or run `grader grade`.
 """
+
+
+class PlannedFile(NamedTuple):
+    key: str  # a digest of what it shows, so that it is made only when that changes
+    make: Callable[[], bytes]
 
 
 def report_name(student: str, assignment: str | None = None, *, staff: bool = False) -> str:
@@ -139,7 +145,37 @@ class OutputFolder:
     def holds_all(self, files: Mapping[str, Written]) -> bool:
         return all(map(self.holds, files, files.values()))
 
-    def write(self, name: str, key: str, content: bytes) -> Written:
+    def up_to_date(
+        self, planned: Mapping[str, PlannedFile], before: Mapping[str, Written]
+    ) -> dict[str, Written]:
+        """Those of the files that need not be written again."""
+        return {
+            name: before[name]
+            for name, file in planned.items()
+            if name in before and before[name].key == file.key and self.holds(name, before[name])
+        }
+
+    def write_missing(
+        self,
+        planned: Mapping[str, PlannedFile],
+        written: dict[str, Written],
+        guard: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext,
+    ) -> None:
+        """Write those that are not in `written`, each inside `guard()`, and add them to it."""
+        by_key = {each.key: name for name, each in written.items()}
+        for name, (key, make) in planned.items():
+            if name in written:
+                continue
+            content = b"" if key in by_key else make()
+            with guard():
+                if key in by_key:
+                    written[name] = self._copy(by_key[key], written[by_key[key]], name)
+                else:
+                    written[name] = self._write(name, key, content)
+            by_key[key] = name
+            del content  # a zip of reports is large
+
+    def _write(self, name: str, key: str, content: bytes) -> Written:
         write_whole(self.root / name, content)
         return Written(key, zlib.crc32(content), self._changed(name))
 
@@ -150,13 +186,13 @@ class OutputFolder:
     def _prefix(self) -> str:
         return f"{self.root}/"
 
-    def copy(self, original: str, written: Written, name: str) -> Written:
+    def _copy(self, original: str, written: Written, name: str) -> Written:
         """As a second name for the same file, where the disk allows that."""
         try:
             (self.root / name).unlink(missing_ok=True)
             (self.root / name).hardlink_to(self.root / original)
         except OSError:
-            return self.write(name, written.key, (self.root / original).read_bytes())
+            return self._write(name, written.key, (self.root / original).read_bytes())
         return written
 
     def remove(self, names: Iterable[str]) -> None:

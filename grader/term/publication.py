@@ -1,5 +1,6 @@
 """Bringing every file in the folder up to date with the records."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -24,11 +25,12 @@ from grader.term.folder import (
     OUT_OF_DATE,
     UPLOAD,
     OutputFolder,
+    PlannedFile,
 )
 from grader.term.gradebook import Gradebook, result_key
 from grader.term.history import changes
 from grader.term.schema import Published, Settings, Shown, Written
-from grader.term.student_files import PlannedFiles, StudentFiles
+from grader.term.student_files import StudentFiles
 from grader.term.uploads import Uploads, upload_folder
 
 
@@ -51,32 +53,26 @@ def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool
     published, moved = _publish_students(book, student_files, jobs, quick)
     summaries = {id: shown.summary for id, shown in published.items()}
     uploads = Uploads(book, student_files, published)
-    views = uploads.grades | uploads.feedback
-    if quick:
-        unchanged = {
-            name
-            for name, (key, _) in views.items()
-            if name in settings.sheets and settings.sheets[name].key == key
-        }
-        views = uploads.grades | {name: views[name] for name in uploads.feedback if name in unchanged}
+    planned = dict(uploads.grades)
+    for name, archive in uploads.feedback.items():
+        if not quick or (name in settings.sheets and settings.sheets[name].key == archive.key):
+            planned[name] = archive
     # The latest download's files are also at the top of upload/.
     latest = f"{upload_folder(settings.latest)}/"
-    copies = {name.replace(latest, f"{UPLOAD}/"): name for name in views if name.startswith(latest)}
-    views |= {copy: views[name] for copy, name in copies.items()}
+    copies = {name.replace(latest, f"{UPLOAD}/"): name for name in planned if name.startswith(latest)}
+    planned |= {copy: planned[name] for copy, name in copies.items()}
     attention = [
         *settings.notices,
         *uploads.attention,
-        *_class_doubts(book, folder, summaries, settings, views),
-    ]
-    attention += [
+        *_class_doubts(book, folder, summaries, settings, planned),
         *book.directory.attention,
         *(each for shown in published.values() for each in shown.attention),
     ]
     attention = list(dict.fromkeys(attention))
-    views |= _tables(book, student_files, published, attention)
-    _write_sheets(book, folder, views)
+    planned |= _tables(book, student_files, published, attention)
+    _write_sheets(book, folder, planned)
     exports = list(copies) or [
-        name for name in views if name.startswith(f"{UPLOAD}/") and name.split("/")[1] in settings.latest
+        name for name in planned if name.startswith(f"{UPLOAD}/") and name.split("/")[1] in settings.latest
     ]
     return Publication(
         list(summaries.values()), attention, moved, [folder.root / name for name in (GRADES, *exports)]
@@ -88,7 +84,7 @@ def _tables(
     student_files: StudentFiles,
     published: Mapping[str, Shown],
     attention: list[Attention],
-) -> PlannedFiles:
+) -> dict[str, PlannedFile]:
     """The class page and the sheets. Each has a key from what it shows, and is made if that changes."""
     summaries = {id: shown.summary for id, shown in published.items()}
     history, latest = list(book.records.history.all().values()), book.records.settings.latest
@@ -117,7 +113,8 @@ def _tables(
         make = partial(sheets.grades_sheet, book, [assignment], summaries)
         tables[f"{BY_ASSIGNMENT}/{assignment.id}/{GRADES}"] = shown, make
     return {
-        name: (digest([name, roll, msgpack.encode(shown)]), make) for name, (shown, make) in tables.items()
+        name: PlannedFile(digest([name, roll, msgpack.encode(shown)]), make)
+        for name, (shown, make) in tables.items()
     }
 
 
@@ -183,30 +180,30 @@ def _slimmed(shown: Shown, known: dict[bytes, AssignmentSummary]) -> Shown:
     return shown
 
 
-def _write_sheets(book: Gradebook, folder: OutputFolder, views: PlannedFiles) -> None:
+class _NewMark(Exception):
+    """Whoever gave it has removed the sheets that lack it, and will write them."""
+
+
+def _write_sheets(book: Gradebook, folder: OutputFolder, planned: Mapping[str, PlannedFile]) -> None:
     records, old = book.records, book.records.settings.sheets
-    written = {
-        name: old[name]
-        for name, (key, _) in views.items()
-        if name in old and old[name].key == key and folder.holds(name, old[name])
-    }
-    stale = [name for name in views if name not in written]
+
+    @contextlib.contextmanager
+    def unless_newly_marked() -> Iterator[None]:
+        with records.transaction():  # no mark can be given between the question and the writing
+            if not book.lacks_decisions:
+                yield
+                return
+        raise _NewMark
+
+    written = folder.up_to_date(planned, old)
     # Each is recorded as ours before it is written, so that none outlives its use after a kill.
     with records.changing_settings() as settings:
-        settings.sheets |= dict.fromkeys(stale, Written("", 0))
-    folder.remove(old.keys() - views.keys())
-    for name in stale:
-        key, make = views[name]
-        same = next((other for other, each in written.items() if each.key == key), None)
-        content = b"" if same else make()
-        with records.transaction():  # no mark can be given between the question and the writing
-            if book.lacks_decisions:
-                return  # whoever gave that mark has removed these files, and will write them
-            if same:
-                written[name] = folder.copy(same, written[same], name)
-            else:
-                written[name] = folder.write(name, key, content)
-        del content  # a zip of reports is large
+        settings.sheets |= {name: Written("", 0) for name in planned if name not in written}
+    folder.remove(old.keys() - planned.keys())
+    try:
+        folder.write_missing(planned, written, unless_newly_marked)
+    except _NewMark:
+        return
     with records.changing_settings() as settings:
         settings.sheets = written
         if not book.lacks_decisions:
@@ -218,7 +215,7 @@ def _class_doubts(
     folder: OutputFolder,
     summaries: Mapping[str, StudentSummary],
     settings: Settings,
-    views: PlannedFiles,
+    planned: dict[str, PlannedFile],
 ) -> Iterator[Attention]:
     for id in book.dropped:
         yield Attention(
@@ -238,7 +235,7 @@ def _class_doubts(
     for kind in ("*.csv", "*-feedback.zip"):
         for path in sorted((folder.root / UPLOAD).rglob(kind)):
             name = path.relative_to(folder.root).as_posix()
-            if name not in views and name not in settings.sheets:
+            if name not in planned and name not in settings.sheets:
                 text = f"Do not upload `{name}` unless you mean to: it is not kept up to date. "
                 yield Attention(
                     text + "Give the platform's export as the roster, or delete it.", urgency="upload"

@@ -1,6 +1,6 @@
 """One student's files in the folder. Each is made again only if what it shows changed, or it is damaged."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -13,16 +13,12 @@ from grader.report.html import staff_page, student_page
 from grader.report.summary import AssignmentSummary, StudentSummary, summarise
 from grader.result import Result
 from grader.term.attention import GradeReview
-from grader.term.folder import OutputFolder, report_name, result_name, source_name
+from grader.term.folder import OutputFolder, PlannedFile, report_name, result_name, source_name
 from grader.term.gradebook import Transcript
 from grader.term.history import causes_of
 from grader.term.policy import Grade, grades_of, result_of
 from grader.term.records import Records
 from grader.term.schema import Published
-
-PlannedFiles = dict[
-    str, tuple[str, Callable[[], bytes]]
-]  # by file name: a digest of what it shows, and its maker
 
 
 @dataclass
@@ -42,18 +38,12 @@ class StudentFiles:
 
     def publish(self, transcript: Transcript, old: Published | None) -> Published:
         grades = grades_of(transcript, self.config, self.records)
-        published, before = self.standing(transcript, grades), old.files if old else {}
-        made: dict[str, str] = {}
+        published = self.standing(transcript, grades)
         if not published.summary.has_report:
             return published
-        for name, (key, make) in self._views(transcript, grades).items():
-            if name in before and before[name].key == key and self.folder.holds(name, before[name]):
-                published.files[name] = before[name]
-            elif key in made:
-                published.files[name] = self.folder.copy(made[key], published.files[made[key]], name)
-            else:
-                published.files[name] = self.folder.write(name, key, make())
-            made[key] = name
+        planned = self._plan(transcript, grades)
+        published.files = self.folder.up_to_date(planned, old.files if old else {})
+        self.folder.write_missing(planned, published.files)
         return published
 
     def standing(self, transcript: Transcript, grades: list[Grade]) -> Published:
@@ -85,29 +75,33 @@ class StudentFiles:
             replace(result, assignments=[each]).for_student(reveal=each.id in self.revealed).assignments[0]
             for each in result.assignments
         ]
-        return replace(result.for_student(), assignments=parts)
+        return replace(result, assignments=parts)
 
-    def _views(self, transcript: Transcript, grades: list[Grade]) -> PlannedFiles:
+    def _plan(self, transcript: Transcript, grades: list[Grade]) -> dict[str, PlannedFile]:
         student = transcript.student
-        views: PlannedFiles = {}
+        planned: dict[str, PlannedFile] = {}
 
         def add_report(name: str, result: Result, *, staff: bool = False) -> bytes:
             encoded = json.encode(result)
             key = digest([encoded, self.software, "staff" if staff else ""])
-            views[name] = key, partial(staff_page if staff else student_page, result)
+            planned[name] = PlannedFile(key, partial(staff_page if staff else student_page, result))
             return encoded
 
         whole = result_of(transcript, grades, self.config, with_overall=True)
         for staff, result in ((True, whole), (False, self.shown(transcript, grades))):
             encoded = add_report(report_name(student, staff=staff), result, staff=staff)
-            views[result_name(student, staff=staff)] = digest([encoded]), partial(bytes, encoded)
+            planned[result_name(student, staff=staff)] = PlannedFile(
+                digest([encoded]), partial(bytes, encoded)
+            )
         for grade in filter(_has_report, grades):
             add_report(
                 report_name(student, grade.result.id), self.shown(transcript, grades, [grade.result.id])
             )
         for name, content in self._sources(grades).items():
-            views[source_name(student, name)] = digest([name, content]), partial(bytes, content)
-        return views
+            planned[source_name(student, name)] = PlannedFile(
+                digest([name, content]), partial(bytes, content)
+            )
+        return planned
 
     def _sources(self, grades: list[Grade]) -> dict[str, bytes]:
         """Each module is from the hand-in that counts for it, and a helper from the last that has one."""

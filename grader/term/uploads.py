@@ -16,11 +16,11 @@ from grader.report.summary import Attention, StudentSummary, Urgency
 from grader.report.text import number
 from grader.result import Result
 from grader.term.destinations import Destination, Scale
-from grader.term.folder import UPLOAD, report_name
+from grader.term.folder import UPLOAD, PlannedFile, report_name
 from grader.term.gradebook import Gradebook
 from grader.term.policy import grades_of
 from grader.term.schema import Shown
-from grader.term.student_files import PlannedFiles, StudentFiles
+from grader.term.student_files import StudentFiles
 from grader.term.students import Student
 
 # Those who have a grade for some assignments, each with that part of their summary and the grade.
@@ -45,8 +45,8 @@ class Uploads:
     ) -> None:
         self.book, self.student_files, self.published = book, student_files, published
         self.attention: list[Attention] = []
-        self.grades: PlannedFiles = {}
-        self.feedback: PlannedFiles = {}
+        self.grades: dict[str, PlannedFile] = {}
+        self.feedback: dict[str, PlannedFile] = {}
         served = {id for d in book.destinations if d.column for id in d.assignments}
         for destination in book.destinations:
             if destination.column:
@@ -98,7 +98,9 @@ class Uploads:
         name, export = f"{upload_folder(ids)}/{roster.kind}.csv", self.book.rosters[destination.number].key
         shown = export, column.at, [(row.line, points) for row, points in grades]
         key = digest([self.student_files.software, msgpack.encode(shown)])
-        self.grades[name] = key, lambda: table_file(platform.grade_rows(roster.table, column, grades))
+        self.grades[name] = PlannedFile(
+            key, lambda: table_file(platform.grade_rows(roster.table, column, grades))
+        )
         is_pulled = any(str(link.id) == column.id for link in self.book.records.canvas_links.all().values())
         advice = _PUSH if is_pulled and roster.kind == "canvas" else platform.advice
         self._say(f"`{name}` fills in {column.header}{scale.remark}. {advice}", ids, "note")
@@ -158,7 +160,7 @@ class Uploads:
         for id in left_out:
             self._say(text, ids, "note", id)
         name = f"{upload_folder(ids)}/{kind}-feedback.zip"
-        self.feedback[name] = digest([msgpack.encode(shown)]), partial(self._zip, reports, ids)
+        self.feedback[name] = PlannedFile(digest([msgpack.encode(shown)]), partial(self._zip, reports, ids))
 
     def _shown(self, student: Student, ids: Sequence[str]) -> Result:
         transcript = self.book.transcript(student)

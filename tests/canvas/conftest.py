@@ -15,7 +15,7 @@ def canvas():
     assert not any(TOKEN in f"{r.path}{r.headers}{r.body}" for r in store.requests)
 
 
-class Markbook(Office):
+class CanvasOffice(Office):
     """An office with a token. No code runs: a file says what it scores, out of 40, and Canvas gives 20."""
 
     def __init__(self, folder, canvas):
@@ -54,9 +54,9 @@ class Markbook(Office):
 
 
 @pytest.fixture
-def markbook(tmp_path, canvas, monkeypatch):
-    markbook = Markbook(tmp_path, canvas)
+def office(tmp_path, canvas, monkeypatch):
+    office = CanvasOffice(tmp_path, canvas)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Regrader, "run", lambda regrading: markbook._judge(regrading.term) or 0)
-    monkeypatch.setattr(connection, "sleep", markbook.pauses.append)
-    return markbook
+    monkeypatch.setattr(Regrader, "run", lambda regrader: office._judge(regrader.term) or 0)
+    monkeypatch.setattr(connection, "sleep", office.pauses.append)
+    return office

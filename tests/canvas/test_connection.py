@@ -8,60 +8,60 @@ from tests.canvas.stand_in import TOKEN
 
 
 @pytest.fixture(autouse=True)
-def student(markbook):
-    return markbook.student(1, "Li, Bo", 30)
+def student(office):
+    return office.student(1, "Li, Bo", 30)
 
 
-def test_it_waits_when_throttled_and_tries_again_when_cut(markbook, canvas):
+def test_it_waits_when_throttled_and_tries_again_when_cut(office, canvas):
     canvas.fail("GET .*/users", (429, b"Forbidden (Rate Limit Exceeded)", {"Retry-After": "9"}))
     canvas.fail("GET .*/sections", None)
-    markbook.pull()
+    office.pull()
     canvas.store.fail("POST", (503, b""))
     canvas.fail("PUT", (403, b"403 Forbidden (Rate Limit Exceeded)"), times=3)
-    markbook.push()
-    assert markbook.pauses == [9, 1, 1, 1, 2, 4] and canvas.scores == {1: 20} and canvas.comments == {1: 1}
+    office.push()
+    assert office.pauses == [9, 1, 1, 1, 2, 4] and canvas.scores == {1: 20} and canvas.comments == {1: 1}
 
 
-def test_files_on_another_origin_go_without_the_token(markbook, canvas, student):
+def test_files_on_another_origin_go_without_the_token(office, canvas, student):
     student[0]["url"], canvas.store.status = f"{canvas.store.url}/{student[0]['id']}", 201
-    markbook.pull()
-    markbook.push()
+    office.pull()
+    office.push()
     assert canvas.scores == {1: 20} and "Li, Bo" in canvas.report(1)
 
 
-def test_the_api_is_not_followed_to_another_origin(markbook, canvas):
+def test_the_api_is_not_followed_to_another_origin(office, canvas):
     elsewhere = f"{canvas.store.url}/api/v1/courses/12/users"
     canvas.fail("GET .*/users", (200, [], {"Link": f'<{elsewhere}?page=2>; rel="next"'}))
-    assert "not followed" in markbook.pull(status=2)
+    assert "not followed" in office.pull(status=2)
     canvas.fail("GET .*/users", (307, b"", {"Location": elsewhere}))
-    assert "not followed" in markbook.pull(status=2)
+    assert "not followed" in office.pull(status=2)
     assert not canvas.store.requests
 
 
-def test_the_token_is_only_for_the_site_in_the_environment(markbook, canvas):
-    markbook.pull()
+def test_the_token_is_only_for_the_site_in_the_environment(office, canvas):
+    office.pull()
     canvas.requests.clear()
     canvas.store.requests.clear()
-    assert "the token is for" in markbook.push(status=2, CANVAS_URL=canvas.store.url)
-    assert "the token is for" in markbook.pull(status=2, CANVAS_URL=canvas.store.url)
+    assert "the token is for" in office.push(status=2, CANVAS_URL=canvas.store.url)
+    assert "the token is for" in office.pull(status=2, CANVAS_URL=canvas.store.url)
     # The stand-in again, under a name that is not known for loopback.
-    assert "Use https" in markbook.push(status=2, CANVAS_URL=canvas.url.replace("127.0.0.1", "127.1"))
+    assert "Use https" in office.push(status=2, CANVAS_URL=canvas.url.replace("127.0.0.1", "127.1"))
     with pytest.raises(UsageError, match="not encrypted"):
         open_session(canvas.url.replace("http", "https"), TOKEN).get(canvas.store.url)
     assert not canvas.requests and not canvas.store.requests
 
 
-def test_errors_name_the_cause_and_never_the_token(markbook, canvas):
-    assert "Set CANVAS_URL" in markbook.pull(status=2, CANVAS_TOKEN="")
+def test_errors_name_the_cause_and_never_the_token(office, canvas):
+    assert "Set CANVAS_URL" in office.pull(status=2, CANVAS_TOKEN="")
     canvas.fail("", None)
-    assert "cannot be reached" in markbook.pull(status=2) and not markbook.pauses
-    assert "does not accept" in markbook.pull(status=2, CANVAS_TOKEN="7~expired")
-    assert "odd character" in markbook.pull(status=2, CANVAS_TOKEN=f"{TOKEN}\nmore")
+    assert "cannot be reached" in office.pull(status=2) and not office.pauses
+    assert "does not accept" in office.pull(status=2, CANVAS_TOKEN="7~expired")
+    assert "odd character" in office.pull(status=2, CANVAS_TOKEN=f"{TOKEN}\nmore")
     canvas.fail("", (403, {"errors": [{"message": f"No rights for {TOKEN}"}]}))
-    assert "403 No rights for ..." in markbook.pull(status=2)
+    assert "403 No rights for ..." in office.pull(status=2)
     for route in ("assignments/77$", "submissions"):
         canvas.fail(route, (200, b"<html>Maintenance</html>"))
-        assert "not one of Canvas's" in markbook.pull(status=3)
-    markbook.pull()
+        assert "not one of Canvas's" in office.pull(status=3)
+    office.pull()
     canvas.fail("late_policy", (401, {"errors": [{"message": "user not authorized"}]}))
-    assert "late policy cannot be read" in markbook.push(status=2) and not canvas.scores
+    assert "late policy cannot be read" in office.push(status=2) and not canvas.scores

@@ -10,8 +10,8 @@ from tests.canvas.stand_in import TOKEN
 from tests.lms.classes import TREES, read_csv
 
 
-def scores(markbook):
-    return markbook.column(key="name")
+def scores(office):
+    return office.column(key="name")
 
 
 def test_a_real_course_goes_from_canvas_and_back(toy_course, canvas, tmp_path):
@@ -33,108 +33,108 @@ def test_a_real_course_goes_from_canvas_and_back(toy_course, canvas, tmp_path):
     assert not any(TOKEN.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
 
 
-def test_times_attempts_sections_and_deadlines_come_along(markbook, canvas):
-    markbook.student(1, "Okafor, Inés", 10, sections=(1, 2))
-    markbook.hand_in(1, 30, "01T23:59")
-    markbook.student(2, "Late, Lee", 30, "03T10:00")
-    markbook.student(3, "Extended, Eve", 30, "03T10:00", cached_due_date="2026-03-02T23:59:59Z")
-    markbook.student(4, "Waived, Wen", 30, "09T10:00", late_policy_status="none")
-    markbook.student(5, "Open, Olu", 30, "09T10:00", cached_due_date=None)
-    markbook.student(6, "Capped, Cy", 30, "09T10:00", late_policy_status="late", seconds_late_override=86400)
-    markbook.student(7, "Excused, Ed", excused=True)
-    markbook.student(8, "Text, Tia")
+def test_times_attempts_sections_and_deadlines_come_along(office, canvas):
+    office.student(1, "Okafor, Inés", 10, sections=(1, 2))
+    office.hand_in(1, 30, "01T23:59")
+    office.student(2, "Late, Lee", 30, "03T10:00")
+    office.student(3, "Extended, Eve", 30, "03T10:00", cached_due_date="2026-03-02T23:59:59Z")
+    office.student(4, "Waived, Wen", 30, "09T10:00", late_policy_status="none")
+    office.student(5, "Open, Olu", 30, "09T10:00", cached_due_date=None)
+    office.student(6, "Capped, Cy", 30, "09T10:00", late_policy_status="late", seconds_late_override=86400)
+    office.student(7, "Excused, Ed", excused=True)
+    office.student(8, "Text, Tia")
     canvas.hand_in(8, {})
-    markbook.student(9, "Missing, Mo")
-    assert "Lab 3: 9 students, 8 new attempts." in markbook.pull()
-    assert {row["name"].split(",")[0]: row["score"] or row["status"] for row in markbook.rows()} == {
+    office.student(9, "Missing, Mo")
+    assert "Lab 3: 9 students, 8 new attempts." in office.pull()
+    assert {row["name"].split(",")[0]: row["score"] or row["status"] for row in office.rows()} == {
         **{"Okafor": "40", "Late": "32", "Extended": "36", "Waived": "40", "Open": "40", "Capped": "36"},
         **{"Excused": "excused", "Text": "refused", "Missing": "missing"},
     }
-    with markbook.term() as term:
+    with office.term() as term:
         assert term.book.transcript(term.student("001")).sections == ["ML-A", "ML-B"]
         assert len(term.student("001").hand_ins) == 2
 
 
-def test_a_later_pull_fetches_only_what_is_new_and_follows_extensions(markbook, canvas):
-    markbook.student(1, "Li, Bo", 30, "03T10:00")
-    markbook.student(2, "Diaz, Ana", 10)
-    markbook.pull()
-    markbook.grade(only="lab", reveal=True)
+def test_a_later_pull_fetches_only_what_is_new_and_follows_extensions(office, canvas):
+    office.student(1, "Li, Bo", 30, "03T10:00")
+    office.student(2, "Diaz, Ana", 10)
+    office.pull()
+    office.grade(only="lab", reveal=True)
     for due, score in (("03", "40"), ("01", "32")):
         canvas.rows[1]["cached_due_date"] = f"2026-03-{due}T23:59:59Z"
-        assert "0 new attempts" in markbook.run("pull", "--unconfined")
-        assert scores(markbook)["Li, Bo"] == score
+        assert "0 new attempts" in office.run("pull", "--unconfined")
+        assert scores(office)["Li, Bo"] == score
     canvas.assignment["due_at"] = None
     for due, score in (("2026-03-04T00:00:00Z", "40"), (None, "32")):
         canvas.rows[1]["cached_due_date"] = due
-        assert "grader canvas push" in markbook.pull() and scores(markbook)["Li, Bo"] == score
-    markbook.hand_in(2, 20, "01T11:00")
+        assert "grader canvas push" in office.pull() and scores(office)["Li, Bo"] == score
+    office.hand_in(2, 20, "01T11:00")
     del canvas.users[1]
-    markbook.pull()
-    assert scores(markbook) == {"Li, Bo": "32", "Diaz, Ana": "30"} and len(canvas.store.requests) == 3
-    with markbook.term() as term:
+    office.pull()
+    assert scores(office) == {"Li, Bo": "32", "Diaz, Ana": "30"} and len(canvas.store.requests) == 3
+    with office.term() as term:
         assert term.records.settings.revealed == ["lab"]
 
 
-def test_a_pull_gives_times_to_a_zip_that_was_graded_before(markbook):
-    (file,) = markbook.student(4101, "O'Neil, Sam", 30, "02T10:00")
-    markbook.grade(
+def test_a_pull_gives_times_to_a_zip_that_was_graded_before(office):
+    (file,) = office.student(4101, "O'Neil, Sam", 30, "02T10:00")
+    office.grade(
         {f"oneilsam_LATE_4101_{file['id']}_lab.py": b"fit = 30"}, adjustments="student,points\n4101,-1"
     )
-    markbook.pull()
-    assert markbook.column() == {"oneilsam_4101": "35"} and len(markbook.rows("staff/hand-ins.csv")) == 1
+    office.pull()
+    assert office.column() == {"oneilsam_4101": "35"} and len(office.rows("staff/hand-ins.csv")) == 1
 
 
-def test_a_pull_that_is_cut_off_stores_nothing_and_resumes(markbook, canvas):
-    markbook.student(1, "Li, Bo", 30)
-    (file,) = markbook.student(2, "Diaz, Ana", 10)
+def test_a_pull_that_is_cut_off_stores_nothing_and_resumes(office, canvas):
+    office.student(1, "Li, Bo", 30)
+    (file,) = office.student(2, "Diaz, Ana", 10)
     canvas.store.fail(f"/{file['id']}", (200, b"fit", {"Content-Length": 8}), times=7)
-    assert "Run the command again" in markbook.pull(status=3)
-    assert "has been pulled" in markbook.push(status=2)
+    assert "Run the command again" in office.pull(status=3)
+    assert "has been pulled" in office.push(status=2)
     canvas.store.requests.clear()
-    markbook.pull()
-    assert scores(markbook) == {"Li, Bo": "40", "Diaz, Ana": "20"} and len(canvas.store.requests) == 1
+    office.pull()
+    assert scores(office) == {"Li, Bo": "40", "Diaz, Ana": "20"} and len(canvas.store.requests) == 1
 
 
 @pytest.mark.parametrize("answer", [(404, b""), (200, b"<html>Please log in</html>")])
-def test_an_earlier_attempt_is_not_returned_in_place_of_a_file_out_of_reach(markbook, canvas, answer):
-    markbook.student(1, "Li, Bo", 10)
-    (file,) = markbook.hand_in(1, 30, "01T11:00")
+def test_an_earlier_attempt_is_not_returned_in_place_of_a_file_out_of_reach(office, canvas, answer):
+    office.student(1, "Li, Bo", 10)
+    (file,) = office.hand_in(1, 30, "01T11:00")
     canvas.store.fail(f"/{file['id']}", answer)
-    assert "lab.py could not be fetched" in markbook.pull()
-    assert "could not be fetched" in markbook.push() and not canvas.scores
-    markbook.pull()
-    markbook.push()
+    assert "lab.py could not be fetched" in office.pull()
+    assert "could not be fetched" in office.push() and not canvas.scores
+    office.pull()
+    office.push()
     assert canvas.scores == {1: 20}
 
 
-def test_a_file_past_the_limit_is_not_fetched_and_names_stay_names(markbook, canvas):
-    markbook.student(1, "Li, Bo", 30)[0]["size"] = limits.ARCHIVE_BYTES + 1
-    markbook.student(2, '=x, "\x1b[2J../Ana', 30)[0]["display_name"] = "../../lab.py"
-    said = markbook.pull() + markbook.push()
+def test_a_file_past_the_limit_is_not_fetched_and_names_stay_names(office, canvas):
+    office.student(1, "Li, Bo", 30)[0]["size"] = limits.ARCHIVE_BYTES + 1
+    office.student(2, '=x, "\x1b[2J../Ana', 30)[0]["display_name"] = "../../lab.py"
+    said = office.pull() + office.push()
     assert "larger than the limit" in said and "\x1b" not in said
-    assert len(canvas.store.calls("GET")) == 1 and not list(markbook.folder.rglob("lab.py"))[1:]
+    assert len(canvas.store.calls("GET")) == 1 and not list(office.folder.rglob("lab.py"))[1:]
 
 
-def test_a_wrong_page_or_assignment_is_refused(markbook, canvas):
-    markbook.set_course(more=TREES)
-    markbook.student(1, "Li, Bo", 30)
-    markbook.student(2, "Diaz, Ana", 30)
-    assert "No hand-in of Lab 3 holds trees.py" in markbook.pull("trees", status=2)
-    assert "does not exist" in markbook.pull(page=f"{canvas.page}8", status=2)
-    assert "--from takes" in markbook.pull(page=f"{canvas.url}/courses/12", status=2)
-    assert "--assignment" in markbook.run(
-        "pull", f"--course={markbook.folder}", f"--from={canvas.page}", status=2
+def test_a_wrong_page_or_assignment_is_refused(office, canvas):
+    office.set_course(more=TREES)
+    office.student(1, "Li, Bo", 30)
+    office.student(2, "Diaz, Ana", 30)
+    assert "No hand-in of Lab 3 holds trees.py" in office.pull("trees", status=2)
+    assert "does not exist" in office.pull(page=f"{canvas.page}8", status=2)
+    assert "--from takes" in office.pull(page=f"{canvas.url}/courses/12", status=2)
+    assert "--assignment" in office.run(
+        "pull", f"--course={office.folder}", f"--from={canvas.page}", status=2
     )
-    markbook.pull()
-    assert "was pulled for lab" in markbook.pull("trees", status=2)
-    assert "'trees' has not been pulled" in markbook.push("--assignment=trees", status=2)
-    assert "trees" not in markbook.rows()[0]
+    office.pull()
+    assert "was pulled for lab" in office.pull("trees", status=2)
+    assert "'trees' has not been pulled" in office.push("--assignment=trees", status=2)
+    assert "trees" not in office.rows()[0]
     canvas.assignment["anonymize_students"] = True
-    assert "anonymously" in markbook.pull(status=2)
+    assert "anonymously" in office.pull(status=2)
 
 
-def test_only_the_grading_moves_into_a_container_and_without_the_token(markbook, monkeypatch):
+def test_only_the_grading_moves_into_a_container_and_without_the_token(office, monkeypatch):
     def move(course, out):
         context = click.get_current_context()
         seen.extend([context.command.name, *_arguments(context.command, context.params), *os.environ])
@@ -142,14 +142,14 @@ def test_only_the_grading_moves_into_a_container_and_without_the_token(markbook,
 
     seen = []
     monkeypatch.setattr("grader.commands.container.move_if_needed", move)
-    markbook.student(1, "Li, Bo", 30)
-    markbook.run("pull", "--from", markbook.canvas.page, "--jobs=1")
-    assert seen[:5] == ["grade", "--out", markbook.out, "--jobs", "1"] and "CANVAS_TOKEN" not in seen
-    assert "grader failed" in markbook.push() and not markbook.canvas.scores
+    office.student(1, "Li, Bo", 30)
+    office.run("pull", "--from", office.canvas.page, "--jobs=1")
+    assert seen[:5] == ["grade", "--out", office.out, "--jobs", "1"] and "CANVAS_TOKEN" not in seen
+    assert "grader failed" in office.push() and not office.canvas.scores
 
 
-def test_a_deadline_that_differs_is_pointed_out_and_the_later_counts(markbook):
-    markbook.set_course(due="2026-02-27")
-    markbook.student(1, "Li, Bo", 30)
-    assert "due 2026-02-27 23:59 in assignments.yaml and 2026-03-01 23:59 in Canvas" in markbook.pull()
-    assert scores(markbook) == {"Li, Bo": "40"}
+def test_a_deadline_that_differs_is_pointed_out_and_the_later_counts(office):
+    office.set_course(due="2026-02-27")
+    office.student(1, "Li, Bo", 30)
+    assert "due 2026-02-27 23:59 in assignments.yaml and 2026-03-01 23:59 in Canvas" in office.pull()
+    assert scores(office) == {"Li, Bo": "40"}

@@ -7,11 +7,11 @@ from tests.lms.classes import ESSAY, TREES, mark
 
 
 @pytest.fixture
-def pair(markbook):
-    markbook.student(1, "Li, Bo", 30)
-    markbook.student(2, "Diaz, Ana", 20)
-    markbook.pull()
-    return markbook
+def pair(office):
+    office.student(1, "Li, Bo", 30)
+    office.student(2, "Diaz, Ana", 20)
+    office.pull()
+    return office
 
 
 def test_it_shows_and_asks_and_sends_once(pair, canvas):
@@ -42,30 +42,30 @@ def test_a_new_grade_brings_a_new_report_on_the_latest_attempt(pair, canvas):
     assert canvas.rows[1]["comments"][-1]["attempt"] == 2
 
 
-def test_only_finished_grades_go(markbook, canvas):
-    markbook.set_course(task=ESSAY)
+def test_only_finished_grades_go(office, canvas):
+    office.set_course(task=ESSAY)
     for user, fit in enumerate([30, 30, "'error'", None, None, 30, 30, 30], 1):
-        markbook.student(user, f"Student {'ABCDEFGH'[user - 1]}", fit, excused=user == 6)
-    assert "grader failed" in markbook.pull(status=3)
-    with markbook.term() as term:
+        office.student(user, f"Student {'ABCDEFGH'[user - 1]}", fit, excused=user == 6)
+    assert "grader failed" in office.pull(status=3)
+    with office.term() as term:
         mark(term, ["001", "003", "006", "008"], "essay", 5)
-    markbook.adjust("005,lab,,0,", "007,lab,,EX,")
+    office.adjust("005,lab,,0,", "007,lab,,EX,")
     canvas.rows[8]["cached_due_date"] = "2026-03-05T23:59:59Z"
-    said = markbook.push("--overwrite=all")
+    said = office.push("--overwrite=all")
     assert canvas.scores == {1: 18, 5: 0, 6: "EX", 7: "EX"} and canvas.comments == {1: 1, 5: 1}
     assert all(text in said for text in ("by hand", "grader failed", "Nothing was handed", "Pull again"))
-    assert "Nothing to send" in markbook.push()
-    markbook.adjust("007,lab,,25,")
-    markbook.push()
+    assert "Nothing to send" in office.push()
+    office.adjust("007,lab,,25,")
+    office.push()
     assert canvas.scores[7] == 10
 
 
-def test_an_excuse_that_canvas_has_lifted_is_not_put_back(markbook, canvas):
-    markbook.student(1, "Li, Bo", excused=True)
-    markbook.student(2, "Diaz, Ana", 20)
-    markbook.pull()
+def test_an_excuse_that_canvas_has_lifted_is_not_put_back(office, canvas):
+    office.student(1, "Li, Bo", excused=True)
+    office.student(2, "Diaz, Ana", 20)
+    office.pull()
     canvas.rows[1]["excused"] = False
-    assert "no longer" in markbook.push() and canvas.scores == {2: 15}
+    assert "no longer" in office.push() and canvas.scores == {2: 15}
 
 
 @pytest.mark.parametrize("theirs", [17, None])
@@ -86,14 +86,14 @@ def test_before_a_first_push_only_a_persons_grade_is_in_the_way(pair, canvas):
     assert canvas.scores == {1: 3, 2: 15} and canvas.comments == {2: 1}
 
 
-def test_a_zero_for_missing_work_is_replaced_after_staff_have_set_a_status(markbook, canvas):
+def test_a_zero_for_missing_work_is_replaced_after_staff_have_set_a_status(office, canvas):
     canvas.missing_deduction = 100
     for user, name in ((1, "Li, Bo"), (2, "Diaz, Ana")):
-        markbook.student(user, name, 30, "03T10:00", entered_score=0)
+        office.student(user, name, 30, "03T10:00", entered_score=0)
     canvas.set_status(1, custom_grade_status_id=3)  # an accommodation, so they are not late either
     canvas.grade(2, 0)  # this zero is a person's, for the work
-    markbook.pull()
-    assert "Diaz, Ana (diazana_2): 0 ->" in markbook.push()
+    office.pull()
+    assert "Diaz, Ana (diazana_2): 0 ->" in office.push()
     assert canvas.scores == {1: 20, 2: 0}
 
 
@@ -113,33 +113,33 @@ def test_a_change_while_the_question_waits_stays(pair, canvas, monkeypatch):
     assert canvas.scores == {1: 3, 2: 15}
 
 
-def test_there_are_never_two_penalties(markbook, canvas):
-    markbook.student(1, "Li, Bo", 30, "02T10:00")
-    markbook.student(2, "Diaz, Ana", 30)
-    markbook.student(3, "Roy, Kim", 30, "02T10:00")
+def test_there_are_never_two_penalties(office, canvas):
+    office.student(1, "Li, Bo", 30, "02T10:00")
+    office.student(2, "Diaz, Ana", 30)
+    office.student(3, "Roy, Kim", 30, "02T10:00")
     canvas.deduction = 5
-    markbook.pull()
-    assert "Turn one off" in markbook.push() and canvas.scores == {2: 20}
-    markbook.set_course(late="null")
-    markbook.adjust("003,lab,,,2026-03-04")
-    said = markbook.push()
+    office.pull()
+    assert "Turn one off" in office.push() and canvas.scores == {2: 20}
+    office.set_course(late="null")
+    office.adjust("003,lab,,,2026-03-04")
+    said = office.push()
     assert "Canvas deducts for lateness" in said and "despite their extension" in said
-    assert canvas.scores == {1: 15, 2: 20} and "Nothing to send" in markbook.push()
+    assert canvas.scores == {1: 15, 2: 20} and "Nothing to send" in office.push()
     canvas.deduction = 0
-    markbook.set_course()
-    markbook.pull()
-    markbook.push()
+    office.set_course()
+    office.pull()
+    office.push()
     assert canvas.scores == {1: 18, 2: 20, 3: 20}
 
 
 @pytest.fixture
-def herons(markbook, canvas):
+def herons(office, canvas):
     for user, name in enumerate(["Li, Bo", "Diaz, Ana", "Roy, Kim", "Solo, Sy"], 1):
-        markbook.student(user, name)
+        office.student(user, name)
     canvas.team(4, "Team Heron", 1, 2, 3)  # the number is also a student's
-    markbook.hand_in(2, 20)
-    markbook.hand_in(4, 30)
-    return markbook
+    office.hand_in(2, 20)
+    office.hand_in(4, 30)
+    return office
 
 
 def test_a_group_is_graded_once_and_each_member_gets_one_report(herons, canvas):
@@ -193,13 +193,13 @@ def test_the_second_week_leaves_the_first_alone(herons, canvas):
     assert "4 up to date" in herons.push("--assignment=lab")
 
 
-def test_one_canvas_assignment_may_take_a_sum(markbook, canvas):
-    markbook.set_course(more=TREES)
+def test_one_canvas_assignment_may_take_a_sum(office, canvas):
+    office.set_course(more=TREES)
     canvas.assignment["points_possible"] = 35
-    markbook.student(1, "Li, Bo")
+    office.student(1, "Li, Bo")
     canvas.hand_in(1, {"lab.py": b"fit = 30", "trees.py": b"fit = 10"})
-    markbook.pull("lab", "trees")
-    markbook.push()
+    office.pull("lab", "trees")
+    office.push()
     assert canvas.scores == {1: 25} and "Decision trees" in canvas.report(1)
 
 
