@@ -18,9 +18,10 @@ from grader.sandbox.messages import Outcome
 from grader.source.edits.variants import Variant
 from grader.variants.messages import Program
 from grader.variants.of_task import is_idle, task_variants
-from grader.variants.programs import outcomes_of, program_of
+from grader.variants.programs import outcomes_of, program_of, steps_of
 
 _VARIANTS_IN_A_KIT = 40  # for each task. More would make a release slow and its kit large
+_STEPS_FOR_A_KIT = 3_000_000  # of all those variants together: a few seconds
 # Trying every tie-break takes many runs, so only the likeliest variants of a task get that.
 _VARIANTS_WITH_TIES = 100
 # With these, a wrong program says nothing of a slip: it is itself misspelt, or gave no answer at all.
@@ -125,15 +126,25 @@ def idle_variants(task: LoadedTask) -> list[WrongProgram]:
 def record(task: LoadedTask) -> list[StoredMistake]:
     """For a kit: what the known mistakes answer to the public cases or, if there are none, some variants."""
     stored = []
-    for mistake in known_mistakes(task) or variants(task)[:_VARIANTS_IN_A_KIT]:
+    for program in known_mistakes(task) or _variants_for_a_kit(task):
+        # Trying a variant's every tie-break takes several times as long, and seldom gives another answer.
+        ask = program.own_expectation if program.is_variant else program.expectation
         answers = {
-            check.name: [mistake.expectation(check, index) for index in range(len(check.cases))]
+            check.name: [ask(check, index) for index in range(len(check.cases))]
             for check in public_checks(task)
-            if not mistake.is_broken
         }
-        if not mistake.is_broken:
-            stored.append(StoredMistake(mistake.id, mistake.explanation, answers))
+        if not program.is_broken:
+            stored.append(StoredMistake(program.id, program.explanation, answers))
     return stored
+
+
+def _variants_for_a_kit(task: LoadedTask) -> list[WrongProgram]:
+    """Fewer for a slow task."""
+    solution, file = task.suite.solution, task.assignment.file_of(task.config)
+    steps = 1
+    for check in public_checks(task):
+        steps += sum(steps_of(solution, file, check.call, case.arguments) for case in check.cases)
+    return variants(task)[: min(_VARIANTS_IN_A_KIT, _STEPS_FOR_A_KIT // steps)]
 
 
 def broken_mistakes(task: LoadedTask) -> list[str]:
