@@ -12,6 +12,7 @@ from grader.errors import UsageError
 from grader.source.definitions import names_defined
 from grader.source.dependencies import Part, needed_by, parts_of
 from grader.source.gaps import Gap
+from grader.source.imports import imports_in
 from grader.source.scan import decode, module_name
 from grader.source.statements import IN_PLACE, TRAINING, Definition, names_bound
 from grader.source.text import SourceText, lines_of
@@ -36,11 +37,9 @@ def make_templates(
     is_called: Callable[[str], bool] = lambda method: False,
 ) -> dict[str, str]:
     """`is_called` says whether the checks call a method of that name."""
-    given_trees = {
-        file: SourceText(decode(text), file.removesuffix(".py")).tree for file, text in given_files.items()
-    }
-    solutions = {file: SourceText(source, file.removesuffix(".py")) for file, source in sources.items()}
-    trees = given_trees | {file: solution.tree for file, solution in solutions.items()}
+    given_modules = {file: _source(file, decode(content)) for file, content in given_files.items()}
+    solutions = {file: _source(file, text) for file, text in sources.items()}
+    trees = {file: source.tree for file, source in (given_modules | solutions).items()}
     parts = [part for file, tree in trees.items() for part in parts_of(tree, file)]
     defined = sorted({name for part in parts for name in part.names})
     for name in assignment.given:
@@ -50,12 +49,12 @@ def make_templates(
                 + suggestion(name, defined)
             )
     # What a given module takes from a file with tasks has to be in that file's template.
-    given = {*assignment.given, *_names_taken(given_trees.values(), sources)}
+    given = {*assignment.given, *_names_taken(given_modules.values(), sources)}
     given -= set(assignment.definitions) - set(assignment.given)
 
     def make(file: str, own: _OwnModules) -> str:
         tasks = [task for task in assignment.tasks if assignment.file_of(task) == file]
-        source = SourceText(sources[file], solutions[file].name)
+        source = _source(file, sources[file])  # afresh, since lines are cut from it
         return _make(_Template(source, tasks, given, own, is_called), tasks)
 
     made = {file: make(file, _OwnModules()) for file in sources}
@@ -70,15 +69,20 @@ def make_templates(
     return {file: make(file, own) for file in sources}
 
 
-def _names_taken(users: Iterable[ast.Module], files: Iterable[str]) -> set[str]:
+def _source(file: str, text: str) -> SourceText:
+    return SourceText(text, file.removesuffix(".py"))
+
+
+def _names_taken(users: Iterable[SourceText], files: Iterable[str]) -> set[str]:
     """From the modules in these files, as in `from layers import pad` or `layers.pad`."""
     modules = {module_name(file).rpartition(".")[2] for file in files}
     names = set()
-    for node in (node for user in users for node in ast.walk(user)):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").rpartition(".")[2] in modules:
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.Attribute) and ast.unparse(node.value).rpartition(".")[2] in modules:
-            names.add(node.attr)
+    for user in users:
+        attributes = (ast.unparse(node) for node in ast.walk(user.tree) if isinstance(node, ast.Attribute))
+        for dotted in [*imports_in(user.source), *attributes]:
+            holder, _, name = dotted.rpartition(".")
+            if holder.rpartition(".")[2] in modules:
+                names.add(name)
     return names
 
 
