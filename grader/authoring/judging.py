@@ -50,7 +50,8 @@ def expect(
     hint: str | None = None,
 ) -> None:
     """Fail the case unless `found`, which the report calls `name`, matches the value or pattern."""
-    if difference := pattern(expected, tolerance).difference(_as_answer(found)):
+    difference = pattern(expected, tolerance).difference(_as_answer(found))
+    if difference:
         raise Wrong(difference.within(name, 0) if name else difference, expected, hint)
 
 
@@ -76,9 +77,9 @@ def tied_for_best(scores: Iterable[float], *, gap: float = 1e-6, tie: float = 1e
     listed = list(scores)
     best = max(listed)
     behind = [best - score for score in listed]
-    for close in (distance for distance in behind if tie < distance < gap):
-        detail = (
-            f"The best score is {best:.6g} and another is {best - close:.6g}, less than {gap:.3g} behind."
-        )
-        raise Unclear("a near tie", detail)
+    for distance in behind:
+        if tie < distance < gap:
+            other = best - distance
+            detail = f"The best score is {best:.6g} and another is {other:.6g}, less than {gap:.3g} behind."
+            raise Unclear("a near tie", detail)
     return [index for index, distance in enumerate(behind) if distance <= tie]

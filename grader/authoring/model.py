@@ -49,12 +49,14 @@ class Model:
 
     def __post_init__(self) -> None:
         for name in ("attributes", "methods", "checks"):
-            if isinstance(value := getattr(self, name), str):
+            value = getattr(self, name)
+            if isinstance(value, str):
                 raise TypeError(f"a model's `{name}` is a list, such as [{value!r}]")
         for call in filter(None, [self.constructor, self.fit, self.other_fit, *self.methods]):
             _parsed(call)
-        for unknown in sorted(set(self.checks) - set(MODEL_RULES)):
-            raise ValueError(f"a model's `checks` are among {', '.join(MODEL_RULES)}, unlike {unknown!r}")
+        for check in self.checks:
+            if check not in MODEL_RULES:
+                raise ValueError(f"a model's `checks` are among {', '.join(MODEL_RULES)}, unlike {check!r}")
 
     def but(self, **changes: Any) -> "Model":
         """The same model, with some of these fields changed."""
@@ -115,7 +117,8 @@ class Model:
         return Steps("\n".join(filter(None, [*setup, *lines])), self.defaults)
 
     def _fitted(self) -> list[str]:
-        return [f"model = {self.constructor}", *([f"model.{self.fit}"] if self.fit else [])]
+        made = f"model = {self.constructor}"
+        return [made, f"model.{self.fit}"] if self.fit else [made]
 
     def _method(self, method: str) -> str:
         """From its name, or from a whole call."""

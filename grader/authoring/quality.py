@@ -61,7 +61,9 @@ class Threshold:
         score = self.score(case, answer)
         if self.share(score) < 1:
             is_too_high = score > self.high or not self.higher_is_better
-            level = self.full_at if self.full_at is not None else self.high if is_too_high else self.low
+            level = self.high if is_too_high else self.low
+            if self.full_at is not None:
+                level = self.full_at
             wanted = f"at {'most' if is_too_high else 'least'} {level:g}"
             raise Wrong(Difference(score, wanted, (self.name,)), None, None)
 

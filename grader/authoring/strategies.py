@@ -48,7 +48,8 @@ def lists_of(items: st.SearchStrategy[Any], size: int) -> st.SearchStrategy[list
 @st.composite
 def labels(draw: st.DrawFn, rows: int, classes: Span = (2, 4), names: Names = ANY_LABELS) -> Array:
     """One label a row. The number of classes that occur is in the range `classes`, rows permitting."""
-    if (most := min(rows, classes[1])) > (fewest := min(map(len, names))):
+    most, fewest = min(rows, classes[1]), min(map(len, names))
+    if most > fewest:
         raise ValueError(f"{most} classes need as many labels, but a set of `names` has only {fewest}")
     count = min(rows, draw(st.integers(*classes)))
     codes = [*range(count), *draw(lists_of(st.integers(0, count - 1), rows - count))]

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import difflib
+import functools
 import inspect
 import io
 import re
@@ -41,8 +42,9 @@ class Inputs:
         """The length of an axis, or its least and greatest. Lists of lengths go together, in order."""
         if len({len(each) for each in lengths.values() if isinstance(each, list)}) > 1:
             raise ValueError("lists of sizes go together, so they are equally long")
-        for axis in sorted(set(lengths) - set(self.axes)):
-            raise ValueError(f"no parameter has the axis {axis!r}. The axes are {', '.join(self.axes)}")
+        for axis in lengths:
+            if axis not in self.axes:
+                raise ValueError(f"no parameter has the axis {axis!r}. The axes are {', '.join(self.axes)}")
         spans = {axis: (span, span) if isinstance(span, int) else span for axis, span in lengths.items()}
         return replace(self, lengths=self.lengths | spans)
 
@@ -52,32 +54,35 @@ class Inputs:
 
     def edges(self, *names: str) -> "Inputs":
         """Check these edges and no others."""
-        for name in sorted(set(names) - set(EDGES)):
-            close = difflib.get_close_matches(name, EDGES, n=1) or EDGES
-            raise ValueError(f"there is no edge {name!r}. Did you mean {' or '.join(close)}?")
+        for name in names:
+            if name not in EDGES:
+                close = difflib.get_close_matches(name, EDGES, n=1) or EDGES
+                raise ValueError(f"there is no edge {name!r}. Did you mean {' or '.join(close)}?")
         return replace(self, named_edges=names)
 
     def defaults(self, **values: Any) -> "Inputs":
         """These parameters have these defaults. Each is left out in a check of its own."""
         return replace(self, optional=values)
 
-    @property
+    @functools.cached_property
     def kinds(self) -> list[Kind]:
         return [kind for value in [self.base, *self.parameters.values()] for kind in _kinds_in(value)]
 
-    @property
+    @functools.cached_property
     def axes(self) -> list[str]:
         """Those of the arrays first, then those that are only counted, as classes are."""
         words = [axis for kind in self.kinds for axis in kind.axes.split() if not axis.isdigit()]
-        for name in (kind.counted for kind in self.kinds if kind.counted):
+        for kind in self.kinds:
+            name = kind.counted
             # Unless it is a parameter with a kind of its own.
-            if name not in self.parameters or getattr(self.parameters[name], "counted", None) == name:
+            if name and (
+                name not in self.parameters or getattr(self.parameters[name], "counted", None) == name
+            ):
                 words.append(name)
         return list(dict.fromkeys(words))
 
-    def span(self, axis: str) -> tuple[int, int]:
-        lengths = self.lengths.get(axis, _USUAL_LENGTHS)
-        return min(lengths), max(lengths)
+    def lengths_of(self, axis: str) -> tuple[int, int] | list[int]:
+        return self.lengths.get(axis, _USUAL_LENGTHS)
 
     def axes_at(self, edge: str | None) -> list[str]:
         """Those whose length this edge may set. An axis of one fixed length keeps it."""
@@ -88,7 +93,7 @@ class Inputs:
             axes = [shape[0] for shape in shapes[:1]]
         else:
             axes = []
-        spans = {axis: self.lengths.get(axis, _USUAL_LENGTHS) for axis in axes if axis in self.axes}
+        spans = {axis: self.lengths_of(axis) for axis in axes if axis in self.axes}
         return [axis for axis, span in spans.items() if isinstance(span, tuple) and span[0] < span[1]]
 
     @property
@@ -98,8 +103,9 @@ class Inputs:
 
     def at_edges(self) -> Iterator[tuple[str, str, "SearchStrategy[dict[str, Any]]"]]:
         """The name, rule and cases of each edge's check."""
+        wanted = EDGES.keys() - _ONLY_IF_NAMED if self.named_edges is None else self.named_edges
         for edge in self.known_edges:
-            if edge not in _ONLY_IF_NAMED if self.named_edges is None else edge in self.named_edges:
+            if edge in wanted:
                 yield edge, EDGES[edge], self.strategy(edge)
         for name, value in self.optional.items():
             if name in self.parameters and not getattr(self.parameters[name], "counted", None):
@@ -124,34 +130,43 @@ class Inputs:
         return cases()
 
     def drawn(self, drawing: CaseDraw, edge: str | None = None) -> dict[str, Any]:
-        failures = 0
+        """Raises Impossible if no attempt keeps the conditions, or else a function's own error."""
+        errors: list[BaseException] = []
         for _ in range(_MAX_TRIES):
             try:
                 return self.attempt(replace(drawing, known={}, lengths={}), edge)
-            except Impossible as error:
-                failures += error.__cause__ is not None
-                if failures == _MAX_DERIVATIONS and error.__cause__ and not edge:
-                    raise error.__cause__ from None
-                if failures == _MAX_DERIVATIONS:
-                    break
+            except Impossible as impossible:
+                if impossible.__cause__:
+                    errors.append(impossible.__cause__)
+            if len(errors) == _MAX_DERIVATIONS:
+                raise Impossible if edge else errors[-1]
         raise Impossible
 
-    def attempt(self, drawing: CaseDraw, edge: str | None) -> dict[str, Any]:
-        place = drawing.rng.random()
+    def draw_lengths(self, drawing: CaseDraw) -> None:
+        place = drawing.rng.random()  # in every list of lengths, since those go together
         for axis in self.axes:
-            lengths = self.lengths.get(axis, _USUAL_LENGTHS)
+            lengths = self.lengths_of(axis)
             if isinstance(lengths, list):
                 drawing.lengths[axis] = lengths[int(place * len(lengths))]
             else:
                 drawing.lengths[axis] = int(drawing.rng.integers(lengths[0], lengths[1] + 1))
-        at_edge = [name for name, value in self.parameters.items() if _has_edge(value, edge)]
-        if self.axes_at(edge) and not (at_edge and drawing.rng.random() < 0.5):
-            axis = drawing.pick(self.axes_at(edge))
-            drawing.lengths[axis] = {"empty": 0, "long": LONGER * self.span(axis)[1]}.get(str(edge), 1)
-            at_edge = []
-        elif edge not in ("ties", "index") and at_edge:  # ties and indices are shared between parameters
-            chosen = drawing.pick(at_edge)
-            at_edge = [name for name in at_edge if name == chosen or drawing.rng.random() < 0.3]
+
+    def choose_at_edge(self, drawing: CaseDraw, edge: str) -> list[str]:
+        """The parameters that are to be at this edge. None are, if it sets the length of an axis instead."""
+        able = [name for name, value in self.parameters.items() if _has_edge(value, edge)]
+        axes = self.axes_at(edge)
+        if axes and not (able and drawing.rng.random() < 0.5):
+            axis = drawing.pick(axes)
+            drawing.lengths[axis] = {"empty": 0, "long": LONGER * max(self.lengths_of(axis))}.get(edge, 1)
+            return []
+        if edge in ("ties", "index") or not able:  # ties and indices are shared between parameters
+            return able
+        chosen = drawing.pick(able)
+        return [name for name in able if name == chosen or drawing.rng.random() < 0.3]
+
+    def attempt(self, drawing: CaseDraw, edge: str | None) -> dict[str, Any]:
+        self.draw_lengths(drawing)
+        at_edge = self.choose_at_edge(drawing, edge) if edge else []
         if self.base:
             drawing.edge = edge if edge in self.base.edges else None
             drawing.known |= self.base.drawn(drawing)
@@ -175,7 +190,7 @@ class Inputs:
         lines += [f"{name}: {_in_words(value)}" for name, value in self.parameters.items()]
         spans = []
         for axis in self.axes:
-            lengths = self.lengths.get(axis, _USUAL_LENGTHS)
+            lengths = self.lengths_of(axis)
             word = " or " if isinstance(lengths, list) else " to "
             spans.append(f"{axis} is {word.join(map(str, dict.fromkeys(lengths)))}")
         if spans or self.conditions:
@@ -195,14 +210,14 @@ def inputs(base: Kind | None = None, /, **parameters: Any) -> Inputs:
 def _kinds_in(value: Any) -> list[Kind]:
     if isinstance(value, Kind):
         return [value]
-    if type(value) in (dict, list, tuple):
-        return [
-            kind for item in (value.values() if type(value) is dict else value) for kind in _kinds_in(item)
-        ]
+    if type(value) is dict:
+        value = list(value.values())
+    if type(value) in (list, tuple):
+        return [kind for item in value for kind in _kinds_in(item)]
     return []
 
 
-def _has_edge(value: Any, edge: str | None) -> bool:
+def _has_edge(value: Any, edge: str) -> bool:
     return any(edge in kind.edges for kind in _kinds_in(value))
 
 
@@ -213,14 +228,15 @@ def _drawn(value: Any, drawing: CaseDraw) -> Any:
         return {key: _drawn(item, drawing) for key, item in value.items()}
     if type(value) in (list, tuple):
         return type(value)(_drawn(item, drawing) for item in value)
-    if hasattr(value, "flatmap"):
+    if hasattr(value, "flatmap"):  # a Hypothesis strategy
         return drawing.draw(value)
     if not inspect.isfunction(value):
         return value
     known = drawing.lengths | drawing.known
     names = list(inspect.signature(value).parameters)
-    for name in (name for name in names if name not in known):
-        raise ValueError(f"a function takes {name!r}, which is neither an axis nor an earlier parameter")
+    for name in names:
+        if name not in known:
+            raise ValueError(f"a function takes {name!r}, which is neither an axis nor an earlier parameter")
     try:
         with np.errstate(divide="raise", invalid="raise"), contextlib.redirect_stdout(io.StringIO()):
             return value(*(copy.deepcopy(known[name]) for name in names))

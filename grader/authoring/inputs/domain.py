@@ -7,7 +7,7 @@ keeps the facts that could be a rule of the task.
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,9 @@ from grader.data.wire import Case
 
 Path = tuple[Any, ...]  # an argument, then "*" for every item, or a field of a record, or a column
 Measure = tuple[str, Path]  # such as the length of the shortest collection there
-EACH, KEY, INDEX = "*", "<key>", "<index>"
-_GRIDS = (0.125, 0.25, 0.5, 1, 2, 3, 5, 10)
+EACH, KEY, INDEX, LETTER = "*", "<key>", "<index>", "<letter>"
+RELATIONS = ("<=", "<", "divides", "differ by")  # between two measures
+_GRIDS = (0.125, 0.25, 0.5, 1, 2, 3, 5, 10)  # a new number stays a multiple of those that all the others are
 _CONTINUOUS = 12  # with fewer distinct values, they may be all that can be drawn
 _MAX_PATHS = 16  # whose pairs are compared
 _MAX_FIELDS = 6  # a longer list is no record
@@ -38,8 +39,10 @@ class Domain:
             for path, values in each.values.items():
                 self.values[path].update(values)
         texts: defaultdict[str, list[str]] = defaultdict(list)
-        for name, value in (pair for case in cases for pair in dict.items(case) if isinstance(pair[1], str)):
-            texts[name].append(value)
+        for case in cases:
+            for name, value in dict.items(case):
+                if isinstance(value, str):
+                    texts[name].append(value)
         self.free_texts = {(name,) for name, found in texts.items() if _is_free_text(found)}
 
     def parts(self, path: Path) -> list[Any]:
@@ -91,38 +94,51 @@ class Description:
     def __init__(self, case: Case, records: Collection[Path]) -> None:
         self.records = records
         self.parts: defaultdict[Path, list[Any]] = defaultdict(list)
-        for name, value in dict.items(case):
-            self.collect((name,), value)
-        self.collections: dict[Path, list[tuple[Any, list[Any]]]] = {}
+        self.collections: dict[Path, list[tuple[Any, list[Any]]]] = {}  # each with its items
         self.lengths: dict[Path, list[int]] = {}
-        self.values: dict[Path, set[Any]] = {}
+        self.values: dict[Path, set[Any]] = {}  # the single ones, and texts
         self.measures: dict[Measure, float] = {}
         self.shared: dict[Path, set[Fact]] = {}
+        for name, value in dict.items(case):
+            self.collect((name,), value)
         for path, parts in self.parts.items():
             self.measure(path, parts)
 
     def collect(self, path: Path, value: Any) -> None:
         self.parts[path].append(value.item() if isinstance(value, np.generic) else value)
+        if isinstance(value, int | float):
+            return
         if isinstance(value, str):
-            self.parts[*path, "letter"].extend(value if len(path) == 1 else ())
+            if len(path) == 1:
+                self.parts[*path, LETTER].extend(value)
+            return
         for step, item in children(value, path in self.records):
             self.collect((*path, step), item)
-        for key in value if isinstance(value, dict) else ():
-            self.collect((*path, KEY), key)
+        if isinstance(value, dict):
+            for key in value:
+                self.collect((*path, KEY), key)
         if is_table(value):
             self.collect((*path, INDEX), value.index.tolist())
 
     def measure(self, path: Path, parts: list[Any]) -> None:
-        sized = [(part, items_of(part)) for part in parts]
-        if collections := [(part, items) for part, items in sized if items is not None]:
+        collections = []
+        values: set[Any] = set()
+        for part in parts:
+            items = None if isinstance(part, int | float) else items_of(part)
+            if items is not None:
+                collections.append((part, items))
+            if isinstance(part, str) or (items is None and isinstance(part, Hashable)):
+                values.add(None if is_missing(part) else part)
+        if collections:
             self.collections[path] = collections
             self.lengths[path] = lengths = [len(items) for _, items in collections]
             self.measures["shortest", path], self.measures["longest", path] = min(lengths), max(lengths)
-        if singles := [part for part, items in sized if _is_single(part, items)]:
-            self.values[path] = {None if is_missing(part) else part for part in singles}
-            if numbers := [value for value in self.values[path] if is_number(value)]:
+        if values:
+            self.values[path] = values
+            numbers = [value for value in values if is_number(value)]
+            if numbers:
                 self.measures["least", path], self.measures["most", path] = min(numbers), max(numbers)
-            self.measures["distinct", path] = len(self.values[path])
+            self.measures["distinct", path] = len(values)
 
     def shared_at(self, path: Path) -> set[Fact]:
         """What is true of every collection there."""
@@ -145,7 +161,8 @@ class Description:
             candidates.append(("same lengths", here, there))
         arguments = [path for path in self.lengths if len(path) == 1]
         for place, grid in itertools.permutations(arguments, 2):
-            if cell := self.cell(place, grid):
+            cell = self.cell(place, grid)
+            if cell:
                 candidates.append(("stands on", place, grid, cell))
         yield from filter(self.has, candidates)
 
@@ -162,7 +179,7 @@ class Description:
 
     def has(self, fact: Fact) -> bool:
         name, here, *rest = fact
-        if name in ("<=", "<", "divides", "differ by"):
+        if name in RELATIONS:
             return self.has_relation(*fact)
         if name in ("among", "meets"):
             these, those = self.values.get(here), self.values.get(rest[0])
@@ -189,7 +206,7 @@ class Description:
 def children(value: Any, is_record: bool) -> list[tuple[Any, Any]]:
     """Its items, each with its step in a path. Those of a DataFrame are its columns."""
     if is_table(value) and value.ndim == 2:
-        return [(at, value.iloc[:, at].tolist()) for at in range(value.shape[1])]
+        return [(at, column.tolist()) for at, (_, column) in enumerate(value.items())]
     items = [] if isinstance(value, str) else items_of(value) or []
     if not is_record:
         return [(EACH, item) for item in items]
@@ -200,15 +217,17 @@ def _records(cases: list[Case]) -> set[Path]:
     """Where each position or key has a meaning of its own, as in (node, cost) or {"W": ..., "b": ...}."""
     records = set()
     level = defaultdict[Path, list[Any]](list)
-    for name, value in (pair for case in cases for pair in dict.items(case)):
-        level[(name,)].append(value)
+    for case in cases:
+        for name, value in dict.items(case):
+            level[(name,)].append(value)
     while level:
         below = defaultdict[Path, list[Any]](list)
         for path, parts in level.items():
             if _are_records(path, parts):
                 records.add(path)
-            for step, item in (pair for part in parts for pair in children(part, path in records)):
-                below[*path, step].append(item)
+            for part in parts:
+                for step, item in children(part, path in records):
+                    below[*path, step].append(item)
         level = below
     return records
 
@@ -236,7 +255,3 @@ def _is_mixed(items: Collection[Any]) -> bool:
 def _is_free_text(texts: list[str]) -> bool:
     """As opposed to words from a list, or to text of some form."""
     return min(map(len, texts)) <= 1 and len(set(texts)) > max(4, len(texts) / 2)
-
-
-def _is_single(part: Any, items: list[Any] | None) -> bool:
-    return isinstance(part, str) or (items is None and part.__hash__ is not None)

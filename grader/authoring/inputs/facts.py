@@ -44,10 +44,11 @@ def facts_of(whole: Any, items: list[Any]) -> Iterator[Fact]:
     if isinstance(whole, str):
         flags |= _of_text(whole)
         yield "marks", "".join(letter for letter in whole if not letter.isalnum() and letter != " ")
-    if links := _links(whole, items):
+    links = _links(whole, items)
+    if links:
         flags |= _of_graph(links)
-    if not isinstance(whole, dict | str) and (columns := _columns(whole, items)):
-        yield from _of_columns(columns)
+    if not isinstance(whole, dict | str):
+        yield from _of_columns(_columns(whole, items))
     yield from ((name,) for name, holds in flags.items() if holds)
 
 
@@ -113,9 +114,9 @@ def _of_maze(rows: list[Any]) -> Iterator[Fact]:
         border = {repr(cell) for cell in [*rows[0], *rows[-1], *(row[at] for row in rows for at in (0, -1))]}
         if len(border) == 1:
             yield "walls", border.pop()
-        yield from (
-            ("landmarks", symbol) for symbol, count in counts.items() if count == 1 and len(counts) > 2
-        )
+        for symbol, count in counts.items():
+            if count == 1 and len(counts) > 2:
+                yield "landmarks", symbol
 
 
 def _of_text(text: str) -> dict[str, bool]:
@@ -132,9 +133,8 @@ def _links(whole: Any, items: list[Any]) -> list[tuple[Any, ...]]:
     if isinstance(whole, dict) and all(isinstance(item, dict | list | set | tuple) for item in items):
         for start, ends in whole.items():
             for end in ends.items() if isinstance(ends, dict) else ends:
-                links.append(
-                    (start, *end) if type(end) in (tuple, list) and end not in list(whole) else (start, end)
-                )
+                has_weight = type(end) in (tuple, list) and end not in list(whole)
+                links.append((start, *end) if has_weight else (start, end))
     elif all(type(item) in (tuple, list) and len(item) in (2, 3) for item in items):
         links = [tuple(item) for item in items]
     are_nodes = all(len(link) > 1 and type(end) in (str, int) for link in links for end in link[:2])
