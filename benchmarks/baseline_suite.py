@@ -2,6 +2,9 @@
 
 It has the same strategies, fixed cases, numbers of cases and judges. It has no sandbox, no report, no
 diagnosis and no shrinking, and a test stops at its first failure: all of that is in its favour.
+
+CASE_COUNTS is JSON with the number of examples for each "assignment/task/check". Without it, each drawn check
+gets Hypothesis's default of 100.
 """
 
 import contextlib
@@ -21,7 +24,8 @@ from grader.data import wire
 from grader.data.patterns import pattern
 from grader.sandbox.messages import Probe, bytecode_of
 
-COUNTS = json.loads(os.environ["CASE_COUNTS"])
+COUNTS = json.loads(os.environ.get("CASE_COUNTS", "{}"))
+DEFAULT_COUNT = 100
 COURSE = open_course(builtin_root())
 CODES = [CourseCode(COURSE, assignment) for assignment in COURSE.assignments]
 STUDENT = {
@@ -61,7 +65,7 @@ def test_check(code, check):
         return
 
     @settings(
-        max_examples=COUNTS[f"{code.assignment.id}/{check.task}/{check.id}"],
+        max_examples=COUNTS.get(f"{code.assignment.id}/{check.task}/{check.id}", DEFAULT_COUNT),
         phases=[Phase.generate],
         database=None,
         deadline=None,

@@ -1,5 +1,6 @@
 """What an audit does in a worker: it grades a program, and says whether that got what it deserves."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -11,7 +12,7 @@ from grader.submission import Submission
 
 MARKS = Scope(diagnosis=False, evidence=False, mending=False)
 FEEDBACK = Scope(mending=False)
-RIGHT = "valid solutions get full marks"
+_CHECKS_NAMED = 6  # which keeps a finding to a line or two
 
 
 @dataclass
@@ -23,19 +24,18 @@ class AuditFinding:
 
 
 @dataclass
-class Experiment:
+class Experiment(ABC):
     assignment: str
-    name: str
+    name: str  # with which each of its findings is introduced
 
-    def run(self, grader: Grader) -> list[AuditFinding]:
-        raise NotImplementedError
+    @abstractmethod
+    def run(self, grader: Grader) -> list[AuditFinding]: ...
 
     def grade(
         self, grader: Grader, files: Files, scope: Scope, tasks: Collection[str] | None = None
     ) -> list[TaskResult]:
-        submission = Submission(
-            student=self.name, files={name: text.encode() for name, text in files.items()}
-        )
+        encoded = {name: text.encode() for name, text in files.items()}
+        submission = Submission(student=self.name, files=encoded)
         graded = grader.grade(submission, {self.assignment: tasks}, scope).tasks
         return [task for task in graded if task.status != "unmarked"]
 
@@ -49,9 +49,8 @@ class RightSolution(Experiment):
         tasks = self.grade(grader, self.files, self.scope)
         if any(task.status != "passed" for task in tasks):
             tasks = self.grade(grader, self.files, FEEDBACK)  # to say why
-        return [
-            AuditFinding(RIGHT, [shortfall(task) for task in tasks if task.status != "passed" or task.error])
-        ]
+        problems = [shortfall(task) for task in tasks if task.status != "passed" or task.error]
+        return [AuditFinding("valid solutions get full marks", problems)]
 
 
 @dataclass
@@ -65,10 +64,16 @@ class Template(Experiment):
 
 
 def shortfall(task: TaskResult) -> str:
+    """Its score, the first checks that it missed, and the first reason that is known."""
     missed = [check for check in task.checks if check.status != "passed"]
-    reasons = [task.error, *(check.failure.message for check in missed if check.failure)]
-    ids = f" ({', '.join(check.id for check in missed[:6])})" if missed else ""
-    return f"{task.id}: {task.score:g} of {task.max_score:g}{ids}. {next(filter(None, reasons), '')}".strip()
+    text = f"{task.id}: {task.score:g} of {task.max_score:g}"
+    if missed:
+        text += f" ({', '.join(check.id for check in missed[:_CHECKS_NAMED])})"
+    messages = [check.failure.message for check in missed if check.failure]
+    for reason in [task.error, *messages]:
+        if reason:
+            return f"{text}. {reason}".strip()
+    return f"{text}."
 
 
 def run(grader: Grader, experiment: Experiment) -> list[AuditFinding]:

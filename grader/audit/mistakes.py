@@ -1,7 +1,7 @@
 """Auditing a task's known mistakes: each must be caught, be named, and cost no other task."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from grader.audit.experiments import FEEDBACK, MARKS, AuditFinding, Experiment, shortfall
 from grader.audit.programs import Files, changed_functions
@@ -19,6 +19,7 @@ _ALONE = "known mistakes, graded in full, cost their own task only"
 _IN_FULL = 2
 
 Item = TypeVar("Item")
+InFull = Literal["none", "some", "all"]
 
 
 def spread(items: list[Item], count: int) -> list[Item]:
@@ -33,7 +34,7 @@ class KnownMistakesOfTask(Experiment):
     solution: Files
     task: str
     ids: list[str]
-    in_full: str  # which of them to grade in full too: "none", "some" or "all"
+    in_full: InFull  # which of them are also graded on every task and check
 
     def run(self, grader: Grader) -> list[AuditFinding]:
         suite = grader.suites[self.assignment]
@@ -43,27 +44,33 @@ class KnownMistakesOfTask(Experiment):
         file = suite.assignment.file_of(task.config)
         mistakes = [each for each in known.usable if each.task == self.task and each.id in self.ids]
         programs = {each.id: self.solution | {file: each.apply(self.solution[file])} for each in mistakes}
-        named = {each.id: self.diagnosed(grader, each, programs[each.id]) for each in mistakes}
+        diagnoses = {each.id: self.diagnosed(grader, each, programs[each.id]) for each in mistakes}
         # One that turns out to be broken is reported as that alone.
-        findings = [finding for id, finding in named.items() if (self.task, id) not in known.broken]
-        sound = [each for each in mistakes if not named[each.id].problems and self.in_full != "none"]
-        sample = sound if self.in_full == "all" else spread(sound, _IN_FULL)
-        for mistake in sound:
-            changes = changed_functions(known.host_of(mistake), programs[mistake.id][file])
-            if mistake in sample or changes - {task.config.target}:
-                scope = FEEDBACK if mistake is sample[0] or self.in_full == "all" else MARKS
-                findings.append(self.graded_in_full(grader, mistake, programs[mistake.id], scope))
+        findings = [finding for id, finding in diagnoses.items() if (self.task, id) not in known.broken]
+        if self.in_full != "none":
+            sound = [each for each in mistakes if not diagnoses[each.id].problems]
+            sample = sound if self.in_full == "all" else spread(sound, _IN_FULL)
+            for mistake in sound:
+                files = programs[mistake.id]
+                changes_others = changed_functions(known.host_of(mistake), files[file]) - {task.config.target}
+                if mistake in sample or changes_others:
+                    # One report of each task is enough to show that its pictures can be drawn.
+                    has_feedback = mistake is sample[0] or self.in_full == "all"
+                    findings.append(
+                        self.graded_in_full(grader, mistake, files, FEEDBACK if has_feedback else MARKS)
+                    )
         return [*findings, AuditFinding("", broken_mistakes(task))]
 
     def diagnosed(self, grader: Grader, mistake: Mistake, files: Files) -> AuditFinding:
         (task,) = self.grade(grader, files, _PUBLIC_DIAGNOSIS, [self.task])
-        problem = ""
         if not any(check.status == "failed" for check in task.checks):
             problem = "it fails no public check. Add a case on which it goes wrong, or remove it."
         elif task.mistake != mistake.id:
             cause = "It may answer just as another entry does, or raise on every case."
             problem = f"it is diagnosed as {task.mistake or 'nothing'}. {cause}"
-        return AuditFinding(_NAMED, [_about(mistake, problem)] if problem else [])
+        else:
+            return AuditFinding(_NAMED)
+        return AuditFinding(_NAMED, [_about(mistake, problem)])
 
     def graded_in_full(self, grader: Grader, mistake: Mistake, files: Files, scope: Scope) -> AuditFinding:
         tasks = self.grade(grader, files, scope)

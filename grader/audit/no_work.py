@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from grader.audit.experiments import MARKS, AuditFinding, Experiment
-from grader.audit.programs import Files, returns_of, with_bodies, with_placeholders
+from grader.audit.programs import Files, body_of, functions_in, returns_of, with_bodies, with_placeholders
 from grader.course.bank.format import StoredCase
-from grader.course.config import AssignmentConfig
+from grader.course.config import AssignmentConfig, TaskConfig
 from grader.data import wire
 from grader.grading.marks import task_result
 from grader.grading.runs import CheckRun, run_of
@@ -16,13 +16,15 @@ from grader.grading.suite import CourseError, LoadedCheck, LoadedTask, Verdict
 from grader.pipeline import Grader
 from grader.result import AssignmentResult, TaskResult
 from grader.sandbox.messages import Outcome
-from grader.source.definitions import functions_of
 from grader.source.edits.variants import shortening
 from grader.submission import Submission
 
-MAX_SHARE = 0.1
+_MAX_SHARE = 0.1  # of a task's points; a check of one edge, which a constant may pass, is worth about this
+_ROUNDING = 0.005  # of a score, which has two decimals
 _CLAIM = "constants, tables of public answers and placeholders earn at most a tenth"
 _CONSTANTS_TRIED = 3  # the commonest right answers
+
+Answering = Callable[[LoadedCheck, StoredCase], bytes]
 
 
 @dataclass
@@ -38,36 +40,43 @@ class FixedAnswers(Experiment):
         task = grader.suites[self.assignment].tasks[self.task]
         if len({case.arguments for check in task.checks for case in check.cases}) < 2:
             return []  # as for a variable, whose one right answer is a constant
-        if [check.hidden for check in task.checks if not check.weak for _ in check.cases] == [True]:
+        strong = [check for check in task.checks if check.cases and not check.weak]
+        if len(strong) == 1 and strong[0].hidden and len(strong[0].cases) == 1:
             return []  # nor can anyone guess one hidden answer, as to a threshold, beside weak checks
-        public = {(c.probe, case.arguments) for c in task.checks if not c.hidden for case in c.cases}
         results = [mark_of(grader, task, _constant(task, rank)) for rank in range(_CONSTANTS_TRIED)]
         best = max(results, key=lambda result: result.score)
         if _is_too_much(best):
             cure = "Add cases whose answers vary, or set weak=True on the checks that a constant passes"
             return [f"one constant answer {_earnings(best)}. {cure}: {_passed(best)}."]
-        otherwise = _constant(task, 0)
-        table = mark_of(
-            grader,
-            task,
-            lambda check, case: (
-                case.answer if (check.probe, case.arguments) in public else otherwise(check, case)
-            ),
-        )
+        table = mark_of(grader, task, _table_of_public_answers(task))
         if _is_too_much(table):
-            cure = "Give it a check that draws from a strategy, with more values than the public cases use up"
-            if any(check.test for check in task.checks):
-                cure = "Add tests that have `@pytest.mark.hidden` or `@given`"
-            if any(check.points and not check.hidden for check in task.checks):
-                cure = (
-                    "A public check earns its own `points` whatever else fails, so move them to a hidden one"
-                )
-            return [f"a table of the public answers {_earnings(table)}. {cure}."]
+            return [f"a table of the public answers {_earnings(table)}. {_cure_for_a_table(task)}."]
         return []
 
 
-def _constant(task: LoadedTask, rank: int) -> Callable[[LoadedCheck, StoredCase], bytes]:
-    """For each probe, its commonest answer, or the next commonest."""
+def _cure_for_a_table(task: LoadedTask) -> str:
+    if any(check.points and not check.hidden for check in task.checks):
+        return "A public check earns its own `points` whatever else fails, so move them to a hidden one"
+    if any(check.test for check in task.checks):
+        return "Add tests that have `@pytest.mark.hidden` or `@given`"
+    return "Give it a check that draws from a strategy, with more values than the public cases use up"
+
+
+def _table_of_public_answers(task: LoadedTask) -> Answering:
+    """To any other case it gives the commonest answer."""
+    public = {
+        (check.probe, case.arguments) for check in task.checks if not check.hidden for case in check.cases
+    }
+    otherwise = _constant(task, 0)
+
+    def answer(check: LoadedCheck, case: StoredCase) -> bytes:
+        return case.answer if (check.probe, case.arguments) in public else otherwise(check, case)
+
+    return answer
+
+
+def _constant(task: LoadedTask, rank: int) -> Answering:
+    """For each probe, its commonest answer if `rank` is 0, the next commonest if it is 1, and so on."""
     counts: dict[str | None, Counter[bytes]] = {}
     for check in task.checks:
         counts.setdefault(check.probe, Counter()).update(case.answer for case in check.cases)
@@ -81,9 +90,7 @@ def _constant(task: LoadedTask, rank: int) -> Callable[[LoadedCheck, StoredCase]
     return answer
 
 
-def mark_of(
-    grader: Grader, task: LoadedTask, answer: Callable[[LoadedCheck, StoredCase], bytes]
-) -> TaskResult:
+def mark_of(grader: Grader, task: LoadedTask, answer: Answering) -> TaskResult:
     """What code that gave these answers would get."""
 
     def verdict(check: LoadedCheck, case: StoredCase, outcome: Outcome) -> Verdict:
@@ -95,11 +102,10 @@ def mark_of(
     runs = []
     for check in task.checks:
         outcomes = [Outcome(answer(check, case)) for case in check.cases]
-        runs.append(
-            CheckRun(
-                check, outcomes, [verdict(check, *both) for both in zip(check.cases, outcomes, strict=True)]
-            )
-        )
+        verdicts = [
+            verdict(check, case, outcome) for case, outcome in zip(check.cases, outcomes, strict=True)
+        ]
+        runs.append(CheckRun(check, outcomes, verdicts))
     runner = grader.launcher.runner(task.assignment, {})
     result = task_result(run_of(task, runs, runner))
     whole = [AssignmentResult(id=task.assignment.id, tasks=[result])]
@@ -153,32 +159,46 @@ class DummyModel(Experiment):
     methods: list[str]
 
     def run(self, grader: Grader) -> list[AuditFinding]:
-        tasks, functions = grader.suites[self.assignment].tasks, _functions_in(self.solution)
+        tasks, functions = grader.suites[self.assignment].tasks, functions_in(self.solution)
         bodies = {}
-        for id in [*self.fits, *self.methods]:
+        for id in self.fits:
             target = tasks[id].config.target
-            model, *data = (parameter.arg for parameter in functions[target].args.args)
-            if id in self.fits:
-                label = f"{model}._label = next(iter({data[:2][-1]}))" if data else ""
-                rest = ast.unparse(ast.Module(functions[target].body, []))
-                bodies[target] = "\n".join([shortening(data, ":1"), label, rest])
-            else:
-                rows = f"len({data[0]})" if data else 1
-                bodies[target] = f"return [{_trivial_row(tasks[id]) or f'{model}._label'}] * {rows}"
+            bodies[target] = _fit_on_one_row(functions[target])
+        for id in self.methods:
+            target = tasks[id].config.target
+            bodies[target] = _one_answer_for_all_rows(functions[target], tasks[id])
         files = with_bodies(self.solution, bodies)
         return NoWork(self.assignment, self.name, files, [*self.fits, *self.methods]).run(grader)
 
 
-def _trivial_row(task: LoadedTask) -> list[float] | float | None:
-    """Certainty, in the form that the method gives for a row. None if it gives labels."""
+def _fit_on_one_row(fit: ast.FunctionDef) -> str:
+    """A body that also keeps that row's label."""
+    model, *data = (parameter.arg for parameter in fit.args.args)
+    if not data:
+        return body_of(fit)
+    labels = data[1] if len(data) > 1 else data[0]
+    return "\n".join([shortening(data, ":1"), f"{model}._label = next(iter({labels}))", body_of(fit)])
+
+
+def _one_answer_for_all_rows(method: ast.FunctionDef, task: LoadedTask) -> str:
+    model, *data = (parameter.arg for parameter in method.args.args)
+    row = _certainty(task) or f"{model}._label"
+    rows = f"len({data[0]})" if data else "1"
+    return f"return [{row}] * {rows}"
+
+
+def _certainty(task: LoadedTask) -> list[float] | float | None:
+    """In the form that the method gives for a row. None if it gives labels."""
     answers = (wire.decode_answer(case.answer) for check in task.checks for case in check.cases)
     row = next((answer[0] for answer in answers if isinstance(answer, list) and answer), None)
-    return [1.0] if isinstance(row, list) else 1.0 if isinstance(row, float) else None
+    if isinstance(row, list):
+        return [1.0]
+    return 1.0 if isinstance(row, float) else None
 
 
 def without_work(solution: Files, assignment: AssignmentConfig, *, in_sets: bool) -> Iterator[Experiment]:
     """With `in_sets`, several tasks are also replaced at once, by code that agrees with itself."""
-    functions = _functions_in(solution)
+    functions = functions_in(solution)
     checked = [task for task in assignment.tasks if not task.manual]
     for task in checked:
         yield FixedAnswers(assignment.id, task.id, task.id)
@@ -187,27 +207,29 @@ def without_work(solution: Files, assignment: AssignmentConfig, *, in_sets: bool
         result = functions[task.target].args.args[0].arg if assignment.makes_model(task) else None
         files = with_bodies(solution, {task.target: f"return {result}"})
         yield NoWork(assignment.id, "code that does nothing", files, [task.id])
-    if not in_sets:
-        return
-    valued = [
-        task.id
-        for task in tasks
-        if not assignment.makes_model(task) and any(each.value for each in returns_of(functions[task.target]))
-    ]
-    for ones in range(len(valued) + 1 if valued else 0):
-        # Ones serve the earlier tasks, as factors and probabilities; zeros serve what is made from those.
-        fills = {id: int(at < ones) for at, id in enumerate(valued)}
-        name = f"placeholders with 1s up to {valued[ones - 1]}, then 0s" if ones else "placeholders with 0s"
-        yield Placeholders(assignment.id, name, solution, fills)
-    in_classes = [task for task in tasks if task.is_method and functions[task.target].args.args]
-    fits = [task.id for task in in_classes if any(task.id in other.needs for other in in_classes)]
+    if in_sets:
+        plain = [task for task in tasks if not assignment.makes_model(task)]
+        valued = [task.id for task in plain if any(each.value for each in returns_of(functions[task.target]))]
+        yield from _placeholders(solution, assignment.id, valued)
+        methods = [task for task in tasks if task.is_method and functions[task.target].args.args]
+        yield from _dummy_models(solution, assignment.id, methods)
+
+
+def _placeholders(solution: Files, assignment: str, tasks: list[str]) -> Iterator[Experiment]:
+    """Ones serve the earlier tasks, as factors and probabilities; zeros serve what is made from those."""
+    fills = dict.fromkeys(tasks, 0)
+    if tasks:
+        yield Placeholders(assignment, "placeholders with 0s", solution, fills)
+    for id in tasks:
+        fills = fills | {id: 1}
+        yield Placeholders(assignment, f"placeholders with 1s up to {id}, then 0s", solution, fills)
+
+
+def _dummy_models(solution: Files, assignment: str, methods: list[TaskConfig]) -> Iterator[Experiment]:
+    fits = [task.id for task in methods if any(task.id in other.needs for other in methods)]
     if fits:
-        methods = [task.id for task in in_classes if task.needs and task.id not in fits]
-        yield DummyModel(assignment.id, "a dummy model", solution, fits, methods)
-
-
-def _functions_in(files: Files) -> dict[str, ast.FunctionDef]:
-    return {name: node for source in files.values() for name, node in functions_of(ast.parse(source)).items()}
+        others = [task.id for task in methods if task.needs and task.id not in fits]
+        yield DummyModel(assignment, "a dummy model", solution, fits, others)
 
 
 def _unearned(tasks: list[TaskResult]) -> list[str]:
@@ -216,7 +238,7 @@ def _unearned(tasks: list[TaskResult]) -> list[str]:
 
 
 def _is_too_much(task: TaskResult) -> bool:
-    return task.score > MAX_SHARE * task.max_score + 0.005
+    return task.score > _MAX_SHARE * task.max_score + _ROUNDING
 
 
 def _earnings(task: TaskResult) -> str:

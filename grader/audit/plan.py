@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from grader.audit import experiments
 from grader.audit.experiments import FEEDBACK, AuditFinding, Experiment, RightSolution, Template
-from grader.audit.mistakes import KnownMistakesOfTask, spread
+from grader.audit.mistakes import InFull, KnownMistakesOfTask, spread
 from grader.audit.no_work import without_work
 from grader.audit.programs import Files, solution_of
 from grader.audit.review import TaskReview
 from grader.audit.survivors import VariantsOfTask
-from grader.course.bank.format import Bank
+from grader.course.bank.format import Bank, StoredTask
 from grader.course.bank.store import open_banks
 from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
@@ -44,7 +44,8 @@ class AuditResult:
     def add(self, finding: AuditFinding, place: str) -> None:
         if finding.claim:
             self.taken[finding.claim] += 1
-            self.passed[finding.claim] += not (finding.problems or finding.survivor)
+            if not (finding.problems or finding.survivor):
+                self.passed[finding.claim] += 1
         if finding.survivor:
             self.survivors.setdefault(place, []).append(finding.survivor)
         self.problems += [place + text for text in finding.problems]
@@ -79,17 +80,20 @@ class Audit:
 
     def examine(self, course: Course, banks: dict[str, Bank], seeded: str = "") -> None:
         """With other seeds, only what depends on the luck of the draw is tried again."""
+        slow: list[Experiment] = []  # these start first, so that no worker is left with one at the end
         planned: list[Experiment] = []
         for assignment in course.assignments:
             code, solution = CourseCode(course, assignment), solution_of(course, assignment)
-            if "mistakes" in self.parts:  # these take longest, so they start first
-                planned[:0] = self.mistakes(code, solution, is_again=bool(seeded))
+            if "mistakes" in self.parts:
+                slow += self.mistakes(code, solution, is_again=bool(seeded))
             if "solutions" in self.parts:
                 planned += self.right_solutions(code, solution)
-                planned += [] if seeded else self.checks_alone(code, solution)
+                if not seeded:
+                    planned += self.checks_alone(code, solution)
             if "mutants" in self.parts and not seeded:
                 planned += self.variants(code, solution, banks[assignment.id])
-        for experiment, found in Pool(course, banks, self.settings, self.jobs).run(experiments.run, planned):
+        pool = Pool(course, banks, self.settings, self.jobs)
+        for experiment, found in pool.run(experiments.run, slow + planned):
             place = ", ".join(filter(None, [experiment.assignment, experiment.name])) + f"{seeded}: "
             if isinstance(found, Failed):
                 found = [AuditFinding("", [f"the audit broke on this. {found.reason}"])]
@@ -102,7 +106,8 @@ class Audit:
         paths = spread(code.alternatives, _QUICK_ALTERNATIVES) if self.is_quick else code.alternatives
         for path in paths:
             yield RightSolution(id, path.name, solution | {main: path.read_text(encoding="utf-8-sig")})
-        if base := known_in(code).base:
+        base = known_in(code).base
+        if base:
             yield RightSolution(id, "mistakes/base.py", solution | {main: base})
 
     def checks_alone(self, code: CourseCode, solution: Files) -> Iterator[Experiment]:
@@ -116,11 +121,14 @@ class Audit:
     def variants(self, code: CourseCode, solution: Files, bank: Bank) -> Iterator[Experiment]:
         template = templates(code.course, code.assignment)
         for id, task in bank.tasks.items():
-            most = _VARIANTS_FOR_TESTS if any(check.test for check in task.checks) else _VARIANTS
-            most = _QUICK_VARIANTS if self.is_quick else most
-            yield VariantsOfTask(
-                code.assignment.id, id, solution, template, id, None if self.is_thorough else most
-            )
+            yield VariantsOfTask(code.assignment.id, id, solution, template, id, self.most_variants(task))
+
+    def most_variants(self, task: StoredTask) -> int | None:
+        if self.is_thorough:
+            return None
+        if self.is_quick:
+            return _QUICK_VARIANTS
+        return _VARIANTS_FOR_TESTS if any(check.test for check in task.checks) else _VARIANTS
 
     def mistakes(self, code: CourseCode, solution: Files, *, is_again: bool) -> Iterator[Experiment]:
         known, assignment = known_in(code), code.assignment
@@ -135,6 +143,10 @@ class Audit:
         by_task: dict[str, list[str]] = {}
         for mistake in spread(usable, _QUICK_MISTAKES) if self.is_quick else usable:
             by_task.setdefault(mistake.task, []).append(mistake.id)
-        in_full = "none" if self.is_quick or is_again else "all" if self.is_thorough else "some"
+        in_full: InFull = "some"
+        if self.is_quick or is_again:
+            in_full = "none"
+        elif self.is_thorough:
+            in_full = "all"
         for task, ids in by_task.items():
             yield KnownMistakesOfTask(assignment.id, "", solution, task, ids, in_full)

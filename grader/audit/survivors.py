@@ -1,6 +1,5 @@
-"""AuditFinding the variants of the solution that pass every check of a task."""
+"""Finding the variants of the solution that pass every check of a task."""
 
-import itertools
 import re
 import textwrap
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from grader.audit.experiments import AuditFinding, Experiment
 from grader.audit.programs import Files
 from grader.authoring.mistakes import Equivalent
+from grader.course.bank.selection import in_turns
 from grader.course.known_mistakes import known_in
 from grader.grading.check_runner import run_checks
 from grader.grading.runs import CheckRun
@@ -17,7 +17,7 @@ from grader.source.edits.variants import IGNORED_ARGUMENT, SHORTENED_INPUT, Vari
 from grader.variants import programs
 from grader.variants.of_task import task_variants
 
-CAUGHT = "variants of the solution, each with one slip, fail a check"
+_CAUGHT = "variants of the solution, each with one slip, fail a check"
 # Survivors of these kinds are mostly other spellings of the solution, so they are listed last.
 _OFTEN_RIGHT = ("arguments", "axis", "brackets", "extra", "function", "order", "sequence", "variable")
 _LAYOUT = re.compile(r"[\s(),'\"]")
@@ -40,29 +40,13 @@ class VariantsOfTask(Experiment):
         telling = [each for each in variants if not _is_excused(each, given, declared)]
         findings = []
         for variant in sorted(telling[: self.most], key=lambda each: each.kind in _OFTEN_RIGHT):
-            survives = self.passes_cases(task, file, variant) and self.passes_tests(
-                grader, task, file, variant
-            )
-            findings.append(AuditFinding(CAUGHT, survivor=_described(variant) if survives else ""))
+            survives = _passes_cases(task, file, variant) and self.passes_tests(grader, task, file, variant)
+            findings.append(AuditFinding(_CAUGHT, survivor=_described(variant) if survives else ""))
         return findings
 
-    def passes_cases(self, task: LoadedTask, file: str, variant: Variant) -> bool:
-        program = programs.program_of(file, variant)
-        by_check = [[(check, case) for case in check.cases] for check in task.checks if not check.test]
-        # The checks take turns, since most variants fail the first case of one of them.
-        for check, case in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*by_check))):
-            (outcome,) = programs.outcomes_of(task.suite.solution, program, check.call, case.arguments) or []
-            try:
-                if outcome.changed or check.verdict(case, outcome) is Verdict.WRONG:
-                    return False
-            except CourseError:  # a judge need not foresee every wrong answer
-                return False
-        return True
-
     def passes_tests(self, grader: Grader, task: LoadedTask, file: str, variant: Variant) -> bool:
-        tests = sorted(
-            (CheckRun(check) for check in task.checks if check.test), key=lambda run: run.check.hidden
-        )
+        tests = [CheckRun(check) for check in task.checks if check.test]
+        tests.sort(key=lambda run: run.check.hidden)
         if not tests:
             return True
         files = {name: text.encode() for name, text in (self.solution | {file: variant.source}).items()}
@@ -70,6 +54,20 @@ class VariantsOfTask(Experiment):
             # As after a timeout, the limits are short: some variants never stop.
             run_checks(runner, tests, task.limits.task_seconds, after_timeout=True, until_failure=True)
         return not any(test.has_failed for test in tests)
+
+
+def _passes_cases(task: LoadedTask, file: str, variant: Variant) -> bool:
+    program = programs.program_of(file, variant)
+    by_check = [[(check, case) for case in check.cases] for check in task.checks if not check.test]
+    for check, case in in_turns(by_check):  # most variants fail the first case of one of the checks
+        outcomes = programs.outcomes_of(task.suite.solution, program, check.call, case.arguments)
+        assert outcomes  # only its ties could make them too many
+        try:
+            if outcomes[0].changed or check.verdict(case, outcomes[0]) is Verdict.WRONG:
+                return False
+        except CourseError:  # a judge need not foresee every wrong answer
+            return False
+    return True
 
 
 def _is_excused(variant: Variant, given: set[str], declared: list[Equivalent]) -> bool:

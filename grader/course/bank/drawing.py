@@ -17,9 +17,9 @@ from grader.course.bank.reach import gain, reach_of, widest
 from grader.data import wire
 
 _MIN_ORDINARY = 8  # a small check gets its simplest case and its bounds on top of its count
-_MIN_AT_BOUNDS = 3
-_MAX_IDLE_ROUNDS = 3
-_MAX_DETERMINED_ROUNDS = 4
+_MIN_AT_BOUNDS = 3  # room for the least, the greatest, and one that mixes them
+_MAX_IDLE_ROUNDS = 3  # in a row with no new example, after which a strategy is taken to have no more
+_MAX_DETERMINED_ROUNDS = 4  # such inputs may nearly all be refused, and that is no error worth a long search
 _MAX_TOO_FREE = 100  # cases, each of which takes many runs to refuse
 
 
@@ -49,11 +49,11 @@ class Drawing:
         ordinary = self.ordinary(wanted, key, among)
         cases: list[StoredCase] = []
         if is_first:
-            at_bounds = max(_MIN_AT_BOUNDS, wanted // 3)
-            found = examples.simplest(self.strategy, lambda example: bool(self.usable(encoded(example))), key)
-            cases += filter(None, (self.take(encoded(example)) for example in found))
-            cases += islice(ordinary, max(wanted - at_bounds - 1, min(wanted, _MIN_ORDINARY)))
-            cases += list(islice(self.at_bounds(cases), at_bounds))
+            most_at_bounds = max(_MIN_AT_BOUNDS, wanted // 3)
+            room = wanted - most_at_bounds - 1
+            cases += self.simplest(key)
+            cases += islice(ordinary, max(room, min(wanted, _MIN_ORDINARY)))
+            cases += list(islice(self.at_bounds(cases), most_at_bounds))
         cases += islice(ordinary, max(0, wanted - len(cases)))
         if (is_first and not cases) or (len(cases) < wanted and self.is_mostly_refused):
             reasons = "".join(f"; {count} were refused: {why}" for why, count in self.refusals.most_common(3))
@@ -83,6 +83,12 @@ class Drawing:
         if case:
             self.taken.add(arguments)
         return case
+
+    def simplest(self, key: str) -> Iterator[StoredCase]:
+        """One case, or none if the search finds none that is usable."""
+        for example in examples.simplest(self.strategy, lambda each: bool(self.usable(encoded(each))), key):
+            if case := self.take(encoded(example)):
+                yield case
 
     def ordinary(self, wanted: int, key: str, among: int, *, gives_up: bool = False) -> Iterator[StoredCase]:
         """With `gives_up`, it stops early if few are usable."""

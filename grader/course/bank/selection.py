@@ -33,7 +33,7 @@ Item = TypeVar("Item")
 # Of 122 unseen mistakes, all were caught by cases that fail each known one three times, and 121 with twice.
 _FAILURES_WANTED = 3
 # Work is counted in lines run and not in seconds, so that every machine keeps the same cases.
-_STEPS_A_CALL = 100
+_STEPS_A_CALL = 100  # for carrying the case and its answer
 STEPS_AN_ASSIGNMENT = 1_500_000  # about two seconds
 # One line can be a long call to a library, so a slow check pays for its time too.
 _SLOW_SECONDS, _STEPS_IF_SLOW = 0.05, 20_000
@@ -81,7 +81,7 @@ class Selection:
     def __init__(self, solution: Runner, file: str, parts: list[Part], steps: int) -> None:
         self.solution, self.file = solution, file
         self.kept = [(part, case) for part in parts for case in part.cases]
-        self.spare = _in_turns([[(part, arguments) for arguments in part.spare] for part in parts])
+        self.spare = in_turns([[(part, arguments) for arguments in part.spare] for part in parts])
         self.failed: Counter[StoredCase] = Counter()  # by how many programs
         self.spent: Counter[StoredCase] = Counter()  # steps
         self.steps_left = steps
@@ -92,7 +92,7 @@ class Selection:
         """Returns the programs that needed a spare case, or that no case has failed."""
         if not self.spare:
             return programs
-        searches = list(map(_Search, programs))
+        searches = [_Search(program) for program in programs]
         # All get a first look before any gets a long one, since a variant that is right takes longest.
         every = len(self.kept) + len(self.spare)
         for failures, most in [(1, _FIRST_LOOK), (1, 4 * _FIRST_LOOK), (1, every), (_FAILURES_WANTED, every)]:
@@ -119,14 +119,16 @@ class Selection:
 
     def candidates(self) -> Iterator[tuple[Part, StoredCase, bool]]:
         """The kept cases, those first that have failed most programs for their cost, and then the spare."""
-        for part, case in sorted(self.kept, key=lambda pair: -self.promise(pair[1])):
+        for part, case in sorted(self.kept, key=lambda pair: -self.failures_for_cost(pair[1])):
             yield part, case, False
         for part, arguments in self.spare:
             assert part.drawing
-            if arguments not in part.drawing.taken and (spare := part.drawing.usable(arguments)):
+            spare = None if arguments in part.drawing.taken else part.drawing.usable(arguments)
+            if spare:
                 yield part, spare, True
 
-    def promise(self, case: StoredCase) -> float:
+    def failures_for_cost(self, case: StoredCase) -> float:
+        """A case that has not been tried counts as one failure, at the cost of a call and of its size."""
         return (self.failed[case] + 1) / (self.spent[case] + _STEPS_A_CALL + len(case.arguments))
 
     def keep(self, part: Part, case: StoredCase) -> None:
@@ -161,5 +163,6 @@ class Selection:
         return True
 
 
-def _in_turns(lists: list[list[Item]]) -> list[Item]:
+def in_turns(lists: list[list[Item]]) -> list[Item]:
+    """The first item of each list, then the second of each, and so on."""
     return [item for turn in itertools.zip_longest(*lists) for item in turn if item is not None]
