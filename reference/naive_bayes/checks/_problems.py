@@ -18,14 +18,14 @@ def problem(n_values: list[int], rows: str, y: Values, queries: str, m: float = 
 
 
 def one_row_each(labels: Values) -> Arguments:
-    """Each label has one row, with a code of its own. The queries are those rows backwards."""
+    """Each label has one row, with a code of its own. The queries are those rows."""
     codes = np.arange(len(labels))[:, None]
     return {
         "n_values": [len(labels)],
         "X": codes,
         "y": spelt(labels),
         "m": 1.0,
-        "queries": codes[::-1].copy(),
+        "queries": codes.copy(),
     }
 
 
@@ -35,7 +35,8 @@ TENNIS = problem([3, 3, 2, 2], "", (_played == "Yes").astype(int), "0201 2110 21
 TENNIS |= {"X": _days}
 BOOK_TENNIS = TENNIS | {"m": 1e-6}
 
-_triples: Names = [[2, 0, 1], [10, 9, 1_000_000], [1, -1, 0], ["2", "10", "1"], ["no", "maybe not", "No"]]
+_triples: Names = [[2, 0, 1], [10, 9, 1_000_000], [1, -1, 0], ["10", "2", "1"], ["maybe not", "no", "No"]]
+# The first query gets b. Among strings that is a short one, so an array of its type has no room for a.
 LABEL_KINDS = [
     *(problem([3, 2], "00 11 01 20 10 00", [a, b, a, c, b, a], "11 00 20 01") for a, b, c in _triples),
     problem([2], "0 1 1 0 1", "+--+-", "0 1"),

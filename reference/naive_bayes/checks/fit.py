@@ -46,7 +46,7 @@ BY_DEFAULT = MODEL.but(constructor="NaiveBayes(n_values)")
 WITHOUT_M = [{name: FULL_TABLE[name] for name in ("n_values", "X", "y")}]
 PRIORS, TABLES = MODEL.read("priors_"), MODEL.read("likelihoods_")
 
-ANY_PRIORS = training_sets(classes=(2, 4), features=(1, 1), ms=(1.0, *OTHER_MS))
+TWO_CLASSES = training_sets(features=(1, 2))
 FULL = training_sets(features=(1, 3), coverage="every class")
 TOGETHER = training_sets((2, 4), (1, 3), "gaps", OTHER_MS, ANY_LABELS)
 
@@ -83,7 +83,7 @@ check(
 check(
     "priors",
     "Each prior is an m-estimate, with p = 1 / number of classes.",
-    ANY_PRIORS,
+    TWO_CLASSES,
     probe=PRIORS,
     weight=4,
 )

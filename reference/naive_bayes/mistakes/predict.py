@@ -63,8 +63,8 @@ works only for two classes."""
 products_underflow = wrong.edit(
     {ROWS: f"{WEIGHTS} * {FACTORS}.prod(axis=0)", BEST: f"{BEST} if row.any() else either(*range(len(row)))"}
 )
-"""Your labels are right until there are many features, and then the same for every row, as when each class's
-plain product underflows to 0."""
+"""Your labels are right until there are many features, and then the same for each row whose scores are all
+tiny, as when plain products underflow to 0, or the best log score so far starts too high."""
 
 rounded_before_comparing = wrong.edit(BEST, "np.argmax(np.round(row, 2))")
 """Your labels are right except where the lead is under 0.01, as if probabilities were rounded first."""

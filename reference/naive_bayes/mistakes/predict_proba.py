@@ -123,12 +123,12 @@ every class's score underflows to 0. Try sums of logs."""
 underflow_gives_zeros = wrong.edit(
     NORMALISED, "np.exp(scores) / (np.exp(scores).sum(axis=1, keepdims=True) + 1e-300)"
 )
-"""Your probabilities are right until there are many features, and then all 0. A guard on the division hides
-underflow but does not cure it: try sums of logs."""
+"""Your probabilities are right until there are many features, and then whole rows are 0. A guard on the
+division hides underflow but does not cure it: try sums of logs."""
 
 underflow_gives_equal_shares = wrong.edit(JOINT, "np.exp(scores) + 1e-300")
-"""Your probabilities are right until there are many features, and then equal for all classes. A fallback or a
-floor hides underflow but does not cure it: try sums of logs."""
+"""Your probabilities are right until there are many features, and then a row has equal shares. A fallback or
+a floor hides underflow but does not cure it: try sums of logs."""
 
 one_shift_for_all_rows = wrong.edit(JOINT, "np.exp(scores - scores.max())")
 """With many features, your likeliest rows are right and others are NaN, as when the log scores are shifted by
