@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from grader.pytests import CONFTEST, pytest_files
 from grader.source.definitions import data_files_named, names_used, texts_in
@@ -50,10 +51,9 @@ class FilePart(Part):
             return set()
         names = super().writes | set(re.findall(r"\bname='(\w+)'", self.decorators))
         if not isinstance(self.node, Definition):
-            calls = [node.value for node in self.nodes if isinstance(node, ast.Expr)]
-            names.update(
-                re.split(r"\W", ast.unparse(call))[0] for call in calls if isinstance(call, ast.Call)
-            )
+            for node in self.nodes:
+                if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+                    names.add(re.split(r"\W", ast.unparse(node))[0])
         return names
 
     @cached_property
@@ -61,9 +61,8 @@ class FilePart(Part):
         return texts_in([self.code])
 
     @cached_property
-    def fixtures(self) -> set[str]:
-        """The names by which it may ask for one."""
-        return self.texts | {node.arg for node in self.nodes if isinstance(node, ast.arg)}
+    def parameters(self) -> set[str]:
+        return {node.arg for node in self.nodes if isinstance(node, ast.arg)}
 
     @cached_property
     def attribute_names(self) -> set[str]:
@@ -77,8 +76,8 @@ class FilePart(Part):
     @cached_property
     def words(self) -> set[str]:
         """Every name in its code."""
-        names = names_used([self.code]) | {node.arg for node in self.nodes if isinstance(node, ast.arg)}
-        return names | self.attribute_names | {name.rpartition(".")[2] for name in self.imports}
+        imported = {name.rpartition(".")[2] for name in self.imports}
+        return names_used([self.code]) | self.parameters | self.attribute_names | imported
 
     @cached_property
     def is_automatic(self) -> bool:
@@ -91,12 +90,8 @@ class FilePart(Part):
 
     def uses(self, other: Part) -> bool:
         assert isinstance(other, FilePart)
-        if other.node is self.owner:
+        if other.node is self.owner or self.may_request(other):
             return True
-        if other.may_be_fixture and other.writes & self.fixtures:
-            is_shared = CONFTEST in (self.file, other.file) or not self.file.startswith("test_")
-            if other.file == self.file or is_shared:
-                return True
         if other.owner:
             return bool(other.writes & (self.attribute_names | self.reads | self.texts))
         if other.file == self.file:
@@ -104,6 +99,11 @@ class FilePart(Part):
         if other.module in self.seen_modules and other.writes & (self.attribute_names | self.reads):
             return True
         return any(f"{other.module}.{name}" in self.imports for name in other.writes)
+
+    def may_request(self, fixture: "FilePart") -> bool:
+        """As a parameter, or by its name in quotes. One test file cannot see another's fixtures."""
+        is_visible = fixture.file in (self.file, CONFTEST) or not self.file.startswith("test_")
+        return is_visible and fixture.may_be_fixture and bool(fixture.writes & (self.parameters | self.texts))
 
 
 class PytestFiles:
@@ -121,20 +121,21 @@ class PytestFiles:
         file = path.relative_to(self.folder).as_posix()
         self.texts[file] = path.read_text(encoding="utf-8-sig")
         tree = ast.parse(self.texts[file], path)
+        seen: set[str] = set()
         for node in ast.walk(tree):
-            if isinstance(node, ast.ImportFrom) and node.module and "/" not in file:
-                node.level = 0  # tests that were a package say `from .strategies import ...`
-        parts = list(_parts_of(tree.body, file, None))
-        imported = {name for part in parts for name in part.imports}
-        seen = {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ImportFrom):
+            if isinstance(node, ast.Import):
+                seen.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
                 seen.update(f"{node.module}.{alias.name}".removesuffix(".*") for alias in node.names)
+                if node.module and "/" not in file:
+                    node.level = 0  # tests that were a package say `from .strategies import ...`
+        parts = list(_parts_of(tree.body, file, None))
         for part in parts:
             part.seen_modules = seen
             is_import = isinstance(part.node, ast.ImportFrom) and not self.uses_student([part])
             part.may_be_fixture = is_import or "fixture" in part.decorators
         self.parts += parts
+        imported = {name for part in parts for name in part.imports}
         files = map(ModuleFolder(self.folder).file_of, sorted(imported.difference(self.student_modules)))
         return [each for each in files if each and each.suffix == ".py"]
 
@@ -147,14 +148,16 @@ class PytestFiles:
 
     def needed_by(self, starts: list[FilePart], members: Collection[str] = ()) -> list[FilePart]:
         """`members` are wanted from whichever class has them, since a test may be inherited."""
-        kept, count = starts, -1
-        while len(kept) > count:
-            count = len(kept)
-            files, classes = self.files_of(kept), {part.node for part in kept}
-            near = [p for p in self.parts if p.file in files and (p.owner is None or p.owner in classes)]
-            unasked = [p for p in near if p.is_automatic or (p.owner and p.writes.intersection(members))]
-            kept = needed_by([*kept, *unasked], near)  # type: ignore[assignment]
-        return kept
+        kept = starts
+        while True:  # what is needed may import another file, or be a class with members of its own
+            files, classes = self.files_of(kept), {None, *(part.node for part in kept)}
+            near = [part for part in self.parts if part.file in files and part.owner in classes]
+            unasked = [part for part in near if part.is_automatic]
+            named = [part for part in near if part.owner and part.writes.intersection(members)]
+            found = cast(list[FilePart], needed_by([*kept, *unasked, *named], near))
+            if len(found) <= len(kept):
+                return found
+            kept = found
 
     def files_of(self, parts: Iterable[FilePart]) -> list[str]:
         modules = {name for part in parts for name in (part.module, *part.imports)}
@@ -201,14 +204,14 @@ def _parts_of(body: list[ast.stmt], file: str, owner: ast.ClassDef | None) -> It
             yield from _parts_of(node.body, file, node)
         elif isinstance(node, ast.ImportFrom):
             for alias in node.names:
-                yield FilePart(
-                    ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node), owner, file
-                )
+                alone = ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node)
+                yield FilePart(alone, owner, file)
         else:
             yield FilePart(node, owner, file)
 
 
 def _body(parts: list[FilePart], owner: ast.stmt | None) -> list[ast.stmt]:
+    """The statements again, with the names of each `from` import rejoined."""
     body: list[ast.stmt] = []
     for part in parts:
         if part.owner is not owner:

@@ -73,6 +73,7 @@ class InsideRun:
     def put(self, student: types.ModuleType, /, **arguments: Any) -> bytes:
         """What the student's own code raises is raised again, as by any probe."""
         case = wire.encode(arguments)
+        # In a student's own kernel this lasts, so new code or a repeated case must start the test afresh.
         if self.open is None or student is not self.student or case in self.done:
             self.student, self.done = student, set()
             self.open = OpenTest(self.request.test, self.folder, self.module, keeps_claims=True)

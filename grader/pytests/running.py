@@ -37,7 +37,7 @@ _UNUSED_PLUGINS = """
 """
 _OPTIONS = ["-c", os.devnull, "--noconftest", "--capture=no", "--assert=plain", "--tb=native", "-qq"]
 _USES_OF_A_SESSION = 100  # starting one takes longer than most tests do, but it keeps a little of each
-MAX_DETAIL = 1500
+MAX_DETAIL = 1500  # characters that explain a failure
 _BUILTINS = dict(vars(builtins))  # as they are before any student's code has run
 
 StudentModules = Callable[[str], Any]  # by its dotted name, a module of the student's
@@ -89,10 +89,10 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def item_for(self, case: wire.Case) -> pytest.Function:
         """By its number, since a parametrisation's id may be made from the student's values."""
-        if "number" in case:
-            item: pytest.Function = self.items[case["number"]]
-            return item
-        return {item.nodeid: item for item in self.items}[case["test"]]
+        if "number" not in case:  # it is from an older bank
+            return {item.nodeid: item for item in self.items}[case["test"]]
+        item: pytest.Function = self.items[case["number"]]
+        return item
 
     @functools.cached_property
     def items(self) -> list[pytest.Function]:
@@ -104,11 +104,11 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             if CONFTEST in self.test.code:
                 conftest = _without_handles(importlib.import_module("conftest"))
             module = _without_handles(importlib.import_module(module_name(self.test.file)))
-            hooks = types.ModuleType("hooks")
-            if conftest:
-                vars(hooks).update({k: v for k, v in vars(conftest).items() if k.startswith("pytest_")})
-            has_hooks = any(name.startswith("pytest_") for name in vars(hooks))
-            session, self.plugin = _new_session(hooks) if has_hooks else shared_session()
+            hooks = _hooks_in(conftest) if conftest else None
+            if hooks:  # no other test may get them
+                session, self.plugin = _new_session(hooks)
+            else:
+                session, self.plugin = shared_session()
             found = self.plugin.collect(session, conftest, module, self.test.file)
         return [item for item in found if self.test.name in ("", name_of(item.nodeid))]
 
@@ -177,12 +177,20 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return ending
 
 
+def _hooks_in(conftest: types.ModuleType) -> types.ModuleType | None:
+    """Apart from its fixtures, which pytest would else give to every test."""
+    found = {name: value for name, value in vars(conftest).items() if name.startswith("pytest_")}
+    hooks = types.ModuleType("hooks")
+    vars(hooks).update(found)
+    return hooks if found else None
+
+
 def _without_handles(module: types.ModuleType) -> types.ModuleType:
     """A copy for pytest to search for tests and fixtures, since it tries attributes on all that it finds."""
     copy = types.ModuleType(module.__name__)
-    vars(copy).update(
-        {name: value for name, value in vars(module).items() if not issubclass(type(value), Handle)}
-    )
+    for name, value in vars(module).items():
+        if not issubclass(type(value), Handle):
+            vars(copy)[name] = value
     return copy
 
 

@@ -87,7 +87,8 @@ def small_course(root, solution, tests, settings="", **files):
     return CourseCode(course, course.assignments[0])
 
 
-def test_a_test_that_a_variant_would_pass_only_outside_goes_inside_and_the_author_is_told(tmp_path):
+def test_a_test_that_a_variant_passes_only_outside_goes_inside_and_the_author_is_told(tmp_path, monkeypatch):
+    monkeypatch.setattr(SolutionRun, "seconds", 1000)  # however slow the machine is
     tests = """
         def test_own_memory(): assert f(np.arange(4)).base is None
         def test_large(): assert f(np.arange(400_000.0))[-1] == 399_999
@@ -99,19 +100,13 @@ def test_a_test_that_a_variant_would_pass_only_outside_goes_inside_and_the_autho
     assert bank.needs.answer_mb > 3
 
 
-def test_where_a_test_runs_does_not_depend_on_how_fast_the_machine_is(tmp_path, monkeypatch):
-    monkeypatch.setattr(SolutionRun, "seconds", 1000)
-    tests = "def test_own_memory(): assert f(np.arange(4)).base is None"
-    bank = build_bank(small_course(tmp_path / "slow", "def f(X):\n    return X[1:].copy()\n", tests))
-    assert "misjudge" in bank.tasks["f"].checks[0].test.inside
-
-    # Inside it would have longer, and pass.
+def test_a_test_does_not_go_inside_for_the_longer_time_that_it_would_have_there(tmp_path):
     solution, limits = (
         "def f():\n    return sum(n for n in range(3 * 10**6))\n",
         "limits: {call_seconds: 0.02}",
     )
     with pytest.raises(UsageError, match=r"more than 0.02 s\. Raise `call_seconds`"):
-        build_bank(small_course(tmp_path / "tight", solution, "def test_it(): assert f()", limits))
+        build_bank(small_course(tmp_path, solution, "def test_it(): assert f()", limits))
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,6 @@ def _shared_tables(test: PreparedTest, tests: PreparedTests) -> Iterator[tuple[s
             rows = node.values if isinstance(node, ast.Dict) else getattr(node, "elts", [])
             if len(rows) > 1:
                 yield part.file, [(row.lineno, _literals(row)) for row in rows]
-        for node in part.nodes:
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and "\n" in node.value.strip():
                 yield part.file, _rows_of(node.value, node.lineno)
     for name in set(tests.own_data(public)).intersection(tests.own_data(test.needed)):
@@ -99,9 +98,8 @@ def _values(value: Any) -> Values:
     if isinstance(value, Mapping):
         return _values([*value.keys(), *value.values()])
     if hasattr(value, "__array__"):
-        value = (
-            np.asarray(value.detach() if hasattr(value, "detach") else value).ravel()[:_MAX_VALUES].tolist()
-        )
+        array = np.asarray(value.detach() if hasattr(value, "detach") else value)  # it may be a tensor
+        return _values(array.ravel()[:_MAX_VALUES].tolist())
     if isinstance(value, list | tuple | set | frozenset):
         return set().union(*map(_values, value))
     return set()
