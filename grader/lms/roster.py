@@ -11,6 +11,9 @@ from grader.intake.names import letters
 from grader.lms.entry import Person
 from grader.lms.table import CsvTable
 
+_ACCENT = re.compile("[\u0300-\u036f]")
+_BETWEEN_WORDS = re.compile(r"[\s,_]+")
+
 
 class Member(Person):
     line: int = 0  # in the roster's file
@@ -51,6 +54,6 @@ def id_keys(person: Person) -> set[str]:
 @lru_cache(maxsize=16384)
 def name_keys(name: str | None) -> frozenset[str]:
     """Equal for "Ines Okafor", "Okafor, Inés" and Canvas's "okaforines"."""
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name or ""))
-    words = [letters(word) for word in re.split(r"[\s,_]+", unicodedata.normalize("NFC", bare))]
+    bare = _ACCENT.sub("", unicodedata.normalize("NFD", name or ""))
+    words = [letters(word) for word in _BETWEEN_WORDS.split(unicodedata.normalize("NFC", bare))]
     return frozenset("".join(words[at:] + words[:at]) for at in range(len(words))) - {""}

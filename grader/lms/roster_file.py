@@ -1,7 +1,7 @@
 """Reading a roster: a plain CSV, or a platform's own export."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -77,11 +77,11 @@ def _lists(cells: dict[int, str]) -> dict[int, tuple[str, ...]]:
 
 def _without_repeats(members: list[Member], table: CsvTable) -> list[Member]:
     """A student may be listed once for each section, but two students may not share an id."""
-    owners: dict[tuple[str, str], Member] = {}
+    owners: dict[str, dict[str, Member]] = defaultdict(dict)  # by the kind of id, and the id
     kept = []
     for member in members:
         for kind, id in member.ids.items():
-            first = owners.setdefault((kind, comparable(id)), member)
+            first = owners[kind].setdefault(comparable(id), member)
             if first is member:
                 continue
             if (first.name, first.ids) != (member.name, member.ids):

@@ -64,7 +64,8 @@ def _tidied(cell: str) -> str:
     text = " ".join(cell.split())
     if text.startswith('="'):
         text = _WRAPPED.sub(r"\1", text)
-    return sys.intern(printable(text))  # the same names and ids come in every table of a term
+    text = printable(text)
+    return cell if text == cell else text  # so that a large term holds one copy of each name and id
 
 
 def read_table(path: Path, text: str, titles: Collection[str], expected: str) -> CsvTable:
@@ -143,6 +144,7 @@ def unguarded(cell: str) -> str:
 def _inert(cell: str | float | None) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else number(cell)
-    if cell == "-" or isinstance(cell, Verbatim):
+    is_one_safe_cell = cell[:1].isalnum() and cell.isprintable() and ";" not in cell  # as nearly all are
+    if is_one_safe_cell or cell == "-" or isinstance(cell, Verbatim):
         return cell
     return _FORMULA.sub(r"\1'", cell)

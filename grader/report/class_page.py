@@ -247,6 +247,7 @@ def render_class_page(
         course=course,
         latest=listing([tally.titles[id] for id in latest if id in tally.titles]),
         tally=tally,
+        links=_links,
         states=STATES,
         row_header=ROW_HEADER,
         suspects=suspects,
@@ -265,6 +266,10 @@ def render_class_page(
         has_late=any(student.late is not None for student in everyone),
         has_manual=any(student.manual is not None for student in everyone),
     )
+
+
+def _links(students: Iterable[StudentRow], anchor: str) -> Markup:
+    return Markup("".join([f"{student.link(anchor)} " for student in students]))
 
 
 def _largest_first(groups: Iterable[FailingGroup]) -> list[FailingGroup]:

@@ -133,6 +133,13 @@ class ReportOutline:
     notes: list[Note]
 
     @property
+    def has_figures(self) -> bool:
+        tasks = self.result.tasks
+        tables = [check.failure.table for task in tasks for check in task.checks if check.failure]
+        drawn = [task.figures or task.trace for task in tasks]
+        return any([*tables, *drawn, *(assignment.figures for assignment in self.result.assignments)])
+
+    @property
     def failed(self) -> list[TaskOutline]:
         return [task for task in self.to_fix if task.result.status == "failed"]
 
