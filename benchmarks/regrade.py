@@ -8,7 +8,7 @@ from benchmarks.whole_course import grade, make_class
 EDITS = {
     "rewording a hint and a rule": [
         ("mistakes/entropy.py", "Your values are in nats", "Your entropies are in nats"),
-        ("checks/entropy.py", "Every class counts, however many or rare.", "All classes count."),
+        ("checks/entropy.py", "The entropy of two or more classes.", "All classes count."),
     ],
     "editing one check": [("checks/entropy.py", '"0001"', '"00001"')],
 }

@@ -67,12 +67,14 @@ def measure(folder: Path, size: int, seed: int, sample: int, held_out: Path | No
     suite = [sys.executable, "-m", "pytest", "-q", "--tb=line", "-p", "no:cacheprovider", "-p", "no:xdist"]
     suite.append(str(Path(__file__).with_name("baseline_suite.py")))
 
-    def under_pytest(student: Path) -> None:
-        timed(*suite, cwd=folder, env={"SUBMISSION": str(student), "CASE_COUNTS": json.dumps(counts)}, ok=1)
+    def under_pytest(environment: dict[str, str], student: Path) -> None:
+        timed(*suite, cwd=folder, env=environment | {"SUBMISSION": str(student)}, ok=1)
 
-    theirs = seconds_each(under_pytest, students[:sample]) * size
-    figure = f"{theirs / ours:.1f}x ({theirs:.0f} s, from {min(sample, size)} students)"
-    report("throughput against pytest with live Hypothesis", figure, "15x or more")
+    baselines = {"as many cases as ours": {"CASE_COUNTS": json.dumps(counts)}, "its default of 100": {}}
+    for name, environment in baselines.items():
+        theirs = seconds_each(partial(under_pytest, environment), students[:sample]) * size
+        figure = f"{theirs / ours:.1f}x ({theirs:.0f} s, from {min(sample, size)} students)"
+        report(f"throughput against pytest, where Hypothesis draws {name}", figure, "15x or more")
 
     correct = make_class(folder / "correct", size, seed, 0, held_out)
 
