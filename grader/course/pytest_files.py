@@ -8,7 +8,7 @@ from grader.course.importing import definitions_of
 from grader.course.location import SOLUTION_FOLDER, Course
 from grader.pytests import nodeid_of
 from grader.pytests.excerpts import PytestFiles
-from grader.pytests.inside_client import checked, live_probe, run_inside
+from grader.pytests.inside_client import checked, run_inside
 from grader.pytests.outcomes import Questions
 from grader.pytests.outside import run_outside
 from grader.pytests.prepared import PreparedTest, PreparedTests
@@ -51,7 +51,7 @@ class BankTests:
         """For a student who runs pytest. `put` runs a probe on one case, in this process."""
         assert check.test
         test = self.of(check)
-        return checked(test, put(live_probe(test)), check.test.object_places, seconds=0)
+        return checked(test, put(test.live_probe), check.test.object_places, seconds=0)
 
 
 def prepared_tests(course: Course, assignment: AssignmentConfig, public: Collection[str]) -> PreparedTests:

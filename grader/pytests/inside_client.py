@@ -6,7 +6,7 @@ from msgspec import MsgspecError, msgpack
 
 from grader.data import wire
 from grader.pytests.comparisons import unconfirmed
-from grader.pytests.inside import InsideAnswer, InsideRequest, probe_for
+from grader.pytests.inside import InsideAnswer
 from grader.pytests.outcomes import PytestOutcome, Questions, memory_limit, own_seconds
 from grader.pytests.prepared import PreparedTest
 from grader.pytests.running import Ending
@@ -19,18 +19,10 @@ from grader.sandbox.runner import Runner
 def run_inside(test: PreparedTest, runner: Runner, questions: Questions) -> list[PytestOutcome]:
     """In a fresh process, unless the student's code runs in this very one."""
     if runner.live_module:
-        return _run(test, live_probe(test), runner, questions)
-    if test.probe is None:
-        data = {name: (test.files.folder / name).read_bytes() for name in test.tests.own_data(test.parts)}
-        test.probe = probe_for(InsideRequest(test.compiled, test.tests.main_module, data))
+        return _run(test, test.live_probe, runner, questions)
     with runner.with_files(runner.files) as fresh:
         fresh.test_imports = test.tests.packages
         return _run(test, test.probe, fresh, questions)
-
-
-def live_probe(test: PreparedTest) -> Probe:
-    """For a student's own notebook or run of pytest, where the test's files are at hand."""
-    return probe_for(InsideRequest(test.compiled, test.tests.main_module, {}, str(test.files.folder)))
 
 
 def _run(test: PreparedTest, probe: Probe, runner: Runner, questions: Questions) -> list[PytestOutcome]:

@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 
 from grader.pytests import name_of
 from grader.pytests.excerpts import FilePart, PytestFiles
+from grader.pytests.inside import InsideRequest, probe_for
 from grader.pytests.rewriting import rewritten
 from grader.pytests.running import CompiledTest
 from grader.sandbox.messages import Probe
@@ -76,7 +77,6 @@ class PreparedTest:
         self.tests, self.files, self.file, self.name = tests, tests.files, file, name
         self.needed = self.files.needed_by_test(file, name)
         self.words = {word for part in self.needed for word in part.words}
-        self.probe: Probe | None = None  # that runs it in the sandbox
 
     @cached_property
     def parts(self) -> list[FilePart]:
@@ -102,7 +102,19 @@ class PreparedTest:
         return self.tests.compiled(self.file, self.name, self.parts)
 
     @cached_property
+    def probe(self) -> Probe:
+        """It runs the test in the sandbox, and brings its data files along."""
+        data = {name: (self.files.folder / name).read_bytes() for name in self.tests.own_data(self.parts)}
+        return probe_for(InsideRequest(self.compiled, self.tests.main_module, data))
+
+    @cached_property
+    def live_probe(self) -> Probe:
+        """For a student's own notebook or run of pytest, where the test's files are at hand."""
+        return probe_for(InsideRequest(self.compiled, self.tests.main_module, {}, str(self.files.folder)))
+
+    @cached_property
     def unimported(self) -> set[str]:
+        """`import_libraries` takes each name off, so that it is tried only once."""
         return {name for part in self.parts for name in part.imports}
 
     def import_libraries(self, packages: Collection[str]) -> None:

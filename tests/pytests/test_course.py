@@ -10,7 +10,7 @@ import pytest
 
 from grader.course.bank.builder import Kept, build_bank
 from grader.course.bank.from_tests import inside_news
-from grader.course.bank.from_tests.collecting import SolutionRun
+from grader.course.bank.from_tests.solution_run import SolutionRun
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.data import wire

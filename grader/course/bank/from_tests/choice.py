@@ -7,7 +7,8 @@ import itertools
 import sys
 import types
 
-from grader.course.bank.from_tests.collecting import SolutionRun, beside_solution
+from grader.course.bank.from_tests.collecting import beside_solution
+from grader.course.bank.from_tests.solution_run import SolutionRun
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.pytests import PASSED

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import pytest
@@ -21,7 +21,7 @@ from grader.course.pytest_files import prepared_tests
 from grader.data import wire
 from grader.errors import UsageError
 from grader.pytests import PASSED, name_of, private_calls, pytest_files
-from grader.pytests.outcomes import PytestOutcome, quietly
+from grader.pytests.outcomes import quietly
 from grader.pytests.prepared import PreparedTest
 from grader.pytests.running import CompiledTest, OpenTest
 
@@ -53,43 +53,6 @@ class CollectedTest:
             case [int() | float() as points] if 0 <= points < float("inf"):
                 return points
         raise UsageError(f"{place_of(self.first)}: its points must be one number, as in `points(3)`.")
-
-
-@dataclass
-class SolutionRun:
-    """What one test did on the solution."""
-
-    test: CollectedTest
-    prepared: PreparedTest
-    halves: Halves = field(default_factory=dict)  # without the cases that it skips, or fails as marked
-    inside: list[PytestOutcome] = field(default_factory=list)
-    outside: dict[bool, list[PytestOutcome]] = field(default_factory=dict)
-    reason: str = ""  # to run inside
-
-    @property
-    def cases(self) -> list[bytes]:
-        return [case.arguments for half in self.halves.values() for case in half]
-
-    @property
-    def all_outside(self) -> list[PytestOutcome]:
-        return [outcome for half in self.outside.values() for outcome in half]
-
-    @property
-    def fails_inside(self) -> bool:
-        return any(outcome.answer != PASSED for outcome in self.inside)
-
-    @property
-    def shares_values(self) -> bool:
-        return any(outcome.shared_values for outcome in self.all_outside)
-
-    @property
-    def object_places(self) -> list[str]:
-        outcomes = self.inside + self.all_outside
-        return sorted({place for outcome in outcomes for place in outcome.object_places})
-
-    @property
-    def seconds(self) -> float:
-        return max(outcome.seconds for outcome in self.inside)
 
 
 def beside_solution(code: CourseCode, test: CompiledTest, *, keeps_claims: bool = False) -> OpenTest:

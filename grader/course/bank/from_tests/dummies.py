@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from grader.course.bank.format import StoredCheck
-from grader.course.bank.from_tests.collecting import SolutionRun, beside_solution
+from grader.course.bank.from_tests.collecting import beside_solution
+from grader.course.bank.from_tests.solution_run import SolutionRun
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.course.importing import solution_module

@@ -12,11 +12,11 @@ from grader.course.bank.from_tests import MARKED_INSIDE, choice, dummies, guides
 from grader.course.bank.from_tests.collecting import (
     CollectedTest,
     Halves,
-    SolutionRun,
     cases_of,
     collect_tests,
     place_of,
 )
+from grader.course.bank.from_tests.solution_run import SolutionRun
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.course.pytest_files import prepared_tests
