@@ -11,19 +11,12 @@ import numpy as np
 
 from grader.authoring.strategies import Array
 
-PENGUIN_KINDS = {"island": "unordered", "sex": "binary", "year": "ordered"}  # the rest are continuous
-
 
 def penguins(*features: str) -> tuple[Array, Array]:
-    """111 penguins: the chosen features, the discrete ones coded 0, 1, ..., and the species."""
+    """111 penguins: the chosen measurements, and the species."""
     with Path(__file__).with_name("penguins.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-
-    def column(feature: str) -> Array:
-        values = np.array([row[feature] for row in rows])
-        return np.unique(values, return_inverse=True)[1] if feature in PENGUIN_KINDS else values
-
-    X = np.column_stack([column(feature).astype(float) for feature in features])
+    X = np.array([[float(row[feature]) for feature in features] for row in rows])
     return X, np.array([row["species"] for row in rows])
 
 

@@ -130,7 +130,7 @@ def traits(case: Case) -> Facts:
 
 task = Task("fit_stump", accept=best_cut, like=like, explain=explain, traits=traits, legal=legal_weights)
 check = task.check
-check("examples", "The ten-point example, and cuts that lead narrowly or are not the purest.", EXAMPLES)
+check("examples", "The least error wins, whichever cut is purer and however narrow its lead.", EXAMPLES)
 check("weighted", "The stump has the least weighted error, over all the features.", WEIGHTED, weight=4)
 check("any_values", "Values may repeat, or be negative, large or close together.", VALUES, weight=1.5)
 check("any_labels", "Labels may be any integers or strings, and weights have any total.", TOGETHER, weight=2)

@@ -68,7 +68,5 @@ def traits(case: Case) -> Facts:
 task = Task("margins", accept=accept, explain=explain, **VOTES | {"traits": traits})
 add_common_checks(task, ask=with_truth, fix=contested, classes_weight=3)
 task.check("label_kinds", "Labels that look alike keep their own votes.", LABELS)
-task.check(
-    "edges", "Training may have stopped early, the vote be unanimous, and the rows be one.", EDGES, weight=1.5
-)
+task.check("edges", "Training may stop early, a vote be unanimous, and X have one row.", EDGES, weight=1.5)
 task.check("unseen_label", "A true label that fit never saw has a vote of 0.", UNSEEN)

@@ -51,4 +51,4 @@ task.check(
     LABELS,
     weight=2,
 )
-task.check("edges", "Training may have stopped early, and rows may be one or many.", EDGES)
+task.check("edges", "Training may have stopped early, and X may have one row or many.", EDGES)

@@ -13,6 +13,6 @@ def explain(case: Case, answer: Plain) -> str:
 
 
 task = Task("vote_weight", explain=explain, traits=lambda case: {"the error is above 1/2": case.error > 0.5})
-task.check("examples", "The ten-point example's errors, 0.01 and 0.99, and those around 1/2.", EXAMPLES)
+task.check("examples", "Alpha is right for the handout's example, at 0.01 and 0.99, and near 1/2.", EXAMPLES)
 task.check("below_half", "Alpha is 1/2 ln((1 - error) / error).", errors(0.01, 0.49), weight=4)
 task.check("above_half", "Alpha is negative for an error above 1/2.", errors(0.51, 0.99))

@@ -143,5 +143,5 @@ check(
     "stopping", "max_depth, min_samples and min_entropy make leaves.", STOPPING, accept=stopped_tree, weight=2
 )
 check(
-    "together", "Weights, any labels and any kinds of column at once.", TOGETHER, accept=plain_tree, weight=2
+    "together", "It is right with weights, any labels and any columns.", TOGETHER, accept=plain_tree, weight=2
 )

@@ -14,8 +14,13 @@ MASK = "mask = _goes_left(X[:, feature], rule)"
 TREE = "grow(np.asarray(X), np.asarray(y), _weights_or_ones(y, weights), 0)"
 ROOT = f"self.root_ = {TREE}"
 GAIN = "information_gain(y, _goes_left(X[:, split[0]], split[1]), weights)"
-# A set's complement puts the same rows on the other side.
-ONE_SIDE = "(rows is mask) ^ either(True, False) ^ (type(rule) is set and either(False, True, anew=True))"
+
+
+def deeper_on(side):
+    """A set's complement puts the same rows on the other side."""
+    is_left = "(rows is mask) ^ (type(rule) is set and either(False, True, anew=True))"
+    return wrong.edit("depth + 1", f"depth + (({is_left}) == {side == 'left'}) if self.max_depth else 1")
+
 
 one_level_too_deep = wrong.edit("depth >= self.max_depth", "depth > self.max_depth")
 """Your trees match growing one level past max_depth. The root is at 0, and a node at max_depth is a leaf."""
@@ -26,7 +31,10 @@ one_level_too_shallow = wrong.edit("depth >= self.max_depth", "depth + 1 >= self
 depth_never_grows = wrong.edit("depth + 1", "depth")
 """Your trees obey max_depth=0 but no other limit. Does the depth grow by one from a node to its children?"""
 
-depth_grows_on_one_side = wrong.edit("depth + 1", f"depth + ({ONE_SIDE}) if self.max_depth else 1")
+depth_grows_on_the_left = deeper_on("left")
+"""Your trees match adding 1 to the depth for only one of a node's children. Both lie one level below it."""
+
+depth_grows_on_the_right = deeper_on("right")
 """Your trees match adding 1 to the depth for only one of a node's children. Both lie one level below it."""
 
 zero_depth_is_no_limit = wrong.edit("self.max_depth is not None", "self.max_depth")

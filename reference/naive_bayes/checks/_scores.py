@@ -98,8 +98,10 @@ def add_common_checks(task: Task, wide_with_prior: Arguments, labels_weight: flo
         ask("queries", "not use_prior"),
         ask("queries", "use_prior"),
     )
-    task.check("together", "Many classes, any labels and any m, all at once.", TOGETHER, weight=labels_weight)
-    task.check("examples", "The handout's PlayTennis. By default the prior is used.", EXAMPLES, weak=True)
+    task.check(
+        "together", "It is right for many classes, any labels and any m.", TOGETHER, weight=labels_weight
+    )
+    task.check("examples", "PlayTennis comes out right. The prior is the default.", EXAMPLES, weak=True)
     task.check("unseen_codes", "An unseen code counts like any other.", with_prior(*UNSEEN, FAINT), weak=True)
     task.check("edges", "Rows, classes and codes may be one or many, and labels alike.", LIMITS, weak=True)
     task.check(

@@ -33,6 +33,8 @@ def explain(case: Case, answer: Plain) -> str:
 
 task = Task("m_estimate", tolerance=PROBABILITY, explain=explain)
 check = task.check
-check("examples", "The handout's coins, and a count, total, prior or m at its limit.", EXAMPLES, weak=True)
+check(
+    "examples", "It is right for the handout's coins, and with any value at its limit.", EXAMPLES, weak=True
+)
 check("any_prior", "The estimate is (count + m prior) / (total + m).", tallies(), weight=3)
 check("any_m", "m may be 0, a fraction or large, and a count 0.", ANY_M, weight=1.5)

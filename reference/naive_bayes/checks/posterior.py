@@ -34,8 +34,6 @@ def legal(case: Case) -> bool:
 
 task = Task("posterior", tolerance=PROBABILITY, explain=explain, traits=traits, legal=legal)
 check = task.check
-check(
-    "examples", "The handout's example, and hypotheses that are impossible or certain.", EXAMPLES, weak=True
-)
+check("examples", "It is right for the handout's example, and with values of 0 or 1.", EXAMPLES, weak=True)
 check("bayes_rule", "P(H | D) is P(H) P(D | H) / P(D).", observations(), weight=3)
 check("rare_events", "It keeps its precision when the hypothesis or the data are unlikely.", RARE, weight=1.5)

@@ -30,6 +30,6 @@ def traits(case: Case) -> Facts:
 
 task = Task("total_probability", tolerance=PROBABILITY, explain=explain, traits=traits)
 check = task.check
-check("examples", "The handout's example, one hypothesis, and entries of 0 or 1.", EXAMPLES, weak=True)
+check("examples", "It is right for the handout's example, and with entries of 0 or 1.", EXAMPLES, weak=True)
 check("two_hypotheses", "Each likelihood is weighted by its prior.", hypotheses((2, 2)), weight=2)
 check("many_hypotheses", "Every hypothesis counts, and a small P(D) keeps its precision.", MANY, weight=2)
