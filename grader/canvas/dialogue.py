@@ -9,12 +9,12 @@ from pathlib import Path
 import click
 
 from grader.canvas import links
-from grader.canvas.changes import GradeChange
 from grader.canvas.client import Client
 from grader.canvas.connection import connect
 from grader.canvas.objects import EXCUSED
 from grader.canvas.pull import pull
 from grader.canvas.push import Push
+from grader.canvas.push_rules import GradeChange
 from grader.course.location import Course
 from grader.errors import GraderError, UsageError
 from grader.progress import track
@@ -34,14 +34,14 @@ def pull_into(out: Path, course: Course, page: str | None, only: Sequence[str]) 
             own = [each for each in course.config.assignments if each.id in link.assignments]
             if own:  # else it has been taken out of the course
                 narrowed = dataclasses.replace(course, assignments=own)
-                pulled = pull(term, narrowed, Client(session, link), link, track)
+                pulled = pull(term, narrowed, Client(session, link), link)
                 summary = f"{count(pulled.students, 'student')}, {count(pulled.new_attempts, 'new attempt')}"
                 click.echo(inert("\n".join([f"{pulled.title}: {summary}.", *pulled.warnings])))
 
 
 def push_from(out: Path, only: Sequence[str], overwrite: Sequence[str], *, dry_run: bool, ask: bool) -> None:
     site, session = connect()
-    with session, contextlib.closing(Term.open(out)) as term, links.one_push_at_a_time(term):
+    with session, contextlib.closing(Term.open(out)) as term, term.folder.pushing():
         named = {term.student(name).id for name in overwrite if name != "all"}
         overwritten = term.book.directory.by_id.keys() if "all" in overwrite else named
         chosen = links.stored_links(term, site, only)
@@ -54,18 +54,18 @@ def push_from(out: Path, only: Sequence[str], overwrite: Sequence[str], *, dry_r
 
 def _show(push: Push) -> None:
     changes = sorted((change for each in push.plan for change in each), key=lambda change: change.name)
-    due, held = [c for c in changes if c.is_due], [c for c in changes if c.held]
+    to_send, held = [c for c in changes if c.is_to_send], [c for c in changes if c.held]
     excused = sum(c.before == c.after == EXCUSED and not c.held for c in changes)
     figures = {
-        "to send": len(due),
-        "up to date": len(changes) - len(due) - len(held) - excused,
+        "to send": len(to_send),
+        "up to date": len(changes) - len(to_send) - len(held) - excused,
         "excused": excused,
         "held back": len(held),
     }
     summary = ", ".join(f"{figure} {what}" for what, figure in figures.items() if figure)
     click.echo(inert(f"{push.title} ({' + '.join(push.link.assignments)}){push.scale.remark}: {summary}."))
-    width = max((len(change.name) for change in due), default=0)
-    for change in due:
+    width = max((len(change.name) for change in to_send), default=0)
+    for change in to_send:
         extras = []
         if change.tag:
             extras.append("new report")
@@ -77,16 +77,16 @@ def _show(push: Push) -> None:
     _by_reason("Held back", ((c.held, _label(push, c)) for c in held))
     _by_reason(
         "To be sent, but look first",
-        ((doubt, _label(push, c)) for c in due for doubt in push.returns[c.user].doubts),
+        ((doubt, _label(push, c)) for c in to_send for doubt in push.returns[c.user].doubts),
     )
-    if due:
-        click.echo(_who_sees(due))
+    if to_send:
+        click.echo(_who_sees(to_send))
     click.echo()
 
 
 def _send(pushes: Sequence[Push], *, ask: bool) -> None:
-    steps = [(push, each) for push in pushes for each in push.plan if any(c.is_due for c in each)]
-    total = sum(change.is_due for _, changes in steps for change in changes)
+    steps = [(push, each) for push in pushes for each in push.plan if any(c.is_to_send for c in each)]
+    total = sum(change.is_to_send for _, changes in steps for change in changes)
     if steps and ask:
         click.confirm(f"Send {count(total, 'change')} to {pushes[0].link.site}?", abort=True)
     for push in pushes:
@@ -108,9 +108,9 @@ def _send(pushes: Sequence[Push], *, ask: bool) -> None:
         raise GraderError("Not all was sent. Push again when that is put right: nothing is sent twice.")
 
 
-def _who_sees(due: Sequence[GradeChange]) -> str:
-    seen = sum(change.is_seen for change in due)
-    if seen == len(due):
+def _who_sees(to_send: Sequence[GradeChange]) -> str:
+    seen = sum(change.is_seen for change in to_send)
+    if seen == len(to_send):
         return "Students will see this at once."
     if seen == 0:
         return "Students will see this when you post the grades in Canvas."
@@ -122,8 +122,8 @@ def _move(change: GradeChange) -> str:
 
 
 def _label(push: Push, change: GradeChange) -> str:
-    due = push.returns.get(change.user)
-    name = f"{change.name} ({due.student})" if due else change.name
+    ours = push.returns.get(change.user)
+    name = f"{change.name} ({ours.student})" if ours else change.name
     return f"{name}: {_move(change)}" if change.before or change.after else name
 
 

@@ -1,14 +1,10 @@
 """Which assignments of a term belong to which in Canvas."""
 
-import contextlib
 import re
-from collections.abc import Iterator, Sequence
-
-from filelock import FileLock, Timeout
+from collections.abc import Sequence
 
 from grader.canvas.connection import site_of
 from grader.errors import UsageError
-from grader.term.folder import STATE
 from grader.term.schema import CanvasLink
 from grader.term.term import Term
 
@@ -50,14 +46,3 @@ def stored_links(term: Term, site: str, only: Sequence[str]) -> list[CanvasLink]
     if not here:
         raise UsageError(f"This was pulled from {links[0].site}, but the token is for CANVAS_URL, {site}.")
     return here
-
-
-@contextlib.contextmanager
-def one_push_at_a_time(term: Term) -> Iterator[None]:
-    """Two at once could both add a comment. Marking may go on meanwhile, so this is not the folder's lock."""
-    try:
-        lock = FileLock(term.folder.root / STATE / "canvas-lock").acquire(timeout=0)
-    except Timeout:
-        raise UsageError(f"Another push from {term.folder.root} is under way. Wait for it.") from None
-    with lock:
-        yield

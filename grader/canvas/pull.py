@@ -2,29 +2,119 @@
 
 import csv
 import io
+import re
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.canvas.attempts import Fetcher, SharedAttempt, works_of
 from grader.canvas.client import Client
+from grader.canvas.connection import CanvasRefusal
 from grader.canvas.links import key_of
-from grader.canvas.objects import EXCUSED, Assignment, CanvasSubmission, User
+from grader.canvas.objects import EXCUSED, Assignment, Attachment, CanvasSubmission, Named, User
+from grader.course.config import CourseConfig
 from grader.course.location import Course
 from grader.course.times import parse_time
 from grader.errors import UsageError
 from grader.files import write_whole
-from grader.intake.tree import printable
-from grader.lms.entry import Download
+from grader.intake import limits
+from grader.intake.tree import File, printable
+from grader.lms.entry import Download, DownloadItem, Entry, Person, with_attempts
+from grader.progress import track
 from grader.term.folder import STATE
 from grader.term.hand_ins import local
 from grader.term.inputs import RunInputs
 from grader.term.schema import CanvasLink
 from grader.term.term import Term
 
-Track = Callable[[list[SharedAttempt], int, str], Iterator[SharedAttempt]]
+
+@dataclass
+class SharedAttempt:
+    """One attempt, with all who handed it in together."""
+
+    owner: str
+    submitted: datetime
+    attachments: list[Attachment]
+    users: list[User] = field(default_factory=list)
+
+    @property
+    def serial(self) -> int:
+        return max((attachment.id % 10**18 for attachment in self.attachments), default=0)
+
+    @property
+    def people(self) -> list[Person]:
+        return [Person(printable(u.sortable_name or u.name), {"canvas": str(u.id)}) for u in self.users]
+
+
+def shared_attempts(
+    students: Iterable[tuple[User, CanvasSubmission]], groups: dict[int, Named]
+) -> list[SharedAttempt]:
+    """`groups` are those that share a grade, by student."""
+    attempts: dict[object, SharedAttempt] = {}
+    for user, submission in sorted(students, key=lambda pair: pair[0].id):
+        named = groups.get(user.id) or Named(user.id, user.sortable_name or user.name)
+        owner = re.sub(r"\W", "", printable(named.name).lower()) + f"_{named.id}"
+        repeats: Counter[object] = Counter()  # the same upload can be handed in again
+        for attempt in submission.attempts:
+            assert attempt.submitted_at
+            attachments = attempt.attachments or []
+            files = frozenset(attachment.id for attachment in attachments)
+            repeats[files] += 1
+            blank = SharedAttempt(owner, attempt.submitted_at, attachments)
+            attempts.setdefault((owner, files, repeats[files]), blank).users.append(user)
+    return list(attempts.values())
+
+
+@dataclass
+class Fetcher:
+    client: Client
+    config: CourseConfig
+    folder: Path  # keeps the files until they are in the term, so that a pull can resume
+    unfetched: list[SharedAttempt] = field(default_factory=list)
+
+    def entry(self, shared: SharedAttempt) -> Entry:
+        blank = Entry(
+            student=shared.owner,
+            owner=shared.owner,
+            people=shared.people,
+            submitted=shared.submitted,
+            serial=shared.serial,
+            modules=[assignment.id for assignment in self.config.assignments],
+            defines=self.config.targets,
+        )
+        item = DownloadItem(origin=File("", 0, b""), owner=shared.owner, people=shared.people, is_work=False)
+        items = []
+        for attachment in shared.attachments:
+            name = re.sub(r'[/\\:*?"<>|]+', "_", printable(attachment.display_name))
+            try:
+                file = self._file(attachment, f"canvas_{shared.users[0].id}_{attachment.id}_{name}")
+            except CanvasRefusal as refusal:
+                self.unfetched.append(shared)
+                blank.refusal = f"{name} could not be fetched. {refusal} Pull again, or ask for the file."
+                return blank
+            items.append(DownloadItem(origin=file, owner=shared.owner, people=shared.people, inner_name=name))
+        entry = with_attempts(blank, items or [item], are_copies=False)
+        entry.submitted, entry.serial = shared.submitted, shared.serial
+        return entry
+
+    def _file(self, attachment: Attachment, name: str) -> File:
+        if attachment.size and attachment.size > limits.ARCHIVE_BYTES:
+            return File(name, attachment.size, b"")  # never read: its size is refused first
+        path = self.folder / str(attachment.id)
+        if not path.exists():
+            if not attachment.url:
+                raise CanvasRefusal("Canvas gives no address for it.", 404)
+            content = self.client.download(attachment.url)
+            if attachment.size not in (None, len(content)):  # such as a login page
+                raise CanvasRefusal(
+                    f"Canvas sent {len(content):,} bytes in place of {attachment.size:,}.", 200
+                )
+            write_whole(path, content)
+        return File(name, path.stat().st_size, path)
 
 
 @dataclass
@@ -35,7 +125,7 @@ class Pulled:
     warnings: list[str]
 
 
-def pull(term: Term, course: Course, client: Client, link: CanvasLink, track: Track) -> Pulled:
+def pull(term: Term, course: Course, client: Client, link: CanvasLink) -> Pulled:
     """`course` holds the link's assignments. All is stored, or on an error nothing."""
     assignment, records = client.assignment, term.records
     title = printable(assignment.name)
@@ -45,10 +135,10 @@ def pull(term: Term, course: Course, client: Client, link: CanvasLink, track: Tr
     students = [(user, submissions[user.id]) for user in client.students() if user.id in submissions]
     if not students:
         raise UsageError(f"{title} is assigned to no student. Publish it in Canvas.")
-    works = works_of(students, client.groups if assignment.shares_grades else {})
-    new = _not_yet_held(works, term, link)
+    attempts = shared_attempts(students, client.groups if assignment.shares_grades else {})
+    new = _not_yet_held(attempts, term, link)
     fetcher = Fetcher(client, course.config, term.folder.root / STATE / f"canvas-{link.course}-{link.id}")
-    entries = [fetcher.entry(work) for work in track(new, len(new), "Fetching")]
+    entries = [fetcher.entry(shared) for shared in track(new, len(new), "Fetching")]
     roster, text = fetcher.folder / "canvas-pull.csv", _export(client, course, students)
     write_whole(roster, text)
     inputs = RunInputs(course=course, roster=roster, column=str(link.id), are_named=True)
@@ -65,21 +155,23 @@ def pull(term: Term, course: Course, client: Client, link: CanvasLink, track: Tr
             names = " or ".join(file for each in course.assignments for file in each.task_files)
             raise UsageError(f"No hand-in of {title} holds {names}. Check --from and --assignment.")
         versions = {user.id: submission.version(assignment) for user, submission in students}
-        latest = {user.id: work for work in sorted(works, key=lambda w: w.submitted) for user in work.users}
-        unfetched = [user for user, work in latest.items() if work in fetcher.unfetched]
+        latest = {
+            user.id: shared for shared in sorted(attempts, key=lambda w: w.submitted) for user in shared.users
+        }
+        unfetched = [user for user, shared in latest.items() if shared in fetcher.unfetched]
         records.canvas_links.put(key_of(link), replace(link, versions=versions, unfetched=unfetched))
     shutil.rmtree(fetcher.folder)
     return Pulled(title, len(students), len(new), list(_about_deadlines(course, assignment)))
 
 
-def _not_yet_held(works: list[SharedAttempt], term: Term, link: CanvasLink) -> list[SharedAttempt]:
+def _not_yet_held(attempts: list[SharedAttempt], term: Term, link: CanvasLink) -> list[SharedAttempt]:
     """A refused attempt is fetched again, as its files may have been out of reach."""
     held = {
         (h.owner, h.serial, h.submitted, str(h.people))
         for h in term.records.hand_ins.all().values()
         if h.assignment in link.assignments and not (h.refusal and h.serial)
     }
-    return [w for w in works if (w.owner, w.serial, w.submitted, str(w.people)) not in held]
+    return [w for w in attempts if (w.owner, w.serial, w.submitted, str(w.people)) not in held]
 
 
 def _export(client: Client, course: Course, students: Sequence[tuple[User, CanvasSubmission]]) -> str:

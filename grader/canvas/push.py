@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from grader.canvas.changes import GradeChange, PushRules
 from grader.canvas.client import Client, Fields
 from grader.canvas.connection import CanvasRefusal, Outage
 from grader.canvas.objects import EXCUSED, CanvasSubmission
-from grader.canvas.returns import returns_of
+from grader.canvas.push_rules import GradeChange, PushRules, returns_of
 from grader.errors import UsageError
 from grader.intake.tree import printable
 from grader.report.html import student_page
@@ -49,37 +48,39 @@ class Push:
         """A grade that is already right, as after an import, is from now on ours to change."""
         with self.records.transaction():
             for change in (change for changes in self.plan for change in changes):
-                due = self.returns.get(change.user)
-                if due and not change.held and change.before == due.grade != EXCUSED:
+                ours = self.returns.get(change.user)
+                if ours and not change.held and change.before == ours.grade != EXCUSED:
                     self._remember(change.user, change.before)
 
     def send(self, changes: Sequence[GradeChange]) -> Iterator[tuple[GradeChange, str]]:
-        """Yields each change that was due, with what went wrong, if anything."""
-        due = [change for change in changes if change.is_due]
-        due.sort(key=lambda change: change.after != EXCUSED)  # excused first, or they get the group's grade
+        """Yields each change that was to be sent, with what went wrong, if anything."""
+        to_send = [change for change in changes if change.is_to_send]
+        to_send.sort(
+            key=lambda change: change.after != EXCUSED
+        )  # excused first, or they get the group's grade
         try:
             # The question may have waited for an hour, while a colleague graded or a student handed in.
             current = {change.user: self.client.submission(change.user) for change in changes}
             if self._changes(list(current.values())) != list(changes):
-                yield from ((change, "It changed in Canvas after the list was shown.") for change in due)
+                yield from ((change, "It changed in Canvas after the list was shown.") for change in to_send)
                 return
             with self.records.transaction():
-                for change in due:  # before it is sent, in case we never hear the answer
+                for change in to_send:  # before it is sent, in case we never hear the answer
                     self._remember(change.user, change.after, *self._pushed(change.user) or [change.before])
             # SpeedGrader shows a group only its group comments, and Canvas gives one to every member.
             tags = {change.tag for change in changes if change.after != EXCUSED}
             is_for_group = self.client.assignment.shares_grades and len(tags) == 1
             has_commented = False
-            while due:
-                change = due[0]
+            while to_send:
+                change = to_send[0]
                 comment: Fields = {}
                 if change.tag and not (is_for_group and has_commented):
                     comment = self._comment(change, current[change.user].attempt, is_for_group)
                     has_commented = True
                 yield change, self._send(change, comment)
-                due.pop(0)
+                to_send.pop(0)
         except CanvasRefusal as refusal:
-            yield from ((change, str(refusal)) for change in due)
+            yield from ((change, str(refusal)) for change in to_send)
 
     def _send(self, change: GradeChange, comment: Fields) -> str:
         fields: Fields = {"submission[excuse]": "true"}

@@ -32,6 +32,7 @@ class Roster:
     kind: str  # a platform's name, or "plain"
     members: list[Member]
     table: CsvTable
+    text: str  # of its file
 
     def __iter__(self) -> Iterator[Member]:
         return iter(self.members)

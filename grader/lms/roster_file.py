@@ -28,7 +28,8 @@ _EXPECTED = f"A roster needs a column called name, id, username or email. {_IN_E
 
 def read_roster(path: Path, text: str | None = None) -> Roster:
     """With `text`, the path only names the roster in messages."""
-    table = read_table(path, read_text(path) if text is None else text, _TITLES, _EXPECTED)
+    text = read_text(path) if text is None else text
+    table = read_table(path, text, _TITLES, _EXPECTED)
     kind = next((name for name, platform in PLATFORMS.items() if platform.is_export(table)), "plain")
     platform = PLATFORMS.get(kind)
     if not platform and not table.has(*_NAME, *_LAST) and is_translated_worksheet(table):
@@ -41,7 +42,7 @@ def read_roster(path: Path, text: str | None = None) -> Roster:
             table.fail(member.line, "this row has no name and no id. Fill one in, or delete the row.")
     if not members:
         raise UsageError(f"{path} lists no students. {_EXPECTED}")
-    return Roster(kind, _without_repeats(members, table), table)
+    return Roster(kind, _without_repeats(members, table), table, text)
 
 
 def _members(table: CsvTable, id_titles: Mapping[str, tuple[str, ...]]) -> list[Member]:

@@ -12,7 +12,7 @@ from grader.course.config import AssignmentConfig, TaskConfig
 from grader.errors import UsageError
 from grader.files import digest
 from grader.marking import rubric as rubrics
-from grader.report.summary import likenesses, task_summary
+from grader.report.summary import failure_groups, task_summary
 from grader.term.attention import moved_under
 from grader.term.gradebook import Gradebook, result_key
 from grader.term.policy import checked_result, marked_score
@@ -34,7 +34,7 @@ class Checked:
 
     score: float = 0.0
     symptom: str = ""
-    likeness: str | None = None  # equal for students who failed it alike
+    failure_group: str | None = None  # equal for students who failed it alike
     slip: str = ""  # the line whose edit makes it pass, where its answers earn less than a near miss would
 
 
@@ -60,7 +60,7 @@ class Answer:
     @property
     def group(self) -> str | None:
         """The id of those who failed this task alike."""
-        return f"{self.place}/g{self.checked.likeness}" if self.checked.likeness else None
+        return f"{self.place}/g{self.checked.failure_group}" if self.checked.failure_group else None
 
     @property
     def own_score(self) -> float | None:
@@ -206,7 +206,7 @@ class Markbook:
         )
 
     def _may_need_a_person(self, answer: Answer) -> bool:
-        has_failed = answer.checked.likeness or answer.checked.slip
+        has_failed = answer.checked.failure_group or answer.checked.slip
         return bool(answer.task.manual or has_failed or answer.group_mark or self.history(answer))
 
     def _assignment_of(self, place: str) -> AssignmentConfig | None:
@@ -307,7 +307,7 @@ class Markbook:
         key = assignment.id, stored.digest if stored else ""
         if key not in self._checked:
             result = checked_result(hand_in, assignment, book.config, self.records)
-            alike, found = likenesses(result), {}
+            alike, found = failure_groups(result), {}
             for task in result.tasks:
                 found[task.id] = Checked(task.score, task_summary(task).symptom, alike.get(task.id))
                 if task.status == "failed" and task.score < self.slip_credit(assignment.task(task.id)):

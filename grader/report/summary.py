@@ -171,7 +171,7 @@ def task_summary(task: TaskResult) -> TaskSummary:
     return summary
 
 
-def likenesses(result: AssignmentResult) -> dict[str, str]:
+def failure_groups(result: AssignmentResult) -> dict[str, str]:
     """For each failed task, a name that is equal for students who failed it alike."""
     found = {}
     for task in result.tasks:

@@ -1,5 +1,6 @@
 """Where each grade goes: which export of which platform, which of its columns, and on what scale."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,8 +8,8 @@ from grader.course.config import AssignmentConfig, CourseConfig
 from grader.lms.platforms import PLATFORMS
 from grader.lms.roster import Roster
 from grader.lms.upload import GradeColumn, fitting_column, may_be_for
+from grader.report import text
 from grader.report.summary import StudentSummary
-from grader.report.text import number
 from grader.term.matching import GivenRoster, Identity
 
 
@@ -29,28 +30,31 @@ def destinations(
 ) -> list[Destination]:
     """One for each assignment, or set of them, that an export was given for or has a column for."""
     ids = [assignment.id for assignment in assignments]
-    exports = [(n, given) for n, given in enumerate(rosters) if given.roster.kind in PLATFORMS][::-1]
-    sets = [tuple(id for id in ids if id in given.assignments) for _, given in exports]
-    wanted = [each for each in dict.fromkeys([*sets, *((id,) for id in ids)]) if each]
-    # A column that was found for one assignment is taken for no other.
-    headers = {
-        each: given.column for each, (_, given) in zip(sets[::-1], exports[::-1], strict=True) if given.column
-    }
+    exports: dict[int, tuple[str, ...]] = {}  # by its number, what each was given for. The latest is first
+    headers = {}  # a column that was named or found for some assignments is taken for no others
+    for number, given in enumerate(rosters):
+        if given.roster.kind in PLATFORMS:
+            purpose = tuple(id for id in ids if id in given.assignments)
+            exports = {number: purpose, **exports}
+            if given.column:
+                headers[purpose] = given.column
+    wanted = [each for each in dict.fromkeys([*exports.values(), *((id,) for id in ids)]) if each]
+    # The oldest chooses first: last week's export, given again, still belongs to last week.
+    ages = {purpose: age for age, purpose in enumerate(exports.values())}
+    oldest_first = sorted(wanted, key=lambda each: -ages.get(each, 0))
     found: dict[tuple[str, ...], Destination] = {}
-    for guess in (False, True):
-        # The oldest first: last week's export, given again, still belongs to last week.
-        for each in sorted(
-            wanted, key=lambda each: -max((at for at, s in enumerate(sets) if s == each), default=0)
-        ):
-            for (at, given), purpose in zip(exports, sets, strict=True):
-                if each in found and found[each].column:
-                    break
-                if purpose == each or not guess:
-                    column = _column(given.roster, each, purpose == each, headers, config, guess=guess)
-                    if column or (purpose == each and each not in found):
-                        found[each] = Destination(each, at, given.roster, column)
-                    if column and not PLATFORMS[given.roster.kind].exports_one_assignment:
-                        headers[each] = column.header
+    for guess, each in itertools.product((False, True), oldest_first):
+        for number, purpose in exports.items():
+            if each in found and found[each].column:
+                break
+            roster, is_for_them = rosters[number].roster, purpose == each
+            if guess and not is_for_them:
+                continue
+            column = _column(roster, each, is_for_them, headers, config, guess=guess)
+            if column or (is_for_them and each not in found):
+                found[each] = Destination(each, number, roster, column)
+            if column and not PLATFORMS[roster.kind].exports_one_assignment:
+                headers[each] = column.header
     return [found[each] for each in wanted if each in found]
 
 
@@ -86,9 +90,10 @@ class Scale:
 
     @classmethod
     def of(cls, config: CourseConfig, ids: Sequence[str], possible: float | None) -> "Scale":
-        most = round(
-            sum(t.points for a in config.assignments if a.id in ids for t in a.tasks if not t.bonus), 6
-        )
+        tasks = [
+            task for assignment in config.assignments if assignment.id in ids for task in assignment.tasks
+        ]
+        most = round(sum(task.points for task in tasks if not task.bonus), 6)
         return cls(most, possible or most)
 
     def points(self, score: float) -> float:
@@ -98,7 +103,7 @@ class Scale:
     def remark(self) -> str:
         if self.possible == self.most:
             return ""
-        return f", scaled from {number(self.most)} to {number(self.possible)} points"
+        return f", scaled from {text.number(self.most)} to {text.number(self.possible)} points"
 
     def fault(self, graded: Sequence[StudentSummary]) -> str | None:
         """Why these students' grades must not be scaled, if so."""
@@ -108,8 +113,8 @@ class Scale:
         is_passed = any((summary.score or 0) > self.most for summary in graded)
         if 2 * added > len(graded) and is_passed:
             return (
-                f"It gives {number(self.possible)} points and the "
-                f"course {number(self.most)}, and most students have points added, which scaling would "
+                f"It gives {text.number(self.possible)} points and the "
+                f"course {text.number(self.most)}, and most students have points added, which scaling would "
                 "inflate. If those are for a part marked by hand, add it as a task with `manual: true` and "
                 "name it in their rows. If not, make the two maximums equal."
             )

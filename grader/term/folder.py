@@ -5,6 +5,7 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -87,13 +88,8 @@ class OutputFolder:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
-        try:
-            lock = FileLock(self.root / STATE / "lock").acquire(timeout=_LOCK_SECONDS)
-        except Timeout:
-            raise UsageError(
-                f"Another run is writing to {self.root}. Wait for it, or choose another --out."
-            ) from None
-        with lock:
+        busy = f"Another run is writing to {self.root}. Wait for it, or choose another --out."
+        with self._lock("lock", _LOCK_SECONDS, busy):
             unfinished = self.root / STATE / "unfinished"
             if unfinished.exists():
                 self._remove_partial_files()
@@ -101,17 +97,23 @@ class OutputFolder:
             yield
             unfinished.unlink()
 
-    @contextlib.contextmanager
-    def reserved(self) -> Iterator[None]:
-        """Keep `grader mark` off the records, for a run in a container, into which locks may not reach."""
-        with self._gate("BEGIN EXCLUSIVE", _RESERVE_SECONDS):
-            yield
+    def pushing(self) -> AbstractContextManager[object]:
+        """Two pushes to Canvas could both add a comment. Marking may go on, so this is a lock of its own."""
+        return self._lock("canvas-lock", 0, f"Another push from {self.root} is under way. Wait for it.")
 
-    @contextlib.contextmanager
-    def unless_reserved(self) -> Iterator[None]:
+    def _lock(self, name: str, seconds: float, busy: str) -> AbstractContextManager[object]:
+        try:
+            return FileLock(self.root / STATE / name).acquire(timeout=seconds)
+        except Timeout:
+            raise UsageError(busy) from None
+
+    def reserved(self) -> AbstractContextManager[None]:
+        """Keep `grader mark` off the records, for a run in a container, into which locks may not reach."""
+        return self._gate("BEGIN EXCLUSIVE", _RESERVE_SECONDS)
+
+    def unless_reserved(self) -> AbstractContextManager[None]:
         """Any number can be inside at once. Raises OSError while the folder is reserved."""
-        with self._gate("BEGIN", 0):
-            yield
+        return self._gate("BEGIN", 0)
 
     @contextlib.contextmanager
     def _gate(self, begin: str, seconds: float) -> Iterator[None]:
@@ -159,7 +161,7 @@ class OutputFolder:
         self,
         planned: Mapping[str, PlannedFile],
         written: dict[str, Written],
-        guard: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext,
+        guard: Callable[[], AbstractContextManager[None]] = contextlib.nullcontext,
     ) -> None:
         """Write those that are not in `written`, each inside `guard()`, and add them to it."""
         by_key = {each.key: name for name, each in written.items()}

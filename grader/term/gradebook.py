@@ -147,9 +147,9 @@ class Gradebook:
             return
         task = decision.task or ""
         for hand_in in student.by_assignment.get(decision.assignment or "", ()):
-            likeness = self._likenesses(hand_in).get(task)
-            if likeness and hand_in.work == decision.work:
-                self.group_marks[hand_in.assignment, task, likeness] = decision
+            failure_group = self._failure_groups(hand_in).get(task)
+            if failure_group and hand_in.work == decision.work:
+                self.group_marks[hand_in.assignment, task, failure_group] = decision
 
     def _is_begun(self, assignment: str) -> bool:
         """Whether anybody has handed it in, or been given points for it."""
@@ -158,9 +158,9 @@ class Gradebook:
         decided = (d for student in self.decisions for d in self.in_force(student, assignment))
         return any(decision.points is not None for decision in decided)
 
-    def _likenesses(self, hand_in: HandIn) -> dict[str, str]:
+    def _failure_groups(self, hand_in: HandIn) -> dict[str, str]:
         stored = self.stored_results.get(result_key(hand_in))
-        return stored.likenesses if stored else {}
+        return stored.failure_groups if stored else {}
 
     def _decisions_on(self, student: Student, assignment: str, counted: HandIn | None) -> list[Decision]:
         """Those in force. A group's mark is for all whose work fails that way, whenever it came in."""
@@ -171,8 +171,8 @@ class Gradebook:
             elif counted and decision.work == counted.work:
                 group_marks[decision.task] = decision
         if counted and self.group_marks:
-            for task, likeness in self._likenesses(counted).items():
-                latest, own = self.group_marks.get((assignment, task, likeness)), group_marks.get(task)
+            for task, failure_group in self._failure_groups(counted).items():
+                latest, own = self.group_marks.get((assignment, task, failure_group)), group_marks.get(task)
                 if latest and (own is None or own.batch < latest.batch):
                     group_marks[task] = latest
         for mark in group_marks.values():

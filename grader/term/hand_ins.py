@@ -131,9 +131,8 @@ class Inbox:
             replace(draft, layout=download.layout, download=number, source=source, download_size=size)
             for draft in drafts
         ]
-        held = Counter(
-            assignment for assignment, _ in {(d.assignment, d.owner) for d in drafts if d.has_work}
-        )
+        worked_on = {(draft.assignment, draft.owner) for draft in drafts if draft.has_work}
+        held = Counter(assignment for assignment, _ in worked_on)
         enough = min(len(download.entries) / 2, max(held.values(), default=0))
         purpose = [a.id for a in chosen if are_named or held[a.id] >= enough]
         if not held and not are_named and len(chosen) > 1 and self._known:
@@ -141,7 +140,8 @@ class Inbox:
                 f"Nothing in {source} shows which assignment it is for. Name it with --assignment."
             )
         arrivals = Arrivals(hand_in for known in self._known.values() for hand_in in known.values())
-        purpose = purpose if are_named else arrivals.without_earlier_weeks(purpose, drafts)
+        if not are_named:
+            purpose = arrivals.without_earlier_weeks(purpose, drafts)
         senders = {draft.owner for draft in drafts if draft.assignment in purpose and arrivals.is_new(draft)}
         returning = self._returning([draft for draft in drafts if draft.assignment in purpose])
         for draft in drafts:
@@ -198,7 +198,7 @@ class Inbox:
                 for file in assignment.task_files
                 if file in code
             )
-            elsewhere = {file for other in self.config.assignments for file in other.task_files} - code.keys()
+            elsewhere = _modules(self.config) - code.keys()
             drafts.append(
                 replace(
                     blank,
@@ -279,7 +279,7 @@ def code_of(files: dict[str, bytes], assignment: AssignmentConfig, config: Cours
     if not own:
         return {}
     sources = [name for name in files if name.endswith(".py")]
-    modules = {file for other in config.assignments for file in other.task_files}
+    modules = _modules(config)
     # In a package, a relative import or a given module can lead to any file.
     is_package = any(task.module for task in assignment.tasks)
     others = [name for name in sources if name not in own]
@@ -301,9 +301,13 @@ def code_of(files: dict[str, bytes], assignment: AssignmentConfig, config: Cours
 def documents_of(
     files: dict[str, bytes], assignment: AssignmentConfig, config: CourseConfig
 ) -> dict[str, bytes]:
-    modules = {file for other in config.assignments for file in other.task_files} - set(assignment.task_files)
+    modules = _modules(config) - set(assignment.task_files)
     others = {file.removesuffix(".py") + ".ipynb" for file in modules}
     return {name: data for name, data in files.items() if is_document(name) and name not in others}
+
+
+def _modules(config: CourseConfig) -> set[str]:
+    return {file for assignment in config.assignments for file in assignment.task_files}
 
 
 def _first(name: str) -> str:

@@ -8,15 +8,15 @@ from grader.report.summary import Change
 from grader.report.text import listing, number
 from grader.result import TaskResult
 from grader.term.policy import Grade, checks_score
-from grader.term.schema import Basis, Causes, Published
+from grader.term.schema import Basis, Published, ScoreParts
 
 
-def causes_of(grade: Grade, config: CourseConfig) -> Causes:
+def score_parts(grade: Grade, config: CourseConfig) -> ScoreParts:
     entry, late = grade.entry, grade.late
     given, policy = entry.decided("grade"), config.late
     assignment = next(each for each in config.assignments if each.id == entry.assignment)
     added = (d for d in entry.decisions if d.kind == "points")
-    return Causes(
+    return ScoreParts(
         score=grade.total if grade.state == "graded" else None,
         state=grade.state,
         hand_in=entry.counted.id if entry.counted and grade.was_run else "",
@@ -57,7 +57,7 @@ def sentence(change: Change) -> str:
     return f"from {before} to {after}, as {change.reason}"
 
 
-def _reasons(old: Causes, new: Causes) -> Iterator[str]:
+def _reasons(old: ScoreParts, new: ScoreParts) -> Iterator[str]:
     if "excused" in (old.state, new.state):
         yield "the student was excused" if new.state == "excused" else "the student is no longer excused"
         return
@@ -78,7 +78,7 @@ def _reasons(old: Causes, new: Causes) -> Iterator[str]:
         yield from _lateness_reasons(old, new, is_other_work)
 
 
-def _other_work(old: Causes, new: Causes) -> str:
+def _other_work(old: ScoreParts, new: ScoreParts) -> str:
     if not new.hand_in:
         return "no readable work counts for this student now"
     if new.is_chosen or old.is_chosen:
@@ -86,7 +86,7 @@ def _other_work(old: Causes, new: Causes) -> str:
     return "a later hand-in counts" if old.hand_in else "work was handed in"
 
 
-def _result_reasons(old: Causes, new: Causes, is_other_work: bool) -> Iterator[str]:
+def _result_reasons(old: ScoreParts, new: ScoreParts, is_other_work: bool) -> Iterator[str]:
     if old.points != new.points:
         yield "the points changed"
     if is_other_work:
@@ -105,7 +105,7 @@ def _result_reasons(old: Causes, new: Causes, is_other_work: bool) -> Iterator[s
             yield "the tasks, limits or rules changed"
 
 
-def _lateness_reasons(old: Causes, new: Causes, is_other_work: bool) -> Iterator[str]:
+def _lateness_reasons(old: ScoreParts, new: ScoreParts, is_other_work: bool) -> Iterator[str]:
     reasons = {
         "the time of handing in changed": old.submitted != new.submitted and not is_other_work,
         "an extension was given or changed": old.extension != new.extension,

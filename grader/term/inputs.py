@@ -19,7 +19,6 @@ from grader.lms.entry import Download
 from grader.lms.platforms import PLATFORMS
 from grader.lms.roster import Roster
 from grader.lms.roster_file import read_roster
-from grader.lms.table import read_text
 from grader.lms.upload import named_column
 from grader.report.summary import Attention
 from grader.term.adjustments import read_adjustments
@@ -29,6 +28,8 @@ from grader.term.hand_ins import Inbox, in_order, local, new_id, templates_of
 from grader.term.matching import Owners
 from grader.term.schema import HandIn, StoredRoster
 from grader.term.term import Term
+
+_NEEDS_A_GRADEBOOK = "--column names a column of a gradebook. Give the platform's export as the roster."
 
 
 @dataclass(kw_only=True)
@@ -49,30 +50,36 @@ class RunInputs:
     def add_to(self, term: Term) -> None:
         with term.records.transaction():
             term.adopt(self.course)
-            text = read_text(self.roster) if self.roster else ""
-            roster = read_roster(self.roster, text) if self.roster else None
+            roster = read_roster(self.roster) if self.roster else None
             templates = templates_of(self.course) if self.paths or self.downloads else {}
             inbox = Inbox(term.records, term.config, templates)
-            purpose, notices = self._add_downloads(term, inbox, roster)
-            scope = purpose or [a.id for a in self.course.assignments if self.are_named]
-            latest = term.records.settings.latest
-            if roster and not scope:
-                latest = _purpose(roster, term, scope, latest)
-            self._add_roster(term, inbox, roster, text, scope, latest)
+            scope, notices = self._add_downloads(term, inbox, roster)  # the assignments that this run is for
+            if not scope and self.are_named:
+                scope = [assignment.id for assignment in self.course.assignments]
+            latest = scope or term.records.settings.latest
+            if roster:
+                purpose = _purpose(roster, term, scope) or latest
+                latest = scope or purpose
+                self._add_roster(term, roster, purpose, inbox.seen)
+            elif self.column:  # of the last roster, which now serves these assignments too
+                rosters = given_rosters(term.records)
+                if not rosters:
+                    raise UsageError(_NEEDS_A_GRADEBOOK)
+                self._add_roster(term, rosters[-1].roster, latest, inbox.seen)
             begun = [assignment.id for assignment in term.book.assignments]
             if not (scope or begun):
                 raise UsageError(f"{term.folder.root} holds no term yet. Name a download to grade.")
             notices += _passed_over(term, inbox.seen)
             if self.adjustments:
-                adjusted = scope
-                if not scope and begun == latest:
-                    adjusted = begun
+                adjusted = begun if not scope and begun == latest else scope
                 notices += read_adjustments(self.adjustments, term, adjusted)
             with term.records.changing_settings() as settings:
-                settings.latest, settings.notices = scope or latest, notices
+                settings.latest, settings.notices = latest, notices
                 # Hidden checks are hidden again when their own assignment is graded without the option.
                 revealed = set(settings.revealed) - set(scope)
-                settings.revealed = sorted(revealed | set(scope or begun) if self.reveal else revealed)
+                if self.reveal:
+                    revealed.update(scope or begun)
+                settings.revealed = sorted(revealed)
 
     def _add_downloads(
         self, term: Term, inbox: Inbox, roster: Roster | None
@@ -98,42 +105,27 @@ class RunInputs:
             notices += download.attention
         return [assignment.id for assignment in config.assignments if assignment.id in purpose], notices
 
-    def _add_roster(
-        self, term: Term, inbox: Inbox, roster: Roster | None, text: str, scope: list[str], latest: list[str]
-    ) -> None:
-        stored = term.records.rosters.all()
-        if self.roster and roster:
-            scope = _purpose(roster, term, scope, latest)
-            key = digest([text, *scope])
-            is_new, given = key not in stored, stored.get(key)
-            given = given or StoredRoster(name=printable(self.roster.name), text=text, assignments=scope)
-        elif self.column and stored:
-            roster, is_new, scope = given_rosters(term.records)[-1].roster, False, scope or latest
-            given = replace([*stored.values()][-1], assignments=scope)
-            key = digest([given.text, *scope])
-        platform = PLATFORMS.get(roster.kind) if roster else None
+    def _add_roster(self, term: Term, roster: Roster, purpose: list[str], seen: Collection[str]) -> None:
+        key = digest([roster.text, *purpose])
+        known = term.records.rosters.get(key)
+        new = StoredRoster(name=printable(roster.table.path.name), text=roster.text, assignments=purpose)
+        stored = known or new
         if self.column:
-            if not (roster and platform and given) or platform.exports_one_assignment:
-                raise UsageError(
-                    "--column names a column of a gradebook. Give the platform's export as the roster."
-                )
-            given.column = named_column(platform.columns(roster.table), self.column, roster.table).header
-        if roster and given:
-            term.records.rosters.put(key, given)
-            if any(member.submitted for member in roster):
-                _give_times(term, [*term.records.rosters.all()].index(key), inbox.seen, is_new=is_new)
+            stored.column = _header_of(self.column, roster)
+        term.records.rosters.put(key, stored)
+        if any(member.submitted for member in roster):
+            _give_times(term, key, seen, is_new=known is None)
 
 
 def _passed_over(term: Term, given: Collection[str]) -> Iterator[Attention]:
     """Whoever undoes an edit to a student's file, and grades it again, expects that to count."""
     book = term.book
     for student in book.directory.students:
-        for assignment in (id for id, hand_ins in student.by_assignment.items() if len(hand_ins) > 1):
-            theirs = [
-                h
-                for h in book.hand_ins(student, assignment)
-                if h.id in given and h.has_work and not h.came_along
-            ]
+        for assignment, hand_ins in student.by_assignment.items():
+            if len(hand_ins) < 2:
+                continue
+            theirs = [h for h in in_order(hand_ins, book.config) if h.id in given]
+            theirs = [hand_in for hand_in in theirs if hand_in.has_work and not hand_in.came_along]
             counted = book.counted(student, assignment)
             if theirs and counted and counted.work not in {hand_in.work for hand_in in theirs}:
                 text = f"This download's hand-in is not the one that counts. {TO_COUNT_IT}"
@@ -141,34 +133,37 @@ def _passed_over(term: Term, given: Collection[str]) -> Iterator[Attention]:
                 yield Attention(text, student.id, assignment, row=row)
 
 
-def _purpose(roster: Roster, term: Term, scope: list[str], latest: list[str]) -> list[str]:
-    """A worksheet is for the assignments whose hand-ins carry its numbers."""
-    if roster.kind in PLATFORMS and PLATFORMS[roster.kind].exports_one_assignment:
-        numbers = {member.ids.get(roster.kind) for member in roster}
-        hand_ins = term.records.hand_ins.all().values()
-        counts = Counter(h.assignment for h in hand_ins if h.people[0].ids.get(roster.kind, "") in numbers)
-        fitting = [
-            a.id for a in term.config.assignments if 2 * counts[a.id] >= max(counts.values(), default=1) > 0
-        ]
-        if fitting and not (scope and set(fitting) >= set(scope)):
-            return [id for id in fitting if id in scope] or fitting
-    return scope or latest
+def _header_of(column: str, roster: Roster) -> str:
+    platform = PLATFORMS.get(roster.kind)
+    if not platform or platform.exports_one_assignment:
+        raise UsageError(_NEEDS_A_GRADEBOOK)
+    return named_column(platform.columns(roster.table), column, roster.table).header
 
 
-def _give_times(term: Term, number: int, seen: Collection[str], *, is_new: bool) -> None:
+def _purpose(roster: Roster, term: Term, scope: list[str]) -> list[str]:
+    """A worksheet is for the assignments whose hand-ins carry its numbers. Any other is for `scope`."""
+    platform = PLATFORMS.get(roster.kind)
+    if not (platform and platform.exports_one_assignment):
+        return scope
+    numbers = {member.ids.get(roster.kind) for member in roster}
+    hand_ins = term.records.hand_ins.all().values()
+    counts = Counter(h.assignment for h in hand_ins if h.people[0].ids.get(roster.kind, "") in numbers)
+    most = max(counts.values(), default=1)
+    fitting = [assignment.id for assignment in term.config.assignments if 2 * counts[assignment.id] >= most]
+    return [id for id in scope if id in fitting] or fitting or scope
+
+
+def _give_times(term: Term, key: str, seen: Collection[str], *, is_new: bool) -> None:
     """A worksheet says when each student last handed in, which their download does not.
 
     `seen` are the hand-ins of this run. A worksheet that is not new says nothing of any others.
     """
     config, hand_ins, rosters = term.config, term.records.hand_ins.all().values(), given_rosters(term.records)
-    given = rosters[number]
+    given = next(each for each in rosters if each.key == key)
     # The other weeks' worksheets number the students otherwise, so they would only slow the matching.
-    rosters = [
-        r
-        for r in rosters
-        if r.roster.kind != given.roster.kind or set(r.assignments) & set(given.assignments)
-    ]
-    number = next(at for at, each in enumerate(rosters) if each is given)
+    kind, assignments = given.roster.kind, set(given.assignments)
+    rosters = [each for each in rosters if each.roster.kind != kind or assignments & set(each.assignments)]
+    number = [each.key for each in rosters].index(key)
     downloads = {hand_in.download for hand_in in hand_ins if hand_in.assignment in given.assignments}
     owners = Owners(rosters, [hand_in for hand_in in hand_ins if hand_in.download in downloads])
     times: dict[str, datetime] = {}  # by the id of a hand-in. For a group's, that of its latest member

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -14,6 +15,7 @@ from grader.lms.roster import Member, Roster, comparable, id_keys, name_keys
 from grader.report.summary import Urgency
 from grader.term.schema import HandIn
 
+Item = TypeVar("Item")
 # Kinds of id that hold for one assignment only.
 _PER_ASSIGNMENT_IDS = {name for name, platform in PLATFORMS.items() if platform.exports_one_assignment}
 _NAMED_BY_ID = ("plain", "git", "blackboard")
@@ -45,7 +47,8 @@ class Identity:
     groups: tuple[str, ...] = ()
     folder: str = ""
     hand_ins: list[HandIn] = field(default_factory=list)
-    handles: list[str] = field(default_factory=list)  # all that a stored decision may call them
+    # All that a stored decision may call them, such as "email:bo@example.edu", "work:lab/bo" or "name:boli".
+    handles: list[str] = field(default_factory=list)
 
     @property
     def handle(self) -> str:
@@ -156,17 +159,17 @@ class RosterIndex:
     def __init__(self, members: Sequence[Member]) -> None:
         self._by_kind = {(k, comparable(id)): member for member in members for k, id in member.ids.items()}
         self._members = members
-        self._by_folder = _index([m for m in members if m.folder], lambda m: [m.folder])
-        self._by_group = _index([m for m in members if m.groups], lambda m: set(map(letters, m.groups)))
+        self._by_folder = indexed([m for m in members if m.folder], lambda m: [m.folder])
+        self._by_group = indexed([m for m in members if m.groups], lambda m: set(map(letters, m.groups)))
 
     # These two are slow to make, and a platform's own ids seldom leave anybody to look up in them.
     @cached_property
     def _by_id(self) -> dict[str, list[Member]]:
-        return _index(self._members, id_keys)
+        return indexed(self._members, id_keys)
 
     @cached_property
     def _by_name(self) -> dict[str, list[Member]]:
-        return _index(self._members, lambda member: name_keys(member.name))
+        return indexed(self._members, lambda member: name_keys(member.name))
 
     def stated(self, owner: str) -> list[Member]:
         """Those whom the roster's `folder` column gives this work."""
@@ -198,11 +201,11 @@ class RosterIndex:
         return RosterMatch(found, (), is_by_name, layout == "canvas" and not _may_be(label, found[0]))
 
 
-def _index(members: Sequence[Member], keys_of: Callable[[Member], Iterable[str]]) -> dict[str, list[Member]]:
+def indexed(items: Iterable[Item], keys_of: Callable[[Item], Iterable[str]]) -> dict[str, list[Item]]:
     index = defaultdict(list)
-    for member in members:
-        for key in keys_of(member):
-            index[key].append(member)
+    for item in items:
+        for key in keys_of(item):
+            index[key].append(item)
     return index
 
 
@@ -279,10 +282,10 @@ class Owners:
 
     def _add_strangers(self, unmatched: list[tuple[HandIn, Person, str]]) -> None:
         # Moodle numbers students anew for each assignment, so a name that nobody shares has to do.
-        uses = Counter(
-            (a, key) for a, key, _ in {(h.assignment, _nickname(h, p), h.owner) for h, p, _ in unmatched}
-        )
-        shared = {key for (_, key), count in uses.items() if count > 1}
+        users = defaultdict(set)
+        for hand_in, person, _ in unmatched:
+            users[hand_in.assignment, _nickname(hand_in, person)].add(hand_in.owner)
+        shared = {key for (_, key), owners in users.items() if len(owners) > 1}
         for hand_in, person, problem in unmatched:
             ids, is_alone = lasting_ids(person), len(hand_in.people) == 1
             key = _nickname(hand_in, person)
@@ -304,8 +307,8 @@ class Owners:
 
     def _give(self, identity: Identity, hand_in: HandIn, person: Person, *, is_alone: bool) -> None:
         identity.hand_ins.append(hand_in)
-        if not identity.name:
-            identity.name = person.name if is_alone and not identity.rows else None
+        if is_alone and not identity.rows:
+            identity.name = identity.name or person.name
         handles = id_handles(person) if is_alone or not identity.rows else []
         if is_alone:
             self._known[f"owner:{hand_in.owner}"] = identity
@@ -319,4 +322,4 @@ class Owners:
 
 
 def _nickname(hand_in: HandIn, person: Person) -> str:
-    return min(name_keys(person.name), default=hand_in.owner.casefold())
+    return _name_key(person.name) or hand_in.owner.casefold()

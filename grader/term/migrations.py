@@ -23,7 +23,7 @@ from grader.errors import UsageError
 from grader.files import digest
 from grader.lms.entry import Person
 from grader.lms.table import Verbatim, parse_number, table_file
-from grader.report.summary import likenesses
+from grader.report.summary import failure_groups
 from grader.report.text import number
 from grader.result import AssignmentResult, Provenance, Result
 from grader.submission import Submission
@@ -214,7 +214,7 @@ def _remember_scores(folder: OutputFolder, book: Gradebook) -> None:
     student_files = StudentFiles(folder, book.records, book.config, [], "")
     for student in book.directory.students:
         transcript = book.transcript(student)
-        published = student_files.standing(transcript, grades_of(transcript, book.config, book.records))
+        published = student_files.summarised(transcript, grades_of(transcript, book.config, book.records))
         names = [
             name(student.id, staff=staff) for name in (report_name, result_name) for staff in (False, True)
         ]
@@ -391,7 +391,7 @@ def _convert_results(book: Gradebook) -> None:
     for key, stored in book.stored_results.items():
         result = records.results.get(key)
         assert result
-        records.stored_results.put(key, replace(stored, likenesses=likenesses(result)))
+        records.stored_results.put(key, replace(stored, failure_groups=failure_groups(result)))
         if key in lesser:
             for each in result.tasks:
                 each.is_near_miss &= each.id not in lesser[key]

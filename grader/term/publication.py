@@ -29,7 +29,7 @@ from grader.term.folder import (
 )
 from grader.term.gradebook import Gradebook, result_key
 from grader.term.history import changes
-from grader.term.schema import Published, Settings, Shown, Written
+from grader.term.schema import Published, PublishedSummary, Settings, Written
 from grader.term.student_files import StudentFiles
 from grader.term.uploads import Uploads, upload_folder
 
@@ -82,7 +82,7 @@ def publish(book: Gradebook, folder: OutputFolder, *, jobs: int = 1, quick: bool
 def _tables(
     book: Gradebook,
     student_files: StudentFiles,
-    published: Mapping[str, Shown],
+    published: Mapping[str, PublishedSummary],
     attention: list[Attention],
 ) -> dict[str, PlannedFile]:
     """The class page and the sheets. Each has a key from what it shows, and is made if that changes."""
@@ -129,14 +129,14 @@ def _evidence(book: Gradebook, student: str, assignment: str, task: str) -> Fail
 
 def _publish_students(
     book: Gradebook, student_files: StudentFiles, jobs: int, quick: bool
-) -> tuple[dict[str, Shown], list[Change]]:
+) -> tuple[dict[str, PublishedSummary], list[Change]]:
     """What the folder now shows of each student, in their order, and the scores that have moved."""
     records, folder, students = book.records, student_files.folder, book.directory.by_id
-    current: dict[str, Shown] = {}
+    current: dict[str, PublishedSummary] = {}
     summaries: dict[bytes, AssignmentSummary] = {}
     gone = []
     former_ids: dict[str, str] = {}  # a student's id changes when, say, they hand in their first work
-    for id, shown in records.shown.items():
+    for id, shown in records.published_summaries.items():
         if id not in students:
             gone.append(id)
             former_ids |= {student.id: id for student in book.directory.called(shown.who)}
@@ -162,7 +162,7 @@ def _publish_students(
             old = records.published.get(former_ids[id])
         if old:
             moved += changes(old, new)
-        current[id] = _slimmed(msgpack.decode(made[id], type=Shown), summaries)
+        current[id] = _slimmed(msgpack.decode(made[id], type=PublishedSummary), summaries)
     with records.transaction():  # so that a kill neither loses a line of history nor repeats it
         for id in stale:
             records.published.put_encoded(id, made[id])
@@ -173,7 +173,7 @@ def _publish_students(
     return {id: current[id] for id in students}, moved
 
 
-def _slimmed(shown: Shown, known: dict[bytes, AssignmentSummary]) -> Shown:
+def _slimmed(shown: PublishedSummary, known: dict[bytes, AssignmentSummary]) -> PublishedSummary:
     """For a large term's memory: only the files that are uploaded, and one copy of equal summaries."""
     shown.files = {name: written for name, written in shown.files.items() if name.startswith(BY_ASSIGNMENT)}
     shown.summary.assignments = [known.setdefault(msgpack.encode(a), a) for a in shown.summary.assignments]

@@ -18,10 +18,10 @@ from grader.term.schema import (
     Decision,
     HandIn,
     Published,
+    PublishedSummary,
     Rubric,
     Settings,
     SheetMark,
-    Shown,
     StoredResult,
     StoredRoster,
     Wording,
@@ -120,7 +120,7 @@ class Records:
         self.results = Store(self, "results", AssignmentResult)  # in full, under the same keys
         self.wordings = Store(self, "texts", Wording)
         self.published = Store(self, "published", Published)
-        self.shown = Store(self, "published", Shown)  # the same, and quicker to read
+        self.published_summaries = Store(self, "published", PublishedSummary)  # the same, and quicker to read
         self.history = Store(self, "history", Change)
         self.canvas_links = Store(self, "canvas_links", CanvasLink)
         self.canvas_grades = Store(self, "canvas_grades", list[str])  # what a push may have left there

@@ -135,7 +135,8 @@ class StoredResult(Stored, kw_only=True):
     bank: str = ""
     versions: dict[str, str] = {}
     confinement: list[str] = []
-    likenesses: dict[str, str] = {}  # by task: equal for results that fail it alike
+    # By task: equal for results that fail it alike.
+    failure_groups: dict[str, str] = field(default_factory=dict, name="likenesses")
 
     def __post_init__(self) -> None:
         """A large term has tens of thousands, and one copy of what they have in common will do."""
@@ -144,7 +145,7 @@ class StoredResult(Stored, kw_only=True):
         self.basis, self.bank, self.versions, self.confinement = _IN_COMMON.setdefault(key, own)
 
 
-class Causes(Stored, kw_only=True):
+class ScoreParts(Stored, kw_only=True):
     """The parts of a score and what each came from, to say later why it moved."""
 
     score: float | None = None
@@ -171,7 +172,7 @@ class Written(Struct, array_like=True, gc=False):
     changed: int = 0  # when the disk last changed it, in nanoseconds
 
 
-class Shown(Stored, kw_only=True):
+class PublishedSummary(Stored, kw_only=True):
     """What the folder shows of one student."""
 
     key: str = ""  # a digest of all that it was made from
@@ -181,10 +182,10 @@ class Shown(Stored, kw_only=True):
     files: dict[str, Written] = {}
 
 
-class Published(Shown, kw_only=True):
+class Published(PublishedSummary, kw_only=True):
     """With what is needed only when it changes."""
 
-    causes: dict[str, Causes] = field(default_factory=dict)
+    causes: dict[str, ScoreParts] = field(default_factory=dict)
 
 
 class CanvasLink(Stored, kw_only=True):

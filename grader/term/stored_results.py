@@ -11,7 +11,7 @@ from grader.course.config import AssignmentConfig
 from grader.course.freshness import package_versions
 from grader.course.location import Course
 from grader.files import digest
-from grader.report.summary import likenesses
+from grader.report.summary import failure_groups
 from grader.result import AssignmentResult, Provenance
 from grader.software import software_digest
 from grader.term.records import Records
@@ -68,7 +68,7 @@ def stored_result(
         bank=provenance.banks.get(result.id, ""),
         versions=provenance.versions,
         confinement=provenance.confinement,
-        likenesses=likenesses(result),
+        failure_groups=failure_groups(result),
     )
 
 

@@ -15,7 +15,7 @@ from grader.result import Result
 from grader.term.attention import GradeReview
 from grader.term.folder import OutputFolder, PlannedFile, report_name, result_name, source_name
 from grader.term.gradebook import Transcript
-from grader.term.history import causes_of
+from grader.term.history import score_parts
 from grader.term.policy import Grade, grades_of, result_of
 from grader.term.records import Records
 from grader.term.schema import Published
@@ -38,7 +38,7 @@ class StudentFiles:
 
     def publish(self, transcript: Transcript, old: Published | None) -> Published:
         grades = grades_of(transcript, self.config, self.records)
-        published = self.standing(transcript, grades)
+        published = self.summarised(transcript, grades)
         if not published.summary.has_report:
             return published
         planned = self._plan(transcript, grades)
@@ -46,7 +46,7 @@ class StudentFiles:
         self.folder.write_missing(planned, published.files)
         return published
 
-    def standing(self, transcript: Transcript, grades: list[Grade]) -> Published:
+    def summarised(self, transcript: Transcript, grades: list[Grade]) -> Published:
         result = result_of(transcript, grades, self.config, with_overall=True)
         summary = StudentSummary(
             student=transcript.student,
@@ -62,10 +62,10 @@ class StudentFiles:
             who=transcript.who,
             summary=summary,
             attention=[doubt for grade in grades for doubt in GradeReview(transcript.student, grade)],
-            causes={grade.result.id: causes_of(grade, self.config) for grade in grades},
+            causes={grade.result.id: score_parts(grade, self.config) for grade in grades},
         )
 
-    def shown(
+    def for_student(
         self, transcript: Transcript, grades: list[Grade], only: Collection[str] | None = None
     ) -> Result:
         """As the student may see it."""
@@ -88,14 +88,14 @@ class StudentFiles:
             return encoded
 
         whole = result_of(transcript, grades, self.config, with_overall=True)
-        for staff, result in ((True, whole), (False, self.shown(transcript, grades))):
+        for staff, result in ((True, whole), (False, self.for_student(transcript, grades))):
             encoded = add_report(report_name(student, staff=staff), result, staff=staff)
             planned[result_name(student, staff=staff)] = PlannedFile(
                 digest([encoded]), partial(bytes, encoded)
             )
         for grade in filter(_has_report, grades):
             add_report(
-                report_name(student, grade.result.id), self.shown(transcript, grades, [grade.result.id])
+                report_name(student, grade.result.id), self.for_student(transcript, grades, [grade.result.id])
             )
         for name, content in self._sources(grades).items():
             planned[source_name(student, name)] = PlannedFile(

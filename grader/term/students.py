@@ -10,7 +10,7 @@ from grader.intake.inventory import listed
 from grader.lms.entry import Person, file_names
 from grader.lms.roster import comparable, id_keys, name_keys
 from grader.report.summary import Attention
-from grader.term.matching import GivenRoster, Identity, Owners
+from grader.term.matching import GivenRoster, Identity, Owners, indexed
 from grader.term.schema import HandIn
 
 
@@ -85,14 +85,12 @@ class Directory:
         """Several only for the name of a group whose members have grades of their own. Raises ValueError."""
         if text in self.by_id:
             return [self.by_id[text]]
-        by_owner, by_id, by_name = self._indexes
-        sharers = by_owner.get(text)
-        if sharers:
-            return sharers
-        named = (student for key in sorted(name_keys(text)) for student in by_name.get(key, []))
-        found = list(dict.fromkeys(by_id.get(comparable(text)) or named))
+        if text in self._by_owner:
+            return self._by_owner[text]
+        named = (student for key in sorted(name_keys(text)) for student in self._by_name.get(key, []))
+        found = list(dict.fromkeys(self._by_any_id.get(comparable(text)) or named))
         if not found:
-            close = difflib.get_close_matches(text, [*self.by_id, *by_id], n=1)
+            close = difflib.get_close_matches(text, [*self.by_id, *self._by_any_id], n=1)
             cure = f"Did you mean {close[0]!r}?" if close else "Use the student column of grades.csv."
             raise ValueError(f"{text!r} is neither in a download nor on a roster. {cure}")
         if len(found) > 1:
@@ -105,34 +103,26 @@ class Directory:
         own_names = [student.id, *(hand_in.owner for hand_in in student.hand_ins)]
         if others or len(student.people) == 1 or comparable(text) in map(comparable, own_names):
             return None
-        members = [
-            person
-            for person in student.people
-            if any(
-                comparable(text) in id_keys(each) or name_keys(text) & name_keys(each.name)
-                for each in _known_as(person)
-            )
-        ]
+
+        def is_named(person: Person) -> bool:
+            return comparable(text) in id_keys(person) or bool(name_keys(text) & name_keys(person.name))
+
+        members = [person for person in student.people if any(map(is_named, _known_as(person)))]
         if len(members) != 1:
             raise ValueError(f"{text!r} does not tell which member of {student.id!r} is meant. Use their id.")
         return members[0]
 
     @cached_property
-    def _indexes(self) -> tuple[dict[str, list[Student]], ...]:
-        by_owner, by_id, by_name = (defaultdict[str, list[Student]](list) for _ in range(3))
-        for student in self.students:
-            people = [
-                Person(student.id, {"": student.id}),
-                *(p for h in student.hand_ins for p in h.people[:1] if not h.people[1:]),
-            ]
-            people += [each for person in student.people for each in _known_as(person)]
-            for owner in {hand_in.owner for hand_in in student.hand_ins}:
-                by_owner[owner].append(student)
-            for key in {key for person in people for key in id_keys(person)}:
-                by_id[key].append(student)
-            for key in {key for person in people for key in name_keys(person.name)}:
-                by_name[key].append(student)
-        return by_owner, by_id, by_name
+    def _by_owner(self) -> dict[str, list[Student]]:
+        return indexed(self.students, lambda student: {hand_in.owner for hand_in in student.hand_ins})
+
+    @cached_property
+    def _by_any_id(self) -> dict[str, list[Student]]:
+        return indexed(self.students, lambda s: {key for person in _mentions(s) for key in id_keys(person)})
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Student]]:
+        return indexed(self.students, lambda s: {key for p in _mentions(s) for key in name_keys(p.name)})
 
     def _is_listed_by_their_work(self, identity: Identity, order: Sequence[str]) -> bool:
         """Two namesakes and two submissions are two students, though we cannot say who is who."""
@@ -140,6 +130,13 @@ class Directory:
         return any(
             len(work) >= sum(not candidate.hand_ins for candidate in candidates) for work, candidates in cases
         )
+
+
+def _mentions(student: Student) -> list[Person]:
+    """As the folder, the downloads and the rosters each name them."""
+    people = [Person(student.id, {"": student.id})]
+    people += [hand_in.people[0] for hand_in in student.hand_ins if len(hand_in.people) == 1]
+    return people + [each for person in student.people for each in _known_as(person)]
 
 
 def _known_as(person: Identity) -> list[Person]:

@@ -19,7 +19,7 @@ from grader.term.destinations import Destination, Scale
 from grader.term.folder import UPLOAD, PlannedFile, report_name
 from grader.term.gradebook import Gradebook
 from grader.term.policy import grades_of
-from grader.term.schema import Shown
+from grader.term.schema import PublishedSummary
 from grader.term.student_files import StudentFiles
 from grader.term.students import Student
 
@@ -41,7 +41,7 @@ class Uploads:
         self,
         book: Gradebook,
         student_files: StudentFiles,
-        published: Mapping[str, Shown],
+        published: Mapping[str, PublishedSummary],
     ) -> None:
         self.book, self.student_files, self.published = book, student_files, published
         self.attention: list[Attention] = []
@@ -165,7 +165,7 @@ class Uploads:
     def _shown(self, student: Student, ids: Sequence[str]) -> Result:
         transcript = self.book.transcript(student)
         grades = grades_of(transcript, self.book.config, self.book.records)
-        return self.student_files.shown(transcript, grades, ids)
+        return self.student_files.for_student(transcript, grades, ids)
 
     def _html(self, student: Student, ids: Sequence[str]) -> bytes:
         if len(ids) == 1:

@@ -1,7 +1,6 @@
 import click
 import pytest
 
-from grader.canvas.links import one_push_at_a_time
 from tests.canvas.stand_in import TEACHER
 from tests.lms.classes import ESSAY, TREES, mark
 
@@ -23,7 +22,7 @@ def test_it_shows_and_asks_and_sends_once(pair, canvas):
     assert canvas.scores == {1: 20, 2: 15} and "Diaz" in canvas.report(2) and "Diaz" not in canvas.report(1)
     pair.pull()
     assert "2 up to date" in pair.push() and len(canvas.calls("PUT")) == 2
-    with pair.term() as term, one_push_at_a_time(term):
+    with pair.term() as term, term.folder.pushing():
         assert "under way" in pair.push(status=2)
 
 
