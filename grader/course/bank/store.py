@@ -73,7 +73,7 @@ def _is_fresh(course: Course, assignment: AssignmentConfig, path: Path) -> bool:
 def _draw_apart(course: Course, assignment: str, path: Path) -> list[str]:
     """In a fresh interpreter, since what Hypothesis draws depends on what has been imported."""
     request = msgpack.encode((str(course.root), course.config, assignment, str(path.absolute())))
-    command = [sys.executable, "-P", "-m", "grader.course.bank.upkeep"]
+    command = [sys.executable, "-P", "-m", "grader.course.bank.upkeep"]  # only with drawing
     environment = os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
     done = subprocess.run(command, input=request, stderr=subprocess.PIPE, env=environment, check=False)
     message, *news = (part.strip() for part in done.stderr.decode(errors="replace").split(NEWS))
