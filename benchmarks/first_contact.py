@@ -143,6 +143,7 @@ def measure(folder: Path, out: Path, tally: Counter[str], *, is_quick: bool) -> 
             tally["caught with a line or a hint"] += any(
                 task.location or task.diagnosis for task in result.tasks
             )
+        tally["wrong that lose marks in several tasks"] += path in wrong and len(lost) > 1
         if bool(lost) == (path in right):
             print(f"  {'FAILED' if lost else 'missed'} {path.parent.name}/{path.name}", *lost, flush=True)
     if not is_quick:

@@ -302,9 +302,9 @@ def _with_edges(check: Check, inputs: "Cases | CasesWithEdges") -> list[Check]:
     checks = [worth(1 - _EDGES_SHARE) if edges else check]
     for name, rule, cases in edges:
         edge = replace(worth(_EDGES_SHARE / len(edges)), id=f"{check.id}_{name}", rule=rule, cases=cases)
-        checks.append(
-            replace(edge, count=_EDGE_COUNT, is_edge=True, only_finite=name == "large" and not check.judge)
-        )
+        edge = replace(edge, count=_EDGE_COUNT, is_edge=True, only_finite=name == "large" and not check.judge)
+        # A program that ignores all rows but the first passes on one row, so that alone shows no work.
+        checks.append(replace(edge, weak=check.weak or name == "one_row"))
     return checks
 
 

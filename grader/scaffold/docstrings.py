@@ -60,6 +60,21 @@ _MANY_ANSWERS = (
     r"|\bany (\w+ ){0,2}(will do|is fine|is accept\w+)"
     r"|\b(up to you|your choice|you (may|can) choose|(way|one) you like|is unspecified|is arbitrary)\b"
 )
+# Conditions on an input that a solution relies on without testing them, and that no kind of input keeps.
+_UNKEPT_CONDITIONS = (
+    r"\b(diagonally[ -]dominant|admissible|triangle inequality|irreducible|ergodic|doubly[ -]stochastic)\b"
+)
+# The ways in which an argument may be invalid, by the words that a sentence on an exception has for each.
+_FLAWS = {
+    "too_low": r"\b(positive|negative|signs?|between|range|outside|at least|less|fewer|below|zero|[01])\b",
+    "too_high": r"\b(exceed\w*|greater|more|larger|above|signs?|between|range|outside|at most)\b|[<>≤≥]",
+    "indivisible": r"\b(odd|even|divi[sd]\w+|multiple|power)\b",
+    "negative": r"\b(negative|positive)\b",
+    "other_length": r"\b(lengths?|shapes?|sizes?|match\w*|(same|different) number)\b",
+    "empty": r"\bempty\b",
+    "constant": r"\b(both|one|single|two) (class|label)|\b(constant|variance|all (equal|the same))\b",
+    "unknown": r"\b(unknown|unsupported|other|otherwise|invalid|neither|not one|else)\b",
+}
 _FOUND_OR_PRIVATE = (
     r"\b(any order|the order|signs?|tie[sd]?|equal\w*)\b"
     r"|\b(stor\w+|implement\w*|method|algorithm|attributes?|librar\w+|loops?|message|internal\w*)\b"
@@ -86,6 +101,17 @@ def shape_of(name: str, text: str) -> list[str]:
 
 def edges_in(text: str) -> list[str]:
     return [edge for edge, forms in _EDGES.items() if _says("|".join(forms), text)]
+
+
+def flaws_that_raise(text: str) -> set[str]:
+    """The ways of being invalid that its sentences on exceptions speak of."""
+    rules = " ".join(each for each in _sentences(text) if _says(r"\braise|Error\b", each))
+    return {flaw for flaw, words in _FLAWS.items() if _says(words, rules)}
+
+
+def unkept_condition(text: str) -> str | None:
+    found = re.search(_UNKEPT_CONDITIONS, " ".join(text.split()), re.IGNORECASE)
+    return found[0] if found else None
 
 
 def ties_settled(text: str) -> int:
@@ -136,7 +162,7 @@ def speaks_of_one_more(text: str) -> bool:
 
 
 def speaks_of_index(text: str) -> bool:
-    return _says(r"\b(index|indexed|indices|labels?)\b", text)
+    return _says(r"\b(index|indexed|indices|labels?|renumber\w*|number(ed|s)? (\w+ ){0,2}(from )?0)\b", text)
 
 
 def speaks_of_order(text: str) -> bool:

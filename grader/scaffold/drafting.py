@@ -79,9 +79,11 @@ def _draft_function(
     task: Symbol, groups: list[list[ExampleCase]], code: SolutionCode, namespace: Namespace
 ) -> TaskDraft:
     """The checks of all its forms. With none, the reason is that of the last form."""
+    # Where some calls return a value, the None of the others is an answer too.
+    has_result = any(example.call.has_result for group in groups for example in group)
     drafts = []
     for number, group in enumerate(groups, 1):
-        form = CallForm(task, group, code, namespace)
+        form = CallForm(task, group, code, namespace, has_result=has_result)
         if form.examples:
             drafts.append(_draft_form(form, _suffix(number)))
     if not drafts:
@@ -114,13 +116,13 @@ def _draft_form(form: CallForm, suffix: str) -> TaskDraft:
         runs = _MANY_RUNS if seconds * _MANY_RUNS < _SECONDS_FOR_MANY else _FEW_RUNS
 
     checks = []
-    rule, cases = _rule_of(form), form.determined_examples()
+    rule, cases = _after_earlier_calls(form, _rule_of(form)), form.determined_examples()
     drawn, drawn_outcomes = drawn_check(form, suffix, rule, is_averaged=runs > 0)
     outcomes += drawn_outcomes
     if drawn:
         drawn.options = count_option(form, outcomes, is_averaged=runs > 0)
         checks.append(drawn)
-        rule = "It gets the examples right."
+        rule = _after_earlier_calls(form, "It gets the examples right.")
         cases = [case for case in cases if size(case) <= _READABLE and not runs]
     elif not cases:
         cases = [example.case for example in form.examples]
@@ -141,6 +143,14 @@ def _rule_of(form: CallForm) -> str:
     if form.attributes and not form.has_result:
         return f"It sets `{'`, `'.join(form.attributes)}` rightly."
     return form.task.summary or "It gives the right answer."
+
+
+def _after_earlier_calls(form: CallForm, rule: str) -> str:
+    """So that the checks of a method that is asked at several moments read differently."""
+    earlier = [call.name for call in form.first.call.history if call.function and call.name != "__init__"]
+    if set(earlier) <= set(FIT_NAMES):
+        return rule
+    return f"After {len(earlier)} earlier {'call' if len(earlier) == 1 else 'calls'}: {rule}"
 
 
 def _changed_arguments(form: CallForm, outcomes: list[Outcome]) -> tuple[set[str], set[str]]:
@@ -165,53 +175,64 @@ def _checks_of_raising(
     docstring = code.docstring(task.target)
     examples = [example for example in examples if example.call.is_direct]
     refused = [(each, each.call.raised.__name__, each.case) for each in examples if each.call.raised]
-    if "raise" in docstring.lower() or "Error" in docstring:
-        for example in [each for each in examples if not each.call.raised][:2]:
-            refused += [(example, error, case) for error, case in _refusals(task, example, namespace)]
+    flaws = docstrings.flaws_that_raise(docstring)
+    for example in [each for each in examples if not each.call.raised][:2]:
+        probe = SolutionProbe(example.lines, namespace, seconds=0.5, files=[file_name(task.part.file)])
+        for case in _spoilt_cases(example, flaws):
+            fault = probe.ask(wire.encode_case(case)).fault
+            if fault and fault.frames and "raise " in task.source.lines[fault.frames[-1].line]:
+                refused.append((example, fault.type, case))
 
     found: defaultdict[tuple[str, str], dict[bytes, dict[str, Any]]] = defaultdict(dict)
     for example, error, case in refused:
         if docstrings.mentions(error, docstring):
-            probe = "" if example.is_plain else "\n".join(example.lines)
-            found[error, probe][wire.encode_case(case)] = case
+            lines = "" if example.is_plain else "\n".join(example.lines)
+            found[error, lines][wire.encode_case(case)] = case
     checks = []
-    for number, ((error, probe), cases) in enumerate(found.items(), 1):
+    for number, ((error, lines), cases) in enumerate(found.items(), 1):
         options = {"raises": f"solution.{error}" if error in namespace else error}
-        if probe:
-            options["probe"] = quoted_lines(probe)
+        if lines:
+            options["probe"] = quoted_lines(lines)
         id, rule = f"raises{_suffix(number)}", f"It raises {error} where its docstring says so."
         kept = list(cases.values())[:MAX_EXAMPLES]
         checks.append(listed_check(task, id, rule, kept, **options, weight="0.25", weak="True"))
     return checks
 
 
-def _refusals(
-    task: Symbol, example: ExampleCase, namespace: Namespace
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The example with one argument spoilt, where the task itself refuses that with a `raise`."""
-    probe = SolutionProbe(example.lines, namespace, seconds=0.5, files=[file_name(task.part.file)])
-    for name, value in example.case.items():
-        if example.keys[name].call is not example.call:
-            continue
-        for spoilt in _spoilt(value):
-            case = example.case | {name: spoilt}
-            fault = probe.ask(wire.encode_case(case)).fault
-            if fault and fault.frames and "raise " in task.source.lines[fault.frames[-1].line]:
-                yield fault.type, case
+def _spoilt_cases(example: ExampleCase, flaws: set[str]) -> Iterator[dict[str, Any]]:
+    """The example with one of these flaws. For any other, a right program need not raise."""
+    own = {name: value for name, value in example.case.items() if example.keys[name].call is example.call}
+    for name, value in own.items():
+        for flaw, spoilt in _spoilt(value):
+            if flaw in flaws:
+                yield example.case | {name: spoilt}
+    if "empty" in flaws:  # arguments of one length keep one length
+        lengths = {
+            name: len(value) for name, value in own.items() if _is_sequence(value) or type(value) is str
+        }
+        for length in dict.fromkeys(lengths.values()):
+            yield example.case | {name: own[name][:0] for name in lengths if lengths[name] == length}
 
 
-def _spoilt(value: Any) -> list[Any]:
-    if isinstance(value, int) and not isinstance(value, bool):
-        return [value + 1, 0, -2, 100]
+def _spoilt(value: Any) -> list[tuple[str, Any]]:
+    """Values that may be invalid in its place, each with its flaw."""
+    if type(value) is int:
+        return [("indivisible", value + 1), ("too_low", 0), ("too_low", -2), ("too_high", 100)]
     if isinstance(value, float):
-        return [0.0, -abs(value) - 1, abs(value) + 1]
+        return [("too_low", 0.0), ("too_low", -abs(value) - 1), ("too_high", abs(value) + 1)]
     if isinstance(value, str):
-        return ["unknown", ""]
-    if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "fi":
-        return [value[:-1], value[:0], -value]
-    if type(value) is list or (is_array(value) and value.ndim):
-        return [value[:-1], value[:0]]
-    return []
+        return [("unknown", "unknown")]
+    if not _is_sequence(value):
+        return []
+    spoilt = [("other_length", value[:-1])]
+    if isinstance(value, np.ndarray) and value.size and value.dtype.kind in "fi":
+        spoilt.append(("negative", -value))
+        spoilt += [("constant", np.full_like(value, each)) for each in (value.min(), value.max())]
+    return spoilt
+
+
+def _is_sequence(value: Any) -> bool:
+    return type(value) is list or (is_array(value) and value.ndim > 0)
 
 
 def _draft_variable(task: Symbol, value: Any, code: SolutionCode) -> TaskDraft:

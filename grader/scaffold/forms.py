@@ -25,13 +25,19 @@ _DATA_PACKAGES = ("builtins", "collections", "datetime", "decimal", "fractions",
 
 class CallForm:
     def __init__(
-        self, task: Symbol, examples: list[ExampleCase], code: SolutionCode, namespace: Mapping[str, Any]
+        self,
+        task: Symbol,
+        examples: list[ExampleCase],
+        code: SolutionCode,
+        namespace: Mapping[str, Any],
+        *,
+        has_result: bool,
     ) -> None:
         self.task, self.code = task, code
         self.first = examples[0]  # whose lines and keys all of them have
         self.docstring = code.docstring(task.target)
         self.usage = code.usage(built_on(task))
-        self.has_result = any(example.call.has_result for example in examples)
+        self.has_result = has_result
         self.attributes = self._named_attributes(examples, namespace)
 
         probe = SolutionProbe(self._lines(), namespace, code.given)

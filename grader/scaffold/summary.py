@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from grader.course.location import CONFIG_FILE
+from grader.scaffold import docstrings
 from grader.scaffold.checks_file import TaskDraft
 from grader.scaffold.solution import Solution
 
@@ -14,7 +15,11 @@ def inputs_in_words(drafts: list[TaskDraft]) -> Iterator[str]:
             verb = "is" if check is drawn[0] else "is also"
             yield "\n  ".join([f"\n`{draft.task.target}` {verb} tried on", *check.words])
         if draft.checks and not drawn and not draft.task.is_variable:
-            yield f"\n`{draft.task.target}` is tried only on your examples: nothing like them could be drawn."
+            condition = docstrings.unkept_condition(draft.task.docstring)
+            reason = "nothing like them could be drawn."
+            if condition:
+                reason = f'drawn inputs would not keep "{condition}". Add inputs that do, with `.where(...)`.'
+            yield f"\n`{draft.task.target}` is tried only on your examples: {reason}"
     yield ""
 
 

@@ -222,8 +222,11 @@ def built_on(task: Symbol) -> list[Symbol]:
 
 def put_in_order(tasks: list[Symbol]) -> list[Symbol]:
     """Each after those that it builds on. Of two that call each other, the first is taken not to."""
-    for task in tasks:
+    for at, task in enumerate(tasks):
         task.uses = [other for other in task.uses if task not in other.needs and other not in task.needs]
+        # Methods may each be called after the other, as `put` and `get` are. The one that is written first
+        # is likely to be the one that the other cannot do without.
+        task.needs = [other for other in task.needs if other in tasks[:at] or task not in other.needs]
     ordered: list[Symbol] = []
     begun = set()
 

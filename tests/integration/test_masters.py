@@ -161,6 +161,14 @@ def test_tests_that_are_functions_and_a_variable_that_changes_later(tmp_path):
     assert "inside\ndef test_q1_2():\n    import hw as notebook\n\n    env = vars(notebook)" in tests
 
 
+def test_a_master_that_plots_through_pandas_runs_for_students(tmp_path):
+    given = code("import pandas as pd\ntable = pd.DataFrame({'a': [1, 2]})")
+    answer = code("bars = len(table.plot.bar().patches)  # SOLUTION")
+    course, _, _ = imported(tmp_path, [given, *question("name: q1", answer, shows("bars", "2"))])
+    with grader_for(course, QuickGrader) as grader:
+        assert [task.score for task in graded(grader, tmp_path, [given, answer]).tasks] == [1]
+
+
 @pytest.mark.parametrize(
     ("cells", "message"),
     [

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, seed, settings
+from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable
 
 from grader.authoring import Task, pattern
 from grader.authoring.inputs import (
@@ -28,7 +29,11 @@ from grader.data.plain import to_plain
 def drawn(strategy, count=30):
     cases = []
     test = given(strategy)(lambda case: cases.append(case))
-    seed(0)(settings(max_examples=count, database=None, deadline=None)(test))()
+    seed(0)(
+        settings(max_examples=count, database=None, deadline=None, suppress_health_check=list(HealthCheck))(
+            test
+        )
+    )()
     return cases
 
 
@@ -76,6 +81,7 @@ def test_each_edge_is_a_check_of_its_own_and_together_they_share_its_points():
         assert not any(map(is_shown, drawn(checks["values"].cases, 5))), edge
     assert sum(check.points for check in task.checks) == pytest.approx(5)
     assert [check.id for check in task.checks if check.only_finite] == ["values_large"]
+    assert [check.id for check in task.checks if check.weak] == ["values_one_row"]
 
 
 ROADS = {"a": {"b": 2.5, "c": 7.0}, "b": {"a": 2.5, "c": 1.5}, "c": {"a": 7.0, "b": 1.5}}
@@ -107,9 +113,17 @@ SALES = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=8), "sold": [3.
     ],
 )
 def test_cases_like_an_example_differ_and_keep_its_rules(example, rule):
-    cases = drawn(inputs(like([example])).strategy(), 20)
+    cases = drawn(inputs(like([example])).strategy(), 40)
     assert all(rule(**case) for case in cases)
     assert len(set(map(repr, cases))) > 5
+
+
+def test_drawing_soon_gives_up_on_conditions_that_cannot_be_met():
+    attempts = []
+    described = inputs(like([{"xs": [3, 1, 4]}]), n=lambda xs: attempts.append(xs)).where("n == 1")
+    with pytest.raises(Unsatisfiable):
+        drawn(described.strategy())
+    assert len(attempts) < 300
 
 
 @pytest.mark.parametrize(

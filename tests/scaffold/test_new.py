@@ -261,7 +261,33 @@ def folds(n):
     """Two halves of range(n). Which index goes where is up to you."""
     return [list(range(n))[at::2] for at in (0, 1)]
 
+def odds(y):
+    """Raises ValueError unless both classes occur. Class 1 is the positive one."""
+    if not (y == 1).any() or not (y == 0).any():
+        raise ValueError("y")
+    return (y == 1).sum() / (y == 0).sum()
+
+def jacobi(A, b):
+    """A first step, for a diagonally dominant A."""
+    return b / A.diagonal()
+
+class Window:
+    def __init__(self):
+        self._items = []
+
+    def push(self, x):
+        """Returns the item that drops out, or None."""
+        self._items.append(x)
+        return self._items.pop(0) if len(self._items) > 1 else None
+
+    def take(self):
+        return self._items.pop()
+
 if __name__ == "__main__":
+    odds(np.array([0, 1, 1, 0, 1]))
+    jacobi(np.array([[4.0, 1.5], [-0.5, 3.0]]), np.array([0.3, -0.7]))
+    window = Window()
+    window.push(1.5), window.push(2.5), window.take(), window.push(0.5)
     hinge(np.array([[1, 4], [3, 2], [5, 1], [2, 0]]), np.array([0, 1, 1, 0]), np.array([0.3, -0.7]))
     out, cache = forward(np.array([0.5, -1.5, 2.25]))
     backward(np.array([1.5, 0.25, -2.0]), cache)
@@ -290,3 +316,12 @@ def test_inputs_keep_what_the_calls_share_and_no_open_answer_is_compared(tmp_pat
     }
     assert {case.h > 0 for case in cases("slope", "values")} == {True}
     assert {case.h > 0 for case in cases("slope", "raises")} == {False}
+    # An input is invalid only in the way that the docstring states, and keeps its other conditions.
+    assert sorted(case.y.tolist() for case in cases("odds", "raises")) == [[0] * 5, [1] * 5]
+    assert {check.name for check in tasks["jacobi"].checks} == {"examples"}
+    first_push = next(check for check in tasks["push"].checks if check.name == "examples")
+    assert wire.decode_answer(first_push.cases[0].answer) is None
+    assert [(task.id, task.needs) for task in course.assignments[0].tasks[-2:]] == [
+        ("push", []),
+        ("take", ["push"]),
+    ]

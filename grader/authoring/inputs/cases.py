@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 _USUAL_LENGTHS = (2, 6)
 _MAX_TRIES = 400  # to meet the conditions
+_MAX_TRIES_WITH_LIKE = 25  # each of which takes some fifty times as long
 _MAX_DERIVATIONS = 10  # each runs the author's code
+# A strategy gives up once it has failed to draw this many cases, and as many again for each that it drew.
+_MAX_FAILED_DRAWS = 8
 _ONLY_IF_NAMED = {"missing"}  # what code makes of NaN is an accident, unless the handout speaks of it
 
 
@@ -118,13 +121,23 @@ class Inputs:
         from hypothesis import reject
         from hypothesis import strategies as st
 
+        failed: set[int] = set()
+        worked: set[int] = set()
+
         @st.composite
         def cases(draw: st.DrawFn) -> dict[str, Any]:
-            rng = np.random.default_rng(draw(st.integers(0, 2**64)))
-            try:
-                case = self.drawn(CaseDraw(rng, draw), edge)
-            except Impossible:
+            seed = draw(st.integers(0, 2**64))
+            # Hypothesis goes on for hundreds of failed draws, so these must soon cost nothing.
+            # It also insists that a seed which it has seen behaves as it did.
+            is_hopeless = len(failed) >= _MAX_FAILED_DRAWS * (1 + len(worked))
+            if is_hopeless and seed not in failed | worked:
                 reject()
+            try:
+                case = self.drawn(CaseDraw(np.random.default_rng(seed), draw), edge)
+            except Impossible:
+                failed.add(seed)
+                reject()
+            worked.add(seed)
             return {name: value for name, value in case.items() if name != left_out}
 
         return cases()
@@ -132,7 +145,7 @@ class Inputs:
     def drawn(self, drawing: CaseDraw, edge: str | None = None) -> dict[str, Any]:
         """Raises Impossible if no attempt keeps the conditions, or else a function's own error."""
         errors: list[BaseException] = []
-        for _ in range(_MAX_TRIES):
+        for _ in range(_MAX_TRIES_WITH_LIKE if self.base else _MAX_TRIES):
             try:
                 return self.attempt(replace(drawing, known={}, lengths={}), edge)
             except Impossible as impossible:

@@ -33,12 +33,14 @@ def drawn_check(
     collections = [value for value in form.first.case.values() if items_of(value) is not None]
     if not form.first.keys or (collections and all(map(is_empty, collections))):
         return None, []
+    if docstrings.unkept_condition(form.docstring):
+        return None, []
     for proposal in propose(form, samples_of(form, is_averaged=is_averaged)):
         inputs = _evaluated(proposal, form)
         outcomes = _usable_outcomes(inputs, form) if inputs.kinds else []
         if len(outcomes) < _ENOUGH:
             continue
-        edges = [] if is_averaged else [edge for edge in _fair_edges(form) if edge in inputs.known_edges]
+        edges = [] if is_averaged else [edge for edge in _fair_edges(form) if _can_be_drawn(inputs, edge)]
         defaults = {} if is_averaged else _defaults_relied_on(form)
         name = examples_name(form.task, f"seeds{suffix}")
         check = CheckDraft(f"values{suffix}", rule, proposal.source(f"examples.{name}", edges, defaults))
@@ -79,6 +81,16 @@ def _usable_outcomes(inputs: Inputs, form: CallForm) -> list[Outcome]:
         if form.is_determined(arguments, outcome):
             usable.append(outcome)
     return usable
+
+
+def _can_be_drawn(inputs: Inputs, edge: str) -> bool:
+    if edge not in inputs.known_edges:
+        return False
+    try:
+        inputs.drawn(CaseDraw(np.random.default_rng(0), lambda strategy: None), edge)
+    except Impossible:
+        return False
+    return True
 
 
 def _fair_edges(form: CallForm) -> list[str]:
