@@ -111,7 +111,7 @@ return found
 @pytest.mark.parametrize(
     ("id", "task", "body", "check"),
     [
-        ("adaboost", "predict", WINNERS_IN_FIRST_ARRAY, "two_labels"),
+        ("adaboost", "predict", WINNERS_IN_FIRST_ARRAY, "label_kinds"),
         ("decision_tree", "best_split", NO_NEGATIVE_GAIN, "zero_gain"),
     ],
     ids=["a label cut short", "a gain rounded below 0"],
