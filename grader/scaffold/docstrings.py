@@ -49,6 +49,25 @@ _EDGES = {
     ],
     "large": [r"\b(overflow\w*|numerically stabl[ey]|stability|large (values?|inputs?|logits?|scores?))\b"],
 }
+# A docstring may speak of an edge only to rule it out. Zeros and constants are ties too.
+_ALL_DIFFER = [
+    r"\b(are|be|of|all|with) (\w+ )?(distinct|unique)\b|\bstrictly (in|de)creasing\b",
+    r"\b(no|without) (\w+ )?(ties|duplicates|repeats)\b|\bno two\b|\b(not|never) (be )?tied\b",
+]
+_RULED_OUT = {
+    "ties": _ALL_DIFFER,
+    "zeros": [
+        *_ALL_DIFFER,
+        r"\b(never|not|none( \w+){1,3}|no (\w+ ){1,2}is) (be |all )?(zero|0)\b(?!\.\d)",
+        r"\b(strictly|all|are) positive\b(?! (semi|definite))",
+    ],
+    "constant": [
+        *_ALL_DIFFER,
+        r"\b(never |not |non-?|no (\w+ ){0,2})(be )?(constant|all (equal|the same))\b",
+    ],
+    "empty": [r"\b(never |not |non-?)(be )?empty\b"],
+    "absent_class": [r"\b(both|all|each|every) (class|label)\w* (\w+ )?(occur|appear|present)"],
+}
 _TIE = r"\b(ties?|tied|equal|equally|several|more than one)\b"
 _RANK = r"\b(first|last|earli|lat|small|low|larg|high|alphabet|lexico|order|index|left|stable)"
 _SETTLES_TIES = (
@@ -101,6 +120,10 @@ def shape_of(name: str, text: str) -> list[str]:
 
 def edges_in(text: str) -> list[str]:
     return [edge for edge, forms in _EDGES.items() if _says("|".join(forms), text)]
+
+
+def edges_ruled_out(text: str) -> list[str]:
+    return [edge for edge, forms in _RULED_OUT.items() if _says("|".join(forms), text)]
 
 
 def flaws_that_raise(text: str) -> set[str]:

@@ -245,6 +245,10 @@ def hinge(X, y, w):
     """How many rows have a margin below 1. y is 0 or 1."""
     return int(((2 * y - 1) * (X @ w) < 1).sum())
 
+def place(xs, x):
+    """How many of xs are at most x. xs is strictly increasing."""
+    return int(np.searchsorted(xs, x, side="right"))
+
 def forward(x):
     return x**2, {"x": x, "twice": 2 * x}
 
@@ -284,6 +288,7 @@ class Window:
         return self._items.pop()
 
 if __name__ == "__main__":
+    place(np.array([0.5, 1.25, 3.0]), 1.5)
     odds(np.array([0, 1, 1, 0, 1]))
     jacobi(np.array([[4.0, 1.5], [-0.5, 3.0]]), np.array([0.3, -0.7]))
     window = Window()
@@ -318,6 +323,7 @@ def test_inputs_keep_what_the_calls_share_and_no_open_answer_is_compared(tmp_pat
     assert {case.h > 0 for case in cases("slope", "raises")} == {False}
     # An input is invalid only in the way that the docstring states, and keeps its other conditions.
     assert sorted(case.y.tolist() for case in cases("odds", "raises")) == [[0] * 5, [1] * 5]
+    assert {check.name for check in tasks["place"].checks} == {"values", "examples"}  # and no ties
     assert {check.name for check in tasks["jacobi"].checks} == {"examples"}
     first_push = next(check for check in tasks["push"].checks if check.name == "examples")
     assert wire.decode_answer(first_push.cases[0].answer) is None

@@ -95,7 +95,8 @@ def _can_be_drawn(inputs: Inputs, edge: str) -> bool:
 
 def _fair_edges(form: CallForm) -> list[str]:
     """Those that the docstring speaks of. It may settle one of two ties, and leave the other open."""
-    edges = docstrings.edges_in(form.docstring)
+    ruled_out = docstrings.edges_ruled_out(f"{form.docstring}. {form.code.module_docstring}")
+    edges = [edge for edge in docstrings.edges_in(form.docstring) if edge not in ruled_out]
     settled = max(docstrings.ties_settled(form.docstring), 1)
     has_unsettled_ties = form.is_exact and form.code.usage([form.task]).tie_places > settled
     if has_unsettled_ties or docstrings.leaves_ties(form.docstring):
