@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from grader.child.server import Server
 
 # Other work, as the number of steps that take about as long.
-_STEPS_A_BYTE = 1.5  # of compiled code, in which comments and docstrings take no room
+_STEPS_A_BYTE = 0.5  # of compiled code, in which comments and docstrings take no room
 _STEPS_A_SYNTAX_ERROR = 200
 _STEPS_A_BLOW_UP = 100_000  # that the clock or the limit on memory had to stop
 _ANSWER_BYTES_A_STEP = 8

@@ -25,6 +25,8 @@ class StepCounter:
         self.files = files
         self.lines = self.calls = self.fees = self.max_lines = 0
         self.line_tracer = self.on_line  # bound once
+        if sys.platform != "win32":
+            signal.signal(signal.SIGVTALRM, self.on_alarm)
 
     @property
     def steps(self) -> int:
@@ -36,7 +38,6 @@ class StepCounter:
 
     def __enter__(self) -> None:
         if sys.platform != "win32":
-            signal.signal(signal.SIGVTALRM, self.on_alarm)
             signal.setitimer(signal.ITIMER_VIRTUAL, _LEAST_SECONDS + self.max_lines * _SECONDS_A_LINE, 0.01)
         sys.settrace(self.on_call)
 

@@ -19,10 +19,10 @@ from grader.sandbox.changes import CUT_OFF, Attempted
 from grader.sandbox.runner import Runner
 from grader.source.edits.kinds import KINDS
 
-# About a second, which a search that finds nothing spends in full. On blind mistakes, two fifths less lost
-# about one line in twenty.
-STEPS = 1_500_000
-_SHARE_FOR_MORE_EDITS = 0.4  # once it is spent, only single edits are tried, which win most lines
+# About a quarter of a second, which a search that finds nothing spends in full. On blind mistakes, half as
+# many lost one line in twenty, and twice as many won one in a hundred.
+STEPS = 600_000
+_SHARE_FOR_MORE_EDITS = 0.7  # once it is spent, only single edits are tried, which win most lines
 _MAX_EDITS = 3  # more would be a rewrite, and no longer point at the student's fault
 _CASES_FOR_EACH_EDIT = 8  # with fewer, an edit may fit by chance, so only the likeliest are believed
 _LIKELY = 2.5  # the most that one of those may cost
@@ -60,6 +60,7 @@ class Search:
         self.case_order: list[int] = []  # every public case, those that last refuted an edit first
         self.behaviours: set[tuple[object, ...]] = set()  # of the versions that were taken up as bases
         self.proofs = 0
+        self.symptom = symptom_of(self.run.misses[0]) if self.run.misses else ""
         self.reserve = (1 - _SHARE_FOR_MORE_EDITS) * tester.steps_left
         cases = max(len(tester.cases), sum(len(check.check.cases) for check in self.run.checks))
         self.max_edits = min(_MAX_EDITS, cases // _CASES_FOR_EACH_EDIT)
@@ -72,7 +73,7 @@ class Search:
         wrong, passing = _spread(tester, was_right=False), _spread(tester, was_right=True)[:_SAMPLE]
         if not wrong:
             return None
-        tester.prepare(self.applied)
+        tester.prepare(self.applied, self.symptom)
         failing = _cheapest_first(tester, wrong[:_SAMPLE])
         if not failing:
             return None
@@ -112,8 +113,7 @@ class Search:
         for version, (_, edit), ran in zip(versions, batch, runs, strict=False):
             is_right = tester.is_right(case, ran)
             if is_right and self.passes_public_cases(version) and self.is_proven(version):
-                symptom = symptom_of(self.run.misses[0])
-                return Mend(version.rewrites, edits_of(tester.runner.files, version.rewrites, symptom))
+                return Mend(version.rewrites, edits_of(tester.runner.files, version.rewrites, self.symptom))
             if len(version.edits) < self.max_edits and (is_right or _gets_further(before, ran)):
                 handicap = base.handicap + 0.5 * edit.cost + (0 if is_right else 0.3)
                 self.later(handicap + 1.5, partial(self.weigh, base, version, handicap))

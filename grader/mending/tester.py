@@ -20,7 +20,7 @@ from grader.sandbox.runner import Runner
 
 # A step is about one line of Python. The rest is other work, as the steps that take about as long.
 _STEPS_A_REQUEST = 300
-_STEPS_A_RUN = 10  # at the least
+_STEPS_A_RUN = 100  # for carrying its case and its answer
 _STEPS_A_VERDICT = 100
 _BATCH_STEPS = 30_000  # in one request, so that the search can stop soon after an edit works
 _MAX_LINES = 300_000  # for one run, so that no case takes most of the budget
@@ -75,7 +75,7 @@ class Tester:
         self.verdicts: dict[tuple[int, bytes], bool] = {}
         self.known: dict[tuple[Version, int], Attempted] = {}
 
-    def prepare(self, applied: list[Rewrite]) -> None:
+    def prepare(self, applied: list[Rewrite], symptom: str) -> None:
         own, assignment = self.run.task.config, self.run.task.assignment
         # A task does more work the more tasks it builds on, and most if it makes a model.
         fees = {
@@ -84,8 +84,9 @@ class Tester:
             if task.id != own.id
         }
         is_variable = any(case.check.call.is_variable for case in self.cases)
+        is_misshapen = symptom in ("exception", "type", "shape")
         changes = [Change(each.file, each.first, each.last, each.text) for each in applied]
-        statements = self.ask(Prepare(own.target, is_variable, fees, changes), list[Change])
+        statements = self.ask(Prepare(own.target, is_variable, is_misshapen, fees, changes), list[Change])
         self.as_handed_in = Version(tuple(statements))
 
     def measure(self, case: int, *, patiently: bool = False) -> Attempted:
@@ -93,7 +94,12 @@ class Tester:
         usual = self.limits[case]
         self.limits[case] = _MAX_LINES if patiently else usual
         (ran,) = self.some_runs([(self.as_handed_in, case)])
-        self.limits[case] = usual if fault_type(ran) == CUT_OFF else max(usual, 4 * ran.steps)
+        if ran.outcome.fault is None:
+            self.limits[case] = 1000 + 8 * ran.lines
+        elif fault_type(ran) == CUT_OFF:
+            self.limits[case] = usual
+        else:
+            self.limits[case] = max(usual, 4 * ran.lines)
         return ran
 
     def may_be_long(self, case: int) -> bool:
@@ -127,7 +133,7 @@ class Tester:
         )
         if not runs:
             raise Spent
-        self.steps_left -= sum(max(ran.steps, _STEPS_A_RUN) for ran in runs)
+        self.steps_left -= sum(_STEPS_A_RUN + max(ran.steps, 0) for ran in runs)
         self.known.update(zip(pairs, runs, strict=False))
         return runs
 

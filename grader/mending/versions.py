@@ -1,7 +1,6 @@
 """Versions of a student's code, each made from another by one more edit."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from grader.grading.mends import Rewrite
 from grader.sandbox.changes import Change
@@ -10,20 +9,13 @@ from grader.source.edits.draft import TextEdit
 
 @dataclass(eq=False)
 class Version:
-    unedited: tuple[Change, ...] = ()  # the statements that work out a variable, which are run for each case
+    changes: tuple[Change, ...] = ()  # as handed in: only the statements that work out a variable
     edits: tuple[tuple[Change, TextEdit], ...] = ()  # in order, each after the text that it was made to
 
     def with_edit(self, text: Change, edit: TextEdit) -> "Version":
-        return Version(self.unedited, (*self.edits, (text, edit)))
-
-    @cached_property
-    def changes(self) -> tuple[Change, ...]:
-        latest = {(text.file, text.first): text for text in self.unedited}
-        for text, edit in self.edits:
-            latest[text.file, text.first] = Change(
-                text.file, text.first, text.last, edit.applied_to(text.text)
-            )
-        return tuple(latest.values())
+        others = [change for change in self.changes if change != text]
+        edited = Change(text.file, text.first, text.last, edit.applied_to(text.text))
+        return Version((*others, edited), (*self.edits, (text, edit)))
 
     @property
     def rewrites(self) -> list[Rewrite]:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from grader.child.server import Server
 
 MAX_LINES = 150  # of code; a longer function has too many edits to get through
-_MAX_PROPOSALS = 1500  # more than the budget lets a search try
+_MAX_PROPOSALS = 1200  # more than the budget lets a search try
 _STEPS_A_PROPOSAL = 20
 _LOADS_DATA = re.compile(r"\b(read_\w+|load\w*|genfromtxt|open)\(")
 
@@ -36,6 +36,7 @@ _LOADS_DATA = re.compile(r"\b(read_\w+|load\w*|genfromtxt|open)\(")
 class Editor:
     def __init__(self, server: "Server", request: Prepare) -> None:
         loader, self.code, self.target = server.loader, loaded_code(server), request.target
+        self.is_misshapen = request.is_misshapen
         self.code.keep(request.applied)
         self.shared = {"__init__"}  # the names that other tasks' code uses
         for target, fee in request.fees.items():
@@ -98,6 +99,7 @@ class Editor:
         """With what surrounds the function."""
         scope = self.code.scopes[key[0]]
         facts.signatures, facts.globals = self.signatures, set(scope)
+        facts.is_misshapen = self.is_misshapen
         facts.modules = {
             value.__name__: name for name, value in scope.items() if type(value) is types.ModuleType
         }

@@ -14,6 +14,7 @@ class Prepare(Struct, tag=True, array_like=True):
 
     target: str
     is_variable: bool
+    is_misshapen: bool  # as in `Facts`
     # The other tasks' functions, which are never edited, each with the steps that a call costs.
     fees: dict[str, int]
     applied: list[Change]  # earlier mends, to build on

@@ -1,5 +1,6 @@
 """Watching a run for what ranks edits: the lines that ran, the sorts of values, and any exception."""
 
+import functools
 import numbers
 import types
 from collections import defaultdict
@@ -18,6 +19,7 @@ _MAX_KEYS = 12  # of a dict or a table, for its parts to be offered in edits
 _LOOKS = 6  # at the variables of one function, in one case
 
 
+@functools.lru_cache(maxsize=256)
 def key_of(code: types.CodeType) -> Key:
     """Comprehensions and inner functions count as part of the function that holds them."""
     name = code.co_qualname.partition(".<locals>")[0]
@@ -101,5 +103,10 @@ _SORTS: list[tuple[Any, str]] = [
 
 
 def sort_of(value: object) -> str:
-    other = "array" if hasattr(type(value), "shape") else "other"  # tables and tensors
-    return next((sort for kind, sort in _SORTS if issubclass(type(value), kind)), other)
+    return _sort_of_type(type(value))  # type: ignore[arg-type]
+
+
+@functools.lru_cache(maxsize=256)
+def _sort_of_type(kind: type) -> str:
+    other = "array" if hasattr(kind, "shape") else "other"  # tables and tensors
+    return next((sort for kinds, sort in _SORTS if issubclass(kind, kinds)), other)

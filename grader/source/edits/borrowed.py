@@ -13,6 +13,7 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
         yield from _repeated(draft, node, ("and", "and not"), "condition")
     elif called_name(node) in ("len", "sum"):
         yield from _repeated(draft, node, ("-", "+"), "term")
+        yield from _look_ups(draft, node)
     elif isinstance(node, ast.Subscript):
         yield from _other_indexes(draft, node)
     if isinstance(node, ast.Call):
@@ -43,6 +44,13 @@ def _counterparts(draft: Draft, node: ast.expr) -> Iterator[Mapping[str, str]]:
             following.update(itertools.pairwise(map(draft.source, target.elts)))
     yield following
     yield {second: first for first, second in following.items()}
+
+
+def _look_ups(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
+    """A size that is worked out afresh, where the function looks one up elsewhere."""
+    uses = (use for use in draft.nodes if isinstance(use, ast.Subscript) and isinstance(use.slice, ast.Name))
+    for source in dict.fromkeys(map(draft.source, uses)):
+        yield draft.replace(node, source, 2.8, "value")
 
 
 def _other_indexes(draft: Draft, node: ast.Subscript) -> Iterator[TextEdit]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from grader.source.edits.remarks import Offsets, without_remarks
+from grader.source.edits.remarks import Offsets, Span, without_remarks
 
 Node = ast.expr | ast.stmt | ast.keyword
 NUMBERS = ("whole", "real")
@@ -44,6 +44,7 @@ class Facts:
     signatures: dict[str, list[str]] = field(default_factory=dict)  # of the file's own functions
     given: list[str] = field(default_factory=list)  # to top-level statements, by those above them
     has_arrays: bool = False
+    is_misshapen: bool = False  # it raises an exception, or its answer has the wrong type or shape
     # By variable: none, flag, whole, real, text, collection, array, function or other.
     sorts: dict[str, str] = field(default_factory=dict)  # also of parts, as `self.bias` and `params['b']`
     columns: list[str] = field(default_factory=list)  # of the DataFrames that it held
@@ -82,7 +83,13 @@ class Draft(Offsets):
                 if not isinstance(node, ast.JoinedStr) and not is_inert(node):
                     self.parents[child] = node
                     self.nodes.append(child)
+        self.spans: dict[ast.AST, Span] = {
+            node: Offsets.span(self, node) for node in self.nodes if isinstance(node, Node)
+        }
         self.visible: dict[int, list[Variable]] = {}
+
+    def span(self, node: Node | ast.arg) -> Span:
+        return self.spans.get(node) or super().span(node)
 
     def source(self, node: Node) -> str:
         start, end = self.span(node)
@@ -172,6 +179,10 @@ class Draft(Offsets):
                 ):  # `is None` is no use
                     read.add(node.id)
         return [name for name in self.bindings if name not in read and name not in ("self", "_")]
+
+    @cached_property
+    def unread_flags(self) -> list[str]:
+        return [name for name in self.unread if self.facts.sorts.get(name) == "flag"]
 
     @cached_property
     def parts(self) -> list[Variable]:

@@ -94,10 +94,9 @@ def within(
     is_in_loop = any(isinstance(outer, LOOPS) for outer in (owner, *draft.ancestors(owner)))
     if isinstance(owner, ast.If | ast.While) and not isinstance(block[-1], ast.Return | ast.Break):
         yield from _updates(draft, owner, block[-1], is_in_loop=is_in_loop)
-    flags = [name for name in draft.unread if draft.facts.sorts.get(name) == "flag"]
-    exits = ["continue", "break"] if is_in_loop else ["return 0"]
+    exits = ["continue", "break"] if is_in_loop else ["return 0", "return None"]
     for node in block:
-        for flag in flags:
+        for flag in draft.unread_flags:
             yield draft.replace(node, f"if {flag}: {draft.source(node)}", 1.8, "condition")
         target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
         if not isinstance(target, ast.Name) or isinstance(node, ast.For):

@@ -10,6 +10,7 @@ REDUCTIONS = {"sum", "mean", "average", "median", "prod", "std", "var", "norm", 
 REDUCTIONS |= {"max", "min", "argmax", "argmin", "sort", "argsort"}
 # Words that libraries take as options. Each may replace the others of its group.
 _OPTION_WORDS = [("index", "columns", "all"), ("mean", "median", "sum", "count"), ("inner", "left", "outer")]
+_INFINITIES = ("float('inf')", "-float('inf')")
 _SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
     **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
@@ -164,7 +165,9 @@ def _constant(draft: Draft, node: ast.Constant) -> Iterator[TextEdit]:
     elif isinstance(value, int | float):
         others = [(value + 1, 1.4), (value - 1, 1.4), (0, 1.9), (1, 1.9), (-value, 2), (-1, 2.2), (2, 2.7)]
         if isinstance(draft.parents[node], ast.Assign):
-            others += [("float('inf')", 2.3), ("-float('inf')", 2.3)]
+            others += [(infinity, 2.3) for infinity in _INFINITIES]
+        elif isinstance(draft.parents[node], ast.Tuple):  # as in `best, least = None, 0`
+            yield from (draft.replace(node, infinity, 2.3, "value") for infinity in _INFINITIES)
         if not isinstance(draft.parents[node], ast.Subscript | ast.Slice):
             others += [(0.5, 3)]
         if isinstance(value, float) and 0 < value < 0.1:

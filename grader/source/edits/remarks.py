@@ -31,7 +31,8 @@ class Offsets:
 def without_remarks(text: str, tree: ast.AST, first_line: int) -> str:
     """All that is left keeps its line and its position, so an edit to it fits the text as it was."""
     offsets = Offsets(text, first_line)
-    for token in tokenize.generate_tokens(io.StringIO(text).readline):
+    tokens = tokenize.generate_tokens(io.StringIO(text).readline) if "#" in text else ()  # which is slow
+    for token in tokens:
         if token.type == tokenize.COMMENT:
             start = offsets.starts[token.start[0] - 1] + token.start[1]
             text = _blanked(text, start, start + len(token.string))

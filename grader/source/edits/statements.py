@@ -114,7 +114,8 @@ def _discarded(draft: Draft, node: ast.stmt, value: ast.expr) -> Iterator[TextEd
     if re.match(r"\w*(Error|Exception)\(", source):
         yield draft.replace(node, f"raise {source}", 0.5, "raising")
     names = [n.id for n in ast.walk(value) if isinstance(n, ast.Name) and n.id in draft.bindings]
-    for name in names[:2]:
+    parts = [part.name for part in draft.parts if part.name in source]
+    for name in names[:2] + parts[:2]:
         yield draft.replace(node, f"{name} = {source}", 1.9, "update")
     if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
         yield draft.replace(node, source.replace("==", "=", 1), 0.8, "update")

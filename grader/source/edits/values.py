@@ -10,26 +10,23 @@ _CALCULATIONS = [
     ("-{}", 1.8, "sign"),
     ("{} / 2", 2.2, "scale"),
     ("1 - {}", 2.3, "term"),
-    ("{} / 100", 2.4, "term"),
     ("{} * 2", 2.5, "scale"),
     ("{} ** 2", 2.7, "scale"),
     ("{} ** 0.5", 2.8, "scale"),
     ("1 / {}", 2.8, "term"),
 ]
 # Steps that may be missing, with their costs. {0} is the value, and {1} the same as an operand.
-_FOR_ITEMS = {
-    "sorted({0})": 2.2,
-    "list({0})": 2.2,
-    "{1}[::-1]": 2.9,
-    "set({0})": 3,
-    "sorted(set({0}))": 3.2,
-    "{1}[1:]": 3.2,
-    "{1}[:-1]": 3.2,
-}
+_FOR_ITEMS = {"sorted({0})": 2.2, "{1}[:-1]": 3, "{1}[1:]": 3.2, "{1}[::-1]": 3.2, "set({0})": 3.4}
 _FOR_LOOPS = {"range(len({0}))": 2, "enumerate({0})": 2.2, "reversed({0})": 2.5}
-_TO_ONE_ITEM = {"len({0})": 2.8, "{1}[0]": 2.9, "sum({0})": 3, "{1}[1]": 3.2, "{1}[-1]": 3.5}
-_FOR_ARRAYS = {"~{1}": 2.6, "{1}.sum()": 2.9, "{1}.T": 3, "{1}[:, None]": 3.1, "{1}.astype(float)": 3.3}
-_FOR_TEXT = {"{1}.lower()": 2.6, "{1}.strip()": 2.6}
+_FOR_ARRAYS = {"~{1}": 2.6, "{1}.T": 3.4, "{1}.astype(float)": 3.4}
+_FOR_TEXT = {"{1}.lower()": 2.6, "{1}.upper()": 2.6}
+_FUNCTIONS = {"log": 2.8, "exp": 2.8, "sqrt": 3.1}  # of NumPy or its like
+# These give another type or shape, so they are only for code that raises, or whose answer has the wrong one.
+_TO_ANOTHER_FORM = {"list({0})": 2.2, "len({0})": 2.8, "{1}[0]": 2.9, "sum({0})": 3, "{1}[1]": 3.2}
+_TO_ANOTHER_SHAPE = {"{1}.sum()": 2.9, "{1}[:, None]": 3.1}
+# Added costs.
+_FOR_A_PART = 0.9  # of a value
+_FOR_AN_UNKNOWN_SORT = 0.3
 
 
 def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
@@ -86,20 +83,18 @@ def _other_values(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     is_returned = isinstance(parent, ast.Return)
     base = 1.9 if is_variable else 2.7 if is_size or isinstance(node, ast.Constant) else 3.1
     base -= 0.4 * is_returned
-    # A wrong variable is often wrong on the next line too.
-    run = [copy for copy in draft.copies_of(node) if copy.lineno >= node.lineno] if is_variable else []
     for name, sort, cost in draft.variables(node.lineno):
         price = base + cost + misfit(wanted, sort)
         yield draft.replace(node, name, price, "variable" if is_variable or is_returned else "value")
-        if len(run) == 2:
-            yield draft.replace_all(run, name, price + 0.7, "value")
         if sort in SIZED and wanted in (*NUMBERS, "", "none"):
             extra = 0 if is_size or is_returned else 1.2
             is_beside = source.startswith((f"{name}.", f"sum({name})"))
             yield draft.replace(node, f"len({name})", 2.9 + cost + extra - 1.5 * is_beside, "value")
             yield draft.replace(node, f"sum({name})", 3 + cost + extra * 1.5, "value")
-            if sort == "array" and is_size:
-                yield draft.replace(node, f"{name}.shape[1]", 2.8 + cost, "value")
+            if is_size or called_name(parent) == "range":
+                yield draft.replace(node, f"len({name}[0])", 2.8 + cost, "value")
+        if sort == "array" and name in draft.unread:
+            yield draft.replace(node, f"{name}[:, None]", price + 0.5, "value")
     if not isinstance(node, ast.Constant) and isinstance(parent, ast.Return | ast.Assign):
         for constant, sort in (("0", "whole"), ("[]", "collection"), ("True", "flag"), ("False", "flag")):
             yield draft.replace(node, constant, 3.2 + misfit(wanted, sort) / 2, "value")
@@ -131,42 +126,62 @@ def _more_steps(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     atom, sort, parent, facts = draft.atom(node), draft.sort(node), draft.parents[node], draft.facts
     source = atom if isinstance(node, ast.Tuple) else draft.source(node)
     is_looped, is_whole = getattr(parent, "iter", None) is node, _is_whole_value(draft, node)
+    may_be_items, may_be_array = sort in (*SIZED, ""), sort in ("array", "") and facts.has_arrays
     forms: dict[str, float] = {}
-    if sort in (*SIZED, ""):
-        forms |= _FOR_ITEMS | (_FOR_LOOPS if is_looped else _TO_ONE_ITEM)
-    if sort in SIZED and isinstance(node, ast.Name):
-        forms["{1}.copy()"] = 1.5 if is_whole else 2.9
-    if sort in ("array", "") and facts.has_arrays:
+    if may_be_items:
+        forms |= _FOR_ITEMS
+    if may_be_array:
         forms |= _FOR_ARRAYS
     if sort == "text":
         forms |= _FOR_TEXT
+    if sort in SIZED and isinstance(node, ast.Name):
+        forms["{1}.copy()"] = 1.5 if is_whole else 3.2
     if is_looped:
-        forms |= {"range({0})": 1.5} if sort in ("whole", "") else {}
+        if may_be_items:
+            forms |= _FOR_LOOPS
+        if sort in ("whole", ""):
+            forms["range({0})"] = 1.5
         for part in ("1:", ":-1"):
             yield draft.replace(node, f"{atom}[{part}]", 2.8, "missed_item")
-    elif sort in (*NUMBERS, "array", ""):
-        library = facts.modules.get("torch") or facts.modules.get("numpy") or facts.modules.get("math")
-        names = [f"{library}.{name}" for name in ("log", "exp", "sqrt", "tanh")] if library else []
-        helpers = [name for name, takes in facts.signatures.items() if len(takes) == 1 and "." not in name]
-        for name in ["abs", *names, *(helpers if is_whole else [])]:
-            forms[f"{name}({{0}})"] = 2.9
-    if not is_looped:
-        is_joined = isinstance(parent, ast.AugAssign | ast.BinOp) and not facts.has_arrays
-        forms["[{0}]"] = 1.9 if is_joined else 3.6
-    extra = (0 if is_whole or is_looped else 0.9) + 0.3 * (not sort)
+    else:
+        if sort in (*NUMBERS, "array", ""):
+            forms["abs({0})"] = 2.9
+            library = facts.modules.get("torch") or facts.modules.get("numpy") or facts.modules.get("math")
+            if library:
+                forms |= {f"{library}.{name}({{0}})": cost for name, cost in _FUNCTIONS.items()}
+        if facts.is_misshapen and may_be_items:
+            forms |= _TO_ANOTHER_FORM
+        if facts.is_misshapen and may_be_array:
+            forms |= _TO_ANOTHER_SHAPE
+        if isinstance(parent, ast.AugAssign | ast.BinOp) and not facts.has_arrays:
+            forms["[{0}]"] = 1.9
+        elif facts.is_misshapen:
+            forms["[{0}]"] = 3.4
+    extra = 0 if is_whole or is_looped else _FOR_A_PART
+    if not sort:
+        extra += _FOR_AN_UNKNOWN_SORT
     for form, cost in forms.items():
         yield draft.replace(node, form.format(source, atom), cost + extra, "step")
+    if is_whole:
+        for flag in draft.unread_flags:
+            yield draft.replace(node, f"{source} if {flag} else 0", 2, "condition")
 
 
 def _indexed(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     """The item for its position, or a part for the whole."""
     atom, sort = draft.atom(node), draft.sort(node)
-    extra = (0 if _is_whole_value(draft, node) else 0.9) + 0.3 * (not sort)
+    extra = 0 if _is_whole_value(draft, node) else _FOR_A_PART
+    if not sort:
+        extra += _FOR_AN_UNKNOWN_SORT
     for name, other, cost in draft.variables(node.lineno):
         if other in SIZED and sort in ("whole", ""):
             yield draft.replace(node, f"{name}[{draft.source(node)}]", 2.5 + min(cost, 0.2) + extra, "index")
         if other == "whole" and sort in SIZED and name in draft.unread:
             yield draft.replace(node, f"{atom}[:{name}]", 1.8, "range")
+    match node:
+        case ast.Call(ast.Name("max" | "min" as extreme), [ast.Call(ast.Attribute(table, "values"))], []):
+            name = draft.atom(table)
+            yield draft.replace(node, f"{extreme}({name}, key={name}.get)", 1.8, "index")
     if sort in ("array", "") and _is_whole_value(draft, node):
         for column in draft.facts.columns:
             yield draft.replace(node, f"{atom}[{column!r}]", 2 if column in atom else 2.9, "step")
@@ -188,10 +203,12 @@ def _calculations(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     extra = 0 if is_result else 0.4 if is_whole else 1.2
     for form, cost, kind in _CALCULATIONS:
         yield draft.replace_loosely(node, form.format(atom), cost + extra, kind)
+    if not is_whole and isinstance(node, ast.Name):  # a square is often forgotten deep in a formula
+        yield draft.replace_loosely(node, f"{atom} ** 2", 2.6, "term")
     if sort == "array" and isinstance(node, ast.Name):
         yield draft.replace_loosely(node, f"{atom} / {atom}.sum()", 2.3 + extra, "term")
         if called_name(parent) == "exp":  # against overflow
-            yield draft.replace_loosely(node, f"{atom} - {atom}.max()", 2.5, "term")
+            yield draft.replace_loosely(node, f"{atom} - {atom}.max(-1, keepdims=True)", 2, "term")
     for name, other, cost in draft.variables(node.lineno):
         cost += extra + 0.3 * (other == "array" and sort != "array")
         if other in (*NUMBERS, "array"):
