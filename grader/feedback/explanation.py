@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from grader.course.bank.format import UNCHANGED, StoredCase
 from grader.data.show import brief
 from grader.feedback.diagnosis import diagnose
@@ -14,12 +16,11 @@ from grader.grading.check_runner import ask_again
 from grader.grading.runs import Miss, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.grading.trials import Trial, trials_of
-from grader.result import TaskResult
+from grader.result import Failure, TaskResult
 from grader.sandbox.denials import explain_denial
 from grader.sandbox.messages import Outcome
-from grader.sandbox.runner import Runner
 
-_SPOILERS_TRIED = 6
+_SPOILERS_TRIED = 6  # each costs a process
 _STATE_KEPT = Diagnosis(
     "general.state_kept",
     "A case that fails after other calls passes when it is run first, so something is kept from one call to "
@@ -29,15 +30,15 @@ _WORK_ON_A_COPY = "Your values are right. Work on a copy: `*=`, `/=` and `.sort(
 
 
 def add_diagnosis(run: TaskRun, result: TaskResult) -> None:
-    public = _wrong(run, hidden=False)
     if result.status != "failed":
+        return
+    public, change = _wrong(run, hidden=False), _smallest_change(run, hidden=False)
+    trials = trials_of(run.plain_checks(hidden=False)) if public else []
+    result.fingerprint = _fingerprint(trials)
+    if result.may_depend_on:  # its answers say little about its own code
         return
     diagnosis = None
     if public:
-        trials = trials_of(run.plain_checks(hidden=False))
-        result.fingerprint = _fingerprint(trials)
-        if result.may_depend_on:  # its answers say little about its own code
-            return
         denial = next(denials(public), None)
         diagnosis = Diagnosis("general.denied", denial) if denial else diagnose(run.task, trials)
         if run.task.course.has_solutions:
@@ -48,7 +49,7 @@ def add_diagnosis(run: TaskRun, result: TaskResult) -> None:
             diagnosis = _STATE_KEPT
         elif not diagnosis or diagnosis.id.startswith("general."):  # these do not say when it fails
             result.observations = observe(run)
-    elif (change := _smallest_change(run, hidden=False)) and not result.may_depend_on:
+    elif change:
         diagnosis = Diagnosis("general.changes_arguments", f"{describe_change(change)} {_WORK_ON_A_COPY}")
     if diagnosis:
         result.mistake, result.diagnosis = diagnosis
@@ -56,29 +57,43 @@ def add_diagnosis(run: TaskRun, result: TaskResult) -> None:
 
 def add_evidence(run: TaskRun, result: TaskResult) -> None:
     public = _wrong(run, hidden=False)
-    failures = {
-        id: change_of(change)
-        for hidden, id in ((False, UNCHANGED), (True, f"{UNCHANGED}.hidden"))
-        if (change := _smallest_change(run, hidden=hidden))
-    }
+    failures: dict[str, Failure] = {}
+    for hidden, id in ((False, UNCHANGED), (True, f"{UNCHANGED}.hidden")):
+        change = _smallest_change(run, hidden=hidden)
+        if change:
+            failures[id] = change_of(change)
     problems: list[str] = []
-    shown = {miss.check.id: miss for miss in public}
     if result.mistake == _STATE_KEPT.id:
         failure = failure_of(public[0], problems, _spoilers(run, public[0]))
         failures |= {miss.check.id: failure for miss in public}  # one mistake needs one example
     elif public and not result.may_depend_on:
-        if run.task.course.has_solutions:
-            shown |= _reduced(run.runner, public, is_one_mistake=bool(result.diagnosis or run.mend))
-        leading = next(shown[check.id] for check in result.checks if check.id in shown)
-        result.trace = variables_table(run.runner, leading)
+        failures |= _with_small_cases(run, result, public, problems)
     for miss in public + _wrong(run, hidden=True):
-        if (id := miss.check.id) not in failures:
-            failures[id] = failure_of(shown.get(id, miss), problems)
-            failures[id].is_reduced = shown.get(id, miss) is not miss
+        if miss.check.id not in failures:
+            failures[miss.check.id] = failure_of(miss, problems)
     for check in result.checks:
         check.failure = failures.get(check.id) if check.status == "failed" else None
     if problems:
         raise CourseError(problems[0])
+
+
+def _with_small_cases(
+    run: TaskRun, result: TaskResult, misses: list[Miss], problems: list[str]
+) -> dict[str, Failure]:
+    """By check, where a smaller case was found. The one that the report opens with is also followed."""
+    by_check = {miss.check.id: miss for miss in misses}
+    leading = next(by_check[check.id] for check in result.checks if check.id in by_check)
+    reduced: dict[str, Miss] = {}
+    if run.task.course.has_solutions:
+        from grader.feedback.reduction import small_cases  # only with solutions
+
+        reduced = small_cases(run.runner, misses, leading, is_one_mistake=bool(result.diagnosis or run.mend))
+    result.trace = variables_table(run.runner, reduced.get(leading.check.id, leading))
+    failures = {}  # by the check whose case it is, which other checks may show too
+    for miss in reduced.values():
+        if miss.check not in failures:
+            failures[miss.check] = replace(failure_of(miss, problems), is_reduced=True)
+    return {id: failures[miss.check] for id, miss in reduced.items()}
 
 
 def add_hidden_evidence(run: TaskRun, result: TaskResult) -> None:
@@ -116,7 +131,9 @@ def _fingerprint(trials: list[Trial]) -> str | None:
 
 
 def _passes_alone(run: TaskRun, miss: Miss) -> bool:
-    if miss.is_fatal:
+    check = miss.check
+    has_run_alone = check.test and check.test.inside and miss.case is check.cases[0]  # in a fresh process
+    if miss.is_fatal or has_run_alone:
         return False
     run.runner.restart()
     return miss.check.verdict(miss.case, ask_again(run.runner, miss)) is Verdict.RIGHT
@@ -133,28 +150,7 @@ def _spoilers(run: TaskRun, miss: Miss) -> list[tuple[LoadedCheck, StoredCase]]:
         ask_again(run.runner, Miss(check, case, Outcome()))
         outcome = ask_again(run.runner, miss)
         if miss.check.verdict(miss.case, outcome) is Verdict.WRONG:
-            miss.outcome.answer, miss.outcome.fault = (
-                outcome.answer,
-                outcome.fault,
-            )  # as the code will print it
+            # As the code to paste will print it.
+            miss.outcome.answer, miss.outcome.fault = outcome.answer, outcome.fault
             return [(check, case)]
     return []
-
-
-def _reduced(runner: Runner, misses: list[Miss], *, is_one_mistake: bool) -> dict[str, Miss]:
-    from grader.feedback.reduction import Reduction  # not in a kit
-
-    reduced: dict[str, Miss] = {}
-    by_probe: dict[str | None, Miss] = {}
-    for miss in misses:
-        check = miss.check
-        reduction = Reduction(runner, miss)
-        if not reduction.is_worthwhile:
-            continue
-        if is_one_mistake and not check.is_law and check.probe in by_probe:
-            reduced[check.id] = by_probe[check.probe]  # one mistake needs one example
-            continue
-        reduced[check.id] = smallest = reduction.reduce()
-        if not check.is_law and smallest is not miss:
-            by_probe[check.probe] = smallest
-    return reduced

@@ -3,6 +3,10 @@
 import contextlib
 import functools
 import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
 
 from grader.authoring.checks import Options
 from grader.authoring.inputs.axes import Axes, axis_lengths, infer_axes, without
@@ -10,8 +14,7 @@ from grader.authoring.inputs.domain import Domain
 from grader.course.bank.admission import stored_case
 from grader.course.bank.format import StoredCase
 from grader.data import wire
-from grader.data.values import rescaled
-from grader.feedback.simpler_cases import rounder
+from grader.data.values import is_table, rescaled
 from grader.grading.runs import Miss
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.sandbox.channel import Budget
@@ -19,6 +22,7 @@ from grader.sandbox.messages import Outcome
 from grader.sandbox.runner import Runner
 
 BY_HAND = 4  # rows or columns
+_MAX_REDUCTIONS = 2  # for one task, besides the leading one. The report folds the other examples away
 MAX_CALLS = 80
 MAX_CANDIDATES = 200  # those that are illegal, and so cost no call, included
 MAX_STUDIED_BYTES = 50_000  # of a check's cases, to see what they have in common
@@ -26,6 +30,29 @@ MAX_STUDIED_BYTES = 50_000  # of a check's cases, to see what they have in commo
 
 class _Spent(Exception):
     pass
+
+
+def small_cases(
+    runner: Runner, misses: list[Miss], leading: Miss, *, is_one_mistake: bool
+) -> dict[str, Miss]:
+    """By check, where one is found. `leading` is the failure that the report opens with."""
+    reduced: dict[str, Miss] = {}
+    by_probe: dict[str | None, Miss] = {}
+    reductions = 0
+    for miss in misses:
+        check, reduction = miss.check, Reduction(runner, miss)
+        if not reduction.is_worthwhile:
+            continue
+        if is_one_mistake and not check.is_law and check.probe in by_probe:
+            reduced[check.id] = by_probe[check.probe]  # one mistake needs one example
+        elif miss is leading or reductions < _MAX_REDUCTIONS:
+            reductions += 1
+            smallest = reduction.reduce()
+            if smallest is not miss:
+                reduced[check.id] = smallest
+                if not check.is_law:
+                    by_probe[check.probe] = smallest
+    return reduced
 
 
 class Reduction:
@@ -36,7 +63,7 @@ class Reduction:
 
     def __init__(self, runner: Runner, miss: Miss) -> None:
         self.runner, self.check = runner, miss.check
-        self.best = miss
+        self.best, self.case = miss, wire.decode_case(miss.case.arguments)
         self.options = miss.check.declared.options if miss.check.declared else Options()
         self.tried = {miss.case.arguments}
         self.calls = 0
@@ -56,7 +83,7 @@ class Reduction:
         with contextlib.suppress(_Spent):
             self.shorten_all()
             for name in self.case:
-                for value in rounder(self.case[name]):
+                for value in _rounder(self.case[name]):
                     candidate = wire.Case(self.case | {name: value})
                     if wire.encode(candidate) == self.best.case.arguments or self.attempt(candidate):
                         break
@@ -66,14 +93,6 @@ class Reduction:
     @property
     def axes(self) -> Axes:
         return self.options.axes or _axes(self.check)
-
-    @property
-    def domain(self) -> Domain | None:
-        return None if self.options.legal else _domain(self.check)
-
-    @property
-    def case(self) -> wire.Case:
-        return wire.decode_case(self.best.case.arguments)
 
     def shorten_all(self) -> None:
         before = None
@@ -98,9 +117,11 @@ class Reduction:
             size //= 2
 
     def attempt(self, candidate: wire.Case) -> bool:
-        for name, value in dict.items(candidate):
-            if self.domain and (total := self.domain.fixed_sum(name)):
-                candidate[name] = rescaled(value, total)
+        if not self.options.legal:
+            for name, value in dict.items(candidate):
+                total = _domain(self.check).fixed_sum(name)
+                if total:
+                    candidate[name] = rescaled(value, total)
         arguments = wire.encode(candidate)
         if arguments in self.tried:
             return False
@@ -117,14 +138,13 @@ class Reduction:
             raise _Spent
         if not self.fails_alike(case, outcome):
             return False
-        self.best = Miss(self.check, case, outcome)
+        self.best, self.case = Miss(self.check, case, outcome), wire.decode_case(arguments)
         return True
 
     def fails_alike(self, case: StoredCase, outcome: Outcome) -> bool:
-        if outcome.fault or self.best.outcome.fault:
-            return (outcome.fault and outcome.fault.type) == (
-                self.best.outcome.fault and self.best.outcome.fault.type
-            )
+        fault, wanted = outcome.fault, self.best.outcome.fault
+        if fault or wanted:
+            return fault is not None and wanted is not None and fault.type == wanted.type
         try:
             verdict = self.check.verdict(case, outcome)
         except CourseError:
@@ -150,7 +170,9 @@ def _cases(check: LoadedCheck) -> list[wire.Case]:
 
 
 def _admitted(check: LoadedCheck, arguments: bytes) -> StoredCase | None:
-    return (_admit_small if len(arguments) < 2000 else _admit)(check, arguments)
+    """Classmates' cases often shrink to the same ones, so small ones are remembered."""
+    admit = _admit_small if len(arguments) < 2000 else _admit
+    return admit(check, arguments)
 
 
 def _admit(check: LoadedCheck, arguments: bytes) -> StoredCase | None:
@@ -165,3 +187,30 @@ def _admit(check: LoadedCheck, arguments: bytes) -> StoredCase | None:
 
 
 _admit_small = functools.lru_cache(maxsize=8192)(_admit)
+
+
+def _rounder(value: Any) -> Iterator[Any]:
+    """Replacements for one argument, the simplest first."""
+    if isinstance(value, np.ndarray) and value.size and value.ndim and value.dtype.kind in "fi":
+        if value.dtype.kind == "f" and value.ndim == 1:
+            yield np.ones_like(value)
+            yield _ranks(value) + 1
+        yield _ranks(value) if value.ndim == 1 else np.apply_along_axis(_ranks, 0, value)
+        if value.dtype.kind == "f":
+            yield from (value.round(digits) for digits in (0, 1, 2))
+    elif isinstance(value, float):
+        yield from (round(value, digits) + 0.0 for digits in (0, 1, 2))
+    elif type(value) is int:
+        yield from (small for small in (1, 2, 3) if small < value)
+    elif type(value) in (list, tuple) and value and all(isinstance(item, float) for item in value):
+        yield from (type(value)(round(item, digits) + 0.0 for item in value) for digits in (0, 1, 2))
+    elif is_table(value) and value.ndim == 2:
+        reals = [name for name, dtype in value.dtypes.items() if dtype.kind == "f"]
+        if reals:
+            yield from (value.round(dict.fromkeys(reals, digits)) for digits in (0, 1, 2))
+    elif is_table(value) and value.dtype.kind == "f":
+        yield from (value.round(digits) for digits in (0, 1, 2))
+
+
+def _ranks(column: Any) -> Any:
+    return np.unique(column, return_inverse=True)[1].astype(column.dtype)

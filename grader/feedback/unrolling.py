@@ -4,7 +4,7 @@ import ast
 import functools
 from typing import NamedTuple
 
-from grader.course.probes import GIVEN
+from grader.authoring.steps import GIVEN
 from grader.source.definitions import find_function, names_used
 from grader.source.dependencies import statements_for
 
@@ -40,7 +40,7 @@ class Modules(NamedTuple):
 @functools.cache
 def unrolled(modules: Modules, probes: str, probe: str, keys: tuple[str, ...]) -> Snippet:
     """For a case with these keys."""
-    tree = _Tidier(keys).visit(ast.parse(probes))
+    tree = _Tidier(keys).visit(ast.parse(_source_for(probes, probe)))
     function = find_function(tree, probe)
     assert function
     student = function.args.args[0].arg
@@ -63,6 +63,14 @@ def unrolled(modules: Modules, probes: str, probe: str, keys: tuple[str, ...]) -
     imports += _import_students_names(body, modules, student, taken={*keys, *used, *names_used(needed)})
     *lines, last = map(_source, body.body)
     return Snippet(imports, definitions, constants, lines, last)
+
+
+def _source_for(probes: str, probe: str) -> str:
+    """Only what this one needs, since a course may have hundreds."""
+    return "\n".join(map(ast.unparse, statements_for(_parsed(probes), [probe])))
+
+
+_parsed = functools.lru_cache(maxsize=16)(ast.parse)
 
 
 class _Tidier(ast.NodeTransformer):
