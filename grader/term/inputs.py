@@ -113,7 +113,7 @@ class RunInputs:
         if self.column:
             stored.column = _header_of(self.column, roster)
         term.records.rosters.put(key, stored)
-        if any(member.submitted for member in roster):
+        if purpose and any(member.submitted for member in roster):
             _give_times(term, key, seen, is_new=known is None)
 
 

@@ -337,6 +337,11 @@ def test_a_resubmission_with_the_old_worksheet_can_be_given_its_time(tmp_path):
     )
 
 
+def test_a_worksheet_alone_begins_no_term(tmp_path):
+    with pytest.raises(UsageError, match="Name a download"):
+        Office(tmp_path).grade(roster=WORKSHEET.format("2026-02-20"))
+
+
 def test_work_that_is_mended_stays_as_late_as_it_was(tmp_path):
     office = Office(tmp_path).grade({f"{MOODLE}.zip": b"PK"}, WORKSHEET.format("2026-03-03"), only="lab")
     assert office.grade({f"{MOODLE}.py": "fit = 30"}).column() == {"Bo_Li_1": "32"}
