@@ -13,7 +13,7 @@ from grader.sandbox.plots import take_plots
 from grader.sandbox.runner import Runner
 
 
-def run_as_handed_in(tasks: Sequence[LoadedTask], runner: Runner, loaded: Loaded, scope: Scope) -> Runs:
+def run_public(tasks: Sequence[LoadedTask], runner: Runner, loaded: Loaded, scope: Scope) -> Runs:
     """All public checks come first, since a process that has seen a hidden case is good for nothing else."""
     runs: dict[str, TaskRun] = {}
     as_handed_in = Code(runner)
@@ -30,6 +30,11 @@ def run_as_handed_in(tasks: Sequence[LoadedTask], runner: Runner, loaded: Loaded
         if run.is_attempted and run.has_failed:
             methods = [other for other in runs.values() if id in other.task.config.needs and other.has_failed]
             runs[id] = replace(run, calls=failed_tasks_called(run, failed_upstream_of(run, runs) + methods))
+    return runs
+
+
+def run_hidden(runs: Runs, scope: Scope) -> Runs:
+    runs = dict(runs)
     if scope.hidden:
         for id, run in runs.items():
             if run.is_attempted and not (run.has_failed and _may_be_run_again(run, runs, scope)):

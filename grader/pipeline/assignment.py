@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.course.config import AssignmentConfig
 from grader.course.kit_version import version_notes
 from grader.feedback.explanation import denials
-from grader.grading.first_run import run_as_handed_in
+from grader.grading.first_run import run_hidden, run_public
 from grader.grading.marks import mark
 from grader.grading.mends import Mend
 from grader.grading.putting_right import put_helpers_right
@@ -16,7 +16,7 @@ from grader.grading.scope import FULL, Scope
 from grader.grading.suite import Suite
 from grader.intake.notebook import cell_headings
 from grader.mending.search import find_mend
-from grader.pipeline.explaining import explain, plot_figures
+from grader.pipeline.explaining import early_pictures, explain, plot_figures
 from grader.result import AssignmentResult, Note, TaskResult
 from grader.sandbox.plots import take_plots
 from grader.sandbox.runner import Runner
@@ -34,12 +34,12 @@ def grade_assignment(
     loaded = runner.load()
     plots = take_plots(runner) if scope.evidence else []
 
-    runs = run_as_handed_in(
-        [task for task in suite.tasks.values() if task.id in needed], runner, loaded, scope
-    )
+    runs = run_public([task for task in suite.tasks.values() if task.id in needed], runner, loaded, scope)
+    pictures = early_pictures(runs, scope)
+    runs = run_hidden(runs, scope)
     runs = put_helpers_right(runs, scope, _find_mend)
     marks = {task.id: mark(runs[task.id], scope) for task in chosen if not task.manual}
-    explained = explain(runs, marks, scope)
+    explained = explain(runs, marks, scope, pictures)
 
     sources = {file: runner.files.get(file, b"") for file in assignment.task_files}
     notebook = next((file for file, source in sources.items() if cell_headings(source)), "")
