@@ -41,9 +41,7 @@ class Roster:
 def comparable(id: str) -> str:
     """An id without what spreadsheets and typists change: case, leading zeros, a leading "#"."""
     id = id.casefold().lstrip("#'")
-    if id.startswith("0") and id.isdecimal():
-        return id.lstrip("0") or id
-    return id
+    return (id.lstrip("0") or id) if id.isdecimal() else id
 
 
 def id_keys(person: Person) -> set[str]:

@@ -3,7 +3,7 @@
 import contextvars
 import io
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,12 +21,13 @@ from grader.marking.guard import Guard
 from grader.marking.markbook import Markbook
 from grader.marking.markup import safe_type
 from grader.marking.publisher import BackgroundPublisher
-from grader.marking.queues import GONE, QueueEntry, Queues, entry_called
+from grader.marking.queues import GONE, QueueEntry, Queues, entry_called, student_list
 from grader.marking.viewer import FOLDER, ShownWork, contents_of, render
 from grader.report.pages import TEMPLATES
 from grader.term.term import Term
 
 Change = TypeVar("Change", panel.NewMark, panel.NewItem, panel.CreditSlips, panel.Choice)
+Found = TypeVar("Found")
 _STYLES = ("page.css", "report.css", "figures.css", str(FOLDER / "mark.css"))
 _SCRIPTS = [
     str(FOLDER / f"{name}.js") for name in ("basics", "saving", "panel", "rubric", "queue", "dialogs", "keys")
@@ -93,20 +94,17 @@ class MarkingApp(Flask):
         return _json({"queues": queues.overview(), "queue": queue, "files": files})
 
     def students(self) -> Response:
-        return _json(Queues(self.markbook, self.hides).students())
+        return _json(student_list(self.markbook.roll, self.hides))
 
     def entry(self) -> Response:
         entry = entry_called(self.markbook, request.args["id"])
         lead, hides = entry.lead, self.hides
-        marked = (
-            h for h in lead.student.hand_ins if lead.mark and h.work == lead.mark.work != lead.hand_in.work
-        )
-        earlier = next((self._work(entry, h.id) for h in marked if h.assignment == lead.assignment.id), None)
+        marked = lead.marked_instead
         html = render(
             "work.html",
             entry=entry,
             work=self._work(entry, lead.hand_in.id),
-            earlier=earlier,
+            earlier=self._work(entry, marked.id) if marked else None,
             label=lambda student: self.markbook.roll.label(student, hides),
             hides=hides,
         )
@@ -115,13 +113,14 @@ class MarkingApp(Flask):
     def document(self) -> Response:
         """One of the files, when its fold is opened."""
         work = self._work(entry_called(self.markbook, request.args["id"]), request.args["hand_in"])
-        files = [file for file in work.files if file.address == request.args["address"]] or abort(404, GONE)
-        return _json({"html": render("document.html", work=work, file=files[0])})
+        file = _first(file for file in work.files if file.address == request.args["address"])
+        return _json({"html": render("document.html", work=work, file=file)})
 
     def file(self, hand_in: str, at: int, title: str) -> Response:
         """`title` is for the browser to show."""
-        found = self.markbook.records.hand_ins.get(hand_in) or abort(404, GONE)
-        (content,) = list(contents_of(self.markbook, found).values())[at : at + 1] or abort(404, GONE)
+        found = self.markbook.records.hand_ins.get(hand_in)
+        contents = list(contents_of(self.markbook, found).values()) if found else []
+        content = _first(contents[at:])
         kind = safe_type(content)
         response = send_file(
             io.BytesIO(content),
@@ -184,8 +183,14 @@ class MarkingApp(Flask):
         )
 
     def _work(self, entry: QueueEntry, hand_in: str) -> ShownWork:
-        theirs = [each for each in entry.lead.student.hand_ins if each.id == hand_in] or abort(404, GONE)
-        return ShownWork(self.markbook, entry.lead, theirs[0], self.guard.signed, self.hides)
+        theirs = _first(each for each in entry.lead.student.hand_ins if each.id == hand_in)
+        return ShownWork(self.markbook, entry.lead, theirs, self.guard.signed, self.hides)
+
+
+def _first(found: Iterable[Found]) -> Found:
+    for each in found:
+        return each
+    abort(404, GONE)
 
 
 def _json(value: object, status: int = 200) -> Response:

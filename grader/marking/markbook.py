@@ -98,6 +98,15 @@ class Answer:
             return "The work has changed since it was marked."
         return moved_under(self.mark, self.checked.score, self.task.points)
 
+    @property
+    def marked_instead(self) -> HandIn | None:
+        """The hand-in that their mark was given for, if other work counts now."""
+        if self.mark is None or self.mark.work == self.hand_in.work:
+            return None
+        return next(
+            (h for h in self.student.by_assignment[self.assignment.id] if h.work == self.mark.work), None
+        )
+
     def _score_by(self, mark: Decision | None) -> float | None:
         if mark is None or mark.points is None:
             return None

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from grader.errors import UsageError
-from grader.marking.markbook import Answer, Markbook
+from grader.marking.markbook import Answer, Markbook, Roll
 from grader.report.text import clip, count, number, visible
 from grader.term.attention import moved_under
 from grader.term.schema import Marking
@@ -107,17 +107,6 @@ class Queues:
             if id in self.entries
         ]
 
-    def students(self) -> list[dict[str, str]]:
-        found = []
-        for student in sorted(self.roll.aliases, key=lambda each: self.roll.order(each, self.hide_names)):
-            ids = (
-                [] if self.hide_names else [student.id, *(i for p in student.people for i in p.ids.values())]
-            )
-            label = visible(self.roll.label(student, self.hide_names))
-            detail = " ".join(id for id in dict.fromkeys(ids) if id != label)
-            found.append({"id": f"student:{self.roll.aliases[student]}", "label": label, "detail": detail})
-        return found
-
     def queue(self, id: str) -> dict[str, Any]:
         kind, _, alias = id.partition(":")
         entries, title = self.entries.get(id, []), None
@@ -152,6 +141,16 @@ class Queues:
             "state": entry.state(self.in_conflict),
             "score": score_of(entry, out_of=kind == "student"),
         }
+
+
+def student_list(roll: Roll, hide_names: bool) -> list[dict[str, str]]:
+    found = []
+    for student in sorted(roll.aliases, key=lambda each: roll.order(each, hide_names)):
+        label = visible(roll.label(student, hide_names))
+        ids = [student.id, *(id for person in student.people for id in person.ids.values())]
+        detail = "" if hide_names else " ".join(id for id in dict.fromkeys(ids) if id != label)
+        found.append({"id": f"student:{roll.aliases[student]}", "label": label, "detail": detail})
+    return found
 
 
 def score_of(entry: QueueEntry, *, out_of: bool) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.files import digest
 from grader.report.outline import lead_failure
 from grader.report.text import clip
-from grader.result import AssignmentResult, Result, Score, TaskResult, TaskStatus
+from grader.result import AssignmentResult, Score, TaskResult, TaskStatus
 
 # Those that hold up a total come first. A student's own state is the first that any assignment has.
 State = Literal["grader_error", "refused", "unmarked", "graded", "missing", "excused", "not_enrolled"]
@@ -138,26 +138,6 @@ def state_of(result: AssignmentResult) -> State:
     if any(task.status == "unmarked" and task.max_score for task in result.tasks):
         return "unmarked"
     return "graded"
-
-
-def summarise(result: Result) -> list[AssignmentSummary]:
-    summaries = []
-    for assignment in result.assignments:
-        state = state_of(assignment)
-        changes = [change for change in result.adjustments if change.assignment == assignment.id]
-        summaries.append(
-            AssignmentSummary(
-                id=assignment.id,
-                title=assignment.title or assignment.id,
-                max_score=assignment.max_score,
-                state=state,
-                score=assignment.score if state == "graded" else None,
-                tasks=[task_summary(task) for task in assignment.tasks],
-                late=total([change.points for change in changes if change.kind == "late"]),
-                manual=total([change.points or None for change in changes if change.kind == "manual"]),
-            )
-        )
-    return summaries
 
 
 def task_summary(task: TaskResult) -> TaskSummary:

@@ -316,8 +316,8 @@ class Owners:
             work = f"work:{hand_in.assignment}/{hand_in.owner}"
             handles.append(work if is_alone else f"{work}/{person.name}")
         for handle in handles:
-            is_theirs = self._known.setdefault(handle, identity) is identity
-            if (is_theirs or not identity.handles) and handle not in identity.handles:
+            if handle not in self._known or not identity.handles:
+                self._known.setdefault(handle, identity)
                 identity.handles.append(handle)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.course.config import CourseConfig
 from grader.files import digest
 from grader.report.html import staff_page, student_page
-from grader.report.summary import AssignmentSummary, StudentSummary, summarise
+from grader.report.summary import AssignmentSummary, StudentSummary, task_summary, total
 from grader.result import Result
 from grader.term.attention import GradeReview
 from grader.term.folder import OutputFolder, PlannedFile, report_name, result_name, source_name
@@ -53,7 +53,7 @@ class StudentFiles:
             name=transcript.name,
             ids=transcript.ids,
             sections=transcript.sections,
-            assignments=list(map(_completed, summarise(result), grades)),
+            assignments=list(map(_summary, grades)),
             overall=round(result.score - sum(grade.total for grade in grades), 6) or None,
             has_report=any(map(_has_report, grades)),
         )
@@ -123,13 +123,19 @@ def _has_report(grade: Grade) -> bool:
     return grade.was_run or grade.state == "graded" or bool(grade.entry.decided("grade"))
 
 
-def _completed(summary: AssignmentSummary, grade: Grade) -> AssignmentSummary:
-    return replace(
-        summary,
+def _summary(grade: Grade) -> AssignmentSummary:
+    result = grade.result
+    changes = [change for change in grade.adjustments if change.assignment == result.id]
+    return AssignmentSummary(
+        id=result.id,
+        title=result.title or result.id,
+        max_score=result.max_score,
         state=grade.state,
-        score=grade.result.score if grade.state == "graded" else None,
-        tasks=summary.tasks if grade.was_run or grade.marks else [],
-        extra=grade.extra or None,
+        score=result.score if grade.state == "graded" else None,
+        tasks=list(map(task_summary, result.tasks)) if grade.was_run or grade.marks else [],
         days_late=grade.late.days,
         slip_days=grade.late.slip_days,
+        late=total([change.points for change in changes if change.kind == "late"]),
+        manual=total([change.points or None for change in changes if change.kind == "manual"]),
+        extra=grade.extra or None,
     )

@@ -2,15 +2,23 @@ from msgspec.structs import replace
 
 from grader.report.class_page import render_class_page
 from grader.report.html import render_report
-from grader.report.summary import Attention, Change, StudentSummary, summarise
+from grader.report.summary import AssignmentSummary, Attention, Change, StudentSummary, state_of, task_summary
 from grader.result import Score
 from tests.report import samples
 
 ODD = "Zoë #1 50%?"
 
 
+def summary(result):
+    state, tasks = state_of(result), list(map(task_summary, result.tasks))
+    score = result.score if state == "graded" else None
+    return AssignmentSummary(
+        id=result.id, title=result.title, max_score=result.max_score, state=state, score=score, tasks=tasks
+    )
+
+
 def student(result, changes=None, **fields):
-    assignments = [replace(each, **changes or {}) for each in summarise(result)]
+    assignments = [replace(summary(each), **changes or {}) for each in result.assignments]
     known = {"student": result.student, "name": result.name, "assignments": assignments, "has_report": True}
     return StudentSummary(**known | fields)
 
