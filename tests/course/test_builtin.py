@@ -25,8 +25,8 @@ from grader.feedback.snippets import reproduction
 from grader.grading.suite import Verdict
 from grader.pipeline import Grader, Scope
 from grader.sandbox.runner import Runner
+from grader.source.text import with_body
 from grader.submission import Submission
-from grader.term.demo.example_class import with_body
 from tests.toys import SOLUTION
 
 COURSE = open_course(builtin_root())

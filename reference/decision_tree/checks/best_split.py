@@ -13,7 +13,9 @@ TEXTBOOK = [
     numbers("0011", "3021", "0123", "1302"),
     numbers("01110", "01234", [1, 2, 3, 900, 0]),
     table("000110", ("ordered", "001112"), ("binary", "100110")),
-    numbers("0101", weights="1159"),
+    # Between them, these two move if the weights are squared, shifted, inverted or out of step.
+    numbers("10110", weights="77338"),
+    numbers("10110", weights="36242"),
 ]
 SETS = [
     _tables.TENNIS,

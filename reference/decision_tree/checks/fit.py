@@ -40,7 +40,8 @@ STOPS = [
     *(numbers("00100111", min_entropy=bits) for bits in (0.3, 0.8)),
 ]
 WEIGHTS = [
-    numbers("0101", weights="1159"),
+    numbers("10110", weights="77338", max_depth=1),
+    numbers("10110", weights="36242"),
     numbers("01", weights=[0.5, 0.5]),
     numbers("01", weights=[4999, 1]),
     numbers("01", weights=[0.3, 0.302], max_depth=0),
@@ -52,6 +53,7 @@ WEIGHTS = [
     numbers("011", weights="999", min_samples=4),
     numbers("01", weights=[19, 1], min_entropy=0.5),
     numbers("0001", weights="1113", min_entropy=0.9),
+    numbers("0012", weights="9991", min_entropy=0.6),  # the right child stops by its own rows' weights
     numbers("001", "222", weights="115"),
 ]
 EDGES = [
