@@ -124,7 +124,7 @@ class Description:
         collections = []
         values: set[Any] = set()
         for part in parts:
-            items = None if isinstance(part, int | float) else items_of(part)
+            items = items_of(part)
             if items is not None:
                 collections.append((part, items))
             if isinstance(part, str) or (items is None and isinstance(part, Hashable)):

@@ -160,11 +160,13 @@ def _of_graph(links: list[tuple[Any, ...]]) -> dict[str, bool]:
 
 def _columns(whole: Any, items: list[Any]) -> list[list[Any]]:
     """Those of a table, or of a list of records."""
-    rows = [None if isinstance(item, str | set | frozenset) else items_of(item) for item in items]
-    widths = {len(row or ()) for row in rows}
-    if len(widths) != 1 or not (is_table(whole) or max(widths) <= _MAX_FIELDS):
-        return []
-    return [list(column) for column in zip(*(row or () for row in rows), strict=True)][: 2 * _MAX_FIELDS]
+    rows: list[list[Any]] = []
+    for item in items:
+        row = None if isinstance(item, str | set | frozenset) else items_of(item)
+        if not row or (rows and len(row) != len(rows[0])) or (len(row) > _MAX_FIELDS and not is_table(whole)):
+            return []
+        rows.append(row)
+    return [list(column) for column in zip(*rows, strict=True)][: 2 * _MAX_FIELDS]
 
 
 def _of_columns(columns: list[list[Any]]) -> Iterator[Fact]:

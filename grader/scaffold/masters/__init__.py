@@ -10,14 +10,13 @@ from typing import Any
 
 from grader.errors import UsageError
 from grader.kit.release.notebook import notebook_text
-from grader.scaffold.masters.beside import files_for_students, listed_files
+from grader.scaffold.masters.data_files import files_for_students, listed_files
 from grader.scaffold.masters.doctests import assert_outputs
 from grader.scaffold.masters.master import CellTest, Master, MasterQuestion
-from grader.scaffold.masters.names import NotebookNames, names_needed
+from grader.scaffold.masters.names import NotebookNames, make_self_contained, names_needed
 from grader.scaffold.masters.nbgrader import is_nbgrader, read_nbgrader
 from grader.scaffold.masters.otter import is_otter, read_otter
 from grader.scaffold.masters.pytest_file import PytestFile
-from grader.scaffold.masters.replay import make_self_contained
 from grader.scaffold.solution import packages_needed
 from grader.source.notebook import read_notebook
 
