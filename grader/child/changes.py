@@ -17,7 +17,7 @@ from msgspec import msgpack
 from grader.child.diversion import copy_of
 from grader.child.steps import StepCounter
 from grader.loader.source_file import CompiledFile
-from grader.sandbox.changes import CUT_OFF, Attempt, Attempted, Attempts, Change
+from grader.sandbox.changes import CUT_OFF, Attempt, Attempted, Attempts, CodeChange
 from grader.sandbox.faults import fault_of
 from grader.sandbox.messages import USUAL_REPLY_BYTES, Fault, Outcome
 from grader.source.dependencies import names_in_code
@@ -41,7 +41,7 @@ class Function:
     name: str  # such as "Tree.fit"
     node: ast.FunctionDef
     owner: ast.ClassDef | None
-    original: Change  # its own text
+    original: CodeChange  # its own text
     live: list[types.FunctionType] = field(default_factory=list)
 
     def become(self, other: types.FunctionType) -> None:
@@ -76,7 +76,7 @@ class ChangedCode:
         self.find_live_objects()
         self.compiled = functools.lru_cache(maxsize=4096)(self.compile)
         self.steps_compiling = 0
-        self.changes: tuple[Change, ...] | None = ()  # in force
+        self.changes: tuple[CodeChange, ...] | None = ()  # in force
         self.statements: list[types.FunctionType] = []  # those of them that run before each case
         self.replaced: list[tuple[Function, types.FunctionType]] = []  # each with what it was
         self.as_loaded = {file: dict(scope) for file, scope in self.scopes.items()}
@@ -107,7 +107,7 @@ class ChangedCode:
             return Outcome(fault=fault_of(error, self.counter.files))
         return self.server.put(attempt.probe, attempt.case, self.namespace)
 
-    def keep(self, changes: Sequence[Change]) -> None:
+    def keep(self, changes: Sequence[CodeChange]) -> None:
         """Make these changes for good."""
         self.install(tuple(changes))
         self.run_statements()
@@ -115,7 +115,7 @@ class ChangedCode:
         self.as_loaded = {file: dict(scope) for file, scope in self.scopes.items()}
         self.forget()
 
-    def install(self, changes: tuple[Change, ...]) -> None:
+    def install(self, changes: tuple[CodeChange, ...]) -> None:
         if changes == self.changes:
             return
         self.changes, self.statements = None, []  # until all have compiled
@@ -153,7 +153,7 @@ class ChangedCode:
                     scope[name] = copy.copy(scope[name])
             statements()
 
-    def compile(self, change: Change) -> types.FunctionType:
+    def compile(self, change: CodeChange) -> types.FunctionType:
         """Raises whatever the text, or one of its default arguments, does."""
         function, scope = self.functions.get((change.file, change.first)), self.scopes[change.file]
         owner = function.owner if function else None
@@ -206,7 +206,7 @@ def _is_method(member: object) -> bool:
     return isinstance(member, types.FunctionType | staticmethod | classmethod)
 
 
-def _in_its_place(change: Change, owner: ast.ClassDef | None) -> str:
+def _in_its_place(change: CodeChange, owner: ast.ClassDef | None) -> str:
     """Its text with enough before it to compile alone and keep its line numbers."""
     above = "\n" * (change.first - 2)
     if owner:
@@ -224,7 +224,7 @@ def _functions_in(file: str, program: CompiledFile) -> Iterator[Function]:
                 name = f"{owner.name}.{node.name}" if owner else node.name
                 first, last = _extent(node, program)
                 text = "\n".join(program.lines[first - 1 : last]) + "\n"
-                yield Function(name, node, owner, Change(file, first, last, text))
+                yield Function(name, node, owner, CodeChange(file, first, last, text))
 
 
 def _extent(node: ast.FunctionDef, program: CompiledFile) -> tuple[int, int]:

@@ -34,7 +34,8 @@ def failure_of(
         )
     accepted = check.pattern(case)
     expected = show(judged_part(wire.decode_answer(case.answer), accepted)) if accepted else None
-    if fault := outcome.fault:
+    fault = outcome.fault
+    if fault:
         return Failure(
             kind=fault.kind,
             message=_describe_fault(check.task.limits, fault),

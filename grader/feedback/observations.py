@@ -34,7 +34,9 @@ class Observation(NamedTuple):
         first, last = (cases.having.get(trait, 0) for trait in (self.traits[0], self.traits[-1]))
         having = (first | last if self.joint == "or" else first & last) & cases.all
         unexplained, unharmed = cases.failing & ~having, having & ~cases.failing
-        return not (unexplained and self.how != "whenever") and not (unharmed and self.how != "only when")
+        if unexplained and self.how != "whenever":
+            return False
+        return not unharmed or self.how == "only when"
 
 
 class Cases:
@@ -50,10 +52,13 @@ class Cases:
             judged = 0
             for at, (case, outcome, verdict) in enumerate(run.trials()):
                 self.authors.update(case.traits)
-                judged |= (verdict is not Verdict.UNTESTABLE) << shift + at
-                self.failing |= is_failing(outcome, verdict) << shift + at
+                bit = 1 << (shift + at)
+                if verdict is not Verdict.UNTESTABLE:
+                    judged |= bit
+                if is_failing(outcome, verdict):
+                    self.failing |= bit
             for trait, mask in _masks(run.check).items():
-                self.having[trait] = self.having.get(trait, 0) | mask << shift & judged
+                self.having[trait] = self.having.get(trait, 0) | ((mask << shift) & judged)
             self.of_check[run.check] = judged
             self.all |= judged
             shift += len(run.check.cases)
@@ -68,7 +73,8 @@ def observe(run: TaskRun) -> list[str]:
     """One sentence for all the failures, or else one for each of the two commonest ways of failing."""
     if run.mend:  # a trait may fit by coincidence, and would draw the eye from the proven line
         return []
-    if found := _one_answer(run) or _sentence(run, "fails", _fails, "exactly when"):
+    found = _one_answer(run) or _sentence(run, "fails", _fails, is_exact=True)
+    if found:
         return [found]
     ways = Counter(
         _way(outcome)
@@ -76,10 +82,12 @@ def observe(run: TaskRun) -> list[str]:
         for _, outcome, verdict in check.trials()
         if verdict is Verdict.WRONG
     )
-    commonest = [way for way, _ in ways.most_common(2)] if len(ways) > 1 else []
-    sentences = [_sentence(run, way, functools.partial(_fails_so, way), "exactly when") for way in commonest]
+    sentences = []
+    if len(ways) > 1:
+        for way, _ in ways.most_common(2):
+            sentences.append(_sentence(run, way, functools.partial(_fails_so, way), is_exact=True))
     if not any(sentences):
-        sentences = [_sentence(run, "fails", _fails)]
+        sentences = [_sentence(run, "fails", _fails, is_exact=False)]
     return list(filter(None, sentences))
 
 
@@ -89,10 +97,8 @@ def _one_answer(run: TaskRun) -> str | None:
     is_complete = all(len(check.outcomes) == len(check.check.cases) for check in checks)
     if len(answers) > 1 or answers & {b"", _NONE} or not is_complete:
         return None
-    if (
-        any(check.check.probe for check in checks)
-        or len({case.answer for check in checks for case in check.check.cases}) < 2
-    ):
+    right_answers = {case.answer for check in checks for case in check.check.cases}
+    if len(right_answers) < 2 or any(check.check.probe for check in checks):
         return None
     return f"On the public cases, it always returns `{brief(read_answer(answers.pop()))}`."
 
@@ -115,13 +121,13 @@ def _checks(run: TaskRun, *, hidden: bool) -> list[CheckRun]:
     return [check for check in run.part(hidden=hidden) if not (check.check.is_law or check.check.test)]
 
 
-def _sentence(run: TaskRun, verb: str, is_failing: Failing, how: str | None = None) -> str | None:
+def _sentence(run: TaskRun, verb: str, is_failing: Failing, *, is_exact: bool) -> str | None:
     public = Cases(_checks(run, hidden=False), is_failing)
     if public.failing in (0, public.all):
         return None
     hidden = Cases([check for check in _checks(run, hidden=True) if check.check.is_half], is_failing)
     rounds = 2 if hidden.split else 1  # to fit the hidden half too is about as unlikely again
-    claims = _exact_claims(public, rounds) if how else _loose_claims(public, rounds)
+    claims = _exact_claims(public, rounds) if is_exact else _loose_claims(public, rounds)
     for claim in itertools.islice(claims, _MAX_VETOES):
         if claim.fits(hidden):
             return f"On the public cases, it {verb} {claim.how} {f' {claim.joint} '.join(claim.traits)}."
@@ -158,18 +164,18 @@ def _exact_claims(cases: Cases, rounds: int) -> Iterator[Observation]:
     def chance(among: Mask) -> float:
         return float(1 / math.comb(among.bit_count(), (failing & among).bit_count()) ** rounds)
 
-    if trait := traits.get(failing):
+    trait = traits.get(failing)
+    if trait:
         is_expected = trait in cases.authors or EDGE.fullmatch(trait)
-        if chance(_evidence_for(trait, cases, evidence)) <= (
-            _EDGE_CHANCE if is_expected else CHANCE / len(traits)
-        ):
+        most = _EDGE_CHANCE if is_expected else CHANCE / len(traits)
+        if chance(_evidence_for(trait, cases, evidence)) <= most:
             yield Observation("exactly when", (trait,))
     if chance(sum(cases.split)) * len(traits) ** 2 <= CHANCE:
         for one, other in itertools.combinations([mask for mask in traits if not mask & ~failing], 2):
-            if one | other == failing not in (one, other):
+            if one | other == failing and failing not in (one, other):
                 yield Observation("exactly when", (traits[one], traits[other]), "or")
         for one, other in itertools.combinations([mask for mask in traits if not failing & ~mask], 2):
-            if one & other == failing not in (one, other):
+            if one & other == failing and failing not in (one, other):
                 yield Observation("exactly when", (traits[one], traits[other]), "and")
 
 

@@ -45,14 +45,15 @@ def unrolled(modules: Modules, probes: str, probe: str, keys: tuple[str, ...]) -
     assert function
     student = function.args.args[0].arg
     constants: dict[str, str] = {}
-    if straight := _straight_body(function):
+    straight = _straight_body(function)
+    if straight:
         steps, answer = straight
         steps = _other_keys(function, keys) + [
             inner for step in steps for inner in _spliced(step, tree, function)
         ]
         constants = _defaults(function, keys)
-        while steps and (empty := _empty_list(steps[0])) and empty not in keys:
-            constants[empty], steps = "[]", steps[1:]
+        while steps and _starts_a_list(steps[0], keys):
+            constants[ast.unparse(steps.pop(0)).removesuffix(" = []")] = "[]"
     else:
         steps, answer = [], _expression(f"{probe}({', '.join([student, *(f'{k}={k}' for k in keys)])})")
     body = ast.Module([*steps, ast.Expr(answer)], [])
@@ -141,9 +142,9 @@ def _other_keys(function: ast.FunctionDef, keys: tuple[str, ...]) -> list[ast.st
     return ast.parse(f"{arguments.kwarg.arg} = dict({listed})").body if arguments.kwarg else []
 
 
-def _empty_list(step: ast.stmt) -> str | None:
+def _starts_a_list(step: ast.stmt, keys: tuple[str, ...]) -> bool:
     name, _, value = ast.unparse(step).partition(" = ")
-    return name if value == "[]" and name.isidentifier() else None
+    return value == "[]" and name.isidentifier() and name not in keys
 
 
 def _import_students_names(body: ast.Module, modules: Modules, student: str, taken: set[str]) -> list[str]:

@@ -12,20 +12,16 @@ from grader.sandbox.runner import Runner
 
 MAX_VALUES = 20  # in the case
 MAX_VARIABLES = 6
+_MAX_CASE_BYTES = 4000  # a larger case is not worth decoding to count its values
 _MAX_TEXT = 80
 
 
 def variables_table(runner: Runner, miss: Miss) -> Table | None:
     """None where the case is large or hidden, or the function has no variables to show."""
     task, fault = miss.check.task, miss.outcome.fault
-    if (
-        miss.check.hidden
-        or miss.check.test
-        or (fault and fault.kind == "crash")
-        or len(miss.case.arguments) > 4000
-    ):
+    if miss.check.hidden or miss.check.test or (fault and fault.kind == "crash"):
         return None
-    if size(wire.decode_case(miss.case.arguments)) > MAX_VALUES:
+    if len(miss.case.arguments) > _MAX_CASE_BYTES or size(wire.decode_case(miss.case.arguments)) > MAX_VALUES:
         return None
     request = msgpack.encode(Follow(miss.check.call, miss.case.arguments, task.config.target))
     seconds = task.limits.call_seconds

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from grader.result import Edit
-from grader.sandbox.changes import Change
+from grader.sandbox.changes import CodeChange
 from grader.sandbox.runner import Runner
 from grader.source.scan import decode
 
 
-class Rewrite(Change, frozen=True):
+class Rewrite(CodeChange, frozen=True):
     """A function after an edit. Lines are numbered as the file was handed in."""
 
     line: int  # of the edit

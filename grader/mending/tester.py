@@ -14,7 +14,7 @@ from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import CourseError, LoadedCheck, Verdict
 from grader.mending.child.requests import Prepare, Proposals, Propose
 from grader.mending.versions import Version
-from grader.sandbox.changes import CUT_OFF, Attempt, Attempted, Change
+from grader.sandbox.changes import CUT_OFF, Attempt, Attempted, CodeChange
 from grader.sandbox.channel import Budget
 from grader.sandbox.runner import Runner
 
@@ -85,8 +85,8 @@ class Tester:
         }
         is_variable = any(case.check.call.is_variable for case in self.cases)
         is_misshapen = symptom in ("exception", "type", "shape")
-        changes = [Change(each.file, each.first, each.last, each.text) for each in applied]
-        statements = self.ask(Prepare(own.target, is_variable, is_misshapen, fees, changes), list[Change])
+        changes = [CodeChange(each.file, each.first, each.last, each.text) for each in applied]
+        statements = self.ask(Prepare(own.target, is_variable, is_misshapen, fees, changes), list[CodeChange])
         self.as_handed_in = Version(tuple(statements))
 
     def measure(self, case: int, *, patiently: bool = False) -> Attempted:

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 from grader.grading.mends import Rewrite
-from grader.sandbox.changes import Change
+from grader.sandbox.changes import CodeChange
 from grader.source.edits.draft import TextEdit
 
 
 @dataclass(eq=False)
 class Version:
-    changes: tuple[Change, ...] = ()  # as handed in: only the statements that work out a variable
-    edits: tuple[tuple[Change, TextEdit], ...] = ()  # in order, each after the text that it was made to
+    changes: tuple[CodeChange, ...] = ()  # as handed in: only the statements that work out a variable
+    edits: tuple[tuple[CodeChange, TextEdit], ...] = ()  # in order, each after the text that it was made to
 
-    def with_edit(self, text: Change, edit: TextEdit) -> "Version":
+    def with_edit(self, text: CodeChange, edit: TextEdit) -> "Version":
         others = [change for change in self.changes if change != text]
-        edited = Change(text.file, text.first, text.last, edit.applied_to(text.text))
+        edited = CodeChange(text.file, text.first, text.last, edit.applied_to(text.text))
         return Version((*others, edited), (*self.edits, (text, edit)))
 
     @property

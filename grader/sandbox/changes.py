@@ -7,7 +7,7 @@ from grader.sandbox.messages import Outcome, Probe
 CUT_OFF = "OutOfSteps"  # the type of the fault when a run is stopped
 
 
-class Change(Struct, frozen=True, array_like=True):
+class CodeChange(Struct, frozen=True, array_like=True):
     """New text for one function, from its `def` on, or for some top-level statements."""
 
     file: str
@@ -19,7 +19,7 @@ class Change(Struct, frozen=True, array_like=True):
 class Attempt(Struct, array_like=True):
     """One case, put to the code with these changes."""
 
-    changes: tuple[Change, ...]
+    changes: tuple[CodeChange, ...]
     probe: Probe
     case: bytes
     max_lines: int  # the run is cut off after so many of the code's own lines, or never if it is 0

@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from grader.sandbox.changes import CUT_OFF as CUT_OFF
-from grader.sandbox.changes import Change
+from grader.sandbox.changes import CodeChange
 from grader.sandbox.messages import Probe
 
 SERVICE = "variant"
@@ -14,7 +13,7 @@ class Program(Struct, frozen=True, array_like=True):
 
     file: str
     text: str = ""
-    change: Change | None = None
+    change: CodeChange | None = None
 
 
 class Question(Struct, array_like=True):

@@ -1,15 +1,13 @@
 """The grader's side: asking a confined process what a changed version of the solution answers."""
 
-import ast
 import sys
 
 from msgspec import msgpack
 
-from grader.sandbox.changes import Change
+from grader.sandbox.changes import CodeChange
 from grader.sandbox.channel import Budget, Clock
 from grader.sandbox.messages import Outcome, Probe
 from grader.sandbox.runner import Runner
-from grader.source.definitions import functions_of
 from grader.source.edits.variants import Variant
 from grader.variants.messages import SERVICE, Program, Question
 from grader.variants.ties import MAX_PATHS
@@ -48,17 +46,4 @@ def steps_of(solution: Runner, file: str, probe: Probe, case: bytes) -> int:
 
 
 def program_of(file: str, variant: Variant) -> Program:
-    return Program(file, change=Change(file, *variant.lines, variant.function_text))
-
-
-def variant(file: str, source: str, edited: str) -> Program:
-    """As `program_of`, from the two texts."""
-    old, new = source.removesuffix("\n").split("\n"), edited.removesuffix("\n").split("\n")
-    same = next(
-        (at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), len(old) - 1
-    )
-    above = [node for node in functions_of(ast.parse(source)).values() if node.lineno <= same + 1]
-    first, last = max((node.lineno, node.end_lineno or 0) for node in above)
-    return Program(
-        file, change=Change(file, first, last, "\n".join(new[first - 1 : len(new) - len(old) + last]) + "\n")
-    )
+    return Program(file, change=CodeChange(file, *variant.lines, variant.function_text))

@@ -78,6 +78,21 @@ def test_a_loop_that_never_ends_is_mended_and_the_result_repeats(graded):
     assert [(edit.line, edit.after.strip()) for edit in first] == [(4, "at += 1")]
 
 
+def test_what_one_edit_left_in_a_cache_does_not_hide_the_next(graded):
+    text = """
+    import functools
+    @functools.cache
+    def is_below(item, x):
+        return item <= x
+    SEEN = {}
+    def position(x, xs):
+        if (x, *xs) not in SEEN:
+            SEEN[x, *xs] = sum(is_below(item, x) for item in xs)
+        return SEEN[x, *xs]
+    """
+    assert [edit.after.strip() for edit in graded("position", text).edits] == ["return item < x"]
+
+
 def test_the_fault_is_followed_into_a_helper_in_another_file(mending_grader):
     text = source(top="import extra", total="return extra.add_up(values)")
     helper = "def add_up(values):\n    label = 'Σ'; found = 1.0\n    return found + values.sum()\n"

@@ -18,7 +18,7 @@ from grader.loader.source_file import CompiledFile
 from grader.mending.child.proposals import Evidence, proposals
 from grader.mending.child.requests import Prepare, Proposals, Propose
 from grader.mending.child.watcher import TOP_LEVEL, Key, Seen, Watcher
-from grader.sandbox.changes import Attempt, Change
+from grader.sandbox.changes import Attempt, CodeChange
 from grader.sandbox.messages import USUAL_REPLY_BYTES
 from grader.source.dependencies import Part, names_in_code, needed_by
 from grader.source.edits.draft import Facts, TextEdit, last_line
@@ -46,13 +46,13 @@ class Editor:
                 divert(other, _at_a_fee(copy_of(other), fee))
         mended = {(change.file, change.first) for change in request.applied}
         self.signatures: dict[str, list[str]] = {}
-        self.editable: dict[Key, tuple[Change, ast.ClassDef | None]] = {}
+        self.editable: dict[Key, tuple[CodeChange, ast.ClassDef | None]] = {}
         for (file, first), function in self.code.functions.items():
             self.signatures[function.name] = [arg.arg for arg in function.node.args.args]
             is_own = function.name not in request.fees and (file, first) not in mended
             if is_own and function.live and _length(function.live[0]) < MAX_LINES:
                 self.editable[file, function.name] = function.original, function.owner
-        self.statements: list[Change] = []
+        self.statements: list[CodeChange] = []
         self.set_above: list[str] = []  # the variables that are set before those statements
         if request.is_variable:
             file = loader.file_of(self.target)
@@ -63,7 +63,9 @@ class Editor:
         chosen = _statements_that_work_out(self.target, statements, other_tasks)
         if chosen:
             first, last = chosen[0].lineno, last_line(chosen[-1])
-            self.statements = [Change(file, first, last, "\n".join(program.lines[first - 1 : last]) + "\n")]
+            self.statements = [
+                CodeChange(file, first, last, "\n".join(program.lines[first - 1 : last]) + "\n")
+            ]
             self.editable[file, TOP_LEVEL] = self.statements[0], None
             above = [statement for statement in statements if statement.lineno < first]
             self.set_above = sorted({name for statement in above for name in names_bound(statement)})
@@ -73,7 +75,7 @@ class Editor:
         failing = [self.watch(watcher, attempt) for attempt in request.failing]
         passing = [self.watch(watcher, attempt) for attempt in request.passing]
         changed = {(change.file, change.first): change for change in request.failing[0].changes}
-        texts: list[Change] = []
+        texts: list[CodeChange] = []
         found: list[tuple[int, TextEdit]] = []
         for key in list(failing[0].lines):
             if key in self.editable:

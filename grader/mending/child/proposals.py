@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from grader.mending.child.watcher import Key, Seen
-from grader.sandbox.changes import Change
+from grader.sandbox.changes import CodeChange
 from grader.source.edits import calls, insertions, statements
 from grader.source.edits.draft import Draft, Facts, TextEdit, is_inert, last_line
 from grader.source.edits.library import changes
@@ -46,7 +46,7 @@ class Evidence(NamedTuple):
 
 
 def proposals(
-    function: Change, owner: ast.ClassDef | None, seen: Evidence, extra_cost: float
+    function: CodeChange, owner: ast.ClassDef | None, seen: Evidence, extra_cost: float
 ) -> list[TextEdit]:
     """The likeliest first, and each only once."""
     try:
@@ -95,12 +95,12 @@ def _surcharges(draft: Draft, seen: Evidence) -> dict[int, float]:
     return found
 
 
-def _syntax_edits(function: Change, error_line: int) -> Iterator[TextEdit]:
+def _syntax_edits(function: CodeChange, error_line: int) -> Iterator[TextEdit]:
     start = 0
     for number, line in enumerate(function.text.split("\n"), function.first):
-        for rank, (pattern, replacement) in enumerate(_SYNTAX if 0 <= error_line - number <= 1 else ()):
-            if line.strip() and (new := re.sub(pattern, replacement, line, count=1)) != line:
-                yield TextEdit(
-                    1 + 0.1 * rank + error_line - number, "syntax", number, start, start + len(line), new
-                )
+        if line.strip() and number in (error_line, error_line - 1):
+            for rank, (pattern, replacement) in enumerate(_SYNTAX):
+                new, cost = re.sub(pattern, replacement, line, count=1), 1 + 0.1 * rank + error_line - number
+                if new != line:
+                    yield TextEdit(cost, "syntax", number, start, start + len(line), new)
         start += len(line) + 1

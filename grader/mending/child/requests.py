@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from grader.sandbox.changes import Attempt, Change
+from grader.sandbox.changes import Attempt, CodeChange
 from grader.sandbox.messages import Probe
 from grader.source.edits.draft import TextEdit
 
@@ -17,7 +17,7 @@ class Prepare(Struct, tag=True, array_like=True):
     is_misshapen: bool  # as in `Facts`
     # The other tasks' functions, which are never edited, each with the steps that a call costs.
     fees: dict[str, int]
-    applied: list[Change]  # earlier mends, to build on
+    applied: list[CodeChange]  # earlier mends, to build on
 
 
 class Propose(Struct, tag=True, array_like=True):
@@ -28,7 +28,7 @@ class Propose(Struct, tag=True, array_like=True):
 
 
 class Proposals(Struct, array_like=True):
-    texts: list[Change]  # of each function that ran, as the version has it
+    texts: list[CodeChange]  # of each function that ran, as the version has it
     edits: list[tuple[int, TextEdit]]  # the likeliest first, each after the position of its text
     steps: int
 

@@ -154,7 +154,6 @@ def _more_arguments(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
         for table, sort, _ in draft.variables(node.lineno):
             if sort == "array":
                 yield from adding(f"index={table}.index", 1.2)
-                yield from adding(f"columns={table}.columns", 1.2)
     if name == "range" and len(given) == 1:
         yield _with_arguments(draft, node, ["1", *given], 2.2, "range")
     parameters = _parameters(draft, node)
@@ -166,8 +165,6 @@ def _more_arguments(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
     if not parameters and not is_builtin:  # a library's, which may take what the function never uses
         for other in draft.unread:
             yield from adding(f"{other}={other}", 2.5)
-            if not node.keywords:
-                yield from adding(other, 2.5)
 
 
 def _with_repeats(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:

@@ -110,9 +110,7 @@ class Draft(Offsets):
         binds |= isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is node
         start, end = self.span(node)
         has_brackets = self.text[start - 1] == "(" and self.text[end] == ")"
-        return TextEdit(
-            cost, kind, node.lineno, start, end, f"({text})" if binds and not has_brackets else text
-        )
+        return self.replace(node, f"({text})" if binds and not has_brackets else text, cost, kind)
 
     def with_part(self, node: ast.expr, part: ast.expr, text: str) -> str:
         """Its source, with this text in the place of one of its parts."""
@@ -174,9 +172,8 @@ class Draft(Offsets):
         for node in self.nodes:
             if isinstance(node, ast.Name) and type(node.ctx) is ast.Load:
                 parent = self.parents[node]
-                if not (
-                    isinstance(parent, ast.Compare) and type(parent.ops[0]) is ast.Is
-                ):  # `is None` is no use
+                is_only_tested = isinstance(parent, ast.Compare) and type(parent.ops[0]) is ast.Is
+                if not is_only_tested:
                     read.add(node.id)
         return [name for name in self.bindings if name not in read and name not in ("self", "_")]
 

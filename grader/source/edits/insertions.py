@@ -53,10 +53,8 @@ def at_the_ends(
                 setting.line = min(lines)
                 yield setting
     resets = [ast.unparse(statement) for statement in _made_once(draft)]
-    for reset in resets:
-        yield _before(draft, first, reset, 1.5, "reset")
-    if len(resets) > 1:
-        yield _before(draft, first, "; ".join(resets), 1.7, "reset")
+    if resets:
+        yield _before(draft, first, "; ".join(resets), 1.5, "reset")
 
 
 def _made_once(draft: Draft) -> Iterator[ast.stmt]:
@@ -123,8 +121,5 @@ def _updates(
             for other in names:
                 if other != name:
                     yield _after(draft, last, f"{name} = {other}", 2.2, "missing_step")
-    match owner.test:
-        case ast.Compare(left=ast.Subscript() | ast.Call() as score, comparators=[ast.Name(id=best)]):
-            yield _after(draft, last, f"{best} = {draft.source(score)}", 2, "missing_step")
     if is_in_loop and isinstance(owner, ast.If):
         yield _after(draft, last, "break", 2.3, "missing_step")

@@ -84,12 +84,12 @@ def _swap(draft: Draft, operator: ast.AST, left: ast.expr, right: ast.expr, kind
     start = draft.text.find(old, draft.span(left)[1], draft.span(right)[0])
     if start < 0:  # as for `not in` with two spaces
         return
+    tests_for_none = old.startswith("is") and isinstance(right, ast.Constant) and right.value is None
+    joins_collections = kind == "operator" and "collection" in (draft.sort(left), draft.sort(right))
+    extra = 1.5 if tests_for_none or joins_collections else 0  # these are seldom wrong
     for other, cost in other_operators(operator):
-        cost += 1.5 * (old.startswith("is") and isinstance(right, ast.Constant) and right.value is None)
-        cost += 1.5 * (kind == "operator" and "collection" in (draft.sort(left), draft.sort(right)))
-        yield TextEdit(
-            cost, _PAIRS.get(frozenset((old, other)), kind), right.lineno, start, start + len(old), other
-        )
+        its_kind = _PAIRS.get(frozenset((old, other)), kind)
+        yield TextEdit(cost + extra, its_kind, right.lineno, start, start + len(old), other)
 
 
 def _comparison(draft: Draft, node: ast.Compare) -> Iterator[TextEdit]:
@@ -130,9 +130,6 @@ def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[TextEdit]:
         item = node.left.elts[0]
         if not isinstance(item, ast.Constant):  # every place holds one and the same object
             yield draft.replace(node, f"[{draft.source(item)} for _ in range({right})]", 0.5, "sharing")
-    if isinstance(node.right, ast.Constant) and sign in ("*", "/"):  # a parameter's usual value, written in
-        for name in draft.unread:
-            yield draft.replace(node, f"{left} {'*' if sign == '/' else '/'} {name}", 2, "value")
     if (sign, right) == ("**", "2"):
         yield draft.replace(node, f"abs({left})", 2.2, "square")
     for part in _worked_on(node.left):  # the operation moves into a call
@@ -211,13 +208,17 @@ def _display(draft: Draft, node: ast.Tuple | ast.List) -> Iterator[TextEdit]:
         inside = ", ".join(parts)
         if isinstance(node, ast.List):
             return f"[{inside}]"
-        return inside if is_index else f"({inside}{',' * (len(parts) == 1)})"
+        if is_index:
+            return inside
+        return f"({inside},)" if len(parts) == 1 else f"({inside})"
 
     if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Tuple):
         return  # it is unpacked at once
     if len(items) == 1:
         yield draft.replace(node, draft.atom(node.elts[0]), 2.2, "type")
-    for at in range(len(items) if len(items) <= 4 else 0):
+    if len(items) > 4:  # a long list is data
+        return
+    for at in range(len(items)):
         yield draft.replace(node, rebuilt(items[:at] + items[at + 1 :]), 2.2, "term")
         if at:
             turned = [*items[: at - 1], items[at], items[at - 1], *items[at + 1 :]]

@@ -36,12 +36,14 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[TextEdit]:
         case ast.Assign(targets=[target], value=value):
             left, right = draft.source(target), draft.source(value)
             is_in_loop = any(isinstance(outer, LOOPS) for outer in draft.ancestors(node))
+            extra = 0 if is_in_loop else 1.5
             for sign, cost in (("+", 1.5), ("*", 2.4), ("-", 2.6)):
-                yield draft.replace(node, f"{left} {sign}= {right}", cost + 1.5 * (not is_in_loop), "update")
+                yield draft.replace(node, f"{left} {sign}= {right}", cost + extra, "update")
             if is_in_loop and isinstance(target, ast.Subscript) and draft.sort(target.value) != "array":
                 so_far = f"{draft.source(target.value)}.get({draft.source(target.slice)}, 0)"
                 yield draft.replace(node, f"{left} = {so_far} + {draft.atom(value)}", 1.9, "update")
-            yield draft.replace(node, f"return {right}", 1.2 if left in draft.unread else 3.8, "return")
+            if left in draft.unread:
+                yield draft.replace(node, f"return {right}", 1.2, "return")
             if isinstance(value, ast.Call) and right.startswith(f"{left}."):
                 yield draft.replace(node, right, 1.5, "returns_none")
             if isinstance(value, ast.Name) and isinstance(target, ast.Name):
@@ -81,8 +83,6 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[TextEdit]:
         case ast.Return(value=value):
             if not isinstance(draft.parents[node], ast.FunctionDef):
                 yield draft.replace(node, "raise ValueError", 2.4, "raising")
-            if any(isinstance(outer, LOOPS) for outer in draft.ancestors(node)):
-                yield draft.replace(node, "break", 3, "return")
             if value is None:
                 for name, _, cost in draft.variables(node.lineno):
                     yield draft.replace(node, f"return {name}", 1.5 + cost, "return")
@@ -135,7 +135,7 @@ def moves(draft: Draft, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Text
         return re.sub(f"(?m)^{inner}", indent, draft.text[start:end])
 
     if owner is not draft.tree and last_line(owner) == last_line(block[-1]):
-        for count, first in enumerate(block[:0:-1][:3]):
+        for count, first in enumerate(reversed(block[1:][-3:])):
             cost = (1.2 if isinstance(first, ast.Return) else 2) + 0.5 * count
             yield TextEdit(
                 cost, "indentation", first.lineno, *lines(first, block[-1]), text(first, block[-1], outer)
@@ -149,7 +149,8 @@ def moves(draft: Draft, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Text
             turned = text(node, node, inner) + text(before, before, inner)
             yield TextEdit(3, "sequence", before.lineno, *lines(before, node), turned)
         body = getattr(before, "orelse", None) or getattr(before, "body", None)
-        if body and (deeper := draft.indent(body[-1])) and deeper != inner:
+        deeper = draft.indent(body[-1]) if body else None
+        if deeper and deeper != inner:
             yield TextEdit(2.3, "indentation", node.lineno, *lines(node, node), text(node, node, deeper))
     for at, node in enumerate(block):
         if not isinstance(node, ast.Assign):
@@ -160,7 +161,8 @@ def moves(draft: Draft, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Text
                 2.4, "sequence", node.lineno, start, end, text(node, node, outer) + draft.text[start:cut]
             )
         loop = next((later for later in block[at + 1 :] if isinstance(later, LOOPS)), None)
-        if loop and (deeper := draft.indent(loop.body[0])):  # set afresh on each turn
+        deeper = draft.indent(loop.body[0]) if loop else None
+        if loop and deeper:  # set afresh on each turn
             (start, cut), end = lines(node, node), draft.offset(loop.body[0].lineno)
             yield TextEdit(
                 2.4, "sequence", node.lineno, start, end, draft.text[cut:end] + text(node, node, deeper)
@@ -172,7 +174,8 @@ def _last_branch_after_loop(draft: Draft, node: ast.stmt, outer: str) -> Iterato
     while isinstance(node, ast.If) and node.orelse:
         previous, branch = node.body[-1], node.orelse
         node = branch[0]
-        if not is_elif(draft, node) and (inner := draft.indent(node)):
+        inner = draft.indent(node)
+        if inner and not is_elif(draft, node):
             start, end = draft.offset(last_line(previous) + 1), draft.offset(last_line(branch[-1]) + 1)
             moved = re.sub(f"(?m)^{inner}", outer, draft.text[draft.offset(node.lineno) : end])
             yield TextEdit(1.3, "indentation", node.lineno, start, end, moved)

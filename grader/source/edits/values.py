@@ -32,9 +32,9 @@ _FOR_AN_UNKNOWN_SORT = 0.3
 def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     parent = draft.parents[node]
     if isinstance(node, ast.Name) and type(node.ctx) is ast.Store and not isinstance(parent, ast.Tuple):
+        base = 2 if node.id in draft.unread else 2.9
         for name, sort, cost in draft.variables(node.lineno):
-            cost += 2.9 - 0.9 * (node.id in draft.unread) + misfit(draft.sort(node), sort)
-            yield draft.replace(node, name, cost, "target")
+            yield draft.replace(node, name, base + cost + misfit(draft.sort(node), sort), "target")
         if draft.owner and node.id in draft.unread:
             yield draft.replace(node, f"self.{node.id}", 1, "target")
     if not _is_value(draft, node):
@@ -81,20 +81,23 @@ def _other_values(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     wanted, source, parent = draft.sort(node), draft.source(node), draft.parents[node]
     is_variable, is_size = source.removeprefix("self.").isidentifier(), called_name(node) in ("len", "sum")
     is_returned = isinstance(parent, ast.Return)
-    base = 1.9 if is_variable else 2.7 if is_size or isinstance(node, ast.Constant) else 3.1
-    base -= 0.4 * is_returned
+    base = 3.1
+    if is_variable:
+        base = 1.9
+    elif is_size or isinstance(node, ast.Constant):
+        base = 2.7
+    if is_returned:
+        base -= 0.4
     for name, sort, cost in draft.variables(node.lineno):
         price = base + cost + misfit(wanted, sort)
         yield draft.replace(node, name, price, "variable" if is_variable or is_returned else "value")
         if sort in SIZED and wanted in (*NUMBERS, "", "none"):
             extra = 0 if is_size or is_returned else 1.2
-            is_beside = source.startswith((f"{name}.", f"sum({name})"))
-            yield draft.replace(node, f"len({name})", 2.9 + cost + extra - 1.5 * is_beside, "value")
+            discount = 1.5 if source.startswith((f"{name}.", f"sum({name})")) else 0  # another size of it
+            yield draft.replace(node, f"len({name})", 2.9 + cost + extra - discount, "value")
             yield draft.replace(node, f"sum({name})", 3 + cost + extra * 1.5, "value")
             if is_size or called_name(parent) == "range":
                 yield draft.replace(node, f"len({name}[0])", 2.8 + cost, "value")
-        if sort == "array" and name in draft.unread:
-            yield draft.replace(node, f"{name}[:, None]", price + 0.5, "value")
     if not isinstance(node, ast.Constant) and isinstance(parent, ast.Return | ast.Assign):
         for constant, sort in (("0", "whole"), ("[]", "collection"), ("True", "flag"), ("False", "flag")):
             yield draft.replace(node, constant, 3.2 + misfit(wanted, sort) / 2, "value")
@@ -193,14 +196,17 @@ def _calculations(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     is_position = isinstance(parent, ast.Slice) or getattr(parent, "slice", None) is node
     is_position = is_position or called_name(parent) == "range"
     if sort in ("whole", "") or is_whole:
-        cost = 1.7 if is_position else 2.2 if sort == "whole" else 3.2
-        kind = "range" if is_position else "off_by_one"
+        cost, kind = 2.2 if sort == "whole" else 3.2, "off_by_one"
+        if is_position:
+            cost, kind = 1.7, "range"
         for step in ("+ 1", "- 1"):
             yield draft.replace_loosely(node, f"{atom} {step}", cost, kind)
     if is_position:
         return
-    is_result = is_whole and any(isinstance(outer, ast.Return) for outer in draft.ancestors(node))
-    extra = 0 if is_result else 0.4 if is_whole else 1.2
+    extra = 1.2
+    if is_whole:
+        is_result = any(isinstance(outer, ast.Return) for outer in draft.ancestors(node))
+        extra = 0 if is_result else 0.4
     for form, cost, kind in _CALCULATIONS:
         yield draft.replace_loosely(node, form.format(atom), cost + extra, kind)
     if not is_whole and isinstance(node, ast.Name):  # a square is often forgotten deep in a formula
@@ -210,7 +216,9 @@ def _calculations(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
         if called_name(parent) == "exp":  # against overflow
             yield draft.replace_loosely(node, f"{atom} - {atom}.max(-1, keepdims=True)", 2, "term")
     for name, other, cost in draft.variables(node.lineno):
-        cost += extra + 0.3 * (other == "array" and sort != "array")
+        cost += extra
+        if other == "array" and sort != "array":
+            cost += 0.3
         if other in (*NUMBERS, "array"):
             for sign, more in (("*", 2.7), ("/", 2.7), ("+", 3), ("-", 3)):
                 yield draft.replace_loosely(node, f"{atom} {sign} {name}", more + cost, "term")

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from grader.source.definitions import functions_of as functions_of
+from grader.source.definitions import functions_of
 from grader.source.edits.draft import Draft, Facts, TextEdit, is_inert, last_line
 from grader.source.edits.kinds import KINDS
 from grader.source.edits.library import changes
