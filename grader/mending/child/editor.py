@@ -63,9 +63,8 @@ class Editor:
         chosen = _statements_that_work_out(self.target, statements, other_tasks)
         if chosen:
             first, last = chosen[0].lineno, last_line(chosen[-1])
-            self.statements = [
-                CodeChange(file, first, last, "\n".join(program.lines[first - 1 : last]) + "\n")
-            ]
+            text = "\n".join(program.lines[first - 1 : last]) + "\n"
+            self.statements = [CodeChange(file, first, last, text)]
             self.editable[file, TOP_LEVEL] = self.statements[0], None
             above = [statement for statement in statements if statement.lineno < first]
             self.set_above = sorted({name for statement in above for name in names_bound(statement)})
@@ -91,6 +90,7 @@ class Editor:
 
     def watch(self, watcher: Watcher, attempt: Attempt) -> Seen:
         seen = watcher.seen = Seen()
+        self.code.forget()  # or a cache would hide the lines that filled it
         attempted = self.code.put(attempt, watcher)
         seen.steps = attempted.steps
         if not attempted.outcome.fault:
