@@ -9,6 +9,8 @@ import numpy as np
 
 from grader.data.tensors import is_tensor
 
+_PLAIN_NUMBERS = (int, float)  # most values are one, and this is far quicker to ask
+
 
 class _Pandas:
     """Imports pandas at its first use: it is slow to import, and most courses do not have it."""
@@ -43,6 +45,8 @@ def columns_of(frame: Any) -> Iterator[Any]:
 
 def items_of(value: Any) -> list[Any] | None:
     """Rows for an array or a table, values for a dict, and letters for a text. None for a single value."""
+    if type(value) in _PLAIN_NUMBERS:
+        return None
     if is_table(value):
         return list(value.to_numpy().tolist())
     if is_array(value):
@@ -86,7 +90,7 @@ def leaves(value: Any) -> Iterator[Any]:
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+    return type(value) in _PLAIN_NUMBERS or (isinstance(value, numbers.Real) and not isinstance(value, bool))
 
 
 def is_missing(value: Any) -> bool:
