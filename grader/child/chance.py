@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 _seed_generator, _seed_global = random.Random.seed, random.seed
+_MERSENNE_WORDS = 624
 
 
 class _Entropy:
@@ -77,3 +78,19 @@ def fixed_chance(key: bytes) -> Iterator[None]:
         replace_entropy()
         seed_all(key)
         yield
+
+
+def generators_state() -> list[Any]:
+    """Of the global generators of Python and NumPy, and of the one that seeds new generators."""
+    return [random.getstate(), np.random.get_state(), _entropy.seed, _entropy.generator.getstate()]
+
+
+def restore_generators(state: list[Any]) -> None:
+    """The state may come from a student's process."""
+    python, numpy, _entropy.seed, entropy = state
+    _, key, position, has_gauss, gauss = numpy
+    if type(position) is not int or not 0 <= position <= _MERSENNE_WORDS:  # NumPy would read past its key
+        raise ValueError("not the state of a generator")
+    np.random.set_state(("MT19937", key, position, has_gauss, gauss))
+    random.setstate(python)
+    _entropy.generator.setstate(entropy)

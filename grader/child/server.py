@@ -34,8 +34,7 @@ from grader.sandbox.messages import (
 
 if TYPE_CHECKING:
     from grader.child.pytest_proxy import StudentEnd
-    from grader.child.remote import Link
-    from grader.child.stand_ins import Replacer
+    from grader.child.stand_ins import Offers, Replacer
 
 _exit = os._exit
 # Outcomes are sent together, since each write costs more than most calls do. A batch goes after this long,
@@ -90,8 +89,7 @@ class Server:
         if not self.request.offered:
             return Remote(self.for_tests.answer(turn.payload), is_provider=True)
         self.surroundings.before_case(turn.payload)
-        answer = self.offers.answer(turn.payload)
-        return Remote(answer, is_provider=True, is_reusable=self.offers.is_stateless)
+        return self.offers.answer(turn)
 
     def load(self, loader: Loader) -> types.ModuleType:
         self.surroundings.before_check()
@@ -181,10 +179,10 @@ class Server:
         return Replacer(self.request, self.loader, self.converse)
 
     @cached_property
-    def offers(self) -> "Link":
-        from grader.child.stand_ins import offering_link  # only with solutions
+    def offers(self) -> "Offers":
+        from grader.child.stand_ins import Offers  # only with solutions
 
-        return offering_link(self.request, self.module, self.converse)
+        return Offers(self.request, self.module, self.converse)
 
     @cached_property
     def for_tests(self) -> "StudentEnd":

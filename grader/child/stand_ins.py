@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.child import chance
 from grader.child.diversion import copy_of, divert
 from grader.child.mirrors import Mirrors
 from grader.child.remote import ROOT, Link, lineage_of
@@ -39,12 +40,26 @@ class _Model:
     state: dict[str, Any] = field(default_factory=dict)  # as the other process last left it
 
 
+def _sent(message: bytes, load: Load) -> bytes:
+    """With the generators, so that a stand-in draws what the student's own function would have drawn."""
+    return wire.encode([message, chance.generators_state()]) if load.shares_generators else message
+
+
+def _received(payload: bytes, load: Load) -> bytes:
+    if load.shares_generators:
+        payload, state = wire.decode(payload)
+        chance.restore_generators(state)
+    return payload
+
+
 class Replacer:
     def __init__(self, load: Load, loader: Loader, converse: Converse) -> None:
         assert load.stand_ins
         self.request, self.loader, self.converse = load.stand_ins, loader, converse
         mirrors = Mirrors(is_provider=False) if load.is_mirrored else None
-        self.link = Link(self.exchange, given=load.given, mirrors=mirrors)
+        self.link = Link(
+            lambda call: _received(self.exchange(_sent(call, load)), load), given=load.given, mirrors=mirrors
+        )
         self.known: dict[bytes, bytes] = {}
         self.channel_lock = threading.RLock()  # the student's threads share the one channel
         self.called: set[str] = set()
@@ -189,16 +204,27 @@ class Replacer:
         return _in_plain_types(value) if self.request.types == "plain" else value
 
 
-def offering_link(load: Load, module: types.ModuleType, converse: Converse) -> Link:
+class Offers:
     """For the process that answers the stand-ins' calls."""
-    kind = SolutionLink if load.is_solution else Link
-    return kind(
-        lambda reply: converse(Remote(reply, is_provider=True)).payload,
-        root=Provider(module, load.offered),
-        given=load.given,
-        scope=vars(module),
-        mirrors=Mirrors(is_provider=True) if load.is_mirrored else None,
-    )
+
+    def __init__(self, load: Load, module: types.ModuleType, converse: Converse) -> None:
+        self.load, self.converse = load, converse
+        kind = SolutionLink if load.is_solution else Link
+        self.link = kind(
+            self.call_back,
+            root=Provider(module, load.offered),
+            given=load.given,
+            scope=vars(module),
+            mirrors=Mirrors(is_provider=True) if load.is_mirrored else None,
+        )
+
+    def answer(self, turn: Remote) -> Remote:
+        answer = self.link.answer(_received(turn.payload, self.load))
+        return Remote(_sent(answer, self.load), is_provider=True, is_reusable=self.link.is_stateless)
+
+    def call_back(self, call: bytes) -> bytes:
+        reply = self.converse(Remote(_sent(call, self.load), is_provider=True))
+        return _received(reply.payload, self.load)
 
 
 class Provider:

@@ -7,12 +7,16 @@ import types
 from collections.abc import Callable, Collection
 from typing import Any
 
+import numpy as np
+
+from grader.data.values import is_table
 from grader.loader.source_file import ON_IMPORT_ERROR, CompiledFile
 from grader.loader.unavailable import Unavailable
 from grader.result import Note
 from grader.source.statements import Definition, Import, names_bound
 
-_TAKE_A_FUNCTION = {"map", "filter", "reduce", "isinstance", "defaultdict", "astype", "apply", "agg"}
+_TAKE_A_FUNCTION = {"map", "filter", "reduce", "isinstance", "defaultdict", "apply"}
+_TAKE_A_FUNCTION_OR_DATA = {"map", "filter", "astype", "agg"}  # as methods, such as pandas'
 
 
 class Overwrites:
@@ -58,7 +62,7 @@ class Overwrites:
         if not replaced:
             return False
         calls = [node for node in self.inside_definitions() if isinstance(node, ast.Call)]
-        called = {name for call in calls for name in _functions_in(call)}
+        called = {name for call in calls for name in _functions_in(call, self.scope)}
         for name in sorted(replaced & called):
             self.restore(name, self.original(name), self.last_binding(name))
         return bool(replaced & called)
@@ -99,13 +103,27 @@ class Overwrites:
         self.scope[name] = original
 
 
-def _functions_in(call: ast.Call) -> list[str]:
-    """The names that it calls, or passes where a function or a type is expected."""
-    parts = [call.func, *(keyword.value for keyword in call.keywords if keyword.arg in ("key", "dtype"))]
+def _functions_in(call: ast.Call, scope: dict[str, Any]) -> list[str]:
+    """The names that it calls, or passes where their present value will not do for a function or a type."""
+    needed = [call.func, *(keyword.value for keyword in call.keywords if keyword.arg == "key")]
+    optional = [keyword.value for keyword in call.keywords if keyword.arg == "dtype"]
     taker = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
-    if taker in _TAKE_A_FUNCTION:
-        parts += call.args[1:] if taker == "isinstance" else call.args[:1]
-    names: list[ast.expr] = []
+    if isinstance(call.func, ast.Attribute) and taker in _TAKE_A_FUNCTION_OR_DATA:
+        optional += call.args[:1]
+    elif taker in _TAKE_A_FUNCTION:
+        needed += call.args[1:] if taker == "isinstance" else call.args[:1]
+    return _names(needed) + [name for name in _names(optional) if not _may_serve(scope.get(name))]
+
+
+def _names(parts: list[ast.expr]) -> list[str]:
+    items: list[ast.expr] = []
     for part in parts:
-        names += getattr(part, "elts", [part])  # as in `isinstance(x, (int, float))`
-    return [name.id for name in names if isinstance(name, ast.Name)]
+        items += getattr(part, "elts", [part])  # as in `isinstance(x, (int, float))`
+    return [item.id for item in items if isinstance(item, ast.Name)]
+
+
+def _may_serve(value: object) -> bool:
+    """As `map = {"male": 0}` does in `column.map(map)`, and `type = "float32"` in `dtype=type`."""
+    if isinstance(value, str):
+        return value in np.sctypeDict
+    return isinstance(value, dict | list | np.dtype) or is_table(value)

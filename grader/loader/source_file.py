@@ -28,6 +28,14 @@ class CompiledFile:
     statements: list[tuple[ast.stmt, types.CodeType]]
     notes: list[Note]
 
+    def functions(self) -> Iterator[tuple[ast.ClassDef | None, ast.FunctionDef]]:
+        """Those at the top level, and the methods, each with its class."""
+        for statement, _ in self.statements:
+            owner = statement if isinstance(statement, ast.ClassDef) else None
+            for node in owner.body if owner else [statement]:
+                if isinstance(node, ast.FunctionDef):
+                    yield owner, node
+
 
 def compile_program(
     content: bytes, file: str, wanted: Collection[str] = (), graded_on: Version | None = None
@@ -60,9 +68,13 @@ def _statements(tree: ast.Module, source: str, file: str) -> list[tuple[ast.stmt
 
 
 def _compile(node: ast.stmt, file: str) -> types.CodeType:
-    # Annotations stay unevaluated, so that one which names a missing package breaks nothing.
+    return compile_alone(ast.Module([node], []), file)
+
+
+def compile_alone(source: str | ast.Module, file: str) -> types.CodeType:
+    """Annotations stay unevaluated, so that one which names a missing package breaks nothing."""
     flags = __future__.annotations.compiler_flag
-    code: types.CodeType = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
+    code: types.CodeType = compile(source, file, "exec", flags, dont_inherit=True)
     return code
 
 
@@ -87,19 +99,16 @@ def forgiving_method(method: object, programs: Mapping[str, CompiledFile]) -> ty
     if type(method) is not types.FunctionType or method.__code__.co_filename not in programs:
         return None
     file = method.__code__.co_filename
-    for owner, _ in programs[file].statements:
-        if not isinstance(owner, ast.ClassDef):
-            continue
-        for node in owner.body:
-            if isinstance(node, ast.FunctionDef) and first_line(node) == method.__code__.co_firstlineno:
-                forgiving = copy.copy(node)
-                forgiving.body = [_guarded(statement, "Exception: pass") for statement in node.body]
-                # In a class of the same name, since Python puts that name into those like `self.__cache`.
-                bare: Any = copy.copy(owner)
-                bare.bases, bare.keywords, bare.decorator_list, bare.body = [], [], [], [forgiving]
-                made: dict[str, Any] = {}
-                exec(_compile(bare, file), method.__globals__, made)
-                return cast(types.FunctionType, getattr(made[bare.name], node.name))
+    for owner, node in programs[file].functions():
+        if owner and first_line(node) == method.__code__.co_firstlineno:
+            forgiving = copy.copy(node)
+            forgiving.body = [_guarded(statement, "Exception: pass") for statement in node.body]
+            # In a class of the same name, since Python puts that name into those like `self.__cache`.
+            bare: Any = copy.copy(owner)
+            bare.bases, bare.keywords, bare.decorator_list, bare.body = [], [], [], [forgiving]
+            made: dict[str, Any] = {}
+            exec(_compile(bare, file), method.__globals__, made)
+            return cast(types.FunctionType, getattr(made[bare.name], node.name))
     return None
 
 

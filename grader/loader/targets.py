@@ -47,12 +47,10 @@ class Targets:
 
     def function(self, code: types.CodeType, *, has_cases: bool) -> Target:
         program = self.programs[code.co_filename]
-        for statement, _ in program.statements:
-            candidates = statement.body if isinstance(statement, ast.ClassDef) else [statement]
-            for node in candidates:
-                if isinstance(node, ast.FunctionDef) and first_line(node) == code.co_firstlineno:
-                    is_unwritten = is_stub(node, program.lines) and not has_cases
-                    return Target("stub" if is_unwritten else "written", self.excerpt(code.co_filename, node))
+        for _, node in program.functions():
+            if first_line(node) == code.co_firstlineno:
+                is_unwritten = is_stub(node, program.lines) and not has_cases
+                return Target("stub" if is_unwritten else "written", self.excerpt(code.co_filename, node))
         return Target("written")
 
     def variable(self, name: str, *, is_empty: bool) -> Target:

@@ -55,6 +55,7 @@ class Load(Message, kw_only=True):
     offered: list[str] = []  # the tasks that it runs for another process
     is_solution: bool = False  # so the messages of its errors are not for that other process
     is_mirrored: bool = False  # whether changes in place reach the other process
+    shares_generators: bool = False  # whether draws from the global random generators do too
     is_stepped: bool = False  # whether each top-level statement waits for `Proceed`
     graded_on: tuple[int, int] | None = None  # in a kit, the version of the instructor's Python
 

@@ -64,21 +64,6 @@ def _split(path: Path, closed: Collection[Path]) -> Iterator[Path]:
                 yield child
 
 
-def mirror(source: Path, copy: Path, skip: Callable[[Path], bool] = lambda path: False) -> None:
-    """A file or a folder, without its modes, so that anyone can read the copy and we can remove it."""
-    if skip(source):
-        return
-    if source.is_dir():
-        copy.mkdir(parents=True, exist_ok=True)
-        for child in source.iterdir():
-            mirror(child, copy / child.name, skip)
-    elif source.is_file():
-        if not copy.parent.exists():
-            copy.parent.mkdir(parents=True)
-        with contextlib.suppress(FileExistsError):
-            _share(source.resolve() if source.is_symlink() else source, copy)
-
-
 def _share(source: Path, copy: Path) -> None:
     """By a hard link, if a jailed process may read the file and not write it."""
     facts = source.stat()
@@ -90,3 +75,23 @@ def _share(source: Path, copy: Path) -> None:
     with source.open("rb") as original, copy.open("xb") as file:
         shutil.copyfileobj(original, file)
     os.utime(copy, ns=(facts.st_atime_ns, facts.st_mtime_ns))  # keeps the bytecode valid
+
+
+def mirror(
+    source: Path,
+    copy: Path,
+    skip: Callable[[Path], bool] = lambda path: False,
+    copy_file: Callable[[Path, Path], object] = _share,
+) -> None:
+    """A file or a folder, without its modes, so that anyone can read the copy and we can remove it."""
+    if skip(source):
+        return
+    if source.is_dir():
+        copy.mkdir(parents=True, exist_ok=True)
+        for child in source.iterdir():
+            mirror(child, copy / child.name, skip, copy_file)
+    elif source.is_file():
+        if not copy.parent.exists():
+            copy.parent.mkdir(parents=True)
+        with contextlib.suppress(FileExistsError):
+            copy_file(source.resolve() if source.is_symlink() else source, copy)

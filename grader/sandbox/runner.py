@@ -72,7 +72,7 @@ class Runner:
     def __init__(self, launch: Launch, request: Load, limits: Limits, files: dict[str, bytes]) -> None:
         """`request` has what the course says of the assignment. A launcher's `runner` makes one."""
         self.launch, self.request, self.limits = launch, request, limits
-        self.clock = Clock(limits.assignment_seconds)
+        self._clock = Clock(limits.assignment_seconds)
         self.feedback_clock = Clock(limits.assignment_seconds)
 
         # The code, and what is run beside it.
@@ -105,6 +105,16 @@ class Runner:
     def __exit__(self, *error: object) -> None:
         self.restart()
 
+    @property
+    def clock(self) -> Clock:
+        return self._clock
+
+    @clock.setter
+    def clock(self, clock: Clock) -> None:
+        self._clock = clock
+        if self.channel:
+            self.channel.clock = clock
+
     def with_files(self, files: dict[str, bytes]) -> "Runner":
         """A runner like this one, with processes of its own and the same overall clock."""
         runner = copy.copy(self)
@@ -124,22 +134,21 @@ class Runner:
     @contextlib.contextmanager
     def on_feedback_clock(self) -> Iterator[None]:
         """For feedback that is asked of this runner's own process."""
-        own = self.clock
-        self.set_clock(self.feedback_clock)
+        own, self.clock = self.clock, self.feedback_clock
         try:
             yield
         finally:
-            self.set_clock(own)
-
-    def set_clock(self, clock: Clock) -> None:
-        self.clock = clock
-        if self.channel:
-            self.channel.clock = clock
+            self.clock = own
 
     def with_stand_ins(self, stand_ins: StandIns, provider: "Runner") -> "Runner":
         runner = self.with_files(self.files)
         runner.stand_ins, runner.provider = stand_ins, provider.with_files(provider.files)
-        runner.provider.request = replace(provider.request, offered=list(stand_ins.targets))
+        # Passing the generators on is always right, but slow, so it is left out where nothing can draw.
+        may_draw = provider.request.is_solution and any(b"random" in text for text in provider.files.values())
+        runner.request = replace(self.request, shares_generators=may_draw)
+        runner.provider.request = replace(
+            provider.request, offered=list(stand_ins.targets), shares_generators=may_draw
+        )
         runner.provider.clock = self.clock
         return runner
 
@@ -389,11 +398,10 @@ class Runner:
 
     @cached_property
     def source_lines(self) -> dict[str, list[str]]:
-        lines = {}
-        for name, content in self.handed_in.items():
-            with contextlib.suppress(SyntaxError, LookupError, ValueError):  # the loader reports these
-                lines[name] = decode(content).split("\n") if name.endswith(".py") else []
-        return lines
+        return {
+            name: decode(content).split("\n") if name.endswith(".py") else []
+            for name, content in self.handed_in.items()
+        }
 
 
 def _unexpected(reply: Reply) -> ProcessLost:

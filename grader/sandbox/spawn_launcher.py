@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import astuple
@@ -15,6 +14,7 @@ from msgspec.structs import astuple
 from grader.sandbox import scratch
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import TEMPORARY_PREFIX, Setup, clean_environment, python_command
+from grader.sandbox.readable_files import mirror
 
 
 class Spawner:
@@ -25,14 +25,12 @@ class Spawner:
         # Windows lets few users make symbolic links, and a hard link needs a copy on the same drive.
         self.copies = Path(setup.folder, "data")
         for name, path in setup.supplies.files:
-            (self.copies / name).parent.mkdir(parents=True, exist_ok=True)
-            _copy(Path(path), self.copies / name, shutil.copyfile)
+            mirror(Path(path), self.copies / name, copy_file=shutil.copyfile)
         self.spare: SpawnedProcess | None = self.spawn()
 
     def spawn(self) -> "SpawnedProcess":
         folder = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX, dir=self.setup.folder))
-        if self.copies.exists():
-            _copy(self.copies, folder, os.link)
+        mirror(self.copies, folder, copy_file=os.link)
         return SpawnedProcess(folder, self.setup)
 
     def start(self, limits: Limits) -> "SpawnedProcess":
@@ -112,13 +110,3 @@ class SpawnedProcess:
 def _remove(folder: Path) -> None:
     with contextlib.suppress(OSError):  # Windows may hold a file or folder a moment longer
         scratch.remove(folder)
-
-
-def _copy(source: Path, target: Path, copy_file: Callable[[Path, Path], object]) -> None:
-    """Unlike `shutil.copytree`, this leaves modes behind, so that the copy can always be removed."""
-    if source.is_dir():
-        target.mkdir(exist_ok=True)
-        for child in source.iterdir():
-            _copy(child, target / child.name, copy_file)
-    else:
-        copy_file(source, target)

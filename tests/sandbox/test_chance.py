@@ -4,8 +4,12 @@ import os
 import random
 
 import numpy as np
+import pytest
 
-from grader.child.chance import fixed_chance
+from grader.child.chance import fixed_chance, generators_state, restore_generators
+from grader.data import wire
+from grader.sandbox.channel import Budget
+from grader.sandbox.messages import Probe, StandIns
 
 
 def draws():
@@ -29,3 +33,32 @@ def test_the_process_gets_its_own_chance_back():
     before = random.getstate(), np.random.get_state()[1].tolist(), os.urandom
     fixed_draws(b"a")
     assert (random.getstate(), np.random.get_state()[1].tolist(), os.urandom) == before
+
+
+DRAWING = """
+import random
+import numpy as np
+def draw(): {}
+def f(): return [draw(), draw(), np.random.rand(), random.random()]
+"""
+
+
+def test_a_stand_in_draws_what_the_students_own_function_would_have(toy_grader):
+    body = "return [np.random.normal(), random.gauss(), np.random.default_rng().random()]"
+    right, unwritten = ({"stats.py": DRAWING.format(text).encode()} for text in (body, "pass"))
+    alone = toy_grader.launcher.runner(toy_grader.course.assignments[0], right)
+    helped = alone.with_files(unwritten).with_stand_ins(StandIns({"draw": []}, []), alone.for_solution(right))
+    answers = []
+    for runner in (alone, helped):
+        with runner:
+            (outcome,) = runner.ask(Probe("f"), [wire.encode({})], 10, Budget(10))
+        answers.append(wire.decode_answer(outcome.answer))
+    assert answers[0] == answers[1]
+    assert answers[0][0] != answers[0][1]
+
+
+def test_a_forged_state_cannot_point_outside_the_generator():
+    state = generators_state()
+    state[1] = (*state[1][:2], 10**6, *state[1][3:])
+    with pytest.raises(ValueError, match="not the state"):
+        restore_generators(state)

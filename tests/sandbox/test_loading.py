@@ -82,6 +82,18 @@ def test_a_module_replaced_on_purpose_is_left_alone(toy_grader):
     assert (losers(result), said(result)) == ([], "")
 
 
+@pytest.mark.parametrize(
+    ("top", "used"),
+    [
+        ("map = {0: 0}\nclass Column: map = staticmethod(lambda table: table[0])", "Column.map(map)"),
+        ("type = 'int8'", "np.zeros(1, dtype=type)[0] + np.zeros(1).astype(type)[0]"),
+    ],
+)
+def test_data_under_a_builtins_name_is_left_alone_where_data_will_do(toy_grader, top, used):
+    result = grade(toy_grader, source(top=top, largest=f"return int({used}) + int(np.argmax(values))"))
+    assert (losers(result), said(result)) == ([], "")
+
+
 def test_a_variable_named_like_a_builtin_is_left_alone(toy_grader):
     result = grade(toy_grader, source(top="min = 0", largest="return min + int(np.argmax(values))"))
     assert (losers(result), said(result)) == ([], "")
