@@ -1,5 +1,6 @@
 """A module or package for each command. It imports what it needs when it runs, so `--help` stays instant."""
 
+import atexit
 import gc
 import importlib
 import importlib.util
@@ -55,4 +56,5 @@ def run() -> None:
     if sys.getfilesystemencoding() != "utf-8":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     gc.set_threshold(20_000)  # most of what we make is kept: modules, banks and a class's records
+    atexit.register(gc.freeze)  # or Python searches all of that for garbage, just before it exits
     main()
