@@ -10,8 +10,7 @@ from typing import Any
 
 from grader.authoring.checks import Check
 from grader.authoring.model import Model
-from grader.authoring.steps import GIVEN as GIVEN
-from grader.authoring.steps import Steps
+from grader.authoring.steps import GIVEN, Steps
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.files import digest
 from grader.source.definitions import find_function

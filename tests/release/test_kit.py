@@ -66,7 +66,7 @@ def test_a_search_of_the_kit_finds_no_secret(toy_course, released_kit):
 
 def test_a_kit_ships_nothing_that_only_staff_run(released_kit):
     staff_only = "builtin|audit|lms|canvas|term/|marking|scaffold|release|class_page|builder|reduction"
-    unused = "pytests/[a-z]|pandas_forms|variants/|landlock|authoring/inputs/like"  # which this kit could never run
+    unused = "pytests/[a-z]|pandas_forms|variants/|landlock|authoring/inputs/like"  # by this course
     assert not [name for name in files_in(released_kit) if re.search(f"{staff_only}|{unused}", name)]
 
 

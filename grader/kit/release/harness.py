@@ -26,7 +26,6 @@ _KIT_STARTS = (
 )
 _GRADESCOPE_STARTS = ("grader.kit.release.autograder", "grader.sandbox.canary")
 _ONLY_WITH = re.compile(r"^ .*# only with ([a-z ]*[a-z]).*", re.MULTILINE)
-_NOT_YET_MARKED = re.compile(r"^ .*# not in a kit", re.MULTILINE)
 _ONLY_FOR_TYPES = re.compile(r"^if TYPE_CHECKING:.*\n(?: .*\n|\n)+", re.MULTILINE)
 _QUOTED_MODULE = re.compile(r'"(grader\.[\w.]+)"')  # by which a process is started
 
@@ -43,11 +42,11 @@ def gradescope_harness(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
 def _lacking_in_kit(course: Course, course_files: Mapping[str, bytes]) -> set[str]:
     lacking = {"solutions", "confinement", "drawing", "pictures"}
     packages = set(importable(allowed_imports(course)))
-    for text in _python_of(course_files):
-        packages |= libraries_in(text)
     has_tests = any(re.search(r"/course/.*/test_[^/]+\.py$", name) for name in course_files)
     if has_tests or "pytest" in packages:
         return lacking  # a test can do anything, with any package
+    for text in _python_of(course_files):
+        packages |= libraries_in(text)
     return lacking | {"pytest files"} | ({"pandas", "torch"} - packages)
 
 
@@ -60,8 +59,6 @@ def _modules(
     def imported_by(file: Path) -> list[Path]:
         text = _ONLY_FOR_TYPES.sub("", file.read_text(encoding="utf-8"))
         text = _ONLY_WITH.sub(lambda line: "" if line[1] in lacking else line[0], text)
-        text = _NOT_YET_MARKED.sub(lambda line: "" if "solutions" in lacking else line[0], text)
-        text = text.replace('"grader.course.bank.upkeep"', "")
         return ours.files_of([*imports_in(text), *_QUOTED_MODULE.findall(text)])
 
     names = [*starts, *(name for text in _python_of(course_files) for name in imports_in(text))]
