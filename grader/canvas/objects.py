@@ -57,13 +57,13 @@ class Comment(Struct):
     comment: str | None = None
 
 
-class Attempt(Struct, kw_only=True):
+class CanvasAttempt(Struct, kw_only=True):
     attempt: int | None = None
     submitted_at: datetime | None = None
     attachments: list[Attachment] | None = None
 
 
-class CanvasSubmission(Attempt, kw_only=True):
+class CanvasSubmission(CanvasAttempt, kw_only=True):
     """One student's place in an assignment, whether they handed anything in or not."""
 
     user_id: int
@@ -78,7 +78,7 @@ class CanvasSubmission(Attempt, kw_only=True):
     custom_grade_status_id: int | str | None = None  # a status of the site's own, with which nothing is late
     seconds_late: float = 0
     cached_due_date: datetime | None = None  # with every override for them, their group or their section
-    submission_history: list[Attempt] = []
+    submission_history: list[CanvasAttempt] = []
     submission_comments: list[Comment] = []
 
     @property
@@ -89,7 +89,7 @@ class CanvasSubmission(Attempt, kw_only=True):
         return "" if self.score is None else number(self.score + (self.points_deducted or 0))
 
     @property
-    def attempts(self) -> list[Attempt]:
+    def attempts(self) -> list[CanvasAttempt]:
         """Oldest first."""
         by_number = {
             each.attempt or 0: each for each in (*self.submission_history, self) if each.submitted_at

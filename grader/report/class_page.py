@@ -16,7 +16,7 @@ from grader.report.summary import (
     STATES,
     AssignmentSummary,
     Attention,
-    Change,
+    ScoreChange,
     StudentSummary,
     TaskSummary,
     Urgency,
@@ -214,7 +214,7 @@ def render_class_page(
     course: str,
     summaries: Iterable[StudentSummary],
     attention: Sequence[Attention] = (),
-    history: Sequence[Change] = (),
+    history: Sequence[ScoreChange] = (),
     latest: Sequence[str] = (),
     evidence: Callable[[str, str, str], Failure | None] = lambda student, assignment, task: None,
 ) -> str:
@@ -231,7 +231,7 @@ def render_class_page(
         if most:
             shares.append(100 * (student.score or 0) / most)
     bands = Counter(min(max(int(round(share, 6) * BANDS / 100), 0), BANDS - 1) for share in shares)
-    batches: dict[tuple[str, str | None, str], list[Change]] = defaultdict(list)
+    batches: dict[tuple[str, str | None, str], list[ScoreChange]] = defaultdict(list)
     for change in reversed(history):
         batches[change.time, change.assignment, change.reason].insert(0, change)
     # What the last download was for comes first, as earlier weeks have been seen to.

@@ -37,7 +37,7 @@ class Attention(Struct, frozen=True):
     row: str = ""  # of the adjustments, under `ROW_HEADER`, that does what the text advises
 
 
-class Change(Struct, array_like=True):
+class ScoreChange(Struct, array_like=True):
     """A line of the history of scores."""
 
     time: str

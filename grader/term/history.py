@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from grader.course.config import CourseConfig
-from grader.report.summary import Change
+from grader.report.summary import ScoreChange
 from grader.report.text import listing, number
 from grader.result import TaskResult
 from grader.term.policy import Grade, checks_score
@@ -40,19 +40,19 @@ def _is_set_by_staff(task: TaskResult) -> bool:
     return task.status == "marked" or task.checks_score is not None
 
 
-def changes(old: Published, new: Published) -> Iterator[Change]:
+def changes(old: Published, new: Published) -> Iterator[ScoreChange]:
     now, student = f"{datetime.now():%Y-%m-%d %H:%M}", new.summary.student
     for id, after in new.causes.items():
         before = old.causes.get(id)
         if before and before.score != after.score:
             reason = listing(list(dict.fromkeys(_reasons(before, after)))) or "the assignment's tasks changed"
-            yield Change(now, student, id, before.score, after.score, reason)
+            yield ScoreChange(now, student, id, before.score, after.score, reason)
     if (old.summary.overall or 0) != (new.summary.overall or 0):
         reason = "an adjustment to the total changed"
-        yield Change(now, student, None, old.summary.score, new.summary.score, reason)
+        yield ScoreChange(now, student, None, old.summary.score, new.summary.score, reason)
 
 
-def sentence(change: Change) -> str:
+def sentence(change: ScoreChange) -> str:
     before, after = ("no grade" if s is None else number(s) for s in (change.before, change.after))
     return f"from {before} to {after}, as {change.reason}"
 

@@ -12,7 +12,7 @@ from msgspec import msgpack
 from grader.files import digest
 from grader.parallel import in_parallel
 from grader.report.class_page import render_class_page
-from grader.report.summary import AssignmentSummary, Attention, Change, StudentSummary
+from grader.report.summary import AssignmentSummary, Attention, ScoreChange, StudentSummary
 from grader.result import Failure
 from grader.software import software_digest
 from grader.term import sheets
@@ -38,7 +38,7 @@ from grader.term.uploads import Uploads, upload_folder
 class Publication:
     summaries: list[StudentSummary]
     attention: list[Attention]
-    moved: list[Change]  # by this publication
+    moved: list[ScoreChange]  # by this publication
     exports: list[Path]  # grades.csv, and what there is to upload for the latest download
 
 
@@ -129,7 +129,7 @@ def _evidence(book: Gradebook, student: str, assignment: str, task: str) -> Fail
 
 def _publish_students(
     book: Gradebook, student_files: StudentFiles, jobs: int, quick: bool
-) -> tuple[dict[str, PublishedSummary], list[Change]]:
+) -> tuple[dict[str, PublishedSummary], list[ScoreChange]]:
     """What the folder now shows of each student, in their order, and the scores that have moved."""
     records, folder, students = book.records, student_files.folder, book.directory.by_id
     current: dict[str, PublishedSummary] = {}
@@ -153,7 +153,7 @@ def _publish_students(
 
     stale = [id for id in students if id not in current]
     made = dict(in_parallel(publish_one, stale, jobs))
-    moved: list[Change] = []
+    moved: list[ScoreChange] = []
     for id in stale:
         old, new = records.published.get(id), msgpack.decode(made[id], type=Published)
         if old:

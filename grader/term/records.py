@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import msgpack
 
 from grader.errors import UsageError
-from grader.report.summary import Change
+from grader.report.summary import ScoreChange
 from grader.result import AssignmentResult
 from grader.term.schema import (
     CanvasLink,
@@ -121,7 +121,7 @@ class Records:
         self.wordings = Store(self, "texts", Wording)
         self.published = Store(self, "published", Published)
         self.published_summaries = Store(self, "published", PublishedSummary)  # the same, and quicker to read
-        self.history = Store(self, "history", Change)
+        self.history = Store(self, "history", ScoreChange)
         self.canvas_links = Store(self, "canvas_links", CanvasLink)
         self.canvas_grades = Store(self, "canvas_grades", list[str])  # what a push may have left there
         self._settings = Store(self, "settings", Settings)

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from grader.course.config import AssignmentConfig
 from grader.lms.table import Verbatim, table_file
-from grader.report.summary import Change, StudentSummary
+from grader.report.summary import ScoreChange, StudentSummary
 from grader.term.gradebook import Gradebook
 from grader.term.hand_ins import local
 
@@ -81,5 +81,5 @@ def hand_ins_sheet(book: Gradebook) -> bytes:
     return table_file(rows(), for_excel=True)
 
 
-def history_sheet(history: Iterable[Change]) -> bytes:
-    return table_file([Change.__struct_fields__, *map(astuple, history)], for_excel=True)
+def history_sheet(history: Iterable[ScoreChange]) -> bytes:
+    return table_file([ScoreChange.__struct_fields__, *map(astuple, history)], for_excel=True)

@@ -2,7 +2,14 @@ from msgspec.structs import replace
 
 from grader.report.class_page import render_class_page
 from grader.report.html import render_report
-from grader.report.summary import AssignmentSummary, Attention, Change, StudentSummary, state_of, task_summary
+from grader.report.summary import (
+    AssignmentSummary,
+    Attention,
+    ScoreChange,
+    StudentSummary,
+    state_of,
+    task_summary,
+)
 from grader.result import Score
 from tests.report import samples
 
@@ -49,7 +56,7 @@ def names(page):
 
 
 def test_the_class_is_counted_without_those_who_have_no_grade(visit):
-    history = [Change("2027-03-02 10:00", "cy", None, None, 10, "work was handed in")]
+    history = [ScoreChange("2027-03-02 10:00", "cy", None, None, 10, "work was handed in")]
     (assignment,) = small_class()[0].assignments
     page = visit(render_class_page("ML", small_class(), [], history, [assignment.id]))
     assert page.title() == f"{assignment.title}, ML: the class"
@@ -140,7 +147,9 @@ def test_hostile_text_stays_text(visit):
     graded = student(samples.hostile(), sections=[text], ids=[text])
     everyone = [graded, replace(graded, student="b"), absent(text + "2", "refused")]
     page = visit(
-        render_class_page(text, everyone, [Attention(text, text)], [Change(text, text, text, 1, 2, text)])
+        render_class_page(
+            text, everyone, [Attention(text, text)], [ScoreChange(text, text, text, 1, 2, text)]
+        )
     )
     assert page.locator("#pwn, img").count() == 0 and page.locator("script").count() == 1
     assert "<img id=pwn" in page.inner_text("#alike summary")
