@@ -91,8 +91,9 @@ class Options:
         traits = options.get("traits")
         if traits:
             chosen = replace(chosen, traits=lambda case: _that_hold(traits(case)))
-        if "probe" in options and "widen" not in options and hasattr(chosen.probe, "near"):
-            chosen = replace(chosen, widen=chosen.probe.near)  # type: ignore[union-attr]
+        is_averaged = hasattr(self.probe, "near") or hasattr(chosen.probe, "near")
+        if is_averaged and "probe" in options and "widen" not in options:  # its margins go with that probe
+            chosen = replace(chosen, widen=getattr(chosen.probe, "near", None))
         if chosen.raises:
             right = {"raised": chosen.raises.__name__}
             return replace(chosen, accept=lambda case: right, like=None, explain=None, legal=None)

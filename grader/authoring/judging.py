@@ -1,6 +1,6 @@
 """What judges and `accept` functions call."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,10 @@ def apply_judge(judge: Callable[[Case, Plain], object], case: Case, answer: Plai
     verdict = judge(case, answer)
     if verdict is None:
         return
+    if isinstance(verdict, list | tuple | Iterator):  # which would count as true whatever it held
+        raise TypeError(
+            f"a judge returns True, False or nothing, not a {type(verdict).__name__}. Use all(...)"
+        )
     holds = verdict.all() if isinstance(verdict, np.ndarray) else verdict
     if not holds:
         raise Wrong(Difference(answer, "one that keeps the rule", flaw="breaks the rule"), None, None)

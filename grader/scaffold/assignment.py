@@ -21,7 +21,7 @@ from grader.scaffold.course_folder import CourseFolder, as_item
 from grader.scaffold.drafting import draft_tasks
 from grader.scaffold.examples import recorded_examples
 from grader.scaffold.masters import ImportedMaster, master_at
-from grader.scaffold.own_tests import OwnTest, read_tests, with_marks
+from grader.scaffold.own_tests import OwnTest, files_of_tests, read_tests
 from grader.scaffold.solution import Solution, read_solution
 from grader.scaffold.tasks import SolutionCode
 
@@ -95,8 +95,7 @@ def _from_solution(id: str, solution: Solution, config: CourseConfig) -> NewAssi
         names = [f"{stem}.py" for stem in stems]
         files["handout.md"] = fill("handout.md", entry=entry, allowed=allowed, files=names, tasks=code.tasks)
     if solution.keeps_its_names and solution.tests:
-        files |= {file.name: with_marks(file, tests) for file in solution.tests}
-        files |= {helper.name: helper.read_bytes() for helper in solution.test_helpers}
+        files |= files_of_tests(solution, tests, taken=files)
 
     notes = [
         *summary.inputs_in_words(drafts),

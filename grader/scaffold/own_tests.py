@@ -2,10 +2,12 @@
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.errors import UsageError
+from grader.scaffold.solution import Solution
 from grader.scaffold.tasks import Symbol
 from grader.source.notebook import solution_source
 from grader.source.statements import first_line
@@ -60,7 +62,20 @@ def _task_reached(test: ast.FunctionDef, called: set[str] | None, tasks: list[Sy
     return reached[-1].id if reached else tasks[0].id
 
 
-def with_marks(file: Path, tests: list[OwnTest]) -> bytes:
+def files_of_tests(solution: Solution, tests: list[OwnTest], taken: Collection[str]) -> dict[str, bytes]:
+    """By path in the assignment's folder. Each test goes to its top, with what lies beside or below it."""
+    folders = {test.parent for test in solution.tests}
+    files = {}
+    for path in [*solution.tests, *solution.test_helpers]:
+        home = next((folder for folder in path.parents if folder in folders), path.parent)
+        name = path.relative_to(home).as_posix()
+        if name in files or name in taken:
+            raise UsageError(f"{path} and another file would both be the assignment's {name}. Rename it.")
+        files[name] = _with_marks(path, tests) if path in solution.tests else path.read_bytes()
+    return files
+
+
+def _with_marks(file: Path, tests: list[OwnTest]) -> bytes:
     """The file, with a mark above each of its tests that does not say its task."""
     added = {
         first_line(test.node): f'{" " * test.node.col_offset}@pytest.mark.task("{test.task}")\n'

@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-_CHOOSERS = {"argmax", "argmin", "argsort", "argpartition", "idxmax", "idxmin", "most_common", "sort_values"}
+# The calls whose ties the bank tries in every way, besides those that take a `key`.
+_CHOOSERS = {"argmax", "argmin", "nanargmax", "nanargmin", "argsort", "argpartition", "most_common"}
+_CHOOSERS |= {"idxmax", "idxmin", "nlargest", "nsmallest", "sort_values", "value_counts", "mode"}
 _SOLVERS = {"solve", "inv", "pinv", "lstsq", "det", "slogdet"}
 _FACTORISERS = {"eig", "eigh", "eigvalsh", "svd", "qr", "cholesky"}
 _GENERATORS_METHODS = {*dir(np.random.Generator), *dir(np.random.RandomState), *dir(random.Random)}

@@ -5,12 +5,13 @@ import sys
 import numpy as np
 import pytest
 
-from grader.authoring.judging import Wrong, expect
+from grader.authoring.judging import Wrong, apply_judge, expect
 from grader.child.calls import bind, module_from, put_case
 from grader.course.bank.builder import build_bank
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.data import wire
+from grader.data.wire import Case
 from grader.errors import UsageError
 from grader.feedback.snippets import reproduction
 from grader.grading.suite import CourseError, Suite, Verdict
@@ -293,3 +294,8 @@ def test_a_judge_can_expect_of_values_that_it_worked_out(found, right, wrong):
 def test_a_task_counts_without_being_assigned(course):
     suite = course("root", "Task('root').check('values', 'R.', [{'x': 4}])")
     assert failed(suite, "x**0.5", "x") == {"values"}
+
+
+def test_a_judge_that_returns_a_list_of_verdicts_is_refused():
+    with pytest.raises(TypeError, match="Use all"):
+        apply_judge(lambda case, answer: [item == 1 for item in answer], Case(), [2, 3])

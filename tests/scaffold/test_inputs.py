@@ -126,6 +126,13 @@ def test_drawing_soon_gives_up_on_conditions_that_cannot_be_met():
     assert len(attempts) < 300
 
 
+def test_a_check_with_a_probe_of_its_own_is_not_judged_by_its_tasks_averages():
+    task = Task("f", probe=averaged("f()"))
+    task.check("averages", "R.")
+    task.check("length", "R.", probe="len(f())")
+    assert [bool(check.options.widen) for check in task.checks] == [True, False]
+
+
 @pytest.mark.parametrize(
     ("program", "is_right"),
     [

@@ -216,6 +216,7 @@ PACKAGE = {
     "ops/basic.py": "from .tools import scale\ndef shrink(x):\n    return scale(x) + 1  # SOLUTION\n",
     "net.py": "from ops import basic\ndef twice(x):\n    return basic.shrink(basic.shrink(x))  # SOLUTION\n",
     "tests/test_net.py": "from net import twice\ndef test_it_works():\n    assert twice(90.0) == 2\n",
+    "tests/data/x.csv": "90\n",
 }
 
 
@@ -236,6 +237,11 @@ def test_a_folder_keeps_its_layout_its_given_module_and_its_tests(tmp_path):
         (task.id, check.name) for task in result.tasks for check in task.checks if check.status == "failed"
     }
     assert failed == {("twice", "values"), ("twice", "examples"), ("twice", "test_it_works")}
+    assert (tmp_path / "course/reference/hw/data/x.csv").is_file()
+
+    (tmp_path / "mine/test_net.py").write_text("def test_more(): pass")
+    done = grader(tmp_path / "course", "new", "again", "--from", "../mine")
+    assert "would both be the assignment's test_net.py" in done.stderr
 
 
 EXAMPLES = '''
