@@ -261,7 +261,7 @@ def test_pasted_code_is_what_a_student_would_type(course, monkeypatch):
     remembering = SOLUTION.replace("self.scale = scale", "self.scale = scale; seen.append(scale)")
     monkeypatch.setitem(sys.modules, "near", module_from(remembering, "near", seen=(seen := [])))
     printed = []
-    exec(reproduction(check, small, after=[large]), {"print": printed.append})
+    exec(reproduction(check, small, after=[(check, large)]), {"print": printed.append})
     assert (seen, printed) == ([2, 1], [["c"]])
 
 
