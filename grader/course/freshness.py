@@ -60,6 +60,7 @@ def exact_state(course: Course, assignment: AssignmentConfig) -> str:
 def still_hold(sources: Sources, course: Course, assignment: AssignmentConfig) -> bool:
     """Whether all is unchanged that `exact_state` does not cover."""
     has_same_files = sources.opened == opened_digests(course, sources.opened)
+    # Another system, such as Gradescope's, may install more packages for the same imports.
     return has_same_files and sources.packages.items() <= package_versions(course, assignment).items()
 
 
@@ -72,7 +73,10 @@ def _settings(course: Course, assignment: AssignmentConfig) -> bytes:
         if not t.manual
     ]
     seeds = (config.seed, config.hidden_seed)
-    return json.encode((seeds, config.cases_per_task, assignment.given, assignment.files, tasks))
+    settings: list[object] = [seeds, config.cases_per_task, assignment.given, assignment.files, tasks]
+    if "torch" in config.rules(assignment).allowed_imports:
+        settings.append("torch")  # which widens the default tolerance of the stored answers
+    return json.encode(settings)
 
 
 def package_versions(course: Course, assignment: AssignmentConfig) -> dict[str, str]:

@@ -113,16 +113,22 @@ def builtin_root() -> Path:
     return _INSTALLED_COURSE if _INSTALLED_COURSE.is_dir() else _PACKAGE.parent
 
 
-def open_course(path: Path | None = None, only: Sequence[str] = ()) -> Course:
-    """Open the course at `path`, or else the one in or above the current folder."""
+def find_config(path: Path | None = None) -> Path | None:
+    """The assignments.yaml at `path`, or else the one in or above the current folder."""
     if path is None:
         candidates = [folder / CONFIG_FILE for folder in (Path.cwd(), *Path.cwd().parents)]
-        missing = f"There is no {CONFIG_FILE} in this folder or above it."
     else:
-        candidates = [path / CONFIG_FILE if path.is_dir() else path]
-        missing = f"There is no course at {candidates[0]}."
-    file = next((candidate for candidate in candidates if candidate.is_file()), None)
+        candidates = [path / CONFIG_FILE, path]
+    return next(filter(Path.is_file, candidates), None)
+
+
+def open_course(path: Path | None = None, only: Sequence[str] = ()) -> Course:
+    """Open the course at `path`, or else the one in or above the current folder."""
+    file = find_config(path)
     if file is None:
+        missing = f"There is no {CONFIG_FILE} in this folder or above it."
+        if path:
+            missing = f"There is no course at {path / CONFIG_FILE if path.is_dir() else path}."
         raise UsageError(f"{missing} Name the course's folder with --course, or make one with `grader init`.")
     config = read_config(file)
     ids = [assignment.id for assignment in config.assignments]

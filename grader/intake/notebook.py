@@ -13,6 +13,7 @@ from grader.source.notebook import (
     NotebookCell,
     UnreadableNotebook,
     as_python,
+    cell_number,
     read_cells,
     read_notebook,
     with_headings,
@@ -21,7 +22,6 @@ from grader.source.outline import outline
 from grader.source.scan import Line, logical_lines
 
 _FIRST_LINE = "# The code cells of a notebook."
-_HEADING = re.compile(rb"# %% cell (\d{1,6})")
 _STARTS_AS_CODE = re.compile(r"(?:def|class) +\w+ *[(:]|@\w|import \w|from [\w.]+ import ")
 _IMPORT = re.compile(r"(?:import|from)\s")
 _BINDING = re.compile(r"(?:def|class)\s+(\w+)|([\w, ]{1,80})=(?!=)")
@@ -35,9 +35,10 @@ def looks_like_notebook(start: bytes) -> bool:
 
 def cell_headings(source: bytes) -> list[tuple[int, int]]:
     """Of a module that `Notebook` made: the line before each cell, and that cell's number."""
-    lines = source.split(b"\n") if source.startswith(_FIRST_LINE.encode()) else []
-    headings = enumerate(map(_HEADING.fullmatch, lines), 1)
-    return [(line, int(heading[1])) for line, heading in headings if heading]
+    if not source.startswith(_FIRST_LINE.encode()):
+        return []
+    numbers = map(cell_number, source.decode(errors="replace").split("\n"))
+    return [(line, number) for line, number in enumerate(numbers, 1) if number]
 
 
 def without_outputs(content: bytes) -> bytes:

@@ -1,9 +1,17 @@
-"""Which cells of a notebook that otter or nbgrader released hold the answers that staff mark."""
+"""Which cells of a released notebook, ours or otter's or nbgrader's, hold the answers that staff mark."""
 
 import re
 from collections.abc import Sequence
 
 from grader.source.notebook import NotebookCell
+
+# Starts the cell that answers a task which staff mark. The cell is also tagged `answer:TASK`.
+ANSWER = re.compile(r"^(?:<!--|#) *answer: *(\w+).*\n?", re.MULTILINE)
+
+
+def id_prefix(assignment: str) -> str:
+    """A released cell's id is this and a number, which tells it from one that a student adds."""
+    return f"{assignment[:50]}-"
 
 
 def as_id(name: str) -> str:

@@ -143,6 +143,12 @@ def with_headings(cells: dict[int, str]) -> str:
     return "".join(f"# %% cell {number}\n{cells[number]}\n" for number in sorted(cells))
 
 
+def cell_number(line: str) -> int | None:
+    """If this line is one of those headings."""
+    heading = re.fullmatch(r"# %% cell (\d{1,6})", line)
+    return int(heading[1]) if heading else None
+
+
 def code_cells(source: str) -> list[str]:
     """The reverse of `with_headings` and `as_python`."""
     return [_MARKED.sub(r"\1", cell).strip("\n") for cell in CELL_HEADING.split(source)[1:]]

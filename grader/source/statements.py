@@ -27,6 +27,12 @@ def names_bound(node: ast.AST) -> list[str]:
     return [name for part in parts for name in names_bound(part)]
 
 
+def is_main_guard(node: ast.stmt) -> bool:
+    """Whether this is `if __name__ == "__main__":`, under which an import runs nothing."""
+    tests = ("__name__ == '__main__'", "'__main__' == __name__")
+    return isinstance(node, ast.If) and ast.unparse(node.test) in tests
+
+
 def first_line(node: ast.stmt) -> int:
     return min([node.lineno, *(decorator.lineno for decorator in getattr(node, "decorator_list", ()))])
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from grader.errors import UsageError
 from grader.source.definitions import functions_of
 from grader.source.gaps import Gap, MarkerError, find_gaps
-from grader.source.notebook import CELL_HEADING
+from grader.source.notebook import cell_number
 from grader.source.statements import Definition, changed_by_step, first_line
 
 
@@ -38,8 +38,8 @@ class SourceText:
         self.removed: set[int] = set()
         self.added: dict[int, list[str]] = {}  # before the line of that number
         self.headings: list[int] = []  # of a notebook's cells
-        if CELL_HEADING.match(self.source):
-            self.headings = [n for n, text in self.lines.items() if CELL_HEADING.match(f"{text}\n")]
+        if cell_number(self.lines[1]):
+            self.headings = [n for n, text in self.lines.items() if cell_number(text)]
         bounds = [0, *self.headings, len(self.lines) + 1]
         self.cells = [range(start + 1, end) for start, end in itertools.pairwise(bounds)]
         try:

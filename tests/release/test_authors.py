@@ -1,6 +1,8 @@
 import pytest
+from msgspec.structs import replace
 
 from grader.course.bank.builder import build_bank
+from grader.course.bank.store import bank_path
 from grader.course.code import CourseCode
 from grader.course.location import open_course
 from grader.errors import UsageError
@@ -36,3 +38,11 @@ def test_a_new_course_replaces_nothing(tmp_path):
     (tmp_path / "assignments.yaml").write_text("mine")
     with pytest.raises(UsageError, match="is not empty"):
         write_course(tmp_path)
+
+
+def test_allowing_torch_calls_for_another_bank_since_it_widens_the_tolerance(toy_course):
+    def bank_with(*allowed):
+        assignment = replace(toy_course.assignments[0], allowed_imports=list(allowed))
+        return bank_path(toy_course, assignment)
+
+    assert bank_with("numpy") == bank_with("numpy", "pandas") != bank_with("numpy", "torch")

@@ -1,6 +1,7 @@
 """The student kit: starter files, handouts, data, public cases and laws, and a harness to run them."""
 
 import dataclasses
+import os
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -19,7 +20,6 @@ from grader.course.launcher import can_confine
 from grader.course.location import CONFIG_FILE, KIT_HARNESS, Course
 from grader.errors import UsageError
 from grader.grading.suite import Suite
-from grader.kit.release.folder import KitFolder
 from grader.kit.release.handouts import handout_files
 from grader.kit.release.harness import kit_harness
 from grader.kit.release.leaks import refuse_leaks
@@ -30,6 +30,7 @@ from grader.kit.release.public_tests import public_tests
 from grader.kit.release.requirements import KIT_PACKAGES, allowed_imports, kit_requirements
 from grader.kit.release.starter import starter_files
 from grader.kit.release.text_files import fill
+from grader.outputs import Outputs
 from grader.pipeline.solution import require_solution_passes
 from grader.software import PYTHON
 
@@ -47,6 +48,39 @@ _FIXED_FILES = {
 }
 _PRIVATE_KEYS = ("hidden_seed", "time_zone", "late", "due", "hidden", "public")
 _LOCAL_IMAGE = re.compile(r"(!\[[^\]]*\]\()(?!\w+:)")
+# The most that is searched for secrets, of what others have put in the folder.
+_MAX_FILES, _MAX_BYTES = 1000, 50_000_000
+
+
+class _KitFolder(Outputs):
+    """What it holds before a release: an earlier kit, and other people's files."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root, f"{KIT_HARNESS}/written.json")
+
+    def has_released(self, assignment: str) -> bool:
+        return f"{KIT_HARNESS}/cases/{assignment}.bank" in self.marks
+
+    def others(self) -> dict[str, bytes]:
+        """What no release wrote, or what has been edited since. Students get it too, so it is searched."""
+        found: dict[str, bytes] = {}
+        size = 0
+        for folder, folders, files in os.walk(self.root):
+            if "pyvenv.cfg" in files:
+                folders.clear()
+                continue
+            folders[:] = [name for name in folders if name not in (".git", "__pycache__", ".hypothesis")]
+            for path in filter(Path.is_file, (Path(folder, name) for name in files)):
+                name = path.relative_to(self.root).as_posix()
+                if path == self.ledger or (name in self.marks and self.is_ours(name)):
+                    continue
+                size += path.stat().st_size
+                if len(found) == _MAX_FILES or size > _MAX_BYTES:
+                    raise UsageError(
+                        f"{self.root} holds too much to be searched for secrets. Name an empty folder."
+                    )
+                found[name] = path.read_bytes()
+        return found
 
 
 def write_kit(
@@ -56,7 +90,7 @@ def write_kit(
     out = out.resolve()
     if course.root.is_relative_to(out) or out.is_relative_to(course.reference.resolve()):
         raise UsageError(f"{out} holds the course's own files. Give the kit a folder of its own.")
-    folder, chosen = KitFolder(out), course.assignments
+    folder, chosen = _KitFolder(out), course.assignments
     released = [a for a in course.config.assignments if a in chosen or folder.has_released(a.id)]
     earlier = [assignment.id for assignment in released if assignment not in chosen]
     if earlier:

@@ -10,6 +10,8 @@ from typing import Any
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.course.template import YOUR_ANSWER
 from grader.errors import UsageError
+from grader.kit.answer_cells import ANSWER as ANSWER
+from grader.kit.answer_cells import id_prefix
 from grader.kit.release.text_files import fill
 from grader.source.gaps import Gap, MarkerError, find_gaps
 from grader.source.notebook import CELL_HEADING, code_cells, read_notebook, solution_source
@@ -17,8 +19,6 @@ from grader.source.statements import Definition, names_bound
 from grader.source.text import SourceText
 
 Cell = dict[str, Any]
-# Starts the cell that answers a task which staff mark. The cell is also tagged `answer:TASK`.
-ANSWER = re.compile(r"^(?:<!--|#) *answer: *(\w+).*\n?", re.MULTILINE)
 _SOLUTION_FOLLOWS = re.compile(r"\s*(?:\*\*SOLUTION:?\*\*|<!-- *answer:)", re.IGNORECASE)
 _OTTER_SECRET_CODE = re.compile(
     r"\s*#+ *(?:HIDDEN(?: TEST)?|IGNORE)[ #]*$|.*# *BEGIN TEST CONFIG", re.I | re.M
@@ -148,8 +148,7 @@ def _assembled(cells: list[Cell], assignment: AssignmentConfig) -> str:
 
 
 def notebook_text(cells: list[Cell], assignment: str) -> str:
-    """The ids tell the cells that were released from those that a student adds."""
-    numbered = [{**cell, "id": f"{assignment[:50]}-{number}"} for number, cell in enumerate(cells, 1)]
+    numbered = [{**cell, "id": f"{id_prefix(assignment)}{number}"} for number, cell in enumerate(cells, 1)]
     return _written({"cells": numbered, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5})
 
 

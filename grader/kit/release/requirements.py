@@ -7,7 +7,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from grader.course.location import Course
-from grader.course.packages import distributions
+from grader.course.packages import distributions, providers
 
 # By the name that is imported, with the name that is installed.
 KIT_PACKAGES = {
@@ -33,9 +33,11 @@ def kit_requirements(course: Course) -> list[str]:
     """Students' systems differ, so pip chooses the versions within our bounds, and what those need."""
     allowed = allowed_imports(course)
     names = {*KIT_PACKAGES.values()}
-    if set(allowed) - {"numpy"}:
-        providers = metadata.packages_distributions()
-        names |= {"tzdata", *(each for name in allowed for each in providers.get(name, [name]))}
+    others = set(allowed) - {"numpy"}
+    if others:
+        names.add("tzdata")
+        for name in others:
+            names.update(providers([name]) or [name])
     bounds = _bounds()
     return sorted({f"{name}{bounds.get(name, '')}" for name in map(canonicalize_name, names)})
 
