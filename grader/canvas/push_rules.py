@@ -58,6 +58,7 @@ class GradeToReturn(Struct):
 def returns_of(term: Term, link: CanvasLink, scale: Scale) -> dict[int, GradeToReturn]:
     """By Canvas's number for each student."""
     book, ids, graded = term.book, link.assignments, []
+    with_overall = book.carries_overall(ids)
     returns: dict[int, GradeToReturn] = {}
     student_files = StudentFiles(term.folder, term.records, book.config, term.records.settings.revealed, "")
     for student in book.directory.students:
@@ -67,12 +68,12 @@ def returns_of(term: Term, link: CanvasLink, scale: Scale) -> dict[int, GradeToR
         transcript = book.transcript(student)
         grades = grades_of(transcript, book.config, term.records)
         published = student_files.summarised(transcript, grades)
-        summary = published.summary.narrowed(ids)
+        summary = published.summary.narrowed(ids, with_overall=with_overall)
         ours = GradeToReturn(student.id, "", [grade for grade in grades if grade.result.id in ids])
         ours.grade, ours.why_not = _grade(summary, ours.grades, scale)
         if ours.grade not in ("", EXCUSED):
             graded.append(summary)
-            ours.report = student_files.for_student(transcript, grades, ids)
+            ours.report = student_files.for_student(transcript, grades, ids, with_overall)
             # Without who it is for: that changes when, say, a group breaks up in a later week.
             anonymous = replace(ours.report, student="", name=None, provenance=None)
             ours.fingerprint = digest([json.encode(anonymous)])

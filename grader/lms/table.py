@@ -1,11 +1,12 @@
 """CSV files: read as people save them, and written so that no cell can become a formula."""
 
 import codecs
+import contextlib
 import csv
 import io
 import re
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -55,6 +56,14 @@ class CsvTable:
         if column is None:
             return dict.fromkeys(self.rows, "")
         return {line: _tidied(row[column]) for line, row in self.rows.items()}
+
+    @contextlib.contextmanager
+    def blaming(self, line: int, outcome: str = "") -> Iterator[None]:
+        """Report a fault in the cells that are read inside as one of that line."""
+        try:
+            yield
+        except (ValueError, UsageError) as error:
+            self.fail(line, f"{error} {outcome}".rstrip())
 
     def fail(self, line: int, problem: str) -> NoReturn:
         raise UsageError(f"{self.path}, line {line}: {problem}")
@@ -118,7 +127,8 @@ def read_text(path: Path) -> str:
 
 def parse_number(text: str) -> float | None:
     """With a decimal point or comma. None for anything else, and for "1,000", which could be either."""
-    text = text.replace("\u2212", "-").replace(" ", "")
+    text = text.replace("\u2212", "-").strip()
+    text = re.sub(r"(?<=[+-]) +| (?=\d{3}\b)", "", text)  # after a sign or between thousands, but not "1 5"
     if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", text) or re.fullmatch(r"[+-]?[1-9]\d*,\d{3}", text):
         return None
     return float(text.replace(",", "."))

@@ -110,7 +110,7 @@ class Answer:
     def _score_by(self, mark: Decision | None) -> float | None:
         if mark is None or mark.points is None:
             return None
-        return marked_score(mark, self.checked.score, self.task.points)
+        return marked_score(mark, self.checked.score, self.task)
 
 
 class Roll:

@@ -64,7 +64,8 @@ def our_item(rubric: Rubric, item: RubricItem) -> RubricItem:
     same = [ours for ours in rubric.items if line_of(ours) == line]
     changed = [ours for ours in rubric.items if ours.id == rubric.former.get(line)]
     same_words = [ours for ours in rubric.items if ours.text == item.text]
-    return [*same, *changed, *same_words, item][0]
+    found = same or changed or same_words
+    return found[0] if found else item
 
 
 def words(items: Sequence[RubricItem], comment: str) -> str:

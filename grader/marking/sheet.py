@@ -115,10 +115,8 @@ def read_sheet(markbook: Markbook, path: Path) -> list[Row]:
     for line, texts in table.rows.items():
         cells = {key: "" if at is None else unguarded(texts[at]) for key, at in columns.items()}
         cells |= {key: unguarded(table.cell(line, columns[key])) for key in ("student", "points")}
-        try:
+        with table.blaming(line, "Nothing was taken in."):
             row = _row(markbook, cells, printable(path.name))
-        except (ValueError, UsageError) as error:
-            table.fail(line, f"{error} Nothing was taken in.")
         if row and rows.setdefault(row.answer.id, row).mark != row.mark:
             table.fail(line, "an earlier row gives this answer another mark. Keep one of the two.")
     return list(rows.values())

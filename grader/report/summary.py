@@ -1,7 +1,7 @@
 """The little that the class page and the sheets need to know of each student."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,15 +13,7 @@ from grader.result import AssignmentResult, Score, TaskResult, TaskStatus
 
 # Those that hold up a total come first. A student's own state is the first that any assignment has.
 State = Literal["grader_error", "refused", "unmarked", "graded", "missing", "excused", "not_enrolled"]
-STATES: dict[State, str] = {
-    "grader_error": "grader error",
-    "refused": "refused",
-    "unmarked": "unmarked",
-    "graded": "graded",
-    "missing": "missing",
-    "excused": "excused",
-    "not_enrolled": "not enrolled",
-}
+STATES: dict[State, str] = {state: state.replace("_", " ") for state in get_args(State)}
 # "upload" must be read before anything is uploaded, "act" may change a grade, and "note" is routine.
 Urgency = Literal["upload", "act", "note"]
 ROW_HEADER = "student,assignment,grade,due,submitted,hand-in"
@@ -75,7 +67,7 @@ class AssignmentSummary(Struct, kw_only=True, omit_defaults=True, gc=False):
 
     @property
     def is_attempted(self) -> bool:
-        return any(task.status != "not_attempted" for task in self.tasks)
+        return any_attempted(task.status for task in self.tasks)
 
 
 class StudentSummary(Struct, kw_only=True, omit_defaults=True, gc=False):
@@ -87,11 +79,9 @@ class StudentSummary(Struct, kw_only=True, omit_defaults=True, gc=False):
     overall: float | None = None  # adjustments to the total, which belong to no assignment
     has_report: bool = False
 
-    def narrowed(self, ids: Sequence[str]) -> "StudentSummary":
-        """Adjustments to the total go with a sum of assignments, and with no single one."""
+    def narrowed(self, ids: Sequence[str], *, with_overall: bool) -> "StudentSummary":
         assignments = [assignment for assignment in self.assignments if assignment.id in ids]
-        is_sum = len(ids) > 1 or len(self.assignments) == 1
-        return replace(self, assignments=assignments, overall=self.overall if is_sum else None)
+        return replace(self, assignments=assignments, overall=self.overall if with_overall else None)
 
     @property
     def label(self) -> str:
@@ -124,6 +114,13 @@ class StudentSummary(Struct, kw_only=True, omit_defaults=True, gc=False):
     @property
     def manual(self) -> float | None:
         return total([self.overall, *(points for a in self.assignments for points in (a.manual, a.extra))])
+
+
+def any_attempted(statuses: Iterable[TaskStatus]) -> bool:
+    """A task that is marked by hand shows nothing of that, so it counts only where there is no other."""
+    found = set(statuses)
+    checked = found - {"marked", "unmarked"}
+    return bool(checked - {"not_attempted"}) if checked else bool(found)
 
 
 def total(points: list[float | None]) -> float | None:

@@ -1,6 +1,5 @@
 """The instructor's file of points, grades, comments, extensions and choices of hand-in."""
 
-import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -40,19 +39,19 @@ def read_adjustments(path: Path, term: Term, scope: Sequence[str]) -> list[Atten
     table, rows = _read(path)
     source, directory, is_for_group = printable(path.name), term.book.directory, {}
     for line, cells in rows.items():
-        with _blaming(table, line):
+        with table.blaming(line):
             member = directory.member_named(cells["student"])
             if member:
                 term.records.apart.put(member.handle, True)
     batch = DecisionBatch(term.book, scope)
     config, directory = batch.book.config, batch.book.directory
     for line, cells in rows.items():
-        with _blaming(table, line):
+        with table.blaming(line):
             is_for_group[line] = len(directory.identify(cells["student"])) > 1
     # A member's own row comes first, so that it stands where their group has one too.
     for line in sorted(rows, key=is_for_group.__getitem__):
         cells = rows[line]
-        with _blaming(table, line):
+        with table.blaming(line):
             assignment, task = place_named(cells["assignment"], cells["task"], config)
             blank = Decision(who=[], assignment=assignment, task=task, kind="points", source=source)
             if any(a.id == assignment and task and a.task(task).manual for a in config.assignments):
@@ -63,14 +62,6 @@ def read_adjustments(path: Path, term: Term, scope: Sequence[str]) -> list[Atten
     batch.note_what_is_left_out(source)
     batch.store()
     return batch.notices
-
-
-@contextlib.contextmanager
-def _blaming(table: CsvTable, line: int) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        table.fail(line, str(error))
 
 
 def _read(path: Path) -> tuple[CsvTable, dict[int, dict[str, str]]]:

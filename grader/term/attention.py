@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from grader.lms.table import table_file
-from grader.report.summary import ROW_HEADER, Attention, Urgency
+from grader.report.summary import ROW_HEADER, Attention, Urgency, any_attempted
 from grader.report.text import clip, number
 from grader.term.policy import Grade, checks_score
 from grader.term.schema import Decision, HandIn
@@ -85,7 +85,7 @@ class GradeReview:
         for task in result.tasks:
             if task.error and task.status != "grader_error":
                 yield f"{clip(task.error.splitlines()[0], 300)} See the staff report, and mend the course."
-        if not self.entry.decided("grade") and all(task.status == "not_attempted" for task in result.tasks):
+        if not self.entry.decided("grade") and not any_attempted(task.status for task in result.tasks):
             yield "No task was attempted. See whether the work is in a file that was left out."
         if not counted.is_whole:
             yield "The term lacks some of these files, so they cannot be run again. Give their download."

@@ -60,13 +60,19 @@ class DecisionBatch:
                         records.decisions.append(replace(decision, work=work, batch=batch))
 
     def note_what_is_left_out(self, source: str) -> None:
-        """Deleting a row withdraws nothing, which whoever deleted it should know."""
-        scope = self.scope or [assignment.id for assignment in self.book.config.assignments]
+        """Deleting a row withdraws nothing, nor does editing an earlier week's that names no assignment."""
+        assignments = [None, *(assignment.id for assignment in self.book.config.assignments)]
         for student in self.book.directory.students:
-            for assignment in (None, *scope):
-                for decision in self.book.in_force(student, assignment):
-                    if decision.source == source and (student, place_of(decision)) not in self._made:
-                        text = _KEPT.format(f'"{decision.kind}" row', source)
+            for assignment in assignments:
+                is_in_scope = not self.scope or assignment in (None, *self.scope)
+                for old in self.book.in_force(student, assignment):
+                    if old.source != source or (student, place_of(old)) in self._made:
+                        continue
+                    may_be_edited = old.named_no_assignment and any(
+                        (student, (id, old.task, old.kind)) in self._made for id in (None, *self.scope)
+                    )
+                    if is_in_scope or may_be_edited:
+                        text = _KEPT.format(f'"{old.kind}" row', source)
                         self.notices.append(Attention(text, student.id, assignment))
 
     def _assignments(self, student: Student, decision: Decision) -> list[str | None]:
@@ -116,7 +122,8 @@ class DecisionBatch:
             return False
         if last[0].source == decisions[0].source:
             return True
-        is_old = any(sorted(map(_content, batch)) == contents for batch in batches.values())
+        from_this_file = [batch for batch in batches.values() if batch[0].source == decisions[0].source]
+        is_old = any(sorted(map(_content, batch)) == contents for batch in from_this_file)
         older, newer = (decisions, last) if is_old else (last, decisions)
         text = f'The "{last[0].kind}" of {newer[0].source} stands in place of that of {older[0].source}.'
         self.notices.append(

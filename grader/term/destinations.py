@@ -30,19 +30,21 @@ def destinations(
 ) -> list[Destination]:
     """One for each assignment, or set of them, that an export was given for or has a column for."""
     ids = [assignment.id for assignment in assignments]
-    exports: dict[int, tuple[str, ...]] = {}  # by its number, what each was given for. The latest is first
+    exports = {}  # by its number, what each was given for
     headers = {}  # a column that was named or found for some assignments is taken for no others
     for number, given in enumerate(rosters):
         if given.roster.kind in PLATFORMS:
             purpose = tuple(id for id in ids if id in given.assignments)
-            exports = {number: purpose, **exports}
+            exports[number] = purpose
             if given.column:
                 headers[purpose] = given.column
+    exports = dict(reversed(exports.items()))  # the latest is tried first
     wanted = [each for each in dict.fromkeys([*exports.values(), *((id,) for id in ids)]) if each]
     # The oldest chooses first: last week's export, given again, still belongs to last week.
     ages = {purpose: age for age, purpose in enumerate(exports.values())}
     oldest_first = sorted(wanted, key=lambda each: -ages.get(each, 0))
     found: dict[tuple[str, ...], Destination] = {}
+    # Titles settle all that they can, before any assignment guesses at an empty column.
     for guess, each in itertools.product((False, True), oldest_first):
         for number, purpose in exports.items():
             if each in found and found[each].column:

@@ -1,6 +1,7 @@
 """What counts for each student: which hand-in, which result and which decisions."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -201,15 +202,26 @@ class Gradebook:
             if hand_in.id in choices:
                 return hand_in
         attempted = [hand_in for hand_in in hand_ins if self._is_attempted(hand_in)]
-        *earlier, counted = (
-            [hand_in for hand_in in attempted if not hand_in.came_along]
-            or attempted
-            or [hand_in for hand_in in hand_ins if hand_in.has_work]
-            or hand_ins[-1:]
-        )
+        meant_for_it = [hand_in for hand_in in attempted if not hand_in.came_along]
+        with_files = [hand_in for hand_in in hand_ins if hand_in.has_work]
+        *earlier, counted = meant_for_it or attempted or with_files or hand_ins[-1:]  # the best kind there is
         while earlier and earlier[-1].work == counted.work:  # handing the same in again does not make it late
             counted = earlier.pop()
         return counted
+
+    def carries_overall(self, ids: Sequence[str]) -> bool:
+        """Whether a grade for these assignments includes the adjustments to the total.
+
+        Those go with a sum of assignments and with no single one. Of two separate sums, the earlier has them.
+        """
+        if len(ids) == 1:
+            return len(self.assignments) == 1
+        order = [assignment.id for assignment in self.config.assignments]
+        for other in (each.assignments for each in self.destinations if each.column):
+            is_separate_sum = len(other) > 1 and set(other).isdisjoint(ids)
+            if is_separate_sum and order.index(other[0]) < order.index(ids[0]):
+                return False
+        return True
 
     def transcript(self, student: Student) -> Transcript:
         ids, sections = {hand_in.owner for hand_in in student.hand_ins}, set[str]()
@@ -243,14 +255,12 @@ class Gradebook:
         )
 
     def _extension(self, student: Student, assignment: str) -> datetime | None:
-        """The latest roster that gives a date is right, as an extension may have been taken back."""
-        dues = []
+        latest = None
         for person in student.people:
-            for row in person.rows_for.get(assignment, ()):
-                if row.due:
-                    dues.append(row.due)
-                    break
-        return max(dues, key=datetime.timestamp) if dues else None
+            due = person.due(assignment)
+            if due and (latest is None or due.timestamp() > latest.timestamp()):
+                latest = due
+        return latest
 
     def _absence(self, student: Student, assignment: str) -> State:
         if any(assignment in d.assignments and d.excuses(student.people[0]) for d in self.destinations):

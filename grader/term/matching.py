@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
@@ -66,6 +67,13 @@ class Identity:
         self.sections = self.sections or row.sections
         self.groups = self.groups or row.groups
         self.folder = self.folder or row.folder
+
+    def due(self, assignment: str) -> datetime | None:
+        """The latest roster that can give a date is right, as an extension may have been taken back."""
+        for row in self.rows_for.get(assignment, ()):
+            if row.due or not _PER_ASSIGNMENT_IDS.isdisjoint(row.ids):  # a worksheet shows every extension
+                return row.due
+        return None
 
     def as_member(self, line: int, assignment: str) -> Member:
         """As the rosters know them for one assignment."""

@@ -7,7 +7,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from grader.course.config import AssignmentConfig, CourseConfig
+from grader.course.config import AssignmentConfig, CourseConfig, TaskConfig
 from grader.grading.points import award_points
 from grader.report.summary import State, state_of
 from grader.result import Absence, Adjustment, AssignmentResult, Note, Provenance, Result, TaskResult
@@ -88,13 +88,13 @@ def result_of(
     )
 
 
-def marked_score(mark: Decision, checks_score: float, out_of: float) -> float:
+def marked_score(mark: Decision, checks_score: float, task: TaskConfig) -> float:
     """A mark is the task's score. But if the checks have since passed a credit, theirs counts.
 
     Likewise, a mark that took points away never adds any.
     """
-    score = min(mark.points or 0.0, out_of)
-    if mark.automatic is None:
+    score = min(mark.points or 0.0, task.points)
+    if task.manual or mark.automatic is None:
         return score
     is_credit = (mark.points or 0.0) >= mark.automatic
     return max(score, checks_score) if is_credit else min(score, checks_score)
@@ -138,7 +138,7 @@ def _before_policy(
         mark = entry.mark_of(task.id)
         if mark:
             grade.marks[task.id] = mark
-            score = marked_score(mark, task.score, task.max_score)
+            score = marked_score(mark, task.score, assignment.task(task.id))
             if assignment.task(task.id).manual:
                 task.status = "marked"
             elif score != task.score:

@@ -22,7 +22,10 @@ def grades_sheet(
 ) -> bytes:
     """A row for each person, and a column for each assignment and task."""
     ids = [assignment.id for assignment in assignments]
-    chosen = {student: summary.narrowed(ids) for student, summary in summaries.items()}
+    with_overall = book.carries_overall(ids)
+    chosen = {
+        student: summary.narrowed(ids, with_overall=with_overall) for student, summary in summaries.items()
+    }
     contests = {student: _contest_scores(summary) for student, summary in chosen.items()}
     contest_titles = sorted({title for scores in contests.values() for title in scores})
     has_slip_days = book.config.late and book.config.late.slip_days

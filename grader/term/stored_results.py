@@ -11,7 +11,7 @@ from grader.course.config import AssignmentConfig
 from grader.course.freshness import package_versions
 from grader.course.location import Course
 from grader.files import digest
-from grader.report.summary import failure_groups
+from grader.report.summary import any_attempted, failure_groups
 from grader.result import AssignmentResult, Provenance
 from grader.software import software_digest
 from grader.term.records import Records
@@ -59,11 +59,10 @@ def bring_up_to_date(records: Records, key: str, stored: StoredResult, basis: Ba
 def stored_result(
     result: AssignmentResult, bases: Mapping[str, Basis], provenance: Provenance
 ) -> StoredResult:
-    statuses = {task.status for task in result.tasks}
     return StoredResult(
         digest=digest([msgpack.encode(result)]),
         basis=bases[result.id],
-        is_attempted=statuses != {"not_attempted"},
+        is_attempted=any_attempted(task.status for task in result.tasks),
         is_final=not any(task.error for task in result.tasks),
         bank=provenance.banks.get(result.id, ""),
         versions=provenance.versions,

@@ -66,19 +66,20 @@ class StudentFiles:
         )
 
     def for_student(
-        self, transcript: Transcript, grades: list[Grade], only: Collection[str] | None = None
+        self, transcript: Transcript, grades: list[Grade], ids: Collection[str], with_overall: bool
     ) -> Result:
-        """As the student may see it."""
-        chosen = [grade for grade in grades if only is None or grade.result.id in only]
-        result = result_of(transcript, chosen, self.config, with_overall=only is None or len(chosen) > 1)
-        parts = [
-            replace(result, assignments=[each]).for_student(reveal=each.id in self.revealed).assignments[0]
-            for each in result.assignments
-        ]
+        """These assignments, as the student may see them."""
+        chosen = [grade for grade in grades if grade.result.id in ids]
+        result = result_of(transcript, chosen, self.config, with_overall=with_overall)
+        parts = []
+        for each in result.assignments:
+            parts += (
+                replace(result, assignments=[each]).for_student(reveal=each.id in self.revealed).assignments
+            )
         return replace(result, assignments=parts)
 
     def _plan(self, transcript: Transcript, grades: list[Grade]) -> dict[str, PlannedFile]:
-        student = transcript.student
+        student, ids = transcript.student, [grade.result.id for grade in grades]
         planned: dict[str, PlannedFile] = {}
 
         def add_report(name: str, result: Result, *, staff: bool = False) -> bytes:
@@ -88,15 +89,14 @@ class StudentFiles:
             return encoded
 
         whole = result_of(transcript, grades, self.config, with_overall=True)
-        for staff, result in ((True, whole), (False, self.for_student(transcript, grades))):
+        for staff, result in ((True, whole), (False, self.for_student(transcript, grades, ids, True))):
             encoded = add_report(report_name(student, staff=staff), result, staff=staff)
             planned[result_name(student, staff=staff)] = PlannedFile(
                 digest([encoded]), partial(bytes, encoded)
             )
         for grade in filter(_has_report, grades):
-            add_report(
-                report_name(student, grade.result.id), self.for_student(transcript, grades, [grade.result.id])
-            )
+            id = grade.result.id
+            add_report(report_name(student, id), self.for_student(transcript, grades, [id], False))
         for name, content in self._sources(grades).items():
             planned[source_name(student, name)] = PlannedFile(
                 digest([name, content]), partial(bytes, content)

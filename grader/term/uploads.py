@@ -26,6 +26,7 @@ from grader.term.students import Student
 # Those who have a grade for some assignments, each with that part of their summary and the grade.
 Graded = list[tuple[Student, StudentSummary, float]]
 _TEXT_WIDTH = 98
+_PARTLY_EXCUSED = "Excused from a part of what is uploaded as one grade. Grade them on the platform."
 _PUSH = "You do not need it: `grader canvas push` returns the grades and reports, and checks them first."
 
 
@@ -69,11 +70,15 @@ class Uploads:
         self.attention.append(Attention(text, student, ids[0] if len(ids) == 1 else None, urgency))
 
     def _graded(self, ids: Sequence[str]) -> Graded:
-        graded = []
+        graded, with_overall = [], self.book.carries_overall(ids)
         for student in self.book.directory.students:
-            summary = self.published[student.id].summary.narrowed(ids)
+            summary = self.published[student.id].summary.narrowed(ids, with_overall=with_overall)
             score = summary.score
-            if score is not None and all(a.state != "excused" for a in summary.assignments):
+            if score is None:
+                continue
+            if len(ids) > 1 and any(each.state == "excused" for each in summary.assignments):
+                self._say(_PARTLY_EXCUSED, ids, "upload", student.id)
+            else:
                 graded.append((student, summary, score))
         return graded
 
@@ -165,7 +170,7 @@ class Uploads:
     def _shown(self, student: Student, ids: Sequence[str]) -> Result:
         transcript = self.book.transcript(student)
         grades = grades_of(transcript, self.book.config, self.book.records)
-        return self.student_files.for_student(transcript, grades, ids)
+        return self.student_files.for_student(transcript, grades, ids, self.book.carries_overall(ids))
 
     def _html(self, student: Student, ids: Sequence[str]) -> bytes:
         if len(ids) == 1:

@@ -54,7 +54,9 @@ def judged(assignment, source):
     if b"typo" in source:
         tasks[0].edits = [Edit("lab.py", 1, "Look at this name.", "fti", "fit")]
     if b"stub" in source:
-        tasks = [TaskResult(id=task.id, status="not_attempted") for task in tasks]
+        tasks = [
+            TaskResult(id=t.id, status="unmarked" if t.manual else "not_attempted") for t in assignment.tasks
+        ]
     notes = [Note("The sandbox denied something.", needs_staff=True)] * (b"denied" in source)
     return AssignmentResult(id=assignment.id, tasks=tasks, notes=notes)
 

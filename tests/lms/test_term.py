@@ -10,6 +10,7 @@ from grader.term.run import course_of_term
 from grader.term.term import Term
 from tests.intake.downloads import write_files
 from tests.lms.classes import ESSAY, TREES, Office, attempt, course_in, mark
+from tests.mark.markers import Tab
 
 ROSTER = "name,username\nAna Ruiz,ana\nBo Li,bo\nCy Dee,cy\n"
 WEEK_1 = attempt("ana", "01-10-00") | attempt("bo", "01-11-00", 10)
@@ -143,6 +144,7 @@ def test_an_old_file_of_adjustments_does_not_undo_a_newer_one(office):
         ("b.csv", 2, "32"),
         ("a.csv", 1, "32"),
         ("b.csv", 1, "31"),
+        ("c.csv", 2, "32"),
     ):
         assert office.grade(adjustments=f"student,points\nana,{points}", name=name).column()["ana"] == score
 
@@ -382,3 +384,63 @@ def test_an_assignment_that_does_not_count_shows_why_and_nothing_to_fix(office):
         report = (office.out / f"reports/{student}.html").read_text()
         assert all(each in report for each in words) and "#trees.fit" not in report
         assert office.column("max_score")[student] == "40" and "</b> / 40" in report
+
+
+def test_a_blank_hand_in_displaces_no_work_though_a_part_is_marked_by_hand(tmp_path):
+    office = Office(tmp_path, task=ESSAY).grade(attempt("bo", "01-10-00", 30))
+    office.grade({"Lab_bo_attempt_2026-03-01-11-00-00_lab.py": "stub"})
+    assert office.column("lab.fit") == {"bo": "30"} and "An earlier hand-in counts" in office.said
+
+
+def test_a_mark_stands_when_its_task_becomes_manual(tmp_path):
+    office = Office(tmp_path, task=", {id: essay, points: 10}").grade(attempt("bo", "01-10-00", 30))
+    tab = Tab(office.out)
+    tab.open(id=tab.rows(tab.get("students")[0]["id"])[-1]["id"]).give(4)
+    office.course = course_in(tmp_path, task=ESSAY)
+    assert office.grade().column("lab.essay") == {"bo": "4"} and tab.rows("task:lab.essay")[0]["score"] == "4"
+    tab.app.close()
+
+
+def test_an_edited_row_with_no_assignment_says_that_the_earlier_one_still_applies(office):
+    office.grade(adjustments="student,points,comment\nana,2,Tpyo")
+    office.grade(WEEK_2, adjustments="student,points,comment\nana,2,Typo")
+    assert 'ana: An earlier "points" row is not in this adjustments.csv' in office.said
+
+
+def test_an_extension_that_moodle_no_longer_shows_is_taken_back(tmp_path):
+    sheet = WORKSHEET.format("2026-03-03").replace("Grade,", "Status,Grade,").replace("Bo Li,", "Bo Li,{},")
+    office = Office(tmp_path).grade({f"{MOODLE}.py": "fit = 30"}, sheet.format("Extension until 2026-03-04"))
+    assert office.column() == {"Bo_Li_1": "40"}
+    assert office.grade(roster=sheet.format("Submitted")).column() == {"Bo_Li_1": "32"}
+
+
+def test_late_students_stay_apart_where_brightspace_puts_the_assignment_s_number_first(tmp_path):
+    office = Office(tmp_path)
+    for who, fit in (("11 - Ana Ruiz", 1), ("12 - Bo Li", 2)):
+        office.grade({f"500-{who} - Mar 1, 2026 1000 AM/lab.py": f"fit = {fit}"})
+    assert office.column(key="name") == {"Ana Ruiz": "11", "Bo Li": "12"}
+
+
+def test_an_excusal_from_part_of_a_summed_upload_is_said(tmp_path):
+    export = "Last Name,Username,All [Total Pts: 70 Score] |1\nRuiz,ana,\n"
+    work = attempt("ana", "01-10-00") | attempt("ana", "01-10-00", 5, "trees")
+    office = Office(tmp_path, more=TREES).grade(work, export, "student,assignment,grade\nana,lab,EX")
+    assert office.rows("upload/blackboard.csv") == [] and "ana: Excused from a part" in office.said
+
+
+def test_a_space_inside_a_number_is_refused(office):
+    with pytest.raises(UsageError, match="not a number"):
+        office.grade(adjustments="student,points\nana,1 5")
+
+
+def test_points_for_the_total_are_in_only_one_of_two_summed_uploads(tmp_path):
+    more = TREES + TREES.replace("trees", "c").replace("Decision", "C") + TREES.replace("trees", "d")
+    office = Office(tmp_path, more=more)
+    for ids, column in (
+        (("lab", "trees"), "First [Total Pts: 70 Score] |1"),
+        ("cd", "Last [Total Pts: 60 Score] |2"),
+    ):
+        work = attempt("ana", "01-10-00", 20, ids[0]) | attempt("ana", "01-10-00", 20, ids[1])
+        office.grade(work, f"Last Name,Username,{column}\nRuiz,ana,\n", "student,points\nana,5")
+    uploads = [office.rows(f"upload/{ids}/blackboard.csv")[0] for ids in ("lab+trees", "c+d")]
+    assert [[*row.values()][-1] for row in uploads] == ["55", "40"] and office.column() == {"ana": "95"}

@@ -34,10 +34,12 @@ class Brightspace(Platform):
         matches = names_matching(nodes, _NAME)
         # One number is the assignment's and the other the student's, usually the first.
         first_is_shared = len({m[2] for _, m in matches}) == 1 < len({m[3] for _, m in matches})
+        has_several_students = len({(match[2], match[3]) for _, match in matches}) > 1
         logins, items = known_ids(roster, "username"), []
         for node, match in matches:
             person, user = _person(match[4].split(" - "), logins), match[3 if first_is_shared else 2]
-            person.ids["brightspace"] = user
+            if has_several_students:  # else there is no telling which number is theirs
+                person.ids["brightspace"] = user
             clock = re.sub(r"(\d{4},? \d\d?)[_.]?(\d\d)( ?[AaPp][Mm])?$", r"\1:\2\3", match[5])
             items.append(
                 DownloadItem(

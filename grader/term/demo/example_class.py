@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from grader.course.code import CourseCode
 from grader.course.known_mistakes import known_in
 from grader.course.location import Course
-from grader.source.text import with_body as with_body
+from grader.source.text import with_body
 
 
 def is_mistaken(number: int, share: float) -> bool:
