@@ -25,11 +25,11 @@ def _counts_as_failed(run: TaskRun, runs: Runs) -> bool:
 
 
 def failed_tasks_called(run: TaskRun, failed: list[TaskRun]) -> frozenset[str]:
-    """Which of these tasks its failing public cases call."""
+    """Which of these tasks its failing cases call."""
     if not failed:
         return frozenset()
     called = set()
-    for miss in [miss for miss in run.misses if not miss.check.hidden][:MAX_TRIED_CASES]:
+    for miss in run.misses[:MAX_TRIED_CASES]:
         fault, targets = miss.outcome.fault, []
         if not miss.is_fatal:
             targets = ask_again(run.runner, miss, [other.task.config.target for other in failed]).called
@@ -54,8 +54,15 @@ def run_again(run: TaskRun, code: Code) -> TaskRun:
 
 def with_record_of_causes(rerun: TaskRun, run: TaskRun, runs: Runs) -> TaskRun:
     """The rerun, with those causes of the first run's failure that made a difference."""
-    causes = causes_of(run, runs)
-    called = {name for check in rerun.checks for outcome in check.outcomes for name in outcome.called}
+    used = _causes_that_mattered(rerun, run, runs)
+    if used:
+        note_carried(run, rerun)
+    knows_secret = _may_know_a_secret(rerun, causes_of(run, runs))
+    return replace(rerun, replaced=[cause.task.id for cause in used], knows_secret=knows_secret)
+
+
+def _causes_that_mattered(rerun: TaskRun, run: TaskRun, runs: Runs) -> list[TaskRun]:
+    causes, called = causes_of(run, runs), _stand_ins_called(rerun)
     ids = set(run.calls)
     for other in upstream_of(run, runs) + causes:
         if other.task.config.target in called:
@@ -63,18 +70,27 @@ def with_record_of_causes(rerun: TaskRun, run: TaskRun, runs: Runs) -> TaskRun:
     used = [cause for cause in causes if cause.task.id in ids]
     pairs = list(zip(run.checks, rerun.checks, strict=True))
     if not used and any(old.status != "not_run" and old.has_failed != new.has_failed for old, new in pairs):
-        used = causes
+        return causes
     if all(cause.task.stored.is_variable for cause in used) and _is_unchanged(pairs):
-        used = []  # a variable is replaced whether or not anything reads it
-    if used:
-        note_carried(run, rerun)
-    # A stand-in that was never called has told nothing. A variable's value is there from the start.
-    told = [each for each in causes if each.task.stored.is_variable or each.task.config.target in called]
-    was_told_secret = any(cause.task.has_secret_value for cause in causes if cause in told or cause.mend)
-    has_solutions_code = bool(rerun.runner.stand_ins and rerun.runner.stand_ins.sources)
-    return replace(
-        rerun, replaced=[cause.task.id for cause in used], knows_secret=was_told_secret or has_solutions_code
-    )
+        return []  # a variable is replaced whether or not anything reads it
+    return used
+
+
+def _may_know_a_secret(rerun: TaskRun, causes: list[TaskRun]) -> bool:
+    """Whether the student's code could read the solution's, or was given a hidden answer."""
+    if rerun.runner.stand_ins and rerun.runner.stand_ins.sources:
+        return True
+    called = _stand_ins_called(rerun)
+    for cause in causes:
+        # A stand-in that was never called has told nothing. A variable's value is there from the start.
+        has_told = cause.mend or cause.task.stored.is_variable or cause.task.config.target in called
+        if has_told and cause.task.has_secret_value:
+            return True
+    return False
+
+
+def _stand_ins_called(run: TaskRun) -> set[str]:
+    return {name for check in run.checks for outcome in check.outcomes for name in outcome.called}
 
 
 def note_carried(before: TaskRun, after: TaskRun) -> None:

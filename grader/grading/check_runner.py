@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from grader.grading.runs import CheckRun, Miss, TaskRun
 from grader.grading.suite import CourseError, LoadedTask, Verdict
-from grader.sandbox.channel import Budget
+from grader.sandbox.channel import Budget, Clock
 from grader.sandbox.messages import Outcome
 from grader.sandbox.runner import Runner
 
@@ -50,7 +50,7 @@ def finish_postponed(run: TaskRun) -> TaskRun:
         for hidden in (False, True):
             if not _is_hopeless(run.checks):
                 run_checks(runner, run.part(hidden=hidden), run.task.limits.task_seconds)
-    return run
+    return with_guides(run)
 
 
 def _first_allowance(task: LoadedTask) -> float:
@@ -101,10 +101,21 @@ def ask_again(runner: Runner, miss: Miss, watched: list[str] | None = None) -> O
     return outcome
 
 
+def apart(run: TaskRun) -> Runner:
+    """For further questions that a mark rests on. Time that was spent elsewhere cannot cut them short."""
+    runner = run.runner.with_files(run.runner.files)
+    runner.clock = Clock(run.task.limits.task_seconds)
+    if runner.provider:
+        runner.provider.clock = runner.clock
+    return runner
+
+
 def with_guides(run: TaskRun) -> TaskRun:
     """A pytest test only passes or fails. Its calls show what the code answers."""
+    if not (run.has_failed and run.task.guides):
+        return run
     guides = sorted(map(CheckRun, run.task.guides), key=lambda guide: guide.check.hidden)
-    with run.runner.for_feedback() as runner:
+    with apart(run) as runner:
         run_checks(runner, guides, run.task.limits.task_seconds, after_timeout=run.timed_out)
     return replace(run, guides=guides)
 

@@ -28,18 +28,30 @@ def run_public(tasks: Sequence[LoadedTask], runner: Runner, loaded: Loaded, scop
         runs[task.id] = run
     for id, run in runs.items():
         if run.is_attempted and run.has_failed:
-            methods = [other for other in runs.values() if id in other.task.config.needs and other.has_failed]
-            runs[id] = replace(run, calls=failed_tasks_called(run, failed_upstream_of(run, runs) + methods))
+            failed = failed_upstream_of(run, runs) + _failed_methods(run, runs)
+            runs[id] = replace(run, calls=failed_tasks_called(run, failed))
     return runs
 
 
-def run_hidden(runs: Runs, scope: Scope) -> Runs:
-    runs = dict(runs)
-    if scope.hidden:
-        for id, run in runs.items():
-            if run.is_attempted and not (run.has_failed and _may_be_run_again(run, runs, scope)):
-                runs[id] = _run_part(run, runs, scope, hidden=True)
+def run_hidden(public: Runs, scope: Scope) -> Runs:
+    if not scope.hidden:
+        return public
+    runs = dict(public)
+    for id, run in public.items():
+        if run.is_attempted and not (run.has_failed and _may_be_run_again(run, runs, scope)):
+            runs[id] = _run_part(run, runs, scope, hidden=True)
+    # A `fit`, or a method that it calls, may have failed only now.
+    for id, run in runs.items():
+        if run.is_attempted and run.has_failed:
+            seen = [each.task.id for each in _failed_methods(run, public)] if public[id].has_failed else []
+            methods = [each for each in _failed_methods(run, runs) if each.task.id not in seen]
+            runs[id] = replace(run, calls=run.calls | failed_tasks_called(run, methods))
     return runs
+
+
+def _failed_methods(run: TaskRun, runs: Runs) -> list[TaskRun]:
+    """Of the model that this task makes."""
+    return [other for other in runs.values() if run.task.id in other.task.config.needs and other.has_failed]
 
 
 def _run_part(run: TaskRun, runs: Runs, scope: Scope, *, hidden: bool) -> TaskRun:

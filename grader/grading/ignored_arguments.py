@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.data import wire
+from grader.grading.check_runner import apart
 from grader.grading.runs import TaskRun
 from grader.grading.suite import LoadedCheck, LoadedTask, read_answer
 from grader.grading.trials import Trial, has_patterns
@@ -35,7 +36,7 @@ def ignores_an_argument(run: TaskRun, trials: list[Trial]) -> bool:
     answers = {
         (trial.check, trial.index): trial.outcome.answer for trial in trials if not trial.outcome.fault
     }
-    with run.runner.for_feedback() as runner:
+    with apart(run) as runner:
         for name in _arguments_of(run.task):
             if not _is_heeded(runner, _telling_changes(run.task, name), answers):
                 return True

@@ -6,7 +6,7 @@ from grader.grading.ignored_arguments import ignores_an_argument
 from grader.grading.matching import matches, telling_matches
 from grader.grading.no_work import hands_back_an_argument, is_constant
 from grader.grading.relations import MIN_WITNESSES, find_relation
-from grader.grading.runs import TaskRun
+from grader.grading.runs import CheckRun, TaskRun
 from grader.grading.suite import Verdict
 from grader.grading.trials import Trial, trials_of
 from grader.grading.wrong_programs import idle_variants, known_mistakes, variants
@@ -52,16 +52,23 @@ def _reason(run: TaskRun, trials: list[Trial]) -> NearMiss | None:
     return None
 
 
+def _telling_checks(run: TaskRun) -> list[CheckRun]:
+    """Those that no constant passes. Hidden ones, if the task has any: the others can be copied."""
+    telling = []
+    for each in run.part(hidden=True) or run.part(hidden=False):
+        check = each.check
+        is_guessable = check.is_law or check.weak or (check.test and check.test.constants)
+        if not is_guessable and not check.threshold:  # which has its own partial credit
+            telling.append(each)
+    return telling
+
+
 def _is_mostly_right(run: TaskRun) -> bool:
-    """On the cases that no constant gets right. Hidden ones, if there are any: the others can be copied."""
-    checks = [each for each in run.checks if each.check.cases and not (each.check.is_law or each.check.weak)]
-    checks = [each for each in checks if not each.check.threshold]  # these have their own partial credit
-    checks = [each for each in checks if not (each.check.test and each.check.test.constants)]
-    checks = [each for each in checks if each.check.hidden] or ([] if run.part(hidden=True) else checks)
-    by_answer: dict[bytes | int, list[bool]] = {}
-    for each in checks:
+    by_answer: dict[object, list[bool]] = {}
+    for each in _telling_checks(run):
         for case, verdict in itertools.zip_longest(each.check.cases, each.verdicts):
-            key = case.answer if case.accepted and not each.check.test else len(by_answer)
+            # Where a test or a judge decides, no answer is known, so each case counts as a rare one.
+            key = case.answer if case.accepted and not each.check.test else case
             by_answer.setdefault(key, []).append(verdict is Verdict.RIGHT)
     cases = sum(map(len, by_answer.values()))
     if cases < MIN_WITNESSES:

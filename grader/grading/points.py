@@ -63,10 +63,15 @@ def worths(checks: Sequence[CheckResult], task_points: float) -> list[float]:
     weights = sum(check.weight for check in checks if check.points is None and not check.is_automatic)
     scale = task_points / stated if stated and (stated > task_points or not weights) else 1.0
     unit = max(task_points - stated, 0) / weights if weights else 0.0
-    return [
-        0.0 if check.is_automatic else check.weight * unit if check.points is None else check.points * scale
-        for check in checks
-    ]
+
+    def worth(check: CheckResult) -> float:
+        if check.is_automatic:
+            return 0.0
+        if check.points is None:
+            return check.weight * unit
+        return check.points * scale
+
+    return [worth(check) for check in checks]
 
 
 def require_every_check_to_count(assignment: AssignmentConfig, bank: Bank) -> None:

@@ -23,8 +23,7 @@ def put_helpers_right(first: Runs, scope: Scope, find_mend: FindMend) -> Runs:
             run = runs[id]
         else:
             run = _in_a_kit(run, runs, scope)
-        if run.has_failed and run.task.guides:
-            run = with_guides(run)
+        run = with_guides(run)
         may_be_mended = not (run.blocked_by or run.possible_causes or run.knows_secret)
         if scope.mending and run.has_failed and may_be_mended:
             run = replace(run, mend=find_mend(run))

@@ -7,7 +7,9 @@ from dataclasses import replace
 from grader.grading.causes import MAX_TRIED_CASES, causes_of, note_carried, run_again, with_record_of_causes
 from grader.grading.check_runner import ask_again, is_same
 from grader.grading.closest_solution import REFERENCE, closest_solution
+from grader.grading.marks import task_result
 from grader.grading.own_model import judge_on_own_model
+from grader.grading.points import worths
 from grader.grading.runs import Code, Miss, Runs, TaskRun, upstream_of
 from grader.grading.stand_ins import with_copies_of, with_solutions_of
 from grader.grading.suite import CourseError, Verdict
@@ -176,6 +178,8 @@ def _rank(miss: Miss, outcome: Outcome) -> int:
 
 
 def _merit(run: TaskRun) -> tuple[float, int, int]:
-    passed = sum(check.check.weight for check in run.checks if check.status == "passed")
+    checks = task_result(run).checks
+    shares = zip(checks, worths(checks, run.task.config.points or 1), strict=True)
+    passed = sum(worth for check, worth in shares if check.status == "passed")
     right = sum(check.verdicts.count(Verdict.RIGHT) - len(check.changes) for check in run.checks)
     return passed, right, sum(not outcome.fault for check in run.checks for outcome in check.outcomes)

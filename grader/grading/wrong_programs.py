@@ -60,8 +60,11 @@ class _Runnable(WrongProgram):
     def work_out(self, check: LoadedCheck, index: int, *, every_tie: bool) -> Expectation | None:
         if self.is_broken:
             return None
-        case = check.cases[index].arguments
-        outcomes = outcomes_of(self.task.suite.solution, self.program, check.call, case, every_tie=every_tie)
+        solution, case = self.task.suite.solution, check.cases[index].arguments
+        outcomes = outcomes_of(solution, self.program, check.call, case, every_tie=every_tie)
+        if outcomes and outcomes[0].fault and outcomes[0].fault.kind == "crash":
+            # It may be the machine's doing, and what is learnt here holds for the rest of the class.
+            outcomes = outcomes_of(solution, self.program, check.call, case, every_tie=every_tie)
         return self.expectation_from(outcomes, check, index) if outcomes else None
 
     def expectation_from(self, outcomes: list[Outcome], check: LoadedCheck, index: int) -> Expectation:

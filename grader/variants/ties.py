@@ -244,7 +244,8 @@ class _Library:
         if not isinstance(own, np.ndarray) or scores.dtype.kind not in "fiu" or not own.size:
             return own
         is_partition = function.__name__ == "argpartition"
-        axis = options.get("axis", (*more[is_partition:], -1)[0])
+        after_kth = more[1:] if is_partition else more
+        axis = options.get("axis", after_kth[0] if after_kth else -1)
         if is_partition and self.branch(2):  # a full sort is a partition too
             own = np.argsort(scores, axis)
         elif is_partition:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.data import wire
 from grader.pipeline import FULL, Scope
 from grader.report.outline import outline
 from grader.report.wording import explanations
@@ -229,3 +230,15 @@ def best_split(X, y, kinds, weights=None):
         Submission(student="s", files=files), only, Scope(mending=False, evidence=False)
     )
     assert losers(result) == ["candidate_splits", "best_split"]
+
+
+def test_a_method_that_spoils_fit_on_hidden_cases_alone_costs_only_itself(toy_grader):
+    checks = toy_grader.suites["stats"].tasks["fit"].checks
+    sums = {False: set(), True: set()}
+    for check in checks:
+        for case in check.cases:
+            sums[check.hidden].add(float(sum(wire.decode_case(case.arguments)["values"])))
+    shift = f"assert float(sum(values)) not in {sums[True] - sums[False]}\nreturn values"
+    result = grade(toy_grader, source(fit="RIGHT\nself.residuals = self.shift(values)", shift=shift))
+    assert losers(result) == ["shift"]
+    assert task(result, "fit").carried_from == ["shift"]

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from grader.course.bank.store import open_banks
 from grader.data import wire
-from grader.pipeline import Grader, Scope
+from grader.pipeline import Grader, Scope, grade_assignment
+from grader.sandbox.channel import Clock
 from grader.submission import Submission
 from tests.toys import source, task
 
@@ -91,3 +92,11 @@ def test_a_table_of_the_public_answers_gains_nothing(lenient, factor):
         for case in check.cases
     }
     assert marked(lenient, "total", f"return {table}.get(tuple(values), len(values))").score == 0
+
+
+def test_a_mark_does_not_depend_on_the_time_that_feedback_has_left(lenient):
+    suite, files = lenient.suites["stats"], {"stats.py": source(mean="return np.mean(values)").encode()}
+    with lenient.launcher.runner(suite.assignment, files) as runner:
+        runner.feedback_clock = Clock(-1)
+        (mean,) = grade_assignment(suite, runner, ["mean"], Scope(evidence=False, mending=False)).tasks
+    assert (mean.status, mean.is_near_miss) == ("failed", False)
