@@ -81,7 +81,9 @@ _MANY_ANSWERS = (
 )
 # Conditions on an input that a solution relies on without testing them, and that no kind of input keeps.
 _UNKEPT_CONDITIONS = (
-    r"\b(diagonally[ -]dominant|admissible|triangle inequality|irreducible|ergodic|doubly[ -]stochastic)\b"
+    r"\b(diagonally[ -]dominant|admissible|triangle inequality|irreducible|ergodic|doubly[ -]stochastic"
+    r"|(convex|simple) polygon|(an?|is|are) (valid|well-formed)|of an? connected|is an? (\w+-)?heap"
+    r"|(is|are|has|have) (an? )?(orthogonal|orthonormal|unitary|rotation|prime|coprime|connected))\b"
 )
 # The ways in which an argument may be invalid, by the words that a sentence on an exception has for each.
 _FLAWS = {
@@ -133,8 +135,17 @@ def flaws_that_raise(text: str) -> set[str]:
 
 
 def unkept_condition(text: str) -> str | None:
-    found = re.search(_UNKEPT_CONDITIONS, " ".join(text.split()), re.IGNORECASE)
-    return found[0] if found else None
+    """One that the input is assumed to keep, unlike one that the task is to test."""
+    for sentence in _sentences(text):
+        found = re.search(_UNKEPT_CONDITIONS, sentence, re.IGNORECASE)
+        if found and not _says(r"\b(whether|if|unless|true|raises?|not)\b", sentence[: found.start()]):
+            return found[0]
+    return None
+
+
+def orders(low: str, high: str, text: str) -> bool:
+    """As "low <= high" and "low <= x <= high" do."""
+    return _says(rf"\b{re.escape(low)}(\[\w\])? ?[<≤]=? ?(\w+ ?[<≤]=? ?)?{re.escape(high)}\b", text)
 
 
 def ties_settled(text: str) -> int:

@@ -18,7 +18,7 @@ def inputs_in_words(drafts: list[TaskDraft]) -> Iterator[str]:
             condition = docstrings.unkept_condition(draft.task.docstring)
             reason = "nothing like them could be drawn."
             if condition:
-                reason = f'drawn inputs would not keep "{condition}". Add inputs that do, with `.where(...)`.'
+                reason = f'its docstring says "{condition}", which drawn inputs would not keep.'
             yield f"\n`{draft.task.target}` is tried only on your examples: {reason}"
     yield ""
 

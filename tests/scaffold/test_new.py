@@ -255,6 +255,10 @@ def place(xs, x):
     """How many of xs are at most x. xs is strictly increasing."""
     return int(np.searchsorted(xs, x, side="right"))
 
+def clip(x, low, high):
+    """Into the box low <= x <= high."""
+    return np.minimum(np.maximum(x, low), high)
+
 def forward(x):
     return x**2, {"x": x, "twice": 2 * x}
 
@@ -295,6 +299,7 @@ class Window:
 
 if __name__ == "__main__":
     place(np.array([0.5, 1.25, 3.0]), 1.5)
+    clip(np.array([0.5, -2.0, 3.1]), np.array([0.2, -1.0, 1.1]), np.array([1.2, 0.5, 2.0]))
     odds(np.array([0, 1, 1, 0, 1]))
     jacobi(np.array([[4.0, 1.5], [-0.5, 3.0]]), np.array([0.3, -0.7]))
     window = Window()
@@ -330,6 +335,7 @@ def test_inputs_keep_what_the_calls_share_and_no_open_answer_is_compared(tmp_pat
     # An input is invalid only in the way that the docstring states, and keeps its other conditions.
     assert sorted(case.y.tolist() for case in cases("odds", "raises")) == [[0] * 5, [1] * 5]
     assert {check.name for check in tasks["place"].checks} == {"values", "examples"}  # and no ties
+    assert {(case.low <= case.high).all() for case in cases("clip", "values")} == {True}
     assert {check.name for check in tasks["jacobi"].checks} == {"examples"}
     first_push = next(check for check in tasks["push"].checks if check.name == "examples")
     assert wire.decode_answer(first_push.cases[0].answer) is None

@@ -11,6 +11,7 @@ import numpy as np
 from grader.authoring.inputs.axes import axis_lengths, infer_axes, rearranged
 from grader.data.values import is_table
 from grader.data.wire import Case
+from grader.scaffold import docstrings
 from grader.scaffold.checks_file import literal, quoted
 from grader.scaffold.forms import CallForm
 from grader.scaffold.inference.kinds import (
@@ -115,7 +116,7 @@ def _with_named_kinds(
     # An array's bounds may name a whole number, which must then be drawn before it.
     singles_first = sorted(samples, key=lambda sample: sample.sort in ("array", "record"))
     parameters = {sample.key: kind_of(sample) for sample in singles_first} | _worked_out(form)
-    conditions = _order_of_reals(samples)
+    conditions = _orders(samples)
     for sample in sizes.arrays:
         conditions += conditions_on_gaps(sample)
     return Proposal(parameters, conditions=conditions)
@@ -135,10 +136,10 @@ def _like_the_examples(form: CallForm, samples: list[Sample]) -> Proposal:
     cases = [Case({each.key: each.values[at] for each in together}) for at in range(len(form.examples))]
     seeds = {repr(dict(case)): dict(case) for case in _shortened(cases)}
     apart = {sample.key: single_kind(sample) for sample in samples if sample not in together}
-    return Proposal(apart | _worked_out(form), list(seeds.values()), conditions=_order_of_reals(samples))
+    return Proposal(apart | _worked_out(form), list(seeds.values()), conditions=_orders(samples))
 
 
-def _order_of_reals(samples: list[Sample]) -> list[str]:
+def _orders(samples: list[Sample]) -> list[str]:
     """Such as `low < high`, where their ranges alone would not keep it."""
     conditions = []
     for one, other in itertools.permutations([each for each in samples if each.sort == "real"], 2):
@@ -148,6 +149,12 @@ def _order_of_reals(samples: list[Sample]) -> list[str]:
         least = min(other.values)
         if is_below and max(one.values) >= min(least, 0.7 * least):  # as far as `span_of` may reach
             conditions.append(f"{one.key} < {other.key}")
+    # One array often stays below another by chance, so the docstring has to say so too.
+    for one, other in itertools.permutations([each for each in samples if each.sort == "array"], 2):
+        both = zip(one.arrays, other.arrays, strict=True)
+        is_below = all(a.shape == b.shape and (a <= b).all() for a, b in both)
+        if is_below and docstrings.orders(one.name, other.name, one.text):
+            conditions.append(f"np.less_equal({one.key}, {other.key}).all()")
     return conditions
 
 
