@@ -8,8 +8,7 @@ from typing import Any
 import msgspec
 
 from grader.course.config import AssignmentConfig, TaskConfig
-from grader.kit.answer_cells import answer_cells
-from grader.kit.release.notebook import ANSWER
+from grader.kit.answer_cells import ANSWER, answer_cells, id_prefix
 from grader.source.notebook import NotebookCell, UnreadableNotebook, read_notebook
 from grader.source.scan import decode, logical_lines
 
@@ -81,7 +80,7 @@ def _notebook_with(
 
 def _labelled(cells: list[ShownCell], assignment: AssignmentConfig, task: TaskConfig) -> list[ShownCell]:
     """With the cells that the student added below it."""
-    released = re.compile(rf"{re.escape(assignment.id[:50])}-\d+")
+    released = re.compile(rf"{re.escape(id_prefix(assignment.id))}\d+")
     has_ids = any(released.fullmatch(str(cell.id)) for cell in cells)
     found, goes_on, tasks = [], False, {each.id for each in assignment.tasks}
     for cell in cells:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.location import CONFIG_FILE, Course, open_instructors_course
+from grader.course.location import Course, find_config, open_instructors_course
 from grader.errors import UsageError
 from grader.term import migrations
 from grader.term.folder import OutputFolder
@@ -44,8 +44,7 @@ class ClassRun(RunInputs):
 
 def course_of_term(path: Path | None, only: tuple[str, ...], out: Path) -> Course:
     """The one that was named, or that we are in, or else the one that the term remembers."""
-    is_in_course = any((folder / CONFIG_FILE).exists() for folder in (Path.cwd(), *Path.cwd().parents))
-    if path is None and not is_in_course:
+    if path is None and find_config() is None:
         # A new folder only lacks a course. What is wrong with an old one must be said.
         ignored = () if OutputFolder(out).shows_a_term else (UsageError,)
         with contextlib.suppress(*ignored), contextlib.closing(Term.open(out)) as term:
