@@ -23,17 +23,18 @@ class StepCounter:
 
     def __init__(self, files: Collection[str]) -> None:
         self.files = files
-        self.lines = self.calls = self.fees = self.max_lines = 0
+        self.lines = self.calls = self.max_lines = 0
+        self.call_costs = 0  # added by whoever runs a function unwatched
         self.line_tracer = self.on_line  # bound once
         if sys.platform != "win32":
             signal.signal(signal.SIGVTALRM, self.on_alarm)
 
     @property
     def steps(self) -> int:
-        return self.lines + _CALL_STEPS * self.calls + self.fees
+        return self.lines + _CALL_STEPS * self.calls + self.call_costs
 
     def up_to(self, max_lines: int) -> Self:
-        self.lines, self.calls, self.fees, self.max_lines = 0, 0, 0, max_lines
+        self.lines, self.calls, self.call_costs, self.max_lines = 0, 0, 0, max_lines
         return self
 
     def __enter__(self) -> None:

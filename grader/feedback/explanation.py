@@ -64,7 +64,8 @@ def add_evidence(run: TaskRun, result: TaskResult) -> None:
             failures[id] = change_of(change)
     problems: list[str] = []
     if result.mistake == _STATE_KEPT.id:
-        failure = failure_of(public[0], problems, _spoilers(run, public[0]))
+        spoilt, spoilers = _after_a_spoiler(run, public[0])
+        failure = failure_of(spoilt, problems, spoilers)
         failures |= {miss.check.id: failure for miss in public}  # one mistake needs one example
     elif public and not result.may_depend_on:
         failures |= _with_small_cases(run, result, public, problems)
@@ -139,10 +140,8 @@ def _passes_alone(run: TaskRun, miss: Miss) -> bool:
     return miss.check.verdict(miss.case, ask_again(run.runner, miss)) is Verdict.RIGHT
 
 
-def _spoilers(run: TaskRun, miss: Miss) -> list[tuple[LoadedCheck, StoredCase]]:
-    """A small case after which this one fails, in a fresh process, as it did among the others."""
-    if not _passes_alone(run, miss):
-        return []
+def _after_a_spoiler(run: TaskRun, miss: Miss) -> tuple[Miss, list[tuple[LoadedCheck, StoredCase]]]:
+    """How the case, which passes alone, fails in a fresh process after one small case; and that case."""
     cases = [(each.check, case) for each in run.part(hidden=False) for case in each.check.cases]
     cases.sort(key=lambda pair: (pair[1] is miss.case, pair[0] is not miss.check, len(pair[1].arguments)))
     for check, case in cases[:_SPOILERS_TRIED]:
@@ -150,7 +149,5 @@ def _spoilers(run: TaskRun, miss: Miss) -> list[tuple[LoadedCheck, StoredCase]]:
         ask_again(run.runner, Miss(check, case, Outcome()))
         outcome = ask_again(run.runner, miss)
         if miss.check.verdict(miss.case, outcome) is Verdict.WRONG:
-            # As the code to paste will print it.
-            miss.outcome.answer, miss.outcome.fault = outcome.answer, outcome.fault
-            return [(check, case)]
-    return []
+            return Miss(miss.check, miss.case, outcome), [(check, case)]
+    return miss, []

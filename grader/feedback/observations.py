@@ -21,7 +21,7 @@ _MAX_CASE_BYTES = 20_000
 _MAX_VETOES = 3  # so that what is said tells next to nothing of the hidden cases
 _NONE = wire.encode(None)
 
-Mask = int  # a set of cases, as a bit for each
+CaseSet = frozenset[tuple[LoadedCheck, int]]  # each by its check and its position there
 Failing = Callable[[Outcome, Verdict], bool]
 
 
@@ -31,42 +31,43 @@ class Observation(NamedTuple):
     joint: str = "and"
 
     def fits(self, cases: "Cases") -> bool:
-        first, last = (cases.having.get(trait, 0) for trait in (self.traits[0], self.traits[-1]))
-        having = (first | last if self.joint == "or" else first & last) & cases.all
-        unexplained, unharmed = cases.failing & ~having, having & ~cases.failing
-        if unexplained and self.how != "whenever":
-            return False
-        return not unharmed or self.how == "only when"
+        first = cases.having.get(self.traits[0], frozenset())
+        last = cases.having.get(self.traits[-1], frozenset())
+        having = first | last if self.joint == "or" else first & last
+        if self.how == "whenever":
+            return having <= cases.failing
+        return cases.failing <= having if self.how == "only when" else cases.failing == having
 
 
 class Cases:
     """Those of some checks that were judged, with the ones that failed and the ones that have each trait."""
 
     def __init__(self, checks: list[CheckRun], is_failing: Failing) -> None:
-        self.all = self.failing = 0
-        self.having: dict[str, Mask] = {}
-        self.of_check: dict[LoadedCheck, Mask] = {}
-        self.authors: set[str] = set()
-        shift = 0
+        self.all: CaseSet = frozenset()
+        self.failing: CaseSet = frozenset()
+        self.having: dict[str, CaseSet] = {}
+        self.of_check: dict[LoadedCheck, CaseSet] = {}
+        self.authors: set[str] = set()  # the traits that the author named
         for run in checks:
-            judged = 0
+            judged = set()
             for at, (case, outcome, verdict) in enumerate(run.trials()):
                 self.authors.update(case.traits)
-                bit = 1 << (shift + at)
                 if verdict is not Verdict.UNTESTABLE:
-                    judged |= bit
+                    judged.add((run.check, at))
                 if is_failing(outcome, verdict):
-                    self.failing |= bit
-            for trait, mask in _masks(run.check).items():
-                self.having[trait] = self.having.get(trait, 0) | ((mask << shift) & judged)
-            self.of_check[run.check] = judged
+                    self.failing |= {(run.check, at)}
+            for trait, having in _by_trait(run.check).items():
+                self.having[trait] = self.having.get(trait, frozenset()) | (having & judged)
+            self.of_check[run.check] = frozenset(judged)
             self.all |= judged
-            shift += len(run.check.cases)
+        # The checks in which some cases fail and some pass, and all of their cases.
+        self.split = [part for part in self.of_check.values() if _splits(self.failing, part)]
+        self.in_split_checks: CaseSet = frozenset().union(*self.split)
 
-    @property
-    def split(self) -> list[Mask]:
-        """The checks in which some cases fail and some pass."""
-        return [mask for mask in self.of_check.values() if mask & self.failing not in (0, mask)]
+
+def _splits(some: CaseSet, whole: CaseSet) -> bool:
+    """Whether they include some of the whole, and not all of it."""
+    return 0 < len(some & whole) < len(whole)
 
 
 def observe(run: TaskRun) -> list[str]:
@@ -123,7 +124,7 @@ def _checks(run: TaskRun, *, hidden: bool) -> list[CheckRun]:
 
 def _sentence(run: TaskRun, verb: str, is_failing: Failing, *, is_exact: bool) -> str | None:
     public = Cases(_checks(run, hidden=False), is_failing)
-    if public.failing in (0, public.all):
+    if not _splits(public.failing, public.all):
         return None
     hidden = Cases([check for check in _checks(run, hidden=True) if check.check.is_half], is_failing)
     rounds = 2 if hidden.split else 1  # to fit the hidden half too is about as unlikely again
@@ -134,76 +135,75 @@ def _sentence(run: TaskRun, verb: str, is_failing: Failing, *, is_exact: bool) -
     return None
 
 
-def _telling(cases: Cases) -> tuple[dict[Mask, str], Mask]:
-    """A trait for each way of splitting the cases, the author's first; and the cases that count as evidence.
+def _telling(cases: Cases) -> dict[CaseSet, str]:
+    """A trait for each way of splitting the cases, the author's first.
 
     The cases of one check are alike in many ways, so a trait of ours must tell apart cases within a check.
-    Only the author's may tell whole checks apart. Cases with a probe that never fails are no evidence.
+    Only the author's may tell whole checks apart.
     """
-    probes = {check.probe for check, mask in cases.of_check.items() if mask & cases.failing}
-    evidence = sum(mask for check, mask in cases.of_check.items() if check.probe in probes)
-    traits: dict[Mask, str] = {}
-    for trait in sorted(
-        cases.having, key=lambda trait: (trait not in cases.authors, not EDGE.fullmatch(trait))
-    ):
+    traits: dict[CaseSet, str] = {}
+    ranked = sorted(cases.having, key=lambda trait: (trait not in cases.authors, not EDGE.fullmatch(trait)))
+    for trait in ranked:
         having = cases.having[trait]
-        splits_a_check = any(having & mask not in (0, mask) for mask in cases.split)
-        if having not in (0, cases.all) and (trait in cases.authors or splits_a_check):
+        splits_a_check = any(_splits(having, part) for part in cases.split)
+        if _splits(having, cases.all) and (trait in cases.authors or splits_a_check):
             traits.setdefault(having, trait)
-    return traits, evidence
+    return traits
 
 
-def _evidence_for(trait: str, cases: Cases, evidence: Mask) -> Mask:
-    return evidence if trait in cases.authors else sum(cases.split)
+def _evidence_for(trait: str, cases: Cases) -> CaseSet:
+    """Cases with a probe that never fails are no evidence."""
+    if trait not in cases.authors:
+        return cases.in_split_checks
+    probes = {check.probe for check, _ in cases.failing}
+    return frozenset((check, at) for check, at in cases.all if check.probe in probes)
 
 
 def _exact_claims(cases: Cases, rounds: int) -> Iterator[Observation]:
-    traits, evidence = _telling(cases)
-    failing = cases.failing
+    traits, failing = _telling(cases), cases.failing
 
-    def chance(among: Mask) -> float:
-        return float(1 / math.comb(among.bit_count(), (failing & among).bit_count()) ** rounds)
+    def chance(among: CaseSet) -> float:
+        return float(1 / math.comb(len(among), len(failing & among)) ** rounds)
 
     trait = traits.get(failing)
     if trait:
         is_expected = trait in cases.authors or EDGE.fullmatch(trait)
         most = _EDGE_CHANCE if is_expected else CHANCE / len(traits)
-        if chance(_evidence_for(trait, cases, evidence)) <= most:
+        if chance(_evidence_for(trait, cases)) <= most:
             yield Observation("exactly when", (trait,))
-    if chance(sum(cases.split)) * len(traits) ** 2 <= CHANCE:
-        for one, other in itertools.combinations([mask for mask in traits if not mask & ~failing], 2):
-            if one | other == failing and failing not in (one, other):
+    if chance(cases.in_split_checks) * len(traits) ** 2 <= CHANCE:
+        for one, other in itertools.combinations([having for having in traits if having < failing], 2):
+            if one | other == failing:
                 yield Observation("exactly when", (traits[one], traits[other]), "or")
-        for one, other in itertools.combinations([mask for mask in traits if not failing & ~mask], 2):
-            if one & other == failing and failing not in (one, other):
+        for one, other in itertools.combinations([having for having in traits if having > failing], 2):
+            if one & other == failing:
                 yield Observation("exactly when", (traits[one], traits[other]), "and")
 
 
 def _loose_claims(cases: Cases, rounds: int) -> Iterator[Observation]:
     """The least likely to be chance first."""
-    traits, evidence = _telling(cases)
-    found = []
-    for mask, trait in traits.items():
-        among = _evidence_for(trait, cases, evidence)
-        count, failures, having = ((among & part).bit_count() for part in (among, cases.failing, mask))
-        if not cases.failing & ~mask:
-            found.append((math.comb(having, failures) / math.comb(count, failures), "only when", trait))
-        elif not mask & ~cases.failing:
-            found.append((math.comb(failures, having) / math.comb(count, having), "whenever", trait))
+    traits, found = _telling(cases), []
+    for having, trait in traits.items():
+        among = _evidence_for(trait, cases)
+        count, failures, bearers = len(among), len(among & cases.failing), len(among & having)
+        if cases.failing <= having:
+            found.append((math.comb(bearers, failures) / math.comb(count, failures), "only when", trait))
+        elif having <= cases.failing:
+            found.append((math.comb(failures, bearers) / math.comb(count, bearers), "whenever", trait))
     for chance, how, trait in sorted(found):
         if chance**rounds * (1 if trait in cases.authors else len(traits)) <= CHANCE / 2:
             yield Observation(how, (trait,))
 
 
 @functools.lru_cache(maxsize=1024)
-def _masks(check: LoadedCheck) -> dict[str, Mask]:
+def _by_trait(check: LoadedCheck) -> dict[str, CaseSet]:
     """A case that is too large to look into leaves the whole check with the author's traits alone."""
     is_small = all(len(case.arguments) <= _MAX_CASE_BYTES for case in check.cases)
-    masks: dict[str, Mask] = {}
+    found: dict[str, CaseSet] = {}
     for at, case in enumerate(check.cases):
         for trait in (*case.traits, *(_derived(case) if is_small else ())):
-            masks[trait] = masks.get(trait, 0) | 1 << at
-    return masks
+            found[trait] = found.get(trait, frozenset()) | {(check, at)}
+    return found
 
 
 def _derived(case: StoredCase) -> Iterator[str]:

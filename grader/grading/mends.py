@@ -24,16 +24,12 @@ class Mend:
     edits: list[Edit]  # from the top of the file down
 
 
-def apply(files: dict[str, bytes], mends: Iterable[Mend]) -> dict[str, bytes]:
-    """Mends of different tasks compose. Where two rewrite one function, the later stands."""
-    return rewritten(files, [rewrite for mend in mends for rewrite in mend.rewrites])
-
-
 def mended_runner(runner: Runner, mends: Iterable[Mend]) -> Runner:
+    """Mends of different tasks compose. Where two rewrite one function, the later stands."""
     return runner_with(runner, [rewrite for mend in mends for rewrite in mend.rewrites])
 
 
-def rewritten(files: dict[str, bytes], rewrites: list[Rewrite]) -> dict[str, bytes]:
+def _rewritten(files: dict[str, bytes], rewrites: list[Rewrite]) -> dict[str, bytes]:
     files = dict(files)
     for rewrite in _from_the_bottom(rewrites):
         lines = decode(files[rewrite.file]).split("\n")
@@ -57,7 +53,7 @@ def runner_with(runner: Runner, rewrites: list[Rewrite]) -> Runner:
                 line -= _growth(rewrite)
         return line
 
-    mended = runner.with_files(rewritten(runner.files, rewrites))
+    mended = runner.with_files(_rewritten(runner.files, rewrites))
     mended.skipped = {moved(*statement): fault for statement, fault in runner.skipped.items()}
     mended.line_as_handed_in = line_as_handed_in
     return mended
@@ -77,14 +73,3 @@ def _line_within(lines: list[str], rewrite: Rewrite, line: int) -> int:
 def _from_the_bottom(rewrites: list[Rewrite]) -> list[Rewrite]:
     latest = {(rewrite.file, rewrite.first): rewrite for rewrite in rewrites}
     return [latest[place] for place in sorted(latest, reverse=True)]
-
-
-def differing(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
-    """Both, without the start and the end that they share."""
-    start = end = 0
-    most = min(len(old), len(new))
-    while start < most and old[start] == new[start]:
-        start += 1
-    while start + end < most and old[-1 - end] == new[-1 - end]:
-        end += 1
-    return old[start : len(old) - end], new[start : len(new) - end]

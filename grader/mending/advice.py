@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.data import wire
 from grader.data.flaws import flaw_of
-from grader.grading.mends import Rewrite, differing
+from grader.grading.mends import Rewrite
 from grader.grading.runs import Miss
 from grader.grading.suite import read_answer
 from grader.result import Edit
@@ -21,8 +21,9 @@ def symptom_of(miss: Miss) -> str:
     if outcome.fault:
         if outcome.fault.kind == "timeout":
             return "endless"
-        is_none = "'NoneType'" in outcome.fault.message
-        return "none" if is_none else "name" if outcome.fault.type in _NO_SUCH_NAME else "exception"
+        if "'NoneType'" in outcome.fault.message:
+            return "none"
+        return "name" if outcome.fault.type in _NO_SUCH_NAME else "exception"
     accepted = None if check.test else check.pattern(case)
     answer = read_answer(outcome.answer) if accepted else None
     difference = accepted.difference(answer) if accepted else None
@@ -54,7 +55,7 @@ def edits_of(files: dict[str, bytes], rewrites: list[Rewrite], symptom: str) -> 
     """From the top down. Two edits to one line are shown as one."""
     edits: dict[tuple[str, int], Edit] = {}
     for rewrite, text in zip(rewrites, _texts_before(files, rewrites), strict=True):
-        old, new = ("\n".join(part)[:1000] for part in differing(text.split("\n"), rewrite.text.split("\n")))
+        old, new = ("\n".join(part)[:1000] for part in _differing(text.split("\n"), rewrite.text.split("\n")))
         edit = Edit(
             rewrite.file, rewrite.line, _advice(rewrite.kind, symptom, old, new), before=old, after=new
         )
@@ -65,3 +66,14 @@ def edits_of(files: dict[str, bytes], rewrites: list[Rewrite], symptom: str) -> 
         elif first is not edit:
             first.before, first.after = f"{first.before}\n{old}".strip("\n"), f"{first.after}\n{new}"
     return [edits[place] for place in sorted(edits)]
+
+
+def _differing(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    """Both, without the start and the end that they share."""
+    start = end = 0
+    most = min(len(old), len(new))
+    while start < most and old[start] == new[start]:
+        start += 1
+    while start + end < most and old[-1 - end] == new[-1 - end]:
+        end += 1
+    return old[start : len(old) - end], new[start : len(new) - end]

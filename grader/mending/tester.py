@@ -78,7 +78,7 @@ class Tester:
     def prepare(self, applied: list[Rewrite], symptom: str) -> None:
         own, assignment = self.run.task.config, self.run.task.assignment
         # A task does more work the more tasks it builds on, and most if it makes a model.
-        fees = {
+        call_costs = {
             task.target: 60 * (1 + len(assignment.upstream(task.id))) + 500 * (task.id in own.needs)
             for task in assignment.tasks
             if task.id != own.id
@@ -86,7 +86,9 @@ class Tester:
         is_variable = any(case.check.call.is_variable for case in self.cases)
         is_misshapen = symptom in ("exception", "type", "shape")
         changes = [CodeChange(each.file, each.first, each.last, each.text) for each in applied]
-        statements = self.ask(Prepare(own.target, is_variable, is_misshapen, fees, changes), list[CodeChange])
+        statements = self.ask(
+            Prepare(own.target, is_variable, is_misshapen, call_costs, changes), list[CodeChange]
+        )
         self.as_handed_in = Version(tuple(statements))
 
     def measure(self, case: int, *, patiently: bool = False) -> Attempted:

@@ -33,14 +33,14 @@ def early_pictures(runs: Runs, scope: Scope) -> Pictures:
 
 
 def explain(
-    runs: Runs, marks: Mapping[str, TaskResult], scope: Scope, early: Pictures | None = None
+    runs: Runs, marks: Mapping[str, TaskResult], scope: Scope, early: Pictures
 ) -> dict[str, TaskResult]:
     results = {id: _with_line_and_plots(marked, runs[id]) for id, marked in marks.items()}
     with contextlib.ExitStack() as processes:
         apart = _in_processes_for_feedback(runs, processes)
         # Pictures come first, since they can share a process, which a failed task then spoils.
         if scope.evidence:
-            _add_pictures(apart, results, early if early and _all_pass(runs) else {})
+            _add_pictures(apart, results, early if _all_pass(runs) else {})
         for id, result in results.items():
             _add_reasons(apart[id], result, scope)
     return results

@@ -4,7 +4,11 @@ import ast
 
 import pytest
 
+from grader.data import wire
+from grader.sandbox.channel import Budget
+from grader.sandbox.messages import Probe
 from grader.source.edits.variants import variants_of
+from grader.variants.programs import outcomes_of, program_of
 
 PLAIN = """\
 import numpy as np
@@ -103,3 +107,23 @@ def test_a_shortened_input_loses_a_row_and_its_label():
             exec(variant.source, scope)
             answers.append(scope["pairs"]([1, 2], "ab", [0]))
     assert answers == [([(2, "b")], [0])] * 2 + [([(1, "a")], [0])] * 2
+
+
+@pytest.mark.parametrize("every_tie", [False, True])
+def test_a_variant_leaves_no_trace_for_the_next_or_for_the_solution(toy_grader, every_tie):
+    source = (
+        "import functools\nKNOWN = {}\n"
+        "@functools.cache\ndef step(x):\n    return x + 3\n"
+        "def total(x):\n    return KNOWN.setdefault(x, step(x))\n"
+    )
+    variants = {variant.after: variant for variant in variants_of(source, ["step"])}
+    probe, case = Probe("total", parameters=("x",)), wire.encode({"x": 10})
+    with toy_grader.launcher.runner(
+        toy_grader.course.assignments[0], {"stats.py": source.encode()}
+    ) as runner:
+        outcomes = []
+        for line in ("return x - 3", "return x * 3"):
+            program = program_of("stats.py", variants[line])
+            outcomes += outcomes_of(runner, program, probe, case, every_tie=every_tie)
+        outcomes += runner.ask(probe, [case], 5, Budget(5))
+    assert [wire.decode_answer(outcome.answer) for outcome in outcomes] == [7, 30, 13]

@@ -39,24 +39,24 @@ class Editor:
         self.is_misshapen = request.is_misshapen
         self.code.keep(request.applied)
         self.shared = {"__init__"}  # the names that other tasks' code uses
-        for target, fee in request.fees.items():
+        for target, cost in request.call_costs.items():
             other = _find(loader.modules[loader.file_of(target)], target)
             if type(other) is types.FunctionType:
                 self.shared.update(names_in_code(other.__code__))
-                divert(other, _at_a_fee(copy_of(other), fee))
+                divert(other, _unwatched(copy_of(other), cost))
         mended = {(change.file, change.first) for change in request.applied}
         self.signatures: dict[str, list[str]] = {}
         self.editable: dict[Key, tuple[CodeChange, ast.ClassDef | None]] = {}
         for (file, first), function in self.code.functions.items():
             self.signatures[function.name] = [arg.arg for arg in function.node.args.args]
-            is_own = function.name not in request.fees and (file, first) not in mended
+            is_own = function.name not in request.call_costs and (file, first) not in mended
             if is_own and function.live and _length(function.live[0]) < MAX_LINES:
                 self.editable[file, function.name] = function.original, function.owner
         self.statements: list[CodeChange] = []
         self.set_above: list[str] = []  # the variables that are set before those statements
         if request.is_variable:
             file = loader.file_of(self.target)
-            self.open_statements(file, loader.programs[file], set(request.fees))
+            self.open_statements(file, loader.programs[file], set(request.call_costs))
 
     def open_statements(self, file: str, program: CompiledFile, other_tasks: set[str]) -> None:
         statements = [statement for statement, _ in program.statements]
@@ -157,7 +157,7 @@ def _statements_that_work_out(
     return [part.node for part in needed]
 
 
-def _at_a_fee(function: Callable[..., Any], fee: int) -> Callable[..., Any]:
+def _unwatched(function: Callable[..., Any], cost: int) -> Callable[..., Any]:
     """Another task's function runs unwatched, so that its code has no bearing on this task's search."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -166,7 +166,9 @@ def _at_a_fee(function: Callable[..., Any], fee: int) -> Callable[..., Any]:
         if not isinstance(counter, StepCounter):  # one such function has called another
             return function(*args, **kwargs)
         size = sum(value.size for value in (*args, *kwargs.values()) if type(value) is np.ndarray)
-        counter.fees += fee + min(size, 100 + size // 10)  # large arrays are seldom walked item by item
+        counter.call_costs += cost + min(
+            size, 100 + size // 10
+        )  # large arrays are seldom walked item by item
         sys.settrace(None)
         try:
             return function(*args, **kwargs)

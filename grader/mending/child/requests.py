@@ -16,7 +16,7 @@ class Prepare(Struct, tag=True, array_like=True):
     is_variable: bool
     is_misshapen: bool  # as in `Facts`
     # The other tasks' functions, which are never edited, each with the steps that a call costs.
-    fees: dict[str, int]
+    call_costs: dict[str, int]
     applied: list[CodeChange]  # earlier mends, to build on
 
 

@@ -10,8 +10,9 @@ import numpy as np
 from msgspec import msgpack
 
 from grader.child.steps import OutOfSteps, StepCounter
+from grader.data.values import is_table
 from grader.mending.child.requests import MAX_STEPS, Follow, LineRun
-from grader.mending.child.watcher import sort_of, variables_of
+from grader.mending.child.watcher import category_of, variables_of
 from grader.sandbox.faults import steady
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class _Brief(reprlib.Repr):
             return self.repr1(value.tolist(), level)
         if type(value).__name__ in ("Tensor", "Parameter") and value.numel() <= 1000:
             return self.repr1(value.tolist(), level)
-        if hasattr(type(value), "iloc"):
+        if is_table(value):
             return f"{type(value).__name__} of shape {value.shape}"
         if inspect.getattr_static(value, "__repr__") is vars(object)["__repr__"]:  # it gives an address
             return f"<{type(value).__name__} object>"
@@ -85,7 +86,7 @@ class Follower(StepCounter):
 
     def changes(self, frame: types.FrameType) -> dict[str, str]:
         variables = variables_of(frame)
-        now = {name: _text(value) for name, value in variables.items() if sort_of(value) != "function"}
+        now = {name: _text(value) for name, value in variables.items() if category_of(value) != "function"}
         changed = {name: text for name, text in now.items() if self.shown.get(name) != text}
         self.shown = now
         return changed

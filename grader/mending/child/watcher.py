@@ -1,4 +1,4 @@
-"""Watching a run for what ranks edits: the lines that ran, the sorts of values, and any exception."""
+"""Watching a run for what ranks edits: the lines that ran, what variables held, and any exception."""
 
 import functools
 import numbers
@@ -40,15 +40,17 @@ class Seen:
 
 def _note(facts: Facts, name: str, value: Any) -> None:
     """What one of a function's variables holds."""
-    if facts.sorts.get(name, "none") == "none":
-        facts.sorts[name] = sort_of(value)
+    if facts.categories.get(name, "none") == "none":
+        facts.categories[name] = category_of(value)
     if type(value) is dict and len(value) <= _MAX_KEYS:
-        parts = {f"{name}[{key!r}]": sort_of(part) for key, part in value.items() if type(key) is str}
-        facts.sorts |= {part: sort for part, sort in parts.items() if sort in ("array", "real")}
+        parts = {f"{name}[{key!r}]": category_of(part) for key, part in value.items() if type(key) is str}
+        facts.categories |= {
+            part: category for part, category in parts.items() if category in ("array", "real")
+        }
     elif type(value).__name__ == "DataFrame":
         columns = [column for column in value.columns[:_MAX_KEYS] if type(column) is str]
         facts.columns = list(dict.fromkeys(facts.columns + columns))
-    facts.has_arrays = "array" in facts.sorts.values()
+    facts.has_arrays = "array" in facts.categories.values()
 
 
 class Watcher(StepCounter):
@@ -84,13 +86,13 @@ def variables_of(frame: types.FrameType) -> dict[str, Any]:
 
 
 def _is_edge(value: Any) -> bool:
-    sort = sort_of(value)
-    if sort in ("whole", "real"):
+    category = category_of(value)
+    if category in ("whole", "real"):
         return bool(value == 0)
-    return sort == "none" or (sort in ("text", "collection", "array") and not length_hint(value, 1))
+    return category == "none" or (category in ("text", "collection", "array") and not length_hint(value, 1))
 
 
-_SORTS: list[tuple[Any, str]] = [
+_CATEGORIES: list[tuple[Any, str]] = [
     (type(None), "none"),
     (bool | np.bool_, "flag"),
     (numbers.Integral, "whole"),
@@ -102,11 +104,11 @@ _SORTS: list[tuple[Any, str]] = [
 ]
 
 
-def sort_of(value: object) -> str:
-    return _sort_of_type(type(value))  # type: ignore[arg-type]
+def category_of(value: object) -> str:
+    return _category_of_type(type(value))  # type: ignore[arg-type]
 
 
 @functools.lru_cache(maxsize=256)
-def _sort_of_type(kind: type) -> str:
+def _category_of_type(kind: type) -> str:
     other = "array" if hasattr(kind, "shape") else "other"  # tables and tensors
-    return next((sort for kinds, sort in _SORTS if issubclass(kind, kinds)), other)
+    return next((category for kinds, category in _CATEGORIES if issubclass(kind, kinds)), other)

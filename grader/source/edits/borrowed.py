@@ -36,7 +36,7 @@ def _counterparts(draft: Draft, node: ast.expr) -> Iterator[Mapping[str, str]]:
     """A variable that is never used stands for one that is, or each for the one unpacked beside it."""
     used = dict.fromkeys(part.id for part in ast.walk(node) if isinstance(part, ast.Name))
     for new, old in itertools.product(draft.unread, used):
-        if draft.facts.sorts.get(new) == draft.facts.sorts.get(old, ""):
+        if draft.facts.categories.get(new) == draft.facts.categories.get(old, ""):
             yield {old: new}
     following: dict[str, str] = {}
     for target in draft.nodes:
@@ -64,14 +64,16 @@ def _other_indexes(draft: Draft, node: ast.Subscript) -> Iterator[TextEdit]:
         is_likely = index in draft.unread or (is_usual and isinstance(node.slice, ast.Constant))
         yield draft.replace(node.slice, index, 1.6 if is_likely else 2.6, "value")
     match node.slice:
-        case ast.Tuple(elts=[ast.Slice(lower=None, upper=None) as rows, picks]) if draft.sort(picks) in SIZED:
+        case ast.Tuple(elts=[ast.Slice(lower=None, upper=None) as rows, picks]) if (
+            draft.category(picks) in SIZED
+        ):
             yield draft.replace(rows, f"range(len({draft.source(picks)}))", 1.4, "value")  # one from each row
 
 
 def _prepared_alike(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
     """An argument goes through a step that another goes through, or is cut to rows that are never used."""
     steps = [call for call in draft.nodes if isinstance(call, ast.Call) and _prepares(draft, call)]
-    arguments = [argument for argument in node.args if draft.sort(argument) == "array"]
+    arguments = [argument for argument in node.args if draft.category(argument) == "array"]
     if node not in steps:
         for argument, step in itertools.product(arguments, steps[:2]):
             text = draft.with_part(step, step.args[0], draft.source(argument))
@@ -94,8 +96,8 @@ def _with_a_collection(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     is_first_argument = isinstance(parent, ast.Call) and parent.args[:1] == [node]
     is_searched = is_first_argument and called_name(parent) in ("max", "min", "sorted")
     is_searched = is_searched or getattr(parent, "iter", None) is node
-    for name, sort, cost in draft.variables(node.lineno):
-        if sort == "collection" and name != atom:
+    for name, category, cost in draft.variables(node.lineno):
+        if category == "collection" and name != atom:
             if is_searched:
                 yield draft.replace(node, f"[_ for _ in {atom} if _ not in {name}]", 2.8 + cost, "step")
             if isinstance(node, ast.Tuple | ast.List) and len(node.elts) == 1:

@@ -53,7 +53,7 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
             yield from _other_attributes(draft, node)
             if not is_called and node.attr in (*_CONFUSED, "copy"):
                 yield draft.replace(node, f"{draft.source(node)}()", 1.2, "call")
-        case ast.Subscript(ctx=ast.Load(), value=ast.Attribute() as method) if not draft.sort(method):
+        case ast.Subscript(ctx=ast.Load(), value=ast.Attribute() as method) if not draft.category(method):
             yield draft.replace(node, f"{draft.source(method)}({draft.source(node.slice)})", 1.5, "call")
         case ast.Call():
             yield from _fewer_or_swapped_arguments(draft, node)
@@ -70,8 +70,8 @@ def _other_functions(draft: Draft, node: ast.Name) -> Iterator[TextEdit]:
         for other in draft.facts.signatures:
             if "." not in other:
                 yield draft.replace(node, other, 2.6, "function")
-    for other, sort, cost in draft.variables(node.lineno):
-        if sort == "function":
+    for other, category, cost in draft.variables(node.lineno):
+        if category == "function":
             yield draft.replace(node, other, 1.5 + cost, "function")
 
 
@@ -124,7 +124,7 @@ def _fewer_or_swapped_arguments(draft: Draft, node: ast.Call) -> Iterator[TextEd
     for at in range(1, len(node.args)):
         swapped = [*given[: at - 1], given[at], given[at - 1], *given[at + 1 :]]
         yield _with_arguments(draft, node, swapped, 2.1, "order")
-    if len(node.args) == len(given) == 1 and draft.sort(node.func) in ("collection", "array"):
+    if len(node.args) == len(given) == 1 and draft.category(node.func) in ("collection", "array"):
         yield draft.replace(node, f"{draft.atom(node.func)}[{given[0]}]", 1, "call")
     if called_name(node) == "abs" and len(node.args) == len(given) == 1:
         yield draft.replace_loosely(node, f"{draft.atom(node.args[0])} ** 2", 2.2, "square")
@@ -148,19 +148,19 @@ def _more_arguments(draft: Draft, node: ast.Call) -> Iterator[TextEdit]:
             yield from adding(option, 2.1, "axis")
     if name in ("max", "min", "sorted", "sort") and len(node.args) < 2:
         yield from adding("key=lambda item: item[1]", 2.4)
-        if node.args and draft.sort(node.args[0]) != "array":
+        if node.args and draft.category(node.args[0]) != "array":
             yield from adding(f"key={draft.atom(node.args[0])}.get", 2)
     if name in ("DataFrame", "Series"):
-        for table, sort, _ in draft.variables(node.lineno):
-            if sort == "array":
+        for table, category, _ in draft.variables(node.lineno):
+            if category == "array":
                 yield from adding(f"index={table}.index", 1.2)
     if name == "range" and len(given) == 1:
         yield _with_arguments(draft, node, ["1", *given], 2.2, "range")
     parameters = _parameters(draft, node)
     for parameter in parameters[len(node.args) :]:
-        for other, sort, cost in draft.variables(node.lineno):
+        for other, category, cost in draft.variables(node.lineno):
             likeness = -0.8 if other.removeprefix("self.").startswith(parameter[0]) else 0.3
-            cost += likeness + misfit(draft.facts.sorts.get(parameter, sort), sort)
+            cost += likeness + misfit(draft.facts.categories.get(parameter, category), category)
             yield from adding(f"{parameter}={other}", 2 + cost)
     if not parameters and not is_builtin:  # a library's, which may take what the function never uses
         for other in draft.unread:

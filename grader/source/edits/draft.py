@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from grader.source.edits.remarks import Offsets, Span, without_remarks
+from grader.source.edits.comments import Offsets, Span, without_comments
 
 Node = ast.expr | ast.stmt | ast.keyword
 NUMBERS = ("whole", "real")
@@ -31,7 +31,7 @@ class TextEdit(Struct, array_like=True, order=True, gc=False):
 
 class Variable(NamedTuple):
     name: str
-    sort: str  # as in `Facts.sorts`, or "" if that is not known
+    category: str  # as in `Facts.categories`, or "" if that is not known
     cost: float  # less if it is otherwise unused, more if it was set long before
 
 
@@ -46,7 +46,9 @@ class Facts:
     has_arrays: bool = False
     is_misshapen: bool = False  # it raises an exception, or its answer has the wrong type or shape
     # By variable: none, flag, whole, real, text, collection, array, function or other.
-    sorts: dict[str, str] = field(default_factory=dict)  # also of parts, as `self.bias` and `params['b']`
+    categories: dict[str, str] = field(
+        default_factory=dict
+    )  # also of parts, as `self.bias` and `params['b']`
     columns: list[str] = field(default_factory=list)  # of the DataFrames that it held
 
 
@@ -72,7 +74,7 @@ def parse_function(text: str, first_line: int, given: Sequence[str] = ()) -> ast
 class Draft(Offsets):
     def __init__(self, text: str, first_line: int, owner: ast.ClassDef | None, facts: Facts) -> None:
         """`text` is the function's whole lines, from `def` on. Raises `SyntaxError` if they do not parse."""
-        self.text = without_remarks(text, parse_function(text, first_line), first_line)
+        self.text = without_comments(text, parse_function(text, first_line), first_line)
         super().__init__(self.text, first_line)
         self.tree, self.owner = parse_function(self.text, first_line, facts.given), owner
         self.facts = facts
@@ -179,19 +181,19 @@ class Draft(Offsets):
 
     @cached_property
     def unread_flags(self) -> list[str]:
-        return [name for name in self.unread if self.facts.sorts.get(name) == "flag"]
+        return [name for name in self.unread if self.facts.categories.get(name) == "flag"]
 
     @cached_property
     def parts(self) -> list[Variable]:
         """Attributes of `self` and entries of dicts. One that the function passes over is a clue."""
         found = []
         text = self.text.replace('"', "'")
-        for name, sort in self.facts.sorts.items():
+        for name, category in self.facts.categories.items():
             bracket = name.find("['")
             if name.startswith("self.") and "[" not in name:
-                found.append(Variable(name, sort, 0.5 if _is_used(name, text) else -0.3))
+                found.append(Variable(name, category, 0.5 if _is_used(name, text) else -0.3))
             elif bracket > 0 and name[: bracket + 2] in text:
-                found.append(Variable(name, sort, 0.5 if name[bracket + 1 : -1] in text else -0.9))
+                found.append(Variable(name, category, 0.5 if name[bracket + 1 : -1] in text else -0.9))
         return found
 
     def variables(self, line: int) -> list[Variable]:
@@ -202,7 +204,7 @@ class Draft(Offsets):
                 if starts and name != "self":
                     distance = 3 if name in self.parameters else self.statements_between(max(starts), line)
                     cost = -0.9 if name in self.unread else min(0.04 * distance, 0.5)
-                    found.append(Variable(name, self.facts.sorts.get(name, ""), cost))
+                    found.append(Variable(name, self.facts.categories.get(name, ""), cost))
             found += self.parts
             self.visible[line] = found
         return self.visible[line]
@@ -214,15 +216,15 @@ class Draft(Offsets):
     def statement_lines(self) -> list[int]:
         return [node.lineno for node in self.nodes if isinstance(node, ast.stmt) and not is_inert(node)]
 
-    def sort(self, node: ast.AST) -> str:
-        """What sort of value an expression has, or "" if that is not plain."""
+    def category(self, node: ast.AST) -> str:
+        """Of the value of an expression, or "" if that is not plain."""
         match node:
             case ast.Name(id=name):
-                return self.facts.sorts.get(name, "")
+                return self.facts.categories.get(name, "")
             case ast.Attribute(value=ast.Name(id="self"), attr=name):
-                return self.facts.sorts.get(f"self.{name}", "")
+                return self.facts.categories.get(f"self.{name}", "")
             case ast.Subscript(slice=ast.Constant(value=str(key))):
-                return self.facts.sorts.get(f"{self.source(node.value)}[{key!r}]", "")
+                return self.facts.categories.get(f"{self.source(node.value)}[{key!r}]", "")
             case ast.Constant(value=value):
                 return {int: "whole", float: "real", bool: "flag", str: "text"}.get(type(value), "none")
             case ast.Compare() | ast.BoolOp() | ast.UnaryOp(op=ast.Not()):
@@ -238,12 +240,15 @@ class Draft(Offsets):
             case ast.GeneratorExp() | ast.DictComp():
                 return "collection"
             case ast.Subscript(slice=ast.Slice()):
-                return self.sort(node.value)
+                return self.category(node.value)
             case ast.UnaryOp():
-                return self.sort(node.operand)
+                return self.category(node.operand)
             case ast.BinOp():
-                sides = (self.sort(node.left), self.sort(node.right))
-                return next((sort for sort in ("array", "collection", "", "real") if sort in sides), "whole")
+                sides = (self.category(node.left), self.category(node.right))
+                return next(
+                    (category for category in ("array", "collection", "", "real") if category in sides),
+                    "whole",
+                )
         return ""
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
@@ -278,7 +283,7 @@ def last_line(node: Node | ast.arg) -> int:
 
 
 def misfit(wanted: str, offered: str) -> float:
-    """The added cost of putting one sort of value where another stood."""
+    """The added cost of putting one category of value where another stood."""
     if not wanted or not offered:
         return 0.4
     if wanted == offered:

@@ -19,10 +19,10 @@ def _after(draft: Draft, node: ast.stmt, code: str, cost: float, kind: str) -> T
     return TextEdit(cost, kind, last_line(node), at, at, f"{draft.indent(node)}{code}\n")
 
 
-def _at_edge(name: str, sort: str) -> str:
-    if sort in NUMBERS:
+def _at_edge(name: str, category: str) -> str:
+    if category in NUMBERS:
         return f"{name} == 0"
-    return f"len({name}) == 0" if sort in (*SIZED, "text") else f"{name} is None"
+    return f"len({name}) == 0" if category in (*SIZED, "text") else f"{name} is None"
 
 
 def at_the_ends(
@@ -37,10 +37,10 @@ def at_the_ends(
         for value, cost in _results(draft, last_line(draft.tree)):
             yield _after(draft, last, f"return {value}", cost, "missing_return")
     for name in draft.parameters:
-        sort = draft.facts.sorts.get(name, "")
+        category = draft.facts.categories.get(name, "")
         if name in edges:
             for rank, value in enumerate((*_EMPTY, name)):
-                code = f"if {_at_edge(name, sort)}: return {value}"
+                code = f"if {_at_edge(name, category)}: return {value}"
                 guard = _before(draft, first, code, 2.1 + 0.1 * rank, "edge")
                 guard.line = error_line or guard.line
                 yield guard
@@ -76,9 +76,9 @@ def _results(draft: Draft, line: int) -> Iterator[tuple[str, float]]:
     for node in draft.nodes:
         if isinstance(node, ast.Return) and node.value:
             yield draft.source(node.value), 1.6
-    for name, sort, cost in draft.variables(line + 1) or draft.variables(line):
+    for name, category, cost in draft.variables(line + 1) or draft.variables(line):
         yield name, 1.6 + cost
-        if sort in SIZED:
+        if category in SIZED:
             yield f"len({name})", 1.8 + cost
     for rank, constant in enumerate(_EMPTY):
         yield constant, 1.9 + 0.1 * rank
@@ -99,12 +99,12 @@ def within(
         target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
         if not isinstance(target, ast.Name) or isinstance(node, ast.For):
             continue
-        name, sort = target.id, draft.sort(target)
-        if sort == "array":
+        name, category = target.id, draft.category(target)
+        if category == "array":
             yield _after(draft, node, f"{name} = {name} / {name}.sum()", 2.8, "missing_step")
         if name in edges:
             for way_out in exits:
-                yield _after(draft, node, f"if {_at_edge(name, sort)}: {way_out}", 2.2, "edge")
+                yield _after(draft, node, f"if {_at_edge(name, category)}: {way_out}", 2.2, "edge")
 
 
 def _updates(
@@ -117,7 +117,7 @@ def _updates(
         if isinstance(owner, ast.While):
             for step in ("+= 1", "-= 1"):
                 yield _after(draft, last, f"{name} {step}", 2.2, "missing_step")
-        if is_in_loop and draft.facts.sorts.get(name) in (*NUMBERS, "none"):
+        if is_in_loop and draft.facts.categories.get(name) in (*NUMBERS, "none"):
             for other in names:
                 if other != name:
                     yield _after(draft, last, f"{name} = {other}", 2.2, "missing_step")

@@ -85,7 +85,7 @@ def _swap(draft: Draft, operator: ast.AST, left: ast.expr, right: ast.expr, kind
     if start < 0:  # as for `not in` with two spaces
         return
     tests_for_none = old.startswith("is") and isinstance(right, ast.Constant) and right.value is None
-    joins_collections = kind == "operator" and "collection" in (draft.sort(left), draft.sort(right))
+    joins_collections = kind == "operator" and "collection" in (draft.category(left), draft.category(right))
     extra = 1.5 if tests_for_none or joins_collections else 0  # these are seldom wrong
     for other, cost in other_operators(operator):
         its_kind = _PAIRS.get(frozenset((old, other)), kind)
@@ -100,7 +100,7 @@ def _comparison(draft: Draft, node: ast.Compare) -> Iterator[TextEdit]:
         for test in ("!=", "=="):
             both = f"{draft.atom(node.left.left)} {test} {draft.atom(node.left.right)}"
             yield draft.replace(node, both, 2.2, "comparison")
-    if len(sides) == 2 and draft.sort(sides[0]) == draft.sort(sides[1]) == "collection":
+    if len(sides) == 2 and draft.category(sides[0]) == draft.category(sides[1]) == "collection":
         for at in (0, 1):  # records, which are to be compared by one field
             yield draft.replace_each(
                 [(side, f"{draft.atom(side)}[{at}]") for side in sides], 2.2, "comparison"
@@ -113,7 +113,7 @@ def _comparison(draft: Draft, node: ast.Compare) -> Iterator[TextEdit]:
 def _arithmetic(draft: Draft, node: ast.BinOp) -> Iterator[TextEdit]:
     yield from _swap(draft, node.op, node.left, node.right, "operator")
     left, sign, right = draft.atom(node.left), symbol(node.op), draft.atom(node.right)
-    if sign not in "+*&|" or draft.sort(node) == "collection":
+    if sign not in "+*&|" or draft.category(node) == "collection":
         yield draft.replace(node, f"{right} {sign} {left}", 1.7, "order")
     lost = _OPERANDS.get(sign, "factor")
     yield draft.replace(node, left, 1.4 if isinstance(node.right, ast.Constant) else 2.2, lost)
@@ -183,12 +183,12 @@ def _constant(draft: Draft, node: ast.Constant) -> Iterator[TextEdit]:
         if kind != "axis" or other in (0, 1, -1, 2):
             yield draft.replace(node, str(other), cost, kind)
     if isinstance(value, bool) and isinstance(draft.parents[node], ast.Return):
-        for name, sort, cost in draft.variables(node.lineno):
-            if sort == "whole" or sort in SIZED:
-                size = name if sort == "whole" else f"len({name})"
+        for name, category, cost in draft.variables(node.lineno):
+            if category == "whole" or category in SIZED:
+                size = name if category == "whole" else f"len({name})"
                 for test in ("== 1", "> 0", "== 0"):
                     yield draft.replace(
-                        node, f"{size} {test}", 2.4 + cost + misfit("whole", sort) / 3, "result"
+                        node, f"{size} {test}", 2.4 + cost + misfit("whole", category) / 3, "result"
                     )
 
 

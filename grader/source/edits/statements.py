@@ -39,7 +39,7 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[TextEdit]:
             extra = 0 if is_in_loop else 1.5
             for sign, cost in (("+", 1.5), ("*", 2.4), ("-", 2.6)):
                 yield draft.replace(node, f"{left} {sign}= {right}", cost + extra, "update")
-            if is_in_loop and isinstance(target, ast.Subscript) and draft.sort(target.value) != "array":
+            if is_in_loop and isinstance(target, ast.Subscript) and draft.category(target.value) != "array":
                 so_far = f"{draft.source(target.value)}.get({draft.source(target.slice)}, 0)"
                 yield draft.replace(node, f"{left} = {so_far} + {draft.atom(value)}", 1.9, "update")
             if left in draft.unread:
@@ -55,7 +55,7 @@ def edits(draft: Draft, node: ast.stmt) -> Iterator[TextEdit]:
                 yield draft.replace(node, f"{left} {other}= {right}", cost + 0.2, kind)
             if isinstance(value, ast.Call) and right.startswith(f"{left}."):
                 yield draft.replace(node, right, 1.5, "returns_none")
-            if draft.sort(target) not in ("whole", "real"):
+            if draft.category(target) not in ("whole", "real"):
                 yield draft.replace(node, f"{left} = {left} {sign} {draft.atom(value)}", 1.6, "sharing")
             numpy = draft.facts.modules.get("numpy")
             if sign == "+" and numpy and isinstance(target, ast.Subscript):
@@ -100,7 +100,7 @@ def _exchanged(draft: Draft, formula: ast.expr) -> Iterator[TextEdit]:
     if len(names) <= _MAX_NAMES_EXCHANGED:
         for one, other in itertools.combinations(names, 2):
             exchange = {one: other, other: one}
-            cost = 2.4 + misfit(draft.facts.sorts.get(one, ""), draft.facts.sorts.get(other, ""))
+            cost = 2.4 + misfit(draft.facts.categories.get(one, ""), draft.facts.categories.get(other, ""))
             yield draft.replace_each(
                 [(use, exchange[use.id]) for use in uses if use.id in exchange], cost, "order"
             )

@@ -26,15 +26,15 @@ _TO_ANOTHER_FORM = {"list({0})": 2.2, "len({0})": 2.8, "{1}[0]": 2.9, "sum({0})"
 _TO_ANOTHER_SHAPE = {"{1}.sum()": 2.9, "{1}[:, None]": 3.1}
 # Added costs.
 _FOR_A_PART = 0.9  # of a value
-_FOR_AN_UNKNOWN_SORT = 0.3
+_FOR_AN_UNKNOWN_CATEGORY = 0.3
 
 
 def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     parent = draft.parents[node]
     if isinstance(node, ast.Name) and type(node.ctx) is ast.Store and not isinstance(parent, ast.Tuple):
         base = 2 if node.id in draft.unread else 2.9
-        for name, sort, cost in draft.variables(node.lineno):
-            yield draft.replace(node, name, base + cost + misfit(draft.sort(node), sort), "target")
+        for name, category, cost in draft.variables(node.lineno):
+            yield draft.replace(node, name, base + cost + misfit(draft.category(node), category), "target")
         if draft.owner and node.id in draft.unread:
             yield draft.replace(node, f"self.{node.id}", 1, "target")
     if not _is_value(draft, node):
@@ -47,7 +47,7 @@ def edits(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
         yield from _more_steps(draft, node)
         yield from _indexed(draft, node)
         is_owner = isinstance(parent, ast.Subscript | ast.Attribute) and parent.value is node
-        if draft.sort(node) in (*NUMBERS, "array", "none", "") and not is_owner:
+        if draft.category(node) in (*NUMBERS, "array", "none", "") and not is_owner:
             yield from _calculations(draft, node)
 
 
@@ -78,7 +78,7 @@ def _is_whole_value(draft: Draft, node: ast.expr) -> bool:
 
 
 def _other_values(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
-    wanted, source, parent = draft.sort(node), draft.source(node), draft.parents[node]
+    wanted, source, parent = draft.category(node), draft.source(node), draft.parents[node]
     is_variable, is_size = source.removeprefix("self.").isidentifier(), called_name(node) in ("len", "sum")
     is_returned = isinstance(parent, ast.Return)
     base = 3.1
@@ -88,10 +88,10 @@ def _other_values(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
         base = 2.7
     if is_returned:
         base -= 0.4
-    for name, sort, cost in draft.variables(node.lineno):
-        price = base + cost + misfit(wanted, sort)
+    for name, category, cost in draft.variables(node.lineno):
+        price = base + cost + misfit(wanted, category)
         yield draft.replace(node, name, price, "variable" if is_variable or is_returned else "value")
-        if sort in SIZED and wanted in (*NUMBERS, "", "none"):
+        if category in SIZED and wanted in (*NUMBERS, "", "none"):
             extra = 0 if is_size or is_returned else 1.2
             discount = 1.5 if source.startswith((f"{name}.", f"sum({name})")) else 0  # another size of it
             yield draft.replace(node, f"len({name})", 2.9 + cost + extra - discount, "value")
@@ -99,8 +99,8 @@ def _other_values(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
             if is_size or called_name(parent) == "range":
                 yield draft.replace(node, f"len({name}[0])", 2.8 + cost, "value")
     if not isinstance(node, ast.Constant) and isinstance(parent, ast.Return | ast.Assign):
-        for constant, sort in (("0", "whole"), ("[]", "collection"), ("True", "flag"), ("False", "flag")):
-            yield draft.replace(node, constant, 3.2 + misfit(wanted, sort) / 2, "value")
+        for constant, category in (("0", "whole"), ("[]", "collection"), ("True", "flag"), ("False", "flag")):
+            yield draft.replace(node, constant, 3.2 + misfit(wanted, category) / 2, "value")
 
 
 def _fewer_steps(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
@@ -126,28 +126,28 @@ def _other_tests(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
 
 
 def _more_steps(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
-    atom, sort, parent, facts = draft.atom(node), draft.sort(node), draft.parents[node], draft.facts
+    atom, category, parent, facts = draft.atom(node), draft.category(node), draft.parents[node], draft.facts
     source = atom if isinstance(node, ast.Tuple) else draft.source(node)
     is_looped, is_whole = getattr(parent, "iter", None) is node, _is_whole_value(draft, node)
-    may_be_items, may_be_array = sort in (*SIZED, ""), sort in ("array", "") and facts.has_arrays
+    may_be_items, may_be_array = category in (*SIZED, ""), category in ("array", "") and facts.has_arrays
     forms: dict[str, float] = {}
     if may_be_items:
         forms |= _FOR_ITEMS
     if may_be_array:
         forms |= _FOR_ARRAYS
-    if sort == "text":
+    if category == "text":
         forms |= _FOR_TEXT
-    if sort in SIZED and isinstance(node, ast.Name):
+    if category in SIZED and isinstance(node, ast.Name):
         forms["{1}.copy()"] = 1.5 if is_whole else 3.2
     if is_looped:
         if may_be_items:
             forms |= _FOR_LOOPS
-        if sort in ("whole", ""):
+        if category in ("whole", ""):
             forms["range({0})"] = 1.5
         for part in ("1:", ":-1"):
             yield draft.replace(node, f"{atom}[{part}]", 2.8, "missed_item")
     else:
-        if sort in (*NUMBERS, "array", ""):
+        if category in (*NUMBERS, "array", ""):
             forms["abs({0})"] = 2.9
             library = facts.modules.get("torch") or facts.modules.get("numpy") or facts.modules.get("math")
             if library:
@@ -161,8 +161,8 @@ def _more_steps(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
         elif facts.is_misshapen:
             forms["[{0}]"] = 3.4
     extra = 0 if is_whole or is_looped else _FOR_A_PART
-    if not sort:
-        extra += _FOR_AN_UNKNOWN_SORT
+    if not category:
+        extra += _FOR_AN_UNKNOWN_CATEGORY
     for form, cost in forms.items():
         yield draft.replace(node, form.format(source, atom), cost + extra, "step")
     if is_whole:
@@ -172,31 +172,31 @@ def _more_steps(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
 
 def _indexed(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
     """The item for its position, or a part for the whole."""
-    atom, sort = draft.atom(node), draft.sort(node)
+    atom, category = draft.atom(node), draft.category(node)
     extra = 0 if _is_whole_value(draft, node) else _FOR_A_PART
-    if not sort:
-        extra += _FOR_AN_UNKNOWN_SORT
+    if not category:
+        extra += _FOR_AN_UNKNOWN_CATEGORY
     for name, other, cost in draft.variables(node.lineno):
-        if other in SIZED and sort in ("whole", ""):
+        if other in SIZED and category in ("whole", ""):
             yield draft.replace(node, f"{name}[{draft.source(node)}]", 2.5 + min(cost, 0.2) + extra, "index")
-        if other == "whole" and sort in SIZED and name in draft.unread:
+        if other == "whole" and category in SIZED and name in draft.unread:
             yield draft.replace(node, f"{atom}[:{name}]", 1.8, "range")
     match node:
         case ast.Call(ast.Name("max" | "min" as extreme), [ast.Call(ast.Attribute(table, "values"))], []):
             name = draft.atom(table)
             yield draft.replace(node, f"{extreme}({name}, key={name}.get)", 1.8, "index")
-    if sort in ("array", "") and _is_whole_value(draft, node):
+    if category in ("array", "") and _is_whole_value(draft, node):
         for column in draft.facts.columns:
             yield draft.replace(node, f"{atom}[{column!r}]", 2 if column in atom else 2.9, "step")
 
 
 def _calculations(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
-    atom, sort, parent = draft.atom(node), draft.sort(node), draft.parents[node]
+    atom, category, parent = draft.atom(node), draft.category(node), draft.parents[node]
     is_whole = _is_whole_value(draft, node)
     is_position = isinstance(parent, ast.Slice) or getattr(parent, "slice", None) is node
     is_position = is_position or called_name(parent) == "range"
-    if sort in ("whole", "") or is_whole:
-        cost, kind = 2.2 if sort == "whole" else 3.2, "off_by_one"
+    if category in ("whole", "") or is_whole:
+        cost, kind = 2.2 if category == "whole" else 3.2, "off_by_one"
         if is_position:
             cost, kind = 1.7, "range"
         for step in ("+ 1", "- 1"):
@@ -211,13 +211,13 @@ def _calculations(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
         yield draft.replace_loosely(node, form.format(atom), cost + extra, kind)
     if not is_whole and isinstance(node, ast.Name):  # a square is often forgotten deep in a formula
         yield draft.replace_loosely(node, f"{atom} ** 2", 2.6, "term")
-    if sort == "array" and isinstance(node, ast.Name):
+    if category == "array" and isinstance(node, ast.Name):
         yield draft.replace_loosely(node, f"{atom} / {atom}.sum()", 2.3 + extra, "term")
         if called_name(parent) == "exp":  # against overflow
             yield draft.replace_loosely(node, f"{atom} - {atom}.max(-1, keepdims=True)", 2, "term")
     for name, other, cost in draft.variables(node.lineno):
         cost += extra
-        if other == "array" and sort != "array":
+        if other == "array" and category != "array":
             cost += 0.3
         if other in (*NUMBERS, "array"):
             for sign, more in (("*", 2.7), ("/", 2.7), ("+", 3), ("-", 3)):

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from grader.source.definitions import functions_of
+from grader.source.edits.comments import Offsets
 from grader.source.edits.draft import Draft, Facts, TextEdit, is_inert, last_line
 from grader.source.edits.kinds import KINDS
 from grader.source.edits.library import changes
-from grader.source.edits.remarks import Offsets
 
 MAX_VARIANTS = 400  # of one function, the likeliest first; each is run on every case of its task
 _MAX_COST = 3.15  # dearer edits are long shots, which nobody writes by accident

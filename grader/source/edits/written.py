@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.source.edits.remarks import Offsets
+from grader.source.edits.comments import Offsets
 
 
 class Stale(ValueError):

@@ -28,7 +28,7 @@ class Offsets:
         return start, self.offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
 
 
-def without_remarks(text: str, tree: ast.AST, first_line: int) -> str:
+def without_comments(text: str, tree: ast.AST, first_line: int) -> str:
     """All that is left keeps its line and its position, so an edit to it fits the text as it was."""
     offsets = Offsets(text, first_line)
     tokens = tokenize.generate_tokens(io.StringIO(text).readline) if "#" in text else ()  # which is slow
