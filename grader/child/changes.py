@@ -1,7 +1,5 @@
 """Putting a case to a changed version of the loaded code: an edit of a student's, or a solution's variant."""
 
-import __future__
-
 import ast
 import copy
 import functools
@@ -16,7 +14,7 @@ from msgspec import msgpack
 
 from grader.child.diversion import copy_of
 from grader.child.steps import StepCounter
-from grader.loader.source_file import CompiledFile
+from grader.loader.source_file import CompiledFile, compile_alone
 from grader.sandbox.changes import CUT_OFF, Attempt, Attempted, Attempts, CodeChange
 from grader.sandbox.faults import fault_of
 from grader.sandbox.messages import USUAL_REPLY_BYTES, Fault, Outcome
@@ -194,13 +192,6 @@ class ChangedCode:
         return value.__globals__ is self.scopes.get(value.__code__.co_filename)
 
 
-def compile_alone(source: str | ast.Module, file: str) -> types.CodeType:
-    """As the loader does, with annotations left unevaluated."""
-    flags = __future__.annotations.compiler_flag
-    code: types.CodeType = compile(source, file, "exec", flags, dont_inherit=True)
-    return code
-
-
 def _is_method(member: object) -> bool:
     """Python itself makes `__new__` a static method."""
     return isinstance(member, types.FunctionType | staticmethod | classmethod)
@@ -217,14 +208,12 @@ def _in_its_place(change: CodeChange, owner: ast.ClassDef | None) -> str:
 
 
 def _functions_in(file: str, program: CompiledFile) -> Iterator[Function]:
-    for statement, _ in program.statements:
-        owner = statement if isinstance(statement, ast.ClassDef) else None
-        for node in owner.body if owner else [statement]:
-            if isinstance(node, ast.FunctionDef) and not (owner and owner.lineno == node.lineno):
-                name = f"{owner.name}.{node.name}" if owner else node.name
-                first, last = _extent(node, program)
-                text = "\n".join(program.lines[first - 1 : last]) + "\n"
-                yield Function(name, node, owner, CodeChange(file, first, last, text))
+    for owner, node in program.functions():
+        if not (owner and owner.lineno == node.lineno):
+            name = f"{owner.name}.{node.name}" if owner else node.name
+            first, last = _extent(node, program)
+            text = "\n".join(program.lines[first - 1 : last]) + "\n"
+            yield Function(name, node, owner, CodeChange(file, first, last, text))
 
 
 def _extent(node: ast.FunctionDef, program: CompiledFile) -> tuple[int, int]:

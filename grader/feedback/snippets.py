@@ -21,23 +21,21 @@ WIDTH = 110
 
 _ONE_LINE_BODY = re.compile(r"^(?P<head>( *)def .*:)\n\2    (?P<body>.*)$(?!\n\2 )", re.MULTILINE)
 
-Earlier = StoredCase | tuple[LoadedCheck, StoredCase]
-
 
 def reproduction(
     check: LoadedCheck,
     case: StoredCase,
     *,
     watch: str | None = None,
-    after: Sequence[Earlier] = (),
+    after: Sequence[tuple[LoadedCheck, StoredCase]] = (),
     at: Sequence[Any] | None = None,
 ) -> str:
     """It prints the answer or, with `watch`, that argument after the call.
 
-    The cases in `after` run first: each is of this check, or paired with its own.
+    The cases in `after` run first, each with its check.
     `at` is the path of the first difference. Of a long answer, only the part that holds it is printed.
     """
-    calls = [*(each if isinstance(each, tuple) else (check, each) for each in after), (check, case)]
+    calls = [*after, (check, case)]
     scripts = [(_script(*call), wire.decode_case(call[1].arguments)) for call in calls]
     *earlier, (last, arguments) = scripts
     changed = [f"{name!r}: {name}" for name in check.call.in_place if name in arguments]
@@ -94,8 +92,10 @@ def _assignments(script: Snippet, arguments: wire.Case, tightness: int) -> list[
     def line(names: list[str]) -> str:
         return f"{', '.join(names)} = {', '.join(values[name] for name in names)}"
 
-    for name in sorted(values, key=lambda name: len(values[name]) * (tightness > 1)):
-        if tightness > 1 and groups and len(line([*groups[-1], name])) <= WIDTH:
+    if tightness < 2:
+        return [line([name]) for name in values]
+    for name in sorted(values, key=lambda name: len(values[name])):
+        if groups and len(line([*groups[-1], name])) <= WIDTH:
             groups[-1].append(name)
         else:
             groups.append([name])

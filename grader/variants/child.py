@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import msgpack
 
-from grader.child.changes import ChangedCode, compile_alone, loaded_code
+from grader.child.changes import ChangedCode, loaded_code
 from grader.data import wire
 from grader.data.patterns import Tolerance, same_as
+from grader.loader.source_file import compile_alone
 from grader.sandbox.changes import CUT_OFF, Attempt
 from grader.sandbox.faults import fault_of
 from grader.sandbox.messages import Outcome, Probe
