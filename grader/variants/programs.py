@@ -31,7 +31,7 @@ def outcomes_of(
     """
     limits = solution.limits
     # It serves a whole class, so its time is not added up.
-    solution.set_clock(Clock(limits.assignment_seconds))
+    solution.clock = Clock(limits.assignment_seconds)
     question = msgpack.encode(Question(program, probe, case, every_tie, exact, max_paths))
     reply = solution.service(SERVICE, question, limits.task_seconds, Budget(limits.task_seconds))
     outcomes: list[Outcome] | None = _decode(reply) if isinstance(reply, bytes) else [Outcome(fault=reply)]
@@ -41,7 +41,7 @@ def outcomes_of(
 def steps_of(solution: Runner, file: str, probe: Probe, case: bytes) -> int:
     """What a case costs the solution, by a measure that is the same on every machine."""
     seconds = solution.limits.task_seconds
-    solution.set_clock(Clock(solution.limits.assignment_seconds))
+    solution.clock = Clock(solution.limits.assignment_seconds)
     question = msgpack.encode(Question(Program(file), probe, case, False, False, 0, wants_steps=True))
     reply = solution.service(SERVICE, question, seconds, Budget(seconds))
     return msgpack.decode(reply, type=int) if isinstance(reply, bytes) else sys.maxsize
