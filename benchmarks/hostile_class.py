@@ -3,6 +3,7 @@
 import contextlib
 import json
 import resource
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -72,16 +73,18 @@ def measure(folder: Path, size: int, seed: int) -> None:
     equal = []
 
     def compare_with_alone(students: list[str]) -> None:
-        out = folder / "alone" / students[0]
-        timed(GRADER, "check", folder / "class" / students[0], "--out", out, *only, ok=1)
-        alone = json.loads((out / "result.json").read_bytes())["assignments"]
-        for student in students:
-            equal.append(
-                json.loads((folder / f"out/results/{student}.json").read_bytes())["assignments"] == alone
-            )
+        first, apart = students[0], folder / "alone" / students[0]
+        shutil.copytree(folder / "class" / first, apart / "class" / first)
+        timed(GRADER, "grade", apart / "class", "--out", apart / "out", *only)
+        alone = _graded(apart / "out", first)
+        equal.extend(_graded(folder / "out", student) == alone for student in students)
 
     seconds_each(compare_with_alone, ordinary.values())
     report("ordinary results equal to that of the same code alone", f"{sum(equal)} of {len(equal)}", "all")
+
+
+def _graded(out: Path, student: str) -> object:
+    return json.loads((out / f"results/{student}.json").read_bytes())["assignments"]
 
 
 def _largest_worker_mb(parent: int) -> float:
