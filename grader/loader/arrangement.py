@@ -2,15 +2,13 @@
 
 import ast
 import copy
-import re
 from collections.abc import Collection
 
 from grader.result import Note
 from grader.source.dependencies import Part, needed_by
-from grader.source.statements import Definition, names_bound, progress_of
+from grader.source.notebook import cell_number
+from grader.source.statements import Definition, is_main_guard, names_bound, progress_of
 from grader.source.stubs import Progress
-
-_MAIN_GUARD = re.compile(r"""if\W+(__name__\s*==\s*['"]__main__['"]|__main__['"]\s*==\s*__name__)\W*:""")
 
 
 class Arrangement:
@@ -24,9 +22,9 @@ class Arrangement:
 
     def unguarded(self, node: ast.stmt, body: list[ast.stmt]) -> list[ast.stmt]:
         """Of what stands under `if __name__ == "__main__"`, the part that the tasks cannot do without."""
-        if not (isinstance(node, ast.If) and _MAIN_GUARD.match(self.lines[node.lineno - 1])):
+        if not (isinstance(node, ast.If) and is_main_guard(node)):
             return [node]
-        if any(line.startswith("# %% cell ") for line in self.lines[: node.lineno]):
+        if any(cell_number(line) is not None for line in self.lines[: node.lineno]):
             return node.body  # a notebook is the main program
         outside = [other for other in body if other is not node]
         bound = {name for other in outside for name in names_bound(other) if not self.is_unwritten(other)}

@@ -11,8 +11,16 @@ from grader.loader.source_file import CompiledFile
 from grader.loader.unavailable import Unavailable
 from grader.result import Excerpt, Note
 from grader.sandbox.messages import Target
+from grader.source.notebook import cell_number
 from grader.source.scan import decode
-from grader.source.statements import Definition, first_line, is_stub, names_bound, names_changed
+from grader.source.statements import (
+    Definition,
+    first_line,
+    is_main_guard,
+    is_stub,
+    names_bound,
+    names_changed,
+)
 
 MAX_EXCERPT_LINES = 120
 _ABSENT = object()
@@ -58,7 +66,7 @@ class Targets:
         if program is None:
             return Target("written")
         for node, _ in reversed(program.statements):
-            if name in names_bound(node) and not _is_skipped_guard(node):
+            if name in names_bound(node) and not is_main_guard(node):
                 if isinstance(node, Definition):
                     break
                 is_unwritten = is_empty and is_stub(node, program.lines)
@@ -70,7 +78,7 @@ class Targets:
         """The last statement in a later cell that changes the variable."""
         for node, _ in reversed(program.statements):
             between = program.lines[binding.lineno : node.lineno - 1]
-            if not any(line.startswith("# %% cell ") for line in between):
+            if not any(cell_number(line) is not None for line in between):
                 break
             if name in names_changed(node):
                 return self.excerpt(self.main, node)
@@ -92,7 +100,3 @@ class Targets:
         close = difflib.get_close_matches(name, dir(owner), n=1, cutoff=0.8)
         hint = f" Is `{close[0]}` meant to be it?" if close else ""
         return Note(f"There is no `{target}`.{hint}", self.main)
-
-
-def _is_skipped_guard(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and "__main__" in ast.unparse(node.test)

@@ -3,10 +3,9 @@
 import struct
 import zlib
 
-from msgspec import MsgspecError, msgpack
-
 from grader.sandbox.channel import Budget
 from grader.sandbox.limits import MAX_PLOT_BYTES, MAX_PLOT_PIXELS, MAX_PLOTS
+from grader.sandbox.messages import Fault
 from grader.sandbox.runner import Runner
 
 _SECONDS = 10
@@ -18,12 +17,8 @@ def take_plots(runner: Runner) -> list[bytes]:
     """PNG files of what was drawn since the last call. Ask only a process that has seen no hidden case."""
     if runner.channel is None or not runner.may_plot:
         return []
-    reply = runner.service("plots", b"", _SECONDS, Budget(_SECONDS))
-    try:
-        files = msgpack.decode(reply, type=list[bytes]) if isinstance(reply, bytes) else []
-    except MsgspecError:
-        return []
-    return list(filter(is_png, files[:MAX_PLOTS]))
+    files = runner.ask_service("plots", None, list[bytes], _SECONDS, Budget(_SECONDS))
+    return [] if isinstance(files, Fault) else list(filter(is_png, files[:MAX_PLOTS]))
 
 
 def is_png(file: bytes) -> bool:

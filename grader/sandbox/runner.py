@@ -39,6 +39,7 @@ from grader.sandbox.messages import (
 from grader.sandbox.process import Process
 from grader.source.scan import decode
 
+Answer = TypeVar("Answer")
 Expected = TypeVar("Expected", Outcome, Service, Remote)
 Launch = Callable[[Limits, tuple[str, ...]], Process]  # given the packages that a test needs besides
 MAX_SKIPPED_STATEMENTS = 6  # each may cost a whole time limit to find
@@ -261,15 +262,22 @@ class Runner:
             self.restart()
             return self.trimmed(lost.fault)
 
+    def ask_service(
+        self, name: str, request: object, kind: type[Answer], seconds: float, budget: Budget
+    ) -> Answer | Fault:
+        """`service`, with the request encoded and the reply decoded as a `kind`."""
+        reply = self.service(name, msgpack.encode(request), seconds, budget)
+        try:
+            return reply if isinstance(reply, Fault) else msgpack.decode(reply, type=kind)
+        except MsgspecError:
+            return forgery().fault
+
     def try_changes(
         self, attempts: list[Attempt], allowance: int, seconds: float, budget: Budget
     ) -> list[Attempted]:
         """The first attempt, and as many more as fit the allowance of steps. Nothing if the process broke."""
-        reply = self.service("changes", msgpack.encode(Attempts(attempts, allowance)), seconds, budget)
-        with contextlib.suppress(MsgspecError):
-            if isinstance(reply, bytes):
-                return msgpack.decode(reply, type=list[Attempted])[: len(attempts)]
-        return []
+        reply = self.ask_service("changes", Attempts(attempts, allowance), list[Attempted], seconds, budget)
+        return [] if isinstance(reply, Fault) else reply[: len(attempts)]
 
     def converse(self, payload: bytes, seconds: float, budget: Budget, *, hidden: bool = False) -> Remote:
         """One turn in a conversation with the tasks on offer. Raises ProcessLost."""
