@@ -70,7 +70,7 @@ def measure(folder: Path, size: int, seed: int) -> None:
         "flat",
     )
 
-    equal = []
+    equal: list[bool] = []
 
     def compare_with_alone(students: list[str]) -> None:
         first, apart = students[0], folder / "alone" / students[0]
