@@ -3,6 +3,7 @@
 import html
 import keyword
 import re
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -25,6 +26,7 @@ _TOKEN = re.compile(
 )
 
 
+@lru_cache(maxsize=256)  # a function is shown in several reports, and short ones are alike in many
 def highlighted_lines(source: str) -> list[Markup]:
     given = visible(source).rstrip("\n").split("\n")
     text = "\n".join(clip(line, MAX_COLUMNS) for line in given[:MAX_LINES])
