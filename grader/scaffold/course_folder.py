@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from grader.course.config import CourseConfig
-from grader.course.location import CONFIG_FILE, open_instructors_course
+from grader.course.location import CONFIG_FILE, find_config, open_instructors_course
 from grader.errors import UsageError
 from grader.files import digest, write_whole
 from grader.kit.release.new_course import hidden_seed_line
@@ -26,7 +26,7 @@ _UNFINISHED = ".unfinished.json"
 class CourseFolder:
     def __init__(self, id: str, solution: Path, course_path: Path | None) -> None:
         """Raises UsageError unless an assignment of this id can be added."""
-        self.course = open_instructors_course(course_path) if _is_a_course(course_path) else None
+        self.course = open_instructors_course(course_path) if find_config(course_path) else None
         self.config = self.course.config if self.course else CourseConfig(assignments=[], seed=1)
         self.root = self.course.root if self.course else (course_path or Path.cwd()).resolve()
         self.id, self.folder = id, self.root / "reference" / id
@@ -78,13 +78,6 @@ class CourseFolder:
         text = (self.root / CONFIG_FILE).read_bytes().decode()
         replacing = self.earlier["entry"] if self.earlier and self.is_listed else None
         return with_entry(text, entry, replacing)
-
-
-def _is_a_course(path: Path | None) -> bool:
-    """With no path, whether the current folder is in one."""
-    if path:
-        return path.is_file() or (path / CONFIG_FILE).is_file()
-    return any((folder / CONFIG_FILE).is_file() for folder in [Path.cwd(), *Path.cwd().parents])
 
 
 def as_item(entry: dict[str, Any]) -> str:

@@ -23,6 +23,7 @@ from grader.loader.notebook_tools import BUILTINS
 from grader.scaffold.recorder import Call, Recorder, file_name
 from grader.scaffold.running import running_in
 from grader.scaffold.tasks import SolutionCode, is_public_function
+from grader.source.statements import is_main_guard
 from grader.source.text import SourceText
 
 _WATCH = "__watch__"
@@ -93,7 +94,7 @@ class _WatchedModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         vars(module).update(BUILTINS, __file__=str(self.folder / f"{name.replace('.', '/')}.py"))
         vars(module)[_WATCH] = self.recorder.watch
         tree = ast.parse(self.sources[name].source)
-        tree.body = [node for node in tree.body if not _is_main_block(node)]
+        tree.body = [node for node in tree.body if not is_main_guard(node)]
         for node in tree.body:
             if isinstance(node, ast.ClassDef) or (
                 isinstance(node, ast.FunctionDef) and is_public_function(node.name)
@@ -109,19 +110,13 @@ def _run_module(name: str, sources: Mapping[str, SourceText]) -> None:
         as_imported = dict(vars(module))
         with contextlib.suppress(SystemExit), mock.patch.dict(sys.modules, __main__=module):
             for node in tree.body:
-                if isinstance(node, ast.If) and _is_main_block(node):
+                if isinstance(node, ast.If) and is_main_guard(node):
                     exec(compile(ast.Module(node.body, []), file_name(name), "exec"), vars(module))
     except (Exception, SystemExit) as error:
         place = _place_of(error, sources)
         raise UsageError(f"The solution does not run. {place}{type(error).__name__}: {error}") from None
     _run_doctests(tree, module)
     vars(module).update(as_imported)
-
-
-def _is_main_block(node: ast.stmt) -> bool:
-    if not isinstance(node, ast.If):
-        return False
-    return ast.unparse(node.test) in ("__name__ == '__main__'", "'__main__' == __name__")
 
 
 def _place_of(error: BaseException, sources: Mapping[str, SourceText]) -> str:
