@@ -8,7 +8,8 @@ from network import forward, gradients, initial_params, loss, softmax
 @st.composite
 def problems(draw):
     rows, inputs, hidden, classes = (draw(st.integers(least, 3)) for least in (1, 1, 1, 2))
-    rng = np.random.default_rng(seed := draw(st.integers(0, 2**32)))
+    seed = draw(st.integers(0, 2**32))
+    rng = np.random.default_rng(seed)
     X, y = rng.normal(size=(rows, inputs)).round(2), rng.integers(classes, size=rows)
     return initial_params(inputs, hidden, classes, seed), X, y
 
