@@ -14,6 +14,7 @@ from pathlib import Path
 
 from benchmarks.floor import seconds_in_calls
 from benchmarks.timing import CORES, GRADER, Timed, by_turns, report, seconds_each, timed, write_files
+from grader.course.bank.private_seed import privately_seeded
 from grader.course.bank.store import open_banks
 from grader.course.location import builtin_root, open_course
 from grader.source.text import with_body
@@ -53,7 +54,7 @@ def grade(download: Path, *options: object, course: Path = COURSE.root, out: Pat
 
 def measure(folder: Path, size: int, seed: int, sample: int, held_out: Path | None, turns: int) -> None:
     grade(make_class(folder / "first", 1, seed, 0, held_out))  # which draws the banks
-    banks = open_banks(COURSE)
+    banks = open_banks(privately_seeded(COURSE))
     mixed = make_class(folder / "mixed", size, seed, 0.6, held_out)
     (ours,) = by_turns([partial(grade, mixed)], turns)
     students = sorted(mixed.iterdir())

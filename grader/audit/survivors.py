@@ -9,13 +9,13 @@ from grader.audit.programs import Files
 from grader.authoring.mistakes import Equivalent
 from grader.course.bank.selection import in_turns
 from grader.course.known_mistakes import known_in
+from grader.course.task_variants import task_variants
 from grader.grading.check_runner import run_checks
 from grader.grading.runs import CheckRun
 from grader.grading.suite import CourseError, LoadedTask, Verdict
 from grader.pipeline import Grader
 from grader.source.edits.variants import IGNORED_ARGUMENT, SHORTENED_INPUT, Variant
 from grader.variants import programs
-from grader.variants.of_task import task_variants
 
 _CAUGHT = "variants of the solution, each with one slip, fail a check"
 # Survivors of these kinds are mostly other spellings of the solution, so they are listed last.
@@ -33,10 +33,9 @@ class VariantsOfTask(Experiment):
     def run(self, grader: Grader) -> list[AuditFinding]:
         task = grader.suites[self.assignment].tasks[self.task]
         file = task.assignment.file_of(task.config)
-        others = tuple(other.target for other in task.assignment.tasks if other.id != task.id)
         given = {line.strip() for line in self.template[file].split("\n")}
         declared = known_in(task.code).equivalents
-        variants = task_variants(self.solution[file], task.config.target, others)
+        variants = task_variants(task.code, task.config)
         telling = [each for each in variants if not _is_excused(each, given, declared)]
         findings = []
         for variant in sorted(telling[: self.most], key=lambda each: each.kind in _OFTEN_RIGHT):

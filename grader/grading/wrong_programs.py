@@ -6,6 +6,7 @@ import functools
 from grader.authoring.mistakes import Mistake
 from grader.course.bank.format import Expectation, StoredMistake
 from grader.course.known_mistakes import known_in
+from grader.course.task_variants import is_idle, task_variants
 from grader.data import wire
 from grader.data.pattern_codec import encode_pattern
 from grader.data.patterns import one_of, pattern
@@ -17,7 +18,6 @@ from grader.sandbox.changes import CUT_OFF
 from grader.sandbox.messages import Outcome
 from grader.source.edits.variants import Variant
 from grader.variants.messages import Program
-from grader.variants.of_task import is_idle, task_variants
 from grader.variants.programs import outcomes_of, program_of, steps_of
 
 _VARIANTS_IN_A_KIT = 40  # for each task. More would make a release slow and its kit large
@@ -114,8 +114,7 @@ def known_mistakes(task: LoadedTask) -> list[WrongProgram]:
 @functools.cache
 def variants(task: LoadedTask) -> list[WrongProgram]:
     """The likeliest slips first."""
-    others = tuple(other.target for other in task.assignment.tasks if other.id != task.id)
-    found = task_variants(task.course.source_of(task.assignment, task.config), task.config.target, others)
+    found = task_variants(task.code, task.config)
     return [_Runnable(task, each, tries_ties=at < _VARIANTS_WITH_TIES) for at, each in enumerate(found)]
 
 

@@ -23,7 +23,7 @@ from grader.course.bank.admission import (
 from grader.course.bank.constants import argument_that_passes, one_answer_passes, takes_no_work
 from grader.course.bank.drawing import Drawing, encoded
 from grader.course.bank.format import UNCHANGED, Bank, StoredCase, StoredCheck, StoredTask
-from grader.course.bank.selection import STEPS_AN_ASSIGNMENT, Part, Selection, wrong_programs
+from grader.course.bank.selection import STEPS_AN_ASSIGNMENT, CheckCases, Selection, wrong_programs
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.course.config_file import suggestion
@@ -301,7 +301,7 @@ class _TaskBuilder:
                 raise UsageError(f"In {self.name(check)}, no case that was drawn can be graded: {reasons}.")
         return parts
 
-    def selection(self, parts: list[Part]) -> Selection:
+    def selection(self, parts: list[CheckCases]) -> Selection:
         """Wrong programs get the limits that a student's would, with one call's time for each case."""
         assignment, needs = self.code.assignment, self.findings.needs
         needs.note_memory(self.solution.peak_memory_mb())
@@ -317,19 +317,19 @@ class _TaskBuilder:
         halves = 2 * max(len(assignment.tasks), 3)  # a short assignment need not use it all
         return Selection(self.trials, assignment.file_of(self.task), parts, STEPS_AN_ASSIGNMENT // halves)
 
-    def part(self, check: Check, hidden: bool, drawings: dict[str, Drawing]) -> Part:
+    def part(self, check: Check, hidden: bool, drawings: dict[str, Drawing]) -> CheckCases:
         """The cases that are kept whatever they show. A strategy with few values may leave none to hide."""
         probe, config = self.probe(check), self.code.course.config
         admit = functools.partial(self.admit, check, probe)
         with self.blaming(check):
             if isinstance(check.cases, Sequence):
-                return Part(check, probe, [admit(encoded(example)) for example in check.cases])
+                return CheckCases(check, probe, [admit(encoded(example)) for example in check.cases])
             drawing = drawings.setdefault(check.id, Drawing(check.cases, admit))
             seed = config.hidden_seed if hidden else config.seed
             key = f"{seed}/{self.code.assignment.id}/{check.task}/{check.id}"
             draw = drawing.determined_part if check.only_determined else drawing.part
             wanted, among = self.counts(check, hidden)
-            part = Part(check, probe, draw(wanted, key, among), drawing, drawing.spare)
+            part = CheckCases(check, probe, draw(wanted, key, among), drawing, drawing.spare)
             if not (check.weak or check.only_finite) and takes_no_work(part.cases):
                 for case in filter(None, map(drawing.usable, part.spare)):
                     if not takes_no_work([*part.cases, case]) and drawing.take(case.arguments):

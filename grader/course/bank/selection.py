@@ -19,13 +19,13 @@ from grader.course.bank.format import StoredCase
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
 from grader.course.known_mistakes import known_in
+from grader.course.task_variants import task_variants
 from grader.data import wire
 from grader.data.pattern_codec import decode_pattern
 from grader.sandbox.messages import Outcome, Probe
 from grader.sandbox.runner import Runner
 from grader.source.edits.variants import SHORTENED_INPUT
 from grader.variants.messages import Program
-from grader.variants.of_task import task_variants
 from grader.variants.programs import outcomes_of, program_of, steps_of
 
 Item = TypeVar("Item")
@@ -41,7 +41,7 @@ _FIRST_LOOK = 8  # cases, by which most wrong programs have shown themselves
 
 
 @dataclass(eq=False)
-class Part:
+class CheckCases:
     """The public or the hidden cases of one check."""
 
     check: Check
@@ -58,7 +58,7 @@ class _Search:
 
     program: Program
     failures: int = 0
-    tried: set[tuple[Part, bytes]] = field(default_factory=set)
+    tried: set[tuple[CheckCases, bytes]] = field(default_factory=set)
     needed_spare: bool = False
 
 
@@ -66,9 +66,7 @@ def wrong_programs(code: CourseCode, task: TaskConfig) -> list[Program]:
     """The likeliest first."""
     file, catalogue = code.assignment.file_of(task), known_in(code)
     texts = (catalogue.program_of(each) for each in catalogue.entries if each.task == task.id)
-    source = code.course.source_of(code.assignment, task)
-    others = tuple(other.target for other in code.assignment.tasks if other is not task)
-    variants = [each for each in task_variants(source, task.target, others) if each.kind != SHORTENED_INPUT]
+    variants = [each for each in task_variants(code, task) if each.kind != SHORTENED_INPUT]
     return [
         *(Program(file, text) for text in texts if text),
         *(program_of(file, each) for each in variants),
@@ -78,7 +76,7 @@ def wrong_programs(code: CourseCode, task: TaskConfig) -> list[Program]:
 class Selection:
     """Moves spare cases into their parts."""
 
-    def __init__(self, solution: Runner, file: str, parts: list[Part], steps: int) -> None:
+    def __init__(self, solution: Runner, file: str, parts: list[CheckCases], steps: int) -> None:
         self.solution, self.file = solution, file
         self.kept = [(part, case) for part in parts for case in part.cases]
         self.spare = in_turns([[(part, arguments) for arguments in part.spare] for part in parts])
@@ -117,7 +115,7 @@ class Selection:
                     self.keep(part, case)
                     search.needed_spare = True
 
-    def candidates(self) -> Iterator[tuple[Part, StoredCase, bool]]:
+    def candidates(self) -> Iterator[tuple[CheckCases, StoredCase, bool]]:
         """The kept cases, those first that have failed most programs for their cost, and then the spare."""
         for part, case in sorted(self.kept, key=lambda pair: -self.failures_for_cost(pair[1])):
             yield part, case, False
@@ -131,13 +129,13 @@ class Selection:
         """A case that has not been tried counts as one failure, at the cost of a call and of its size."""
         return (self.failed[case] + 1) / (self.spent[case] + _STEPS_A_CALL + len(case.arguments))
 
-    def keep(self, part: Part, case: StoredCase) -> None:
+    def keep(self, part: CheckCases, case: StoredCase) -> None:
         assert part.drawing
         part.drawing.take(case.arguments)
         part.cases.append(case)
         self.kept.append((part, case))
 
-    def fails(self, program: Program, part: Part, case: StoredCase) -> bool:
+    def fails(self, program: Program, part: CheckCases, case: StoredCase) -> bool:
         if case not in self.steps:
             self.steps[case] = _STEPS_A_CALL + steps_of(self.solution, self.file, part.probe, case.arguments)
             self.steps[case] += _STEPS_IF_SLOW * int(part.seconds / _SLOW_SECONDS)

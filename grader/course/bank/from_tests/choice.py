@@ -3,14 +3,15 @@
 No part of the choice rests on how long anything took, so that every machine makes the same one.
 """
 
-import itertools
 import sys
 import types
 
 from grader.course.bank.from_tests.collecting import beside_solution
 from grader.course.bank.from_tests.solution_run import SolutionRun
+from grader.course.bank.selection import in_turns
 from grader.course.code import CourseCode
 from grader.course.config import TaskConfig
+from grader.course.task_variants import task_variants
 from grader.pytests import PASSED
 from grader.pytests.inside_client import run_inside
 from grader.pytests.outcomes import PytestOutcome, Questions, quietly
@@ -19,7 +20,6 @@ from grader.pytests.prepared import PreparedTest
 from grader.sandbox.channel import Budget
 from grader.sandbox.runner import Runner
 from grader.source.edits.variants import Variant
-from grader.variants.of_task import task_variants
 
 # With these a test looks at more than answers. It may pass on the solution either way, as one that wants no
 # warning does, so no run would show the difference.
@@ -62,9 +62,7 @@ def try_variants(code: CourseCode, task: TaskConfig, solution: Runner, runs: lis
     calls = sum(_calls_made(code, run) for run in runs)
     count = min(_VARIANTS_OF_A_TASK, _CALLS_OF_A_TASK // max(calls, 1))
     file = code.assignment.file_of(task)
-    others = tuple(other.target for other in code.assignment.tasks if other is not task)
-    variants = task_variants(solution.files[file].decode(), task.target, others)
-    for variant in _each_kind_in_turn(variants)[:count]:
+    for variant in _each_kind_in_turn(task_variants(code, task))[:count]:
         with solution.with_files(solution.files | {file: variant.source.encode()}) as runner:
             for run in runs:
                 if not run.reason and _differs(runner, run):
@@ -97,8 +95,7 @@ def _each_kind_in_turn(variants: list[Variant]) -> list[Variant]:
     by_kind: dict[str, list[Variant]] = {}
     for variant in variants:
         by_kind.setdefault(variant.kind, []).append(variant)
-    rounds = itertools.zip_longest(*by_kind.values())
-    return [variant for each_round in rounds for variant in each_round if variant]
+    return in_turns(list(by_kind.values()))
 
 
 def _differs(variant: Runner, run: SolutionRun) -> bool:

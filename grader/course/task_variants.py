@@ -1,18 +1,20 @@
 """The variants of one task: the solution with one slip in that task's own code."""
 
 import ast
-import functools
 from collections.abc import Collection
 
+from grader.course.code import CourseCode
+from grader.course.config import TaskConfig
 from grader.source.definitions import find_function
 from grader.source.dependencies import needed_by, parts_named, parts_of
 from grader.source.edits.variants import IGNORED_ARGUMENT, Variant, variants_of
 
 
-@functools.lru_cache(maxsize=64)
-def task_variants(source: str, target: str, other_targets: tuple[str, ...]) -> list[Variant]:
+def task_variants(code: CourseCode, task: TaskConfig) -> list[Variant]:
     """Of its function, and of the helpers that it reaches without passing through another task."""
-    return variants_of(source, _own_functions(source, target, other_targets))
+    source = code.course.source_of(code.assignment, task)
+    others = [other.target for other in code.assignment.tasks if other.id != task.id]
+    return variants_of(source, _own_functions(source, task.target, others))
 
 
 def _own_functions(source: str, target: str, other_targets: Collection[str]) -> list[str]:
