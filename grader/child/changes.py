@@ -6,6 +6,7 @@ import functools
 import gc
 import re
 import types
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -29,6 +30,7 @@ _STEPS_A_BYTE = 0.5  # of compiled code, in which comments and docstrings take n
 _STEPS_A_SYNTAX_ERROR = 200
 _STEPS_A_BLOW_UP = 100_000  # that the clock or the limit on memory had to stop
 _ANSWER_BYTES_A_STEP = 8
+_CONTAINERS = (dict, list, set, defaultdict, Counter)
 _CachedFunction = type(functools.cache(len))
 
 
@@ -77,8 +79,7 @@ class ChangedCode:
         self.changes: tuple[CodeChange, ...] | None = ()  # in force
         self.statements: list[types.FunctionType] = []  # those of them that run before each case
         self.replaced: list[tuple[Function, types.FunctionType]] = []  # each with what it was
-        self.as_loaded = {file: dict(scope) for file, scope in self.scopes.items()}
-        self.forget()
+        self.remember()
 
     def put(self, attempt: Attempt, counter: StepCounter | None = None) -> Attempted:
         """With no `max_lines`, the run is not counted, which is faster."""
@@ -110,8 +111,7 @@ class ChangedCode:
         self.install(tuple(changes))
         self.run_statements()
         self.changes, self.statements, self.replaced = (), [], []
-        self.as_loaded = {file: dict(scope) for file, scope in self.scopes.items()}
-        self.forget()
+        self.remember()
 
     def install(self, changes: tuple[CodeChange, ...]) -> None:
         if changes == self.changes:
@@ -130,13 +130,26 @@ class ChangedCode:
                 function.become(self.compiled(change))
         self.changes = changes
 
+    def remember(self) -> None:
+        """The state of the globals, to which `forget` goes back."""
+        self.globals = {file: dict(scope) for file, scope in self.scopes.items()}
+        self.containers: list[tuple[Any, Any]] = [
+            (value, value.copy())
+            for scope in self.scopes.values()
+            for name, value in scope.items()
+            if type(value) in _CONTAINERS and name in self.names_read and not name.startswith("__")
+        ]
+
     def forget(self) -> None:
         """So that what one version stored in a global or a cache is not found by the next."""
         for file, scope in self.scopes.items():
-            scope.update(self.as_loaded[file])
-            for name in self.names_read:
-                if isinstance(scope.get(name), dict | list | set) and not name.startswith("__"):
-                    scope[name] = copy.copy(scope[name])
+            scope.update(self.globals[file])
+        for container, contents in self.containers:  # in place, since it may go by several names
+            container.clear()
+            if isinstance(container, list):
+                container.extend(contents)
+            else:
+                container.update(contents)
         for cache in self.caches:
             cache.cache_clear()
 

@@ -1,13 +1,12 @@
 """A table of the student's variables, line by line, on a small failing case."""
 
-from msgspec import MsgspecError, msgpack
-
 from grader.data import wire
 from grader.data.figures import Cell, Table
 from grader.data.values import size
 from grader.grading.runs import Miss
 from grader.mending.child.requests import MAX_STEPS, Follow, LineRun
 from grader.sandbox.channel import Budget
+from grader.sandbox.messages import Fault
 from grader.sandbox.runner import Runner
 
 MAX_VALUES = 20  # in the case
@@ -23,12 +22,10 @@ def variables_table(runner: Runner, miss: Miss) -> Table | None:
         return None
     if len(miss.case.arguments) > _MAX_CASE_BYTES or size(wire.decode_case(miss.case.arguments)) > MAX_VALUES:
         return None
-    request = msgpack.encode(Follow(miss.check.call, miss.case.arguments, task.config.target))
+    request = Follow(miss.check.call, miss.case.arguments, task.config.target)
     seconds = task.limits.call_seconds
-    reply = runner.service("follow", request, seconds, Budget(seconds))
-    try:
-        steps = msgpack.decode(reply, type=list[LineRun]) if isinstance(reply, bytes) else []
-    except MsgspecError:
+    steps = runner.ask_service("follow", request, list[LineRun], seconds, Budget(seconds))
+    if isinstance(steps, Fault):
         return None
     names = list(dict.fromkeys(name for step in steps[1:MAX_STEPS] for name in step.values))[:MAX_VARIABLES]
     if not names:

@@ -4,8 +4,6 @@ import copy
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from msgspec import MsgspecError, msgpack
-
 from grader.course.bank.format import StoredCase
 from grader.data import wire
 from grader.data.plain import Plain
@@ -16,12 +14,15 @@ from grader.mending.child.requests import Prepare, Proposals, Propose
 from grader.mending.versions import Version
 from grader.sandbox.changes import CUT_OFF, Attempt, Attempted, CodeChange
 from grader.sandbox.channel import Budget
+from grader.sandbox.messages import Fault
 from grader.sandbox.runner import Runner
 
 # A step is about one line of Python. The rest is other work, as the steps that take about as long.
 _STEPS_A_REQUEST = 300
 _STEPS_A_RUN = 100  # for carrying its case and its answer
 _STEPS_A_VERDICT = 100
+_STEPS_A_TASK = 60  # for a call to another task, and again for each that it builds on
+_STEPS_A_MODEL = 500  # more, if that call makes the model
 _BATCH_STEPS = 30_000  # in one request, so that the search can stop soon after an edit works
 _MAX_LINES = 300_000  # for one run, so that no case takes most of the budget
 _MAX_GUESSES = 40  # different answers that are judged against a hidden value
@@ -68,6 +69,7 @@ class Tester:
             ]
             for at, case in enumerate(check.check.cases):
                 self.cases.append(PublicCase(check.check, case, known[at] if at < len(known) else None))
+        # In lines. Until a case has been measured, its size is all there is to go by.
         self.limits = [min(1000 + 100 * len(case.stored.arguments), _MAX_LINES) for case in self.cases]
         self.seconds = max(2, run.task.limits.call_seconds)
         self.budget = Budget(max(10, run.task.limits.task_seconds))  # only for a process that misbehaves
@@ -77,12 +79,12 @@ class Tester:
 
     def prepare(self, applied: list[Rewrite], symptom: str) -> None:
         own, assignment = self.run.task.config, self.run.task.assignment
-        # A task does more work the more tasks it builds on, and most if it makes a model.
-        call_costs = {
-            task.target: 60 * (1 + len(assignment.upstream(task.id))) + 500 * (task.id in own.needs)
-            for task in assignment.tasks
-            if task.id != own.id
-        }
+        call_costs = {}
+        for task in assignment.tasks:
+            if task.id != own.id:
+                call_costs[task.target] = _STEPS_A_TASK * (1 + len(assignment.upstream(task.id)))
+                if task.id in own.needs:
+                    call_costs[task.target] += _STEPS_A_MODEL
         is_variable = any(case.check.call.is_variable for case in self.cases)
         is_misshapen = symptom in ("exception", "type", "shape")
         changes = [CodeChange(each.file, each.first, each.last, each.text) for each in applied]
@@ -167,13 +169,10 @@ class Tester:
 
     def ask(self, request: Prepare | Propose, reply: type[T]) -> T:
         self.pay_for_a_request()
-        answer = self.runner.service("mend", msgpack.encode(request), self.seconds, self.budget)
-        if not isinstance(answer, bytes):
+        answer = self.runner.ask_service("mend", request, reply, self.seconds, self.budget)
+        if isinstance(answer, Fault):
             raise Spent
-        try:
-            return msgpack.decode(answer, type=reply)
-        except MsgspecError:
-            raise Spent from None
+        return answer
 
 
 def is_precise(check: LoadedCheck, case: StoredCase, margin: float) -> bool:

@@ -22,7 +22,7 @@ class Question(Struct, array_like=True):
     program: Program
     probe: Probe
     case: bytes
-    every_tie: bool
-    exact: bool  # these two are for the `TieBreaker`
-    max_paths: int
+    every_tie: bool = False
+    exact: bool = False  # these two are for the `TieBreaker`
+    max_paths: int = 0
     wants_steps: bool = False  # the reply is then the number of steps that the solution takes on the case

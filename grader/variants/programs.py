@@ -1,18 +1,15 @@
 """The grader's side: asking a confined process what a changed version of the solution answers."""
 
 import sys
-
-from msgspec import msgpack
+from typing import Any
 
 from grader.sandbox.changes import CodeChange
 from grader.sandbox.channel import Budget, Clock
-from grader.sandbox.messages import Outcome, Probe
+from grader.sandbox.messages import Fault, Outcome, Probe
 from grader.sandbox.runner import Runner
 from grader.source.edits.variants import Variant
 from grader.variants.messages import SERVICE, Program, Question
 from grader.variants.ties import MAX_PATHS
-
-_decode = msgpack.Decoder(list[Outcome] | None).decode
 
 
 def outcomes_of(
@@ -29,22 +26,20 @@ def outcomes_of(
 
     `solution` runs the solution's own files. `Program(file)` is the solution unchanged.
     """
-    limits = solution.limits
-    # It serves a whole class, so its time is not added up.
-    solution.clock = Clock(limits.assignment_seconds)
-    question = msgpack.encode(Question(program, probe, case, every_tie, exact, max_paths))
-    reply = solution.service(SERVICE, question, limits.task_seconds, Budget(limits.task_seconds))
-    outcomes: list[Outcome] | None = _decode(reply) if isinstance(reply, bytes) else [Outcome(fault=reply)]
-    return outcomes
+    reply = _ask(solution, Question(program, probe, case, every_tie, exact, max_paths), list[Outcome] | None)
+    return [Outcome(fault=reply)] if isinstance(reply, Fault) else reply
 
 
 def steps_of(solution: Runner, file: str, probe: Probe, case: bytes) -> int:
     """What a case costs the solution, by a measure that is the same on every machine."""
-    seconds = solution.limits.task_seconds
-    solution.clock = Clock(solution.limits.assignment_seconds)
-    question = msgpack.encode(Question(Program(file), probe, case, False, False, 0, wants_steps=True))
-    reply = solution.service(SERVICE, question, seconds, Budget(seconds))
-    return msgpack.decode(reply, type=int) if isinstance(reply, bytes) else sys.maxsize
+    reply = _ask(solution, Question(Program(file), probe, case, wants_steps=True), int)
+    return sys.maxsize if isinstance(reply, Fault) else reply
+
+
+def _ask(solution: Runner, question: Question, reply: Any) -> Any:
+    limits = solution.limits
+    solution.clock = Clock(limits.assignment_seconds)  # it serves a whole class, so its time is not added up
+    return solution.ask_service(SERVICE, question, reply, limits.task_seconds, Budget(limits.task_seconds))
 
 
 def program_of(file: str, variant: Variant) -> Program:

@@ -112,9 +112,9 @@ def test_a_shortened_input_loses_a_row_and_its_label():
 @pytest.mark.parametrize("every_tie", [False, True])
 def test_a_variant_leaves_no_trace_for_the_next_or_for_the_solution(toy_grader, every_tie):
     source = (
-        "import functools\nKNOWN = {}\n"
+        "import functools\nKNOWN = ALIAS = {}\n"
         "@functools.cache\ndef step(x):\n    return x + 3\n"
-        "def total(x):\n    return KNOWN.setdefault(x, step(x))\n"
+        "def total(x):\n    KNOWN.setdefault(x, step(x))\n    return ALIAS[x]\n"
     )
     variants = {variant.after: variant for variant in variants_of(source, ["step"])}
     probe, case = Probe("total", parameters=("x",)), wire.encode({"x": 10})
