@@ -159,9 +159,10 @@ def _copy_of(server: "Server", file: str, ties: TieBreaker) -> types.ModuleType:
     module = types.ModuleType(original.__name__)
     scope = vars(module)
     ties.install(scope)
+    copies: dict[int, object] = {}  # two names for one container stay so
     for name, value in vars(original).items():
         is_container = isinstance(value, dict | list | set) and not name.startswith("__")
-        scope[name] = copy.copy(value) if is_container else value
+        scope[name] = copies.setdefault(id(value), copy.copy(value)) if is_container else value
     for statement, _ in server.loader.programs[file].statements:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             exec(_with_choices(statement, file), scope)
