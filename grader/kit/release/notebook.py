@@ -10,8 +10,7 @@ from typing import Any
 from grader.course.config import AssignmentConfig, TaskConfig
 from grader.course.template import YOUR_ANSWER
 from grader.errors import UsageError
-from grader.kit.answer_cells import ANSWER as ANSWER
-from grader.kit.answer_cells import id_prefix
+from grader.kit.answer_cells import ANSWER, id_prefix
 from grader.kit.release.text_files import fill
 from grader.source.gaps import Gap, MarkerError, find_gaps
 from grader.source.notebook import CELL_HEADING, code_cells, read_notebook, solution_source
