@@ -36,7 +36,7 @@ HARD = [
     table("++--", "0123", "0213", "3120"),
     table("++--", "3120", "0123", "0213"),
     table("+-", *["00"] * 33, "01"),
-    table("+" * 68 + "--"),  # a search of every second, third or tenth value misses this cut
+    table("+" * 200 + "-" * 4),  # a search of every second, third or tenth value misses this cut
 ]
 EDGES = [
     table("-", "3"),

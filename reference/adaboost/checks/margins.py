@@ -6,7 +6,7 @@ from grader.authoring.strategies import Arguments
 from ...shared.cases import Facts, spelt, spelt_rows
 from ..strategies import with_truth
 from ._boosting import Run, run_traits, runs
-from ._examples import TEN_SCRIPT
+from ._examples import TEN_SCRIPT, script
 from ._votes import (
     EARLY_STOPS,
     OTHER_LABELS,
@@ -29,6 +29,7 @@ def contested(problem: Arguments) -> Arguments:
 EDGES = [
     *(case | {"truth": np.ones(case["says"].shape[1], dtype=int)} for case in EARLY_STOPS),
     TEN_SCRIPT | {"says": np.array([[1], [-1], [-1]]), "truth": np.array([1])},
+    script("+++--", "+++++") | {"says": np.array([[1, -1]]), "truth": np.array([1, 1])},  # a small alpha
     # No hypothesis names the true label, and then all do.
     THREE_LABELS | {"says": spelt_rows("bba bca bba bca"), "truth": spelt("aaa")},
 ]

@@ -34,7 +34,7 @@ EXTREMES = [
     table("011", ("binary", "122")),
     numbers("0011", "7777", "0123"),
     table("0111", ("continuous", "0123"), ("binary", "1111")),
-    numbers("0" * 68 + "11"),  # a search of every second, third or tenth threshold misses this cut
+    numbers("0" * 128 + "1" * 4),  # a search of every second, third or tenth threshold misses this cut
     numbers("011", *["001"] * 33, "011"),
     numbers("01" * 130 + "1" * 20, "0011" * 65 + "2" * 20),
     *(numbers([a, a, b]) for a, b in ALIKE_LABELS),

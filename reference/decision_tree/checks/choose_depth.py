@@ -35,7 +35,7 @@ CLOSE = [
     scripted(2, [1, 2], "10101 11010"),
     scripted(3, [1, 2], "0110 1001"),
     # After a good start, many depths do worse before one does better.
-    scripted(2, [*range(1, 13), 300], " ".join(["1110", *["1100"] * 11, "1111"])),
+    scripted(2, [*range(1, 40), 300], " ".join(["1110", *["1100"] * 38, "1111"])),
 ]
 EDGES = [
     scripted(2, [4], "1010"),

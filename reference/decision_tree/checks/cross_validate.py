@@ -22,7 +22,7 @@ EDGES = [
     folds("01", 2),
     folds("000", 3),
     folds("00011", 5),
-    folds("0011101" * 4, 27),
+    folds("0011101" * 20, 135),
     folds("0" * 270 + "0110" * 8, 2),
     folds("001101", 3, start=1e9),
     *(folds([*labels, labels[-1]], 2) for labels in ALIKE_GROUPS),
