@@ -39,7 +39,7 @@ def failure_of(
         return Failure(
             kind=fault.kind,
             message=_describe_fault(check.task.limits, fault),
-            code=reproduction(check, case, after=list(after), at=()),
+            code=reproduction(check, case, after=after, at=()),
             expected=expected,
             traceback=fault.frames,
             printed=outcome.printed,
@@ -73,7 +73,7 @@ def failure_of(
     return Failure(
         kind="wrong_answer",
         message=message,
-        code=reproduction(check, case, after=list(after), at=place),
+        code=reproduction(check, case, after=after, at=place),
         returned=show(judged_part(answer, accepted)),
         expected=expected,
         table=table,
