@@ -204,7 +204,9 @@ class Gradebook:
         attempted = [hand_in for hand_in in hand_ins if self._is_attempted(hand_in)]
         meant_for_it = [hand_in for hand_in in attempted if not hand_in.came_along]
         with_files = [hand_in for hand_in in hand_ins if hand_in.has_work]
-        *earlier, counted = meant_for_it or attempted or with_files or hand_ins[-1:]  # the best kind there is
+        own_files = [hand_in for hand_in in with_files if not hand_in.came_along]
+        # The best kind there is.
+        *earlier, counted = meant_for_it or attempted or own_files or with_files or hand_ins[-1:]
         while earlier and earlier[-1].work == counted.work:  # handing the same in again does not make it late
             counted = earlier.pop()
         return counted

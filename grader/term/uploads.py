@@ -27,6 +27,7 @@ from grader.term.students import Student
 Graded = list[tuple[Student, StudentSummary, float]]
 _TEXT_WIDTH = 98
 _PARTLY_EXCUSED = "Excused from a part of what is uploaded as one grade. Grade them on the platform."
+_IN_THE_FIRST_SUM = "Points for the total are only in the first summed upload. If new, upload that again."
 _PUSH = "You do not need it: `grader canvas push` returns the grades and reports, and checks them first."
 
 
@@ -76,6 +77,8 @@ class Uploads:
             score = summary.score
             if score is None:
                 continue
+            if len(ids) > 1 and not with_overall and self.published[student.id].summary.overall:
+                self._say(_IN_THE_FIRST_SUM, ids, "upload", student.id)
             if len(ids) > 1 and any(each.state == "excused" for each in summary.assignments):
                 self._say(_PARTLY_EXCUSED, ids, "upload", student.id)
             else:
@@ -142,7 +145,7 @@ class Uploads:
     ) -> None:
         platform, left_out = PLATFORMS[kind], []
         reports: dict[str, Student] = {}  # whose each file of the zip is
-        shown = [self.student_files.software]
+        shown = [self.student_files.software, str(self.book.carries_overall(ids))]
         for student, _, _ in graded:
             published, has_work, origins = self.published[student.id], False, None
             for id in ids:

@@ -444,3 +444,12 @@ def test_points_for_the_total_are_in_only_one_of_two_summed_uploads(tmp_path):
         office.grade(work, f"Last Name,Username,{column}\nRuiz,ana,\n", "student,points\nana,5")
     uploads = [office.rows(f"upload/{ids}/blackboard.csv")[0] for ids in ("lab+trees", "c+d")]
     assert [[*row.values()][-1] for row in uploads] == ["55", "40"] and office.column() == {"ana": "95"}
+    assert "ana: Points for the total are only in the first" in office.said
+
+
+def test_a_file_that_comes_along_does_not_displace_work_that_is_only_written(tmp_path):
+    office = Office(tmp_path, task=ESSAY, more=TREES)
+    first, later = "Lab_bo_attempt_2026-03-01-10-00-00", "Lab_bo_attempt_2026-03-08-10-00-00"
+    office.grade({f"{first}_lab.py": "stub", f"{first}_essay.pdf": "mine"})
+    office.grade({f"{later}_lab.py": "stub", f"{later}_trees.pdf": "more", f"{later}_trees.py": "fit = 5"})
+    assert "bo: An earlier hand-in counts" in office.said
