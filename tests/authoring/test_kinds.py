@@ -25,3 +25,19 @@ def test_cases_like_a_lower_triangular_matrix_are_lower_triangular():
             drawn.append(kind.drawn(CaseDraw(np.random.default_rng(seed), None))["L"])
     assert len(drawn) > 50
     assert not any(np.triu(matrix, 1).any() for matrix in drawn)
+
+
+def test_an_empty_list_among_the_examples_does_not_free_the_order_within_pairs():
+    kind = like(
+        [
+            {"busy": {"a": [(540, 600), (660, 720)], "b": [(570, 630)]}},
+            {"busy": {"a": [(500, 700)], "b": [], "c": [(720, 800)]}},
+        ]
+    )
+    pairs = []
+    for seed in range(200):
+        with contextlib.suppress(Impossible):
+            for slots in kind.drawn(CaseDraw(np.random.default_rng(seed), None))["busy"].values():
+                pairs += slots
+    assert len(set(pairs)) > 20
+    assert all(start < end for start, end in pairs)

@@ -20,6 +20,7 @@ Path = tuple[Any, ...]  # an argument, then "*" for every item, or a field of a 
 Measure = tuple[str, Path]  # such as the length of the shortest collection there
 EACH, KEY, INDEX, LETTER = "*", "<key>", "<index>", "<letter>"
 RELATIONS = ("<=", "<", "divides", "differ by")  # between two measures
+_OF_EVERY_ROW = ("column at most", "column below")
 _GRIDS = (0.125, 0.25, 0.5, 1, 2, 3, 5, 10)  # a new number stays a multiple of those that all the others are
 _CONTINUOUS = 12  # with fewer distinct values, they may be all that can be drawn
 _MAX_PATHS = 16  # whose pairs are compared
@@ -143,8 +144,13 @@ class Description:
     def shared_at(self, path: Path) -> set[Fact]:
         """What is true of every collection there."""
         if path not in self.shared:
-            each = [set(facts_of(*pair)) for pair in self.collections.get(path, [])]
-            self.shared[path] = set.intersection(*each) if each else set()
+            collections = self.collections.get(path, [])
+            filled = [set(facts_of(whole, items)) for whole, items in collections if items]
+            empty = [set(facts_of(whole, items)) for whole, items in collections if not items]
+            shared = set.intersection(*(filled + empty)) if collections else set()
+            if filled and empty:  # an empty one has no row to break a rule, such as start < end
+                shared |= {fact for fact in set.intersection(*filled) if fact[0] in _OF_EVERY_ROW}
+            self.shared[path] = shared
         return self.shared[path]
 
     def facts(self) -> Iterator[Fact]:
