@@ -1,6 +1,7 @@
 """Putting a case to a changed version of the loaded code: an edit of a student's, or a solution's variant."""
 
 import ast
+import builtins
 import copy
 import functools
 import gc
@@ -131,14 +132,18 @@ class ChangedCode:
         self.changes = changes
 
     def remember(self) -> None:
-        """The state of the globals, to which `forget` goes back."""
+        """The state of the globals, class attributes and default arguments, to which `forget` goes back."""
         self.globals = {file: dict(scope) for file, scope in self.scopes.items()}
-        self.containers: list[tuple[Any, Any]] = [
-            (value, value.copy())
-            for scope in self.scopes.values()
-            for name, value in scope.items()
-            if type(value) in _CONTAINERS and name in self.names_read and not name.startswith("__")
-        ]
+        values = [scope[name] for scope in self.scopes.values() for name in self.names_read & scope.keys()]
+        for function in self.functions.values():
+            if function.owner and function.live:
+                owner = function.live[0].__globals__.get(function.owner.name)
+                values += getattr(owner, "__dict__", {}).values()
+            for live in function.live:
+                values += live.__defaults__ or ()
+        containers = {id(value): value for value in values if type(value) in _CONTAINERS}
+        containers.pop(id(vars(builtins)), None)
+        self.containers: list[tuple[Any, Any]] = [(value, value.copy()) for value in containers.values()]
 
     def forget(self) -> None:
         """So that what one version stored in a global or a cache is not found by the next."""
@@ -169,6 +174,9 @@ class ChangedCode:
         function, scope = self.functions.get((change.file, change.first)), self.scopes[change.file]
         owner = function.owner if function else None
         text = _in_its_place(change, owner)
+        if function and "super()" in function.original.text and "super()" not in change.text and owner:
+            # Code can only take the place of code with the same closure, which `super()` gives a method.
+            text += f"\n{' ' * function.node.body[0].col_offset}if False: __class__\n"
         code = compile_alone(self.rewrite(ast.parse(text)) if self.rewrite else text, change.file)
         if function is None:
             made = types.FunctionType(code, scope)

@@ -5,9 +5,11 @@ import ast
 import pytest
 
 from grader.data import wire
+from grader.sandbox.changes import CodeChange
 from grader.sandbox.channel import Budget
 from grader.sandbox.messages import Probe
 from grader.source.edits.variants import variants_of
+from grader.variants.messages import Program
 from grader.variants.programs import outcomes_of, program_of
 
 PLAIN = """\
@@ -127,3 +129,21 @@ def test_a_variant_leaves_no_trace_for_the_next_or_for_the_solution(toy_grader, 
             outcomes += outcomes_of(runner, program, probe, case, every_tie=every_tie)
         outcomes += runner.ask(probe, [case], 5, Budget(5))
     assert [wire.decode_answer(outcome.answer) for outcome in outcomes] == [7, 30, 13]
+
+
+def test_a_variant_of_a_method_may_drop_super_and_leaves_its_class_as_it_was(toy_grader):
+    source = (
+        "class Base:\n    seen = []\n    def add(self, x):\n        self.seen.append(x)\n"
+        "class Counter(Base):\n    def add(self, x):\n        super().add(x)\n        return len(self.seen)\n"
+        "def total(x):\n    return Counter().add(x)\n"
+    )
+    method = "    def add(self, x):\n        {}\n        return len(self.seen)\n"
+    probe, case = Probe("total", parameters=("x",)), wire.encode({"x": 10})
+    with toy_grader.launcher.runner(
+        toy_grader.course.assignments[0], {"stats.py": source.encode()}
+    ) as runner:
+        outcomes = []
+        for line in ("super().add(-x)", "pass"):
+            program = Program("stats.py", change=CodeChange("stats.py", 6, 8, method.format(line)))
+            outcomes += outcomes_of(runner, program, probe, case)
+    assert [wire.decode_answer(outcome.answer) for outcome in outcomes] == [1, 0]
