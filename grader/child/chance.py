@@ -9,9 +9,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from msgspec import msgpack
 
 _seed_generator, _seed_global = random.Random.seed, random.seed
 _MERSENNE_WORDS = 624
+_PythonState = tuple[int, tuple[int, ...], float | None]
+_State = tuple[_PythonState, tuple[bytes, int, int, float], int | None, _PythonState | None]
 
 
 class _Entropy:
@@ -80,17 +83,22 @@ def fixed_chance(key: bytes) -> Iterator[None]:
         yield
 
 
-def generators_state() -> list[Any]:
+def generators_state() -> bytes:
     """Of the global generators of Python and NumPy, and of the one that seeds new generators."""
-    return [random.getstate(), np.random.get_state(), _entropy.seed, _entropy.generator.getstate()]
+    _, key, *rest = np.random.get_state()
+    entropy = _entropy.generator.getstate() if _entropy.seed is None else None
+    return msgpack.encode([random.getstate(), [np.asarray(key).tobytes(), *rest], _entropy.seed, entropy])
 
 
-def restore_generators(state: list[Any]) -> None:
-    """The state may come from a student's process."""
-    python, numpy, _entropy.seed, entropy = state
-    _, key, position, has_gauss, gauss = numpy
-    if type(position) is not int or not 0 <= position <= _MERSENNE_WORDS:  # NumPy would read past its key
+def restore_generators(state: bytes) -> None:
+    """The state may come from a student's process. An empty one changes nothing."""
+    if not state:
+        return
+    python, numpy, _entropy.seed, entropy = msgpack.decode(state, type=_State)
+    key, position, has_gauss, gauss = numpy
+    if not 0 <= position <= _MERSENNE_WORDS:  # NumPy would read past its key
         raise ValueError("not the state of a generator")
-    np.random.set_state(("MT19937", key, position, has_gauss, gauss))
+    np.random.set_state(("MT19937", np.frombuffer(key, np.uint32), position, has_gauss, gauss))
     random.setstate(python)
-    _entropy.generator.setstate(entropy)
+    if entropy:
+        _entropy.generator.setstate(entropy)

@@ -40,26 +40,14 @@ class _Model:
     state: dict[str, Any] = field(default_factory=dict)  # as the other process last left it
 
 
-def _sent(message: bytes, load: Load) -> bytes:
-    """With the generators, so that a stand-in draws what the student's own function would have drawn."""
-    return wire.encode([message, chance.generators_state()]) if load.shares_generators else message
-
-
-def _received(payload: bytes, load: Load) -> bytes:
-    if load.shares_generators:
-        payload, state = wire.decode(payload)
-        chance.restore_generators(state)
-    return payload
-
-
 class Replacer:
     def __init__(self, load: Load, loader: Loader, converse: Converse) -> None:
         assert load.stand_ins
         self.request, self.loader, self.converse = load.stand_ins, loader, converse
         mirrors = Mirrors(is_provider=False) if load.is_mirrored else None
-        self.link = Link(
-            lambda call: _received(self.exchange(_sent(call, load)), load), given=load.given, mirrors=mirrors
-        )
+        self.link = Link(self.exchange, given=load.given, mirrors=mirrors)
+        self.calls_solution = not load.is_solution
+        self.has_drawn = False  # whether a stand-in has used the global random generators
         self.known: dict[bytes, bytes] = {}
         self.channel_lock = threading.RLock()  # the student's threads share the one channel
         self.called: set[str] = set()
@@ -70,11 +58,27 @@ class Replacer:
         if call in self.known:
             return self.known[call]
         with self.channel_lock:
-            reply = self.converse(Remote(call, is_provider=False))
+            reply = self.reply_to(call)
         is_small = len(call) + len(reply.payload) < _SMALL_BYTES
         if reply.is_reusable and is_small and len(self.known) < _KNOWN_CALLS:
             self.known[call] = reply.payload
         return reply.payload
+
+    def reply_to(self, call: bytes) -> Remote:
+        """A stand-in draws what the student's own function would have drawn, so it needs their generators.
+
+        Sending those is slow, so a call that can safely be repeated goes without until one draws.
+        """
+        if not self.calls_solution:
+            return self.converse(Remote(call, is_provider=False))
+        if self.link.is_stateless and not self.has_drawn:
+            reply = self.converse(Remote(call, is_provider=False))
+            if not reply.generators:
+                return reply
+            self.has_drawn = True
+        reply = self.converse(Remote(call, is_provider=False, generators=chance.generators_state()))
+        chance.restore_generators(reply.generators)
+        return reply
 
     def apply(self) -> None:
         """Called before each top-level statement and after the last, since any of them may bind a task."""
@@ -219,12 +223,22 @@ class Offers:
         )
 
     def answer(self, turn: Remote) -> Remote:
-        answer = self.link.answer(_received(turn.payload, self.load))
-        return Remote(_sent(answer, self.load), is_provider=True, is_reusable=self.link.is_stateless)
+        chance.restore_generators(turn.generators)
+        before = self.generators()
+        answer = self.link.answer(turn.payload)
+        after = self.generators()
+        if after != before:
+            return Remote(answer, is_provider=True, generators=after)
+        return Remote(answer, is_provider=True, is_reusable=self.link.is_stateless)
 
     def call_back(self, call: bytes) -> bytes:
-        reply = self.converse(Remote(_sent(call, self.load), is_provider=True))
-        return _received(reply.payload, self.load)
+        reply = self.converse(Remote(call, is_provider=True, generators=self.generators()))
+        chance.restore_generators(reply.generators)
+        return reply.payload
+
+    def generators(self) -> bytes:
+        """A student's own `fit`, on offer to the solution, keeps its draws to itself."""
+        return chance.generators_state() if self.load.is_solution else b""
 
 
 class Provider:

@@ -189,7 +189,7 @@ def _supplies_of(
         packages=importable(allowed),
         files=tuple((name, str(path.resolve())) for name, path in data_files(course, assignment).items()),
         has_solutions=course.has_solutions,
-        has_tests=course.has_solutions or any(course.reference.rglob("test_*.py")),
+        has_tests=course.has_solutions or any(course.reference.glob("*/test_*.py")),
     )
 
 

@@ -55,7 +55,6 @@ class Load(Message, kw_only=True):
     offered: list[str] = []  # the tasks that it runs for another process
     is_solution: bool = False  # so the messages of its errors are not for that other process
     is_mirrored: bool = False  # whether changes in place reach the other process
-    shares_generators: bool = False  # whether draws from the global random generators do too
     is_stepped: bool = False  # whether each top-level statement waits for `Proceed`
     graded_on: tuple[int, int] | None = None  # in a kit, the version of the instructor's Python
 
@@ -92,6 +91,7 @@ class Remote(Message):
     is_provider: bool  # whether this process offers tasks in that conversation, or asks for them
     is_reusable: bool = False  # the same question always gets this answer
     seconds: float = 0
+    generators: bytes = b""  # the state of the global random generators, if a stand-in draws from them
 
 
 class Service(Message):

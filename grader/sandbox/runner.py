@@ -144,12 +144,7 @@ class Runner:
     def with_stand_ins(self, stand_ins: StandIns, provider: "Runner") -> "Runner":
         runner = self.with_files(self.files)
         runner.stand_ins, runner.provider = stand_ins, provider.with_files(provider.files)
-        # Passing the generators on is always right, but slow, so it is left out where nothing can draw.
-        may_draw = provider.request.is_solution and any(b"random" in text for text in provider.files.values())
-        runner.request = replace(self.request, shares_generators=may_draw)
-        runner.provider.request = replace(
-            provider.request, offered=list(stand_ins.targets), shares_generators=may_draw
-        )
+        runner.provider.request = replace(provider.request, offered=list(stand_ins.targets))
         runner.provider.clock = self.clock
         return runner
 
@@ -279,12 +274,16 @@ class Runner:
         reply = self.ask_service("changes", Attempts(attempts, allowance), list[Attempted], seconds, budget)
         return [] if isinstance(reply, Fault) else reply[: len(attempts)]
 
-    def converse(self, payload: bytes, seconds: float, budget: Budget, *, hidden: bool = False) -> Remote:
+    def converse(
+        self, payload: bytes, seconds: float, budget: Budget, *, hidden: bool = False, generators: bytes = b""
+    ) -> Remote:
         """One turn in a conversation with the tasks on offer. Raises ProcessLost."""
         if self.answer_cache and payload in self.answer_cache:
             return Remote(self.answer_cache[payload], is_provider=True, is_reusable=True)
         try:
-            self.send(Remote(payload, is_provider=True, seconds=seconds), hidden=hidden)
+            self.send(
+                Remote(payload, is_provider=True, seconds=seconds, generators=generators), hidden=hidden
+            )
             self.cases_put += 1
             reply = self.receive(Remote, seconds, budget)
         except ProcessLost as lost:
@@ -296,9 +295,9 @@ class Runner:
 
     def relay(self, call: Remote) -> Remote:
         assert self.provider
-        seconds = self.limits.call_seconds
+        seconds, budget = self.limits.call_seconds, Budget(self.limits.task_seconds)
         try:
-            return self.provider.converse(call.payload, seconds, Budget(self.limits.task_seconds))
+            return self.provider.converse(call.payload, seconds, budget, generators=call.generators)
         except ProcessLost as lost:  # its frames are lines of the solution
             raise ProcessLost(replace(lost.fault, frames=[])) from None
 

@@ -5,6 +5,7 @@ import random
 
 import numpy as np
 import pytest
+from msgspec import msgpack
 
 from grader.child.chance import fixed_chance, generators_state, restore_generators
 from grader.data import wire
@@ -38,16 +39,19 @@ def test_the_process_gets_its_own_chance_back():
 DRAWING = """
 import random
 import numpy as np
-def draw(): {}
-def f(): return [draw(), draw(), np.random.rand(), random.random()]
+def draw(then): {0}
+def f(): return [draw({1}), draw({1}), np.random.rand(), random.random()]
 """
 
 
-def test_a_stand_in_draws_what_the_students_own_function_would_have(toy_grader):
-    body = "return [np.random.normal(), random.gauss(), np.random.default_rng().random()]"
-    right, unwritten = ({"stats.py": DRAWING.format(text).encode()} for text in (body, "pass"))
+@pytest.mark.parametrize("then", ["None", "np.random.rand"], ids=["plain", "with a callback that draws"])
+def test_a_stand_in_draws_what_the_students_own_function_would_have(toy_grader, then):
+    body = "return [np.random.normal(), then and then(), random.gauss(), np.random.default_rng().random()]"
+    right, unwritten = ({"stats.py": DRAWING.format(text, then).encode()} for text in (body, "pass"))
     alone = toy_grader.launcher.runner(toy_grader.course.assignments[0], right)
-    helped = alone.with_files(unwritten).with_stand_ins(StandIns({"draw": []}, []), alone.for_solution(right))
+    helped = alone.with_files(unwritten).with_stand_ins(
+        StandIns({"draw": ["then"]}, []), alone.for_solution(right)
+    )
     answers = []
     for runner in (alone, helped):
         with runner:
@@ -58,7 +62,7 @@ def test_a_stand_in_draws_what_the_students_own_function_would_have(toy_grader):
 
 
 def test_a_forged_state_cannot_point_outside_the_generator():
-    state = generators_state()
-    state[1] = (*state[1][:2], 10**6, *state[1][3:])
+    state = msgpack.decode(generators_state())
+    state[1][1] = 10**6
     with pytest.raises(ValueError, match="not the state"):
-        restore_generators(state)
+        restore_generators(msgpack.encode(state))
