@@ -41,3 +41,11 @@ def test_an_empty_list_among_the_examples_does_not_free_the_order_within_pairs()
                 pairs += slots
     assert len(set(pairs)) > 20
     assert all(start < end for start, end in pairs)
+
+
+def test_ratings_that_are_floats_only_for_a_missing_one_stay_whole():
+    kind = like([{"ratings": [2.0, 1.0, float("nan"), 5.0, 3.0]}])
+    seen = set()
+    for seed in range(100):
+        seen.update(kind.drawn(CaseDraw(np.random.default_rng(seed), None))["ratings"])
+    assert {rating for rating in seen if rating == rating} == {1, 2, 3, 4, 5}

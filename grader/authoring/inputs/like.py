@@ -142,11 +142,16 @@ class _Like(Kind):
         """Equal numbers stay equal, half of the time, as the two directions of a link must."""
         seen = [part for part in self.rules.domain.parts(path) if is_number(part) and math.isfinite(part)]
         is_whole = all(isinstance(part, int) for part in seen)
+        # One missing value makes floats of a whole column of counts or ratings, and of any part of it.
+        parts = self.rules.domain.parts
+        may_be_counts = any(map(is_table, parts(path[:1]))) or any(map(is_missing, parts(path)))
+        is_whole |= may_be_counts and all(part % 1 == 0 for part in seen)
         low, high = (min(seen), max(seen)) if is_whole else span_of(seen)
 
         def fresh(old: float) -> float:
             if is_whole:
-                return int(drawing.rng.integers(int(low), int(high) + 1))
+                number = int(drawing.rng.integers(int(low), int(high) + 1))
+                return float(number) if self.rules.is_all(path, float) else number
             return float((drawing.coarse if edge else drawing.real)(low, high))
 
         if edge in ("ties", "constant"):
