@@ -21,7 +21,7 @@ def either(first: Option, *others: Option, anew: bool = False) -> Option:
 
 
 @dataclass(frozen=True)
-class Edit:
+class CatalogueEdit:
     task: str
     edits: Mapping[str, str]
 
@@ -38,9 +38,9 @@ class Catalogue:
         self.functions.append(wrong)
         return wrong
 
-    def edit(self, old: str | Mapping[str, str], new: str = "") -> Edit:
+    def edit(self, old: str | Mapping[str, str], new: str = "") -> CatalogueEdit:
         """Declare mistakes/base.py with an expression or statement replaced, or with several: {old: new}."""
-        return Edit(self.task, {old: new} if isinstance(old, str) else old)
+        return CatalogueEdit(self.task, {old: new} if isinstance(old, str) else old)
 
 
 @dataclass(frozen=True)

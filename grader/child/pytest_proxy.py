@@ -15,7 +15,7 @@ from grader.child.mirrors import Mirrors
 from grader.child.remote import Link, lineage_of
 from grader.child.surroundings import Surroundings
 from grader.loader.unavailable import available
-from grader.sandbox.faults import fault_of, steady
+from grader.sandbox.faults import fault_of, scrubbed
 
 
 class Turn(Struct, omit_defaults=True):
@@ -113,7 +113,7 @@ class StudentEnd(Link):
     def pack(self, *parts: Any) -> bytes:
         turn = Turn(super().pack(*parts), called=sorted({*self.called, *self.stood_in}))
         if self.surroundings.capture.kept:
-            turn.printed = steady(self.surroundings.printed, self.surroundings.capture.limit)
+            turn.printed = scrubbed(self.surroundings.printed, self.surroundings.capture.limit)
             self.surroundings.capture.kept = b""
         return encode_turn(turn)
 

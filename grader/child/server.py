@@ -17,7 +17,7 @@ from grader.child.calls import bind, put_case, watching
 from grader.child.surroundings import Surroundings
 from grader.loader.importing import Loader
 from grader.sandbox import messages, scratch
-from grader.sandbox.faults import fault_of, own_frames, steady
+from grader.sandbox.faults import fault_of, own_frames, scrubbed
 from grader.sandbox.messages import (
     Ask,
     Fault,
@@ -160,7 +160,7 @@ class Server:
             traceback.clear_frames(error.__traceback__)  # frees what a blow-up took
             outcome = Outcome(fault=fault_of(error, self.request.files))
         if surroundings.capture.kept:
-            outcome.printed = steady(surroundings.printed, self.request.output_bytes)
+            outcome.printed = scrubbed(surroundings.printed, self.request.output_bytes)
         return outcome
 
     def put_and_measure(self, probe: Probe, case: bytes) -> Outcome:

@@ -213,6 +213,7 @@ class Offers:
 
     def __init__(self, load: Load, module: types.ModuleType, converse: Converse) -> None:
         self.load, self.converse = load, converse
+        self.callers_generators = b""  # as the caller last had them
         kind = SolutionLink if load.is_solution else Link
         self.link = kind(
             self.call_back,
@@ -224,17 +225,23 @@ class Offers:
 
     def answer(self, turn: Remote) -> Remote:
         chance.restore_generators(turn.generators)
-        before = self.generators()
+        self.callers_generators = turn.generators or self.generators()
         answer = self.link.answer(turn.payload)
-        after = self.generators()
-        if after != before:
-            return Remote(answer, is_provider=True, generators=after)
-        return Remote(answer, is_provider=True, is_reusable=self.link.is_stateless)
+        drawn = self.generators_if_moved()
+        is_reusable = self.link.is_stateless and not drawn
+        return Remote(answer, is_provider=True, is_reusable=is_reusable, generators=drawn)
 
     def call_back(self, call: bytes) -> bytes:
-        reply = self.converse(Remote(call, is_provider=True, generators=self.generators()))
-        chance.restore_generators(reply.generators)
+        drawn = self.generators_if_moved()
+        reply = self.converse(Remote(call, is_provider=True, generators=drawn))
+        if reply.generators != (drawn or self.callers_generators):
+            chance.restore_generators(reply.generators)
+        self.callers_generators = reply.generators
         return reply.payload
+
+    def generators_if_moved(self) -> bytes:
+        state = self.generators()
+        return b"" if state == self.callers_generators else state
 
     def generators(self) -> bytes:
         """A student's own `fit`, on offer to the solution, keeps its draws to itself."""

@@ -29,7 +29,7 @@ def pull(
     **others: Any,
 ) -> None:
     """Add new submissions, with times, groups and extensions, to the term in DIR, and grade them."""
-    from grader.canvas.dialogue import pull_into
+    from grader.canvas.terminal import pull_into
     from grader.commands.grade import grade
     from grader.course.bank.private_seed import privately_seeded
     from grader.term.run import course_of_term
@@ -54,6 +54,6 @@ def pull(
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def push(out: Path, only: tuple[str, ...], overwrite: tuple[str, ...], dry_run: bool, yes: bool) -> None:
     """Return the grades and reports of the term in DIR. Shows what will change, and asks first."""
-    from grader.canvas.dialogue import push_from
+    from grader.canvas.terminal import push_from
 
     push_from(out, only, overwrite, dry_run=dry_run, ask=not yes)

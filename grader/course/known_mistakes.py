@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from grader.authoring.mistakes import Catalogue, Edit, Equivalent, Mistake
+from grader.authoring.mistakes import Catalogue, CatalogueEdit, Equivalent, Mistake
 from grader.errors import UsageError
 from grader.source.definitions import find_function
 from grader.source.dependencies import globals_read, statements_for
@@ -136,7 +136,7 @@ class KnownMistakes:
                     yield WrongFunction(
                         task, name, hint, {}, declared_at=where, base=self.base, target=target, file=source
                     )
-                case ast.Assign(targets=[ast.Name(id=name)]) if isinstance(members.get(name), Edit):
+                case ast.Assign(targets=[ast.Name(id=name)]) if isinstance(members.get(name), CatalogueEdit):
                     edit = members[name]
                     hint = _in_one_line(ast.get_docstring(ast.Module([following], [])))
                     target = self.targets.get(edit.task, "")

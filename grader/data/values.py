@@ -89,15 +89,13 @@ def leaves(value: Any) -> Iterator[Any]:
         yield from leaves(item)
 
 
-def is_number(value: object) -> bool:
+def is_real(value: object) -> bool:
     return type(value) in _PLAIN_NUMBERS or (isinstance(value, numbers.Real) and not isinstance(value, bool))
 
 
 def is_missing(value: Any) -> bool:
     return (
-        value is None
-        or type(value).__name__ in ("NAType", "NaTType")
-        or (is_number(value) and value != value)
+        value is None or type(value).__name__ in ("NAType", "NaTType") or (is_real(value) and value != value)
     )
 
 

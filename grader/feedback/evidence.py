@@ -7,7 +7,6 @@ import numpy as np
 from grader.child.calls import is_about_raising
 from grader.course.bank.format import StoredCase
 from grader.course.code import describe_error
-from grader.course.config import Limits
 from grader.data import wire
 from grader.data.flaws import flaw_of
 from grader.data.patterns import Path, table_of
@@ -18,6 +17,7 @@ from grader.grading.runs import Miss
 from grader.grading.suite import CourseError, LoadedCheck, read_answer
 from grader.grading.trials import judged_part
 from grader.result import Failure
+from grader.sandbox.limits import Limits
 from grader.sandbox.messages import Fault
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.data.plain import Plain
-from grader.data.values import is_missing, is_number, is_table, items_of, leaves
+from grader.data.values import is_missing, is_real, is_table, items_of, leaves
 from grader.data.wire import Case
 
 EDGE = re.compile(r"`\w+` (is (not )?empty|has one (item|row))")
@@ -26,11 +26,11 @@ def traits_of(case: Case, answer: Plain) -> Iterator[str]:
         yield from (f"{name} {fact.format(other_name)}" for fact in _relations(value, other))
     if isinstance(answer, bool) or answer is None or (isinstance(answer, str) and len(answer) <= 20):
         yield f"the right answer is `{answer!r}`"
-    elif is_number(answer):
+    elif is_real(answer):
         yield from (f"the right answer {fact}" for fact in _number(answer))
     elif isinstance(answer, list):
         yield "the right answer is empty" if not answer else "the right answer is not empty"
-        if len(answer) > 1 and all(map(is_number, answer)):
+        if len(answer) > 1 and all(map(is_real, answer)):
             yield (
                 "the right answer is sorted" if answer == sorted(answer) else "the right answer is not sorted"
             )
@@ -53,7 +53,7 @@ def _facts(value: Any) -> Iterator[str]:
     if value is None or isinstance(value, bool):
         yield f"is `{value}`"
     yield from _either(value is not None, "is given")
-    if is_number(value):
+    if is_real(value):
         yield from _number(value)
     items = items_of(value)
     if items is None:
@@ -104,7 +104,7 @@ def _collection(items: list[Any], item: str) -> Iterator[str]:
     yield from _either(len(items) > 1, f"has more than one {item}")
     yield from _either(len(counts) < len(items), f"has a repeated {item}", f"has no repeated {item}")
     yield from _either(any(map(is_missing, values)), "has a missing value")
-    numbers = [value for value in values if is_number(value) and not is_missing(value)]
+    numbers = [value for value in values if is_real(value) and not is_missing(value)]
     yield from _either(any(value < 0 for value in numbers), "has a negative value")
     yield from _either(0 in numbers, "has a 0")
     yield from _either(numbers and max(numbers) < 0, "has only negative values")
@@ -131,7 +131,7 @@ def _collection(items: list[Any], item: str) -> Iterator[str]:
 
 def _relations(value: Any, other: Any) -> Iterator[str]:
     """`{}` stands for the other's name."""
-    if is_number(value) and is_number(other):
+    if is_real(value) and is_real(other):
         yield from _either(value == other, "equals {}", "differs from {}")
         yield from _either(value > other, "is greater than {}")
     items, others = items_of(value), None if isinstance(other, str) else items_of(other)
@@ -144,11 +144,11 @@ def _relations(value: Any, other: Any) -> Iterator[str]:
     # A whole number beside an array of reals is a size or a count, and is among its values only by chance.
     is_comparable = type(value) is not int or not any(isinstance(each, float) for each in values)
     if is_comparable:
-        count = values.count(value) if isinstance(value, str) or is_number(value) else 0
+        count = values.count(value) if isinstance(value, str) or is_real(value) else 0
         yield from _either(count, "occurs in {}", "does not occur in {}")
         yield from _either(count == 1, "occurs once in {}")
         yield from _either(count > 1, "occurs more than once in {}", "occurs at most once in {}")
-    if is_comparable and is_number(value) and all(map(is_number, values)):
+    if is_comparable and is_real(value) and all(map(is_real, values)):
         yield from _either(values and value > max(values), "is greater than all of {}")
         yield from _either(values and value < min(values), "is less than all of {}")
         yield from _either(values and value == max(values), "equals the largest of {}")

@@ -22,7 +22,7 @@ from grader.loader.source_file import ON_IMPORT_ERROR, CompiledFile, compile_for
 from grader.loader.targets import Targets
 from grader.loader.unavailable import Unavailable
 from grader.result import Note
-from grader.sandbox.faults import fault_of, steady
+from grader.sandbox.faults import fault_of, scrubbed
 from grader.sandbox.messages import WHOLE_FILE, Load, Statement, Target
 from grader.source.scan import module_name
 from grader.source.statements import names_bound
@@ -201,7 +201,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.note(Note(f"There is no {path} in grading, so the course's {name} was read.", file, line))
 
     def note(self, note: Note) -> None:
-        note = Note(steady(note.text), note.file, note.line, note.needs_staff)
+        note = Note(scrubbed(note.text), note.file, note.line, note.needs_staff)
         most = MAX_NOTES + _ROOM_FOR_STAFF if note.needs_staff else MAX_NOTES
         if len(self.notes) < most and note not in self.notes:
             self.notes.append(note)

@@ -23,7 +23,7 @@ from grader.marking.markup import safe_type
 from grader.marking.publisher import BackgroundPublisher
 from grader.marking.queues import GONE, QueueEntry, Queues, entry_called, student_list
 from grader.marking.viewer import FOLDER, ShownWork, contents_of, render
-from grader.report.pages import TEMPLATES
+from grader.report.templating import TEMPLATES
 from grader.term.term import Term
 
 Change = TypeVar("Change", panel.NewMark, panel.NewItem, panel.CreditSlips, panel.Choice)

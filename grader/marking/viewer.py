@@ -18,7 +18,7 @@ from grader.marking.markbook import Answer, Markbook
 from grader.report.highlight import MAX_COLUMNS, MAX_LINES, highlighted_lines
 from grader.report.html import draw
 from grader.report.outline import TaskOutline, outline
-from grader.report.pages import TEMPLATES
+from grader.report.templating import TEMPLATES
 from grader.report.text import visible
 from grader.result import Adjustment, Result
 from grader.source.scan import decode

@@ -19,7 +19,7 @@ from msgspec import Struct
 from grader.child.pytest_proxy import data_in
 from grader.data import wire
 from grader.pytests.private_calls import approx_arguments
-from grader.sandbox.faults import steady
+from grader.sandbox.faults import scrubbed
 
 COMPARISONS = "__comparisons__"  # the global by which a rewritten module finds its `Comparisons`
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -170,7 +170,7 @@ def _shown(value: Any) -> str:
         text = " ".join(repr(value).split())
     except Exception:
         return f"<{type(value).__name__} object>"
-    return steady(text, _MAX_SHOWN) + ("..." if len(text) > _MAX_SHOWN else "")
+    return scrubbed(text, _MAX_SHOWN) + ("..." if len(text) > _MAX_SHOWN else "")
 
 
 def _encoded(value: Any) -> bytes:

@@ -28,7 +28,7 @@ from grader.data import wire
 from grader.loader.unavailable import available
 from grader.pytests import CONFTEST, name_of, private_calls
 from grader.pytests.comparisons import COMPARISONS, Comparisons
-from grader.sandbox.faults import steady
+from grader.sandbox.faults import scrubbed
 from grader.source.scan import module_name
 
 _UNUSED_PLUGINS = """
@@ -173,7 +173,7 @@ class OpenTest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             text = f"{text}\n{self.comparisons.explanation()}"
         elif isinstance(error, Exception):
             text = f"{type(error).__name__}: {text}"
-        ending.detail = steady("\n".join(row for row in text.splitlines() if row.strip()), MAX_DETAIL)
+        ending.detail = scrubbed("\n".join(row for row in text.splitlines() if row.strip()), MAX_DETAIL)
         return ending
 
 

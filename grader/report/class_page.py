@@ -10,7 +10,6 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from grader.report.pages import render_page
 from grader.report.summary import (
     ROW_HEADER,
     STATES,
@@ -21,6 +20,7 @@ from grader.report.summary import (
     TaskSummary,
     Urgency,
 )
+from grader.report.templating import render_page
 from grader.report.text import clip, count, listing, number, visible
 from grader.result import Failure, Score
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.data.figures import Figure, Plot, Table
 from grader.report import wording
 from grader.report.outline import CheckRow, TaskOutline, outline
-from grader.report.pages import TEMPLATES, render_page
+from grader.report.templating import TEMPLATES, render_page
 from grader.report.text import count, visible
 from grader.result import Result
 

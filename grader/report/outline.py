@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from grader.grading.points import worths
-from grader.report.cells import in_cells
+from grader.report.notebook_cells import in_cells
 from grader.report.text import visible
 from grader.result import (
     Absence,

@@ -17,7 +17,7 @@ _NO_ARGUMENTS = re.compile(r"(\w+)\(\) takes no arguments")
 _MISSPELT_INIT = {"_init_", "__init", "init", "__int__", "___init___"}
 
 
-def steady(text: str, limit: int = MAX_MESSAGE) -> str:
+def scrubbed(text: str, limit: int = MAX_MESSAGE) -> str:
     """Text that can be sent, and that is the same on every run: no address, no scratch folder."""
     text = text[: 4 * limit].encode(errors="replace").decode()
     if "ml-grader-" in text:  # which is far quicker than the search
@@ -38,7 +38,8 @@ def own_frames(stack: Iterable[tuple[types.FrameType, int]], files: Collection[s
     if len(places) > MAX_FRAMES:
         places = places[:2] + places[2 - MAX_FRAMES :]
     return [
-        Frame(code.co_filename.replace(os.sep, "/"), line, steady(code.co_name, 80)) for code, line in places
+        Frame(code.co_filename.replace(os.sep, "/"), line, scrubbed(code.co_name, 80))
+        for code, line in places
     ]
 
 
@@ -61,7 +62,7 @@ def fault_of(error: BaseException, files: Collection[str]) -> Fault:
             message += f": `{name}` has no `__init__` (two underscores on each side)"
     except BaseException:  # the student's `__str__` may do anything
         message = ""
-    kind = "MemoryError" if isinstance(error, MemoryError) else steady(type(error).__name__, 80)
+    kind = "MemoryError" if isinstance(error, MemoryError) else scrubbed(type(error).__name__, 80)
     return Fault(
-        "exception", kind, steady(message), own_frames(traceback.walk_tb(error.__traceback__), files)
+        "exception", kind, scrubbed(message), own_frames(traceback.walk_tb(error.__traceback__), files)
     )

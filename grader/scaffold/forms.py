@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from grader.data import wire
-from grader.data.values import is_array, is_number, is_table, items_of, leaves
+from grader.data.values import is_array, is_real, is_table, items_of, leaves
 from grader.sandbox.messages import Outcome
 from grader.scaffold import docstrings
 from grader.scaffold.probes import ExampleCase
@@ -145,8 +145,8 @@ def _split_by_scale(group: list[ExampleCase]) -> list[list[ExampleCase]]:
     """One example with huge values would make every drawn case huge."""
     scales = {}
     for example in group:
-        items = leaves([value for value in example.case.values() if not is_number(value)])
-        scales[example] = max((abs(x) for x in items if is_number(x) and math.isfinite(x)), default=0)
+        items = leaves([value for value in example.case.values() if not is_real(value)])
+        scales[example] = max((abs(x) for x in items if is_real(x) and math.isfinite(x)), default=0)
     limit = _SCALE_GAP * max(1, min(scales.values()))
     usual = [example for example in group if scales[example] <= limit]
     huge = [example for example in group if scales[example] > limit]
@@ -155,7 +155,7 @@ def _split_by_scale(group: list[ExampleCase]) -> list[list[ExampleCase]]:
 
 def sort_of(value: Any, depth: int = 0) -> Any:
     """Something that is equal for two values which one kind of input could describe."""
-    if is_number(value):
+    if is_real(value):
         return "number"
     if is_array(value):
         return str(value.dtype).rstrip("0123456789").lstrip("<"), value.ndim, 0 in value.shape

@@ -8,7 +8,7 @@ import textwrap
 from grader.authoring import Model
 from grader.data import wire
 from grader.data.plain_types import Column, Plain, Rows
-from grader.data.values import is_number, is_table, items_of, leaves
+from grader.data.values import is_real, is_table, items_of, leaves
 from grader.sandbox.messages import Outcome
 from grader.scaffold import docstrings
 from grader.scaffold.checks_file import literal_list, quoted, quoted_lines
@@ -102,7 +102,7 @@ def judging_options(form: CallForm, outcomes: list[Outcome]) -> dict[str, str]:
 
 def _tolerance_if_small(answers: list[Plain]) -> list[str]:
     """For answers such as likelihoods, which the default would not tell from 0."""
-    sizes = [max((abs(leaf) for leaf in leaves(each) if is_number(leaf)), default=0) for each in answers]
+    sizes = [max((abs(leaf) for leaf in leaves(each) if is_real(leaf)), default=0) for each in answers]
     sizes = [size for size in sizes if 0 < size < math.inf]
     if not sizes or statistics.median(sizes) > _SMALL:
         return []

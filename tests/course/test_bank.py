@@ -19,7 +19,6 @@ from grader.course.bank.private_seed import privately_seeded
 from grader.course.bank.store import bank_files, bank_path, open_banks
 from grader.course.bank.upkeep import store_bank
 from grader.course.code import CourseCode
-from grader.course.config import Limits
 from grader.course.importing import package_of
 from grader.course.limits import Needs, fitted
 from grader.course.location import builtin_root, open_course
@@ -28,6 +27,7 @@ from grader.data.pattern_codec import decode_pattern
 from grader.data.plain import to_plain
 from grader.errors import UsageError
 from grader.pipeline.solution import require_solution_passes
+from grader.sandbox.limits import Limits
 
 
 def drawn(strategy, is_legal=lambda x: True, wanted=10):

@@ -10,7 +10,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.course.config import Limits
 from grader.data import wire
 from grader.data.pattern_codec import decode_pattern, encode_pattern
 from grader.data.patterns import (
@@ -29,6 +28,7 @@ from grader.data.show import show
 from grader.data.source import source_of
 from grader.grading.suite import read_answer
 from grader.sandbox.channel import Channel, ProcessLost
+from grader.sandbox.limits import Limits
 from grader.sandbox.messages import Fault, Outcome, framed
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)

@@ -6,8 +6,8 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from grader.report.cells import for_a_notebook
 from grader.report.html import render_report
+from grader.report.notebook_cells import for_a_notebook
 from grader.report.terminal import render_terminal
 from grader.result import Edit, Excerpt, Score
 from tests.report.samples import NATS, check, figures, result, task

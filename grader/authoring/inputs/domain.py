@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring.inputs.facts import Fact, facts_of
-from grader.data.values import is_missing, is_number, is_table, items_of
+from grader.data.values import is_missing, is_real, is_table, items_of
 from grader.data.wire import Case
 
 Path = tuple[Any, ...]  # an argument, then "*" for every item, or a field of a record, or a column
@@ -71,7 +71,7 @@ class Domain:
         new = found - seen
         if not new or path in self.free_texts:  # of which only the letters count
             return True
-        numbers = [value for value in seen if is_number(value)]
+        numbers = [value for value in seen if is_real(value)]
         if len(numbers) < _CONTINUOUS or not all(isinstance(value, float) for value in new):
             return False
         least = min(map(abs, numbers))
@@ -136,7 +136,7 @@ class Description:
             self.measures["shortest", path], self.measures["longest", path] = min(lengths), max(lengths)
         if values:
             self.values[path] = values
-            numbers = [value for value in values if is_number(value)]
+            numbers = [value for value in values if is_real(value)]
             if numbers:
                 self.measures["least", path], self.measures["most", path] = min(numbers), max(numbers)
             self.measures["distinct", path] = len(values)
@@ -254,7 +254,7 @@ def _are_records(path: Path, parts: list[Any]) -> bool:
 
 
 def _is_mixed(items: Collection[Any]) -> bool:
-    sorts = {"number" if is_number(item) else type(item) for item in items if item is not None}
+    sorts = {"number" if is_real(item) else type(item) for item in items if item is not None}
     return len(sorts) > 1 or np.ndarray in sorts
 
 

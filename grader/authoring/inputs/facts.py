@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.data.values import is_missing, is_number, is_table, items_of, leaves
+from grader.data.values import is_missing, is_real, is_table, items_of, leaves
 
 Fact = tuple[Any, ...]  # its name, and then what it is about
 _MAX_FIELDS = 8  # of a record, whose pairs are compared
@@ -30,9 +30,9 @@ def facts_of(whole: Any, items: list[Any]) -> Iterator[Fact]:
     if items and all(hasattr(item, "timestamp") and not is_missing(item) for item in items):
         items = [item.timestamp() for item in items]
         flags["evenly timed"] = _has_even_steps(items)
-    if all(map(is_number, items)) or all(isinstance(item, str) for item in items):
+    if all(map(is_real, items)) or all(isinstance(item, str) for item in items):
         flags |= _of_order(items)
-    if all(map(is_number, items)):
+    if all(map(is_real, items)):
         flags |= _of_numbers(items)
         yield "sum", round(sum(items), 9)
         if len(items) <= _MAX_FIELDS:
@@ -92,7 +92,7 @@ def _of_numbers(items: list[Any]) -> dict[str, bool]:
 
 def _of_rows(rows: list[Any]) -> dict[str, bool]:
     flags = {"rectangular": True}
-    if not all(is_number(item) for row in rows for item in row):
+    if not all(is_real(item) for row in rows for item in row):
         return flags
     matrix = np.array([list(row) for row in rows], float).reshape(len(rows), len(rows[0]) if rows else 0)
     with np.errstate(all="ignore"):
@@ -171,7 +171,7 @@ def _columns(whole: Any, items: list[Any]) -> list[list[Any]]:
 
 def _of_columns(columns: list[list[Any]]) -> Iterator[Fact]:
     texts = [[repr(item) for item in column] for column in columns]
-    are_numbers = [all(map(is_number, column)) for column in columns]
+    are_numbers = [all(map(is_real, column)) for column in columns]
     are_keys = [not any(isinstance(item, float) and item % 1 for item in column) for column in columns]
     for one, other in itertools.permutations(range(len(columns)), 2):
         if are_numbers[one] and are_numbers[other]:

@@ -16,7 +16,7 @@ from grader.authoring.inputs.domain import EACH, INDEX, KEY, LETTER, Description
 from grader.authoring.inputs.drawing import CaseDraw, Impossible, Kind, with_odd_index, with_punctuation
 from grader.authoring.inputs.ranges import span_of
 from grader.authoring.inputs.rules import EDGES_OF_LENGTH, EDGES_OF_NUMBERS, ExampleRules, words_in
-from grader.data.values import is_array, is_missing, is_number, is_table, items_of, with_entries, with_items
+from grader.data.values import is_array, is_missing, is_real, is_table, items_of, with_entries, with_items
 from grader.data.wire import Case
 
 Change = Callable[[Any], Any]
@@ -140,7 +140,7 @@ class _Like(Kind):
 
     def redrawing(self, path: Path, drawing: CaseDraw, edge: str | None = None) -> Change:
         """Equal numbers stay equal, half of the time, as the two directions of a link must."""
-        seen = [part for part in self.rules.domain.parts(path) if is_number(part) and math.isfinite(part)]
+        seen = [part for part in self.rules.domain.parts(path) if is_real(part) and math.isfinite(part)]
         is_whole = all(isinstance(part, int) for part in seen)
         # One missing value makes floats of a whole column of counts or ratings, and of any part of it.
         parts = self.rules.domain.parts

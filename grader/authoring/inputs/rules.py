@@ -7,7 +7,7 @@ from typing import Any, Literal
 from grader.authoring.inputs.domain import EACH, INDEX, KEY, LETTER, RELATIONS, Description, Domain, Path
 from grader.authoring.inputs.facts import Fact
 from grader.authoring.inputs.ranges import are_codes
-from grader.data.values import is_array, is_missing, is_number, is_table
+from grader.data.values import is_array, is_missing, is_real, is_table
 from grader.data.wire import Case
 
 # What there is to change at a path. Names are only swapped for others that occur.
@@ -126,7 +126,7 @@ class ExampleRules:
         parts = [part for part in self.domain.parts(path) if not is_missing(part)]
         if not parts or path in self.domain.records:
             return None
-        if all(map(is_number, parts)):
+        if all(map(is_real, parts)):
             return "names" if self.holders[path] or (len(path) > 1 and are_codes(parts)) else "numbers"
         if all(isinstance(part, bool) for part in parts):
             return "names"

@@ -17,7 +17,7 @@ from grader.kit.check.practice import with_practice_judged
 from grader.kit.check.selection import chosen_tasks
 from grader.pipeline import Scope, grade_assignment
 from grader.report import wording
-from grader.report.cells import for_a_notebook
+from grader.report.notebook_cells import for_a_notebook
 from grader.report.outline import TaskOutline, outline
 from grader.report.task_text import feedback, paragraphs, wrap
 from grader.result import Result

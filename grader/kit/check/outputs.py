@@ -14,7 +14,7 @@ from grader.report.ci.classroom50 import classroom50_result
 from grader.report.ci.github import github_annotations, github_summary
 from grader.report.ci.junit import junit_xml
 from grader.report.html import render_report
-from grader.report.pages import TEMPLATES
+from grader.report.templating import TEMPLATES
 from grader.result import Result
 
 REPORT, RESULT, JUNIT, CLASSROOM = "report.html", "result.json", "junit.xml", "classroom50/result.json"

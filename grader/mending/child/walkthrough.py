@@ -13,7 +13,7 @@ from grader.child.steps import OutOfSteps, StepCounter
 from grader.data.values import is_table
 from grader.mending.child.requests import MAX_STEPS, Follow, LineRun
 from grader.mending.child.watcher import category_of, variables_of
-from grader.sandbox.faults import steady
+from grader.sandbox.faults import scrubbed
 
 if TYPE_CHECKING:
     from grader.child.server import Server
@@ -35,7 +35,7 @@ class _Brief(reprlib.Repr):
             return f"{type(value).__name__} of shape {value.shape}"
         if inspect.getattr_static(value, "__repr__") is vars(object)["__repr__"]:  # it gives an address
             return f"<{type(value).__name__} object>"
-        text = " ".join(steady(repr(value)).split())  # cut only once any address has gone
+        text = " ".join(scrubbed(repr(value)).split())  # cut only once any address has gone
         return text if len(text) <= self.maxother else f"{text[: self.maxother - 3]}..."
 
     def repr_dict(self, value: dict[Any, Any], level: int) -> str:
@@ -48,7 +48,7 @@ class _Brief(reprlib.Repr):
 
 def _text(value: object) -> str:
     try:
-        text = steady(_Brief().repr(value), _WIDTH + 1)
+        text = scrubbed(_Brief().repr(value), _WIDTH + 1)
     except Exception:
         return "?"
     return text if len(text) <= _WIDTH else f"{text[: _WIDTH - 3]}..."

@@ -10,7 +10,7 @@ from grader.authoring.inputs.facts import Fact, facts_of
 from grader.authoring.inputs.ranges import are_codes
 from grader.data import wire
 from grader.data.patterns import same_as
-from grader.data.values import is_array, is_number, items_of, leaves
+from grader.data.values import is_array, is_real, items_of, leaves
 from grader.scaffold import docstrings
 from grader.scaffold.forms import CallForm, fields_of, sort_of
 from grader.scaffold.parameters import options_of
@@ -42,7 +42,7 @@ class Sample:
             return "option"
         if all(isinstance(value, int | np.integer) for value in values):
             return "whole"
-        if all(map(is_number, values)):
+        if all(map(is_real, values)):
             return "real"
         if self.fields:
             return "record"
