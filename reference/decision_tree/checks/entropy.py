@@ -20,6 +20,7 @@ EXTREMES = [
     labelled("011", "333"),
     labelled("001", [0.03, 0.03, 0.14]),
     labelled("01", [1999, 1]),
+    labelled("0" * 9 + "12345", [0.1] * 9 + [5e-4] * 5),  # light labels count too
     labelled("011", [1e12, 2e12, 3e12]),
     labelled("0" * 400 + "1", [1e-3] * 400 + [1]),
 ]

@@ -36,6 +36,7 @@ STOPS = [
     numbers("011", min_samples=4),
     *(numbers("0000101", min_samples=rows) for rows in (2, 3, 4)),
     numbers("000001", min_samples=6),
+    numbers("0011", "0011", min_samples=3),  # equal rows each count
     numbers("0111", min_entropy=0.9),
     *(numbers("00100111", min_entropy=bits) for bits in (0.3, 0.8)),
 ]
