@@ -19,9 +19,9 @@ from grader.sandbox.changes import CUT_OFF, Attempted
 from grader.sandbox.runner import Runner
 from grader.source.edits.kinds import KINDS
 
-# About a quarter of a second, which a search that finds nothing spends in full. On blind mistakes, half as
-# many lost one line in twenty, and twice as many won one in a hundred.
-STEPS = 600_000
+# About two fifths of a second, which a search that finds nothing spends in full. On blind mistakes, three
+# fifths as many lost one line in thirty.
+STEPS = 1_000_000
 _SHARE_FOR_MORE_EDITS = 0.7  # once it is spent, only single edits are tried, which win most lines
 _MAX_EDITS = 3  # more would be a rewrite, and no longer point at the student's fault
 _CASES_FOR_EACH_EDIT = 8  # with fewer, an edit may fit by chance, so only the likeliest are believed

@@ -152,6 +152,9 @@ def _more_steps(draft: Draft, node: ast.expr) -> Iterator[TextEdit]:
             library = facts.modules.get("torch") or facts.modules.get("numpy") or facts.modules.get("math")
             if library:
                 forms |= {f"{library}.{name}({{0}})": cost for name, cost in _FUNCTIONS.items()}
+            for name, takes in facts.signatures.items():
+                if is_whole and len(takes) == 1 and "." not in name:  # a helper that was not called
+                    forms[f"{name}({{0}})"] = 2.9
         if facts.is_misshapen and may_be_items:
             forms |= _TO_ANOTHER_FORM
         if facts.is_misshapen and may_be_array:
