@@ -1,6 +1,5 @@
 """Finding the variants of the solution that pass every check of a task."""
 
-import re
 import textwrap
 from dataclasses import dataclass
 
@@ -15,12 +14,12 @@ from grader.grading.runs import CheckRun
 from grader.grading.suite import CourseError, LoadedTask, Verdict
 from grader.pipeline import Grader
 from grader.source.edits.variants import IGNORED_ARGUMENT, SHORTENED_INPUT, Variant
+from grader.source.text import without_layout
 from grader.variants import programs
 
 _CAUGHT = "variants of the solution, each with one slip, fail a check"
 # Survivors of these kinds are mostly other spellings of the solution, so they are listed last.
 _OFTEN_RIGHT = ("arguments", "axis", "brackets", "extra", "function", "order", "sequence", "variable")
-_LAYOUT = re.compile(r"[\s(),'\"]")
 
 
 @dataclass
@@ -77,8 +76,8 @@ def _is_excused(variant: Variant, given: set[str], declared: list[Equivalent]) -
         return True
     # However the solution has been formatted since. A dropped statement may be named by what it was.
     first_line = variant.before.partition("\n")[0]
-    names = {_LAYOUT.sub("", text) for text in (variant.after, f"{variant.after} # was: {first_line}")}
-    return any(each.function == variant.function and _LAYOUT.sub("", each.line) in names for each in declared)
+    names = {without_layout(text) for text in (variant.after, f"{variant.after} # was: {first_line}")}
+    return any(each.function == variant.function and without_layout(each.line) in names for each in declared)
 
 
 def _described(variant: Variant) -> str:

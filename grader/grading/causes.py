@@ -54,15 +54,16 @@ def run_again(run: TaskRun, code: Code) -> TaskRun:
 
 def with_record_of_causes(rerun: TaskRun, run: TaskRun, runs: Runs) -> TaskRun:
     """The rerun, with those causes of the first run's failure that made a difference."""
-    used = _causes_that_mattered(rerun, run, runs)
+    causes = causes_of(run, runs)
+    used = _causes_that_mattered(causes, rerun, run, runs)
     if used:
         note_carried(run, rerun)
-    knows_secret = _may_know_a_secret(rerun, causes_of(run, runs))
+    knows_secret = _may_know_a_secret(rerun, causes)
     return replace(rerun, replaced=[cause.task.id for cause in used], knows_secret=knows_secret)
 
 
-def _causes_that_mattered(rerun: TaskRun, run: TaskRun, runs: Runs) -> list[TaskRun]:
-    causes, called = causes_of(run, runs), _stand_ins_called(rerun)
+def _causes_that_mattered(causes: list[TaskRun], rerun: TaskRun, run: TaskRun, runs: Runs) -> list[TaskRun]:
+    called = _stand_ins_called(rerun)
     ids = set(run.calls)
     for other in upstream_of(run, runs) + causes:
         if other.task.config.target in called:

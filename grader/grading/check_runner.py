@@ -103,11 +103,7 @@ def ask_again(runner: Runner, miss: Miss, watched: list[str] | None = None) -> O
 
 def apart(run: TaskRun) -> Runner:
     """For further questions that a mark rests on. Time that was spent elsewhere cannot cut them short."""
-    runner = run.runner.with_files(run.runner.files)
-    runner.clock = Clock(run.task.limits.assignment_seconds)
-    if runner.provider:
-        runner.provider.clock = runner.clock
-    return runner
+    return run.runner.with_clock(Clock(run.task.limits.assignment_seconds))
 
 
 def with_guides(run: TaskRun) -> TaskRun:

@@ -126,10 +126,13 @@ class Runner:
 
     def for_feedback(self) -> "Runner":
         """Like `with_files`, but its time is not the student's: all feedback shares a second allowance."""
+        return self.with_clock(self.feedback_clock)
+
+    def with_clock(self, clock: Clock) -> "Runner":
         runner = self.with_files(self.files)
-        runner.clock = self.feedback_clock
+        runner.clock = clock
         if runner.provider:
-            runner.provider.clock = self.feedback_clock
+            runner.provider.clock = clock
         return runner
 
     @contextlib.contextmanager

@@ -3,6 +3,7 @@
 import ast
 import io
 import itertools
+import re
 import tokenize
 from collections.abc import Collection, Iterable
 
@@ -153,3 +154,8 @@ class SourceText:
             if number in self.lines and number not in self.removed:
                 kept.append(self.lines[number])
         return "\n".join(kept).strip("\n") + "\n"
+
+
+def without_layout(code: str) -> str:
+    """Without the spaces, brackets, commas and quotes that a formatter may change."""
+    return re.sub(r"[\s(),'\"]", "", code)

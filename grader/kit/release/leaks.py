@@ -20,6 +20,7 @@ from grader.kit.release.public_tests import public_tests
 from grader.source.definitions import functions_of
 from grader.source.notebook import UnreadableNotebook, read_notebook
 from grader.source.statements import names_bound
+from grader.source.text import without_layout
 
 # A function has leaked when one file holds this share of its code, however it is spaced or quoted.
 LEAKED_SHARE = 0.6
@@ -27,7 +28,6 @@ LEAKED_SHARE = 0.6
 MIN_CHARACTERS = 60
 # The same for a gap among given lines, or a variable.
 MIN_GAP_CHARACTERS = 20
-_LAYOUT = re.compile(r"[\s(),'\"]")
 
 
 def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes], given: Mapping[str, bytes]) -> None:
@@ -48,7 +48,7 @@ def refuse_leaks(suites: list[Suite], files: Mapping[str, bytes], given: Mapping
     for suite in suites:
         leaks += _leaked_cases(suite, public, files)
         for test, lines in public_tests(suite).hidden.items():
-            holders = search.holding_most([*filter(None, map(_squeeze, lines))], MIN_CHARACTERS)
+            holders = search.holding_most([*filter(None, map(without_layout, lines))], MIN_CHARACTERS)
             leaks += [f"{name} holds the hidden test {test}." for name in holders]
     if leaks:
         listed = "".join(f"\n  {leak}" for leak in list(dict.fromkeys(leaks))[:10])
@@ -59,7 +59,7 @@ class _KitText:
     def __init__(self, files: Mapping[str, bytes], given_modules: set[str]) -> None:
         self.given_modules = given_modules
         self.texts = {name: _text(name, content) for name, content in files.items()}
-        self.squeezed = {name: _squeeze(text) for name, text in self.texts.items()}
+        self.squeezed = {name: without_layout(text) for name, text in self.texts.items()}
         self.holding = functools.cache(self._holding)
 
     def _holding(self, line: str) -> list[str]:
@@ -78,7 +78,7 @@ class _KitText:
     def quote(self, name: str, lines: list[str]) -> str:
         """A sentence with the file's line that holds the longest of them, if one does."""
         longest = max((line for line in lines if name in self.holding(line)), key=len)
-        rows = (row.strip() for row in self.texts[name].splitlines() if longest in _squeeze(row))
+        rows = (row.strip() for row in self.texts[name].splitlines() if longest in without_layout(row))
         return next((f" See its line `{row[:200]}`." for row in rows), "")
 
     def holding_number(self, number: int | None) -> list[str]:
@@ -94,10 +94,6 @@ def _text(name: str, content: bytes) -> str:
             cells = read_notebook(name, content)["cells"]
             return "\n".join(f"{cell['source']}\n{cell.get('outputs', '')}" for cell in cells)
     return content.decode(errors="replace")
-
-
-def _squeeze(text: str) -> str:
-    return _LAYOUT.sub("", text)
 
 
 def _leaked_code(code: CourseCode, search: _KitText) -> Iterator[str]:
@@ -139,9 +135,9 @@ def _other_programs(code: CourseCode) -> dict[str, str]:
 def _leaked_edits(code: CourseCode, search: _KitText) -> Iterator[str]:
     """The new text of a mistake that is written as an edit."""
     course, assignment = code.course, code.assignment
-    solutions = {task.id: _squeeze(course.source_of(assignment, task)) for task in assignment.tasks}
+    solutions = {task.id: without_layout(course.source_of(assignment, task)) for task in assignment.tasks}
     for mistake in known_in(code).usable:
-        for new in map(_squeeze, mistake.edits.values()):
+        for new in map(without_layout, mistake.edits.values()):
             if len(new) >= MIN_CHARACTERS and new not in solutions[mistake.task]:
                 for name in search.holding(new):
                     yield f"{name} holds the code of the mistake {mistake.id!r}."
@@ -149,10 +145,10 @@ def _leaked_edits(code: CourseCode, search: _KitText) -> Iterator[str]:
 
 def _code_of(module: ast.Module) -> str:
     """Without its docstrings, which may well give a solution away."""
-    code = _squeeze(ast.unparse(module))
+    code = without_layout(ast.unparse(module))
     for node in ast.walk(module):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            code = code.replace(_squeeze(str(node.value.value)), "", 1)
+            code = code.replace(without_layout(str(node.value.value)), "", 1)
     return code
 
 
@@ -172,10 +168,10 @@ def _definitions(
                 seen.add(written)
                 body = node.body[1:] if ast.get_docstring(node) else node.body
                 lines = ast.unparse(ast.Module(body, [])).splitlines()
-                yield name, [line for line in map(_squeeze, lines) if line]
+                yield name, [line for line in map(without_layout, lines) if line]
         if isinstance(top, ast.Assign) and not _is_literal(top.value):
             for name in targets.intersection(names_bound(top)):
-                yield name, [_squeeze(ast.unparse(top.value))]
+                yield name, [without_layout(ast.unparse(top.value))]
 
 
 def _is_literal(value: ast.expr) -> bool:
